@@ -1,0 +1,1 @@
+"""The rules, teachers, rewards and Gymnasium environments."""

@@ -1,0 +1,79 @@
+"""The game's vocabulary. It imports nothing heavy, so the web process can use it."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from stages.errors import BadParameter
+
+MIN_SIZE, MAX_SIZE = 4, 64
+
+ACTIONS = ("L", "S", "R")
+LEFT, STRAIGHT, RIGHT = range(3)
+
+# Clockwise, so that taking `action` changes the direction by `action - STRAIGHT`.
+DIRECTIONS = ("U", "R", "D", "L")
+STEP_X = (0, 1, 0, -1)
+STEP_Y = (-1, 0, 1, 0)
+
+PLAYING, WIN, WALL, BODY, STARVED, STEP_CAP = range(6)
+END_REASONS = {WIN: "win", WALL: "wall", BODY: "body", STARVED: "starved", STEP_CAP: "step_cap"}
+
+
+class Rewards(NamedTuple):
+    """The adjustable parts of the reward."""
+
+    hunger_budget: float = 2.0
+    hunger_grace_steps: int = 50
+    terminal_incomplete_beta: float = 50.0
+    completion_bonus: float = 50.0
+    distance_shaping: float = 0.02
+
+
+class Rules(NamedTuple):
+    """Everything but the seed and the moves that decides how a game goes."""
+
+    size: int
+    max_steps: int
+    starving: bool = True
+    rewards: Rewards = Rewards()
+
+
+def auto_step_cap(size: int) -> int:
+    """A cap that a safe but slow player does not reach."""
+    return max(2048, size**4 // 5)
+
+
+def check_size(size: object) -> int:
+    """Return `size` if a board can have it."""
+    if isinstance(size, bool) or not isinstance(size, int | np.integer) or not MIN_SIZE <= size <= MAX_SIZE:
+        raise BadParameter(
+            "bad_size", f"Board size {size!r} is not a whole number from {MIN_SIZE} to {MAX_SIZE}."
+        )
+    return int(size)
+
+
+@dataclass(frozen=True)
+class PlayedGame:
+    """One finished game: enough to replay it, and how it ended."""
+
+    rules: Rules
+    seed: int
+    start: NDArray[np.int32]  # (2, 2): the head's [x, y], then the tail's
+    start_direction: int  # an index into DIRECTIONS
+    actions: NDArray[np.uint8]  # (steps,): indices into ACTIONS
+    foods: NDArray[np.int32]  # (foods, 2): the [x, y] of each food in order, from the one there at the start
+    probabilities: NDArray[np.float32] | None  # (steps, 3); a teacher has none
+    end_reason: str  # a value of END_REASONS
+    length: int
+    reward_total: float
+
+    @property
+    def steps(self) -> int:
+        return len(self.actions)
+
+    @property
+    def coverage(self) -> float:
+        return self.length / self.rules.size**2

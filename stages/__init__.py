@@ -1,0 +1,1 @@
+"""The curriculum, and the data folder that holds it."""

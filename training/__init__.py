@@ -1,0 +1,1 @@
+"""How a policy learns, and who is training now."""

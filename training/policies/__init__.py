@@ -1,0 +1,1 @@
+"""Networks, their encoders and the contents of a checkpoint."""

@@ -1,0 +1,89 @@
+"""Every training setting, with its meaning and its range. The defaults are the `standard` recipe.
+
+A setting's YAML key is `section.name`, and its environment variable is `SECTION_NAME`.
+"""
+
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+from rollouts.game.terms import Rewards, Rules, auto_step_cap
+
+Auto = Literal["auto"]
+
+
+def setting(default: Any, meaning: str, **limits: float) -> Any:
+    """Declare a setting. `limits` may hold `at_least`, `above` and `at_most`."""
+    return field(default=default, metadata={"meaning": meaning, **limits})
+
+
+@dataclass(frozen=True)
+class SnakeSettings:
+    """The game, the network and the device: what both phases share."""
+
+    network: Literal["vit", "compact"] = setting("vit", "The CNN → ViT, or the compact head-centred network.")
+    teacher: Literal["cycle", "tree"] = setting("cycle", "Who labels the moves. Odd boards use `cycle`.")
+    device: Literal["auto", "cuda", "mps", "cpu"] = setting("auto", "The first device to try.")
+    starving: bool = setting(False, "Whether 4·N² steps without food end a game.")
+    ranking_games: int | Auto = setting(
+        0, "Games on fixed seeds that rank a checkpoint; with 0, the five recorded ones do.", at_least=0
+    )
+    hunger_budget: float = setting(2.0, "The hunger penalty of a game spent wholly hungry.", at_least=0)
+    hunger_grace_steps: int = setting(50, "Steps without food before the hunger penalty starts.", at_least=0)
+    terminal_incomplete_beta: float = setting(
+        50.0, "An unfinished game costs this times the share of the board left empty.", at_least=0
+    )
+    completion_bonus: float = setting(50.0, "The reward for filling the board.", at_least=0)
+    distance_shaping: float = setting(0.02, "The reward for a step towards the food.", at_least=0)
+
+    def rules(self, size: int, max_steps: int | Auto) -> Rules:
+        rewards = Rewards(**{name: getattr(self, name) for name in Rewards._fields})
+        return Rules(size, auto_step_cap(size) if max_steps == "auto" else max_steps, self.starving, rewards)
+
+
+@dataclass(frozen=True)
+class BcSettings:
+    """Behaviour cloning."""
+
+    budget_rounds: int | Auto = setting(50, "The rounds that `train` does by default.", at_least=1)
+    episodes_per_train: int = setting(4, "Passes over a round's samples; each is one episode.", at_least=1)
+    lr: float = setting(3e-4, "The learning rate at the start.", at_least=0)
+    batch_size: int = setting(2048, "Samples in an optimizer step.", at_least=1)
+    train_rollout_count: int = setting(10, "Teacher games admitted in a round.", at_least=1)
+    train_min_rollout_coverage: float = setting(
+        0.70, "The coverage that a teacher game needs to be admitted.", at_least=0, at_most=1
+    )
+    train_rollout_max_steps: int | Auto = setting("auto", "The step cap of a training game.", at_least=1)
+    eval_max_steps: int | Auto = setting(2048, "The step cap of an eval game.", at_least=1)
+
+
+@dataclass(frozen=True)
+class PpoSettings:
+    """Proximal policy optimization."""
+
+    budget_rounds: int | Auto = setting(100, "The rounds that `train` does by default.", at_least=1)
+    episodes_per_train: int = setting(1, "Collect-and-update cycles in a round.", at_least=1)
+    lr: float = setting(1e-4, "The learning rate at the start.", at_least=0)
+    clip: float = setting(0.1, "The clip range of the probability ratio.", above=0)
+    epochs: int = setting(4, "Passes over the steps of a cycle.", at_least=1)
+    minibatch_size: int = setting(2048, "Samples in an optimizer step.", at_least=2)
+    rollout_steps: int = setting(8192, "Steps collected in a cycle, over all environments.", at_least=2)
+    rollout_max_steps: int | Auto = setting(2048, "The step cap of a training game.", at_least=1)
+    eval_max_steps: int | Auto = setting(2048, "The step cap of an eval game.", at_least=1)
+    share_features_extractor: bool = setting(False, "Whether the policy and the value use one extractor.")
+    freeze_policy_rounds: int = setting(1, "First rounds in which only the value learns.", at_least=0)
+    freeze_bn: bool = setting(True, "Whether batch norm keeps the statistics and scales it inherited.")
+    target_kl: float = setting(0.02, "A cycle's update ends at 1.5 times this KL; 0 never ends it.", at_least=0)
+    value_warmup_steps: int = setting(20000, "Steps collected to fit the value before PPO starts.", at_least=0)
+    value_warmup_epochs: int = setting(2, "Passes over the warm-up's steps.", at_least=1)
+    value_warmup_batch: int = setting(1024, "Samples in a warm-up optimizer step.", at_least=1)
+    value_warmup_lr: float = setting(1e-4, "The warm-up's learning rate.", at_least=0)
+    value_warmup_max_steps: int | Auto = setting(5000, "The step cap of a warm-up game.", at_least=1)
+
+
+@dataclass(frozen=True)
+class Settings:
+    """A recipe with its overrides applied."""
+
+    snake: SnakeSettings = field(default_factory=SnakeSettings)
+    bc: BcSettings = field(default_factory=BcSettings)
+    ppo: PpoSettings = field(default_factory=PpoSettings)
