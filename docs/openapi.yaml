@@ -1,0 +1,2628 @@
+openapi: 3.1.0
+info:
+  title: Snake Lab
+  version: '1'
+  description: Train Snake agents, and replay their games.
+paths:
+  /api/checkpoints:
+    get:
+      operationId: list_checkpoints
+      description: 'Checkpoints, filtered by `stage_id`, `phase` and `type`: each
+        phase''s best, then its latest, newest first.'
+      parameters:
+      - in: query
+        name: phase
+        schema:
+          enum:
+          - bc
+          - ppo
+          type: string
+          minLength: 1
+      - in: query
+        name: stage_id
+        schema:
+          type: integer
+      - in: query
+        name: type
+        schema:
+          enum:
+          - best
+          - latest
+          type: string
+          minLength: 1
+      tags:
+      - checkpoints
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                type: array
+                items:
+                  $ref: '#/components/schemas/Checkpoint'
+          description: ''
+        '400':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4004: a bad parameter.'
+        '404':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4002: an unknown stage, or a missing or damaged file.'
+        '500':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '5001: the disk, the broker or the server failed.'
+  /api/checkpoints/{checkpoint_id}/rollouts:
+    post:
+      operationId: generate_rollouts
+      description: Queue a job that plays ten games with this checkpoint. They replace
+        its earlier manual rollouts.
+      parameters:
+      - in: path
+        name: checkpoint_id
+        schema:
+          type: string
+        required: true
+      tags:
+      - checkpoints
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/ManualRollouts'
+          application/x-www-form-urlencoded:
+            schema:
+              $ref: '#/components/schemas/ManualRollouts'
+          multipart/form-data:
+            schema:
+              $ref: '#/components/schemas/ManualRollouts'
+      responses:
+        '202':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Job'
+          description: ''
+        '400':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4004: a bad parameter.'
+        '403':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4004: a browser request that came from neither the console
+            nor the browsable API.'
+        '404':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4002: an unknown stage, or a missing or damaged file.'
+        '409':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4001: the state does not allow it. 4003: another run is training.'
+        '413':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4004: the body is too large.'
+        '415':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4004: the body is neither JSON nor a form.'
+        '500':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '5001: the disk, the broker or the server failed.'
+  /api/health:
+    get:
+      operationId: get_health
+      description: Answers while the web server lives. The training worker asks after
+        each round.
+      tags:
+      - health
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Health'
+          description: ''
+        '400':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4004: a bad parameter.'
+        '404':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4002: an unknown stage, or a missing or damaged file.'
+        '500':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '5001: the disk, the broker or the server failed.'
+  /api/jobs/{job_id}:
+    get:
+      operationId: get_job
+      description: How far a job has got, and why it failed if it did.
+      parameters:
+      - in: path
+        name: job_id
+        schema:
+          type: string
+        required: true
+      tags:
+      - jobs
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Job'
+          description: ''
+        '400':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4004: a bad parameter.'
+        '404':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4002: an unknown stage, or a missing or damaged file.'
+        '500':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '5001: the disk, the broker or the server failed.'
+  /api/recipes:
+    get:
+      operationId: list_recipes
+      description: The recipes that a phase can start with.
+      tags:
+      - recipes
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Recipes'
+          description: ''
+        '400':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4004: a bad parameter.'
+        '404':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4002: an unknown stage, or a missing or damaged file.'
+        '500':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '5001: the disk, the broker or the server failed.'
+  /api/rollouts:
+    get:
+      operationId: list_rollouts
+      description: Rollouts, filtered by `stage_id`, `phase`, `source` and `checkpoint_id`.
+      parameters:
+      - in: query
+        name: checkpoint_id
+        schema:
+          type: string
+          pattern: ^[0-9]{9}$
+          minLength: 1
+      - in: query
+        name: phase
+        schema:
+          enum:
+          - bc
+          - ppo
+          type: string
+          minLength: 1
+      - in: query
+        name: source
+        schema:
+          enum:
+          - eval
+          - manual
+          type: string
+          minLength: 1
+      - in: query
+        name: stage_id
+        schema:
+          type: integer
+      tags:
+      - rollouts
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                type: array
+                items:
+                  $ref: '#/components/schemas/RolloutItem'
+          description: ''
+        '400':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4004: a bad parameter.'
+        '404':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4002: an unknown stage, or a missing or damaged file.'
+        '500':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '5001: the disk, the broker or the server failed.'
+  /api/rollouts/{rollout_id}:
+    get:
+      operationId: get_rollout
+      description: One game, named by its id with `stage_id`, `phase` and `source`.
+        `offset` and `limit` choose the steps.
+      parameters:
+      - in: query
+        name: limit
+        schema:
+          type: integer
+          maximum: 2048
+          minimum: 0
+        description: By default, all of a game of up to 2048 steps, and 200 of a longer
+          one.
+      - in: query
+        name: offset
+        schema:
+          type: integer
+          minimum: 0
+          default: 0
+      - in: query
+        name: phase
+        schema:
+          enum:
+          - bc
+          - ppo
+          type: string
+          minLength: 1
+        required: true
+      - in: query
+        name: preview
+        schema:
+          type: boolean
+          default: false
+        description: Record no `rollout_play` event.
+      - in: path
+        name: rollout_id
+        schema:
+          type: string
+        required: true
+      - in: query
+        name: source
+        schema:
+          enum:
+          - eval
+          - manual
+          type: string
+          minLength: 1
+        required: true
+      - in: query
+        name: stage_id
+        schema:
+          type: integer
+        required: true
+      tags:
+      - rollouts
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/RolloutReply'
+          description: ''
+        '400':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4004: a bad parameter.'
+        '404':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4002: an unknown stage, or a missing or damaged file.'
+        '500':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '5001: the disk, the broker or the server failed.'
+  /api/stages:
+    get:
+      operationId: list_stages
+      description: Every stage, smallest first. POST adds a board size.
+      tags:
+      - stages
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                type: array
+                items:
+                  $ref: '#/components/schemas/Stage'
+          description: ''
+        '400':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4004: a bad parameter.'
+        '404':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4002: an unknown stage, or a missing or damaged file.'
+        '500':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '5001: the disk, the broker or the server failed.'
+    post:
+      operationId: add_stage
+      description: Every stage, smallest first. POST adds a board size.
+      tags:
+      - stages
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/NewStage'
+          application/x-www-form-urlencoded:
+            schema:
+              $ref: '#/components/schemas/NewStage'
+          multipart/form-data:
+            schema:
+              $ref: '#/components/schemas/NewStage'
+        required: true
+      responses:
+        '201':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/StageDetail'
+          description: ''
+        '400':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4004: a bad parameter.'
+        '403':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4004: a browser request that came from neither the console
+            nor the browsable API.'
+        '404':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4002: an unknown stage, or a missing or damaged file.'
+        '409':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4001: the state does not allow it. 4003: another run is training.'
+        '413':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4004: the body is too large.'
+        '415':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4004: the body is neither JSON nor a form.'
+        '500':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '5001: the disk, the broker or the server failed.'
+  /api/stages/{stage_id}:
+    get:
+      operationId: get_stage
+      description: 'One stage: its state, its newest metrics and eval rollouts, its
+        run, and what may be done to it.'
+      parameters:
+      - in: path
+        name: stage_id
+        schema:
+          type: integer
+        required: true
+      tags:
+      - stages
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/StageDetail'
+          description: ''
+        '400':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4004: a bad parameter.'
+        '404':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4002: an unknown stage, or a missing or damaged file.'
+        '500':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '5001: the disk, the broker or the server failed.'
+  /api/stages/{stage_id}/{phase}/complete:
+    get:
+      operationId: complete_phase_by_get
+      description: Mark the paused phase as completed.
+      parameters:
+      - in: path
+        name: phase
+        schema:
+          type: string
+          enum:
+          - bc
+          - ppo
+        required: true
+      - in: path
+        name: stage_id
+        schema:
+          type: integer
+        required: true
+      tags:
+      - stages
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/StageDetail'
+          description: ''
+        '400':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4004: a bad parameter.'
+        '403':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4004: a browser request that came from neither the console
+            nor the browsable API.'
+        '404':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4002: an unknown stage, or a missing or damaged file.'
+        '409':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4001: the state does not allow it. 4003: another run is training.'
+        '413':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4004: the body is too large.'
+        '415':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4004: the body is neither JSON nor a form.'
+        '500':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '5001: the disk, the broker or the server failed.'
+    post:
+      operationId: complete_phase
+      description: Mark the paused phase as completed.
+      parameters:
+      - in: path
+        name: phase
+        schema:
+          type: string
+          enum:
+          - bc
+          - ppo
+        required: true
+      - in: path
+        name: stage_id
+        schema:
+          type: integer
+        required: true
+      tags:
+      - stages
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/StageDetail'
+          description: ''
+        '400':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4004: a bad parameter.'
+        '403':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4004: a browser request that came from neither the console
+            nor the browsable API.'
+        '404':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4002: an unknown stage, or a missing or damaged file.'
+        '409':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4001: the state does not allow it. 4003: another run is training.'
+        '413':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4004: the body is too large.'
+        '415':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4004: the body is neither JSON nor a form.'
+        '500':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '5001: the disk, the broker or the server failed.'
+  /api/stages/{stage_id}/{phase}/log:
+    get:
+      operationId: get_log
+      description: The last lines of a phase's log.
+      parameters:
+      - in: query
+        name: lines
+        schema:
+          type: integer
+          maximum: 1000
+          minimum: 1
+          default: 100
+      - in: path
+        name: phase
+        schema:
+          type: string
+          enum:
+          - bc
+          - ppo
+        required: true
+      - in: path
+        name: stage_id
+        schema:
+          type: integer
+        required: true
+      tags:
+      - stages
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Log'
+          description: ''
+        '400':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4004: a bad parameter.'
+        '404':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4002: an unknown stage, or a missing or damaged file.'
+        '500':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '5001: the disk, the broker or the server failed.'
+  /api/stages/{stage_id}/{phase}/resume:
+    get:
+      operationId: resume_phase_by_get
+      description: Go on from the paused phase's newest readable checkpoint.
+      parameters:
+      - in: path
+        name: phase
+        schema:
+          type: string
+          enum:
+          - bc
+          - ppo
+        required: true
+      - in: path
+        name: stage_id
+        schema:
+          type: integer
+        required: true
+      tags:
+      - stages
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/StageDetail'
+          description: ''
+        '400':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4004: a bad parameter.'
+        '403':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4004: a browser request that came from neither the console
+            nor the browsable API.'
+        '404':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4002: an unknown stage, or a missing or damaged file.'
+        '409':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4001: the state does not allow it. 4003: another run is training.'
+        '413':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4004: the body is too large.'
+        '415':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4004: the body is neither JSON nor a form.'
+        '500':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '5001: the disk, the broker or the server failed.'
+    post:
+      operationId: resume_phase
+      description: Go on from the paused phase's newest readable checkpoint.
+      parameters:
+      - in: path
+        name: phase
+        schema:
+          type: string
+          enum:
+          - bc
+          - ppo
+        required: true
+      - in: path
+        name: stage_id
+        schema:
+          type: integer
+        required: true
+      tags:
+      - stages
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/StageDetail'
+          description: ''
+        '400':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4004: a bad parameter.'
+        '403':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4004: a browser request that came from neither the console
+            nor the browsable API.'
+        '404':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4002: an unknown stage, or a missing or damaged file.'
+        '409':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4001: the state does not allow it. 4003: another run is training.'
+        '413':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4004: the body is too large.'
+        '415':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4004: the body is neither JSON nor a form.'
+        '500':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '5001: the disk, the broker or the server failed.'
+  /api/stages/{stage_id}/{phase}/start:
+    get:
+      operationId: start_phase_by_get
+      description: Start the phase on the training worker.
+      parameters:
+      - in: query
+        name: inherit
+        schema:
+          enum:
+          - best
+          - latest
+          - none
+          type: string
+          minLength: 1
+        description: 'BC only: which PPO checkpoint of the previous stage.'
+      - in: path
+        name: phase
+        schema:
+          type: string
+          enum:
+          - bc
+          - ppo
+        required: true
+      - in: query
+        name: recipe
+        schema:
+          enum:
+          - standard
+          - fast
+          type: string
+          minLength: 1
+      - in: query
+        name: seed
+        schema:
+          type: integer
+          maximum: 4294967295
+          minimum: 0
+          format: int64
+      - in: path
+        name: stage_id
+        schema:
+          type: integer
+        required: true
+      tags:
+      - stages
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/StageDetail'
+          description: ''
+        '400':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4004: a bad parameter.'
+        '403':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4004: a browser request that came from neither the console
+            nor the browsable API.'
+        '404':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4002: an unknown stage, or a missing or damaged file.'
+        '409':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4001: the state does not allow it. 4003: another run is training.'
+        '413':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4004: the body is too large.'
+        '415':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4004: the body is neither JSON nor a form.'
+        '500':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '5001: the disk, the broker or the server failed.'
+    post:
+      operationId: start_phase
+      description: Start the phase on the training worker.
+      parameters:
+      - in: path
+        name: phase
+        schema:
+          type: string
+          enum:
+          - bc
+          - ppo
+        required: true
+      - in: path
+        name: stage_id
+        schema:
+          type: integer
+        required: true
+      tags:
+      - stages
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/Start'
+          application/x-www-form-urlencoded:
+            schema:
+              $ref: '#/components/schemas/Start'
+          multipart/form-data:
+            schema:
+              $ref: '#/components/schemas/Start'
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/StageDetail'
+          description: ''
+        '400':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4004: a bad parameter.'
+        '403':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4004: a browser request that came from neither the console
+            nor the browsable API.'
+        '404':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4002: an unknown stage, or a missing or damaged file.'
+        '409':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4001: the state does not allow it. 4003: another run is training.'
+        '413':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4004: the body is too large.'
+        '415':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4004: the body is neither JSON nor a form.'
+        '500':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '5001: the disk, the broker or the server failed.'
+  /api/stages/{stage_id}/{phase}/stop:
+    get:
+      operationId: stop_phase_by_get
+      description: Ask the run to stop. The phase turns `paused` once its weights
+        and their eval are on disk.
+      parameters:
+      - in: path
+        name: phase
+        schema:
+          type: string
+          enum:
+          - bc
+          - ppo
+        required: true
+      - in: path
+        name: stage_id
+        schema:
+          type: integer
+        required: true
+      tags:
+      - stages
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/StageDetail'
+          description: ''
+        '400':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4004: a bad parameter.'
+        '403':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4004: a browser request that came from neither the console
+            nor the browsable API.'
+        '404':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4002: an unknown stage, or a missing or damaged file.'
+        '409':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4001: the state does not allow it. 4003: another run is training.'
+        '413':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4004: the body is too large.'
+        '415':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4004: the body is neither JSON nor a form.'
+        '500':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '5001: the disk, the broker or the server failed.'
+    post:
+      operationId: stop_phase
+      description: Ask the run to stop. The phase turns `paused` once its weights
+        and their eval are on disk.
+      parameters:
+      - in: path
+        name: phase
+        schema:
+          type: string
+          enum:
+          - bc
+          - ppo
+        required: true
+      - in: path
+        name: stage_id
+        schema:
+          type: integer
+        required: true
+      tags:
+      - stages
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/StageDetail'
+          description: ''
+        '400':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4004: a bad parameter.'
+        '403':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4004: a browser request that came from neither the console
+            nor the browsable API.'
+        '404':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4002: an unknown stage, or a missing or damaged file.'
+        '409':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4001: the state does not allow it. 4003: another run is training.'
+        '413':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4004: the body is too large.'
+        '415':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4004: the body is neither JSON nor a form.'
+        '500':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '5001: the disk, the broker or the server failed.'
+  /api/stages/{stage_id}/complete:
+    post:
+      operationId: complete_stage
+      description: Complete whichever phase is paused.
+      parameters:
+      - in: path
+        name: stage_id
+        schema:
+          type: integer
+        required: true
+      tags:
+      - stages
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/StageDetail'
+          description: ''
+        '400':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4004: a bad parameter.'
+        '403':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4004: a browser request that came from neither the console
+            nor the browsable API.'
+        '404':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4002: an unknown stage, or a missing or damaged file.'
+        '409':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4001: the state does not allow it. 4003: another run is training.'
+        '413':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4004: the body is too large.'
+        '415':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4004: the body is neither JSON nor a form.'
+        '500':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '5001: the disk, the broker or the server failed.'
+  /api/stages/{stage_id}/pause:
+    post:
+      operationId: pause_stage
+      description: Stop whichever phase is running.
+      parameters:
+      - in: path
+        name: stage_id
+        schema:
+          type: integer
+        required: true
+      tags:
+      - stages
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/StageDetail'
+          description: ''
+        '400':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4004: a bad parameter.'
+        '403':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4004: a browser request that came from neither the console
+            nor the browsable API.'
+        '404':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4002: an unknown stage, or a missing or damaged file.'
+        '409':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4001: the state does not allow it. 4003: another run is training.'
+        '413':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4004: the body is too large.'
+        '415':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4004: the body is neither JSON nor a form.'
+        '500':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '5001: the disk, the broker or the server failed.'
+  /api/stages/{stage_id}/reopen:
+    post:
+      operationId: reopen_stage
+      description: Turn the completed current phase back to `paused`.
+      parameters:
+      - in: path
+        name: stage_id
+        schema:
+          type: integer
+        required: true
+      tags:
+      - stages
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/StageDetail'
+          description: ''
+        '400':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4004: a bad parameter.'
+        '403':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4004: a browser request that came from neither the console
+            nor the browsable API.'
+        '404':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4002: an unknown stage, or a missing or damaged file.'
+        '409':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4001: the state does not allow it. 4003: another run is training.'
+        '413':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4004: the body is too large.'
+        '415':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4004: the body is neither JSON nor a form.'
+        '500':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '5001: the disk, the broker or the server failed.'
+  /api/stages/{stage_id}/reset:
+    get:
+      operationId: reset_stage_by_get
+      description: Delete the current phase's checkpoints, metrics and rollouts. This
+        cannot be undone.
+      parameters:
+      - in: path
+        name: stage_id
+        schema:
+          type: integer
+        required: true
+      tags:
+      - stages
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/StageDetail'
+          description: ''
+        '400':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4004: a bad parameter.'
+        '403':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4004: a browser request that came from neither the console
+            nor the browsable API.'
+        '404':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4002: an unknown stage, or a missing or damaged file.'
+        '409':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4001: the state does not allow it. 4003: another run is training.'
+        '413':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4004: the body is too large.'
+        '415':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4004: the body is neither JSON nor a form.'
+        '500':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '5001: the disk, the broker or the server failed.'
+    post:
+      operationId: reset_stage
+      description: Delete the current phase's checkpoints, metrics and rollouts. This
+        cannot be undone.
+      parameters:
+      - in: path
+        name: stage_id
+        schema:
+          type: integer
+        required: true
+      tags:
+      - stages
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/StageDetail'
+          description: ''
+        '400':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4004: a bad parameter.'
+        '403':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4004: a browser request that came from neither the console
+            nor the browsable API.'
+        '404':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4002: an unknown stage, or a missing or damaged file.'
+        '409':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4001: the state does not allow it. 4003: another run is training.'
+        '413':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4004: the body is too large.'
+        '415':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4004: the body is neither JSON nor a form.'
+        '500':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '5001: the disk, the broker or the server failed.'
+  /api/stages/{stage_id}/resume:
+    post:
+      operationId: resume_stage
+      description: Resume whichever phase is paused.
+      parameters:
+      - in: path
+        name: stage_id
+        schema:
+          type: integer
+        required: true
+      tags:
+      - stages
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/StageDetail'
+          description: ''
+        '400':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4004: a bad parameter.'
+        '403':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4004: a browser request that came from neither the console
+            nor the browsable API.'
+        '404':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4002: an unknown stage, or a missing or damaged file.'
+        '409':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4001: the state does not allow it. 4003: another run is training.'
+        '413':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4004: the body is too large.'
+        '415':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4004: the body is neither JSON nor a form.'
+        '500':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '5001: the disk, the broker or the server failed.'
+  /api/stats:
+    get:
+      operationId: get_stats
+      description: Success rates, coverages and counts, from the event log.
+      tags:
+      - stats
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Stats'
+          description: ''
+        '400':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4004: a bad parameter.'
+        '404':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4002: an unknown stage, or a missing or damaged file.'
+        '500':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '5001: the disk, the broker or the server failed.'
+components:
+  schemas:
+    ActionState:
+      type: object
+      properties:
+        allowed:
+          type: boolean
+        reason:
+          type: string
+          description: The error's key, when not allowed.
+        message:
+          type: string
+      required:
+      - allowed
+    Actions:
+      type: object
+      properties:
+        start_bc:
+          $ref: '#/components/schemas/ActionState'
+        start_ppo:
+          $ref: '#/components/schemas/ActionState'
+        stop:
+          $ref: '#/components/schemas/ActionState'
+        resume:
+          $ref: '#/components/schemas/ActionState'
+        complete:
+          $ref: '#/components/schemas/ActionState'
+        reopen:
+          $ref: '#/components/schemas/ActionState'
+        reset:
+          $ref: '#/components/schemas/ActionState'
+      required:
+      - complete
+      - reopen
+      - reset
+      - resume
+      - start_bc
+      - start_ppo
+      - stop
+    Activity:
+      enum:
+      - starting
+      - collecting
+      - training
+      - warming_up
+      - evaluating
+      - stopping
+      type: string
+    Checkpoint:
+      type: object
+      properties:
+        id:
+          type: string
+        stage_id:
+          type: integer
+        phase:
+          $ref: '#/components/schemas/Phase'
+        type:
+          allOf:
+          - $ref: '#/components/schemas/CheckpointType'
+          description: The list that this entry comes from.
+        episode:
+          type: integer
+        coverage:
+          type: number
+          format: double
+        step_count:
+          type: integer
+        games:
+          type: integer
+        wins:
+          type: integer
+        is_best:
+          type: boolean
+        created_at_ms:
+          type: integer
+        path:
+          type: string
+        available:
+          type: boolean
+          description: Its file is there.
+        has_manual_rollouts:
+          type: boolean
+        manual_rollout_count:
+          type: integer
+        active_job_id:
+          type:
+          - string
+          - 'null'
+          description: The job playing its rollouts now.
+      required:
+      - active_job_id
+      - available
+      - coverage
+      - created_at_ms
+      - episode
+      - has_manual_rollouts
+      - id
+      - is_best
+      - manual_rollout_count
+      - path
+      - phase
+      - stage_id
+      - step_count
+      - type
+    CheckpointType:
+      enum:
+      - best
+      - latest
+      type: string
+    Coverage:
+      type: object
+      properties:
+        mean:
+          type:
+          - number
+          - 'null'
+          format: double
+        max:
+          type:
+          - number
+          - 'null'
+          format: double
+      required:
+      - max
+      - mean
+    CoverageByPhase:
+      type: object
+      properties:
+        bc:
+          $ref: '#/components/schemas/Coverage'
+        ppo:
+          $ref: '#/components/schemas/Coverage'
+      required:
+      - bc
+      - ppo
+    EndReason:
+      enum:
+      - win
+      - wall
+      - body
+      - starved
+      - step_cap
+      type: string
+    Error:
+      type: object
+      properties:
+        code:
+          $ref: '#/components/schemas/ErrorCode'
+        reason:
+          type: string
+          description: A stable key, for programs and translations.
+        message:
+          type: string
+          description: One line in English.
+      required:
+      - code
+      - message
+      - reason
+    ErrorCode:
+      enum:
+      - 4001
+      - 4002
+      - 4003
+      - 4004
+      - 5001
+      type: integer
+    ErrorReply:
+      type: object
+      properties:
+        ok:
+          type: boolean
+          description: Always false.
+        error:
+          $ref: '#/components/schemas/Error'
+      required:
+      - error
+      - ok
+    Heading:
+      enum:
+      - U
+      - R
+      - D
+      - L
+      type: string
+    Health:
+      type: object
+      properties:
+        ok:
+          type: boolean
+        status:
+          type: string
+        version:
+          type: string
+      required:
+      - ok
+      - status
+      - version
+    Inherit:
+      enum:
+      - best
+      - latest
+      - none
+      type: string
+    Job:
+      type: object
+      properties:
+        job_id:
+          type: string
+        status:
+          $ref: '#/components/schemas/JobStatus'
+        stage_id:
+          type: integer
+        phase:
+          $ref: '#/components/schemas/Phase'
+        checkpoint_id:
+          type: string
+        progress:
+          $ref: '#/components/schemas/Progress'
+        error:
+          oneOf:
+          - $ref: '#/components/schemas/Error'
+          - type: 'null'
+        created_at_ms:
+          type: integer
+        updated_at_ms:
+          type: integer
+      required:
+      - checkpoint_id
+      - created_at_ms
+      - error
+      - job_id
+      - phase
+      - progress
+      - stage_id
+      - status
+      - updated_at_ms
+    JobStatus:
+      enum:
+      - queued
+      - running
+      - succeeded
+      - failed
+      type: string
+    LastEval:
+      type: object
+      properties:
+        phase:
+          $ref: '#/components/schemas/Phase'
+        eval_id:
+          type: string
+        episode:
+          type: integer
+        coverage:
+          type: number
+          format: double
+        steps:
+          type: integer
+        games:
+          type: integer
+        wins:
+          type: integer
+        created_at_ms:
+          type: integer
+      required:
+      - coverage
+      - created_at_ms
+      - episode
+      - eval_id
+      - phase
+      - steps
+    Log:
+      type: object
+      properties:
+        lines:
+          type: array
+          items:
+            type: string
+      required:
+      - lines
+    ManualRollouts:
+      type: object
+      properties:
+        stage_id:
+          type: integer
+          description: Needed only when the id is ambiguous.
+        phase:
+          allOf:
+          - $ref: '#/components/schemas/Phase'
+          description: Needed only when the id is ambiguous.
+        count:
+          type: integer
+          maximum: 10
+          minimum: 10
+        source:
+          type: string
+          pattern: ^manual$
+    Metric:
+      type: object
+      properties:
+        stage_id:
+          type: integer
+        phase:
+          $ref: '#/components/schemas/Phase'
+        episode:
+          type: integer
+        timestamp_ms:
+          type: integer
+        step_count:
+          type: integer
+        env_steps:
+          type: integer
+        coverage:
+          type: number
+          format: double
+        partial:
+          type: boolean
+        bc_loss:
+          type: number
+          format: double
+        ppo_loss:
+          type: number
+          format: double
+        reward_mean:
+          type: number
+          format: double
+        kl:
+          type: number
+          format: double
+        entropy:
+          type: number
+          format: double
+      required:
+      - episode
+      - phase
+      - stage_id
+      - timestamp_ms
+    Metrics:
+      type: object
+      properties:
+        bc:
+          type: array
+          items:
+            $ref: '#/components/schemas/Metric'
+        ppo:
+          type: array
+          items:
+            $ref: '#/components/schemas/Metric'
+      required:
+      - bc
+      - ppo
+    Move:
+      enum:
+      - L
+      - S
+      - R
+      type: string
+    NewStage:
+      type: object
+      properties:
+        size:
+          type: integer
+          maximum: 64
+          minimum: 4
+      required:
+      - size
+    'Null':
+      type: 'null'
+    Phase:
+      enum:
+      - bc
+      - ppo
+      type: string
+    PhaseDetail:
+      type: object
+      properties:
+        run_id:
+          type:
+          - string
+          - 'null'
+          description: Changes when the phase is reset and restarted.
+        recipe:
+          type:
+          - string
+          - 'null'
+        network:
+          type:
+          - string
+          - 'null'
+        seed:
+          type:
+          - integer
+          - 'null'
+        device:
+          type:
+          - string
+          - 'null'
+        last_eval:
+          oneOf:
+          - $ref: '#/components/schemas/LastEval'
+          - type: 'null'
+      required:
+      - device
+      - last_eval
+      - network
+      - recipe
+      - run_id
+      - seed
+    PhaseStatus:
+      enum:
+      - not_started
+      - running
+      - paused
+      - completed
+      type: string
+    Phases:
+      type: object
+      properties:
+        bc:
+          $ref: '#/components/schemas/PhaseDetail'
+        ppo:
+          $ref: '#/components/schemas/PhaseDetail'
+      required:
+      - bc
+      - ppo
+    PreviousStage:
+      type: object
+      properties:
+        stage_id:
+          type: integer
+        bc_status:
+          $ref: '#/components/schemas/PhaseStatus'
+        ppo_status:
+          $ref: '#/components/schemas/PhaseStatus'
+        completed:
+          type: boolean
+        recipe:
+          type:
+          - string
+          - 'null'
+          description: The recipe of its PPO phase.
+        network:
+          type:
+          - string
+          - 'null'
+          description: The network that inheriting would take.
+      required:
+      - bc_status
+      - completed
+      - network
+      - ppo_status
+      - recipe
+      - stage_id
+    Probe:
+      type: object
+      properties:
+        effective_training:
+          type: boolean
+          description: A phase is `running` and its run is alive.
+        stale_running:
+          type: boolean
+          description: A phase is `running` but its run has died.
+        status:
+          $ref: '#/components/schemas/WorkerStatus'
+        phase:
+          oneOf:
+          - $ref: '#/components/schemas/Phase'
+          - $ref: '#/components/schemas/Null'
+        heartbeat_at_ms:
+          type:
+          - integer
+          - 'null'
+        last_error:
+          type:
+          - string
+          - 'null'
+          description: Why the last run ended badly.
+        activity:
+          oneOf:
+          - $ref: '#/components/schemas/Activity'
+          - $ref: '#/components/schemas/Null'
+        progress:
+          oneOf:
+          - $ref: '#/components/schemas/Progress'
+          - type: 'null'
+          description: How far the activity has got.
+        round_seconds:
+          type:
+          - number
+          - 'null'
+          format: double
+          description: The last whole round's time.
+        device:
+          type:
+          - string
+          - 'null'
+        recipe:
+          type:
+          - string
+          - 'null'
+      required:
+      - activity
+      - device
+      - effective_training
+      - heartbeat_at_ms
+      - last_error
+      - phase
+      - progress
+      - recipe
+      - round_seconds
+      - stale_running
+      - status
+    Progress:
+      type: object
+      properties:
+        done:
+          type: integer
+        total:
+          type: integer
+      required:
+      - done
+      - total
+    Recipe:
+      type: object
+      properties:
+        name:
+          $ref: '#/components/schemas/RecipeName'
+        network:
+          type: string
+        teacher:
+          type: string
+        settings:
+          type: object
+          additionalProperties:
+            type: object
+            additionalProperties: {}
+          description: By section, with this server's overrides applied.
+      required:
+      - name
+      - network
+      - settings
+      - teacher
+    RecipeName:
+      enum:
+      - standard
+      - fast
+      type: string
+    Recipes:
+      type: object
+      properties:
+        default:
+          allOf:
+          - $ref: '#/components/schemas/RecipeName'
+          description: The recipe that `serve` was started with.
+        recipes:
+          type: array
+          items:
+            $ref: '#/components/schemas/Recipe'
+      required:
+      - default
+      - recipes
+    Rewards:
+      type: object
+      properties:
+        hunger_budget:
+          type: number
+          format: double
+        hunger_grace_steps:
+          type: integer
+        terminal_incomplete_beta:
+          type: number
+          format: double
+        completion_bonus:
+          type: number
+          format: double
+        distance_shaping:
+          type: number
+          format: double
+      required:
+      - completion_bonus
+      - distance_shaping
+      - hunger_budget
+      - hunger_grace_steps
+      - terminal_incomplete_beta
+    Rollout:
+      type: object
+      properties:
+        meta:
+          $ref: '#/components/schemas/RolloutMeta'
+        summary:
+          $ref: '#/components/schemas/RolloutSummary'
+        steps:
+          type: array
+          items:
+            $ref: '#/components/schemas/Step'
+        trace:
+          $ref: '#/components/schemas/Trace'
+      required:
+      - meta
+      - steps
+      - summary
+    RolloutItem:
+      type: object
+      properties:
+        rollout_id:
+          type: string
+        stage_id:
+          type: integer
+        phase:
+          $ref: '#/components/schemas/Phase'
+        source:
+          $ref: '#/components/schemas/Source'
+        checkpoint_id:
+          type: string
+        episode:
+          type: integer
+        coverage:
+          type: number
+          format: double
+        steps:
+          type: integer
+        length_max:
+          type: integer
+        reward_total:
+          type: number
+          format: double
+        end_reason:
+          $ref: '#/components/schemas/EndReason'
+        created_at_ms:
+          type: integer
+        is_best:
+          type: boolean
+      required:
+      - checkpoint_id
+      - coverage
+      - created_at_ms
+      - episode
+      - is_best
+      - length_max
+      - phase
+      - reward_total
+      - rollout_id
+      - source
+      - stage_id
+      - steps
+    RolloutMeta:
+      type: object
+      properties:
+        schema_version:
+          type: integer
+        stage_id:
+          type: integer
+        size:
+          type: integer
+        phase:
+          $ref: '#/components/schemas/Phase'
+        kind:
+          type: string
+        rollout_id:
+          type: string
+        eval_id:
+          type: string
+        seed:
+          type: integer
+        created_at_ms:
+          type: integer
+        max_steps:
+          type: integer
+        coord:
+          type: string
+        action_space:
+          type: string
+        action_map:
+          type: array
+          items:
+            type: string
+        step_state:
+          type: string
+        coord_origin:
+          type: string
+        row_dir:
+          type: string
+        col_dir:
+          type: string
+        dir_order:
+          type: array
+          items:
+            type: string
+        starving:
+          type: boolean
+        rewards:
+          $ref: '#/components/schemas/Rewards'
+      required:
+      - action_map
+      - action_space
+      - coord
+      - created_at_ms
+      - kind
+      - max_steps
+      - phase
+      - rollout_id
+      - schema_version
+      - seed
+      - size
+      - stage_id
+      - step_state
+    RolloutReply:
+      type: object
+      properties:
+        ok:
+          type: boolean
+        rollout:
+          $ref: '#/components/schemas/Rollout'
+        offset:
+          type: integer
+          description: The first step of the window.
+        next_offset:
+          type:
+          - integer
+          - 'null'
+          description: Null when the game ends in this window.
+      required:
+      - next_offset
+      - offset
+      - ok
+      - rollout
+    RolloutSummary:
+      type: object
+      properties:
+        coverage:
+          type: number
+          format: double
+        coverage_max:
+          type: number
+          format: double
+        length_max:
+          type: integer
+        steps:
+          type: integer
+          description: The whole game's, whatever the window.
+        reward_total:
+          type: number
+          format: double
+        terminated:
+          type: boolean
+        truncated:
+          type: boolean
+        end_reason:
+          $ref: '#/components/schemas/EndReason'
+        created_at_ms:
+          type: integer
+      required:
+      - coverage
+      - coverage_max
+      - length_max
+      - reward_total
+      - steps
+    Source:
+      enum:
+      - eval
+      - manual
+      type: string
+    Stage:
+      type: object
+      properties:
+        stage_id:
+          type: integer
+        size:
+          type: integer
+        current_phase:
+          oneOf:
+          - $ref: '#/components/schemas/Phase'
+          - $ref: '#/components/schemas/Null'
+        bc_status:
+          $ref: '#/components/schemas/PhaseStatus'
+        ppo_status:
+          $ref: '#/components/schemas/PhaseStatus'
+        bc_episode:
+          type: integer
+        ppo_episode:
+          type: integer
+        last_eval:
+          oneOf:
+          - $ref: '#/components/schemas/LastEval'
+          - type: 'null'
+        last_eval_coverage:
+          type:
+          - number
+          - 'null'
+          format: double
+        updated_at_ms:
+          type: integer
+        last_status_change_at_ms:
+          type: integer
+        last_activity_at_ms:
+          type: integer
+          description: The newest eval, else the last status change.
+        probe:
+          $ref: '#/components/schemas/Probe'
+        error:
+          allOf:
+          - $ref: '#/components/schemas/Error'
+          description: 'In the list only: the stage is unreadable, and its other fields
+            are blank.'
+      required:
+      - bc_episode
+      - bc_status
+      - current_phase
+      - last_activity_at_ms
+      - last_eval
+      - last_eval_coverage
+      - last_status_change_at_ms
+      - ppo_episode
+      - ppo_status
+      - probe
+      - size
+      - stage_id
+      - updated_at_ms
+    StageDetail:
+      type: object
+      properties:
+        stage_id:
+          type: integer
+        size:
+          type: integer
+        current_phase:
+          oneOf:
+          - $ref: '#/components/schemas/Phase'
+          - $ref: '#/components/schemas/Null'
+        bc_status:
+          $ref: '#/components/schemas/PhaseStatus'
+        ppo_status:
+          $ref: '#/components/schemas/PhaseStatus'
+        bc_episode:
+          type: integer
+        ppo_episode:
+          type: integer
+        last_eval:
+          oneOf:
+          - $ref: '#/components/schemas/LastEval'
+          - type: 'null'
+        last_eval_coverage:
+          type:
+          - number
+          - 'null'
+          format: double
+        updated_at_ms:
+          type: integer
+        last_status_change_at_ms:
+          type: integer
+        last_activity_at_ms:
+          type: integer
+          description: The newest eval, else the last status change.
+        probe:
+          $ref: '#/components/schemas/Probe'
+        error:
+          allOf:
+          - $ref: '#/components/schemas/Error'
+          description: 'In the list only: the stage is unreadable, and its other fields
+            are blank.'
+        has_bc_best_checkpoint:
+          type: boolean
+        has_ppo_best_checkpoint:
+          type: boolean
+        prev_stage:
+          oneOf:
+          - $ref: '#/components/schemas/PreviousStage'
+          - type: 'null'
+          description: The nearest smaller stage.
+        phases:
+          $ref: '#/components/schemas/Phases'
+        eval_rollouts:
+          type: array
+          items:
+            $ref: '#/components/schemas/RolloutItem'
+        metrics:
+          allOf:
+          - $ref: '#/components/schemas/Metrics'
+          description: The newest 200 episodes of each phase, oldest first.
+        actions:
+          $ref: '#/components/schemas/Actions'
+      required:
+      - actions
+      - bc_episode
+      - bc_status
+      - current_phase
+      - eval_rollouts
+      - has_bc_best_checkpoint
+      - has_ppo_best_checkpoint
+      - last_activity_at_ms
+      - last_eval
+      - last_eval_coverage
+      - last_status_change_at_ms
+      - metrics
+      - phases
+      - ppo_episode
+      - ppo_status
+      - prev_stage
+      - probe
+      - size
+      - stage_id
+      - updated_at_ms
+    Start:
+      type: object
+      properties:
+        inherit:
+          allOf:
+          - $ref: '#/components/schemas/Inherit'
+          description: 'BC only: which PPO checkpoint of the previous stage.'
+        recipe:
+          $ref: '#/components/schemas/RecipeName'
+        seed:
+          type: integer
+          maximum: 4294967295
+          minimum: 0
+          format: int64
+    Stats:
+      type: object
+      properties:
+        training_starts:
+          $ref: '#/components/schemas/SuccessRate'
+        eval_rollouts:
+          $ref: '#/components/schemas/SuccessRate'
+        manual_rollouts:
+          $ref: '#/components/schemas/SuccessRate'
+        coverage:
+          $ref: '#/components/schemas/CoverageByPhase'
+        checkpoints_generated:
+          type: integer
+        events:
+          type: object
+          additionalProperties:
+            type: integer
+          description: How often each has happened.
+      required:
+      - checkpoints_generated
+      - coverage
+      - eval_rollouts
+      - events
+      - manual_rollouts
+      - training_starts
+    Step:
+      type: object
+      properties:
+        t:
+          type: integer
+        snake:
+          type: array
+          items:
+            type: array
+            items:
+              type: integer
+            maxItems: 2
+            minItems: 2
+          description: Before the action, head first.
+        food:
+          type: array
+          items:
+            type: integer
+          maxItems: 2
+          minItems: 2
+        dir:
+          $ref: '#/components/schemas/Heading'
+        action:
+          $ref: '#/components/schemas/Move'
+        done:
+          type: boolean
+        reward:
+          type: number
+          format: double
+        info:
+          type: object
+          additionalProperties: {}
+        snake_next:
+          type: array
+          items:
+            type: array
+            items:
+              type: integer
+            maxItems: 2
+            minItems: 2
+        food_next:
+          type: array
+          items:
+            type: integer
+          maxItems: 2
+          minItems: 2
+        dir_next:
+          $ref: '#/components/schemas/Heading'
+      required:
+      - action
+      - dir
+      - done
+      - food
+      - snake
+      - t
+    SuccessRate:
+      type: object
+      properties:
+        attempts:
+          type: integer
+        succeeded:
+          type: integer
+        success_rate:
+          type:
+          - number
+          - 'null'
+          format: double
+      required:
+      - attempts
+      - succeeded
+      - success_rate
+    Trace:
+      type: object
+      properties:
+        version:
+          type: integer
+        start:
+          $ref: '#/components/schemas/TraceStart'
+        actions:
+          type: string
+          description: One of L, S and R for each step.
+        foods:
+          type: array
+          items:
+            type: array
+            items:
+              type: integer
+            maxItems: 2
+            minItems: 2
+          description: Every food in order, from the one there at the start.
+        probabilities:
+          type: string
+          description: 'Base64 of three bytes a step: 255 times the probability of
+            L, S and R.'
+      required:
+      - actions
+      - foods
+      - start
+      - version
+    TraceStart:
+      type: object
+      properties:
+        snake:
+          type: array
+          items:
+            type: array
+            items:
+              type: integer
+            maxItems: 2
+            minItems: 2
+        dir:
+          $ref: '#/components/schemas/Heading'
+      required:
+      - dir
+      - snake
+    WorkerStatus:
+      enum:
+      - idle
+      - queued
+      - running
+      - stopping
+      - failed
+      type: string

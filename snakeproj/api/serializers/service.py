@@ -1,0 +1,50 @@
+"""The server's own state: health, recipes and usage figures."""
+
+from rest_framework import serializers
+
+from snakeproj.api.serializers.common import RECIPE_NAMES, Shape
+
+
+class HealthSerializer(Shape):
+    ok = serializers.BooleanField()
+    status = serializers.CharField()
+    version = serializers.CharField()
+
+
+class RecipeSerializer(Shape):
+    name = serializers.ChoiceField(RECIPE_NAMES)
+    network = serializers.CharField()
+    teacher = serializers.CharField()
+    settings = serializers.DictField(
+        child=serializers.DictField(), help_text="By section, with this server's overrides applied."
+    )
+
+
+class RecipesSerializer(Shape):
+    default = serializers.ChoiceField(RECIPE_NAMES, help_text="The recipe that `serve` was started with.")
+    recipes = RecipeSerializer(many=True)
+
+
+class SuccessRateSerializer(Shape):
+    attempts = serializers.IntegerField()
+    succeeded = serializers.IntegerField()
+    success_rate = serializers.FloatField(allow_null=True)
+
+
+class CoverageSerializer(Shape):
+    mean = serializers.FloatField(allow_null=True)
+    max = serializers.FloatField(allow_null=True)
+
+
+class CoverageByPhaseSerializer(Shape):
+    bc = CoverageSerializer()
+    ppo = CoverageSerializer()
+
+
+class StatsSerializer(Shape):
+    training_starts = SuccessRateSerializer()
+    eval_rollouts = SuccessRateSerializer()
+    manual_rollouts = SuccessRateSerializer()
+    coverage = CoverageByPhaseSerializer()
+    checkpoints_generated = serializers.IntegerField()
+    events = serializers.DictField(child=serializers.IntegerField(), help_text="How often each has happened.")
