@@ -46,3 +46,7 @@ class BadParameter(SnakeLabError, ValueError):
 
 class TrainingFailed(SnakeLabError):
     """A run cannot go on."""
+
+
+class WriteFailed(SnakeLabError):
+    """The data folder could not be changed, as when the disk is full."""

@@ -1,0 +1,111 @@
+"""Expands a trace into steps. Plain Python, so that the web process can do it."""
+
+import base64
+from dataclasses import dataclass
+from typing import Any
+
+from rollouts.game.rewards import step_reward
+from rollouts.game.terms import (
+    ACTIONS,
+    BODY,
+    DIRECTIONS,
+    END_REASONS,
+    PLAYING,
+    STEP_X,
+    STEP_Y,
+    STRAIGHT,
+    WALL,
+    Rewards,
+    Rules,
+)
+
+Cell = list[int]
+Step = dict[str, Any]
+
+TURNS = {letter: action - STRAIGHT for action, letter in enumerate(ACTIONS)}
+ENDINGS = {reason: ending for ending, reason in END_REASONS.items()}
+
+
+@dataclass
+class Position:
+    trail: list[Cell]  # every cell that the snake has been in, the head last
+    length: int
+    direction: int
+    eaten: int = 0
+    hunger: int = 0
+
+    @property
+    def snake(self) -> list[Cell]:
+        return self.trail[: -self.length - 1 : -1]
+
+
+class Replay:
+    """Walks through the game in a rollout document, from its first step."""
+
+    def __init__(self, document: dict[str, Any]) -> None:
+        meta, trace = document["meta"], document["trace"]
+        self.actions: str = trace["actions"]
+        self.foods: list[Cell] = trace["foods"]
+        self.probabilities = base64.b64decode(trace.get("probabilities", ""))
+        self.ending = ENDINGS[document["summary"]["end_reason"]]
+        self.rules = _rules(meta) if "rewards" in meta else None
+        snake = trace["start"]["snake"]
+        self.position = Position(snake[::-1], len(snake), DIRECTIONS.index(trace["start"]["dir"]))
+        self.t = 0
+
+    @property
+    def food(self) -> Cell | None:
+        """A full board has none."""
+        return self.foods[self.position.eaten] if self.position.eaten < len(self.foods) else None
+
+    def skip_to(self, t: int) -> None:
+        while self.t < min(t, len(self.actions)):
+            self._move()
+
+    def take(self, count: int) -> list[Step]:
+        snake, steps = self.position.snake, []
+        for _ in range(min(count, len(self.actions) - self.t)):
+            steps.append(self._step(snake))
+            snake = steps[-1]["snake_next"]
+        return steps
+
+    def _move(self) -> int:
+        """Play one action, and return how it left the game."""
+        position, ending = self.position, self.ending if self.t == len(self.actions) - 1 else PLAYING
+        position.direction = (position.direction + TURNS[self.actions[self.t]]) % len(DIRECTIONS)
+        position.hunger += 1
+        self.t += 1
+        if ending not in (WALL, BODY):
+            x, y = position.trail[-1]
+            position.trail.append([x + STEP_X[position.direction], y + STEP_Y[position.direction]])
+            if position.trail[-1] == self.foods[position.eaten]:
+                position.length, position.eaten, position.hunger = position.length + 1, position.eaten + 1, 0
+        return ending
+
+    def _step(self, snake: list[Cell]) -> Step:
+        position, t, food = self.position, self.t, self.foods[self.position.eaten]
+        step = {"t": t, "snake": snake, "food": food, "dir": DIRECTIONS[position.direction]}
+        ending = self._move()
+        ate = position.length > len(snake)
+        step |= {"action": self.actions[t], "done": ending != PLAYING, "info": _info(ate, ending)}
+        step |= {"snake_next": position.snake, "dir_next": DIRECTIONS[position.direction]}
+        if self.food is not None:
+            step["food_next"] = self.food
+        if self.rules:
+            closer = _distance(snake[0], food) - _distance(position.trail[-1], food)
+            step["reward"] = step_reward(self.rules, ending, ate, closer, position.hunger, position.length)
+        if self.probabilities:
+            step["probabilities"] = [round(share / 255, 3) for share in self.probabilities[3 * t : 3 * t + 3]]
+        return step
+
+
+def _rules(meta: dict[str, Any]) -> Rules:
+    return Rules(meta["size"], meta["max_steps"], meta.get("starving", True), Rewards(**meta["rewards"]))
+
+
+def _info(ate: bool, ending: int) -> dict[str, Any]:
+    return {"ate": ate, "collision": END_REASONS[ending]} if ending in (WALL, BODY) else {"ate": ate}
+
+
+def _distance(one: Cell, other: Cell) -> int:
+    return abs(one[0] - other[0]) + abs(one[1] - other[1])

@@ -1,0 +1,98 @@
+"""The only reader of the environment and of the YAML file. Everything else is handed its settings."""
+
+import os
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from types import MappingProxyType
+from typing import Any
+
+import yaml
+
+from stages.errors import BadParameter
+from training.overrides import SECTIONS, Overrides, check_recipe, parse_pairs, parse_variables, tidy
+from training.recipes import DEFAULT_RECIPE
+
+PROJECT_ROOT = Path(__file__).resolve().parent.parent
+REDIS_SCHEMES = ("redis://", "rediss://", "unix://")
+
+
+@dataclass(frozen=True)
+class Config:
+    data_dir: Path
+    redis_url: str | None
+    default_recipe: str
+    server_url: str | None
+    allowed_hosts: tuple[str, ...]
+    overrides: Overrides
+
+
+def load_config(environment: Mapping[str, str] = os.environ) -> Config:
+    def text(name: str) -> str:
+        return environment.get(name, "").strip()
+
+    from_file = read_yaml(Path(text("SNAKE_CONFIG")).expanduser()) if text("SNAKE_CONFIG") else {}
+    return Config(
+        data_dir=_data_dir(text("SNAKE_DATA_DIR")),
+        redis_url=_redis_url(text("REDIS_URL")),
+        default_recipe=check_recipe(tidy(text("SNAKE_RECIPE")).lower() or DEFAULT_RECIPE),
+        server_url=text("SNAKE_SERVER_URL").rstrip("/") or None,
+        allowed_hosts=tuple(text("SNAKE_ALLOWED_HOSTS").replace(",", " ").split()),
+        overrides=MappingProxyType(from_file | parse_variables(environment)),
+    )
+
+
+def child_environment(**changes: str) -> dict[str, str]:
+    return {**os.environ, **changes}
+
+
+def use_project_settings() -> None:
+    """Point Django at this project, whatever other project the shell was set up for."""
+    os.environ["DJANGO_SETTINGS_MODULE"] = "snakeproj.settings"
+
+
+def _data_dir(given: str) -> Path:
+    in_a_clone = (PROJECT_ROOT / "manage.py").is_file()
+    default = PROJECT_ROOT / "datas" if in_a_clone else Path("datas")
+    path = (Path(given).expanduser() if given else default).absolute()
+    if path.exists() and not path.is_dir():
+        raise BadParameter("bad_setting", f"SNAKE_DATA_DIR must be a folder, and {path} is a file.")
+    return path
+
+
+def _redis_url(given: str) -> str | None:
+    if given and not given.startswith(REDIS_SCHEMES):
+        raise BadParameter("bad_setting", f"REDIS_URL must begin with one of {', '.join(REDIS_SCHEMES)}.")
+    return given or None
+
+
+def read_yaml(path: Path) -> dict[str, Any]:
+    """Read `section: {name: value}`, or flat `section.name` or `SECTION_NAME` keys.
+
+    Values stay text until their setting reads them, since YAML's own guesses make `3e-4` a string
+    and `010` eight.
+    """
+    try:
+        root = yaml.compose(path.read_bytes(), Loader=yaml.SafeLoader)
+    except OSError as error:
+        raise BadParameter("bad_setting", f"SNAKE_CONFIG: cannot read {path}: {error.strerror}.") from None
+    except yaml.reader.ReaderError:
+        raise BadParameter("bad_setting", f"{path} is not text in UTF-8: save it as that.") from None
+    except yaml.MarkedYAMLError as error:
+        line = f", line {error.problem_mark.line + 1}," if error.problem_mark else ""
+        raise BadParameter("bad_setting", f"{path}{line} is not valid YAML: {error.problem}.") from None
+    return {} if root is None or root.value == "" else parse_pairs(_leaves(root, path), str(path))
+
+
+def _leaves(node: yaml.Node, path: Path, section: str = "") -> Iterator[tuple[str, str]]:
+    if not isinstance(node, yaml.MappingNode):
+        where = f"{path}, line {node.start_mark.line + 1}"
+        raise BadParameter("bad_setting", f"{where}: expected settings, written as `name: value`.")
+    for key, value in node.value:
+        name = f"{section}{key.value}"
+        if isinstance(value, yaml.MappingNode) and not section:
+            yield from _leaves(value, path, f"{name}.")
+        elif not isinstance(value, yaml.ScalarNode):
+            raise BadParameter("bad_setting", f"{path}: {name} must be a single value.")
+        elif value.value or name.lower() not in SECTIONS:
+            yield name, value.value

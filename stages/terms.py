@@ -1,0 +1,41 @@
+"""The curriculum's vocabulary and its fixed numbers."""
+
+import time
+from typing import Literal, TypeVar
+
+from stages.errors import BadParameter
+
+PhaseName = Literal["bc", "ppo"]
+Status = Literal["not_started", "running", "paused", "completed"]
+Shelf = Literal["best", "latest"]
+
+PHASES: tuple[PhaseName, ...] = ("bc", "ppo")
+STATUSES: tuple[Status, ...] = ("not_started", "running", "paused", "completed")
+SHELVES: tuple[Shelf, ...] = ("best", "latest")
+
+DEFAULT_SIZES = (10, 20, 30)
+LATEST_KEEP = 10
+CHART_EPISODES = 200
+
+Choice = TypeVar("Choice", bound=str)
+
+
+def check_choice(name: str, value: object, choices: tuple[Choice, ...]) -> Choice:
+    """Return `value` if it is one of `choices`."""
+    for choice in choices:
+        if value == choice:
+            return choice
+    raise BadParameter(f"bad_{name}", f"Unknown {name} {value!r}: choose from {', '.join(choices)}.")
+
+
+def episode_id(episode: int) -> str:
+    """The id of the checkpoint, eval or teacher batch that belongs to `episode`."""
+    return f"{episode:09d}"
+
+
+def is_episode_id(text: str) -> bool:
+    return len(text) == 9 and text.isascii() and text.isdigit()
+
+
+def now_ms() -> int:
+    return time.time_ns() // 1_000_000
