@@ -1,0 +1,1 @@
+"""Who is training now, and the record that a run keeps."""

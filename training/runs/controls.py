@@ -1,0 +1,177 @@
+"""The controls, which the API and the commands share. Each checks and changes under one lock."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import replace
+
+from rollouts.game.terms import check_size
+from stages.errors import SnakeLabError, StateConflict, WriteFailed
+from stages.models.base import check_listed, phase_folder
+from stages.storage import checkpoints, files, layout
+from stages.storage.locks import state_lock
+from stages.storage.paths import PhaseFolder, stage_dir
+from stages.storage.state import StageState, read_state, update_phase, write_state
+from stages.terms import PHASES, PhaseName, check_choice, now_ms
+from stages.transitions import ACTIONS, Action, StageFacts, refusal, stage_status
+from training.runs import events, slot, stop_flags
+from training.runs.description import read_run, write_run
+from training.runs.pausing import mark_paused, reserve_space
+from training.runs.planning import StartOptions, plan_run
+from training.runs.probe import probe
+from training.runs.repair import repair_interrupted, repair_phase
+from training.runs.runtime import Runtime, read_runtime, write_runtime
+from training.runs.slot import Launch
+
+Dispatch = Callable[[Launch], None]
+STARTS: dict[PhaseName, Action] = {"bc": "start_bc", "ppo": "start_ppo"}
+
+
+def stage_facts(size: int) -> StageFacts:
+    state, previous = read_state(size), layout.previous_size(size)
+    has_best = [bool(checkpoints.read_index(PhaseFolder(size, phase)).best) for phase in PHASES]
+    return StageFacts(
+        size,
+        state.bc_status,
+        state.ppo_status,
+        *has_best,
+        unfinished_previous=None if previous is None or is_completed(previous) else previous,
+        slot_busy=slot.is_busy(),
+        stopping=probe(size).status == "stopping",
+    )
+
+
+def is_completed(size: int) -> bool:
+    state = read_state(size)
+    return stage_status(state.bc_status, state.ppo_status) == "completed"
+
+
+def actions(size: int) -> dict[Action, SnakeLabError | None]:
+    """For each action, why it would be refused now, or None."""
+    check_listed(size)
+    facts = stage_facts(size)
+    return {action: refusal(action, facts) for action in ACTIONS}
+
+
+def _permit(action: Action, size: int, phase: str | None = None) -> PhaseFolder:
+    """Raise the refusal, if there is one. Else return the current phase, or BC before any."""
+    named = None if phase is None else check_choice("phase", phase, PHASES)
+    check_listed(size)
+    facts = stage_facts(size)
+    if error := refusal(action, facts, named):
+        raise error
+    return PhaseFolder(size, facts.phase or "bc")
+
+
+def add_stage(size: int) -> None:
+    check_size(size)
+    with state_lock():
+        sizes = layout.listed_sizes()
+        if size in sizes:
+            raise StateConflict("stage_exists", f"Stage {size} already exists.")
+        layout.ensure_stage(size)
+        layout.write_sizes([*sizes, size])
+
+
+def start(
+    size: int, phase: str, options: StartOptions | None = None, dispatch: Dispatch | None = None
+) -> Launch:
+    """Mark the phase as running, and claim the slot for whoever is handed the launch."""
+    folder = phase_folder(size, phase)
+    check_size(size)
+    with state_lock():
+        _permit(STARTS[folder.phase], size)
+        run = plan_run(folder, options or StartOptions())
+        layout.ensure_stage(size)
+        layout.clear_phase(folder)
+        write_run(folder, run)
+        launch = _queue(folder, Runtime(recipe=run.recipe), "stage_start")
+    return _hand_over(launch, dispatch, undo=_forget)
+
+
+def resume(size: int, phase: str | None = None, dispatch: Dispatch | None = None) -> Launch:
+    with state_lock():
+        folder = _permit("resume", size, phase)
+        run, last = read_run(folder), read_runtime(folder)
+        known = Runtime(recipe=run.recipe, device=run.device, round_seconds=last.round_seconds)
+        launch = _queue(folder, known, "stage_resume")
+    return _hand_over(launch, dispatch, undo=lambda folder: mark_paused(folder, last, last.last_error))
+
+
+def _queue(folder: PhaseFolder, runtime: Runtime, event: str) -> Launch:
+    repair_interrupted(queued_too=False)  # so that no two stages ever say they are running
+    reserve_space()
+    launch = slot.claim(folder)
+    try:
+        write_runtime(folder, replace(runtime, status="queued"))
+        update_phase(folder, status="running")
+    except WriteFailed:
+        slot.withdraw(folder)
+        raise
+    events.record(event, stage_id=folder.size, phase=folder.phase)
+    return launch
+
+
+def _hand_over(launch: Launch, dispatch: Dispatch | None, undo: Callable[[PhaseFolder], None]) -> Launch:
+    try:
+        if dispatch:
+            dispatch(launch)
+    except Exception:
+        with state_lock():
+            if slot.queued() == launch:
+                slot.withdraw(launch.folder)
+                undo(launch.folder)
+        raise
+    return launch
+
+
+def stop(size: int, phase: str | None = None) -> None:
+    """Ask the run to save and pause. A phase that nobody is training is paused here and now."""
+    with state_lock():
+        folder = _permit("stop", size, phase)
+        launch = slot.live_launch(folder)
+        if launch is None:
+            repair_phase(folder)
+        elif launch == slot.queued():
+            mark_paused(folder, read_runtime(folder), None)
+        else:
+            stop_flags.raise_flag(launch.token)
+
+
+def complete(size: int, phase: str | None = None) -> None:
+    with state_lock():
+        folder = _permit("complete", size, phase)
+        update_phase(folder, status="completed")
+    events.record("stage_complete", stage_id=size, phase=folder.phase)
+
+
+def reopen(size: int, phase: str | None = None) -> None:
+    with state_lock():
+        folder = _permit("reopen", size, phase)
+        update_phase(folder, status="paused")
+    events.record("stage_reopen", stage_id=size, phase=folder.phase)
+
+
+def reset(size: int) -> None:
+    """Clear the current phase, or the whole stage if neither has begun."""
+    with state_lock():
+        folder = _permit("reset", size)
+        if read_state(size).current_phase is None:
+            _renew_stage(size)
+        else:
+            _forget(folder)
+    events.record("stage_reset", stage_id=size, phase=folder.phase)
+
+
+def _forget(folder: PhaseFolder) -> None:
+    earlier = checkpoints.read_index(PhaseFolder(folder.size, "bc")).latest if folder.phase == "ppo" else []
+    coverage = earlier[0]["coverage"] if earlier else None
+    update_phase(folder, status="not_started", episode=0, last_eval_coverage=coverage)
+    with suppress(WriteFailed):  # the reset has counted, and the next start clears what remains
+        layout.clear_phase(folder)
+
+
+def _renew_stage(size: int) -> None:
+    now = now_ms()
+    write_state(size, StageState(updated_at_ms=now, last_status_change_at_ms=now))
+    files.remove_all_but(stage_dir(size), {stage_dir(size) / "state.json"})
+    layout.ensure_stage(size)

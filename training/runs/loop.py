@@ -1,0 +1,112 @@
+"""The round loop, which the worker and `train` share."""
+
+import logging
+import time
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+
+from django.conf import settings
+
+from stages.storage.files import Document
+from stages.storage.paths import PhaseFolder, locate
+from training.learners import opening
+from training.learners.contracts import Learner, RunSpec, TeacherBatch
+from training.runs import events
+from training.runs.description import RunDescription, differences, read_run, write_run
+from training.runs.limits import Limits
+from training.runs.monitor import RunMonitor
+from training.runs.recorder import Recorder
+from training.runs.recovery import ResumePoint, recover
+from training.runs.saving import metrics_line
+from training.runs.writer import OrderedWriter
+
+log = logging.getLogger(__name__)
+
+
+def train_phase(
+    folder: PhaseFolder, monitor: RunMonitor, limits: Limits, after_round: Callable[[], None]
+) -> None:
+    run = read_run(folder)
+    point = recover(folder, run.run_id)
+    learner = _open(folder, run, point)
+    write_run(folder, replace(run, device=learner.device_name))
+    monitor.runtime.device = learner.device_name
+    events.record("stage_running", stage_id=folder.size, phase=folder.phase)
+    with OrderedWriter(on_failure=monitor.request_stop) as writer:
+        rounds = Rounds(learner, Recorder(folder, run.run_id, writer), monitor)
+        rounds.begin(point, limits.target_rounds(learner))
+        if limits.minutes is not None:
+            monitor.stop_after(limits.minutes * 60)
+        while rounds.remain():
+            rounds.train_one()
+            if not monitor.stop_requested():
+                after_round()
+
+
+def _open(folder: PhaseFolder, run: RunDescription, point: ResumePoint | None) -> Learner:
+    spec = RunSpec(folder.size, folder.phase, run.seed, run.settings)
+    if point is None:
+        origin = run.parent["path"] if run.parent else "new weights"
+        log.info("%s starts from %s: recipe %s, seed %d.", folder, origin, run.recipe, run.seed)
+        return opening.open_learner(spec, parent=locate(run.parent["path"]) if run.parent else None)
+    log.info("%s resumes from episode %d: recipe %s, seed %d.", folder, point.episode, run.recipe, run.seed)
+    if changed := differences(run, settings.SNAKE_OVERRIDES):
+        log.warning("It keeps its own settings, though the environment differs: %s.", "; ".join(changed))
+    return opening.open_learner(spec, resume=point.path)
+
+
+@dataclass
+class Rounds:
+    learner: Learner
+    recorder: Recorder
+    monitor: RunMonitor
+
+    def begin(self, point: ResumePoint | None, target_rounds: int | None) -> None:
+        """See that the weights that training starts from are saved and evaluated."""
+        self.monitor.progress.target_rounds = target_rounds
+        self._show_counters()
+        if point is None:
+            self._save(None)
+        elif not point.evaluated:
+            self._evaluate(point.line)
+
+    def remain(self) -> bool:
+        self.monitor.look_for_stop()
+        target = self.monitor.progress.target_rounds
+        return not self.monitor.stop_requested() and (target is None or self.learner.counters.rounds < target)
+
+    def train_one(self) -> None:
+        began, before, last_line = time.monotonic(), replace(self.learner.counters), None
+        for result in self.learner.train_round(self.monitor):
+            if isinstance(result, TeacherBatch):
+                self.recorder.save_teacher_batch(result)
+            elif result.ends_round:
+                last_line = metrics_line(self.recorder.folder, result)
+            else:
+                self.recorder.save_line(metrics_line(self.recorder.folder, result))
+        if self.learner.counters.episode > before.episode:
+            self._save(last_line)
+        if self.learner.counters.rounds > before.rounds:
+            self.monitor.runtime.round_seconds = round(time.monotonic() - began, 3)
+        self._show_counters()
+
+    def _save(self, line: Document | None) -> None:
+        # The weights go first, so that a stop never waits for an eval to have them on disk.
+        self.recorder.save_weights(self.learner.counters.episode, self.learner.snapshot(), line)
+        self._evaluate(line)
+
+    def _evaluate(self, line: Document | None) -> None:
+        try:
+            evaluation = self.learner.evaluate(self.monitor)
+        except Exception:
+            self.recorder.note_failed_eval()
+            raise
+        episode, score = self.learner.counters.episode, evaluation.summary
+        self.recorder.save_eval(episode, evaluation, line)
+        self.monitor.progress.last_eval = score
+        outcome = f"coverage {score.coverage:.3f}, {score.wins} of {score.games} won, {score.steps} steps"
+        log.info("Episode %d: %s.", episode, outcome)
+
+    def _show_counters(self) -> None:
+        progress, counters = self.monitor.progress, self.learner.counters
+        progress.episode, progress.rounds = counters.episode, counters.rounds

@@ -1,0 +1,98 @@
+"""Watches a run from threads of its own: the stop flags come in, and the heartbeat goes out."""
+
+import os
+import threading
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from typing import Literal
+
+from stages.errors import WriteFailed
+from stages.terms import now_ms
+from training.learners.contracts import Activity, EvalSummary
+from training.runs import stop_flags
+from training.runs.runtime import Runtime, read_runtime, write_runtime
+from training.runs.slot import Launch
+
+WATCH_SECONDS = 0.1
+HEARTBEAT_SECONDS = 0.5
+
+Ending = Literal["budget", "minutes", "stop"]
+
+
+@dataclass
+class Progress:
+    """How far a run has got. The loop writes it, and anyone may look."""
+
+    runtime: Runtime
+    episode: int = 0
+    rounds: int = 0
+    target_rounds: int | None = None
+    last_eval: EvalSummary | None = None
+    ending: Ending = "budget"
+
+
+class RunMonitor:
+    def __init__(
+        self, launch: Launch, shutdown: threading.Event, on_beat: Callable[[Progress], None]
+    ) -> None:
+        self._launch, self._shutdown, self._on_beat = launch, shutdown, on_beat
+        self._stop, self._over = threading.Event(), threading.Event()
+        self._deadline = float("inf")
+        self._heart = threading.Thread(target=self._keep_watch, name="heartbeat", daemon=True)
+        self.runtime = replace(read_runtime(launch.folder), status="running", activity="starting")
+        self.runtime.pid = os.getpid()
+        self.progress = Progress(self.runtime)
+
+    def __enter__(self) -> "RunMonitor":
+        self._beat()
+        self._heart.start()
+        # A Redis that hangs blocks its reader, which must not hold up the heartbeat or the file flag.
+        threading.Thread(target=self._watch_redis, name="redis-flag", daemon=True).start()
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        self._over.set()
+        self._heart.join()
+        self._on_beat(self.progress)
+
+    def stop_requested(self) -> bool:
+        return self._stop.is_set() or self._shutdown.is_set()
+
+    def report(self, activity: Activity, done: int, total: int) -> None:
+        self.runtime.activity, self.runtime.done, self.runtime.total = activity, int(done), int(total)
+
+    def request_stop(self) -> None:
+        self.progress.ending = "stop"
+        self._stop.set()
+
+    def stop_after(self, seconds: float) -> None:
+        self._deadline = time.monotonic() + seconds
+
+    def look_for_stop(self) -> None:
+        if self._shutdown.is_set() or stop_flags.raised_as_file(self._launch.token):
+            self.request_stop()
+        elif time.monotonic() >= self._deadline and not self._stop.is_set():
+            self.progress.ending = "minutes"
+            self._stop.set()
+
+    def _keep_watch(self) -> None:
+        last_beat = time.monotonic()
+        while not self._over.wait(WATCH_SECONDS):
+            self.look_for_stop()
+            self._on_beat(self.progress)
+            if time.monotonic() - last_beat >= HEARTBEAT_SECONDS:
+                last_beat = time.monotonic()
+                self._beat()
+
+    def _watch_redis(self) -> None:
+        while not self._over.wait(WATCH_SECONDS):
+            if stop_flags.raised_in_redis(self._launch.token):
+                self.request_stop()
+
+    def _beat(self) -> None:
+        self.runtime.heartbeat_at_ms = now_ms()
+        self.runtime.status = "stopping" if self.stop_requested() else "running"
+        with suppress(WriteFailed):  # on a full disk, it is the next save that pauses the run
+            write_runtime(self._launch.folder, self.runtime)
