@@ -1,7 +1,6 @@
 """Django's settings. There is no database: the data folder is the only store."""
 
 import secrets
-from pathlib import Path
 
 from tzlocal import get_localzone_name
 
@@ -12,7 +11,6 @@ SNAKE_DATA_DIR = SNAKE.data_dir
 SNAKE_REDIS_URL = SNAKE.redis_url
 SNAKE_OVERRIDES = SNAKE.overrides
 
-PACKAGE_DIR = Path(__file__).resolve().parent
 LOOPBACK_NAMES = ["127.0.0.1", "localhost", "[::1]"]
 
 # It signs only the admin's one-line notices, so it need not outlive the process.
