@@ -2,7 +2,7 @@
 
 import sys
 
-from django.core.management import execute_from_command_line
+from django.core.management import CommandError, execute_from_command_line
 
 from snakeproj.config import load_config, use_project_settings
 from stages.errors import SnakeLabError
@@ -18,5 +18,7 @@ def main() -> None:
         execute_from_command_line(sys.argv)
     except SnakeLabError as error:
         sys.exit(f"Error: {' '.join(error.message.splitlines())}")
+    except CommandError as error:  # a bad flag
+        sys.exit(str(error))
     except KeyboardInterrupt:
         sys.exit(INTERRUPTED)

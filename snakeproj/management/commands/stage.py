@@ -1,0 +1,151 @@
+import sys
+import time
+from argparse import ArgumentParser
+from collections.abc import Callable
+from dataclasses import asdict
+from typing import Any
+
+from django.forms.models import model_to_dict
+from rich import box
+from rich.table import Table
+
+from snakeproj.management import base
+from snakeproj.management.arguments import add_start_arguments, board_size
+from stages.errors import BadParameter, StateConflict
+from stages.models import Checkpoint, Phase, Stage
+from stages.storage.files import Document
+from stages.storage.layout import prepare_data_folder
+from stages.storage.state import read_state
+from stages.terms import PHASES
+from stages.transitions import Action
+from training.runs import controls
+from training.runs.probe import probe
+
+ACTIONS = ("list", "show", "add", "start", "stop", "resume", "complete", "reopen", "reset")
+START_OPTIONS = ("recipe", "inherit", "seed")
+POLL_SECONDS = 0.1
+
+Options = dict[str, Any]
+
+
+class Command(base.Command):
+    help = "The console's controls. `start` and `resume` hand the run to a running `serve`."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("action", choices=ACTIONS)
+        parser.add_argument("size", nargs="?", metavar="SIZE", help="The stage; `list` takes none.")
+        add_start_arguments(parser)
+        parser.add_argument("--yes", action="store_true", help="Reset without being asked to confirm.")
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        action = options["action"]
+        if action != "start" and (given := [name for name in START_OPTIONS if options[name] is not None]):
+            raise BadParameter("bad_parameter", f"--{given[0]} goes only with `stage start`.")
+        if (options["size"] is None) != (action == "list"):
+            need = "takes no SIZE" if action == "list" else "needs a SIZE, such as 10"
+            raise BadParameter("bad_size", f"`stage {action}` {need}.")
+        if action == "list":
+            prepare_data_folder()
+            stages = [_describe(stage) for stage in Stage.objects.rows()]
+            return self.report(options, stages, _stage_table(stages))
+        size = board_size(options["size"])
+        HANDLERS[action](size, options)
+        stage = _detail(size)
+        details = (_phase_table(stage), *_notes(stage)) if action == "show" else ()
+        return self.report(options, stage, _stage_table([stage]), *details)
+
+
+def _start(size: int, options: Options) -> None:
+    phase = "ppo" if read_state(size).bc_status == "completed" else "bc"
+    given = {name: options[name] for name in START_OPTIONS if options[name] is not None}
+    _ask_server(size, "start_ppo" if phase == "ppo" else "start_bc", f"{phase}/start", given)
+
+
+def _ask_server(size: int, action: Action, route: str, parameters: Options) -> None:
+    from snakeproj.launcher.client import post_to_server
+
+    if refusal := controls.actions(size)[action]:
+        raise refusal
+    try:
+        post_to_server(f"/api/stages/{size}/{route}", parameters)
+    except StateConflict as error:
+        if error.reason != "no_server":
+            raise
+        advice = f"start `serve` first, or train in this terminal with `train --stage {size}`"
+        raise StateConflict("no_server", f"No server is running to take the run: {advice}.") from None
+
+
+def _stop(size: int, options: Options) -> None:
+    controls.stop(size)
+    while probe(size).status == "stopping":
+        time.sleep(POLL_SECONDS)
+
+
+def _reset(size: int, options: Options) -> None:
+    if controls.actions(size)["reset"] is None and sys.stdin.isatty() and not options["yes"]:
+        phase = read_state(size).current_phase
+        doomed = f"all of Stage {size}'s {phase.upper()}" if phase else f"the folder of Stage {size}"
+        print(f"This deletes {doomed}. Go on? [y/N] ", end="", file=sys.stderr, flush=True)
+        if sys.stdin.readline().strip().lower() not in ("y", "yes"):
+            raise StateConflict("not_confirmed", "Nothing was reset.")
+    controls.reset(size)
+
+
+HANDLERS: dict[str, Callable[[int, Options], object]] = {
+    "show": lambda size, options: None,
+    "add": lambda size, options: controls.add_stage(size),
+    "start": _start,
+    "stop": _stop,
+    "resume": lambda size, options: _ask_server(size, "resume", "resume", {}),
+    "complete": lambda size, options: controls.complete(size),
+    "reopen": lambda size, options: controls.reopen(size),
+    "reset": _reset,
+}
+
+
+def _describe(stage: Stage) -> Document:
+    return {**model_to_dict(stage), "probe": asdict(probe(stage.size))}
+
+
+def _detail(size: int) -> Document:
+    stage = _describe(Stage.objects.load(size))
+    stage["phases"] = {phase: model_to_dict(Phase.objects.load(size, phase)) for phase in PHASES}
+    for phase, described in stage["phases"].items():
+        described["checkpoints"] = [model_to_dict(row) for row in Checkpoint.objects.of(size, phase)]
+    stage["actions"] = {
+        action: {"allowed": False, "reason": error.reason, "message": error.message}
+        if error
+        else {"allowed": True}
+        for action, error in controls.actions(size).items()
+    }
+    return stage
+
+
+def _stage_table(stages: list[Document]) -> Table:
+    table = Table("Stage", "Status", "BC", "PPO", "Last eval", "Worker", box=box.SIMPLE_HEAD, show_edge=False)
+    for stage in stages:
+        phases = (_phase_cell(stage[f"{phase}_status"], stage[f"{phase}_episode"]) for phase in PHASES)
+        coverage, worker = base.percent(stage["last_eval_coverage"]), stage["probe"]
+        status = stage["status"].replace("running", "in progress").replace("_", " ")
+        table.add_row(str(stage["size"]), status, *phases, coverage, worker["activity"] or worker["status"])
+    return table
+
+
+def _phase_cell(status: str, episode: int) -> str:
+    return "not started" if status == "not_started" else f"{status}, episode {episode}"
+
+
+def _phase_table(stage: Document) -> Table:
+    table = Table("Phase", "Recipe", "Seed", "Network", "Device", "Best", "Coverage", box=box.SIMPLE_HEAD)
+    for name, phase in stage["phases"].items():
+        best = next((row["id"] for row in phase["checkpoints"] if row["shelf"] == "best"), None)
+        cells = (phase["recipe"], phase["seed"], phase["network"], phase["device"], best)
+        shown = ("--" if cell is None else str(cell) for cell in cells)
+        table.add_row(name.upper(), *shown, base.percent(phase["best_coverage"]))
+    return table
+
+
+def _notes(stage: Document) -> list[str]:
+    allowed = [action.partition("_")[0] for action, verdict in stage["actions"].items() if verdict["allowed"]]
+    error = stage["probe"]["last_error"]
+    return [*([f"Last error: {error}"] if error else []), f"Allowed now: {', '.join(allowed)}."]

@@ -1,0 +1,121 @@
+import signal
+import threading
+from argparse import ArgumentParser
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from functools import partial
+from typing import Any
+
+from django.conf import settings
+from rich import progress as bars
+
+from snakeproj.management import base
+from snakeproj.management.arguments import add_start_arguments, board_size
+from snakeproj.management.display import PhaseBars, progress_bars
+from stages.models import Checkpoint, Phase
+from stages.storage.files import Document
+from stages.storage.layout import listed_sizes
+from stages.storage.paths import PhaseFolder
+from stages.terms import PHASES
+from training.overrides import parse_flags, tidy
+from training.runs.course import Course, run_course
+from training.runs.execution import run_launch
+from training.runs.limits import Limits
+from training.runs.monitor import Progress
+from training.runs.planning import StartOptions
+from training.runs.slot import Launch
+
+PHASE_FIELDS = ("stage_id", "phase", "status", "run_id", "recipe", "seed", "network", "device")
+BEST_FIELDS = ("id", "coverage", "step_count", "games", "wins", "path")
+
+
+class Command(base.Command):
+    help = (
+        "Train with no server: BC and then PPO, for each stage. Ctrl-C pauses, and running it again resumes."
+    )
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("--stage", required=True, metavar="10[,20,30]", help="The board sizes.")
+        parser.add_argument("--phase", choices=PHASES, help="Train this phase only.")
+        add_start_arguments(parser)
+        rounds_help = "K more rounds of each phase, in place of the recipe's budget."
+        parser.add_argument("--rounds", type=base.number(int, 0), metavar="K", help=rounds_help)
+        minutes_help = "Interrupt each phase after M minutes."
+        parser.add_argument("--minutes", type=base.number(float, 0), metavar="M", help=minutes_help)
+        set_help = "Override a setting, such as ppo.lr=3e-4. May be repeated."
+        parser.add_argument("--set", action="append", default=[], metavar="KEY=VALUE", help=set_help)
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        course = _course(options)
+        limits = Limits(rounds=options["rounds"], to_budget=True, minutes=options["minutes"])
+        with _pausing_on_signals() as shutdown, progress_bars() as shown:
+            trained = dict(run_course(course, partial(_train, shown, shutdown, limits)))
+        results = [_result(folder, trained.get(folder)) for folder in course.folders if _is_listed(folder)]
+        self.report(options, {"phases": results}, *map(_sentence, results))
+
+
+def _course(options: dict[str, Any]) -> Course:
+    sizes = tuple(board_size(text) for text in tidy(str(options["stage"])).split(","))
+    asked = StartOptions(
+        recipe=options["recipe"],
+        seed=options["seed"],
+        inherit=options["inherit"],
+        flags=parse_flags(options["set"]),
+        fallback_recipe=settings.SNAKE.default_recipe,
+    )
+    return Course(sizes, (options["phase"],) if options["phase"] else PHASES, asked)
+
+
+@contextmanager
+def _pausing_on_signals() -> Iterator[threading.Event]:
+    """The first signal asks for a pause. A second one gives up on the eval that follows the save."""
+    shutdown = threading.Event()
+
+    def pause(number: int, frame: object) -> None:
+        if shutdown.is_set() and number == signal.SIGINT:
+            raise KeyboardInterrupt
+        shutdown.set()
+
+    in_main = threading.current_thread() is threading.main_thread()
+    former = {one: signal.signal(one, pause) for one in (signal.SIGINT, signal.SIGTERM) if in_main}
+    try:
+        yield shutdown
+    finally:
+        for one, handler in former.items():
+            signal.signal(one, handler)
+
+
+def _train(
+    shown: bars.Progress, shutdown: threading.Event, limits: Limits, launch: Launch
+) -> Progress | None:
+    with closing(PhaseBars(shown, launch.folder)) as phase_bars:
+        return run_launch(launch, shutdown, limits=limits, on_beat=phase_bars.update)
+
+
+def _is_listed(folder: PhaseFolder) -> bool:
+    return folder.size in listed_sizes()
+
+
+def _result(folder: PhaseFolder, progress: Progress | None) -> Document:
+    phase = Phase.objects.load(folder.size, folder.phase)
+    result = {name: getattr(phase, name) for name in PHASE_FIELDS} | {"episode": phase.episode_count}
+    if progress:
+        result |= {"rounds": progress.rounds, "ended_by": progress.ending}
+        result |= {"round_seconds": progress.runtime.round_seconds}
+    for best in Checkpoint.objects.of(folder.size, folder.phase, "best"):
+        result["best"] = {name: getattr(best, name) for name in BEST_FIELDS}
+    return {name: value for name, value in result.items() if value is not None}
+
+
+def _sentence(result: Document) -> str:
+    name, best = f"Stage {result['stage_id']} {result['phase'].upper()}", result.get("best")
+    if best is None:
+        return f"{name}: {result['status'].replace('_', ' ')}."
+    score = f"coverage {base.percent(best['coverage'])}, {best['wins']} of {best['games']} won"
+    policy = f"{result['stage_id']}/{result['phase']}/best"
+    spent = result["status"] == "paused" and result.get("ended_by") == "budget"
+    return (
+        f"{name}: {result['status']} at episode {result['episode']}."
+        f" {policy} is {best['id']}: {score}, {best['step_count']} steps a game."
+        + (" `--rounds K` trains K more rounds." if spent else "")
+    )

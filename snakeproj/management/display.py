@@ -1,0 +1,103 @@
+"""Progress bars and log lines, on standard error."""
+
+import logging
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from rich import progress as bars
+
+from snakeproj.management.base import percent, plain_console
+from stages.storage.paths import PhaseFolder
+from training.learners.contracts import Activity
+from training.runs.monitor import Progress
+
+
+class _LinesAboveBars(logging.Handler):
+    def __init__(self, shown: bars.Progress) -> None:
+        super().__init__(logging.INFO)
+        self._console = shown.console
+
+    def emit(self, record: logging.LogRecord) -> None:
+        if record.levelno < logging.ERROR:  # an error ends the command, which prints it once
+            style = "yellow" if record.levelno == logging.WARNING else None
+            self._console.print(record.getMessage(), style=style, soft_wrap=True)
+
+
+@contextmanager
+def progress_bars() -> Iterator[bars.Progress]:
+    console = plain_console(sys.stderr)
+    shown = bars.Progress(
+        bars.TextColumn("{task.description}", markup=False),
+        bars.BarColumn(),
+        bars.MofNCompleteColumn(),
+        bars.TimeElapsedColumn(),
+        bars.TextColumn("{task.fields[note]}", markup=False),
+        console=console,
+        refresh_per_second=4,
+        redirect_stdout=False,
+        disable=not console.is_terminal,
+    )
+    logger, handler = logging.getLogger("training"), _LinesAboveBars(shown)
+    logger.setLevel(logging.INFO)
+    logger.addHandler(handler)
+    if console.is_terminal:
+        shown.start()
+    try:
+        yield shown
+    finally:
+        logger.removeHandler(handler)
+        if console.is_terminal:
+            shown.stop()
+
+
+class PhaseBars:
+    """One bar for a phase's rounds, and one below it for what the round is doing."""
+
+    def __init__(self, shown: bars.Progress, folder: PhaseFolder) -> None:
+        self._shown, self._advised = shown, False
+        self._rounds = shown.add_task(str(folder), total=None, note="")
+        self._activity = shown.add_task("  starting", total=None, note="")
+
+    def update(self, progress: Progress) -> None:
+        runtime, score = progress.runtime, progress.last_eval
+        note = f"coverage {percent(score.coverage)}, won {score.wins}/{score.games}" if score else ""
+        self._shown.update(self._rounds, completed=progress.rounds, total=progress.target_rounds, note=note)
+        doing = f"  {(runtime.activity or '').replace('_', ' ')}"
+        stopping = "stopping; Ctrl-C again skips the eval" if runtime.status == "stopping" else ""
+        self._shown.update(
+            self._activity,
+            description=doing,
+            completed=runtime.done,
+            total=runtime.total or None,
+            note=stopping,
+        )
+        self._advise(progress)
+
+    def _advise(self, progress: Progress) -> None:
+        runtime = progress.runtime
+        slow = runtime.recipe == "standard" and (runtime.device or "").startswith("cpu")
+        if slow and runtime.round_seconds is not None and not self._advised:
+            self._advised = True
+            advice = "`--recipe fast` is made for CPUs, and fills 10×10 in minutes"
+            self._shown.console.print(
+                f"A round of `standard` takes {runtime.round_seconds:.1f} s on this CPU. {advice}.",
+                soft_wrap=True,
+            )
+
+    def close(self) -> None:
+        self._shown.remove_task(self._activity)
+        self._shown.stop_task(self._rounds)
+
+
+class GamesBar:
+    """A monitor for games played outside a run."""
+
+    def __init__(self, shown: bars.Progress, title: str) -> None:
+        self._shown, self._task = shown, shown.add_task(title, total=None, note="")
+
+    def stop_requested(self) -> bool:
+        return False
+
+    def report(self, activity: Activity, done: int, total: int) -> None:
+        self._shown.update(self._task, completed=done, total=total)

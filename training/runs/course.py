@@ -1,0 +1,115 @@
+"""Phases trained one after another in this process, which is what `train` does."""
+
+import logging
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+
+from rollouts.game.terms import check_size
+from stages.errors import BadParameter, StateConflict
+from stages.storage import layout
+from stages.storage.locks import state_lock
+from stages.storage.paths import PhaseFolder
+from stages.storage.state import read_state
+from stages.terms import PhaseName
+from stages.transitions import SLOT_FREE
+from training.overrides import flatten
+from training.runs import controls, slot
+from training.runs.description import changes, read_run
+from training.runs.monitor import Progress
+from training.runs.planning import StartOptions, plan_run
+from training.runs.repair import repair_interrupted
+from training.runs.slot import Launch
+
+log = logging.getLogger(__name__)
+
+Trainer = Callable[[Launch], Progress | None]
+
+
+@dataclass(frozen=True)
+class Course:
+    sizes: tuple[int, ...]
+    phases: tuple[PhaseName, ...]
+    options: StartOptions
+
+    @property
+    def folders(self) -> list[PhaseFolder]:
+        return [PhaseFolder(size, phase) for size in sorted(set(self.sizes)) for phase in self.phases]
+
+    def remaining(self) -> list[PhaseFolder]:
+        return [one for one in self.folders if read_state(one.size).status(one.phase) != "completed"]
+
+
+def check_course(course: Course) -> None:
+    """Refuse now what would be refused hours in. Nothing is written."""
+    for size in course.sizes:
+        check_size(size)
+    for size in sorted(course.sizes):
+        if read_state(size).current_phase is None:
+            _check_may_begin(size, course)
+    for first in course.remaining()[:1]:
+        if read_state(first.size).status(first.phase) == "not_started":
+            plan_run(first, course.options)
+        else:
+            read_run(first)
+
+
+def _check_may_begin(size: int, course: Course) -> None:
+    if "bc" not in course.phases:
+        raise StateConflict(
+            "bc_not_completed", f"Stage {size} has no BC for PPO to start from: train it first."
+        )
+    previous = max((other for other in (*layout.listed_sizes(), *course.sizes) if other < size), default=None)
+    if previous is None or controls.is_completed(previous):
+        return
+    if previous not in course.sizes:
+        raise StateConflict(
+            "previous_stage_incomplete",
+            f"Stage {previous} must be completed before Stage {size} starts:"
+            f" give --stage {previous},{size}, or run `stage complete {previous}` after its PPO.",
+        )
+    if "ppo" not in course.phases:
+        raise BadParameter("bad_phase", f"Stage {size} needs the PPO of Stage {previous}: leave --phase out.")
+
+
+def run_course(course: Course, train: Trainer) -> Iterator[tuple[PhaseFolder, Progress]]:
+    """Train each unfinished phase, completing those that another follows. A stop ends the whole course."""
+    check_course(course)
+    remaining = course.remaining()
+    for folder in remaining:
+        progress = train(_launch(folder, course.options))
+        if progress is None:
+            return
+        stopped = progress.ending == "stop"
+        if not stopped and folder != remaining[-1]:
+            controls.complete(folder.size, folder.phase)
+        yield folder, progress
+        if stopped:
+            return
+
+
+def _launch(folder: PhaseFolder, options: StartOptions) -> Launch:
+    with state_lock():
+        if slot.is_busy():
+            raise SLOT_FREE.error(SLOT_FREE.reason, SLOT_FREE.message)
+        layout.prepare_data_folder()
+        repair_interrupted()
+        if folder.size not in layout.listed_sizes():
+            controls.add_stage(folder.size)
+        state = read_state(folder.size)
+        if state.status(folder.phase) == "paused":
+            _warn_of_ignored(folder, options)
+            return controls.resume(folder.size, folder.phase)
+        if folder.phase == "ppo" and state.bc_status == "paused":
+            controls.complete(folder.size, "bc")
+        return controls.start(folder.size, folder.phase, options)
+
+
+def _warn_of_ignored(folder: PhaseFolder, options: StartOptions) -> None:
+    run = read_run(folder)
+    asked = {"recipe": options.recipe, "seed": options.seed, **options.flags}
+    stored = {"recipe": run.recipe, "seed": run.seed, **flatten(run.settings)}
+    if ignored := changes(stored, {name: value for name, value in asked.items() if value is not None}):
+        advice = f"`stage reset {folder.size}` lets it start afresh"
+        log.warning(
+            "%s keeps its own settings, though the flags differ: %s. %s.", folder, "; ".join(ignored), advice
+        )
