@@ -11,7 +11,6 @@ from stages.storage.files import Document
 from stages.terms import DEFAULT_SIZES
 from training.runs.policy_names import resolve_policy
 
-MAX_GAMES = 1_000_000
 
 
 class Command(base.Command):
@@ -21,7 +20,7 @@ class Command(base.Command):
         names = "A .pt file, 10/ppo/best, 10/bc/latest, 10/bc/000000012, teacher:tree or teacher:cycle."
         parser.add_argument("policy", metavar="POLICY", help=names)
         parser.add_argument("--size", metavar="N", help="Default: the policy's own; for a teacher, 10.")
-        games = base.number(int, 1, MAX_GAMES)
+        games = base.number(int, 1)
         parser.add_argument("--games", type=games, default=100, metavar="G", help="Default: 100.")
         parser.add_argument("--seed", type=seed, default=0, metavar="S", help="Picks the games. Default: 0.")
 
