@@ -80,7 +80,10 @@ UNFINISHED = Rule(
     "Stage {size} is completed: reopen it first.",
 )
 SLOT_FREE = Rule(
-    "slot_busy", lambda f: not f.slot_busy, "Another run is training, and only one may.", TrainingBusy
+    "slot_busy",
+    lambda f: not f.slot_busy,
+    "A run is training, and only one may: stop it first.",
+    TrainingBusy,
 )
 
 RULES: dict[Action, tuple[Rule, ...]] = {

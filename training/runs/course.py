@@ -7,11 +7,9 @@ from dataclasses import dataclass
 from rollouts.game.terms import check_size
 from stages.errors import BadParameter, StateConflict
 from stages.storage import layout
-from stages.storage.locks import state_lock
 from stages.storage.paths import PhaseFolder
 from stages.storage.state import read_state
 from stages.terms import PhaseName
-from stages.transitions import SLOT_FREE
 from training.overrides import flatten
 from training.runs import controls, slot
 from training.runs.description import changes, read_run
@@ -88,9 +86,7 @@ def run_course(course: Course, train: Trainer) -> Iterator[tuple[PhaseFolder, Pr
 
 
 def _launch(folder: PhaseFolder, options: StartOptions) -> Launch:
-    with state_lock():
-        if slot.is_busy():
-            raise SLOT_FREE.error(SLOT_FREE.reason, SLOT_FREE.message)
+    with slot.kept_idle():
         layout.prepare_data_folder()
         repair_interrupted()
         if folder.size not in layout.listed_sizes():

@@ -5,6 +5,8 @@ operating-system lock, so a kill frees the slot, and a reused process id fools n
 """
 
 import secrets
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
@@ -16,6 +18,7 @@ from stages.storage.files import Shape
 from stages.storage.locks import short_lock, state_lock
 from stages.storage.paths import PhaseFolder, run_dir
 from stages.terms import PHASES, PhaseName, now_ms
+from stages.transitions import SLOT_FREE
 
 CLAIM_SECONDS = 30
 CLAIM: Shape = {"size": int, "phase": str, "token": str, "deadline_ms": int}
@@ -84,6 +87,15 @@ def live_launch(folder: PhaseFolder) -> Launch | None:
 
 def is_busy() -> bool:
     return queued() is not None or is_locked()
+
+
+@contextmanager
+def kept_idle() -> Iterator[None]:
+    """Refuse if a run is training, and let none start meanwhile."""
+    with state_lock():
+        if is_busy():
+            raise SLOT_FREE.error(SLOT_FREE.reason, SLOT_FREE.message)
+        yield
 
 
 def _try_lock() -> FileLock | None:

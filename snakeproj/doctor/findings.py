@@ -1,0 +1,21 @@
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from typing import Literal
+
+from stages.errors import MissingData
+
+Repair = Callable[[], object]
+
+
+@dataclass(frozen=True)
+class Finding:
+    level: Literal["ok", "note", "problem", "repaired"]
+    message: str
+    repair: Repair | None = None
+
+
+def unless_readable(read: Callable[[], object], repair: Repair | None) -> Iterator[Finding]:
+    try:
+        read()
+    except MissingData as error:
+        yield Finding("problem", error.message, repair)

@@ -1,0 +1,73 @@
+"""Whether this machine can train and serve."""
+
+import os
+import shutil
+from collections.abc import Iterator
+from importlib import import_module
+
+from django.conf import settings
+from django.contrib.staticfiles import finders
+from redis import RedisError
+
+from snakeproj.doctor.findings import Finding
+from stages.storage.paths import data_root
+from training.runs import stop_flags
+from training.runs.description import library_versions
+
+MODULES = ("torch", "stable_baselines3", "gymnasium", "numba", "celery", "waitress")
+COMFORTABLE_BYTES = 2 * 1024**3  # a phase of `standard` keeps about a gigabyte of checkpoints
+
+
+def check_installation() -> Iterator[Finding]:
+    broken = list(_broken_libraries())
+    yield from broken
+    if not broken:
+        yield Finding("ok", ", ".join(f"{name} {version}" for name, version in library_versions().items()))
+        yield _device()
+    yield _broker()
+    if finders.find("console/index.html") is None:
+        yield Finding("problem", "The built console is missing: run `npm --prefix frontend run build`.")
+    yield _data_folder()
+    if settings.SNAKE_OVERRIDES:
+        listed = ", ".join(f"{key}={value}" for key, value in settings.SNAKE_OVERRIDES.items())
+        yield Finding("note", f"The environment overrides the recipes: {listed}.")
+
+
+def _broken_libraries() -> Iterator[Finding]:
+    for name in MODULES:
+        try:
+            import_module(name)
+        except Exception as error:  # a broken binary wheel can fail in any way
+            yield Finding("problem", f"{name} cannot be imported ({error}): run `uv sync`.")
+
+
+def _device() -> Finding:
+    from training.policies.devices import choose_device
+    from training.policies.networks.registry import ARCHITECTURES
+
+    wanted = settings.SNAKE_OVERRIDES.get("snake.device", "auto")
+    return Finding(
+        "ok", f"Training would use the device {choose_device(wanted, ARCHITECTURES['compact'], 10).type}."
+    )
+
+
+def _broker() -> Finding:
+    if settings.SNAKE_REDIS_URL:
+        try:
+            stop_flags.connect(settings.SNAKE_REDIS_URL).ping()
+        except (RedisError, ValueError) as error:
+            return Finding("problem", f"The Redis of REDIS_URL does not answer: {error}")
+        return Finding("ok", "The Redis of REDIS_URL answers.")
+    if server := shutil.which("redis-server") or shutil.which("valkey-server"):
+        return Finding("ok", f"`serve` would start a private {server}.")
+    return Finding("note", "There is no redis-server on PATH, so `serve` would queue its tasks in files.")
+
+
+def _data_folder() -> Finding:
+    root = data_root()
+    nearest = next(path for path in (root, *root.parents) if path.exists())
+    if not os.access(nearest, os.W_OK):
+        return Finding("problem", f"The data folder {root} cannot be written.")
+    free = shutil.disk_usage(nearest).free
+    message = f"The data folder is {root}, with {free / 1024**3:.1f} GB free."
+    return Finding("ok" if free >= COMFORTABLE_BYTES else "note", message)
