@@ -7,8 +7,8 @@ paths:
   /api/checkpoints:
     get:
       operationId: list_checkpoints
-      description: 'Checkpoints, filtered by `stage_id`, `phase` and `type`: each
-        phase''s best, then its latest, newest first.'
+      description: Each phase's best, then its latest, newest first. Filter by `stage_id`,
+        `phase` and `type`.
       parameters:
       - in: query
         name: phase
@@ -296,8 +296,8 @@ paths:
   /api/rollouts/{rollout_id}:
     get:
       operationId: get_rollout
-      description: One game, named by its id with `stage_id`, `phase` and `source`.
-        `offset` and `limit` choose the steps.
+      description: One game. It needs `stage_id`, `phase` and `source`; `offset` and
+        `limit` choose the steps.
       parameters:
       - in: query
         name: limit
@@ -305,8 +305,7 @@ paths:
           type: integer
           maximum: 2048
           minimum: 0
-        description: By default, all of a game of up to 2048 steps, and 200 of a longer
-          one.
+        description: By default the whole game, or 200 steps if it has more than 2048.
       - in: query
         name: offset
         schema:
@@ -515,7 +514,7 @@ paths:
   /api/stages/{stage_id}/{phase}/complete:
     get:
       operationId: complete_phase_by_get
-      description: Mark the paused phase as completed.
+      description: Complete this phase, which must be paused.
       parameters:
       - in: path
         name: phase
@@ -584,7 +583,7 @@ paths:
           description: '5001: the disk, the broker or the server failed.'
     post:
       operationId: complete_phase
-      description: Mark the paused phase as completed.
+      description: Complete this phase, which must be paused.
       parameters:
       - in: path
         name: phase
@@ -706,7 +705,7 @@ paths:
   /api/stages/{stage_id}/{phase}/resume:
     get:
       operationId: resume_phase_by_get
-      description: Go on from the paused phase's newest readable checkpoint.
+      description: Resume this phase, which must be the current one.
       parameters:
       - in: path
         name: phase
@@ -775,7 +774,7 @@ paths:
           description: '5001: the disk, the broker or the server failed.'
     post:
       operationId: resume_phase
-      description: Go on from the paused phase's newest readable checkpoint.
+      description: Resume this phase, which must be the current one.
       parameters:
       - in: path
         name: phase
@@ -1020,8 +1019,8 @@ paths:
   /api/stages/{stage_id}/{phase}/stop:
     get:
       operationId: stop_phase_by_get
-      description: Ask the run to stop. The phase turns `paused` once its weights
-        and their eval are on disk.
+      description: Stop this phase. It turns `paused` once its weights and their eval
+        are on disk.
       parameters:
       - in: path
         name: phase
@@ -1090,8 +1089,8 @@ paths:
           description: '5001: the disk, the broker or the server failed.'
     post:
       operationId: stop_phase
-      description: Ask the run to stop. The phase turns `paused` once its weights
-        and their eval are on disk.
+      description: Stop this phase. It turns `paused` once its weights and their eval
+        are on disk.
       parameters:
       - in: path
         name: phase
@@ -1161,7 +1160,7 @@ paths:
   /api/stages/{stage_id}/complete:
     post:
       operationId: complete_stage
-      description: Complete whichever phase is paused.
+      description: Mark the paused phase as completed.
       parameters:
       - in: path
         name: stage_id
@@ -1223,7 +1222,8 @@ paths:
   /api/stages/{stage_id}/pause:
     post:
       operationId: pause_stage
-      description: Stop whichever phase is running.
+      description: Ask the run to stop. The phase turns `paused` once its weights
+        and their eval are on disk.
       parameters:
       - in: path
         name: stage_id
@@ -1472,7 +1472,7 @@ paths:
   /api/stages/{stage_id}/resume:
     post:
       operationId: resume_stage
-      description: Resume whichever phase is paused.
+      description: Go on from the paused phase's newest readable checkpoint.
       parameters:
       - in: path
         name: stage_id
@@ -1780,7 +1780,9 @@ components:
         checkpoint_id:
           type: string
         progress:
-          $ref: '#/components/schemas/Progress'
+          allOf:
+          - $ref: '#/components/schemas/Progress'
+          description: In percent.
         error:
           oneOf:
           - $ref: '#/components/schemas/Error'
@@ -2030,6 +2032,14 @@ components:
           oneOf:
           - $ref: '#/components/schemas/Phase'
           - $ref: '#/components/schemas/Null'
+        alive:
+          type: boolean
+          description: A process is training it, or a worker is about to.
+        pid:
+          type:
+          - integer
+          - 'null'
+          description: The process of the last run.
         heartbeat_at_ms:
           type:
           - integer
@@ -2064,11 +2074,13 @@ components:
           - 'null'
       required:
       - activity
+      - alive
       - device
       - effective_training
       - heartbeat_at_ms
       - last_error
       - phase
+      - pid
       - progress
       - recipe
       - round_seconds
@@ -2481,7 +2493,7 @@ components:
     Stats:
       type: object
       properties:
-        training_starts:
+        starts:
           $ref: '#/components/schemas/SuccessRate'
         eval_rollouts:
           $ref: '#/components/schemas/SuccessRate'
@@ -2489,20 +2501,17 @@ components:
           $ref: '#/components/schemas/SuccessRate'
         coverage:
           $ref: '#/components/schemas/CoverageByPhase'
-        checkpoints_generated:
+        checkpoints:
           type: integer
-        events:
-          type: object
-          additionalProperties:
-            type: integer
-          description: How often each has happened.
+        rollout_plays:
+          type: integer
       required:
-      - checkpoints_generated
+      - checkpoints
       - coverage
       - eval_rollouts
-      - events
       - manual_rollouts
-      - training_starts
+      - rollout_plays
+      - starts
     Step:
       type: object
       properties:
@@ -2624,5 +2633,7 @@ components:
       - queued
       - running
       - stopping
+      - stopped
       - failed
+      - crashed
       type: string

@@ -9,6 +9,7 @@ from snakeproj.config import load_config
 SNAKE = load_config()
 SNAKE_DATA_DIR = SNAKE.data_dir
 SNAKE_REDIS_URL = SNAKE.redis_url
+SNAKE_SERVER_URL = SNAKE.server_url
 SNAKE_OVERRIDES = SNAKE.overrides
 
 LOOPBACK_NAMES = ["127.0.0.1", "localhost", "[::1]"]

@@ -1,16 +1,18 @@
 """Django admin with no database and no accounts: a site and change lists that only show."""
 
-from collections.abc import Callable, Iterable
 from datetime import UTC, datetime
 from typing import Any
 
-from django.contrib import admin
+from django.contrib import admin, messages
+from django.contrib.admin.utils import unquote
 from django.db.models import Model
 from django.http import Http404, HttpRequest
+from django.shortcuts import redirect
+from django.template.response import TemplateResponse
 from django.urls import URLPattern, URLResolver
 from django.views.decorators.http import require_safe
 
-from stages.storage.queryset import ListQuerySet
+from stages.storage.layout import listed_sizes
 
 
 class InspectionSite(admin.AdminSite):
@@ -18,6 +20,11 @@ class InspectionSite(admin.AdminSite):
     index_title = "Inspect the data folder"
     index_template = "admin/inspection_index.html"
     final_catch_all_view = False
+
+    def register(self, model_or_iterable: Any, admin_class: Any = None, **options: Any) -> None:
+        """Django's auth app registers its users and groups too, and no table holds those."""
+        if admin_class is not None and issubclass(admin_class, InspectionAdmin):
+            super().register(model_or_iterable, admin_class, **options)
 
     def has_permission(self, request: HttpRequest) -> bool:
         return True
@@ -38,16 +45,25 @@ class InspectionSite(admin.AdminSite):
 
 
 class InspectionAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
-    """Shows the rows that `rows` reads from the data folder, afresh for each request."""
+    """Shows a model's rows, which its manager reads from the data folder for each request."""
 
-    rows: Callable[[], Iterable[Model]]
     actions = None
     show_facets = admin.ShowFacets.NEVER
     list_per_page = 50
-    change_form_template = "admin/inspection_detail.html"
 
-    def get_queryset(self, request: HttpRequest) -> Any:
-        return ListQuerySet(self.model, self.rows())
+    def change_view(
+        self, request: HttpRequest, object_id: str, form_url: str = "", extra_context: Any = None
+    ) -> Any:
+        """A table of the row's fields. Django's own form would look its content type up in the database."""
+        row = self.get_object(request, unquote(object_id))
+        if row is None:
+            self.message_user(
+                request, f"There is no {self.opts.verbose_name} {object_id} now.", messages.WARNING
+            )
+            return redirect(f"admin:{self.opts.app_label}_{self.opts.model_name}_changelist")
+        fields = [(field.verbose_name, getattr(row, field.name)) for field in self.opts.fields]
+        context = {**self.admin_site.each_context(request), "title": str(row), "opts": self.opts}
+        return TemplateResponse(request, "admin/inspection_detail.html", context | {"fields": fields})
 
     def get_urls(self) -> list[URLPattern]:
         return [url for url in super().get_urls() if (url.name or "").endswith(("_changelist", "_change"))]
@@ -68,9 +84,25 @@ class InspectionAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
         return False
 
 
-class PresentValuesFilter(admin.AllValuesFieldListFilter):
-    """Offers the values that the rows have. Django's own filter would ask the database for them."""
+class StageFilter(admin.SimpleListFilter):
+    """Django's own filter for a number would ask the database for its values."""
+
+    title = "stage"
+    parameter_name = "stage"
+
+    def lookups(self, request: HttpRequest, model_admin: Any) -> list[tuple[str, str]]:
+        return [(str(size), f"Stage {size}") for size in listed_sizes()]
+
+    def queryset(self, request: HttpRequest, queryset: Any) -> Any:
+        return queryset.filter(stage_id__iexact=self.value()) if self.value() else queryset
 
 
-def moment(milliseconds: int | None) -> datetime | None:
-    return datetime.fromtimestamp(milliseconds / 1000, UTC) if milliseconds else None
+def time_column(field: str, title: str) -> Any:
+    """A sortable column that shows a field of milliseconds as a date and time."""
+
+    @admin.display(description=title, ordering=field)
+    def column(model_admin: Any, row: Model) -> datetime | None:
+        milliseconds = getattr(row, field)
+        return datetime.fromtimestamp(milliseconds / 1000, UTC) if milliseconds else None
+
+    return column

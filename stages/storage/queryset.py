@@ -61,9 +61,6 @@ class ListQuerySet:
             rows.sort(key=partial(_sort_key, name.removeprefix("-")), reverse=name.startswith("-"))
         return ListQuerySet(self.model, rows)
 
-    def distinct_values(self, name: str) -> list[Any]:
-        return sorted({getattr(row, name) for row in self._rows} - {None})
-
     def _matches(self, row: Model, condition: Any) -> bool:
         if not isinstance(condition, Q):
             return self._satisfies(row, *condition)

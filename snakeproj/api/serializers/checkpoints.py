@@ -2,6 +2,7 @@
 
 from rest_framework import serializers
 
+from rollouts.manual import MANUAL_ROLLOUTS
 from snakeproj.api.serializers.common import (
     CHECKPOINT_TYPES,
     JOB_STATUSES,
@@ -10,8 +11,6 @@ from snakeproj.api.serializers.common import (
     ProgressSerializer,
     Shape,
 )
-
-MANUAL_ROLLOUTS = 10
 
 
 class CheckpointSerializer(Shape):
@@ -42,8 +41,17 @@ class CheckpointFilterSerializer(Shape):
 class ManualRolloutsSerializer(Shape):
     stage_id = serializers.IntegerField(required=False, help_text="Needed only when the id is ambiguous.")
     phase = serializers.ChoiceField(PHASES, required=False, help_text="Needed only when the id is ambiguous.")
-    count = serializers.IntegerField(required=False, min_value=MANUAL_ROLLOUTS, max_value=MANUAL_ROLLOUTS)
-    source = serializers.RegexField(r"^manual$", required=False)  # type: ignore[assignment]
+    count = serializers.IntegerField(
+        required=False,
+        min_value=MANUAL_ROLLOUTS,
+        max_value=MANUAL_ROLLOUTS,
+        error_messages=dict.fromkeys(
+            ("min_value", "max_value"), f"A set always has {MANUAL_ROLLOUTS} games."
+        ),
+    )
+    source = serializers.RegexField(
+        r"^manual$", required=False, error_messages={"invalid": "Only `manual` can be generated."}
+    )  # type: ignore[assignment]
 
 
 class JobSerializer(Shape):
@@ -52,7 +60,7 @@ class JobSerializer(Shape):
     stage_id = serializers.IntegerField()
     phase = serializers.ChoiceField(PHASES)
     checkpoint_id = serializers.CharField()
-    progress = ProgressSerializer()
+    progress = ProgressSerializer(help_text="In percent.")
     error = ErrorSerializer(allow_null=True)
     created_at_ms = serializers.IntegerField()
     updated_at_ms = serializers.IntegerField()

@@ -9,7 +9,7 @@ from training.recipes import RECIPES
 
 PHASES = ["bc", "ppo"]
 PHASE_STATUSES = ["not_started", "running", "paused", "completed"]
-WORKER_STATUSES = ["idle", "queued", "running", "stopping", "failed"]
+WORKER_STATUSES = ["idle", "queued", "running", "stopping", "stopped", "failed", "crashed"]
 ACTIVITIES = ["starting", "collecting", "training", "warming_up", "evaluating", "stopping"]
 JOB_STATUSES = ["queued", "running", "succeeded", "failed"]
 INHERIT_CHOICES = ["best", "latest", "none"]

@@ -138,5 +138,5 @@ class RolloutQuerySerializer(Shape):
         required=False,
         min_value=0,
         max_value=MAX_WINDOW,
-        help_text=f"By default, all of a game of up to {MAX_WINDOW} steps, and {DEFAULT_WINDOW} of a longer one.",
+        help_text=f"By default the whole game, or {DEFAULT_WINDOW} steps if it has more than {MAX_WINDOW}.",
     )

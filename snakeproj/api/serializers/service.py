@@ -42,9 +42,9 @@ class CoverageByPhaseSerializer(Shape):
 
 
 class StatsSerializer(Shape):
-    training_starts = SuccessRateSerializer()
+    starts = SuccessRateSerializer()
     eval_rollouts = SuccessRateSerializer()
     manual_rollouts = SuccessRateSerializer()
     coverage = CoverageByPhaseSerializer()
-    checkpoints_generated = serializers.IntegerField()
-    events = serializers.DictField(child=serializers.IntegerField(), help_text="How often each has happened.")
+    checkpoints = serializers.IntegerField()
+    rollout_plays = serializers.IntegerField()

@@ -16,8 +16,8 @@ from snakeproj.api.serializers.common import (
     StoredShape,
 )
 from snakeproj.api.serializers.rollouts import RolloutItemSerializer
+from training.runs.planning import MAX_SEED
 
-MAX_SEED = 2**32 - 1
 MAX_LOG_LINES = 1000
 
 
@@ -26,6 +26,8 @@ class ProbeSerializer(Shape):
     stale_running = serializers.BooleanField(help_text="A phase is `running` but its run has died.")
     status = serializers.ChoiceField(WORKER_STATUSES)
     phase = serializers.ChoiceField(PHASES, allow_null=True)
+    alive = serializers.BooleanField(help_text="A process is training it, or a worker is about to.")
+    pid = serializers.IntegerField(allow_null=True, help_text="The process of the last run.")
     heartbeat_at_ms = serializers.IntegerField(allow_null=True)
     last_error = serializers.CharField(allow_null=True, help_text="Why the last run ended badly.")
     activity = serializers.ChoiceField(ACTIVITIES, allow_null=True)

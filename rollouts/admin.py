@@ -1,0 +1,32 @@
+from urllib.parse import quote, urlencode
+
+from django.contrib import admin
+from django.utils.html import format_html
+
+from rollouts.models import Rollout
+from stages.inspection import InspectionAdmin, StageFilter, time_column
+
+
+@admin.register(Rollout)
+class RolloutAdmin(InspectionAdmin):
+    list_display = (
+        "rollout_id",
+        "stage_id",
+        "phase",
+        "source",
+        "coverage",
+        "steps",
+        "length_max",
+        "end_reason",
+        "is_best",
+        "created",
+        "replay",
+    )
+    list_filter = (StageFilter, "phase", "source", "is_best")
+    search_fields = ("key", "end_reason", "path")
+    ordering = ("-created_at_ms",)
+    created = time_column("created_at_ms", "created")
+
+    def replay(self, row: Rollout) -> str:
+        query = urlencode({"stage_id": row.stage_id, "phase": row.phase, "source": row.source})
+        return format_html('<a href="/rollouts/{}?{}">Play</a>', quote(row.rollout_id, safe=""), query)

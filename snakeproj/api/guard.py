@@ -1,0 +1,43 @@
+"""Keeps other web pages from changing anything. A mere GET can delete data, so CSRF checks are not enough."""
+
+from django.http import HttpRequest, HttpResponse
+from django.middleware.csrf import CsrfViewMiddleware
+
+from snakeproj.api.errors import RequestRefused
+
+# Not Sec-Fetch-Mode, which Node's fetch sends too.
+BROWSER_HEADERS = ("Sec-Fetch-Site", "Sec-Purpose", "Origin")
+
+
+def check_may_act(request: HttpRequest) -> None:
+    """Let through scripts, the console and the browsable API's forms. Refuse any other browser request."""
+    if not _is_from_browser(request) or _is_from_console(request) or _has_csrf_token(request):
+        return
+    raise RequestRefused(
+        "browser_request_refused",
+        "Nothing was changed: a browser may do this only from the console, or with this page's POST button.",
+        403,
+    )
+
+
+def _is_from_browser(request: HttpRequest) -> bool:
+    # Chromium sends no Sec-Fetch-* to a plain-http host name, which leaves the user agent.
+    has_browser_header = any(name in request.headers for name in BROWSER_HEADERS)
+    return has_browser_header or "Mozilla/" in request.headers.get("User-Agent", "")
+
+
+def _is_from_console(request: HttpRequest) -> bool:
+    # A page on another origin could add this header only after a CORS preflight, and none succeeds.
+    return "X-Requested-With" in request.headers
+
+
+class _TokenCheck(CsrfViewMiddleware):
+    def _reject(self, request: HttpRequest, reason: str) -> HttpResponse:
+        return HttpResponse(status=403)
+
+
+def _has_csrf_token(request: HttpRequest) -> bool:
+    if request.method != "POST":  # Django's check waves every GET through
+        return False
+    check = _TokenCheck(lambda request: HttpResponse())
+    return check.process_view(request, check, (), {}) is None

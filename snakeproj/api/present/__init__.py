@@ -1,0 +1,1 @@
+"""Gathers, from the managers and the probe, what the serializers describe."""

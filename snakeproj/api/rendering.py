@@ -1,0 +1,32 @@
+"""How replies are written: JSON for programs, and the browsable API for people."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import orjson
+from rest_framework.fields import ChoiceField
+from rest_framework.renderers import BrowsableAPIRenderer, JSONRenderer
+
+
+class FastJSONRenderer(JSONRenderer):
+    """A window of a long game is megabytes of cells, which orjson writes many times faster."""
+
+    def render(
+        self,
+        data: Any,
+        accepted_media_type: str | None = None,
+        renderer_context: Mapping[str, Any] | None = None,
+    ) -> bytes:
+        indented = self.get_indent(accepted_media_type or "", renderer_context or {})
+        return orjson.dumps(data, option=orjson.OPT_INDENT_2 if indented else None)
+
+
+class BrowsableRenderer(BrowsableAPIRenderer):
+    template = "rest_framework/snakelab.html"
+
+    def render_form_for_serializer(self, serializer: Any) -> Any:
+        # Without a blank option, a form would send the first choice of a parameter that the user left alone.
+        for field in serializer.fields.values():
+            if isinstance(field, ChoiceField) and not field.required:
+                field.allow_blank = True
+        return super().render_form_for_serializer(serializer)

@@ -1,0 +1,33 @@
+"""The routes under /api. None has a trailing slash."""
+
+from django.urls import path
+from drf_spectacular.views import SpectacularAPIView
+
+from snakeproj.api.views import checkpoints, controls, rollouts, service, stages
+
+STAGE = "stages/<int:stage_id>"
+PHASE = f"{STAGE}/<str:phase>"
+
+urlpatterns = [
+    path("health", service.HealthView.as_view()),
+    path("recipes", service.RecipesView.as_view()),
+    path("stats", service.StatsView.as_view()),
+    path("schema", SpectacularAPIView.as_view()),
+    path("stages", stages.StageListView.as_view()),
+    path(STAGE, stages.StageDetailView.as_view()),
+    path(f"{STAGE}/pause", controls.PauseStageView.as_view()),
+    path(f"{STAGE}/resume", controls.ResumeStageView.as_view()),
+    path(f"{STAGE}/complete", controls.CompleteStageView.as_view()),
+    path(f"{STAGE}/reopen", controls.ReopenStageView.as_view()),
+    path(f"{STAGE}/reset", controls.ResetStageView.as_view()),
+    path(f"{PHASE}/start", controls.StartPhaseView.as_view()),
+    path(f"{PHASE}/resume", controls.ResumePhaseView.as_view()),
+    path(f"{PHASE}/stop", controls.StopPhaseView.as_view()),
+    path(f"{PHASE}/complete", controls.CompletePhaseView.as_view()),
+    path(f"{PHASE}/log", stages.PhaseLogView.as_view()),
+    path("checkpoints", checkpoints.CheckpointListView.as_view()),
+    path("checkpoints/<str:checkpoint_id>/rollouts", checkpoints.ManualRolloutsView.as_view()),
+    path("jobs/<str:job_id>", checkpoints.JobView.as_view()),
+    path("rollouts", rollouts.RolloutListView.as_view()),
+    path("rollouts/<str:rollout_id>", rollouts.RolloutView.as_view()),
+]

@@ -1,0 +1,70 @@
+"""The Celery app, and the one way that work reaches it."""
+
+import hashlib
+from typing import Any
+
+from celery import Celery
+from django.conf import settings
+from kombu.exceptions import KombuError
+from redis import RedisError
+
+from snakeproj.launcher.file_transport import queue_folder
+from stages.errors import SnakeLabError
+from stages.storage.paths import data_root
+from training import tasks
+from training.runs.slot import Launch
+
+TRAINING, JOBS = "training", "jobs"
+FILE_POLL_SECONDS = 0.1
+BROKER_PATIENCE_SECONDS = 2
+
+
+def queue_name(kind: str) -> str:
+    """Two data folders may share one Redis, and neither's workers may take the other's tasks."""
+    return f"{kind}-{hashlib.sha256(bytes(data_root().resolve())).hexdigest()[:12]}"
+
+
+def build_app() -> Celery:
+    # No Django fix-up: it only tends database connections, and there are none.
+    app = Celery("snakelab", fixups=[])
+    app.conf.update(
+        **_broker_settings(),
+        task_ignore_result=True,
+        task_acks_late=False,  # a crashed run must not come back by itself
+        worker_prefetch_multiplier=1,
+        worker_enable_remote_control=False,
+        broker_connection_retry_on_startup=True,
+        broker_connection_max_retries=None,
+    )
+    return app
+
+
+def _broker_settings() -> dict[str, Any]:
+    if settings.SNAKE_REDIS_URL:
+        url = settings.SNAKE_REDIS_URL.replace("unix://", "redis+socket://", 1)
+        options = {"socket_connect_timeout": BROKER_PATIENCE_SECONDS, "socket_timeout": 5}
+        extras: dict[str, Any] = {"worker_disable_prefetch": True}
+    else:
+        url, folder = "filesystem://localhost", str(queue_folder())
+        options = {"data_folder_in": folder, "data_folder_out": folder, "polling_interval": FILE_POLL_SECONDS}
+        extras = {"broker_transport": "snakeproj.launcher.file_transport:Transport"}
+    # Not `broker_url`, which another project's CELERY_BROKER_URL would override.
+    return {"broker_read_url": url, "broker_write_url": url, "broker_transport_options": options, **extras}
+
+
+def queue_training(launch: Launch) -> None:
+    _send(tasks.train_phase.name, TRAINING, list(launch), "training")
+
+
+def queue_manual_rollouts(job_id: str) -> None:
+    _send(tasks.play_manual_rollouts.name, JOBS, [job_id], "the job")
+
+
+def _send(task: str, kind: str, arguments: list[Any], what: str) -> None:
+    # A connection of its own each time: tasks are rare, and a kept one would not survive a Redis restart.
+    try:
+        with build_app() as app, app.connection_for_write() as connection:
+            connection.ensure_connection(interval_start=0.2, interval_step=0, timeout=BROKER_PATIENCE_SECONDS)
+            app.send_task(task, arguments, queue=queue_name(kind), connection=connection, retry=False)
+    except (KombuError, RedisError, OSError) as error:
+        raise SnakeLabError("broker_unavailable", f"Could not queue {what}: {error}") from error

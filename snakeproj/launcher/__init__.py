@@ -1,0 +1,1 @@
+"""`serve`: the broker, the two workers and the web server, started and ended together."""

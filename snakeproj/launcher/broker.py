@@ -1,0 +1,102 @@
+"""Chooses the broker: the user's Redis, else a private one, else files."""
+
+import logging
+import os
+import shutil
+import tempfile
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import NamedTuple
+from urllib.parse import quote, urlsplit
+
+import redis
+from redis.backoff import NoBackoff
+from redis.retry import Retry
+
+from snakeproj.config import child_environment
+from snakeproj.launcher.children import Child
+from snakeproj.launcher.file_transport import queue_folder
+from stages.errors import SnakeLabError
+from stages.storage import files
+
+logger = logging.getLogger(__name__)
+
+PROGRAMS = ("redis-server", "valkey-server")
+SOCKET_PATH_LIMIT = 104
+START_SECONDS = 10
+
+
+class Broker(NamedTuple):
+    description: str
+    redis_url: str = ""
+    child: Child | None = None
+
+
+FILES = Broker("Celery's filesystem transport (there is no REDIS_URL, and no Redis to start)")
+
+
+@contextmanager
+def running_broker(given_url: str | None, may_start_redis: bool, inherited: list[int]) -> Iterator[Broker]:
+    program = next(filter(None, map(shutil.which, PROGRAMS)), None) if may_start_redis else None
+    files.remove_all_but(queue_folder(), set())
+    if given_url:
+        yield _given_redis(given_url)
+    elif program:
+        with _private_redis(program, inherited) as broker:
+            yield broker
+    else:
+        yield FILES
+
+
+def _given_redis(url: str) -> Broker:
+    parts = urlsplit(url)
+    place = parts.netloc.rpartition("@")[2] + parts.path  # without the password
+    if fault := _fault(url):
+        raise SnakeLabError("broker_unavailable", f"REDIS_URL: the Redis at {place} cannot be used: {fault}")
+    return Broker(f"Redis at {place}, from REDIS_URL", url)
+
+
+@contextmanager
+def _private_redis(program: str, inherited: list[int]) -> Iterator[Broker]:
+    with tempfile.TemporaryDirectory(prefix="snakelab-", dir=_socket_parent()) as folder:
+        socket = Path(folder) / "redis.sock"
+        address = ["--port", "0", "--unixsocket", str(socket), "--unixsocketperm", "700"]
+        no_files = ["--dir", folder, "--save", "", "--appendonly", "no", "--logfile", os.devnull]
+        child = Child("broker", [program, *address, *no_files], child_environment(), inherited)
+        try:
+            url = f"unix://{socket}"
+            if _comes_up(child, url):
+                yield Broker(f"a private {Path(program).name} on {socket}", url, child)
+            else:
+                logger.warning("%s did not start.", program)
+                yield FILES
+        finally:
+            child.kill()
+
+
+def _socket_parent() -> str:
+    """The usual temporary folder, unless a socket in it would have too long a path, or no plain URL."""
+    usual = tempfile.gettempdir()
+    fits = len(f"{usual}/snakelab-12345678/redis.sock") < SOCKET_PATH_LIMIT
+    return usual if fits and quote(usual) == usual else "/tmp"
+
+
+def _comes_up(child: Child, url: str) -> bool:
+    deadline = time.monotonic() + START_SECONDS
+    while child.alive and time.monotonic() < deadline:
+        if _fault(url) is None:
+            return True
+        time.sleep(0.01)
+    return False
+
+
+def _fault(url: str) -> str | None:
+    try:
+        patience = {"socket_connect_timeout": 3, "socket_timeout": 3, "retry": Retry(NoBackoff(), 0)}
+        with redis.Redis.from_url(url, **patience) as client:
+            client.ping()
+    except (redis.RedisError, OSError, ValueError) as error:
+        return str(error)
+    return None

@@ -1,0 +1,83 @@
+"""One `serve` for each data folder: who has it, and where that server listens."""
+
+import fcntl
+import logging
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import BinaryIO
+
+from stages.errors import MissingData, SnakeLabError, StateConflict
+from stages.storage import files
+from stages.storage.paths import data_root, run_dir
+
+logger = logging.getLogger(__name__)
+
+PROBE_PATIENCE_SECONDS = 1.0
+
+
+def _address_path() -> Path:
+    return run_dir() / "serve.json"
+
+
+def _open_lock(name: str) -> BinaryIO:
+    path = run_dir() / f"{name}.lock"
+    files.make_folder(path.parent)
+    with files.changing(path):
+        return path.open("ab")
+
+
+def _try_lock(file: BinaryIO, mode: int = fcntl.LOCK_EX, patience: float = 0) -> bool:
+    deadline = time.monotonic() + patience
+    while True:
+        with suppress(BlockingIOError):
+            fcntl.flock(file, mode | fcntl.LOCK_NB)
+            return True
+        if time.monotonic() >= deadline:
+            return False
+        time.sleep(0.02)
+
+
+@contextmanager
+def sole_server() -> Iterator[int]:
+    """Take the data folder, and yield a descriptor for every child to inherit.
+
+    Its lock lasts until the last process that has it ends, which is what the next `serve` waits for.
+    """
+    with _open_lock("serve") as own, _open_lock("serve-children") as family:
+        # A look from `live_server_url` holds the lock for an instant.
+        if not _try_lock(own, patience=PROBE_PATIENCE_SECONDS):
+            where = f" at {url}" if (url := _stored_url()) else ""
+            raise StateConflict("already_serving", f"Snake Lab is already serving {data_root()}{where}.")
+        files.remove(_address_path())
+        if not _try_lock(family):
+            logger.info("Waiting for the previous server's processes to save and end.")
+            fcntl.flock(family, fcntl.LOCK_EX)
+        try:
+            yield family.fileno()
+        finally:
+            with suppress(SnakeLabError):
+                files.remove(_address_path())
+
+
+def announce(url: str) -> None:
+    try:
+        files.write_json(_address_path(), {"url": url}, durable=False)
+    except SnakeLabError as error:  # a full disk must not keep the user from the console's reset button
+        logger.warning("%s The `stage` command will not find this server.", error.message)
+
+
+def live_server_url() -> str | None:
+    url = _stored_url()
+    if url is None:
+        return None
+    with _open_lock("serve") as lock:
+        return None if _try_lock(lock, fcntl.LOCK_SH) else url
+
+
+def _stored_url() -> str | None:
+    try:
+        return str(files.read_json(_address_path(), {"url": str})["url"])
+    except MissingData:
+        return None

@@ -1,0 +1,156 @@
+"""Starts the processes, restarts one that dies, and ends them in order."""
+
+import logging
+import signal
+import socket
+import sys
+import threading
+import time
+import webbrowser
+from collections.abc import Sequence
+from contextlib import ExitStack, suppress
+from dataclasses import dataclass
+
+from django.conf import settings
+
+from snakeproj.config import child_environment
+from snakeproj.launcher import presence
+from snakeproj.launcher.address import host_name, listen
+from snakeproj.launcher.broker import running_broker
+from snakeproj.launcher.children import Child
+from snakeproj.launcher.client import is_healthy
+from stages.errors import SnakeLabError, WriteFailed
+from stages.storage.layout import prepare_data_folder
+from stages.storage.paths import data_root
+from training.jobs.records import abandon_unfinished
+from training.runs.repair import repair_interrupted
+
+logger = logging.getLogger(__name__)
+
+WEB, TRAINING_WORKER, JOB_WORKER = "web", "training-worker", "job-worker"
+WATCH_SECONDS = 0.1
+TEXT_BROWSERS = ("www-browser", "links", "elinks", "lynx", "w3m")  # these would take over the terminal
+# `uv run` passes Ctrl-C on to a process that the terminal has already sent it to.
+SAME_KEYPRESS_SECONDS = 1.0
+
+
+@dataclass(frozen=True)
+class ServeOptions:
+    host: str
+    port: int
+    recipe: str
+    open_browser: bool
+    workers: Sequence[str] = (TRAINING_WORKER, JOB_WORKER)
+
+
+class Interrupts:
+    """The first signal asks for an orderly end, and a later Ctrl-C for an end at once."""
+
+    def __init__(self) -> None:
+        self._first_at: float | None = None
+        self.impatient = False
+        hangup = [] if signal.getsignal(signal.SIGHUP) == signal.SIG_IGN else [signal.SIGHUP]  # nohup
+        for number in (signal.SIGINT, signal.SIGTERM, *hangup):
+            signal.signal(number, self._note)
+
+    @property
+    def received(self) -> bool:
+        return self._first_at is not None
+
+    def _note(self, number: int, frame: object) -> None:
+        if self._first_at is None:
+            self._first_at = time.monotonic()
+        elif number == signal.SIGINT and time.monotonic() - self._first_at > SAME_KEYPRESS_SECONDS:
+            self.impatient = True
+
+
+def serve(options: ServeOptions) -> None:
+    with ExitStack() as stack:
+        family = stack.enter_context(presence.sole_server())
+        listener = stack.enter_context(listen(options.host, options.port))
+        interrupts = Interrupts()
+        _set_in_order()
+        stack.callback(_set_in_order)
+        broker = stack.enter_context(
+            running_broker(settings.SNAKE_REDIS_URL, bool(options.workers), [family])
+        )
+        logger.info("Data folder: %s", data_root())
+        logger.info("Broker: %s", broker.description)
+        url = f"http://{host_name(options.host)}:{listener.getsockname()[1]}"
+        environment = _environment(options, url, broker.redis_url)
+        web = _start_web(environment, family, listener)
+        stack.callback(web.kill)
+        _await_answer(web, url, interrupts)
+        workers = [Child(role, _command(role), environment, [family]) for role in options.workers]
+        stack.callback(_end_workers, workers, interrupts)
+        _announce(url, options.open_browser and not interrupts.received)
+        _watch([web, *workers, *filter(None, [broker.child])], interrupts)
+
+
+def _set_in_order() -> None:
+    """Pause what no process will finish. A full disk is no reason to withhold the console."""
+    try:
+        prepare_data_folder()
+        repair_interrupted()
+        abandon_unfinished()
+    except WriteFailed as error:
+        logger.warning("%s", error.message)
+
+
+def _environment(options: ServeOptions, url: str, redis_url: str) -> dict[str, str]:
+    return child_environment(
+        REDIS_URL=redis_url,
+        SNAKE_DATA_DIR=str(data_root()),
+        SNAKE_RECIPE=options.recipe,
+        SNAKE_SERVER_URL=url,
+        SNAKE_ALLOWED_HOSTS=",".join([*settings.SNAKE.allowed_hosts, host_name(options.host)]),
+    )
+
+
+def _command(role: str, *extra: str) -> list[str]:
+    # -P: a folder named `training` or `stages` in the working directory must not stand in for ours.
+    return [sys.executable, "-P", "-m", "snakeproj", "serve", "--only", role, *extra]
+
+
+def _start_web(environment: dict[str, str], family: int, listener: socket.socket) -> Child:
+    command = _command(WEB, "--listening-fd", str(listener.fileno()))
+    return Child("web server", command, environment, [family, listener.fileno()])
+
+
+def _await_answer(web: Child, url: str, interrupts: Interrupts) -> None:
+    while not (interrupts.received or is_healthy(url, patience=1)):
+        if not web.alive:
+            raise SnakeLabError("web_failed", "The web server did not start; its own message is above.")
+        time.sleep(WATCH_SECONDS)
+
+
+def _announce(url: str, open_browser: bool) -> None:
+    presence.announce(url)
+    logger.info("Snake Lab is at %s. Ctrl-C pauses any training and ends it.", url)
+    if open_browser:
+        threading.Thread(target=_open_browser, args=[url], daemon=True).start()
+
+
+def _open_browser(url: str) -> None:
+    with suppress(webbrowser.Error):
+        browser = webbrowser.get()
+        if browser.name not in TEXT_BROWSERS:
+            browser.open(url)
+
+
+def _watch(children: Sequence[Child], interrupts: Interrupts) -> None:
+    while not interrupts.received:
+        for child in children:
+            child.revive()
+        time.sleep(WATCH_SECONDS)
+
+
+def _end_workers(workers: Sequence[Child], interrupts: Interrupts) -> None:
+    """The web server and the broker outlast this, so the console shows the run stopping."""
+    logger.info("Ending. A run saves first; Ctrl-C again does not wait for that.")
+    for worker in workers:
+        worker.ask_to_end()
+    while any(worker.alive for worker in workers) and not interrupts.impatient:
+        time.sleep(WATCH_SECONDS / 2)
+    for worker in workers:
+        worker.kill()

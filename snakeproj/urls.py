@@ -1,0 +1,22 @@
+"""The console, the API and the admin, on one port."""
+
+from django.contrib import admin
+from django.urls import include, path, re_path
+from django.views.generic import RedirectView
+
+from snakeproj.api import errors
+from snakeproj.api.views.service import ApiRootView
+from snakeproj.console import console_page
+
+urlpatterns = [
+    path("api", ApiRootView.as_view()),
+    path("api/", ApiRootView.as_view()),
+    path("api/", include("snakeproj.api.urls")),
+    path("admin", RedirectView.as_view(url="/admin/")),
+    path("admin/", admin.site.urls),
+    re_path(r"^(?:stages/[^/]+|checkpoints|rollouts/[^/]+)?/?$", console_page),
+]
+
+handler400 = errors.bad_request
+handler404 = errors.not_found
+handler500 = errors.server_error

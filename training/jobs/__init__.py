@@ -1,0 +1,1 @@
+"""Short jobs that run beside training: playing a checkpoint's manual rollouts."""

@@ -1,0 +1,81 @@
+"""The job worker's side: plays a checkpoint's manual rollouts and stores them."""
+
+import logging
+import os
+import threading
+import time
+from contextlib import ExitStack
+
+from rollouts import manual
+from rollouts.game.terms import PlayedGame
+from rollouts.manual import MANUAL_ROLLOUTS
+from stages.errors import SnakeLabError
+from stages.storage.paths import relative
+from training.jobs import records
+from training.jobs.records import Job
+from training.learners.contracts import Activity
+from training.runs.description import read_run
+
+logger = logging.getLogger(__name__)
+
+PROGRESS_SECONDS = 0.5
+
+
+class JobMonitor:
+    def __init__(self, job: Job, shutdown: threading.Event) -> None:
+        self._job, self._shutdown = job, shutdown
+        self._reported_at = 0.0
+
+    def stop_requested(self) -> bool:
+        return False
+
+    def report(self, activity: Activity, done: int, total: int) -> None:
+        if self._shutdown.is_set():
+            raise records.INTERRUPTED
+        if time.monotonic() - self._reported_at >= PROGRESS_SECONDS:
+            self._reported_at = time.monotonic()
+            records.save(self._job, done=self._job.total * int(done) // max(1, int(total)))
+
+
+def run_job(job_id: str, shutdown: threading.Event) -> None:
+    """Do the job, unless it has been done or given up already."""
+    with ExitStack() as stack:
+        with records.jobs_lock():
+            job = records.find_job(job_id)
+            if job.status != "queued":
+                return
+            stack.enter_context(records.worker_lock(job))
+            job = records.save(job, status="running")
+        records.finish(job, _attempt(job, JobMonitor(job, shutdown)))
+
+
+def _attempt(job: Job, monitor: JobMonitor) -> SnakeLabError | None:
+    try:
+        generation = manual.next_generation(job.folder, job.checkpoint_id)
+        games = _play(job, generation, monitor)
+        manual.store_set(job.folder, job.run_id, job.checkpoint_id, games, generation)
+    except SnakeLabError as error:
+        # The user knows the checkpoint by its own name, not by the job's link to it.
+        message = error.message.replace(str(job.weights), job.checkpoint_path)
+        return type(error)(error.reason, message.replace(relative(job.weights), job.checkpoint_path))
+    except Exception as error:
+        logger.exception("The manual rollouts of %s failed.", job.checkpoint_path)
+        return SnakeLabError("job_failed", f"{type(error).__name__}: {error}")
+    return None
+
+
+def _play(job: Job, generation: int, monitor: JobMonitor) -> list[PlayedGame]:
+    import torch
+
+    from training import load_policy
+    from training.learners.evaluation import play_games
+    from training.learners.seeds import manual_seeds
+
+    # Two processes that each spin on every core slow each other many times over.
+    torch.set_num_threads(min(torch.get_num_threads(), max(1, (os.cpu_count() or 1) // 2)))
+    settings = read_run(job.folder).settings
+    rules = settings.snake.rules(job.stage_id, getattr(settings, job.phase).eval_max_steps)
+    seeds = manual_seeds(job.stage_id, job.phase, int(job.checkpoint_id), MANUAL_ROLLOUTS, generation)
+    return play_games(
+        load_policy(job.weights), rules, seeds, record=MANUAL_ROLLOUTS, monitor=monitor
+    ).recorded
