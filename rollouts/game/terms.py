@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from stages.errors import BadParameter
 
 MIN_SIZE, MAX_SIZE = 4, 64
+MAX_STEPS = 10**9  # the engine counts steps in 32 bits
 
 ACTIONS = ("L", "S", "R")
 LEFT, STRAIGHT, RIGHT = range(3)

@@ -1,0 +1,1 @@
+"""Planners that label moves: the best one, and all the safe ones."""

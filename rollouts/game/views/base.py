@@ -1,0 +1,27 @@
+"""What every view offers."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+from gymnasium.spaces import Box
+from numpy.typing import NDArray
+
+from rollouts.game.boards import Boards
+
+Observations = NDArray[np.float32]  # (games, *shape)
+
+
+@dataclass(frozen=True)
+class View:
+    shape: Callable[[int], tuple[int, ...]]  # of one observation, for a board size
+    lowest: float  # the highest value is 1
+    draw: Callable[[Boards, Observations], None]
+
+    def observe(self, boards: Boards) -> Observations:
+        observations = np.empty((len(boards), *self.shape(boards.size)), np.float32)
+        self.draw(boards, observations)
+        return observations
+
+    def space(self, size: int) -> Box:
+        return Box(self.lowest, 1.0, self.shape(size), np.float32)
