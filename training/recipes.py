@@ -5,9 +5,48 @@ from training.settings import BcSettings, PpoSettings, Settings, SnakeSettings
 STANDARD = Settings()
 
 FAST = Settings(
-    snake=SnakeSettings(network="compact", teacher="tree", starving=True, ranking_games="auto"),
-    bc=BcSettings(budget_rounds="auto", eval_max_steps="auto"),
-    ppo=PpoSettings(budget_rounds="auto", rollout_max_steps="auto", eval_max_steps="auto"),
+    snake=SnakeSettings(
+        network="compact",
+        teacher="tree",
+        starving=True,
+        ranking_games="auto",
+        hunger_budget=0.0,
+        terminal_incomplete_beta=0.0,
+        # About what the next game is worth, so that a win is neither feared nor rushed.
+        completion_bonus=12.0,
+        distance_shaping=0.0,
+    ),
+    bc=BcSettings(
+        budget_rounds="auto",
+        episodes_per_train="auto",
+        lr=1e-3,
+        final_lr_share=0.03,
+        batch_size=512,
+        train_rollout_count=2,
+        eval_max_steps="auto",
+        safety_weight=10.0,
+        student_samples=65536,
+    ),
+    ppo=PpoSettings(
+        budget_rounds="auto",
+        episodes_per_train="auto",
+        environments=512,
+        lr=3e-4,
+        final_lr_share=0.05,
+        gae_lambda=0.9,
+        entropy_weight=0.003,
+        safety_weight=1.0,
+        clip=0.2,
+        epochs=2,
+        minibatch_size=1024,
+        rollout_steps=32768,
+        rollout_max_steps="auto",
+        eval_max_steps="auto",
+        freeze_policy_rounds=0,
+        value_warmup_steps=196608,
+        value_warmup_lr=1e-3,
+        value_warmup_max_steps="auto",
+    ),
 )
 
 RECIPES = {"standard": STANDARD, "fast": FAST}

@@ -6,7 +6,7 @@ A setting's YAML key is `section.name`, and its environment variable is `SECTION
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
-from rollouts.game.terms import Rewards, Rules, auto_step_cap
+from rollouts.game.terms import MAX_STEPS, Rewards, Rules, auto_step_cap
 
 Auto = Literal["auto"]
 
@@ -16,6 +16,19 @@ def setting(default: Any, meaning: str, **limits: float) -> Any:
     return field(default=default, metadata={"meaning": meaning, **limits})
 
 
+def _step_cap(default: int | Auto, game: str) -> Any:
+    return setting(default, f"The step cap of {game}.", at_least=1, at_most=MAX_STEPS)
+
+
+def _final_lr_share() -> Any:
+    meaning = "The learning rate falls to this share of its start over the budget, and stays there."
+    return setting(1.0, meaning, at_least=0, at_most=1)
+
+
+def _safety_weight() -> Any:
+    return setting(0.0, "The weight of −log(the probability given to the teacher's safe moves).", at_least=0)
+
+
 @dataclass(frozen=True)
 class SnakeSettings:
     """The game, the network and the device: what both phases share."""
@@ -23,12 +36,17 @@ class SnakeSettings:
     network: Literal["vit", "compact"] = setting("vit", "The CNN → ViT, or the compact head-centred network.")
     teacher: Literal["cycle", "tree"] = setting("cycle", "Who labels the moves. Odd boards use `cycle`.")
     device: Literal["auto", "cuda", "mps", "cpu"] = setting("auto", "The first device to try.")
+    micro_batch: int | Auto = setting(
+        "auto", "Samples in the network at once; a larger batch accumulates its gradient.", at_least=1
+    )
     starving: bool = setting(False, "Whether 4·N² steps without food end a game.")
     ranking_games: int | Auto = setting(
         0, "Games on fixed seeds that rank a checkpoint; with 0, the five recorded ones do.", at_least=0
     )
     hunger_budget: float = setting(2.0, "The hunger penalty of a game spent wholly hungry.", at_least=0)
-    hunger_grace_steps: int = setting(50, "Steps without food before the hunger penalty starts.", at_least=0)
+    hunger_grace_steps: int = setting(
+        50, "Steps without food before the hunger penalty starts.", at_least=0, at_most=MAX_STEPS
+    )
     terminal_incomplete_beta: float = setting(
         50.0, "An unfinished game costs this times the share of the board left empty.", at_least=0
     )
@@ -45,15 +63,34 @@ class BcSettings:
     """Behaviour cloning."""
 
     budget_rounds: int | Auto = setting(50, "The rounds that `train` does by default.", at_least=1)
-    episodes_per_train: int = setting(4, "Passes over a round's samples; each is one episode.", at_least=1)
+    episodes_per_train: int | Auto = setting(4, "Passes in a round; each is one episode.", at_least=1)
     lr: float = setting(3e-4, "The learning rate at the start.", at_least=0)
+    final_lr_share: float = _final_lr_share()
+    weight_decay: float = setting(0.01, "AdamW's weight decay.", at_least=0)
     batch_size: int = setting(2048, "Samples in an optimizer step.", at_least=1)
     train_rollout_count: int = setting(10, "Teacher games admitted in a round.", at_least=1)
     train_min_rollout_coverage: float = setting(
         0.70, "The coverage that a teacher game needs to be admitted.", at_least=0, at_most=1
     )
-    train_rollout_max_steps: int | Auto = setting("auto", "The step cap of a training game.", at_least=1)
-    eval_max_steps: int | Auto = setting(2048, "The step cap of an eval game.", at_least=1)
+    train_rollout_max_steps: int | Auto = _step_cap("auto", "a training game")
+    eval_max_steps: int | Auto = _step_cap(2048, "an eval game")
+    samples_per_game: int = setting(
+        2048, "A longer teacher game is subsampled to this many steps.", at_least=1
+    )
+    safety_weight: float = _safety_weight()
+    student_samples: int = setting(
+        0,
+        "Fresh samples for each pass, from games that the student drives and the teacher labels.",
+        at_least=0,
+    )
+    student_games: int = setting(512, "The student's games, which go on from round to round.", at_least=1)
+    keep_share: float = setting(0.2, "The share of the student's steps kept as samples.", above=0, at_most=1)
+    random_move_share: float = setting(
+        0.03, "The share of the student's steps that take a random safe move.", at_least=0, at_most=1
+    )
+    teacher_drives_share: float = setting(
+        0.15, "The first share of the budget, in which the teacher drives those games.", at_least=0, at_most=1
+    )
 
 
 @dataclass(frozen=True)
@@ -61,23 +98,34 @@ class PpoSettings:
     """Proximal policy optimization."""
 
     budget_rounds: int | Auto = setting(100, "The rounds that `train` does by default.", at_least=1)
-    episodes_per_train: int = setting(1, "Collect-and-update cycles in a round.", at_least=1)
+    episodes_per_train: int | Auto = setting(1, "Collect-and-update cycles in a round.", at_least=1)
+    environments: int = setting(1, "Games played at once; at most an eighth of a cycle's steps.", at_least=1)
     lr: float = setting(1e-4, "The learning rate at the start.", at_least=0)
+    final_lr_share: float = _final_lr_share()
+    weight_decay: float = setting(0.01, "AdamW's weight decay.", at_least=0)
+    gamma: float = setting(0.99, "The discount.", at_least=0, at_most=1)
+    gae_lambda: float = setting(0.95, "The λ of generalized advantage estimation.", at_least=0, at_most=1)
+    entropy_weight: float = setting(0.0, "The weight of the entropy bonus.", at_least=0)
+    safety_weight: float = _safety_weight()
     clip: float = setting(0.1, "The clip range of the probability ratio.", above=0)
     epochs: int = setting(4, "Passes over the steps of a cycle.", at_least=1)
     minibatch_size: int = setting(2048, "Samples in an optimizer step.", at_least=2)
     rollout_steps: int = setting(8192, "Steps collected in a cycle, over all environments.", at_least=2)
-    rollout_max_steps: int | Auto = setting(2048, "The step cap of a training game.", at_least=1)
-    eval_max_steps: int | Auto = setting(2048, "The step cap of an eval game.", at_least=1)
+    rollout_max_steps: int | Auto = _step_cap(2048, "a training game")
+    eval_max_steps: int | Auto = _step_cap(2048, "an eval game")
     share_features_extractor: bool = setting(False, "Whether the policy and the value use one extractor.")
     freeze_policy_rounds: int = setting(1, "First rounds in which only the value learns.", at_least=0)
     freeze_bn: bool = setting(True, "Whether batch norm keeps the statistics and scales it inherited.")
-    target_kl: float = setting(0.02, "A cycle's update ends at 1.5 times this KL; 0 never ends it.", at_least=0)
-    value_warmup_steps: int = setting(20000, "Steps collected to fit the value before PPO starts.", at_least=0)
+    target_kl: float = setting(
+        0.02, "A cycle's update ends at 1.5 times this KL; 0 never ends it.", at_least=0
+    )
+    value_warmup_steps: int = setting(
+        20000, "Steps collected to fit the value before PPO starts.", at_least=0
+    )
     value_warmup_epochs: int = setting(2, "Passes over the warm-up's steps.", at_least=1)
     value_warmup_batch: int = setting(1024, "Samples in a warm-up optimizer step.", at_least=1)
     value_warmup_lr: float = setting(1e-4, "The warm-up's learning rate.", at_least=0)
-    value_warmup_max_steps: int | Auto = setting(5000, "The step cap of a warm-up game.", at_least=1)
+    value_warmup_max_steps: int | Auto = _step_cap(5000, "a warm-up game")
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,63 @@
+"""Making a learner: new, inheriting from a parent, or resumed."""
+
+import logging
+from pathlib import Path
+
+import numpy as np
+import torch
+
+from stages.errors import BadParameter, MissingData
+from training.learners.base import NetworkLearner
+from training.learners.bc.learner import BcLearner
+from training.learners.contracts import RunSpec
+from training.learners.ppo.learner import PpoLearner
+from training.policies.checkpoints import Checkpoint, read_checkpoint
+from training.policies.devices import choose_device
+from training.policies.networks.base import Network
+from training.policies.networks.registry import ARCHITECTURES
+
+logger = logging.getLogger(__name__)
+
+LEARNERS: dict[str, type[BcLearner | PpoLearner]] = {"bc": BcLearner, "ppo": PpoLearner}
+
+
+def open_learner(spec: RunSpec, *, parent: Path | None = None, resume: Path | None = None) -> NetworkLearner:
+    """A parent gives its weights only. A resume gives everything, and then `parent` is not read."""
+    source = resume or parent
+    checkpoint = _read_matching(source, spec) if source else None
+    random = np.random.default_rng([spec.seed, spec.size, list(LEARNERS).index(spec.phase)])
+    architecture = ARCHITECTURES[spec.settings.snake.network]
+    device = choose_device(spec.settings.snake.device, architecture, spec.size)
+    torch.manual_seed(int(random.integers(2**63)))
+    network = Network(architecture)
+    if checkpoint:
+        network.load_state_dict(checkpoint["weights"], strict=True)
+    learner = LEARNERS[spec.phase](spec, network.to(device), random)
+    if resume and checkpoint:
+        _restore(learner, checkpoint, resume)
+    logger.info("Training the %s network on the device %s.", architecture.name, device.type)
+    return learner
+
+
+def _read_matching(path: Path, spec: RunSpec) -> Checkpoint:
+    checkpoint = read_checkpoint(path)
+    if checkpoint["network"] != spec.settings.snake.network:
+        raise BadParameter(
+            "network_mismatch",
+            f"{path} holds the {checkpoint['network']} network, not {spec.settings.snake.network}. "
+            'To train another network, start BC with "inherit none".',
+        )
+    return checkpoint
+
+
+def _restore(learner: NetworkLearner, checkpoint: Checkpoint, path: Path) -> None:
+    spec = learner.spec
+    refusal = MissingData(
+        "checkpoint_damaged", f"Cannot resume from {path}: it holds no {spec.phase} run of stage {spec.size}."
+    )
+    if (checkpoint["size"], checkpoint.get("phase")) != (spec.size, spec.phase):
+        raise refusal
+    try:
+        learner.restore(checkpoint)
+    except (KeyError, TypeError, ValueError, RuntimeError) as failure:
+        raise refusal from failure

@@ -1,0 +1,1 @@
+"""Proximal policy optimization, on Stable-Baselines3."""

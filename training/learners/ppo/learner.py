@@ -1,0 +1,126 @@
+"""A PPO round: finish the value's warm-up if any is left, then collect and update in cycles."""
+
+import math
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+from stable_baselines3.common.utils import ConstantSchedule, set_random_seed
+from torch import nn
+
+from rollouts.game.boards import Boards
+from rollouts.game.seeds import draw_seeds
+from rollouts.game.terms import Rules
+from training.learners.base import NetworkLearner
+from training.learners.contracts import EpisodeMetrics, Monitor, RunSpec
+from training.learners.descent import Averages, set_learning_rate
+from training.learners.ppo.algorithm import ReportSteps
+from training.learners.ppo.assembly import assemble
+from training.learners.ppo.games import TrainingGames
+from training.learners.progress import Progress, Stopped
+from training.learners.teacher_games import play_teacher_games, staggered_starts
+from training.policies.checkpoints import Checkpoint
+from training.policies.networks.base import Network
+from training.settings import Auto
+
+FEWEST_STEPS_EACH = 8
+GAMES_TO_STAGGER_FROM = 4
+
+
+class PpoLearner(NetworkLearner):
+    def __init__(self, spec: RunSpec, network: Network, random: np.random.Generator) -> None:
+        super().__init__(spec, network, random)
+        self.settings = settings = spec.settings.ppo
+        nn.init.zeros_(network.value_head.weight)
+        nn.init.zeros_(network.value_head.bias)
+        count = min(settings.environments, max(1, settings.rollout_steps // FEWEST_STEPS_EACH))
+        # Blank until a round deals the games, so that the first eval does not wait for that.
+        boards = Boards.blank(spec.settings.snake.rules(spec.size, settings.rollout_max_steps), count)
+        self._dealt_under: Rules | None = None
+        teacher = self.teacher if settings.safety_weight else None
+        self.games = TrainingGames(boards, network.architecture.view, teacher, random)
+        # A separate value extractor doubles the work that a stop must wait for.
+        halved = spec.settings.snake.micro_batch == "auto" and not settings.share_features_extractor
+        self.model = assemble(settings, network, self.games, max(1, self.micro_batch // (1 + halved)))
+        self.optimizer = self.model.policy.optimizer
+        self.warmup_steps_done = 0
+
+    def train_round(self, monitor: Monitor) -> Iterator[EpisodeMetrics]:
+        model = self.model
+        model.monitor, model.averages, model.num_timesteps = monitor, Averages(), 0
+        model.policy_frozen = self.counters.rounds < self.settings.freeze_policy_rounds
+        # Stable-Baselines3 draws from the global generators. Seeded from ours, they need no saving.
+        set_random_seed(int(self.random.integers(2**32)))
+        try:
+            self._warm_up(monitor)
+            for _ in range(self.budget.passes_per_round):
+                self._cycle(monitor)
+        except Stopped:
+            yield self._end_episode(cut_short=True)
+        else:
+            self.counters.rounds += 1
+            yield self._end_episode(cut_short=False)
+
+    def _warm_up(self, monitor: Monitor) -> None:
+        """Fit the value to the inherited policy, a cycle's worth of steps at a time to bound the memory."""
+        settings, count = self.settings, self.games.num_envs
+        work_per_step = 1 + settings.value_warmup_epochs
+        total = settings.value_warmup_steps * work_per_step
+        while (steps_left := settings.value_warmup_steps - self.warmup_steps_done) > 0:
+            self._deal(settings.value_warmup_max_steps, monitor)
+            progress = Progress(monitor, "warming_up", total, done=self.warmup_steps_done * work_per_step)
+            experience = self.model.collect_returns(
+                min(self.model.n_steps, math.ceil(steps_left / count)), progress
+            )
+            set_learning_rate(self.optimizer, settings.value_warmup_lr)
+            self.model.fit_values(
+                experience, settings.value_warmup_batch, settings.value_warmup_epochs, progress
+            )
+            self.warmup_steps_done += len(experience)
+
+    def _cycle(self, monitor: Monitor) -> None:
+        self._deal(self.settings.rollout_max_steps, monitor)
+        steps = self.model.n_steps * self.games.num_envs
+        self.model.lr_schedule = ConstantSchedule(self.learning_rate)
+        self.model.learn(
+            steps, ReportSteps(Progress(monitor, "collecting", steps)), reset_num_timesteps=False
+        )
+        self.passes_done += 1
+
+    def _deal(self, max_steps: int | Auto, monitor: Monitor) -> None:
+        """Start new games, unless those in progress already have this step cap."""
+        rules, count = self.spec.settings.snake.rules(self.spec.size, max_steps), self.games.num_envs
+        if rules == self._dealt_under:
+            return
+        if count == 1:
+            self.games.boards = Boards.new(rules, draw_seeds(self.random, 1))
+        else:
+            played = play_teacher_games(self.teacher, rules, GAMES_TO_STAGGER_FROM, self.random, monitor)
+            self.games.boards = staggered_starts(played, count, self.random)
+        self._dealt_under = rules
+
+    def _end_episode(self, cut_short: bool) -> EpisodeMetrics:
+        self.counters.episode += 1
+        self.counters.env_steps += self.model.num_timesteps
+        return EpisodeMetrics(
+            episode=self.counters.episode,
+            env_steps=self.counters.env_steps,
+            step_count=self.model.num_timesteps,
+            partial=cut_short,
+            ends_round=True,
+            values=self.model.averages.means(loss_name="ppo_loss"),
+        )
+
+    def _training_state(self) -> dict[str, Any]:
+        state = super()._training_state() | {"warmup_steps_done": self.warmup_steps_done}
+        if not self.settings.share_features_extractor:
+            state["value_extractor"] = self.model.policy.vf_features_extractor.state_dict()
+        return state
+
+    def restore(self, checkpoint: Checkpoint) -> None:
+        super().restore(checkpoint)
+        # Again, because a new learner zeroes the value head.
+        self.network.load_state_dict(checkpoint["weights"])
+        self.warmup_steps_done = checkpoint["training"]["warmup_steps_done"]
+        if not self.settings.share_features_extractor:
+            self.model.policy.vf_features_extractor.load_state_dict(checkpoint["training"]["value_extractor"])

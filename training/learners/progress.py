@@ -1,0 +1,25 @@
+"""Reporting progress from an inner loop, and leaving that loop when a stop is asked for."""
+
+from training.learners.contracts import Activity, Monitor
+
+
+class Stopped(Exception):
+    """Unwinds the work in hand to the round, which ends with what was done so far."""
+
+
+def check_in(monitor: Monitor, activity: Activity, done: int, total: int) -> None:
+    monitor.report(activity, done, total)
+    if monitor.stop_requested():
+        raise Stopped
+
+
+class Progress:
+    """A piece of work of a known size."""
+
+    def __init__(self, monitor: Monitor, activity: Activity, total: int, done: int = 0) -> None:
+        self._monitor, self._activity, self._total = monitor, activity, total
+        self.done = done
+
+    def advance(self, amount: int = 0) -> None:
+        self.done += amount
+        check_in(self._monitor, self._activity, min(self.done, self._total), self._total)

@@ -1,0 +1,92 @@
+"""What a checkpoint holds: tensors and plain values only, so that loading one runs no code from it."""
+
+import zipfile
+from os import PathLike
+from pathlib import Path
+from typing import Any, BinaryIO
+
+import torch
+
+from rollouts.game.terms import Rewards, check_size
+from stages.errors import MissingData
+from training.policies.networks.base import Network
+from training.policies.networks.registry import ARCHITECTURES
+
+FORMAT = "snakelab-checkpoint"
+FORMAT_VERSION = 1
+
+Checkpoint = dict[str, Any]
+
+
+def describe(network: Network, size: int, rewards: Rewards) -> Checkpoint:
+    """The part of a checkpoint that playing needs. A learner adds its phase, counters and training state."""
+    return {
+        "format": FORMAT,
+        "format_version": FORMAT_VERSION,
+        "network": network.architecture.name,
+        "size": size,
+        "rewards": rewards._asdict(),
+        "weights": copy_to_cpu(network.state_dict()),
+    }
+
+
+def copy_to_cpu(value: Any) -> Any:
+    """A deep copy that training can no longer change."""
+    if isinstance(value, torch.Tensor):
+        return value.detach().to("cpu", copy=True)
+    if isinstance(value, dict):
+        return {key: copy_to_cpu(item) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return type(value)(copy_to_cpu(item) for item in value)
+    return value
+
+
+def write_checkpoint(snapshot: Checkpoint, file: BinaryIO) -> None:
+    try:
+        torch.save(snapshot, file)
+    except RuntimeError as failure:
+        # When a write fails, torch fails again closing the archive, and that hides the cause (a full disk).
+        if isinstance(failure.__context__, OSError):
+            raise failure.__context__ from None
+        raise
+
+
+def read_checkpoint(path: str | PathLike[str]) -> Checkpoint:
+    """Read a checkpoint whose weights are whole and fit its network, or say what is wrong with the file."""
+    if not Path(path).is_file():
+        raise MissingData("checkpoint_missing", f"There is no checkpoint at {path}.")
+    checkpoint = _unpack(path)
+    if not isinstance(checkpoint, dict) or checkpoint.get("format") != FORMAT:
+        raise _unreadable(path, "it is not a Snake Lab checkpoint")
+    if (version := checkpoint.get("format_version")) != FORMAT_VERSION:
+        raise _unreadable(path, f"its format version is {version!r}, and this release reads {FORMAT_VERSION}")
+    try:
+        check_size(checkpoint["size"])
+        Rewards(**checkpoint["rewards"])
+        network_of(checkpoint)
+    except (KeyError, TypeError, ValueError, RuntimeError) as failure:
+        raise _unreadable(path, "its contents do not fit a network of this release") from failure
+    return checkpoint
+
+
+def network_of(checkpoint: Checkpoint) -> Network:
+    # Forked, so that reading a checkpoint during a run does not change the run's random numbers.
+    with torch.random.fork_rng(devices=[]):
+        network = Network(ARCHITECTURES[checkpoint["network"]])
+    network.load_state_dict(checkpoint["weights"], strict=True)
+    return network
+
+
+def _unpack(path: str | PathLike[str]) -> object:
+    try:
+        # torch does not verify the archive's checksums, and would load damaged weights without a word.
+        with zipfile.ZipFile(path) as archive:
+            if damaged := archive.testzip():
+                raise zipfile.BadZipFile(damaged)
+        return torch.load(path, map_location="cpu", weights_only=True)
+    except Exception as failure:  # a foreign file can fail the unpickler in any way
+        raise _unreadable(path, "it is cut short, damaged or of another kind") from failure
+
+
+def _unreadable(path: str | PathLike[str], why: str) -> MissingData:
+    return MissingData("checkpoint_damaged", f"Cannot load the checkpoint {path}: {why}.")

@@ -1,0 +1,40 @@
+"""A network as a player: its bare argmax."""
+
+import numpy as np
+import torch
+
+from rollouts.game.boards import Boards
+from rollouts.game.playing import Decision
+from rollouts.game.terms import Rewards
+from training.policies.devices import micro_batch_for
+from training.policies.networks.base import Network
+from training.policies.policy import Policy
+
+
+class NetworkPolicy(Policy):
+    """Plays with `network` as it is now: a learner may go on changing it."""
+
+    def __init__(self, network: Network, size: int, rewards: Rewards) -> None:
+        self.network = network
+        self.size = size
+        self.rewards = rewards
+        self._device = network.policy_head.weight.device
+
+    def games_at_once(self, size: int) -> int:
+        return micro_batch_for(self.network.architecture, size, self._device)
+
+    @torch.inference_mode()
+    def logits(self, boards: Boards) -> torch.Tensor:
+        """(games, 3), on the CPU."""
+        at_once = self.games_at_once(boards.size)
+        if len(boards) > at_once:
+            parts = np.array_split(np.arange(len(boards)), -(-len(boards) // at_once))
+            return torch.cat([self.logits(boards.take(part)) for part in parts])
+        if self.network.extractor.training:
+            self.network.eval()
+        observations = self.network.architecture.view.observe(boards)
+        return self.network(torch.from_numpy(observations).to(self._device)).cpu()
+
+    def decide(self, boards: Boards) -> Decision:
+        logits = self.logits(boards)
+        return logits.numpy().argmax(axis=1), logits.softmax(dim=1).numpy()

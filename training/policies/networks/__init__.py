@@ -1,0 +1,1 @@
+"""The networks. Each serves every board size with one set of weights."""

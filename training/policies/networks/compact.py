@@ -1,0 +1,17 @@
+"""The compact network: a small MLP over the view from the snake's head."""
+
+from torch import nn
+
+from rollouts.game.views.ahead import AHEAD, FEATURES
+from training.policies.networks.base import Architecture
+
+HIDDEN, OUTPUT = 256, 128
+
+
+def _extractor() -> nn.Module:
+    return nn.Sequential(
+        nn.Linear(FEATURES, HIDDEN), nn.ReLU(inplace=True), nn.Linear(HIDDEN, OUTPUT), nn.ReLU(inplace=True)
+    )
+
+
+COMPACT = Architecture("compact", AHEAD, _extractor, OUTPUT, lambda size: 4 * (FEATURES + HIDDEN + OUTPUT))

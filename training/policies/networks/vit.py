@@ -1,0 +1,63 @@
+"""The CNN → ViT: residual convolutions halve the board into tokens, and a transformer relates them."""
+
+import torch
+from torch import Tensor, nn
+
+from rollouts.game.views.grid import CHANNELS, GRID
+from training.policies.networks.base import Architecture
+
+WIDTH, LAYERS, HEADS, MLP_RATIO = 256, 6, 8, 4
+ACTIVATION_BYTES_PER_CELL = 29_000
+
+
+def _convolution(inputs: int, outputs: int, stride: int = 1) -> nn.Sequential:
+    return nn.Sequential(
+        nn.Conv2d(inputs, outputs, 3, stride, padding=1, bias=False), nn.BatchNorm2d(outputs)
+    )
+
+
+class ResidualBlock(nn.Module):
+    def __init__(self, channels: int) -> None:
+        super().__init__()
+        self.first = _convolution(channels, channels)
+        self.second = _convolution(channels, channels)
+
+    def forward(self, planes: Tensor) -> Tensor:
+        return (planes + self.second(self.first(planes).relu_())).relu_()
+
+
+def _level(inputs: int, channels: int, stride: int) -> nn.Sequential:
+    entrance = _convolution(inputs, channels, stride)
+    return nn.Sequential(entrance, nn.ReLU(inplace=True), ResidualBlock(channels), ResidualBlock(channels))
+
+
+def _encoder_layer() -> nn.Module:
+    # No dropout: PPO compares the probabilities of two passes over the same state.
+    return nn.TransformerEncoderLayer(
+        WIDTH, HEADS, MLP_RATIO * WIDTH, dropout=0.0, activation="gelu", batch_first=True, norm_first=True
+    )
+
+
+def position_codes(side: int, device: torch.device) -> Tensor:
+    """Fixed 2D sin-cos codes, (side², WIDTH) in row-major order: half for the row, half for the column."""
+    frequencies = 10_000 ** -(torch.arange(WIDTH // 4, device=device) / (WIDTH // 4))
+    angles = torch.arange(side, device=device)[:, None] * frequencies
+    line = torch.cat([angles.sin(), angles.cos()], dim=1)
+    rows, columns = line[:, None].expand(-1, side, -1), line[None].expand(side, -1, -1)
+    return torch.cat([rows, columns], dim=2).flatten(0, 1)
+
+
+class ConvolutionalVit(nn.Module):
+    def __init__(self) -> None:
+        super().__init__()
+        self.backbone = nn.Sequential(_level(CHANNELS, 64, 1), _level(64, 128, 2), nn.Conv2d(128, WIDTH, 1))
+        # Built one by one: nn.TransformerEncoder would start every layer from the same weights.
+        self.encoder = nn.Sequential(*(_encoder_layer() for _ in range(LAYERS)), nn.LayerNorm(WIDTH))
+
+    def forward(self, planes: Tensor) -> Tensor:
+        features = self.backbone(planes.contiguous(memory_format=torch.channels_last))
+        tokens = features.flatten(2).transpose(1, 2) + position_codes(features.shape[-1], planes.device)
+        return self.encoder(tokens).mean(dim=1)
+
+
+VIT = Architecture("vit", GRID, ConvolutionalVit, WIDTH, lambda size: ACTIVATION_BYTES_PER_CELL * size**2)
