@@ -15,6 +15,7 @@ class Purpose(IntEnum):
     RANKING = 2
     MANUAL = 3
     REPORTING = 4
+    HELD_OUT = 5  # the RL Loop's comparison of a result with its best
 
 
 def draw_seeds(
