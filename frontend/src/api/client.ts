@@ -1,0 +1,40 @@
+import createClient from "openapi-fetch";
+import type { paths } from "./schema";
+
+/** A server that takes longer than this counts as not answering. */
+const TIMEOUT_MS = 15_000;
+
+export const UNREACHABLE = "unreachable";
+
+export class ApiError extends Error {
+  constructor(
+    readonly reason: string,
+    message: string,
+  ) {
+    super(message);
+  }
+}
+
+export const http = createClient<paths>({
+  baseUrl: window.location.origin,
+  // The server changes nothing for a browser that does not send this, and no other origin can.
+  headers: { "X-Requested-With": "SnakeLab" },
+  fetch: (request) => fetch(request, { signal: AbortSignal.timeout(TIMEOUT_MS) }),
+});
+
+interface Reply<Data> {
+  data?: Data;
+  error?: { error?: { reason: string; message: string } };
+  response: Response;
+}
+
+/** Returns a request's data, and turns every way that it can fail into an `ApiError`. */
+export async function dataOf<Data>(request: Promise<Reply<Data>>): Promise<Data> {
+  const { data, error, response } = await request.catch((cause: Error) => {
+    throw new ApiError(UNREACHABLE, cause.message);
+  });
+  if (data !== undefined) return data;
+  const refusal = error?.error;
+  if (refusal) throw new ApiError(refusal.reason, refusal.message);
+  throw new ApiError(UNREACHABLE, `HTTP ${response.status}`);
+}

@@ -1,0 +1,40 @@
+import { dataOf, http } from "./client";
+import type { PhaseAddress, StageAction, StageDetail, StartOptions } from "./types";
+
+const LOG_LINES = 40;
+
+export function fetchStages() {
+  return dataOf(http.GET("/api/stages"));
+}
+
+export function fetchStage(stage_id: number) {
+  return dataOf(http.GET("/api/stages/{stage_id}", { params: { path: { stage_id } } }));
+}
+
+export function addStage(size: number) {
+  return dataOf(http.POST("/api/stages", { body: { size } }));
+}
+
+export function fetchRecipes() {
+  return dataOf(http.GET("/api/recipes"));
+}
+
+export function fetchLog(path: PhaseAddress) {
+  return dataOf(
+    http.GET("/api/stages/{stage_id}/{phase}/log", { params: { path, query: { lines: LOG_LINES } } }),
+  );
+}
+
+/** Names the phase on the button where it can, so that a page that is out of date cannot act on another. */
+export function controlStage(stage: StageDetail, action: StageAction, options: StartOptions = {}) {
+  const { stage_id } = stage;
+  if (action === "reopen" || action === "reset") {
+    return dataOf(http.POST(`/api/stages/{stage_id}/${action}`, { params: { path: { stage_id } } }));
+  }
+  if (action === "start_bc" || action === "start_ppo") {
+    const path: PhaseAddress = { stage_id, phase: action === "start_bc" ? "bc" : "ppo" };
+    return dataOf(http.POST("/api/stages/{stage_id}/{phase}/start", { params: { path }, body: options }));
+  }
+  const path: PhaseAddress = { stage_id, phase: stage.current_phase ?? "bc" };
+  return dataOf(http.POST(`/api/stages/{stage_id}/{phase}/${action}`, { params: { path } }));
+}

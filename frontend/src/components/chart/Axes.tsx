@@ -1,0 +1,42 @@
+import { formatCount, formatMetric } from "@/lib/format";
+import type { Line, Plot } from "./plot";
+
+function ValueAxis({ plot, line, index }: { plot: Plot; line: Line; index: number }) {
+  const onLeft = index === 0;
+  const x = onLeft ? plot.left - 10 : plot.right + 10;
+  const tone = plot.lines.length > 1 ? `series-${index + 1}` : "";
+  return (
+    <g className={`chart-axis ${tone}`} textAnchor={onLeft ? "end" : "start"} data-axis={line.metric}>
+      {line.axis.ticks.map((tick) => (
+        <g key={tick} transform={`translate(0 ${line.axis.scale(tick)})`}>
+          {onLeft && <line className="chart-grid" x1={plot.left} x2={plot.right} />}
+          {!onLeft && <line stroke="currentColor" x1={plot.right} x2={plot.right + 5} />}
+          <text x={x} dy="0.33em">
+            {formatMetric(tick)}
+          </text>
+        </g>
+      ))}
+    </g>
+  );
+}
+
+export function Axes({ plot }: { plot: Plot }) {
+  return (
+    <>
+      {plot.lines.map((line, index) => (
+        <ValueAxis key={line.metric} plot={plot} line={line} index={index} />
+      ))}
+      <g className="chart-axis" textAnchor="middle" transform={`translate(0 ${plot.bottom})`}>
+        <line className="chart-floor" x1={plot.left} x2={plot.right} />
+        {plot.episodes.ticks.map((tick) => (
+          <text key={tick} x={plot.episodes.scale(tick)} y={20}>
+            {formatCount(tick)}
+          </text>
+        ))}
+        <text x={(plot.left + plot.right) / 2} y={40}>
+          episode
+        </text>
+      </g>
+    </>
+  );
+}

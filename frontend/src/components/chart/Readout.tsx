@@ -1,0 +1,35 @@
+import { useMessages } from "@/i18n/language";
+import { formatCount, formatMetric, formatPercent } from "@/lib/format";
+import { type Plot, type Sample, valueOf } from "./plot";
+
+const BOOKKEEPING = ["episode", "stage_id", "timestamp_ms", "schema_version"];
+
+function metricsOf(sample: Sample, drawn: string[]): [string, number][] {
+  const names = new Set([...drawn, "coverage", ...Object.keys(sample)]);
+  return [...names].flatMap((name) => {
+    const value = valueOf(sample, name);
+    return value === null || BOOKKEEPING.includes(name) ? [] : [[name, value]];
+  });
+}
+
+/** Everything known of one episode, beside the crosshair and on the side that has room. */
+export function Readout({ plot, sample }: { plot: Plot; sample: Sample }) {
+  const t = useMessages();
+  const x = plot.episodes.scale(sample.episode);
+  const drawn = plot.lines.map(({ metric }) => metric);
+  const translate = x > (plot.left + plot.right) / 2 ? "calc(-100% - 14px)" : "14px";
+  return (
+    <div className="chart-readout figure" role="tooltip" style={{ left: x, translate }}>
+      <strong>episode {formatCount(sample.episode)}</strong>
+      {sample.partial === true && <span className="muted"> · {t.chart.partial}</span>}
+      <dl>
+        {metricsOf(sample, drawn).map(([name, value]) => (
+          <div key={name} className={`series-${drawn.indexOf(name) + 1}`}>
+            <dt>{name}</dt>
+            <dd>{name === "coverage" ? formatPercent(value) : formatMetric(value)}</dd>
+          </div>
+        ))}
+      </dl>
+    </div>
+  );
+}

@@ -1,0 +1,56 @@
+import { RefreshCw, TriangleAlert, Unplug } from "lucide-react";
+import { Link } from "react-router";
+import { stageLink } from "@/api/links";
+import type { Stage } from "@/api/types";
+import { ActivityMeter } from "@/components/training/ActivityMeter";
+import { Button } from "@/components/ui/Button";
+import { useBackend } from "@/hooks/useBackend";
+import { useToasts } from "@/hooks/useToasts";
+import { useMessages } from "@/i18n/language";
+
+function ErrorBar() {
+  const t = useMessages();
+  const { stages } = useBackend();
+  const { show } = useToasts();
+  const retry = async () => {
+    const { isError } = await stages.refetch();
+    if (isError) show({ tone: "danger", title: t.backend.stillDown });
+  };
+  return (
+    <div className="banner danger" role="alert">
+      <div className="page-width">
+        <Unplug />
+        <strong>{t.backend.down}</strong>
+        <span>{t.backend.advice}</span>
+        <Button icon={RefreshCw} busy={stages.isFetching} onClick={retry}>
+          {t.common.retry}
+        </Button>
+      </div>
+    </div>
+  );
+}
+
+function RunBanner({ stage: { stage_id, probe } }: { stage: Stage }) {
+  const t = useMessages().training;
+  const alive = probe.effective_training;
+  return (
+    <div className={alive ? "banner accent" : "banner amber"}>
+      <div className="page-width">
+        {alive ? <span className="live-dot" /> : <TriangleAlert />}
+        <strong role="status">{alive ? t.banner : t.crashed}</strong>
+        <Link to={stageLink(stage_id)}>
+          Stage {stage_id} · {probe.phase?.toUpperCase()}
+        </Link>
+        {alive && <ActivityMeter probe={probe} />}
+      </div>
+    </div>
+  );
+}
+
+/** What every page must say. While the back end is down, nothing is known of a run, so nothing is claimed. */
+export function Banners() {
+  const { down, stages } = useBackend();
+  if (down) return <ErrorBar />;
+  const runs = stages.data?.filter(({ probe }) => probe.effective_training || probe.stale_running);
+  return runs?.map((stage) => <RunBanner key={stage.stage_id} stage={stage} />);
+}

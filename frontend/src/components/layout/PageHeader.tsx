@@ -1,0 +1,46 @@
+import { ChevronRight } from "lucide-react";
+import { Fragment, type ReactNode } from "react";
+import { Link } from "react-router";
+import { useTitle } from "@/hooks/useTitle";
+import { useMessages } from "@/i18n/language";
+
+interface PageHeaderProps {
+  title: string;
+  subtitle?: string;
+  /** The pages above this one. */
+  trail?: { name: string; to: string }[];
+  badges?: ReactNode;
+  /** The page's controls. */
+  children?: ReactNode;
+}
+
+function Trail({ trail }: Required<Pick<PageHeaderProps, "trail">>) {
+  const t = useMessages();
+  return (
+    <nav className="trail" aria-label={t.nav.trail}>
+      {trail.map(({ name, to }) => (
+        <Fragment key={to}>
+          <Link to={to}>{name}</Link>
+          <ChevronRight />
+        </Fragment>
+      ))}
+    </nav>
+  );
+}
+
+export function PageHeader({ title, subtitle, trail, badges, children }: PageHeaderProps) {
+  useTitle(title);
+  return (
+    <div className="page-header row spread">
+      <div>
+        <div className="row">
+          {trail && <Trail trail={trail} />}
+          <h1>{title}</h1>
+          {badges}
+        </div>
+        {subtitle && <p className="muted">{subtitle}</p>}
+      </div>
+      {children}
+    </div>
+  );
+}

@@ -1,0 +1,65 @@
+import { type MouseEvent, type ReactNode, useMemo, useState } from "react";
+import { Card } from "@/components/ui/Card";
+import { moveAt } from "@/game/replay";
+import type { Replay } from "@/game/types";
+import type { Playback } from "@/hooks/usePlayback";
+import { usePlayerKeys } from "@/hooks/usePlayerKeys";
+import { useMessages } from "@/i18n/language";
+import { BoardView, type View } from "./BoardView";
+import { KeyGuide } from "./KeyGuide";
+import { Legend } from "./Legend";
+import { Probabilities } from "./Probabilities";
+import { StepReadout } from "./StepReadout";
+import { type Mark, Timeline } from "./Timeline";
+import { Transport } from "./Transport";
+import { ViewOptions } from "./ViewOptions";
+import "./player.css";
+
+interface PlayerProps {
+  replay: Replay;
+  playback: Playback;
+  marks?: readonly Mark[];
+  /** Cards to stand above the player's own. */
+  children?: ReactNode;
+}
+
+/** A clicked button must not take the focus, or the space bar would press it again instead of pausing. */
+function keepFocus(event: MouseEvent): void {
+  if ((event.target as Element).closest("button")) event.preventDefault();
+}
+
+function Controls({ replay, playback, marks }: PlayerProps) {
+  const replays = useMemo(() => [replay], [replay]);
+  return (
+    <div className="player-controls">
+      <Timeline playback={playback} replays={replays} marks={marks} />
+      <Transport playback={playback} replay={replay} />
+      <StepReadout replay={replay} step={playback.step} />
+    </div>
+  );
+}
+
+export function Player({ replay, playback, marks, children }: PlayerProps) {
+  const t = useMessages().player;
+  const [view, setView] = useState<View>({ zoom: 1, labels: "cells" });
+  usePlayerKeys(playback, replay);
+  return (
+    <div className="player" onMouseDown={keepFocus}>
+      <section className="card" aria-label={t.title}>
+        <BoardView replay={replay} step={playback.step} view={view} />
+        <Controls replay={replay} playback={playback} marks={marks} />
+      </section>
+      <div className="stack">
+        {children}
+        <Card title={t.probabilities}>
+          <Probabilities move={moveAt(replay, playback.step)} />
+        </Card>
+        <Card title={t.view}>
+          <ViewOptions view={view} onChange={setView} />
+          <Legend />
+          <KeyGuide />
+        </Card>
+      </div>
+    </div>
+  );
+}

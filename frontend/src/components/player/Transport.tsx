@@ -1,0 +1,54 @@
+import {
+  ChevronLeft,
+  ChevronRight,
+  ChevronsLeft,
+  ChevronsRight,
+  Pause,
+  Play,
+  RotateCcw,
+  SkipForward,
+} from "lucide-react";
+import { IconButton } from "@/components/ui/Button";
+import { Segmented } from "@/components/ui/Segmented";
+import { nextMeal, previousMeal } from "@/game/replay";
+import type { Replay } from "@/game/types";
+import { type Playback, SPEEDS } from "@/hooks/usePlayback";
+import { useMessages } from "@/i18n/language";
+
+export function PlayButton({ playback, quiet }: { playback: Playback; quiet?: boolean }) {
+  const t = useMessages();
+  const [label, icon] = playback.playing ? [t.player.pause, Pause] : [t.player.play, Play];
+  return (
+    <IconButton tone={quiet ? "quiet" : "primary"} label={label} icon={icon} onClick={playback.toggle} />
+  );
+}
+
+/** The buttons that move a playback. `replay` is the game whose meals they jump between. */
+export function Transport({ playback, replay }: { playback: Playback; replay: Replay }) {
+  const t = useMessages().player;
+  const { step, lastStep, seek, nudge, restart, speed, setSpeed } = playback;
+  return (
+    <div className="row spread">
+      <div className="transport">
+        <PlayButton playback={playback} />
+        <IconButton label={t.replay} icon={RotateCcw} onClick={restart} />
+        <IconButton
+          label={t.previousFood}
+          icon={ChevronsLeft}
+          onClick={() => seek(previousMeal(replay, step))}
+        />
+        <IconButton label={t.previousStep} icon={ChevronLeft} onClick={() => nudge(-1)} />
+        <IconButton label={t.nextStep} icon={ChevronRight} onClick={() => nudge(1)} />
+        <IconButton label={t.nextFood} icon={ChevronsRight} onClick={() => seek(nextMeal(replay, step))} />
+        <IconButton label={t.toEnd} icon={SkipForward} onClick={() => seek(lastStep)} />
+      </div>
+      <Segmented
+        label={t.speed}
+        options={SPEEDS}
+        value={speed}
+        onChange={setSpeed}
+        nameOf={(one) => `${one}x`}
+      />
+    </div>
+  );
+}

@@ -1,0 +1,83 @@
+import { DIRECTIONS, SCREEN_STEPS } from "@/game/geometry";
+import { headOf } from "@/game/replay";
+import type { Board } from "@/game/types";
+import { centreOf, type Layout, setLabelFont } from "./layout";
+import { bodyColours } from "./palette";
+
+type Pen = CanvasRenderingContext2D;
+
+/** The body is stroked in this many shades: as smooth to the eye as one for each segment, and far cheaper. */
+const SHADES = 96;
+
+export function drawBody(pen: Pen, layout: Layout, { body }: Board): void {
+  const colourAt = bodyColours(layout.palette);
+  const links = body.length - 1;
+  const stride = Math.ceil(links / SHADES);
+  pen.lineWidth = layout.cell * 0.8;
+  pen.lineCap = pen.lineJoin = "round";
+  for (let from = 0; from < links; from += stride) {
+    pen.strokeStyle = colourAt((from + stride) / links);
+    pen.beginPath();
+    for (const cell of body.subarray(from, from + stride + 1)) pen.lineTo(...centreOf(layout, cell));
+    pen.stroke();
+  }
+}
+
+/** Numbers each segment by its place in the body; the head is 1. */
+export function drawBodyOrder(pen: Pen, layout: Layout, { body }: Board): void {
+  setLabelFont(pen, layout);
+  pen.fillStyle = layout.palette.bodyText;
+  body.forEach((cell, index) => pen.fillText(String(body.length - index), ...centreOf(layout, cell)));
+}
+
+function drawDisc(pen: Pen, [x, y]: readonly [number, number], radius: number): void {
+  pen.beginPath();
+  pen.arc(x, y, radius, 0, 2 * Math.PI);
+  pen.fill();
+}
+
+export function drawFood(pen: Pen, layout: Layout, food: number): void {
+  const centre = centreOf(layout, food);
+  pen.fillStyle = `${layout.palette.food}38`;
+  drawDisc(pen, centre, layout.cell * 0.52);
+  pen.fillStyle = layout.palette.food;
+  drawDisc(pen, centre, layout.cell * (layout.cell < 30 ? 0.44 : 0.36));
+  if (layout.labels !== "cells") return;
+  setLabelFont(pen, layout);
+  pen.fillStyle = layout.palette.foodText;
+  pen.fillText(String(food), ...centre);
+}
+
+export function drawHead(pen: Pen, layout: Layout, board: Board): void {
+  pen.save();
+  pen.translate(...centreOf(layout, headOf(board)));
+  pen.rotate((DIRECTIONS.indexOf(board.direction) * Math.PI) / 2);
+  pen.scale(layout.cell, layout.cell);
+  pen.fillStyle = layout.palette.head;
+  pen.beginPath();
+  pen.roundRect(-0.47, -0.47, 0.94, 0.94, [0.4, 0.4, 0.2, 0.2]);
+  pen.fill();
+  pen.strokeStyle = layout.palette.headText;
+  pen.lineWidth = 0.11;
+  pen.lineCap = pen.lineJoin = "round";
+  pen.stroke(new Path2D("M0 .24V-.22M-.2 -.03L0 -.23L.2 -.03"));
+  pen.restore();
+}
+
+/** Crosses the edge that the head ran into. */
+export function drawCrash(pen: Pen, layout: Layout, board: Board): void {
+  const [x, y] = centreOf(layout, headOf(board));
+  const [right, down] = SCREEN_STEPS[board.direction];
+  const cross = new Path2D("M-.16 -.16L.16 .16M.16 -.16L-.16 .16");
+  const scale = Math.min(Math.max(layout.cell, 26), 48);
+  pen.save();
+  pen.translate(x + right * layout.cell * 0.56, y + down * layout.cell * 0.56);
+  pen.scale(scale, scale);
+  pen.fillStyle = layout.palette.crash;
+  drawDisc(pen, [0, 0], 0.33);
+  pen.strokeStyle = layout.palette.ground[0];
+  pen.lineWidth = 0.1;
+  pen.lineCap = "round";
+  pen.stroke(cross);
+  pen.restore();
+}

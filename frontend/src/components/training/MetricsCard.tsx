@@ -1,0 +1,50 @@
+import { ChartLine } from "lucide-react";
+import { useState } from "react";
+import { chartedPhase } from "@/api/stageFacts";
+import { type Phase, PHASES, type StageDetail } from "@/api/types";
+import { LineChart } from "@/components/chart/LineChart";
+import type { Series } from "@/components/chart/plot";
+import { Card } from "@/components/ui/Card";
+import { Placeholder } from "@/components/ui/Placeholder";
+import { Segmented } from "@/components/ui/Segmented";
+import { useMessages } from "@/i18n/language";
+
+const SERIES: Record<Phase, Series[]> = {
+  bc: [{ metric: "bc_loss", mayBeLogarithmic: true }],
+  ppo: [{ metric: "ppo_loss" }, { metric: "reward_mean" }],
+};
+
+/** The user's choice of phase holds until a phase starts, resumes or is reset. */
+function useShownPhase(stage: StageDetail) {
+  const [choice, setChoice] = useState<Phase | null>(null);
+  const [seenStatus, setSeenStatus] = useState(stage.ppo_status);
+  if (seenStatus !== stage.ppo_status) {
+    setSeenStatus(stage.ppo_status);
+    if (["running", "not_started"].includes(stage.ppo_status)) setChoice(null);
+  }
+  return [choice ?? chartedPhase(stage), setChoice] as const;
+}
+
+export function MetricsCard({ stage }: { stage: StageDetail }) {
+  const t = useMessages().stage;
+  const [phase, choose] = useShownPhase(stage);
+  const samples = phase ? stage.metrics[phase] : [];
+  const phaseSwitch = stage.ppo_status !== "not_started" && (
+    <Segmented
+      label="Phase"
+      options={PHASES}
+      value={phase ?? "ppo"}
+      onChange={choose}
+      nameOf={(one) => one.toUpperCase()}
+    />
+  );
+  return (
+    <Card title={t.metrics} aside={phaseSwitch}>
+      {phase && samples.length > 0 ? (
+        <LineChart key={phase} samples={samples} series={SERIES[phase]} />
+      ) : (
+        <Placeholder icon={ChartLine} title={t.noMetrics} detail={t.noMetricsHelp} />
+      )}
+    </Card>
+  );
+}

@@ -1,0 +1,66 @@
+import type { MouseEvent, ReactNode } from "react";
+import "./table.css";
+
+export interface Column<Item> {
+  name: string;
+  cell: (item: Item) => ReactNode;
+  /** Figures and buttons line up at the end of their column. */
+  end?: boolean;
+  /** The name is read aloud but not shown. */
+  unnamed?: boolean;
+}
+
+interface TableProps<Item> {
+  label: string;
+  columns: Column<Item>[];
+  items: readonly Item[];
+  keyOf: (item: Item) => string | number;
+  /** A shortcut for the mouse. Each row must also hold a control that does the same. */
+  onPick?: (item: Item) => void;
+  isPicked?: (item: Item) => boolean;
+}
+
+function Head<Item>({ columns }: Pick<TableProps<Item>, "columns">) {
+  return (
+    <thead>
+      <tr>
+        {columns.map(({ name, end, unnamed }) => (
+          <th key={name} scope="col" className={end ? "end" : undefined}>
+            <span className={unnamed ? "screen-reader-only" : undefined}>{name}</span>
+          </th>
+        ))}
+      </tr>
+    </thead>
+  );
+}
+
+function Row<Item>({ item, columns, onPick, isPicked }: TableProps<Item> & { item: Item }) {
+  const pick = ({ target }: MouseEvent) => {
+    if (!(target as Element).closest("a, button, input")) onPick?.(item);
+  };
+  return (
+    <tr className={isPicked?.(item) ? "picked" : undefined} onClick={pick}>
+      {columns.map(({ name, cell, end }) => (
+        <td key={name} className={end ? "end" : undefined}>
+          {cell(item)}
+        </td>
+      ))}
+    </tr>
+  );
+}
+
+export function Table<Item>(props: TableProps<Item>) {
+  const { label, columns, items, keyOf, onPick } = props;
+  return (
+    <div className="table-frame">
+      <table className={onPick ? "table pickable" : "table"} aria-label={label}>
+        <Head columns={columns} />
+        <tbody>
+          {items.map((item) => (
+            <Row key={keyOf(item)} item={item} {...props} />
+          ))}
+        </tbody>
+      </table>
+    </div>
+  );
+}

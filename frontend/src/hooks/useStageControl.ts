@@ -1,0 +1,52 @@
+import { useMutation, useQueryClient } from "@tanstack/react-query";
+import { controlStage } from "@/api/stages";
+import type { StageAction, StageDetail, StartOptions } from "@/api/types";
+import { useExplain } from "@/i18n/explain";
+import { useMessages } from "@/i18n/language";
+import { useBackend } from "./useBackend";
+import { useToasts } from "./useToasts";
+
+export interface Command {
+  action: StageAction;
+  options?: StartOptions;
+  /** The caller shows a failure itself. */
+  quiet?: boolean;
+}
+
+function useCommand(stage: StageDetail) {
+  const t = useMessages().controls;
+  const explain = useExplain();
+  const client = useQueryClient();
+  const { show } = useToasts();
+  const queryKey = ["stage", stage.stage_id];
+  return useMutation({
+    mutationFn: ({ action, options }: Command) => controlStage(stage, action, options),
+    onSuccess: async (changed, { action }) => {
+      // A poll that left before the command must not land after it.
+      await client.cancelQueries({ queryKey });
+      client.setQueryData(queryKey, changed);
+      void client.invalidateQueries({ queryKey: ["stages"] });
+      show({ tone: "success", title: t.done[action] });
+    },
+    onError: (error, { action, quiet }) => {
+      if (!quiet) show({ tone: "danger", title: t.failed[action], detail: explain(error) });
+    },
+  });
+}
+
+/** Sends a stage's commands and reports how each went. */
+export function useStageControl(stage: StageDetail) {
+  const t = useMessages();
+  const explain = useExplain();
+  const { down } = useBackend();
+  const command = useCommand(stage);
+  const refusalOf = (action: StageAction): string | undefined => {
+    const { allowed, reason = "", message = "" } = stage.actions[action];
+    if (down) return t.backend.down;
+    return allowed ? undefined : explain({ reason, message });
+  };
+  const isBusy = (action: StageAction) => command.isPending && command.variables.action === action;
+  return { send: command.mutate, refusalOf, isBusy };
+}
+
+export type StageControl = ReturnType<typeof useStageControl>;

@@ -1,0 +1,12 @@
+import "./styles/base.css";
+import { StrictMode } from "react";
+import { createRoot } from "react-dom/client";
+import { createBrowserRouter } from "react-router";
+import { App } from "./app/App";
+import { ROUTES } from "./app/routes";
+
+createRoot(document.getElementById("root") as HTMLElement).render(
+  <StrictMode>
+    <App router={createBrowserRouter(ROUTES)} />
+  </StrictMode>,
+);

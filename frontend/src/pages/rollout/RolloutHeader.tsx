@@ -1,0 +1,28 @@
+import type { ReactNode } from "react";
+import { checkpointsLink, stageLink } from "@/api/links";
+import type { RolloutAddress } from "@/api/types";
+import { PageHeader } from "@/components/layout/PageHeader";
+import { Badge } from "@/components/ui/Badge";
+import { useMessages } from "@/i18n/language";
+
+export function RolloutHeader({ address, children }: { address: RolloutAddress; children?: ReactNode }) {
+  const t = useMessages();
+  const { rollout_id, stage_id, phase, source } = address;
+  const trail = [
+    { name: t.nav.stages, to: "/" },
+    { name: `Stage ${stage_id}`, to: stageLink(stage_id) },
+  ];
+  const manualSet = {
+    name: t.checkpoints.manual,
+    to: checkpointsLink(stage_id, phase, rollout_id.split("-")[0]),
+  };
+  return (
+    <PageHeader
+      title={`Rollout ${rollout_id}`}
+      trail={source === "manual" ? [...trail, manualSet] : trail}
+      badges={<Badge tone="accent">{`${phase.toUpperCase()} · ${source}`}</Badge>}
+    >
+      {children}
+    </PageHeader>
+  );
+}

@@ -1,0 +1,43 @@
+import { useParams } from "react-router";
+import type { StageDetail } from "@/api/types";
+import { Loaded } from "@/components/layout/Loaded";
+import { PageHeader } from "@/components/layout/PageHeader";
+import { Progress } from "@/components/training/Progress";
+import { useStage } from "@/hooks/queries";
+import { useMessages } from "@/i18n/language";
+import { parseWhole } from "@/lib/numbers";
+import { NotFoundPage } from "@/pages/NotFoundPage";
+import { Controls } from "./Controls";
+import { EvalRollouts } from "./EvalRollouts";
+import { Guidance } from "./Guidance";
+import { StatusCards } from "./StatusCards";
+import "./stage.css";
+
+function Sections({ stage }: { stage: StageDetail }) {
+  return (
+    <>
+      <Guidance stage={stage} />
+      <StatusCards stage={stage} />
+      <Progress stage={stage} />
+      <EvalRollouts stage={stage} />
+    </>
+  );
+}
+
+function StageView({ stageId }: { stageId: number }) {
+  const t = useMessages();
+  const query = useStage(stageId);
+  return (
+    <>
+      <PageHeader title={`Stage ${stageId}`} trail={[{ name: t.nav.stages, to: "/" }]}>
+        {query.data && <Controls stage={query.data} />}
+      </PageHeader>
+      <Loaded query={query}>{(stage) => <Sections stage={stage} />}</Loaded>
+    </>
+  );
+}
+
+export function StagePage() {
+  const stageId = parseWhole(useParams().id);
+  return stageId === null ? <NotFoundPage /> : <StageView key={stageId} stageId={stageId} />;
+}

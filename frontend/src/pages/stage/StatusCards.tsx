@@ -1,0 +1,69 @@
+import { Link } from "react-router";
+import { stageLink } from "@/api/links";
+import { type Phase, PHASES, type StageDetail } from "@/api/types";
+import { PhaseBadge, StageBadge } from "@/components/training/StatusBadge";
+import { Card } from "@/components/ui/Card";
+import { Fact, Facts } from "@/components/ui/Facts";
+import { formatDuration } from "@/i18n/duration";
+import { useMessages } from "@/i18n/language";
+import { formatBoard, formatCount, formatPercent, formatTime, NO_VALUE } from "@/lib/format";
+
+function StageCard({ stage }: { stage: StageDetail }) {
+  const t = useMessages();
+  const previous = stage.prev_stage?.stage_id;
+  return (
+    <Card title={t.stage.cardTitle("Stage")} aside={<StageBadge stage={stage} />}>
+      <Facts large>
+        <Fact name={t.fields.size}>{formatBoard(stage.size)}</Fact>
+        <Fact name={t.fields.currentPhase}>{stage.current_phase?.toUpperCase() ?? NO_VALUE}</Fact>
+        <Fact name={t.stage.previous}>
+          {previous ? <Link to={stageLink(previous)}>{previous}</Link> : NO_VALUE}
+        </Fact>
+      </Facts>
+      <p className="muted small figure">
+        {t.fields.updated} {formatTime(stage.last_activity_at_ms)}
+      </p>
+    </Card>
+  );
+}
+
+function RunLine({ stage: { probe, phases }, phase }: { stage: StageDetail; phase: Phase }) {
+  const t = useMessages();
+  const { recipe, device } = phases[phase];
+  const seconds = probe.phase === phase ? probe.round_seconds : null;
+  const parts = [
+    t.phaseNames[phase],
+    recipe,
+    device,
+    seconds && t.training.round(formatDuration(seconds, t)),
+  ];
+  return <p className="muted small figure">{parts.filter(Boolean).join(" · ")}</p>;
+}
+
+function PhaseCard({ stage, phase }: { stage: StageDetail; phase: Phase }) {
+  const t = useMessages();
+  const lastEval = stage.phases[phase].last_eval;
+  return (
+    <Card title={t.stage.cardTitle(phase.toUpperCase())} aside={<PhaseBadge stage={stage} phase={phase} />}>
+      <Facts large>
+        <Fact name={t.fields.episodes}>{formatCount(stage[`${phase}_episode`])}</Fact>
+        <Fact name={t.fields.lastCoverage}>{formatPercent(lastEval?.coverage)}</Fact>
+        <Fact name={t.fields.wins}>
+          {lastEval?.games ? `${lastEval.wins ?? 0}/${lastEval.games}` : NO_VALUE}
+        </Fact>
+      </Facts>
+      <RunLine stage={stage} phase={phase} />
+    </Card>
+  );
+}
+
+export function StatusCards({ stage }: { stage: StageDetail }) {
+  return (
+    <div className="status-cards">
+      <StageCard stage={stage} />
+      {PHASES.map((phase) => (
+        <PhaseCard key={phase} stage={stage} phase={phase} />
+      ))}
+    </div>
+  );
+}

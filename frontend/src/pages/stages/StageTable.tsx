@@ -1,0 +1,74 @@
+import { TriangleAlert } from "lucide-react";
+import { useNavigate } from "react-router";
+import { stageLink } from "@/api/links";
+import type { Stage } from "@/api/types";
+import { PhaseBadge, StageBadge } from "@/components/training/StatusBadge";
+import { Badge } from "@/components/ui/Badge";
+import { LinkButton } from "@/components/ui/Button";
+import { Hint } from "@/components/ui/Hint";
+import { Coverage } from "@/components/ui/Meter";
+import { type Column, Table } from "@/components/ui/Table";
+import type { Messages } from "@/i18n/en";
+import { useExplain } from "@/i18n/explain";
+import { useMessages } from "@/i18n/language";
+import { formatBoard, formatTime, NO_VALUE } from "@/lib/format";
+
+function Status({ stage }: { stage: Stage }) {
+  const t = useMessages();
+  const explain = useExplain();
+  if (!stage.error) return <StageBadge stage={stage} />;
+  return (
+    <Hint text={explain(stage.error)}>
+      <Badge tone="danger" icon={TriangleAlert} tabIndex={0}>
+        {t.stages.unreadable}
+      </Badge>
+    </Hint>
+  );
+}
+
+function DetailsLink({ stageId }: { stageId: number }) {
+  const { details } = useMessages().stages;
+  return (
+    <LinkButton small to={stageLink(stageId)} aria-label={`Stage ${stageId} ${details}`}>
+      {details}
+    </LinkButton>
+  );
+}
+
+function columnsOf({ fields, common }: Messages): Column<Stage>[] {
+  return [
+    { name: "Stage", cell: ({ stage_id }) => <strong className="stage-name">Stage {stage_id}</strong> },
+    { name: fields.size, cell: ({ size }) => formatBoard(size) },
+    { name: fields.status, cell: (stage) => <Status stage={stage} /> },
+    { name: fields.currentPhase, cell: (stage) => stage.current_phase?.toUpperCase() ?? NO_VALUE },
+    { name: "BC", cell: (stage) => <PhaseBadge stage={stage} phase="bc" /> },
+    { name: "PPO", cell: (stage) => <PhaseBadge stage={stage} phase="ppo" /> },
+    { name: fields.lastCoverage, cell: (stage) => <Coverage share={stage.last_eval_coverage} /> },
+    {
+      name: fields.updated,
+      cell: (stage) => <span className="muted">{formatTime(stage.last_activity_at_ms)}</span>,
+    },
+    {
+      name: common.actions,
+      unnamed: true,
+      end: true,
+      cell: ({ stage_id }) => <DetailsLink stageId={stage_id} />,
+    },
+  ];
+}
+
+export function StageTable({ stages }: { stages: Stage[] }) {
+  const t = useMessages();
+  const navigate = useNavigate();
+  return (
+    <div className="stage-table">
+      <Table
+        label={t.nav.stages}
+        columns={columnsOf(t)}
+        items={stages}
+        keyOf={({ stage_id }) => stage_id}
+        onPick={({ stage_id }) => navigate(stageLink(stage_id))}
+      />
+    </div>
+  );
+}
