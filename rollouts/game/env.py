@@ -46,7 +46,7 @@ class SnakeEnv(gymnasium.Env[Observations, np.int64]):
         terminated = ending not in (PLAYING, STEP_CAP)
         return self._view.observe(self.boards)[0], reward, terminated, ending == STEP_CAP, self._info()
 
-    def render(self) -> NDArray[np.uint8] | None:  # type: ignore[override]
+    def render(self) -> NDArray[np.uint8] | None:
         return picture(self.boards, 0) if self.render_mode == "rgb_array" else None
 
     def state(self) -> dict[str, Any]:

@@ -39,9 +39,9 @@ class _Tape:
         self, step: int, games: NDArray[np.int64], decision: Decision, foods: NDArray[np.int32]
     ) -> None:
         if step == len(self.actions):
-            self.actions, self.foods, self.probabilities = (
-                np.concatenate([rows, rows]) for rows in (self.actions, self.foods, self.probabilities)
-            )
+            self.actions = np.concatenate([self.actions] * 2)
+            self.foods = np.concatenate([self.foods] * 2)
+            self.probabilities = np.concatenate([self.probabilities] * 2)
         actions, probabilities = decision
         self.actions[step, games] = actions[: len(games)]
         self.foods[step, games] = foods[: len(games)]

@@ -63,7 +63,7 @@ class SnakeVectorEnv(VectorEnv):
             self._info(),
         )
 
-    def render(self) -> tuple[NDArray[np.uint8], ...] | None:  # type: ignore[override]
+    def render(self) -> tuple[NDArray[np.uint8], ...] | None:
         if self.render_mode != "rgb_array":
             return None
         return tuple(picture(self.boards, index) for index in range(self.num_envs))

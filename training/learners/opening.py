@@ -9,8 +9,9 @@ import torch
 from stages.errors import BadParameter, MissingData
 from training.learners.base import NetworkLearner
 from training.learners.bc.learner import BcLearner
-from training.learners.contracts import RunSpec
+from training.learners.contracts import RunSpec, Unwatched
 from training.learners.ppo.learner import PpoLearner
+from training.learners.teacher_games import play_teacher_games, staggered_starts
 from training.policies.checkpoints import Checkpoint, read_checkpoint
 from training.policies.devices import choose_device
 from training.policies.networks.base import Network
@@ -35,8 +36,16 @@ def open_learner(spec: RunSpec, *, parent: Path | None = None, resume: Path | No
     learner = LEARNERS[spec.phase](spec, network.to(device), random)
     if resume and checkpoint:
         _restore(learner, checkpoint, resume)
+    _compile_the_game(learner)
     logger.info("Training the %s network on the device %s.", architecture.name, device.type)
     return learner
+
+
+def _compile_the_game(learner: NetworkLearner) -> None:
+    """Use each compiled loop once. On a first run that takes seconds, which a stop must not wait for."""
+    rules, spare_random = learner.spec.settings.snake.rules(learner.spec.size, 1), np.random.default_rng(0)
+    games = play_teacher_games(learner.teacher, rules, 1, spare_random, Unwatched())
+    learner.network.architecture.view.observe(staggered_starts(games, 1, spare_random))
 
 
 def _read_matching(path: Path, spec: RunSpec) -> Checkpoint:

@@ -18,7 +18,7 @@ CUDA_MEMORY_SHARE = 0.2
 
 
 def _is_available(name: str) -> bool:
-    return {"cuda": torch.cuda.is_available, "mps": torch.backends.mps.is_available}[name]()
+    return torch.cuda.is_available() if name == "cuda" else torch.backends.mps.is_available()
 
 
 def _rehearse(architecture: Architecture, size: int, device: torch.device) -> None:

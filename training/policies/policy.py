@@ -27,7 +27,7 @@ class Policy(ABC):
         if isinstance(states, Mapping):
             raise BadParameter("bad_state", "act takes a list of states, not a single one.")
         sizes = [size_of(state) for state in states]
-        moves = {}
+        moves: dict[int, int] = {}
         for size in set(sizes):
             of_size = [index for index, own in enumerate(sizes) if own == size]
             boards = boards_from_states(self.whole_game_rules(size), [states[index] for index in of_size])

@@ -2,9 +2,10 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
-from gymnasium.spaces import Box
+from gymnasium.spaces import Box, Space
 from numpy.typing import NDArray
 
 from rollouts.game.boards import Boards
@@ -23,5 +24,5 @@ class View:
         self.draw(boards, observations)
         return observations
 
-    def space(self, size: int) -> Box:
+    def space(self, size: int) -> Space[Any]:
         return Box(self.lowest, 1.0, self.shape(size), np.float32)

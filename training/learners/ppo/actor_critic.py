@@ -28,7 +28,7 @@ class ActorCritic(ActorCriticPolicy):
         # In a list, or it would be registered as a module a second time.
         self._given = [network]
         self._freeze_bn = freeze_bn
-        super().__init__(*args, net_arch=[], optimizer_class=torch.optim.AdamW, **kwargs)
+        super().__init__(*args, **kwargs | {"net_arch": [], "optimizer_class": torch.optim.AdamW})
         if freeze_bn:
             for layer in self._batch_norms():
                 layer.requires_grad_(False)

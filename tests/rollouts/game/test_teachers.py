@@ -1,0 +1,58 @@
+import numpy as np
+import pytest
+
+from rollouts.game.boards import Boards
+from rollouts.game.teachers.cycle import CycleTeacher, cycle_places
+from rollouts.game.teachers.registry import teacher_for
+from rollouts.game.terms import WIN, Rules, auto_step_cap
+
+
+def play(name, size, games, max_steps=10**6):
+    teacher, boards = teacher_for(name, size), Boards.new(Rules(size, max_steps), np.arange(games))
+    while not boards.finished.all():
+        boards.step(teacher.best_moves(boards))
+    return boards.games
+
+
+@pytest.mark.parametrize("name", ["tree", "cycle"])
+@pytest.mark.parametrize(("size", "games"), [(4, 3000), (5, 3000), (6, 500), (9, 50), (12, 10)])
+def test_teachers_fill_the_board(name, size, games):
+    assert (play(name, size, games)["ending"] == WIN).all()
+
+
+def test_the_tree_teacher_leaves_no_holes():
+    # Its shortest routes alone take about 1,250 steps.
+    assert play("tree", 10, 300)["steps"].mean() < 1030
+
+
+def test_the_cycle_teacher_takes_shortcuts():
+    # The bare cycle takes about 2,500 steps.
+    assert play("cycle", 10, 100)["steps"].mean() < 1550
+
+
+@pytest.mark.parametrize("size", [5, 11, 21])
+def test_on_odd_boards_the_cycle_teacher_passes_the_coverage_gate(size):
+    assert isinstance(teacher_for("tree", size), CycleTeacher)
+    assert (play("cycle", size, 4, auto_step_cap(size))["length"] >= 0.7 * size**2).all()
+
+
+@pytest.mark.parametrize("size", [4, 5, 7, 10, 63, 64])
+def test_the_cycle_is_closed_and_misses_no_cell(size):
+    places = cycle_places(size).reshape(size, size)
+    lap = size**2 - size % 2
+    assert set(places.ravel()) == set(range(lap))
+    padded = np.pad(places, 1, constant_values=-1)
+    neighbours = np.stack([padded[:-2, 1:-1], padded[2:, 1:-1], padded[1:-1, :-2], padded[1:-1, 2:]])
+    assert (neighbours == (places + 1) % lap).any(axis=0).all()
+
+
+@pytest.mark.parametrize(("name", "size"), [("tree", 6), ("tree", 10), ("cycle", 8), ("cycle", 7)])
+def test_after_any_safe_moves_the_teacher_can_still_win(name, size):
+    random, teacher = np.random.default_rng(0), teacher_for(name, size)
+    boards = Boards.new(Rules(size, 10**6, starving=False), np.arange(100))
+    while not boards.finished.all():
+        safe, best = teacher.safe_moves(boards), teacher.best_moves(boards)
+        assert safe[np.arange(100), best].all()
+        wandering = (boards.games["steps"] > 4) & (boards.games["steps"] < 10 * size**2)
+        boards.step(np.where(wandering, (random.random(safe.shape) + safe).argmax(axis=1), best))
+    assert (boards.games["ending"] == WIN).all()
