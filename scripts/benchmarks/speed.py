@@ -1,0 +1,110 @@
+"""The engine and PPO against their plain alternatives, in one run: `uv run scripts/benchmarks/speed.py`."""
+
+import random
+import time
+from collections.abc import Callable
+from dataclasses import replace
+from statistics import median
+
+import gymnasium
+import numpy as np
+from stable_baselines3 import PPO
+
+from rollouts.game.boards import Boards
+from rollouts.game.env_options import VIEWS
+from rollouts.game.teachers.registry import teacher_for
+from scripts.benchmarks.commands import show
+from tests.rollouts.game import oracle
+from training.learners.contracts import RunSpec, Unwatched
+from training.learners.opening import open_learner
+from training.learners.ppo.actor_critic import ActorCritic
+from training.learners.teacher_games import play_teacher_games, staggered_starts
+from training.policies.networks.base import Network
+from training.policies.networks.compact import COMPACT
+from training.recipes import FAST
+
+SIZE, GAMES, STEPS, REPEATS = 10, 512, 20, 5
+
+Work = Callable[[], int]  # does some steps, and says how many
+
+
+def rate(work: Work) -> float:
+    began = time.perf_counter()
+    return work() / (time.perf_counter() - began)
+
+
+def compare(name: str, ours: Work, plain: Work) -> None:
+    """Take turns, so that a busy moment costs both sides."""
+    ours(), plain()
+    rates = [(rate(ours), rate(plain)) for _ in range(REPEATS)]
+    ratios = [fast / slow for fast, slow in rates]
+    medians = {
+        side: round(median(each))
+        for side, each in zip(("ours", "plain"), zip(*rates, strict=True), strict=True)
+    }
+    show(
+        {
+            "work": name,
+            "steps_a_second": medians,
+            "ratio": round(median(ratios), 1),
+            "least": round(min(ratios), 1),
+        }
+    )
+
+
+def positions_and_moves() -> tuple[Boards, list[np.ndarray]]:
+    """Positions from all through the teacher's games, and its next moves: neither side pays for a player."""
+    teacher, generator = teacher_for("tree", SIZE), np.random.default_rng(0)
+    games = play_teacher_games(teacher, FAST.snake.rules(SIZE, "auto"), 16, generator, Unwatched())
+    start = staggered_starts(games, GAMES, generator)
+    boards, moves = start.take(np.arange(GAMES)), []
+    for _ in range(STEPS):
+        moves.append(teacher.best_moves(boards))
+        boards.step(moves[-1])
+    return start, moves
+
+
+def compare_engines(view: str) -> None:
+    start, moves = positions_and_moves()
+    states = [start.state(index) for index in range(GAMES)]
+
+    def compiled() -> int:
+        for _ in range(10):
+            boards = start.take(np.arange(GAMES))
+            for actions in moves:
+                boards.step(actions)
+                VIEWS[view].observe(boards)
+        return 10 * GAMES * STEPS
+
+    def plain() -> int:
+        draw, steps = getattr(oracle, f"{view}_view"), 0
+        for index, state in enumerate(states):
+            game = oracle.PlainSnake(start.rules, state, lambda free: random.choice(list(free)))
+            while not game.end_reason and game.steps < state["t"] + STEPS:
+                game.step(moves[game.steps - state["t"]][index])
+                np.array(draw(game), np.float32)
+                steps += 1
+        return steps
+
+    compare(f"the game with the {view} view", compiled, plain)
+
+
+def compare_ppo() -> None:
+    settings = replace(FAST, ppo=replace(FAST.ppo, value_warmup_steps=0, episodes_per_train=2, target_kl=0))
+    learner = open_learner(RunSpec(SIZE, "ppo", 0, settings))
+    same_network = {"network": Network(COMPACT), "freeze_bn": False, "share_features_extractor": False}
+    game = gymnasium.make("rollouts.game:SnakeLab/Snake-v0", size=SIZE, view="ahead")
+    stock = PPO(ActorCritic, game, policy_kwargs=same_network, device=learner.device)
+
+    def ours() -> int:
+        before = learner.counters.env_steps
+        list(learner.train_round(Unwatched()))
+        return learner.counters.env_steps - before
+
+    compare("PPO", ours, lambda: stock.learn(stock.n_steps).num_timesteps)
+
+
+if __name__ == "__main__":
+    for name in VIEWS:
+        compare_engines(name)
+    compare_ppo()
