@@ -80,11 +80,11 @@ def catalogue() -> dict[str, Setting]:
     return {
         setting.key: setting
         for section, holder in get_type_hints(Settings).items()
-        for setting in _declared(section, holder)
+        for setting in declared(section, holder)
     }
 
 
-def _declared(section: str, holder: type) -> Iterator[Setting]:
+def declared(section: str, holder: type) -> Iterator[Setting]:
     hints = get_type_hints(holder)
     for field in fields(holder):
         hint = hints[field.name]
