@@ -117,6 +117,8 @@ export const en = {
     title: "Next step",
     startBc: "Choose a recipe and press Start BC. Without a GPU, choose fast.",
     blocked: (size: number) => `Complete Stage ${size} first. This stage can then inherit what it learned.`,
+    unlocked: (size: number) => `This stage is completed. Stage ${size} can now inherit what it learned.`,
+    running: "Training goes on until you stop it. Stop once the eval coverage is as high as you want.",
     startPpo: "BC is completed. Press Start PPO to improve on its best checkpoint.",
     bc: "Resume to train further, or complete BC to go on to PPO.",
     ppo: "Resume to train further, or complete PPO to unlock the next stage.",

@@ -119,6 +119,8 @@ export const zh: Messages = {
     title: "下一步",
     startBc: "选择配方，然后点击“开始 BC”。没有 GPU 时请选择 fast。",
     blocked: (size) => `请先完成前置 Stage ${size}，之后本 Stage 可继承它的训练成果。`,
+    unlocked: (size) => `本 Stage 已完成，Stage ${size} 现在可以继承它的训练成果。`,
+    running: "训练会一直进行，直到手动停止。eval 覆盖率达标后即可点击“停止”。",
     startPpo: "BC 已完成。点击“开始 PPO”，在 BC best checkpoint 的基础上继续提升。",
     bc: "可恢复以继续训练，或完成 BC 以进入 PPO。",
     ppo: "可恢复以继续训练，或完成 PPO 以解锁下一个 Stage。",

@@ -2,7 +2,7 @@ import { useMessages } from "@/i18n/language";
 import { formatCount, formatMetric, formatPercent } from "@/lib/format";
 import { type Plot, type Sample, valueOf } from "./plot";
 
-const BOOKKEEPING = ["episode", "stage_id", "timestamp_ms", "schema_version"];
+const BOOKKEEPING = ["episode", "stage_id", "timestamp_ms", "version"];
 
 function metricsOf(sample: Sample, drawn: string[]): [string, number][] {
   const names = new Set([...drawn, "coverage", ...Object.keys(sample)]);

@@ -9,7 +9,7 @@ export interface Axis {
 }
 
 /** A falling loss flattens into the floor of a linear axis once it spans more than this factor. */
-const LOG_SPAN = 100;
+const LOG_SPAN = 15;
 
 function extent(values: number[]): [number, number] {
   return values.length > 0 ? [Math.min(...values), Math.max(...values)] : [0, 1];

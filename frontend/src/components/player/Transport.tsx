@@ -14,12 +14,19 @@ import { nextMeal, previousMeal } from "@/game/replay";
 import type { Replay } from "@/game/types";
 import { type Playback, SPEEDS } from "@/hooks/usePlayback";
 import { useMessages } from "@/i18n/language";
+import "./player.css";
 
 export function PlayButton({ playback, quiet }: { playback: Playback; quiet?: boolean }) {
   const t = useMessages();
   const [label, icon] = playback.playing ? [t.player.pause, Pause] : [t.player.play, Play];
   return (
-    <IconButton tone={quiet ? "quiet" : "primary"} label={label} icon={icon} onClick={playback.toggle} />
+    <IconButton
+      className="play-button"
+      tone={quiet ? "quiet" : "primary"}
+      label={label}
+      icon={icon}
+      onClick={playback.toggle}
+    />
   );
 }
 

@@ -16,13 +16,23 @@ interface ButtonProps extends ComponentProps<"button"> {
 }
 
 export function Button(props: ButtonProps) {
-  const { tone = "plain", icon: Icon, busy, hint, refusal, children, onClick, ...rest } = props;
+  const {
+    tone = "plain",
+    icon: Icon,
+    busy,
+    hint,
+    refusal,
+    className = "",
+    children,
+    onClick,
+    ...rest
+  } = props;
   const inert = Boolean(refusal) || Boolean(busy);
   return (
     <Hint text={refusal ?? hint}>
       <button
         type="button"
-        className={`button ${inert ? "greyed" : tone} ${children ? "" : "square"}`}
+        className={`button ${inert ? "greyed" : tone} ${children ? "" : "square"} ${className}`}
         aria-disabled={inert || undefined}
         aria-busy={busy || undefined}
         aria-description={refusal}

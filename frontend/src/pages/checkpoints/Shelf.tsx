@@ -3,9 +3,10 @@ import type { Checkpoint } from "@/api/types";
 import { Card } from "@/components/ui/Card";
 import { Hint } from "@/components/ui/Hint";
 import { type Column, Table } from "@/components/ui/Table";
+import { Time } from "@/components/ui/Time";
 import type { Messages } from "@/i18n/en";
 import { useMessages } from "@/i18n/language";
-import { formatCount, formatPercent, formatTime } from "@/lib/format";
+import { formatCount, formatPercent } from "@/lib/format";
 
 interface ShelfProps {
   type: Checkpoint["type"];
@@ -50,7 +51,7 @@ function columnsOf(t: Messages, { type, picked, onPick }: ShelfProps): Column<Ch
     {
       name: t.fields.created,
       end: true,
-      cell: (one) => <span className="muted">{formatTime(one.created_at_ms)}</span>,
+      cell: (one) => <Time ms={one.created_at_ms} />,
     },
   ];
 }

@@ -8,9 +8,10 @@ import { Card } from "@/components/ui/Card";
 import { Coverage } from "@/components/ui/Meter";
 import { Placeholder } from "@/components/ui/Placeholder";
 import { type Column, Table } from "@/components/ui/Table";
+import { Time } from "@/components/ui/Time";
 import type { Messages } from "@/i18n/en";
 import { useMessages } from "@/i18n/language";
-import { formatCount, formatReward, formatTime } from "@/lib/format";
+import { formatCount, formatReward } from "@/lib/format";
 
 function columnsOf(t: Messages): Column<RolloutItem>[] {
   return [
@@ -24,7 +25,7 @@ function columnsOf(t: Messages): Column<RolloutItem>[] {
     {
       name: t.fields.created,
       end: true,
-      cell: (item) => <span className="muted">{formatTime(item.created_at_ms)}</span>,
+      cell: (item) => <Time ms={item.created_at_ms} />,
     },
     playColumn(t),
   ];

@@ -1,9 +1,10 @@
 import { stageLink } from "@/api/links";
-import { hasFailed, phaseStatus, startSlot } from "@/api/stageFacts";
+import { hasFailed, phaseStatus, stageStatus, startSlot } from "@/api/stageFacts";
 import type { Phase, Probe, StageDetail } from "@/api/types";
 import { LinkButton } from "@/components/ui/Button";
 import { Notice } from "@/components/ui/Notice";
 import { useLog } from "@/hooks/queries";
+import { useBackend } from "@/hooks/useBackend";
 import { formatDuration } from "@/i18n/duration";
 import type { Messages } from "@/i18n/en";
 import { useMessages } from "@/i18n/language";
@@ -29,9 +30,12 @@ function FailureReport({ stage, phase }: { stage: StageDetail; phase: Phase }) {
   );
 }
 
-function SlowRecipe({ probe: { recipe, device, round_seconds } }: { probe: Probe }) {
+function isSlow({ effective_training, recipe, device }: Probe): boolean {
+  return effective_training && recipe === "standard" && Boolean(device?.startsWith("cpu"));
+}
+
+function SlowRecipe({ probe: { round_seconds } }: { probe: Probe }) {
   const t = useMessages();
-  if (recipe !== "standard" || !device?.startsWith("cpu")) return null;
   return (
     <Notice tone="amber" title={t.training.slow}>
       {round_seconds !== null && `${t.training.slowMeasured(formatDuration(round_seconds, t))} `}
@@ -44,16 +48,27 @@ function nextStep(stage: StageDetail, { next }: Messages): string | null {
   const start = startSlot(stage);
   if (start) return start === "start_bc" ? next.startBc : next.startPpo;
   const phase = stage.current_phase;
+  if (phaseStatus(stage, phase) === "running") return next.running;
   return phase && phaseStatus(stage, phase) === "paused" ? next[phase] : null;
 }
 
-function Blocked({ by }: { by: number }) {
+function GoTo({ stageId, why }: { stageId: number; why: string }) {
   const t = useMessages().next;
   return (
-    <Notice tone="accent" title={t.title} action={<LinkButton to={stageLink(by)}>{t.open(by)}</LinkButton>}>
-      {t.blocked(by)}
+    <Notice
+      tone="accent"
+      title={t.title}
+      action={<LinkButton to={stageLink(stageId)}>{t.open(stageId)}</LinkButton>}
+    >
+      {why}
     </Notice>
   );
+}
+
+function Unlocked({ by }: { by: number }) {
+  const t = useMessages().next;
+  const next = useBackend().stages.data?.find(({ stage_id }) => stage_id > by);
+  return next?.current_phase === null && <GoTo stageId={next.stage_id} why={t.unlocked(next.stage_id)} />;
 }
 
 /** The one thing that the user most needs to know about this stage now. */
@@ -61,8 +76,11 @@ export function Guidance({ stage }: { stage: StageDetail }) {
   const t = useMessages();
   const { probe, prev_stage: previous, current_phase: phase } = stage;
   if (phase && hasFailed(stage)) return <FailureReport stage={stage} phase={phase} />;
-  if (probe.effective_training) return <SlowRecipe probe={probe} />;
-  if (!phase && previous && !previous.completed) return <Blocked by={previous.stage_id} />;
+  if (isSlow(probe)) return <SlowRecipe probe={probe} />;
+  if (!phase && previous && !previous.completed) {
+    return <GoTo stageId={previous.stage_id} why={t.next.blocked(previous.stage_id)} />;
+  }
+  if (stageStatus(stage) === "completed") return <Unlocked by={stage.stage_id} />;
   const step = nextStep(stage, t);
   return (
     step && (

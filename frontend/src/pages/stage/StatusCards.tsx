@@ -20,7 +20,7 @@ function StageCard({ stage }: { stage: StageDetail }) {
           {previous ? <Link to={stageLink(previous)}>{previous}</Link> : NO_VALUE}
         </Fact>
       </Facts>
-      <p className="muted small figure">
+      <p className="muted small">
         {t.fields.updated} {formatTime(stage.last_activity_at_ms)}
       </p>
     </Card>
@@ -48,6 +48,7 @@ function PhaseCard({ stage, phase }: { stage: StageDetail; phase: Phase }) {
       <Facts large>
         <Fact name={t.fields.episodes}>{formatCount(stage[`${phase}_episode`])}</Fact>
         <Fact name={t.fields.lastCoverage}>{formatPercent(lastEval?.coverage)}</Fact>
+        <Fact name={t.fields.steps}>{formatCount(lastEval?.steps)}</Fact>
         <Fact name={t.fields.wins}>
           {lastEval?.games ? `${lastEval.wins ?? 0}/${lastEval.games}` : NO_VALUE}
         </Fact>

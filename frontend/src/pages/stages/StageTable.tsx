@@ -8,10 +8,11 @@ import { LinkButton } from "@/components/ui/Button";
 import { Hint } from "@/components/ui/Hint";
 import { Coverage } from "@/components/ui/Meter";
 import { type Column, Table } from "@/components/ui/Table";
+import { Time } from "@/components/ui/Time";
 import type { Messages } from "@/i18n/en";
 import { useExplain } from "@/i18n/explain";
 import { useMessages } from "@/i18n/language";
-import { formatBoard, formatTime, NO_VALUE } from "@/lib/format";
+import { formatBoard, NO_VALUE } from "@/lib/format";
 
 function Status({ stage }: { stage: Stage }) {
   const t = useMessages();
@@ -46,7 +47,7 @@ function columnsOf({ fields, common }: Messages): Column<Stage>[] {
     { name: fields.lastCoverage, cell: (stage) => <Coverage share={stage.last_eval_coverage} /> },
     {
       name: fields.updated,
-      cell: (stage) => <span className="muted">{formatTime(stage.last_activity_at_ms)}</span>,
+      cell: (stage) => <Time ms={stage.last_activity_at_ms} />,
     },
     {
       name: common.actions,

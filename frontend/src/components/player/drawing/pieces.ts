@@ -1,4 +1,4 @@
-import { DIRECTIONS, SCREEN_STEPS } from "@/game/geometry";
+import { DIRECTIONS, type Point, SCREEN_STEPS } from "@/game/geometry";
 import { headOf } from "@/game/replay";
 import type { Board } from "@/game/types";
 import { centreOf, type Layout, setLabelFont } from "./layout";
@@ -6,19 +6,24 @@ import { bodyColours } from "./palette";
 
 type Pen = CanvasRenderingContext2D;
 
-/** The body is stroked in this many shades: as smooth to the eye as one for each segment, and far cheaper. */
-const SHADES = 96;
+/** The body is stroked in at most this many pieces: as smooth to the eye as one a segment, and far cheaper. */
+const MOST_PIECES = 96;
 
 export function drawBody(pen: Pen, layout: Layout, { body }: Board): void {
   const colourAt = bodyColours(layout.palette);
   const links = body.length - 1;
-  const stride = Math.ceil(links / SHADES);
-  pen.lineWidth = layout.cell * 0.8;
+  const stride = Math.ceil(links / MOST_PIECES);
+  // Edges on whole pixels, or the overlapping ends of the strokes would show as bumps.
+  pen.lineWidth = layout.cell - 2 * Math.max(1, Math.round(layout.cell / 10));
   pen.lineCap = pen.lineJoin = "round";
   for (let from = 0; from < links; from += stride) {
-    pen.strokeStyle = colourAt((from + stride) / links);
+    const points = Array.from(body.subarray(from, from + stride + 1), (cell) => centreOf(layout, cell));
+    const shade = pen.createLinearGradient(...(points[0] as Point), ...(points.at(-1) as Point));
+    shade.addColorStop(0, colourAt(from / links));
+    shade.addColorStop(1, colourAt((from + points.length - 1) / links));
+    pen.strokeStyle = shade;
     pen.beginPath();
-    for (const cell of body.subarray(from, from + stride + 1)) pen.lineTo(...centreOf(layout, cell));
+    for (const point of points) pen.lineTo(...point);
     pen.stroke();
   }
 }
@@ -30,7 +35,7 @@ export function drawBodyOrder(pen: Pen, layout: Layout, { body }: Board): void {
   body.forEach((cell, index) => pen.fillText(String(body.length - index), ...centreOf(layout, cell)));
 }
 
-function drawDisc(pen: Pen, [x, y]: readonly [number, number], radius: number): void {
+function drawDisc(pen: Pen, [x, y]: Point, radius: number): void {
   pen.beginPath();
   pen.arc(x, y, radius, 0, 2 * Math.PI);
   pen.fill();

@@ -1,0 +1,51 @@
+import { fireEvent, render, screen } from "@testing-library/react";
+import { Providers } from "@/app/Providers";
+import { LineChart } from "./LineChart";
+import { layOut } from "./plot";
+
+const SIZE = { width: 800, height: 400 };
+const BOTH = [{ metric: "ppo_loss" }, { metric: "reward_mean" }];
+const SAMPLES = [
+  { episode: 1, ppo_loss: 900, reward_mean: 0.01, coverage: 0.25 },
+  { episode: 2, partial: true },
+  { episode: 3, ppo_loss: 100, reward_mean: 0.09, coverage: 0.5, kl: 0.004 },
+];
+
+test("two metrics of very different sizes each use most of the height", () => {
+  const { lines, top, bottom } = layOut(SAMPLES, BOTH, SIZE);
+  const spans = lines.map(({ points: [first, last] }) => Math.abs((first?.y ?? 0) - (last?.y ?? 0)));
+
+  expect(lines.map(({ points }) => points.map(({ episode }) => episode))).toEqual([
+    [1, 3],
+    [1, 3],
+  ]);
+  expect(Math.min(...spans)).toBeGreaterThan(0.7 * (bottom - top));
+});
+
+test.each([[[0]], [[-3, -3]], [[2, 0]], [[2, 1e-6]], [[NaN, 1]]])(
+  "the values %j are drawn inside the plot",
+  (values) => {
+    const samples = values.map((bc_loss, episode) => ({ episode, bc_loss }));
+    const plot = layOut(samples, [{ metric: "bc_loss", mayBeLogarithmic: true }], SIZE);
+    const points = plot.lines.flatMap((line) => line.points);
+
+    expect(points).toHaveLength(values.filter(Number.isFinite).length);
+    expect(
+      points.every(({ x, y }) => x >= plot.left && x <= plot.right && y >= plot.top && y <= plot.bottom),
+    ).toBe(true);
+  },
+);
+
+test("the arrow keys read out every metric of an episode", () => {
+  render(<LineChart samples={SAMPLES} series={BOTH} />, { wrapper: Providers });
+  const chart = screen.getByRole("figure");
+
+  fireEvent.keyDown(chart, { key: "ArrowLeft" });
+  expect(screen.getByRole("tooltip")).toHaveTextContent(
+    "episode 3ppo_loss100reward_mean0.09coverage50.0%kl0.004",
+  );
+  fireEvent.keyDown(chart, { key: "ArrowLeft" });
+  expect(screen.getByRole("tooltip")).toHaveTextContent("episode 2 · cut short");
+  fireEvent.blur(chart);
+  expect(screen.queryByRole("tooltip")).toBeNull();
+});

@@ -1,0 +1,24 @@
+import { formatMetric, formatPercent, formatReward } from "./format";
+
+test.each([
+  [null, "--"],
+  [0, "0.0%"],
+  [0.7, "70.0%"],
+  [4095 / 4096, "99.9%"],
+  [1, "100%"],
+])("a coverage of %s reads %s", (share, text) => {
+  expect(formatPercent(share)).toBe(text);
+});
+
+test("a reward is signed, unless it rounds to nothing", () => {
+  expect([1, -10, -0.0001, null].map((reward) => formatReward(reward))).toEqual([
+    "+1.00",
+    "-10.00",
+    "0.00",
+    "--",
+  ]);
+});
+
+test("a metric keeps its leading digits at any magnitude", () => {
+  expect([0, 0.123456, 0.00001234, 65536].map(formatMetric)).toEqual(["0", "0.1235", "1.23e-5", "65,536"]);
+});

@@ -1,0 +1,102 @@
+import { fireEvent, screen, waitFor } from "@testing-library/react";
+import { openConsole, refusal, type Replies } from "@/testing/console";
+import { gameEndingIn } from "@/testing/games";
+
+const PATH = "/rollouts/000000012-1?stage_id=4&phase=ppo&source=eval";
+const ROUTE = "GET /api/rollouts/000000012-1";
+
+function openPlayer(reply: unknown, query = "") {
+  const replies: Replies = { "GET /api/stages": [], [ROUTE]: reply };
+  return { ...openConsole(PATH + query, replies), replies };
+}
+
+function whole(rollout: object) {
+  return { ok: true, rollout, offset: 0, next_offset: null };
+}
+
+const readout = () => screen.findByRole("group", { name: "当前 step" });
+
+test("a link opens its exact step, with that step's action, reward, done and probabilities", async () => {
+  const game = gameEndingIn("win");
+  const meal = game.steps.find(({ info }) => info?.ate) ?? game.steps[0];
+  const { sent } = openPlayer(whole(game), `&step=${meal?.t}`);
+
+  expect(await readout()).toHaveTextContent(
+    new RegExp(`${meal?.t} / ${game.steps.length}action${meal?.action}.*reward\\+1.020donefalse`),
+  );
+  const chosen = Reflect.get(meal as object, "probabilities")["LSR".indexOf(meal?.action ?? "")];
+  expect(screen.getByRole("listitem", { current: true })).toHaveTextContent(`${Math.round(chosen * 100)}%`);
+  expect(sent.find(({ route }) => route === ROUTE)?.query).toEqual({
+    stage_id: "4",
+    phase: "ppo",
+    source: "eval",
+  });
+});
+
+test("the keys and the timeline move the step, and the address follows", async () => {
+  const { user, address } = openPlayer(whole(gameEndingIn("win")), "&step=0");
+  await readout();
+  await user.keyboard("{ArrowRight}{ArrowRight}{ArrowLeft}{Shift>}{ArrowRight}{/Shift}");
+  expect(screen.getByRole("slider")).toHaveValue("11");
+
+  fireEvent.change(screen.getByRole("slider"), { target: { value: "30" } });
+  await waitFor(() => expect(address()).toBe(`${PATH}&step=30`));
+});
+
+test("space plays to the end, where the final board and the cause stay", async () => {
+  const game = gameEndingIn("wall");
+  const { user } = openPlayer(whole(game), "&step=0");
+  await readout();
+  await user.click(screen.getByRole("button", { name: "256x" }));
+  await user.keyboard(" ");
+
+  expect(await screen.findByText("游戏结束：撞墙")).toBeVisible();
+  expect(await readout()).toHaveTextContent("donetrue");
+  expect(screen.getByRole("button", { name: "播放" })).toBeVisible();
+  expect(screen.getByRole("img", { name: /蛇头位于/ })).toHaveAccessibleName(
+    `地图：蛇头位于 [${game.steps.at(-1)?.snake[0]?.join(", ")}]，长度 ${game.summary.length_max}`,
+  );
+});
+
+test("a missing step interrupts the replay there", async () => {
+  const game = gameEndingIn("win");
+  game.steps.splice(7, 1);
+  const { user } = openPlayer(whole({ ...game, trace: undefined }));
+  expect(await screen.findByRole("alert")).toHaveTextContent("轨迹数据不完整step 7");
+
+  await user.keyboard("{End}");
+  expect(await readout()).toHaveTextContent(`7 / ${game.summary.steps}`);
+});
+
+test("a game with no trace is gathered window by window", async () => {
+  const { steps, meta, summary } = gameEndingIn("win");
+  const { user } = openPlayer((url: URL) => {
+    const offset = Number(url.searchParams.get("offset"));
+    const next_offset = offset + 20 < steps.length ? offset + 20 : null;
+    return { rollout: { meta, summary, steps: steps.slice(offset, offset + 20) }, offset, next_offset };
+  });
+  await readout();
+  await user.keyboard("{End}");
+
+  expect(screen.getByText("获胜：吃满了整张地图")).toBeVisible();
+});
+
+test.each([
+  ["missing_file", "回放失败"],
+  ["damaged_file", "轨迹数据不完整"],
+])("a %s is named under %s, and a retry can succeed", async (reason, title) => {
+  const { user, replies } = openPlayer(refusal(404, reason, "rollout_000000012-1.json"));
+  expect(await screen.findByRole("alert")).toHaveTextContent(
+    new RegExp(`${title}.*rollout_000000012-1.json`),
+  );
+
+  replies[ROUTE] = whole(gameEndingIn("win"));
+  await user.click(screen.getByRole("button", { name: "重试" }));
+  expect(await readout()).toBeVisible();
+});
+
+test("an address without its phase and source says what it needs", () => {
+  openConsole("/rollouts/000000012-1?stage_id=4", { "GET /api/stages": [] });
+
+  expect(screen.getByRole("alert")).toHaveTextContent("stage_id、phase 与 source");
+});

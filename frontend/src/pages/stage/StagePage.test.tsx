@@ -1,0 +1,95 @@
+import { screen, within } from "@testing-library/react";
+import type { Phase, StageDetail } from "@/api/types";
+import { openConsole, refusal, repliesFor } from "@/testing/console";
+import { aRollout, aStage, IDLE, MOMENT, TRAINING } from "@/testing/samples";
+
+const LINE = { stage_id: 10, episode: 1, timestamp_ms: MOMENT };
+const metrics: StageDetail["metrics"] = {
+  bc: [{ ...LINE, phase: "bc", bc_loss: 1 }],
+  ppo: [{ ...LINE, phase: "ppo", ppo_loss: 2, reward_mean: 3 }],
+};
+
+function evalOf(phase: Phase) {
+  return { phase, eval_id: "000000001", episode: 1, coverage: 0.5, steps: 9, created_at_ms: MOMENT };
+}
+
+async function legend() {
+  const card = await screen.findByRole("region", { name: "训练指标" });
+  return within(card)
+    .getAllByRole("listitem")
+    .map((item) => item.querySelector("strong")?.textContent);
+}
+
+test("an untrained stage has three status cards and its empty states", async () => {
+  openConsole("/stages/10", repliesFor(aStage("not_started", "not_started")));
+
+  expect(await screen.findByText("暂无训练指标")).toBeVisible();
+  expect(screen.getByText("暂无评估回放")).toBeVisible();
+  for (const name of ["Stage 状态", "BC 状态", "PPO 状态"]) {
+    expect(screen.getByRole("region", { name })).toHaveTextContent("未开始");
+  }
+});
+
+test("the chart shows the running phase, and can be switched once PPO has started", async () => {
+  const stage = aStage("completed", "running", { metrics, last_eval: evalOf("bc") });
+  const { user } = openConsole("/stages/10", repliesFor(stage));
+  expect(await legend()).toEqual(["ppo_loss", "reward_mean"]);
+
+  await user.click(screen.getByRole("button", { name: "BC" }));
+  expect(await legend()).toEqual(["bc_loss"]);
+});
+
+test("at rest the chart shows the phase evaluated last, with no switch before PPO", async () => {
+  openConsole(
+    "/stages/10",
+    repliesFor(aStage("completed", "not_started", { metrics, last_eval: evalOf("bc") })),
+  );
+
+  expect(await legend()).toEqual(["bc_loss"]);
+  expect(screen.queryByRole("group", { name: "Phase" })).toBeNull();
+});
+
+test("the list has the current phase's games only, the best first and then the newest", async () => {
+  const eval_rollouts = [
+    aRollout("000000099-1", { is_best: true }),
+    aRollout("000000002-1", { phase: "ppo" }),
+    aRollout("000000003-1", { phase: "ppo" }),
+    aRollout("000000001-4", { phase: "ppo", is_best: true }),
+  ];
+  openConsole("/stages/10", repliesFor(aStage("completed", "paused", { eval_rollouts })));
+  const rows = (await screen.findAllByRole("row")).slice(1);
+
+  expect(rows.map((row) => row.firstChild?.textContent)).toEqual([
+    "000000001-4Best",
+    "000000003-1",
+    "000000002-1",
+  ]);
+  expect(rows[0]).toHaveTextContent("PPO42.0%--1,23442+7.50");
+  expect(screen.getByRole("link", { name: "播放 000000001-4" })).toHaveAttribute(
+    "href",
+    "/rollouts/000000001-4?stage_id=10&phase=ppo&source=eval",
+  );
+});
+
+test("a failure shows its cause and the end of the log, as plain text", async () => {
+  const probe = { ...IDLE, phase: "bc" as const, last_error: "<b>Disk full</b>" };
+  const log = { "GET /api/stages/10/bc/log": { lines: ["one", "<img src=x>"] } };
+  openConsole("/stages/10", { ...repliesFor(aStage("paused", "not_started", { probe })), ...log });
+
+  expect(await screen.findByRole("log")).toHaveTextContent("one <img src=x>");
+  expect(screen.getByRole("alert")).toHaveTextContent("<b>Disk full</b>");
+});
+
+test("the standard recipe on a CPU gets its measured round time, and fast is named", async () => {
+  const probe = { ...TRAINING, recipe: "standard", device: "cpu", round_seconds: 450 };
+  openConsole("/stages/10", repliesFor(aStage("running", "not_started", { probe })), "en");
+
+  expect(await screen.findByRole("note")).toHaveTextContent(/A round took 7.5 min here.*fast recipe/);
+});
+
+test("an unknown stage is named as such", async () => {
+  const unknown = refusal(404, "unknown_stage", "There is no Stage 11.");
+  openConsole("/stages/11", { "GET /api/stages": [], "GET /api/stages/11": unknown }, "en");
+
+  expect(await screen.findByRole("alert")).toHaveTextContent("There is no Stage 11.");
+});

@@ -1,0 +1,14 @@
+import type { Rollout } from "@/api/types";
+import type { EndReason } from "@/game/types";
+import body from "./games/body.json";
+import starved from "./games/starved.json";
+import step_cap from "./games/step_cap.json";
+import wall from "./games/wall.json";
+import win from "./games/win.json";
+
+const GAMES = { win, wall, body, starved, step_cap };
+
+/** A rollout file as Python wrote it, with both its trace and its steps. Each call gives a fresh copy. */
+export function gameEndingIn(ending: EndReason): Required<Rollout> {
+  return structuredClone(GAMES[ending]) as Required<Rollout>;
+}

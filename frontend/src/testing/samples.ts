@@ -1,0 +1,127 @@
+import type { Checkpoint, Job, PhaseStatus, Probe, RolloutItem, StageDetail } from "@/api/types";
+
+export const MOMENT = 1_700_000_000_000;
+
+const ALLOWED = { allowed: true };
+const NO_RUN = { run_id: null, recipe: null, network: null, seed: null, device: null, last_eval: null };
+
+export const IDLE: Probe = {
+  effective_training: false,
+  stale_running: false,
+  alive: false,
+  status: "idle",
+  phase: null,
+  pid: null,
+  heartbeat_at_ms: null,
+  last_error: null,
+  activity: null,
+  progress: null,
+  round_seconds: null,
+  device: null,
+  recipe: null,
+};
+
+export const TRAINING: Probe = {
+  ...IDLE,
+  effective_training: true,
+  alive: true,
+  status: "running",
+  phase: "bc",
+  activity: "collecting",
+  progress: { done: 3, total: 12 },
+};
+
+export const ALL_ALLOWED: StageDetail["actions"] = {
+  start_bc: ALLOWED,
+  start_ppo: ALLOWED,
+  stop: ALLOWED,
+  resume: ALLOWED,
+  complete: ALLOWED,
+  reopen: ALLOWED,
+  reset: ALLOWED,
+};
+
+export function aStage(bc: PhaseStatus, ppo: PhaseStatus, changes: Partial<StageDetail> = {}): StageDetail {
+  return {
+    stage_id: 10,
+    size: 10,
+    current_phase: ppo !== "not_started" ? "ppo" : bc !== "not_started" ? "bc" : null,
+    bc_status: bc,
+    ppo_status: ppo,
+    bc_episode: 0,
+    ppo_episode: 0,
+    last_eval: null,
+    last_eval_coverage: null,
+    updated_at_ms: MOMENT,
+    last_status_change_at_ms: MOMENT,
+    last_activity_at_ms: MOMENT,
+    probe: IDLE,
+    has_bc_best_checkpoint: false,
+    has_ppo_best_checkpoint: false,
+    prev_stage: null,
+    phases: { bc: NO_RUN, ppo: NO_RUN },
+    eval_rollouts: [],
+    metrics: { bc: [], ppo: [] },
+    actions: ALL_ALLOWED,
+    ...changes,
+  };
+}
+
+export function aRollout(rollout_id: string, changes: Partial<RolloutItem> = {}): RolloutItem {
+  const checkpoint_id = rollout_id.slice(0, 9);
+  const episode = Number(checkpoint_id);
+  return {
+    rollout_id,
+    checkpoint_id,
+    episode,
+    stage_id: 10,
+    phase: "bc",
+    source: "eval",
+    coverage: 0.42,
+    steps: 1234,
+    length_max: 42,
+    reward_total: 7.5,
+    created_at_ms: MOMENT + episode,
+    is_best: false,
+    ...changes,
+  };
+}
+
+export function aCheckpoint(
+  type: Checkpoint["type"],
+  episode: number,
+  changes: Partial<Checkpoint> = {},
+): Checkpoint {
+  return {
+    id: String(episode).padStart(9, "0"),
+    type,
+    episode,
+    stage_id: 10,
+    phase: "bc",
+    coverage: 0.5,
+    step_count: 100,
+    is_best: type === "best",
+    created_at_ms: MOMENT + episode,
+    path: "",
+    available: true,
+    has_manual_rollouts: false,
+    manual_rollout_count: 0,
+    active_job_id: null,
+    ...changes,
+  };
+}
+
+export function aJob(status: Job["status"], changes: Partial<Job> = {}): Job {
+  return {
+    job_id: "j1",
+    status,
+    stage_id: 10,
+    phase: "bc",
+    checkpoint_id: "000000004",
+    progress: { done: 40, total: 100 },
+    error: null,
+    created_at_ms: MOMENT,
+    updated_at_ms: MOMENT,
+    ...changes,
+  };
+}

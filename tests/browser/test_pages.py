@@ -1,0 +1,66 @@
+import pytest
+from playwright.sync_api import expect
+
+# Each address, and something that is there once the page has all its data.
+PAGES = {
+    "/": "canvas",
+    "/stages/10": "canvas",
+    "/checkpoints?stage_id=10&phase=ppo": "a[href*='source=manual']",
+    "/rollouts/000000036-1?stage_id=10&phase=ppo&source=eval&step=99999": ".board-ending .badge",
+}
+
+
+@pytest.mark.parametrize(("locale", "scheme"), [("zh-CN", "light"), ("en-GB", "dark")])
+def test_every_page_opens_from_its_address_and_is_accessible(visit, mock_server, locale, scheme):
+    user = visit(locale, color_scheme=scheme, reduced_motion="reduce")
+    for address, sign in PAGES.items():
+        page = user.open(address)
+        expect(page.locator(sign).first).to_be_visible()
+        expect(page.locator("html")).to_have_attribute("data-theme", scheme)
+        user.check_accessibility()
+
+
+def test_no_page_is_wider_than_a_phone(user, mock_server):
+    user.page.set_viewport_size({"width": 375, "height": 700})
+    for address, sign in PAGES.items():
+        expect(user.open(address).locator(sign).first).to_be_attached()
+        assert user.page.evaluate("document.documentElement.scrollWidth") == 375, address
+
+
+def test_the_chosen_language_and_theme_outlast_a_reload(visit):
+    user = visit("en-US")
+    page = user.open("/")
+    user.sees("Teach a snake")
+    user.check_accessibility()
+    user.press("Switch to the dark theme")
+    user.press("中文")
+    page.reload()
+
+    expect(page.get_by_role("heading", level=1)).to_have_text("Stage 列表")
+    expect(page.locator("html")).to_have_attribute("data-theme", "dark")
+
+
+def test_a_stage_can_be_added_and_opened_by_keyboard_alone(user):
+    page = user.open("/")
+    expect(user.rows("Stage 列表")).to_have_count(3)
+    for key in ("Tab", "Enter", "Tab", "Enter"):
+        page.keyboard.press(key)
+    expect(page.get_by_label("地图尺寸")).to_be_focused()
+    page.keyboard.type("6\n")
+
+    expect(user.rows("Stage 列表").first).to_contain_text("6×6")
+    expect(user.button("新增 Stage")).to_be_focused()
+    user.sees("从 Stage 6 开始")
+    page.keyboard.press("Tab")
+    page.keyboard.press("Enter")
+    expect(page.get_by_role("heading", level=1)).to_have_text("Stage 6")
+
+
+def test_hovering_over_the_chart_gives_that_episodes_metrics(user, mock_server):
+    last = mock_server.stage(10)["metrics"]["ppo"][-1]
+    chart = user.open("/stages/10").get_by_role("figure")
+    chart.hover(position={"x": chart.bounding_box()["width"] - 10, "y": 100})
+
+    readout = chart.get_by_role("tooltip")
+    expect(readout).to_contain_text(f"episode {last['episode']}ppo_loss{last['ppo_loss']:.4g}")
+    expect(readout).to_contain_text(f"reward_mean{last['reward_mean']:.4g}coverage100%")

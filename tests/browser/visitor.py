@@ -1,0 +1,76 @@
+"""A person at the console, and a watch on all that the browser should never do."""
+
+import re
+
+from axe_playwright_python.sync_playwright import Axe
+from playwright.sync_api import expect
+
+from tests.system.serving import PATIENCE, wait_for
+
+# Toasts leave by themselves, perhaps before a loaded machine gets to look.
+NOTE_TOASTS = """
+window.toasts = [];
+new MutationObserver(() => {
+  for (const toast of document.querySelectorAll(".toast:not([data-noted])")) {
+    toast.dataset.noted = true;
+    window.toasts.push(toast.textContent);
+  }
+}).observe(document, { childList: true, subtree: true });
+"""
+
+
+class Visitor:
+    def __init__(self, browser, url, **preferences):
+        self.url, self.faults, self._forgiven = url, [], []
+        self.context = browser.new_context(
+            base_url=url, viewport={"width": 1366, "height": 850}, **preferences
+        )
+        self.context.set_default_timeout(PATIENCE * 1000)
+        self.page = self.context.new_page()
+        self.page.add_init_script(NOTE_TOASTS)
+        self.page.on(
+            "console", lambda it: it.type == "error" and self._note(f"{it.text} {it.location['url']}")
+        )
+        self.page.on("pageerror", lambda error: self._note(f"Uncaught: {error}"))
+        self.page.on("request", lambda it: it.url.startswith(url) or self._note(f"Outside request: {it.url}"))
+        self.page.on("dialog", lambda dialog: (self._note("A native dialog"), dialog.dismiss()))
+
+    def _note(self, fault):
+        if not any(re.search(pattern, fault) for pattern in self._forgiven):
+            self.faults.append(fault)
+
+    def forgive(self, pattern):
+        """Chromium logs every failed request as an error, those that a test brings about included."""
+        self._forgiven.append(pattern)
+
+    def open(self, path):
+        self.page.goto(path)
+        return self.page
+
+    def button(self, name):
+        return self.page.get_by_role("button", name=name, exact=True)
+
+    def press(self, name):
+        """Waits until the button is no longer greyed."""
+        self.button(name).click()
+
+    def card(self, name):
+        return self.page.get_by_role("region", name=name)
+
+    def rows(self, table):
+        return self.page.get_by_role("table", name=table).locator("tbody tr")
+
+    def sees(self, text):
+        expect(self.page.get_by_text(text).first).to_be_visible()
+
+    def is_told(self, text):
+        """Wait for a toast, among those that came since the last one waited for."""
+        wait_for(lambda: text in self.page.evaluate("toasts.splice(0).join()"), f"the toast {text}")
+
+    def check_accessibility(self):
+        results = Axe().run(self.page, options={"resultTypes": ["violations"]}).response
+        serious = [one for one in results["violations"] if one["impact"] in ("serious", "critical")]
+        found = [
+            (one["id"], node["html"], node["failureSummary"]) for one in serious for node in one["nodes"]
+        ]
+        assert found == []
