@@ -373,6 +373,9 @@ paths:
               schema:
                 $ref: '#/components/schemas/ErrorReply'
           description: '5001: the disk, the broker or the server failed.'
+        '204':
+          description: 'With `preview` only: training has trimmed the game since it
+            was listed.'
   /api/stages:
     get:
       operationId: list_stages

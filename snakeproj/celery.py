@@ -5,6 +5,7 @@ from typing import Any
 
 from celery import Celery
 from django.conf import settings
+from kombu import Connection
 from kombu.exceptions import KombuError
 from redis import RedisError
 
@@ -24,6 +25,14 @@ def queue_name(kind: str) -> str:
     return f"{kind}-{hashlib.sha256(bytes(data_root().resolve())).hexdigest()[:12]}"
 
 
+class EagerConnection(Connection):
+    """Celery backs off to 30 seconds, by when a start made after Redis came back would have lapsed."""
+
+    def ensure_connection(self, *args: Any, **options: Any) -> Any:
+        pauses = {"interval_start": 0.25, "interval_step": 0.25, "interval_max": 5}
+        return super().ensure_connection(*args, **pauses | options)
+
+
 def build_app() -> Celery:
     # No Django fix-up: it only tends database connections, and there are none.
     app = Celery("snakelab", fixups=[])
@@ -36,10 +45,12 @@ def build_app() -> Celery:
         broker_connection_retry_on_startup=True,
         broker_connection_max_retries=None,
     )
+    app.amqp.Connection = EagerConnection
     return app
 
 
 def _broker_settings() -> dict[str, Any]:
+    options: dict[str, Any]
     if settings.SNAKE_REDIS_URL:
         url = settings.SNAKE_REDIS_URL.replace("unix://", "redis+socket://", 1)
         options = {"socket_connect_timeout": BROKER_PATIENCE_SECONDS, "socket_timeout": 5}
@@ -64,7 +75,7 @@ def _send(task: str, kind: str, arguments: list[Any], what: str) -> None:
     # A connection of its own each time: tasks are rare, and a kept one would not survive a Redis restart.
     try:
         with build_app() as app, app.connection_for_write() as connection:
-            connection.ensure_connection(interval_start=0.2, interval_step=0, timeout=BROKER_PATIENCE_SECONDS)
+            connection.ensure_connection(timeout=BROKER_PATIENCE_SECONDS)
             app.send_task(task, arguments, queue=queue_name(kind), connection=connection, retry=False)
     except (KombuError, RedisError, OSError) as error:
         raise SnakeLabError("broker_unavailable", f"Could not queue {what}: {error}") from error

@@ -44,7 +44,7 @@ class InspectionSite(admin.AdminSite):
         raise Http404
 
 
-class InspectionAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
+class InspectionAdmin(admin.ModelAdmin):
     """Shows a model's rows, which its manager reads from the data folder for each request."""
 
     actions = None

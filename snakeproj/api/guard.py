@@ -39,5 +39,9 @@ class _TokenCheck(CsrfViewMiddleware):
 def _has_csrf_token(request: HttpRequest) -> bool:
     if request.method != "POST":  # Django's check waves every GET through
         return False
-    check = _TokenCheck(lambda request: HttpResponse())
-    return check.process_view(request, check, (), {}) is None
+    return _TokenCheck(_no_view).process_view(request, _no_view, (), {}) is None
+
+
+def _no_view(request: HttpRequest) -> HttpResponse:
+    """Stands in for the API's views, which are all exempt from Django's check."""
+    return HttpResponse()

@@ -1,5 +1,6 @@
 """How replies are written: JSON for programs, and the browsable API for people."""
 
+import json
 from collections.abc import Mapping
 from typing import Any
 
@@ -18,13 +19,22 @@ class FastJSONRenderer(JSONRenderer):
         renderer_context: Mapping[str, Any] | None = None,
     ) -> bytes:
         indented = self.get_indent(accepted_media_type or "", renderer_context or {})
-        return orjson.dumps(data, option=orjson.OPT_INDENT_2 if indented else None)
+        try:
+            return orjson.dumps(data, option=orjson.OPT_INDENT_2 if indented else None)
+        except orjson.JSONEncodeError:  # a request's lone surrogate or huge number, quoted back
+            return json.dumps(data).encode()
 
 
 class BrowsableRenderer(BrowsableAPIRenderer):
     template = "rest_framework/snakelab.html"
 
+    def get_context(self, *args: Any, **kwargs: Any) -> dict[str, Any]:
+        # DRF hides its forms on a 403, and the guard's 403 is just where the POST button is needed.
+        return {**super().get_context(*args, **kwargs), "display_edit_forms": True}
+
     def render_form_for_serializer(self, serializer: Any) -> Any:
+        if not serializer.fields:
+            return "This takes no parameters."  # the page leaves out a form that is empty, button and all
         # Without a blank option, a form would send the first choice of a parameter that the user left alone.
         for field in serializer.fields.values():
             if isinstance(field, ChoiceField) and not field.required:

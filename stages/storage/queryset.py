@@ -21,7 +21,7 @@ class ListQuerySet:
 
     ordered = True
 
-    def __init__(self, model: type[Model], rows: Iterable[Any]) -> None:
+    def __init__(self, model: Any, rows: Iterable[Any]) -> None:
         self.model = model
         self._rows = list(rows)
         # The change list reads these two from the SQL query that a real queryset would have.

@@ -1,16 +1,17 @@
 """A real `serve` for tests: its own data folder, a free port, and training that takes moments."""
 
-import json
 import os
+import re
 import signal
 import subprocess
 import sys
 import time
-from contextlib import suppress
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
 import psutil
 import requests
+from filelock import FileLock
 
 ROOT = Path(__file__).resolve().parents[2]
 PATIENCE = 180  # seconds: a loaded machine may have to compile the game first
@@ -60,9 +61,12 @@ class Api:
     url = ""
 
     def request(self, method, path, **options):
+        return self.page(f"api/{path}", method, **options)
+
+    def page(self, path, method="GET", **options):
         with requests.Session() as session:
             session.trust_env = False
-            return session.request(method, f"{self.url}/api/{path}", timeout=PATIENCE, **options)
+            return session.request(method, f"{self.url}/{path}", timeout=PATIENCE, **options)
 
     def get(self, path, **query):
         return self._success(self.request("GET", path, params=query))
@@ -133,16 +137,20 @@ class Server(Api):
         options = {"env": self.environment, "capture_output": True, "text": True, "timeout": PATIENCE}
         return subprocess.run(self.command(*arguments), check=False, **options)
 
-    def start(self):
+    def start(self, *arguments, wrapper=()):
         command = self.command("serve", "--no-browser", "--port", self.port, "--recipe", self.recipe)
         announced = self.log().count("Snake Lab is at")
         self.log_path.parent.mkdir(parents=True, exist_ok=True)
         with self.log_path.open("ab") as log:
             self.process = subprocess.Popen(
-                command, env=self.environment, stdout=log, stderr=log, start_new_session=True
+                [*wrapper, *command, *arguments],
+                env=self.environment,
+                stdout=log,
+                stderr=log,
+                start_new_session=True,
             )
         wait_for(lambda: self._has_announced(announced), "serve to start")
-        self.url = json.loads((self.data_dir / ".run" / "serve.json").read_text())["url"]
+        self.url = re.findall(r"Snake Lab is at (\S+)\. ", self.log())[-1]
         self.port = int(self.url.rpartition(":")[2])
         self.family()
         return self
@@ -171,6 +179,23 @@ class Server(Api):
                 return next((it for it in children if word in map(_program, it.cmdline())), None)
 
         return wait_for(find, f"the {word} process")
+
+    @contextmanager
+    def frozen(self, word, data_dir=None):
+        """Suspend a child, at a moment when it holds none of the short locks that the web server needs."""
+        child = self.child(word)
+        with ExitStack() as locks:
+            for name in ("jobs", "state", "gate"):
+                locks.enter_context(
+                    FileLock((data_dir or self.data_dir) / ".run" / f"{name}.lock", poll_interval=0.005)
+                )
+            child.suspend()
+            wait_for(lambda: child.status() == psutil.STATUS_STOPPED, "the suspension")
+        try:
+            yield child
+        finally:
+            with suppress(psutil.NoSuchProcess):
+                child.resume()
 
     def stop(self, ending=signal.SIGINT):
         """Ctrl-C, unless told otherwise. Returns the exit status."""

@@ -9,12 +9,14 @@ from contextlib import ExitStack
 from rollouts import manual
 from rollouts.game.terms import PlayedGame
 from rollouts.manual import MANUAL_ROLLOUTS
-from stages.errors import SnakeLabError
+from stages.errors import SnakeLabError, StateConflict
 from stages.storage.paths import relative
+from stages.storage.state import has_begun
 from training.jobs import records
 from training.jobs.records import Job
 from training.learners.contracts import Activity
 from training.runs.description import read_run
+from training.settings import Settings
 
 logger = logging.getLogger(__name__)
 
@@ -73,9 +75,16 @@ def _play(job: Job, generation: int, monitor: JobMonitor) -> list[PlayedGame]:
 
     # Two processes that each spin on every core slow each other many times over.
     torch.set_num_threads(min(torch.get_num_threads(), max(1, (os.cpu_count() or 1) // 2)))
-    settings = read_run(job.folder).settings
+    settings = _settings(job)
     rules = settings.snake.rules(job.stage_id, getattr(settings, job.phase).eval_max_steps)
     seeds = manual_seeds(job.stage_id, job.phase, int(job.checkpoint_id), MANUAL_ROLLOUTS, generation)
     return play_games(
         load_policy(job.weights), rules, seeds, record=MANUAL_ROLLOUTS, monitor=monitor
     ).recorded
+
+
+def _settings(job: Job) -> Settings:
+    run = read_run(job.folder) if has_begun(job.folder) else None
+    if run is None or run.run_id != job.run_id:
+        raise StateConflict("phase_was_reset", f"{job.folder} was reset before the games were played.")
+    return run.settings

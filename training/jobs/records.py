@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any, Literal, get_args
 
 from filelock import FileLock, Timeout
 
@@ -14,11 +14,19 @@ from stages.errors import MissingData, SnakeLabError, WriteFailed
 from stages.storage import files
 from stages.storage.locks import short_lock
 from stages.storage.paths import PhaseFolder, run_dir
-from stages.terms import PhaseName, now_ms
+from stages.terms import PHASES, PhaseName, now_ms
 from training.runs import events
 
 JOBS_KEPT = 50
 PICKUP_PATIENCE_MS = 30_000
+
+Status = Literal["queued", "running", "succeeded", "failed"]
+STATUSES = get_args(Status)
+SHAPE: files.Shape = {
+    **dict.fromkeys(("job_id", "phase", "run_id", "checkpoint_id", "checkpoint_path", "status"), str),
+    **dict.fromkeys(("stage_id", "created_at_ms", "updated_at_ms", "done", "total"), int),
+    "error": dict | None,
+}
 
 LOST = SnakeLabError("job_lost", "The job ended without a result: its worker died, or the disk is full.")
 NEVER_TAKEN = SnakeLabError("job_lost", "No worker took the job.")
@@ -35,7 +43,7 @@ class Job:
     checkpoint_path: str
     created_at_ms: int
     updated_at_ms: int
-    status: Literal["queued", "running", "succeeded", "failed"] = "queued"
+    status: Status = "queued"
     done: int = 0  # percent: the games are played side by side, so counting finished ones would say little
     total: int = 100
     error: dict[str, Any] | None = None
@@ -77,8 +85,9 @@ def save(job: Job, **changes: Any) -> Job:
 
 def finish(job: Job, error: SnakeLabError | None = None) -> Job:
     fault = {"code": error.code, "reason": error.reason, "message": error.message} if error else None
-    ended = replace(job, status="failed" if error else "succeeded", error=fault)
-    ended = ended if error else replace(ended, done=ended.total)
+    ended = (
+        replace(job, status="failed", error=fault) if error else replace(job, status="succeeded", done=100)
+    )
     with jobs_lock(), suppress(WriteFailed):
         files.remove(job.weights)
         save(ended)
@@ -126,11 +135,16 @@ def _stored_jobs() -> list[Job]:
     jobs = []
     for path in files.children(run_dir() / "jobs"):
         if re.fullmatch(r"[0-9a-f]{32}\.json", path.name):
-            with suppress(MissingData, TypeError):
-                fields = files.read_json(path, {"created_at_ms": int, "updated_at_ms": int})
-                fields.pop("version", None)
-                jobs.append(Job(**fields | {"job_id": path.stem}))
+            with suppress(MissingData):
+                jobs.append(_read(path))
     return sorted(jobs, key=lambda job: job.created_at_ms)
+
+
+def _read(path: Path) -> Job:
+    stored = files.read_json(path, SHAPE)
+    if stored["job_id"] != path.stem or stored["phase"] not in PHASES or stored["status"] not in STATUSES:
+        raise files.damaged(path, "its id, phase or status is wrong")
+    return Job(**{name: stored[name] for name in SHAPE if name in stored})
 
 
 def _has_lost_its_worker(job: Job) -> bool:

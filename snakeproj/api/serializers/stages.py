@@ -91,7 +91,7 @@ class MetricSerializer(StoredShape):
     step_count = serializers.IntegerField(required=False)
     env_steps = serializers.IntegerField(required=False)
     coverage = serializers.FloatField(required=False)
-    partial = serializers.BooleanField(required=False)
+    partial = serializers.BooleanField(required=False)  # type: ignore[assignment]
     bc_loss = serializers.FloatField(required=False)
     ppo_loss = serializers.FloatField(required=False)
     reward_mean = serializers.FloatField(required=False)

@@ -1,6 +1,6 @@
 """Recorded games."""
 
-from drf_spectacular.utils import extend_schema
+from drf_spectacular.utils import OpenApiResponse, extend_schema
 from rest_framework.request import Request
 from rest_framework.response import Response
 
@@ -12,7 +12,12 @@ from snakeproj.api.serializers.rollouts import (
     RolloutReplySerializer,
 )
 from snakeproj.api.views.base import Endpoint, replies, reply
+from stages.errors import MissingData
 from training.runs import events
+
+TRIMMED = OpenApiResponse(
+    description="With `preview` only: training has trimmed the game since it was listed."
+)
 
 
 class RolloutListView(Endpoint):
@@ -33,11 +38,16 @@ class RolloutView(Endpoint):
     @extend_schema(
         operation_id="get_rollout",
         parameters=[RolloutQuerySerializer],
-        responses=replies(RolloutReplySerializer),
+        responses=replies(RolloutReplySerializer) | {204: TRIMMED},
     )
     def get(self, request: Request, rollout_id: str) -> Response:
         query = self.parameters(RolloutQuerySerializer)
-        window = rollout_window(rollout_id, query)
+        try:
+            window = rollout_window(rollout_id, query)
+        except MissingData as error:
+            if query["preview"] and error.reason == "unknown_rollout":
+                return Response(status=204)
+            raise
         if request.method == "GET" and query["offset"] == 0 and not query["preview"]:
             where = {name: query[name] for name in ("stage_id", "phase", "source")}
             events.record("rollout_play", rollout_id=rollout_id, **where)

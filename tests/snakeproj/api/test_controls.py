@@ -1,0 +1,62 @@
+"""What the routes add to the controls: parameters, and handing the run to the broker."""
+
+import json
+from dataclasses import replace
+
+import pytest
+
+
+def queued_tasks(data_dir):
+    return [json.loads(path.read_text())["headers"]["task"] for path in data_dir.glob(".run/queue/*.msg")]
+
+
+def test_a_start_queues_one_task_and_answers_with_the_new_state(api, data_dir):
+    before = api.post("stages", size=12)
+    stage = api.get("stages/12/bc/start?inherit=none&recipe=standard&seed=5")
+    assert (stage["bc_status"], stage["probe"]["status"]) == ("running", "queued")
+    assert stage["updated_at_ms"] >= before["updated_at_ms"]
+    assert [stage["phases"]["bc"][name] for name in ("recipe", "network", "seed")] == ["standard", "vit", 5]
+    assert queued_tasks(data_dir) == ["snakelab.train_phase"]
+
+
+def test_a_start_with_no_parent_takes_the_recipe_of_serve(api, settings):
+    settings.SNAKE = replace(settings.SNAKE, default_recipe="fast")
+    api.post("stages", size=4)
+    assert api.post("stages/4/bc/start", recipe="")["phases"]["bc"]["recipe"] == "fast"
+    assert api.get("recipes")["default"] == "fast"
+
+
+@pytest.mark.parametrize(
+    ("query", "named"),
+    [
+        ("inherit=worst", "inherit"),
+        ("recipe=slow", "recipe"),
+        ("seed=-1", "seed"),
+        ("seed=99999999999", "seed"),
+        ("recipe=standard", "inherit none"),
+    ],
+)
+def test_a_bad_start_parameter_is_named_and_starts_nothing(api, data_dir, query, named):
+    api.post("stages", size=12)
+    assert api.refusal("get", f"stages/12/bc/start?{query}")[:2] == (400, 4004)
+    assert named in api.message
+    assert (api.get("stages/12")["bc_status"], queued_tasks(data_dir)) == ("not_started", [])
+
+
+def test_ppo_has_no_choice_of_parent(api):
+    api.post("stages/30/complete")
+    assert api.refusal("post", "stages/30/ppo/start", {"inherit": "none"}) == (400, 4004, "bad_inherit")
+
+
+def test_a_start_that_the_broker_cannot_take_is_undone(api, settings, tmp_path):
+    settings.SNAKE_REDIS_URL = f"unix://{tmp_path}/absent.sock"
+    assert api.refusal("post", "stages/30/resume") == (500, 5001, "broker_unavailable")
+    stage = api.get("stages/30")
+    assert (stage["bc_status"], stage["actions"]["resume"]["allowed"]) == ("paused", True)
+
+
+def test_a_reset_clears_ppo_and_keeps_bc(api):
+    before, after = api.get("stages/20"), api.get("stages/20/reset")
+    assert (after["ppo_status"], after["ppo_episode"], after["metrics"]["ppo"]) == ("not_started", 0, [])
+    assert after["metrics"]["bc"] == before["metrics"]["bc"]
+    assert {it["phase"] for it in api.get("checkpoints?stage_id=20")} == {"bc"}

@@ -1,0 +1,75 @@
+"""How `serve` starts, refuses and ends."""
+
+import signal
+import socket
+
+import pytest
+
+from tests.system.serving import Server, is_alive, wait_for
+
+
+def assert_refused(result, *words):
+    assert result.returncode == 1
+    (line,) = result.stderr.splitlines()
+    assert all(word in line for word in words), line
+
+
+def test_a_second_serve_on_the_same_folder_names_the_first(server):
+    assert_refused(server.run("serve", "--no-browser", "--port", 0), "already serving", server.url)
+    assert server.get("health")["ok"]
+
+
+def test_a_busy_port_is_named(data_dir):
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        port = str(taken.getsockname()[1])
+        assert_refused(Server(data_dir).run("serve", "--no-browser", "--port", port), port, "in use")
+
+
+def test_a_redis_url_that_does_not_answer_is_named_without_its_password(data_dir):
+    with socket.socket() as silent:
+        silent.bind(("127.0.0.1", 0))
+        place = f"127.0.0.1:{silent.getsockname()[1]}"
+        server = Server(data_dir, environment={"REDIS_URL": f"redis://:hunter2@{place}"})
+        result = server.run("serve", "--no-browser", "--port", 0)
+    assert_refused(result, "REDIS_URL", place)
+    assert "hunter2" not in result.stderr
+
+
+def test_an_unknown_recipe_is_refused_before_anything_is_written(data_dir):
+    assert_refused(Server(data_dir).run("serve", "--recipe", "slow", "--port", 0), "slow", "fast")
+    assert not data_dir.exists()
+
+
+def script(path, text):
+    path.write_text(f"#!/bin/sh\n{text}\n")
+    path.chmod(0o755)
+    return str(path)
+
+
+def test_a_redis_that_will_not_start_gives_way_to_files_and_sigterm_ends_it_all(data_dir, tmp_path):
+    script(tmp_path / "redis-server", "exit 1")
+    with Server(data_dir, recipe="standard", environment={"PATH": str(tmp_path)}) as server:
+        assert "filesystem transport" in server.log()
+        assert server.get("recipes")["default"] == "standard"
+        assert server.stop(signal.SIGTERM) == 0
+        wait_for(lambda: not server.family(), "the processes to end")
+
+
+@pytest.mark.parametrize("ending", [signal.SIGHUP, signal.SIGKILL], ids=["hangup", "kill"])
+def test_an_idle_serve_leaves_no_process_however_it_ends(data_dir, ending):
+    with Server(data_dir) as server:
+        wait_for(lambda: server.log().count("Ready.") == 2, "the workers")
+        assert len(server.family()) == 1 + 4 * 2  # each child has a watcher
+        server.stop(ending)
+        wait_for(lambda: not server.family(), "the processes to end", patience=30)
+
+
+def test_a_second_ctrl_c_does_not_wait_for_a_stuck_worker(data_dir):
+    with Server(data_dir) as server:
+        wait_for(lambda: server.log().count("Ready.") == 2, "the workers")
+        with server.frozen("training-worker") as worker:
+            server.post("stages/10/bc/start")
+            server.process.send_signal(signal.SIGINT)
+            wait_for(lambda: "Ending." in server.log(), "the first Ctrl-C")
+            wait_for(lambda: not is_alive(worker) or server.process.send_signal(signal.SIGINT), "the second")
+        wait_for(lambda: not server.family(), "the processes to end")
