@@ -1121,6 +1121,13 @@ export interface operations {
                     "application/json": components["schemas"]["RolloutReply"];
                 };
             };
+            /** @description With `preview` only: training has trimmed the game since it was listed. */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
             /** @description 4004: a bad parameter. */
             400: {
                 headers: {

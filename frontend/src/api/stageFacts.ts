@@ -35,8 +35,10 @@ export function chartedPhase(stage: Stage): Phase | null {
   return training ? stage.current_phase : (stage.last_eval?.phase ?? null);
 }
 
-export function hasFailed({ probe }: Stage): boolean {
-  return probe.stale_running || (!probe.effective_training && probe.last_error !== null);
+/** An error stops mattering once its phase is resumed or completed. */
+export function hasFailed(stage: Stage): boolean {
+  const { stale_running, last_error } = stage.probe;
+  return stale_running || (last_error !== null && phaseStatus(stage, stage.current_phase) === "paused");
 }
 
 export function bestThenNewest(rollouts: readonly RolloutItem[]): RolloutItem[] {

@@ -1,5 +1,6 @@
-import { useState } from "react";
-import { boardAt, endingAt } from "@/game/replay";
+import { useEffect, useRef, useState } from "react";
+import { mirrored, pointOf } from "@/game/geometry";
+import { boardAt, endingAt, headOf } from "@/game/replay";
 import type { Replay } from "@/game/types";
 import { useElementSize } from "@/hooks/useElementSize";
 import { useMessages } from "@/i18n/language";
@@ -10,8 +11,8 @@ import "./player.css";
 
 export const ZOOMS = [0.75, 1, 1.5, 2] as const;
 
-/** Below this a cell's number cannot be read, so a large board scrolls instead of shrinking further. */
-const SMALLEST_CELL = 16;
+/** Below this a cell is too small for a number. Zooming in brings the numbers back. */
+const SMALLEST_LABELLED_CELL = 12;
 
 export interface View {
   zoom: number;
@@ -30,34 +31,63 @@ function CellNote({ replay, step, cell }: { replay: Replay; step: number; cell: 
   );
 }
 
-/** A board that fills its frame at zoom 1, and scrolls inside it beyond that. */
-export function BoardView({ replay, step, view }: { replay: Replay; step: number; view: View }) {
+interface BoardViewProps {
+  replay: Replay;
+  step: number;
+  view: View;
+}
+
+/** Returns a ref for a scrolling frame, which is recentred whenever the head comes near its edge. */
+function useFollowingHead(replay: Replay, step: number, cell: number, pans: boolean) {
+  const scroller = useRef<HTMLDivElement>(null);
+  const [column, row] = mirrored(replay.geometry, pointOf(replay.geometry, headOf(boardAt(replay, step))));
+  useEffect(() => {
+    const frame = scroller.current;
+    if (!frame || !pans) return;
+    const [x, y] = [AXIS_ROOM + (column + 0.5) * cell, AXIS_ROOM + (row + 0.5) * cell];
+    const [left, top] = [x - frame.clientWidth / 2, y - frame.clientHeight / 2];
+    if (Math.abs(left - frame.scrollLeft) > frame.clientWidth / 2 - cell) frame.scrollLeft = left;
+    if (Math.abs(top - frame.scrollTop) > frame.clientHeight / 2 - cell) frame.scrollTop = top;
+  }, [column, row, cell, pans]);
+  return scroller;
+}
+
+function ZoomedBoard({ replay, step, view, room }: BoardViewProps & { room: number }) {
   const t = useMessages();
-  const [frame, { width, height }] = useElementSize();
   const [hovered, setHovered] = useState<number | null>(null);
-  const room = Math.min(width, height) - 2 * AXIS_ROOM;
-  const cell = Math.round(Math.max(Math.floor(room / replay.geometry.size), SMALLEST_CELL) * view.zoom);
+  const cell = Math.max(1, Math.round(Math.floor(room / replay.geometry.size) * view.zoom));
+  const labels = cell < SMALLEST_LABELLED_CELL ? "none" : view.labels;
   const pans = cell * replay.geometry.size > room;
+  const scroller = useFollowingHead(replay, step, cell, pans);
   const panning = pans && { tabIndex: 0, role: "group", "aria-label": t.player.pan, "data-pans": true };
-  const ending = endingAt(replay, step);
+  return (
+    <>
+      <div className="board-scroller" ref={scroller} {...panning}>
+        <BoardCanvas
+          replay={replay}
+          step={step}
+          cell={cell}
+          labels={labels}
+          coordinates
+          onHover={setHovered}
+        />
+      </div>
+      {hovered !== null && <CellNote replay={replay} step={step} cell={hovered} />}
+    </>
+  );
+}
+
+/** A board that fills its frame at zoom 1, and scrolls inside it beyond that. */
+export function BoardView(props: BoardViewProps) {
+  const [frame, { width, height }] = useElementSize();
+  const room = Math.min(width, height) - 2 * AXIS_ROOM;
+  const ending = endingAt(props.replay, props.step);
   return (
     <div className="board-view" ref={frame}>
-      <div className="board-scroller" {...panning}>
-        {width > 0 && (
-          <BoardCanvas
-            replay={replay}
-            step={step}
-            cell={cell}
-            labels={view.labels}
-            coordinates
-            onHover={setHovered}
-          />
-        )}
-      </div>
+      {room > 0 && <ZoomedBoard {...props} room={room} />}
       <div className="board-ending" role="status">
         {ending && <EndingBadge reason={ending} explained />}
       </div>
-      {hovered !== null && <CellNote replay={replay} step={step} cell={hovered} />}
     </div>
   );
 }

@@ -19,7 +19,7 @@ interface PlayerProps {
   replay: Replay;
   playback: Playback;
   marks?: readonly Mark[];
-  /** Cards to stand above the player's own. */
+  /** Cards about the game, shown beside the board. */
   children?: ReactNode;
 }
 
@@ -28,13 +28,28 @@ function keepFocus(event: MouseEvent): void {
   if ((event.target as Element).closest("button")) event.preventDefault();
 }
 
-function Controls({ replay, playback, marks }: PlayerProps) {
+function Screen({ replay, playback, marks, view }: PlayerProps & { view: View }) {
+  const t = useMessages().player;
   const replays = useMemo(() => [replay], [replay]);
   return (
-    <div className="player-controls">
+    <section className="card player-screen" aria-label={t.title}>
+      <BoardView replay={replay} step={playback.step} view={view} />
       <Timeline playback={playback} replays={replays} marks={marks} />
-      <Transport playback={playback} replay={replay} />
-      <StepReadout replay={replay} step={playback.step} />
+    </section>
+  );
+}
+
+function Controls({ replay, playback }: PlayerProps) {
+  const t = useMessages().player;
+  return (
+    <div className="stack player-controls">
+      <Card title={t.controls}>
+        <Transport playback={playback} replay={replay} />
+        <StepReadout replay={replay} step={playback.step} />
+      </Card>
+      <Card title={t.probabilities}>
+        <Probabilities move={moveAt(replay, playback.step)} />
+      </Card>
     </div>
   );
 }
@@ -45,15 +60,10 @@ export function Player({ replay, playback, marks, children }: PlayerProps) {
   usePlayerKeys(playback, replay);
   return (
     <div className="player" onMouseDown={keepFocus}>
-      <section className="card" aria-label={t.title}>
-        <BoardView replay={replay} step={playback.step} view={view} />
-        <Controls replay={replay} playback={playback} marks={marks} />
-      </section>
-      <div className="stack">
+      <Screen replay={replay} playback={playback} marks={marks} view={view} />
+      <Controls replay={replay} playback={playback} />
+      <div className="stack player-facts">
         {children}
-        <Card title={t.probabilities}>
-          <Probabilities move={moveAt(replay, playback.step)} />
-        </Card>
         <Card title={t.view}>
           <ViewOptions view={view} onChange={setView} />
           <Legend />

@@ -35,7 +35,7 @@ export function Transport({ playback, replay }: { playback: Playback; replay: Re
   const t = useMessages().player;
   const { step, lastStep, seek, nudge, restart, speed, setSpeed } = playback;
   return (
-    <div className="row spread">
+    <div className="transport-and-speed">
       <div className="transport">
         <PlayButton playback={playback} />
         <IconButton label={t.replay} icon={RotateCcw} onClick={restart} />

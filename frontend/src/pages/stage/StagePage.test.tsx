@@ -80,6 +80,14 @@ test("a failure shows its cause and the end of the log, as plain text", async ()
   expect(screen.getByRole("alert")).toHaveTextContent("<b>Disk full</b>");
 });
 
+test("an old failure does not hide the next step once its phase is completed", async () => {
+  const probe = { ...IDLE, phase: "bc" as const, last_error: "Disk full" };
+  openConsole("/stages/10", repliesFor(aStage("completed", "not_started", { probe })));
+
+  expect(await screen.findByRole("note")).toHaveTextContent("开始 PPO");
+  expect(screen.queryByRole("alert")).toBeNull();
+});
+
 test("the standard recipe on a CPU gets its measured round time, and fast is named", async () => {
   const probe = { ...TRAINING, recipe: "standard", device: "cpu", round_seconds: 450 };
   openConsole("/stages/10", repliesFor(aStage("running", "not_started", { probe })), "en");

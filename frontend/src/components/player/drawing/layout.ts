@@ -36,7 +36,7 @@ export function cellUnder({ geometry, cell, margin }: Layout, [x, y]: Point): nu
 
 export function setLabelFont(pen: CanvasRenderingContext2D, { geometry, cell }: Layout): void {
   const digits = String(geometry.size ** 2 - 1).length;
-  pen.font = `500 ${Math.min(cell * 0.46, (cell * 1.25) / digits, 7 + cell / 9)}px Inter, sans-serif`;
+  pen.font = `500 ${Math.min(cell * 0.46, (cell * 1.18) / digits, 7 + cell / 9)}px Inter, sans-serif`;
   pen.textAlign = "center";
   pen.textBaseline = "middle";
 }

@@ -74,9 +74,10 @@ export function drawCrash(pen: Pen, layout: Layout, board: Board): void {
   const [x, y] = centreOf(layout, headOf(board));
   const [right, down] = SCREEN_STEPS[board.direction];
   const cross = new Path2D("M-.16 -.16L.16 .16M.16 -.16L-.16 .16");
-  const scale = Math.min(Math.max(layout.cell, 26), 48);
+  const scale = Math.min(Math.max(layout.cell, 24), 42);
   pen.save();
-  pen.translate(x + right * layout.cell * 0.56, y + down * layout.cell * 0.56);
+  const reach = layout.cell / 2 + scale * 0.14;
+  pen.translate(x + right * reach, y + down * reach);
   pen.scale(scale, scale);
   pen.fillStyle = layout.palette.crash;
   drawDisc(pen, [0, 0], 0.33);
