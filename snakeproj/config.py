@@ -10,8 +10,8 @@ from typing import Any
 import yaml
 
 from stages.errors import BadParameter
-from training.overrides import SECTIONS, Overrides, check_recipe, parse_pairs, parse_variables, tidy
-from training.recipes import DEFAULT_RECIPE
+from training.overrides import SECTIONS, Overrides, parse_pairs, parse_variables, tidy
+from training.recipes import DEFAULT_RECIPE, RECIPES
 
 PROJECT_ROOT = Path(__file__).resolve().parent.parent
 REDIS_SCHEMES = ("redis://", "rediss://", "unix://")
@@ -35,7 +35,7 @@ def load_config(environment: Mapping[str, str] = os.environ) -> Config:
     return Config(
         data_dir=_data_dir(text("SNAKE_DATA_DIR")),
         redis_url=_redis_url(text("REDIS_URL")),
-        default_recipe=check_recipe(tidy(text("SNAKE_RECIPE")).lower() or DEFAULT_RECIPE),
+        default_recipe=_recipe(text("SNAKE_RECIPE")),
         server_url=text("SNAKE_SERVER_URL").rstrip("/") or None,
         allowed_hosts=tuple(text("SNAKE_ALLOWED_HOSTS").replace(",", " ").split()),
         overrides=MappingProxyType(from_file | parse_variables(environment)),
@@ -58,6 +58,13 @@ def _data_dir(given: str) -> Path:
     if path.exists() and not path.is_dir():
         raise BadParameter("bad_setting", f"SNAKE_DATA_DIR must be a folder, and {path} is a file.")
     return path
+
+
+def _recipe(given: str) -> str:
+    recipe = tidy(given).lower() or DEFAULT_RECIPE
+    if recipe not in RECIPES:
+        raise BadParameter("bad_setting", f"SNAKE_RECIPE must be {' or '.join(RECIPES)}, not {given!r}.")
+    return recipe
 
 
 def _redis_url(given: str) -> str | None:

@@ -73,9 +73,7 @@ def rebuild(*, force: bool) -> None:
     with slot.kept_idle():
         if not force and (real := real_phases()):
             names = ", ".join(map(str, real))
-            raise StateConflict(
-                "real_training", f"This would delete real training ({names}): add --force to."
-            )
+            raise StateConflict("real_training", f"There is real training in {names}. --force deletes it.")
         files.remove(data_root() / "stages")
         files.remove(events_path())
         layout.write_sizes(list(DEFAULT_SIZES))
@@ -85,7 +83,12 @@ def rebuild(*, force: bool) -> None:
         run = replace(plan_run(story.folder, OPTIONS), device="cpu")
         made[run.run_id] = (len(story.lifetimes) - 1) * EPISODES_PER_ROUND
         files.write_json(_marker_path(), {"episodes": made})
-        _tell(story, run)
+        lock = slot.take(slot.claim(story.folder))  # or a watching console would take it for a crash
+        try:
+            _tell(story, run)
+        finally:
+            if lock:
+                slot.free(lock)
 
 
 def _tell(story: Story, run: RunDescription) -> None:

@@ -7,7 +7,7 @@ import unicodedata
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, fields, replace
 from decimal import Decimal, InvalidOperation
-from functools import cache
+from functools import cache, cached_property
 from typing import Any, Literal, Union, get_args, get_origin, get_type_hints
 
 from stages.errors import BadParameter
@@ -34,7 +34,7 @@ class Setting:
     words: tuple[str, ...]
     limits: Mapping[str, float]
 
-    @property
+    @cached_property
     def variable(self) -> str:
         return self.key.replace(".", "_").upper()
 

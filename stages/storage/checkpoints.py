@@ -74,7 +74,7 @@ def sweep(folder: PhaseFolder, *indexes: Shelves) -> None:
     """Delete the files that none of `indexes` names, but for weights that still await their eval."""
     kept = {data_root() / entry["path"] for shelves in indexes for entry in shelves.entries}
     newest = max(map(saved_episode, indexes))
-    kept |= {path for path in on_disk(folder, "latest") if int(path.stem) > newest}
+    kept |= {path for shelf in SHELVES for path in on_disk(folder, shelf) if int(path.stem) > newest}
     for shelf in SHELVES:
         files.remove_all_but(folder.checkpoints / shelf, kept)
 

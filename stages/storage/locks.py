@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import cache
+from pathlib import Path
 
 from filelock import FileLock, Timeout
 
@@ -12,12 +14,17 @@ from stages.storage.paths import run_dir
 PATIENCE_SECONDS = 60
 
 
+@cache
+def _lock_at(path: Path) -> FileLock:
+    return FileLock(path, is_singleton=True)
+
+
 @contextmanager
 def short_lock(name: str) -> Iterator[None]:
     """Exclude other threads and processes for a moment. The thread that holds it may take it again."""
     path = run_dir() / f"{name}.lock"
     make_folder(path.parent)
-    lock = FileLock(path, is_singleton=True)
+    lock = _lock_at(path)
     with changing(path):
         try:
             lock.acquire(timeout=PATIENCE_SECONDS, poll_interval=0.005)

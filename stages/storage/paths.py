@@ -1,7 +1,7 @@
 """Where everything lies under the data folder."""
 
 from dataclasses import dataclass
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 
 from django.conf import settings
 
@@ -96,8 +96,7 @@ def relative(path: Path) -> str:
 
 def is_plain_relative(stored: str) -> bool:
     """Whether `stored`, read as text, stays under the folder that it starts from."""
-    path = PurePosixPath(stored)
-    return bool(path.parts) and not (path.is_absolute() or ".." in path.parts or set(stored) & set("\\:\0"))
+    return not ({"", ".."} & set(stored.split("/")) or set(stored) & set("\\:\0"))
 
 
 def locate(stored: str) -> Path:

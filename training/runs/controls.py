@@ -28,12 +28,13 @@ STARTS: dict[PhaseName, Action] = {"bc": "start_bc", "ppo": "start_ppo"}
 
 def stage_facts(size: int) -> StageFacts:
     state, previous = read_state(size), layout.previous_size(size)
-    has_best = [bool(checkpoints.read_index(PhaseFolder(size, phase)).best) for phase in PHASES]
+    has_bc_best, has_ppo_best = (bool(checkpoints.read_index(PhaseFolder(size, p)).best) for p in PHASES)
     return StageFacts(
         size,
         state.bc_status,
         state.ppo_status,
-        *has_best,
+        has_bc_best,
+        has_ppo_best,
         unfinished_previous=None if previous is None or is_completed(previous) else previous,
         slot_busy=slot.is_busy(),
         stopping=probe(size).status == "stopping",

@@ -3,6 +3,7 @@
 import platform
 from contextlib import suppress
 from dataclasses import asdict, dataclass, field, fields
+from functools import cache
 from importlib import metadata
 
 from stages.errors import BadParameter
@@ -26,6 +27,7 @@ SHAPE: Shape = {
 }
 
 
+@cache
 def library_versions() -> dict[str, str]:
     versions = {"python": platform.python_version()}
     for name in LIBRARIES:

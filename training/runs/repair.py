@@ -42,10 +42,11 @@ def repair_phase(folder: PhaseFolder) -> None:
 
 def tidy(folder: PhaseFolder) -> None:
     """Delete what no index names. Weights that await their eval stay, for a resume to take up."""
-    games = evals.read_index(folder)
+    saved = checkpoints.read_index(folder)
+    games = evals.read_index(folder).up_to(checkpoints.saved_episode(saved))
     evals.write_index(folder, games)
     sets.sweep(folder.evals, games)
-    checkpoints.sweep(folder, checkpoints.read_index(folder))
+    checkpoints.sweep(folder, saved)
     with state_lock():
         manual.trim(folder)
         for draft in list(folder.root.rglob(f".*{files.DRAFT_SUFFIX}")):
@@ -56,6 +57,9 @@ def mend_checkpoints(folder: PhaseFolder) -> Shelves:
     """Drop the entries whose files are gone. A lost best is copied anew from the best of the latest."""
     saved = checkpoints.read_index(folder)
     best, latest = (_present(entries) for entries in (saved.best, saved.latest))
+    if not saved.entries:  # every score is lost, and the next save would delete what was the best
+        for unranked in checkpoints.on_disk(folder, "best"):
+            set_aside(folder, unranked)
     if not best and (successor := best_of(latest)):
         best = [checkpoints.copy_to_best(folder, successor)]
     mended = Shelves(best, latest)

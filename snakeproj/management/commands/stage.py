@@ -51,7 +51,7 @@ class Command(base.Command):
         size = board_size(options["size"])
         HANDLERS[action](size, options)
         stage = _detail(size)
-        details = (_phase_table(stage), *_notes(stage)) if action == "show" else ()
+        details: list[Table | str] = [_phase_table(stage), *_notes(stage)] if action == "show" else []
         return self.report(options, stage, _stage_table([stage]), *details)
 
 
