@@ -40,7 +40,7 @@ class Setting:
 
     @property
     def expected(self) -> str:
-        bounds = " and ".join(f"{name.replace('_', ' ')} {bound:g}" for name, bound in self.limits.items())
+        bounds = " and ".join(f"{name.replace('_', ' ')} {bound:,}" for name, bound in self.limits.items())
         typed = [f"{KINDS[self.kind]}, {bounds}".removesuffix(", ")] if self.kind else []
         return (", or " if bounds else " or ").join([*typed, *self.words])
 
