@@ -1,5 +1,5 @@
 #!/usr/bin/env python
-"""Rewrites the tables of docs/settings.md from the dataclasses. Usage: uv run scripts/write_settings_doc.py"""
+"""Rewrites the tables of docs/settings.md from the dataclasses."""
 
 from collections.abc import Iterator
 from pathlib import Path
