@@ -133,6 +133,306 @@ paths:
               schema:
                 $ref: '#/components/schemas/ErrorReply'
           description: '5001: the disk, the broker or the server failed.'
+  /api/evolve:
+    get:
+      operationId: list_evolve_runs
+      description: The runs of the RL Loop, newest first. A POST starts one on the
+        training worker.
+      tags:
+      - evolve
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                type: array
+                items:
+                  $ref: '#/components/schemas/LoopRun'
+          description: ''
+        '400':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4004: a bad parameter.'
+        '404':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4002: an unknown stage, or a missing or damaged file.'
+        '500':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '5001: the disk, the broker or the server failed.'
+    post:
+      operationId: start_evolve_run
+      description: The runs of the RL Loop, newest first. A POST starts one on the
+        training worker.
+      tags:
+      - evolve
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/LoopStart'
+          application/x-www-form-urlencoded:
+            schema:
+              $ref: '#/components/schemas/LoopStart'
+          multipart/form-data:
+            schema:
+              $ref: '#/components/schemas/LoopStart'
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/LoopDetail'
+          description: ''
+        '400':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4004: a bad parameter.'
+        '403':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4004: a browser request that came from neither the console
+            nor the browsable API.'
+        '404':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4002: an unknown stage, or a missing or damaged file.'
+        '409':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4001: the state does not allow it. 4003: another run is training.'
+        '413':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4004: the body is too large.'
+        '415':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4004: the body is neither JSON nor a form.'
+        '500':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '5001: the disk, the broker or the server failed.'
+  /api/evolve/{run}:
+    get:
+      operationId: get_evolve_run
+      description: One run, with its curves and its latest questions.
+      parameters:
+      - in: path
+        name: run
+        schema:
+          type: integer
+        required: true
+      tags:
+      - evolve
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/LoopDetail'
+          description: ''
+        '400':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4004: a bad parameter.'
+        '404':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4002: an unknown stage, or a missing or damaged file.'
+        '500':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '5001: the disk, the broker or the server failed.'
+  /api/evolve/{run}/resume:
+    post:
+      operationId: resume_evolve_run
+      description: Go on from the run's last save.
+      parameters:
+      - in: path
+        name: run
+        schema:
+          type: integer
+        required: true
+      tags:
+      - evolve
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/LoopDetail'
+          description: ''
+        '400':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4004: a bad parameter.'
+        '403':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4004: a browser request that came from neither the console
+            nor the browsable API.'
+        '404':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4002: an unknown stage, or a missing or damaged file.'
+        '409':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4001: the state does not allow it. 4003: another run is training.'
+        '413':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4004: the body is too large.'
+        '415':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4004: the body is neither JSON nor a form.'
+        '500':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '5001: the disk, the broker or the server failed.'
+  /api/evolve/{run}/stop:
+    post:
+      operationId: stop_evolve_run
+      description: Save the run and pause it. Sent again while it is stopping, it
+        skips the last comparison.
+      parameters:
+      - in: path
+        name: run
+        schema:
+          type: integer
+        required: true
+      tags:
+      - evolve
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/LoopDetail'
+          description: ''
+        '400':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4004: a bad parameter.'
+        '403':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4004: a browser request that came from neither the console
+            nor the browsable API.'
+        '404':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4002: an unknown stage, or a missing or damaged file.'
+        '409':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4001: the state does not allow it. 4003: another run is training.'
+        '413':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4004: the body is too large.'
+        '415':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4004: the body is neither JSON nor a form.'
+        '500':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '5001: the disk, the broker or the server failed.'
+  /api/explanations/{job_id}:
+    get:
+      operationId: get_explanation
+      description: How far such a job has got, and then its answer.
+      parameters:
+      - in: path
+        name: job_id
+        schema:
+          type: string
+        required: true
+      tags:
+      - explanations
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ExplanationJob'
+          description: ''
+        '400':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4004: a bad parameter.'
+        '404':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4002: an unknown stage, or a missing or damaged file.'
+        '500':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '5001: the disk, the broker or the server failed.'
   /api/health:
     get:
       operationId: get_health
@@ -376,6 +676,80 @@ paths:
         '204':
           description: 'With `preview` only: training has trimmed the game since it
             was listed.'
+  /api/rollouts/{rollout_id}/explanation:
+    post:
+      operationId: explain_rollout
+      description: Queue a job that finds the move that lost this game.
+      parameters:
+      - in: path
+        name: rollout_id
+        schema:
+          type: string
+        required: true
+      tags:
+      - rollouts
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/RolloutAddress'
+          application/x-www-form-urlencoded:
+            schema:
+              $ref: '#/components/schemas/RolloutAddress'
+          multipart/form-data:
+            schema:
+              $ref: '#/components/schemas/RolloutAddress'
+        required: true
+      responses:
+        '202':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ExplanationJob'
+          description: ''
+        '400':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4004: a bad parameter.'
+        '403':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4004: a browser request that came from neither the console
+            nor the browsable API.'
+        '404':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4002: an unknown stage, or a missing or damaged file.'
+        '409':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4001: the state does not allow it. 4003: another run is training.'
+        '413':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4004: the body is too large.'
+        '415':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4004: the body is neither JSON nor a form.'
+        '500':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '5001: the disk, the broker or the server failed.'
   /api/stages:
     get:
       operationId: list_stages
@@ -1613,6 +1987,44 @@ components:
       - evaluating
       - stopping
       type: string
+    Attribution:
+      type: object
+      properties:
+        step:
+          type: integer
+          description: From 0.
+        action:
+          $ref: '#/components/schemas/Move'
+        alternative:
+          $ref: '#/components/schemas/Move'
+        contribution:
+          type: number
+          format: double
+          description: From -1 to 1.
+        confidence:
+          type: number
+          format: double
+          description: From 0 to 1.
+        cause:
+          type: string
+          description: 'A stable key: wall, body, trap, circling or worse.'
+        reason:
+          type: string
+          description: One sentence in English.
+        features:
+          type: object
+          additionalProperties:
+            type: number
+            format: double
+      required:
+      - action
+      - alternative
+      - cause
+      - confidence
+      - contribution
+      - features
+      - reason
+      - step
     Checkpoint:
       type: object
       properties:
@@ -1743,6 +2155,48 @@ components:
       required:
       - error
       - ok
+    Explanation:
+      type: object
+      properties:
+        checkpoint_id:
+          type: string
+          description: The policy that played the continuations.
+        own_checkpoint:
+          type: boolean
+          description: False if the game's own has been trimmed.
+        steps_tried:
+          type: integer
+        sample_size:
+          type: integer
+        decisive:
+          allOf:
+          - $ref: '#/components/schemas/Attribution'
+          description: Left out if no single move would save it.
+        alternative:
+          allOf:
+          - $ref: '#/components/schemas/Rollout'
+          description: The whole game with the other move.
+        same_seed:
+          type: boolean
+          description: False if its later foods were drawn anew.
+      required:
+      - checkpoint_id
+      - own_checkpoint
+      - sample_size
+      - steps_tried
+    ExplanationJob:
+      type: object
+      properties:
+        job:
+          $ref: '#/components/schemas/Job'
+        explanation:
+          oneOf:
+          - $ref: '#/components/schemas/Explanation'
+          - type: 'null'
+          description: Null until the job has succeeded.
+      required:
+      - explanation
+      - job
     Heading:
       enum:
       - U
@@ -1847,6 +2301,254 @@ components:
             type: string
       required:
       - lines
+    LoopDetail:
+      type: object
+      properties:
+        run:
+          type: integer
+        status:
+          $ref: '#/components/schemas/LoopStatus'
+        activity:
+          oneOf:
+          - $ref: '#/components/schemas/Activity'
+          - $ref: '#/components/schemas/Null'
+        last_error:
+          type:
+          - string
+          - 'null'
+        policy:
+          type:
+          - string
+          - 'null'
+          description: What it started from.
+        env:
+          type:
+          - string
+          - 'null'
+        seed:
+          type:
+          - integer
+          - 'null'
+        max_episodes:
+          type:
+          - integer
+          - 'null'
+        created_at_ms:
+          type:
+          - integer
+          - 'null'
+        stats:
+          oneOf:
+          - $ref: '#/components/schemas/LoopStats'
+          - type: 'null'
+          description: Null until the first eval.
+        metrics:
+          type: array
+          items:
+            $ref: '#/components/schemas/LoopMetrics'
+          description: The newest 400 evals, oldest first.
+        questions:
+          type: array
+          items:
+            $ref: '#/components/schemas/Question'
+          description: The newest four of each type, newest first.
+      required:
+      - activity
+      - created_at_ms
+      - env
+      - last_error
+      - max_episodes
+      - metrics
+      - policy
+      - questions
+      - run
+      - seed
+      - stats
+      - status
+    LoopMetrics:
+      type: object
+      properties:
+        episode:
+          type: integer
+        avg_reward:
+          type:
+          - number
+          - 'null'
+          format: double
+          description: Of the last 100 episodes.
+        success_rate:
+          type: number
+          format: double
+        exploration_rate:
+          type: number
+          format: double
+        policy_stability:
+          type:
+          - number
+          - 'null'
+          format: double
+          description: Null at the first eval.
+      required:
+      - avg_reward
+      - episode
+      - exploration_rate
+      - policy_stability
+      - success_rate
+    LoopRun:
+      type: object
+      properties:
+        run:
+          type: integer
+        status:
+          $ref: '#/components/schemas/LoopStatus'
+        activity:
+          oneOf:
+          - $ref: '#/components/schemas/Activity'
+          - $ref: '#/components/schemas/Null'
+        last_error:
+          type:
+          - string
+          - 'null'
+        policy:
+          type:
+          - string
+          - 'null'
+          description: What it started from.
+        env:
+          type:
+          - string
+          - 'null'
+        seed:
+          type:
+          - integer
+          - 'null'
+        max_episodes:
+          type:
+          - integer
+          - 'null'
+        created_at_ms:
+          type:
+          - integer
+          - 'null'
+        stats:
+          oneOf:
+          - $ref: '#/components/schemas/LoopStats'
+          - type: 'null'
+          description: Null until the first eval.
+      required:
+      - activity
+      - created_at_ms
+      - env
+      - last_error
+      - max_episodes
+      - policy
+      - run
+      - seed
+      - stats
+      - status
+    LoopStart:
+      type: object
+      properties:
+        policy:
+          type: string
+          description: A checkpoint's name, such as `10/ppo/best`; never a path.
+          maxLength: 100
+        env:
+          type: string
+          description: Or else a registered Gymnasium id.
+          maxLength: 100
+        seed:
+          type: integer
+          maximum: 4294967295
+          minimum: 0
+          format: int64
+          default: 0
+        config:
+          type: string
+          description: YAML with an `rl_loop` section.
+    LoopStats:
+      type: object
+      properties:
+        world:
+          type: string
+        episodes:
+          type: integer
+        questions:
+          type: integer
+        attributions:
+          type: integer
+        avg_reward:
+          type:
+          - number
+          - 'null'
+          format: double
+          description: Of the last 100 episodes.
+        success_rate:
+          type:
+          - number
+          - 'null'
+          format: double
+          description: The bare policy's, in the last eval.
+        exploration_rate:
+          type:
+          - number
+          - 'null'
+          format: double
+          description: ε.
+        policy_stability:
+          type:
+          - number
+          - 'null'
+          format: double
+          description: The share of moves that did not change between the last two
+            evals.
+        best_episode:
+          type: integer
+          description: 0 while the start is still the best.
+        best_held_out_rate:
+          type:
+          - number
+          - 'null'
+          format: double
+          description: The best's success rate on the held-out games.
+        unseen_games:
+          type: integer
+        unseen_rate_before:
+          type:
+          - number
+          - 'null'
+          format: double
+          description: The start's success rate on those.
+        unseen_rate:
+          type:
+          - number
+          - 'null'
+          format: double
+          description: The best's, once the run has ended or paused.
+      required:
+      - attributions
+      - avg_reward
+      - best_episode
+      - best_held_out_rate
+      - episodes
+      - exploration_rate
+      - policy_stability
+      - questions
+      - success_rate
+      - unseen_games
+      - unseen_rate
+      - unseen_rate_before
+      - world
+    LoopStatus:
+      enum:
+      - queued
+      - running
+      - stopping
+      - paused
+      - finished
+      - failed
+      - crashed
+      type: string
     ManualRollouts:
       type: object
       properties:
@@ -2099,6 +2801,41 @@ components:
       required:
       - done
       - total
+    Question:
+      type: object
+      properties:
+        id:
+          type: string
+        episode:
+          type: integer
+        type:
+          $ref: '#/components/schemas/QuestionType'
+        question:
+          type: string
+        context:
+          type: object
+          additionalProperties: {}
+        expected_answer:
+          type: string
+        answer:
+          type: string
+        as_expected:
+          type: boolean
+      required:
+      - answer
+      - as_expected
+      - context
+      - episode
+      - expected_answer
+      - id
+      - question
+      - type
+    QuestionType:
+      enum:
+      - reflection
+      - verification
+      - exploration
+      type: string
     Recipe:
       type: object
       properties:
@@ -2178,6 +2915,19 @@ components:
       - meta
       - steps
       - summary
+    RolloutAddress:
+      type: object
+      properties:
+        stage_id:
+          type: integer
+        phase:
+          $ref: '#/components/schemas/Phase'
+        source:
+          $ref: '#/components/schemas/Source'
+      required:
+      - phase
+      - source
+      - stage_id
     RolloutItem:
       type: object
       properties:

@@ -13,7 +13,7 @@ from snakeproj.launcher.file_transport import queue_folder
 from stages.errors import SnakeLabError
 from stages.storage.paths import data_root
 from training import tasks
-from training.runs.slot import Launch
+from training.runs.slot import Launch, LoopLaunch
 
 TRAINING, JOBS = "training", "jobs"
 FILE_POLL_SECONDS = 0.1
@@ -67,7 +67,11 @@ def queue_training(launch: Launch) -> None:
     _send(tasks.train_phase.name, TRAINING, list(launch), "training")
 
 
-def queue_manual_rollouts(job_id: str) -> None:
+def queue_loop(launch: LoopLaunch) -> None:
+    _send(tasks.evolve.name, TRAINING, list(launch), "the RL Loop")
+
+
+def queue_job(job_id: str) -> None:
     _send(tasks.play_manual_rollouts.name, JOBS, [job_id], "the job")
 
 

@@ -103,6 +103,8 @@ _ENUMS = {
     "WorkerStatus": "WORKER_STATUSES",
     "Activity": "ACTIVITIES",
     "JobStatus": "JOB_STATUSES",
+    "LoopStatus": "LOOP_STATUSES",
+    "QuestionType": "QUESTION_TYPES",
     "Inherit": "INHERIT_CHOICES",
     "CheckpointType": "CHECKPOINT_TYPES",
     "Source": "SOURCES",

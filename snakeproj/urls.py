@@ -14,7 +14,7 @@ urlpatterns = [
     path("api/", include("snakeproj.api.urls")),
     path("admin", RedirectView.as_view(url="/admin/")),
     path("admin/", admin.site.urls),
-    re_path(r"^(?:stages/[^/]+|checkpoints|rollouts/[^/]+)?/?$", console_page),
+    re_path(r"^(?:stages/[^/]+|checkpoints|rollouts/[^/]+|evolve(?:/[^/]+)?)?/?$", console_page),
 ]
 
 handler400 = errors.bad_request

@@ -3,7 +3,7 @@
 from django.urls import path
 from drf_spectacular.views import SpectacularAPIView
 
-from snakeproj.api.views import checkpoints, controls, rollouts, service, stages
+from snakeproj.api.views import checkpoints, controls, evolve, rollouts, service, stages
 
 STAGE = "stages/<int:stage_id>"
 PHASE = f"{STAGE}/<str:phase>"
@@ -30,4 +30,10 @@ urlpatterns = [
     path("jobs/<str:job_id>", checkpoints.JobView.as_view()),
     path("rollouts", rollouts.RolloutListView.as_view()),
     path("rollouts/<str:rollout_id>", rollouts.RolloutView.as_view()),
+    path("rollouts/<str:rollout_id>/explanation", evolve.ExplainView.as_view()),
+    path("explanations/<str:job_id>", evolve.ExplanationView.as_view()),
+    path("evolve", evolve.LoopRunsView.as_view()),
+    path("evolve/<int:run>", evolve.LoopRunView.as_view()),
+    path("evolve/<int:run>/stop", evolve.StopLoopView.as_view()),
+    path("evolve/<int:run>/resume", evolve.ResumeLoopView.as_view()),
 ]

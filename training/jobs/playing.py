@@ -1,9 +1,10 @@
-"""The job worker's side: plays a checkpoint's manual rollouts and stores them."""
+"""The job worker's side: does a job, such as playing a checkpoint's manual rollouts."""
 
 import logging
 import os
 import threading
 import time
+from collections.abc import Callable
 from contextlib import ExitStack
 
 from rollouts import manual
@@ -12,7 +13,7 @@ from rollouts.manual import MANUAL_ROLLOUTS
 from stages.errors import SnakeLabError, StateConflict
 from stages.storage.paths import relative
 from stages.storage.state import has_begun
-from training.jobs import records
+from training.jobs import explaining, records
 from training.jobs.records import Job
 from training.learners.contracts import Activity
 from training.runs.description import read_run
@@ -53,28 +54,42 @@ def run_job(job_id: str, shutdown: threading.Event) -> None:
 
 def _attempt(job: Job, monitor: JobMonitor) -> SnakeLabError | None:
     try:
-        generation = manual.next_generation(job.folder, job.checkpoint_id)
-        games = _play(job, generation, monitor)
-        manual.store_set(job.folder, job.run_id, job.checkpoint_id, games, generation)
+        _share_the_cores()
+        WORK[job.kind](job, monitor)
     except SnakeLabError as error:
         # The user knows the checkpoint by its own name, not by the job's link to it.
         message = error.message.replace(str(job.weights), job.checkpoint_path)
         return type(error)(error.reason, message.replace(relative(job.weights), job.checkpoint_path))
     except Exception as error:
-        logger.exception("The manual rollouts of %s failed.", job.checkpoint_path)
+        logger.exception("The %s job on %s failed.", job.kind, job.checkpoint_path)
         return SnakeLabError("job_failed", f"{type(error).__name__}: {error}")
     return None
 
 
-def _play(job: Job, generation: int, monitor: JobMonitor) -> list[PlayedGame]:
+def _share_the_cores() -> None:
+    """Two processes that each spin on every core slow each other many times over."""
     import torch
 
+    torch.set_num_threads(min(torch.get_num_threads(), max(1, (os.cpu_count() or 1) // 2)))
+
+
+def _replace_manual_set(job: Job, monitor: JobMonitor) -> None:
+    generation = manual.next_generation(job.folder, job.checkpoint_id)
+    games = _play(job, generation, monitor)
+    manual.store_set(job.folder, job.run_id, job.checkpoint_id, games, generation)
+
+
+WORK: dict[str, Callable[[Job, JobMonitor], None]] = {
+    "manual": _replace_manual_set,
+    explaining.KIND: explaining.explain,
+}
+
+
+def _play(job: Job, generation: int, monitor: JobMonitor) -> list[PlayedGame]:
     from training import load_policy
     from training.learners.evaluation import play_games
     from training.learners.seeds import manual_seeds
 
-    # Two processes that each spin on every core slow each other many times over.
-    torch.set_num_threads(min(torch.get_num_threads(), max(1, (os.cpu_count() or 1) // 2)))
     settings = _settings(job)
     rules = settings.snake.rules(job.stage_id, getattr(settings, job.phase).eval_max_steps)
     seeds = manual_seeds(job.stage_id, job.phase, int(job.checkpoint_id), MANUAL_ROLLOUTS, generation)

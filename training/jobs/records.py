@@ -26,6 +26,7 @@ SHAPE: files.Shape = {
     **dict.fromkeys(("job_id", "phase", "run_id", "checkpoint_id", "checkpoint_path", "status"), str),
     **dict.fromkeys(("stage_id", "created_at_ms", "updated_at_ms", "done", "total"), int),
     "error": dict | None,
+    **dict.fromkeys(("kind", "topic"), str | None),
 }
 
 LOST = SnakeLabError("job_lost", "The job ended without a result: its worker died, or the disk is full.")
@@ -47,6 +48,8 @@ class Job:
     done: int = 0  # percent: the games are played side by side, so counting finished ones would say little
     total: int = 100
     error: dict[str, Any] | None = None
+    kind: str = "manual"
+    topic: str = ""  # what another kind of job is about, so that it is not done twice
 
     @property
     def folder(self) -> PhaseFolder:
@@ -60,6 +63,14 @@ class Job:
     def weights(self) -> Path:
         """The job's own name for the checkpoint's file, which trimming does not touch."""
         return _path(self.job_id, ".pt")
+
+    @property
+    def input(self) -> Path:
+        return _path(self.job_id, ".input")
+
+    @property
+    def result(self) -> Path:
+        return _path(self.job_id, ".result")
 
 
 def _path(job_id: str, suffix: str = ".json") -> Path:
@@ -91,7 +102,8 @@ def finish(job: Job, error: SnakeLabError | None = None) -> Job:
     with jobs_lock(), suppress(WriteFailed):
         files.remove(job.weights)
         save(ended)
-        record_outcome(job.folder, job.checkpoint_id, ok=error is None)
+        if job.kind == "manual":
+            record_outcome(job.folder, job.checkpoint_id, ok=error is None)
     return ended
 
 
@@ -127,7 +139,7 @@ def abandon_unfinished() -> None:
 def forget_old_jobs() -> None:
     for job in _stored_jobs()[:-JOBS_KEPT]:
         if not job.unfinished:
-            for suffix in (".json", ".lock", ".pt"):
+            for suffix in (".json", ".lock", ".pt", ".input", ".result"):
                 files.remove(_path(job.job_id, suffix))
 
 

@@ -45,7 +45,8 @@ def _is_whole(checkpoint: Checkpoint) -> bool:
 
 def active_jobs() -> dict[tuple[str, str], Job]:
     """The unfinished jobs, by run id and checkpoint id."""
-    return {(job.run_id, job.checkpoint_id): job for job in records.current_jobs() if job.unfinished}
+    jobs = (job for job in records.current_jobs() if job.unfinished and job.kind == "manual")
+    return {(job.run_id, job.checkpoint_id): job for job in jobs}
 
 
 def request_manual_rollouts(checkpoint: Checkpoint, dispatch: Callable[[str], None]) -> Job:
@@ -56,7 +57,7 @@ def request_manual_rollouts(checkpoint: Checkpoint, dispatch: Callable[[str], No
             run_id = read_run(folder).run_id
             if waiting := active_jobs().get((run_id, checkpoint.id)):
                 return waiting
-            job = _new_job(folder, run_id, checkpoint)
+            job = new_job(folder, run_id, checkpoint)
         except SnakeLabError:
             records.record_outcome(folder, checkpoint.id, ok=False)
             raise
@@ -68,13 +69,13 @@ def request_manual_rollouts(checkpoint: Checkpoint, dispatch: Callable[[str], No
     return job
 
 
-def _new_job(folder: PhaseFolder, run_id: str, checkpoint: Checkpoint) -> Job:
+def new_job(folder: PhaseFolder, run_id: str, checkpoint: Checkpoint, **fields: str) -> Job:
     now = now_ms()
     job = Job(uuid.uuid4().hex, folder.size, folder.phase, run_id, checkpoint.id, checkpoint.path, now, now)
     records.forget_old_jobs()
     _keep(checkpoint.file(), job.weights)
     try:
-        return records.save(job)
+        return records.save(job, **fields)
     except SnakeLabError:
         files.remove(job.weights)
         raise

@@ -13,7 +13,7 @@ from stages.terms import now_ms
 from training.learners.contracts import Activity, EvalSummary
 from training.runs import stop_flags
 from training.runs.runtime import Runtime, read_runtime, write_runtime
-from training.runs.slot import Launch
+from training.runs.slot import AnyLaunch
 
 WATCH_SECONDS = 0.1
 HEARTBEAT_SECONDS = 0.5
@@ -35,7 +35,7 @@ class Progress:
 
 class RunMonitor:
     def __init__(
-        self, launch: Launch, shutdown: threading.Event, on_beat: Callable[[Progress], None]
+        self, launch: AnyLaunch, shutdown: threading.Event, on_beat: Callable[[Progress], None]
     ) -> None:
         self._launch, self._shutdown, self._on_beat = launch, shutdown, on_beat
         self._stop, self._over = threading.Event(), threading.Event()

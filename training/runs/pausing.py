@@ -24,14 +24,18 @@ def reserve_space() -> None:
     files.write_bytes(_reserve_path(), os.urandom(RESERVE_BYTES), durable=False)
 
 
+def release_run_files() -> None:
+    if slot.queued() is None and slot.working() is None:
+        files.remove(_reserve_path())
+        stop_flags.clear_files()
+
+
 def mark_paused(folder: PhaseFolder, runtime: Runtime, error: str | None) -> None:
     """Call this under the state lock, once no process is training the phase."""
     slot.withdraw(folder)
     ended = replace(runtime, status="failed" if error else "stopped", last_error=error, activity=None)
     with suppress(WriteFailed):
-        if slot.queued() is None and slot.working() is None:
-            files.remove(_reserve_path())
-            stop_flags.clear_files()
+        release_run_files()
         write_runtime(folder, ended)
     update_phase(folder, status="paused")
     events.record(

@@ -4,7 +4,7 @@ import logging
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
-from stages.storage.paths import PhaseFolder
+from training.runs.evolving.folders import RunFolder
 
 
 class _QuietFileHandler(logging.FileHandler):
@@ -19,7 +19,7 @@ class _QuietFileHandler(logging.FileHandler):
 
 
 @contextmanager
-def phase_log(folder: PhaseFolder) -> Iterator[None]:
+def phase_log(folder: RunFolder) -> Iterator[None]:
     """Copy all that the `training` package logs into the phase's folder."""
     handler = _QuietFileHandler(folder.log, encoding="utf-8", delay=True)
     handler.setFormatter(logging.Formatter("%(asctime)s %(levelname)s %(message)s", "%Y-%m-%d %H:%M:%S"))

@@ -24,6 +24,8 @@ def repair_interrupted(*, queued_too: bool = True) -> list[PhaseFolder]:
     At start-up that includes one still queued, since nothing may start by itself.
     """
     with state_lock():
+        if queued_too and isinstance(waiting := slot.queued(), slot.LoopLaunch):
+            slot.withdraw(waiting.folder)
         spared = [slot.working(), None if queued_too else slot.queued()]
         alive = {launch.folder for launch in spared if launch}
         running = (f for f in every_phase() if read_state(f.size).status(f.phase) == "running")

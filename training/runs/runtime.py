@@ -5,7 +5,7 @@ from dataclasses import asdict, dataclass
 from stages.errors import MissingData
 from stages.storage import files
 from stages.storage.files import Shape
-from stages.storage.paths import PhaseFolder
+from training.runs.evolving.folders import RunFolder
 
 STATUSES = ("idle", "queued", "running", "stopping", "stopped", "failed")
 SHAPE: Shape = {
@@ -36,7 +36,7 @@ class Runtime:
     recipe: str | None = None
 
 
-def read_runtime(folder: PhaseFolder) -> Runtime:
+def read_runtime(folder: RunFolder) -> Runtime:
     try:
         stored = files.read_json(folder.runtime, SHAPE)
     except MissingData:
@@ -46,5 +46,5 @@ def read_runtime(folder: PhaseFolder) -> Runtime:
     return Runtime(**{name: stored[name] for name in SHAPE if stored.get(name) is not None})
 
 
-def write_runtime(folder: PhaseFolder, runtime: Runtime) -> None:
+def write_runtime(folder: RunFolder, runtime: Runtime) -> None:
     files.write_json(folder.runtime, asdict(runtime), durable=False)

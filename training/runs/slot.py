@@ -19,9 +19,10 @@ from stages.storage.locks import short_lock, state_lock
 from stages.storage.paths import PhaseFolder, run_dir
 from stages.terms import PHASES, PhaseName, now_ms
 from stages.transitions import SLOT_FREE
+from training.runs.evolving.folders import LoopFolder, RunFolder
 
 CLAIM_SECONDS = 30
-CLAIM: Shape = {"size": int, "phase": str, "token": str, "deadline_ms": int}
+CLAIM: Shape = {"size": int | None, "phase": str | None, "run": int | None, "token": str, "deadline_ms": int}
 
 
 class Launch(NamedTuple):
@@ -36,6 +37,20 @@ class Launch(NamedTuple):
         return PhaseFolder(self.size, self.phase)
 
 
+class LoopLaunch(NamedTuple):
+    """The same for a run of the RL Loop."""
+
+    run: int
+    token: str
+
+    @property
+    def folder(self) -> LoopFolder:
+        return LoopFolder(self.run)
+
+
+AnyLaunch = Launch | LoopLaunch
+
+
 def _claim_path() -> Path:
     return run_dir() / "claim.json"
 
@@ -44,37 +59,49 @@ def _holder_path() -> Path:
     return run_dir() / "holder.json"
 
 
-def _read(path: Path) -> tuple[Launch | None, int]:
+def _read(path: Path) -> tuple[AnyLaunch | None, int]:
     """The launch that `path` names, and its deadline."""
     try:
         stored = files.read_json(path, CLAIM)
     except MissingData:
         return None, 0
-    if stored["phase"] not in PHASES or not stored["token"].isalnum():
+    if stored.get("run") and stored["token"].isalnum():
+        return LoopLaunch(stored["run"], stored["token"]), stored["deadline_ms"]
+    if stored.get("phase") not in PHASES or not stored.get("size") or not stored["token"].isalnum():
         return None, 0
     return Launch(stored["size"], stored["phase"], stored["token"]), stored["deadline_ms"]
 
 
 def claim(folder: PhaseFolder) -> Launch:
     launch = Launch(folder.size, folder.phase, secrets.token_hex(16))
-    deadline_ms = now_ms() + CLAIM_SECONDS * 1000
-    files.write_json(_claim_path(), {**launch._asdict(), "deadline_ms": deadline_ms}, durable=False)
+    _write_claim(launch)
     return launch
 
 
-def withdraw(folder: PhaseFolder) -> None:
+def claim_for_loop(folder: LoopFolder) -> LoopLaunch:
+    launch = LoopLaunch(folder.number, secrets.token_hex(16))
+    _write_claim(launch)
+    return launch
+
+
+def _write_claim(launch: AnyLaunch) -> None:
+    deadline_ms = now_ms() + CLAIM_SECONDS * 1000
+    files.write_json(_claim_path(), {**launch._asdict(), "deadline_ms": deadline_ms}, durable=False)
+
+
+def withdraw(folder: RunFolder) -> None:
     """Void the phase's claim, so that its task does nothing if it ever arrives."""
     launch, _ = _read(_claim_path())
     if launch and launch.folder == folder:
         files.remove(_claim_path())
 
 
-def queued() -> Launch | None:
+def queued() -> AnyLaunch | None:
     launch, deadline_ms = _read(_claim_path())
     return launch if now_ms() < deadline_ms else None
 
 
-def working() -> Launch | None:
+def working() -> AnyLaunch | None:
     launch, _ = _read(_holder_path())
     return launch if launch and is_locked() else None
 
@@ -82,7 +109,7 @@ def working() -> Launch | None:
 def live_launch(folder: PhaseFolder) -> Launch | None:
     # In this order, since a claim becomes the holder and never the reverse.
     launch = queued() or working()
-    return launch if launch and launch.folder == folder else None
+    return launch if isinstance(launch, Launch) and launch.folder == folder else None
 
 
 def is_busy() -> bool:
@@ -117,7 +144,7 @@ def is_locked() -> bool:
     return lock is None
 
 
-def take(launch: Launch) -> FileLock | None:
+def take(launch: AnyLaunch) -> FileLock | None:
     """Take up `launch`'s claim, or return None if the claim is no longer its own."""
     with state_lock(), short_lock("gate"):
         lock = _try_lock() if _read(_claim_path())[0] == launch else None

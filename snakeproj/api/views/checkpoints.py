@@ -12,7 +12,7 @@ from snakeproj.api.serializers.checkpoints import (
     ManualRolloutsSerializer,
 )
 from snakeproj.api.views.base import WRITE_ERRORS, Endpoint, replies, reply
-from snakeproj.celery import queue_manual_rollouts
+from snakeproj.celery import queue_job
 from training.jobs.records import find_job
 from training.jobs.requests import only_checkpoint, request_manual_rollouts
 
@@ -37,9 +37,7 @@ class ManualRolloutsView(Endpoint):
     @extend_schema(operation_id="generate_rollouts", responses=replies(JobSerializer, WRITE_ERRORS, 202))
     def post(self, request: Request, checkpoint_id: str) -> Response:
         checkpoint = only_checkpoint(checkpoint_id, chosen_phases(self.parameters(ManualRolloutsSerializer)))
-        return reply(
-            JobSerializer, job_status(request_manual_rollouts(checkpoint, queue_manual_rollouts)), 202
-        )
+        return reply(JobSerializer, job_status(request_manual_rollouts(checkpoint, queue_job)), 202)
 
 
 class JobView(Endpoint):

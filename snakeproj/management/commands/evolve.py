@@ -1,0 +1,131 @@
+import signal
+import tempfile
+import threading
+from argparse import ArgumentParser
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from rich import progress as bars
+from rich.table import Table
+
+from snakeproj.management import base
+from snakeproj.management.arguments import seed
+from snakeproj.management.display import progress_bars
+from stages.errors import BadParameter, StateConflict
+from stages.storage.files import Document
+from stages.storage.paths import relative
+from training.evolve.config import check_enabled, read_config
+from training.evolve.settings import LoopSettings
+from training.runs.evolving import controls
+from training.runs.evolving.execution import Signals, run_loop
+from training.runs.evolving.folders import LoopFolder
+from training.runs.evolving.plans import Plan
+from training.runs.evolving.status import read_stats
+from training.runs.monitor import Progress
+from training.runs.slot import LoopLaunch
+
+ENDINGS = {
+    "max_episodes": "finished: it reached training.max_episodes",
+    "solved": "finished: the best loses no held-out game",
+}
+
+
+class Command(base.Command):
+    help = "The RL Loop: find out why a policy loses, practise that, and verify the cure. Ctrl-C pauses."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        names = "The Snake policy to start from: a .pt file, 10/ppo/best, evolve/1/best and so on."
+        parser.add_argument("policy", nargs="?", metavar="POLICY", help=names)
+        parser.add_argument("--env", metavar="ID", help="Or else a Gymnasium environment, such as Taxi.")
+        parser.add_argument("--resume", type=base.number(int, 1), metavar="RUN", help="Or else a paused run.")
+        parser.add_argument("--config", type=Path, metavar="FILE", help="YAML with an `rl_loop` section.")
+        parser.add_argument("--seed", type=seed, metavar="S", help="Default: 0.")
+        parser.add_argument(
+            "--minutes", type=base.number(float, 0), metavar="M", help="Pause after M minutes."
+        )
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        launch = _launch(options)
+        with _steering_by_signals() as (pause, hurry), progress_bars() as shown:
+            on_beat = partial(_show, shown, shown.add_task("episodes", total=None, note=""), launch.folder)
+            stats = run_loop(launch, Signals(pause, hurry, options["minutes"], on_beat=on_beat))
+        if stats is None:
+            raise StateConflict("not_running", f"{launch.folder} was stopped before it began.")
+        result = _result(launch.folder, stats)
+        self.report(options, result, _sentence(result), _table(result))
+
+
+def _launch(options: dict[str, Any]) -> LoopLaunch:
+    if sum(options[name] is not None for name in ("policy", "env", "resume")) != 1:
+        raise BadParameter("bad_parameter", "Give one of POLICY, --env ID and --resume RUN.")
+    if options["resume"]:
+        if options["config"] or options["seed"] is not None:
+            raise BadParameter("bad_parameter", "A run resumes with its own settings and seed: give neither.")
+        return controls.resume(options["resume"])
+    settings = read_config(options["config"]) if options["config"] else LoopSettings()
+    check_enabled(settings)
+    plan = Plan(options["policy"], options["env"], options["seed"] or 0, settings)
+    with tempfile.TemporaryDirectory() as nowhere:  # a rehearsal, so that a refusal leaves no run behind
+        plan.trainer(Path(nowhere), plan.checkpoint())
+    return controls.start(plan)
+
+
+@contextmanager
+def _steering_by_signals() -> Iterator[tuple[threading.Event, threading.Event]]:
+    """The first Ctrl-C pauses. A second one, or a SIGTERM, also skips the last comparison."""
+    pause, hurry = threading.Event(), threading.Event()
+
+    def steer(number: int, frame: object) -> None:
+        if pause.is_set() or number == signal.SIGTERM:
+            hurry.set()
+        pause.set()
+
+    in_main = threading.current_thread() is threading.main_thread()
+    former = {one: signal.signal(one, steer) for one in (signal.SIGINT, signal.SIGTERM) if in_main}
+    try:
+        yield pause, hurry
+    finally:
+        for one, handler in former.items():
+            signal.signal(one, handler)
+
+
+def _show(shown: bars.Progress, task: bars.TaskID, folder: LoopFolder, progress: Progress) -> None:
+    runtime, stats = progress.runtime, read_stats(folder) or {}
+    note = f"success {base.percent(stats.get('success_rate'))}"
+    if runtime.status == "stopping":
+        note = "saved; Ctrl-C again skips the last comparison"
+    shown.update(task, completed=runtime.done, total=runtime.total or None, note=note)
+
+
+def _result(folder: LoopFolder, stats: Document) -> Document:
+    renamed = {
+        "success_rate": "last_eval_success_rate",
+        "unseen_rate_before": "success_rate_before",
+        "unseen_rate": "success_rate",
+        "unseen_games": "games",
+    }
+    names = {"policy": f"evolve/{folder.number}/best", "checkpoint": str(folder.files.policy("best"))}
+    figures = {renamed.get(name, name): value for name, value in stats.items() if value is not None}
+    return {"run": folder.number, "folder": relative(folder.root), **names, **figures}
+
+
+def _sentence(result: Document) -> str:
+    paused = f"paused; `evolve --resume {result['run']}` goes on"
+    ending = ENDINGS.get(result["ended_by"], paused)
+    return f"RL Loop run {result['run']} on {result['world']}, at episode {result['episodes']}, is {ending}."
+
+
+def _table(result: Document) -> Table:
+    before, after = (base.percent(result.get(name)) for name in ("success_rate_before", "success_rate"))
+    origin = f"from episode {result['best_episode']}" if result["best_episode"] else "still the start"
+    table = Table.grid(padding=(0, 2))
+    table.add_row("Success", f"{before} before, {after} after, on {result['games']:,} unseen games")
+    table.add_row("Best", f"{result['policy']}, {origin}")
+    table.add_row(
+        "Answered", f"{result['questions']:,} questions, with {result['attributions']:,} attributions"
+    )
+    table.add_row("Files", str(Path(result["checkpoint"]).parents[1]))
+    return table

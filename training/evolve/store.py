@@ -1,0 +1,93 @@
+"""Writes and reads a run's folder."""
+
+import io
+import os
+import zipfile
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import orjson
+import torch
+
+from stages.errors import MissingData, WriteFailed
+from training.evolve.layout import JOURNALS, VERSION, RunFiles
+
+JSON_LINE = orjson.OPT_APPEND_NEWLINE | orjson.OPT_SERIALIZE_NUMPY
+
+
+@contextmanager
+def writing(path: Path) -> Iterator[None]:
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        yield
+    except OSError as error:
+        raise WriteFailed("write_failed", f"Could not write {path}: {error.strerror or error}.") from error
+
+
+def _replace(path: Path, content: bytes) -> None:
+    draft = path.with_name(f".{path.name}.tmp")
+    with writing(path):
+        try:
+            with draft.open("wb") as file:
+                file.write(content)
+                file.flush()
+                os.fsync(file.fileno())
+            draft.replace(path)
+        finally:
+            draft.unlink(missing_ok=True)
+
+
+def _serialized(contents: Mapping[str, Any]) -> bytes:
+    buffer = io.BytesIO()
+    torch.save(contents, buffer)
+    return buffer.getvalue()
+
+
+class Store:
+    def __init__(self, root: Path) -> None:
+        self.files = RunFiles(root)
+
+    def append(self, journal: str, records: Iterable[Mapping[str, Any]]) -> None:
+        lines = b"".join(orjson.dumps({"version": VERSION, **one}, option=JSON_LINE) for one in records)
+        path = self.files.journal(journal)
+        with writing(path), path.open("ab") as file:
+            file.write(lines)
+
+    def write_policy(self, which: str, contents: Mapping[str, Any]) -> None:
+        _replace(self.files.policy(which), _serialized(contents))
+
+    def write_stats(self, stats: Mapping[str, Any]) -> None:
+        _replace(self.files.stats, orjson.dumps({"version": VERSION, **stats}, option=JSON_LINE))
+
+    def write_state(self, state: Mapping[str, Any]) -> None:
+        paths = {name: self.files.journal(name) for name in JOURNALS}
+        lengths = {name: path.stat().st_size if path.exists() else 0 for name, path in paths.items()}
+        _replace(self.files.state, _serialized({"version": VERSION, "journals": lengths, **state}))
+
+    def read_state(self) -> dict[str, Any] | None:
+        path = self.files.state
+        if not path.exists():
+            return None
+        try:
+            with zipfile.ZipFile(path) as archive:  # torch does not verify the checksums
+                whole = archive.testzip() is None
+            state = torch.load(path, map_location="cpu", weights_only=True)
+            if whole and state["version"] == VERSION:
+                return dict(state)
+        except Exception as error:  # a foreign file can fail the unpickler in any way
+            raise self.damaged() from error
+        raise self.damaged()
+
+    def drop_unsaved(self, state: Mapping[str, Any] | None) -> None:
+        """Cut off what the journals gained after the last save, so that a resume repeats no line."""
+        for name in JOURNALS:
+            path, length = self.files.journal(name), state["journals"][name] if state else 0
+            if path.exists() and path.stat().st_size > length:
+                with writing(path):
+                    os.truncate(path, length)
+
+    def damaged(self) -> MissingData:
+        cause = "it is cut short, damaged or of another version"
+        return MissingData("damaged_file", f"Cannot resume from {self.files.state}: {cause}.")

@@ -1,0 +1,55 @@
+"""What a run of the RL Loop was asked to do. It is stored with the run, which resumes by it."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from stages.errors import BadParameter
+from stages.storage import files
+from stages.storage.files import Shape
+from stages.storage.paths import relative
+from stages.terms import now_ms
+from training.evolve.config import flatten, unflatten
+from training.evolve.settings import LoopSettings
+from training.runs.evolving.folders import LoopFolder
+from training.runs.policy_names import resolve_policy
+
+if TYPE_CHECKING:
+    from training.evolve.trainer import AgentTrainer
+
+SHAPE: Shape = {"policy": str | None, "env": str | None, "seed": int, "settings": dict, "created_at_ms": int}
+
+
+@dataclass(frozen=True)
+class Plan:
+    policy: str | None  # as the user named it
+    env: str | None
+    seed: int = 0
+    settings: LoopSettings = field(default_factory=LoopSettings)
+    created_at_ms: int = field(default_factory=now_ms)
+
+    def checkpoint(self) -> Path | None:
+        if self.policy is None:
+            return None
+        if self.policy.startswith("teacher:"):
+            raise BadParameter("bad_policy", f"{self.policy} is a planner: it has no weights to train.")
+        return Path(resolve_policy(self.policy))
+
+    def trainer(self, storage: Path, checkpoint: Path | None) -> "AgentTrainer":
+        # Not at the top: it imports torch, and the web process reads plans too.
+        from training.evolve.trainer import AgentTrainer
+
+        return AgentTrainer(storage, policy=checkpoint, env=self.env, settings=self.settings, seed=self.seed)
+
+
+def write_plan(folder: LoopFolder, plan: Plan) -> None:
+    files.write_json(folder.run, vars(plan) | {"settings": flatten(plan.settings)})
+
+
+def read_plan(folder: LoopFolder) -> Plan:
+    stored = files.read_json(folder.run, SHAPE)
+    try:
+        settings = unflatten(stored["settings"], relative(folder.run))
+    except BadParameter as error:
+        raise files.damaged(folder.run, "its settings are not those of this release") from error
+    return Plan(stored.get("policy"), stored.get("env"), stored["seed"], settings, stored["created_at_ms"])
