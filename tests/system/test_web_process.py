@@ -3,6 +3,7 @@
 import http.client
 import subprocess
 import sys
+from collections import defaultdict
 
 import psutil
 import pytest
@@ -64,7 +65,7 @@ def call_every_route(web):
     assert web.get("rollouts/000000024-1", **query)["rollout"]["steps"]
     for path, methods in yaml.safe_load(SCHEMA.read_text())["paths"].items():
         for method in methods:
-            route = path.format(job_id=job["job_id"], **ids).removeprefix("/api/")
+            route = path.format_map(defaultdict(lambda: 1, job_id=job["job_id"], **ids)).removeprefix("/api/")
             assert web.request(method, route, params=query).status_code < 500
     for route in ("stages/30/pause", "stages/30/reset"):
         web.request("POST", route)
