@@ -28,7 +28,8 @@ class ActorCritic(ActorCriticPolicy):
         # In a list, or it would be registered as a module a second time.
         self._given = [network]
         self._freeze_bn = freeze_bn
-        super().__init__(*args, **kwargs | {"net_arch": [], "optimizer_class": torch.optim.AdamW})
+        kwargs.update(net_arch=[], optimizer_class=torch.optim.AdamW)
+        super().__init__(*args, **kwargs)
         if freeze_bn:
             for layer in self._batch_norms():
                 layer.requires_grad_(False)
