@@ -129,14 +129,17 @@ def benchmark_player() -> None:
     print(f"30×30 over 10×10: first frame {large[0] / small[0]:.2f}, seek {large[1] / small[1]:.2f}")
 
 
+def processes_of(browser: Browser) -> list[dict[str, Any]]:
+    return list(browser.new_browser_cdp_session().send("SystemInfo.getProcessInfo")["processInfo"])
+
+
 def footprint(browser: Browser, tab: CDPSession) -> dict[str, float]:
     tab.send("HeapProfiler.collectGarbage")
     metrics = {one["name"]: one["value"] for one in tab.send("Performance.getMetrics")["metrics"]}
-    processes = browser.new_browser_cdp_session().send("SystemInfo.getProcessInfo")["processInfo"]
-    renderers = [psutil.Process(one["id"]) for one in processes if one["type"] == "renderer"]
+    renderers = [psutil.Process(one["id"]) for one in processes_of(browser) if one["type"] == "renderer"]
     return {
         "heap MB": metrics["JSHeapUsedSize"] / MEGABYTE,
-        "renderer MB": max(process.memory_info().rss for process in renderers) / MEGABYTE,
+        "private MB": max(process.memory_full_info().uss for process in renderers) / MEGABYTE,
         "DOM nodes": metrics["Nodes"],
         "listeners": metrics["JSEventListeners"],
     }
@@ -157,6 +160,8 @@ def benchmark_memory(minutes: int) -> None:
             figures = "  ".join(f"{name} {value:.5g}" for name, value in samples[-1].items())
             shown = page.locator(".status-cards section").nth(1).locator("dd").first.text_content()
             print(f"minute {minute:2}  episodes shown {shown}  {figures}", flush=True)
+        cpu_seconds = sum(one["cpuTime"] for one in processes_of(browser))
+    print(f"The browser used {cpu_seconds / (60 * minutes):.0%} of one core.")
     middle, last = samples[(minutes - 1) // 2], samples[-1]
     print("Last over halfway:", ", ".join(f"{name} {last[name] / middle[name]:.2f}" for name in last))
 

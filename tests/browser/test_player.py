@@ -66,13 +66,21 @@ def test_the_canvas_shows_the_very_board_that_python_recorded(user, game_file):
     assert len(drawn(page)["body"]) == 99
 
 
-def test_zoom_scales_the_board_and_the_timeline_can_be_dragged(user, game_file):
-    page = user.open(f"{ADDRESS}&step=0")
+def test_a_zoomed_board_follows_the_head(user, game_file):
+    steps = json.loads(game_file.read_text())["steps"]
+    in_the_corner = next(step["t"] for step in steps if min(step["snake"][0]) >= 8)
+    page = user.open(f"{ADDRESS}&step={in_the_corner}")
     fitted = page.locator("canvas").bounding_box()["width"] - 2 * AXIS_ROOM
     page.get_by_role("group", name="缩放").get_by_text("2x").click()
     expect(page.locator("canvas")).to_have_css("width", f"{2 * fitted + 2 * AXIS_ROOM:.0f}px")
 
-    slider = page.get_by_role("slider")
+    frame = page.get_by_role("group", name="地图（可滚动）")
+    expect(frame).not_to_have_js_property("scrollLeft", 0)
+    expect(frame).not_to_have_js_property("scrollTop", 0)
+
+
+def test_the_timeline_can_be_dragged(user, game_file):
+    slider = user.open(f"{ADDRESS}&step=0").get_by_role("slider")
     middle = {"x": slider.bounding_box()["width"] / 2, "y": 26}
     slider.drag_to(slider, source_position={"x": 8, "y": 26}, target_position=middle)
     assert int(slider.input_value()) == pytest.approx(int(slider.get_attribute("max")) / 2, rel=0.02)

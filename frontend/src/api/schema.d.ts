@@ -38,6 +38,92 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/evolve": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description The runs of the RL Loop, newest first. A POST starts one on the training worker. */
+        get: operations["list_evolve_runs"];
+        put?: never;
+        /** @description The runs of the RL Loop, newest first. A POST starts one on the training worker. */
+        post: operations["start_evolve_run"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/evolve/{run}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description One run, with its curves and its latest questions. */
+        get: operations["get_evolve_run"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/evolve/{run}/resume": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** @description Go on from the run's last save. */
+        post: operations["resume_evolve_run"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/evolve/{run}/stop": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** @description Save the run and pause it. Sent again while it is stopping, it skips the last comparison. */
+        post: operations["stop_evolve_run"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/explanations/{job_id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description How far such a job has got, and then its answer. */
+        get: operations["get_explanation"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/health": {
         parameters: {
             query?: never;
@@ -117,6 +203,23 @@ export interface paths {
         get: operations["get_rollout"];
         put?: never;
         post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/rollouts/{rollout_id}/explanation": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** @description Queue a job that finds the move that lost this game. */
+        post: operations["explain_rollout"];
         delete?: never;
         options?: never;
         head?: never;
@@ -371,6 +474,29 @@ export interface components {
         };
         /** @enum {string} */
         Activity: "starting" | "collecting" | "training" | "warming_up" | "evaluating" | "stopping";
+        Attribution: {
+            /** @description From 0. */
+            step: number;
+            action: components["schemas"]["Move"];
+            alternative: components["schemas"]["Move"];
+            /**
+             * Format: double
+             * @description From -1 to 1.
+             */
+            contribution: number;
+            /**
+             * Format: double
+             * @description From 0 to 1.
+             */
+            confidence: number;
+            /** @description A stable key: wall, body, trap, circling or worse. */
+            cause: string;
+            /** @description One sentence in English. */
+            reason: string;
+            features: {
+                [key: string]: number;
+            };
+        };
         Checkpoint: {
             id: string;
             stage_id: number;
@@ -421,6 +547,25 @@ export interface components {
             ok: boolean;
             error: components["schemas"]["Error"];
         };
+        Explanation: {
+            /** @description The policy that played the continuations. */
+            checkpoint_id: string;
+            /** @description False if the game's own has been trimmed. */
+            own_checkpoint: boolean;
+            steps_tried: number;
+            sample_size: number;
+            /** @description Left out if no single move would save it. */
+            decisive?: components["schemas"]["Attribution"];
+            /** @description The whole game with the other move. */
+            alternative?: components["schemas"]["Rollout"];
+            /** @description False if its later foods were drawn anew. */
+            same_seed?: boolean;
+        };
+        ExplanationJob: {
+            job: components["schemas"]["Job"];
+            /** @description Null until the job has succeeded. */
+            explanation: components["schemas"]["Explanation"] | null;
+        };
         /** @enum {string} */
         Heading: "U" | "R" | "D" | "L";
         Health: {
@@ -458,6 +603,114 @@ export interface components {
         Log: {
             lines: string[];
         };
+        LoopDetail: {
+            run: number;
+            status: components["schemas"]["LoopStatus"];
+            activity: components["schemas"]["Activity"] | components["schemas"]["Null"];
+            last_error: string | null;
+            /** @description What it started from. */
+            policy: string | null;
+            env: string | null;
+            seed: number | null;
+            max_episodes: number | null;
+            created_at_ms: number | null;
+            /** @description Null until the first eval. */
+            stats: components["schemas"]["LoopStats"] | null;
+            /** @description The newest 400 evals, oldest first. */
+            metrics: components["schemas"]["LoopMetrics"][];
+            /** @description The newest four of each type, newest first. */
+            questions: components["schemas"]["Question"][];
+        };
+        LoopMetrics: {
+            episode: number;
+            /**
+             * Format: double
+             * @description Of the last 100 episodes.
+             */
+            avg_reward: number | null;
+            /** Format: double */
+            success_rate: number;
+            /** Format: double */
+            exploration_rate: number;
+            /**
+             * Format: double
+             * @description Null at the first eval.
+             */
+            policy_stability: number | null;
+        };
+        LoopRun: {
+            run: number;
+            status: components["schemas"]["LoopStatus"];
+            activity: components["schemas"]["Activity"] | components["schemas"]["Null"];
+            last_error: string | null;
+            /** @description What it started from. */
+            policy: string | null;
+            env: string | null;
+            seed: number | null;
+            max_episodes: number | null;
+            created_at_ms: number | null;
+            /** @description Null until the first eval. */
+            stats: components["schemas"]["LoopStats"] | null;
+        };
+        LoopStart: {
+            /** @description A checkpoint's name, such as `10/ppo/best`; never a path. */
+            policy?: string;
+            /** @description Or else a registered Gymnasium id. */
+            env?: string;
+            /**
+             * Format: int64
+             * @default 0
+             */
+            seed: number;
+            /** @description YAML with an `rl_loop` section. */
+            config?: string;
+        };
+        LoopStats: {
+            world: string;
+            episodes: number;
+            questions: number;
+            attributions: number;
+            /**
+             * Format: double
+             * @description Of the last 100 episodes.
+             */
+            avg_reward: number | null;
+            /**
+             * Format: double
+             * @description The bare policy's, in the last eval.
+             */
+            success_rate: number | null;
+            /**
+             * Format: double
+             * @description ε.
+             */
+            exploration_rate: number | null;
+            /**
+             * Format: double
+             * @description The share of moves that did not change between the last two evals.
+             */
+            policy_stability: number | null;
+            /** @description 0 while the start is still the best. */
+            best_episode: number;
+            /**
+             * Format: double
+             * @description The best's success rate on the held-out games.
+             */
+            best_held_out_rate: number | null;
+            unseen_games: number;
+            /**
+             * Format: double
+             * @description The start's success rate on those.
+             */
+            unseen_rate_before: number | null;
+            /**
+             * Format: double
+             * @description The best's, once the run has ended or paused.
+             */
+            unseen_rate: number | null;
+        };
+        /** @enum {string} */
+        LoopStatus: "queued" | "running" | "stopping" | "paused" | "finished" | "failed" | "crashed";
         ManualRollouts: {
             /** @description Needed only when the id is ambiguous. */
             stage_id?: number;
@@ -553,6 +806,20 @@ export interface components {
             done: number;
             total: number;
         };
+        Question: {
+            id: string;
+            episode: number;
+            type: components["schemas"]["QuestionType"];
+            question: string;
+            context: {
+                [key: string]: unknown;
+            };
+            expected_answer: string;
+            answer: string;
+            as_expected: boolean;
+        };
+        /** @enum {string} */
+        QuestionType: "reflection" | "verification" | "exploration";
         Recipe: {
             name: components["schemas"]["RecipeName"];
             network: string;
@@ -587,6 +854,11 @@ export interface components {
             summary: components["schemas"]["RolloutSummary"];
             steps: components["schemas"]["Step"][];
             trace?: components["schemas"]["Trace"];
+        };
+        RolloutAddress: {
+            stage_id: number;
+            phase: components["schemas"]["Phase"];
+            source: components["schemas"]["Source"];
         };
         RolloutItem: {
             rollout_id: string;
@@ -902,6 +1174,404 @@ export interface operations {
             };
         };
     };
+    list_evolve_runs: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["LoopRun"][];
+                };
+            };
+            /** @description 4004: a bad parameter. */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+            /** @description 4002: an unknown stage, or a missing or damaged file. */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+            /** @description 5001: the disk, the broker or the server failed. */
+            500: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+        };
+    };
+    start_evolve_run: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["LoopStart"];
+                "application/x-www-form-urlencoded": components["schemas"]["LoopStart"];
+                "multipart/form-data": components["schemas"]["LoopStart"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["LoopDetail"];
+                };
+            };
+            /** @description 4004: a bad parameter. */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+            /** @description 4004: a browser request that came from neither the console nor the browsable API. */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+            /** @description 4002: an unknown stage, or a missing or damaged file. */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+            /** @description 4001: the state does not allow it. 4003: another run is training. */
+            409: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+            /** @description 4004: the body is too large. */
+            413: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+            /** @description 4004: the body is neither JSON nor a form. */
+            415: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+            /** @description 5001: the disk, the broker or the server failed. */
+            500: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+        };
+    };
+    get_evolve_run: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                run: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["LoopDetail"];
+                };
+            };
+            /** @description 4004: a bad parameter. */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+            /** @description 4002: an unknown stage, or a missing or damaged file. */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+            /** @description 5001: the disk, the broker or the server failed. */
+            500: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+        };
+    };
+    resume_evolve_run: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                run: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["LoopDetail"];
+                };
+            };
+            /** @description 4004: a bad parameter. */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+            /** @description 4004: a browser request that came from neither the console nor the browsable API. */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+            /** @description 4002: an unknown stage, or a missing or damaged file. */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+            /** @description 4001: the state does not allow it. 4003: another run is training. */
+            409: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+            /** @description 4004: the body is too large. */
+            413: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+            /** @description 4004: the body is neither JSON nor a form. */
+            415: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+            /** @description 5001: the disk, the broker or the server failed. */
+            500: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+        };
+    };
+    stop_evolve_run: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                run: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["LoopDetail"];
+                };
+            };
+            /** @description 4004: a bad parameter. */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+            /** @description 4004: a browser request that came from neither the console nor the browsable API. */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+            /** @description 4002: an unknown stage, or a missing or damaged file. */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+            /** @description 4001: the state does not allow it. 4003: another run is training. */
+            409: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+            /** @description 4004: the body is too large. */
+            413: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+            /** @description 4004: the body is neither JSON nor a form. */
+            415: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+            /** @description 5001: the disk, the broker or the server failed. */
+            500: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+        };
+    };
+    get_explanation: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                job_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ExplanationJob"];
+                };
+            };
+            /** @description 4004: a bad parameter. */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+            /** @description 4002: an unknown stage, or a missing or damaged file. */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+            /** @description 5001: the disk, the broker or the server failed. */
+            500: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+        };
+    };
     get_health: {
         parameters: {
             query?: never;
@@ -1139,6 +1809,96 @@ export interface operations {
             };
             /** @description 4002: an unknown stage, or a missing or damaged file. */
             404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+            /** @description 5001: the disk, the broker or the server failed. */
+            500: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+        };
+    };
+    explain_rollout: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                rollout_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["RolloutAddress"];
+                "application/x-www-form-urlencoded": components["schemas"]["RolloutAddress"];
+                "multipart/form-data": components["schemas"]["RolloutAddress"];
+            };
+        };
+        responses: {
+            202: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ExplanationJob"];
+                };
+            };
+            /** @description 4004: a bad parameter. */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+            /** @description 4004: a browser request that came from neither the console nor the browsable API. */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+            /** @description 4002: an unknown stage, or a missing or damaged file. */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+            /** @description 4001: the state does not allow it. 4003: another run is training. */
+            409: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+            /** @description 4004: the body is too large. */
+            413: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+            /** @description 4004: the body is neither JSON nor a form. */
+            415: {
                 headers: {
                     [name: string]: unknown;
                 };

@@ -87,6 +87,7 @@ export const en = {
     addHelp: "A stage is one board size. It starts once the nearest smaller stage is completed.",
     sizeLabel: "Board size",
     sizeHelp: "A whole number from 4 to 64",
+    badSize: "The size must be a whole number from 4 to 64",
     added: (size: number) => `Stage ${size} was added`,
     unreadable: "Unreadable",
     latest: (size: number) => `Latest on Stage ${size}`,

@@ -1,3 +1,9 @@
+/** Where the console can say more than the server's message does. */
+export const EN_REASONS: Record<string, string> = {
+  unreachable: "The back end did not answer.",
+  unknown_rollout: "There is no such rollout. Newer games may have replaced it.",
+};
+
 /** The server's reasons in Chinese. One that is not here is shown in the server's own words. */
 export const ZH_REASONS: Record<string, string> = {
   unreachable: "后端不可用",

@@ -89,6 +89,7 @@ export const zh: Messages = {
     addHelp: "一个 Stage 对应一种地图尺寸，需在前置 Stage 完成后才能开始。",
     sizeLabel: "地图尺寸",
     sizeHelp: "4 到 64 的整数",
+    badSize: "尺寸必须是 4 到 64 的整数",
     added: (size) => `已新增 Stage ${size}`,
     unreadable: "无法读取",
     latest: (size) => `Stage ${size} 的最新进展`,

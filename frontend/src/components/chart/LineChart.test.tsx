@@ -36,6 +36,13 @@ test.each([[[0]], [[-3, -3]], [[2, 0]], [[2, 1e-6]], [[NaN, 1]]])(
   },
 );
 
+test("a loss that falls by decades gets a log axis with ticks far enough apart to read", () => {
+  const samples = [2.5, 0.3, 0.04].map((bc_loss, episode) => ({ episode, bc_loss }));
+  const { lines } = layOut(samples, [{ metric: "bc_loss", mayBeLogarithmic: true }], SIZE);
+
+  expect(lines[0]?.axis).toMatchObject({ logarithmic: true, ticks: [0.05, 0.1, 0.2, 0.5, 1, 2] });
+});
+
 test("the arrow keys read out every metric of an episode", () => {
   render(<LineChart samples={SAMPLES} series={BOTH} />, { wrapper: Providers });
   const chart = screen.getByRole("figure");

@@ -26,8 +26,9 @@ export function valueAxis(values: number[], range: [number, number], mayBeLogari
   const [low, high] = extent(values);
   if (mayBeLogarithmic && low > 0 && high / low > LOG_SPAN) {
     const scale = scaleLog([low / 1.3, high * 1.3], range);
-    const labelOf = scale.tickFormat(8);
-    return { scale, ticks: scale.ticks(8).filter((tick) => labelOf(tick) !== ""), logarithmic: true };
+    const leads = high / low > 1000 ? "1" : "125";
+    const ticks = scale.ticks().filter((tick) => leads.includes(tick.toExponential(0).charAt(0)));
+    return { scale, ticks, logarithmic: true };
   }
   const room = low === high ? Math.abs(low) / 10 || 1 : 0;
   const scale = scaleLinear([low - room, high + room], range).nice(6);

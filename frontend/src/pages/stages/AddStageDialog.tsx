@@ -1,6 +1,5 @@
 import { useMutation, useQueryClient } from "@tanstack/react-query";
 import { useId, useState } from "react";
-import { ApiError } from "@/api/client";
 import { addStage } from "@/api/stages";
 import { Dialog } from "@/components/ui/Dialog";
 import { Notice } from "@/components/ui/Notice";
@@ -8,6 +7,8 @@ import { useToasts } from "@/hooks/useToasts";
 import { useExplain } from "@/i18n/explain";
 import { useMessages } from "@/i18n/language";
 import { parseWhole } from "@/lib/numbers";
+
+const SIZES = { least: 4, most: 64 };
 
 function useAddStage(onAdded: () => void) {
   const t = useMessages().stages;
@@ -17,7 +18,7 @@ function useAddStage(onAdded: () => void) {
     mutationFn: async (text: string) => {
       // A Chinese input method types full-width digits.
       const size = parseWhole(text.normalize("NFKC").trim());
-      if (size === null) throw new ApiError("bad_size", t.sizeHelp);
+      if (size === null || size < SIZES.least || size > SIZES.most) throw new Error(t.badSize);
       return addStage(size);
     },
     onSuccess: ({ stage_id }) => {

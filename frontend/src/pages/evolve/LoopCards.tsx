@@ -1,0 +1,112 @@
+import { MessageCircleQuestion } from "lucide-react";
+import { useState } from "react";
+import { isLive, type LoopDetail, type Question } from "@/api/evolve";
+import { LineChart } from "@/components/chart/LineChart";
+import { Badge } from "@/components/ui/Badge";
+import { Card } from "@/components/ui/Card";
+import { Fact, Facts } from "@/components/ui/Facts";
+import { Meter } from "@/components/ui/Meter";
+import { Placeholder } from "@/components/ui/Placeholder";
+import { Segmented } from "@/components/ui/Segmented";
+import { useLoopMessages } from "@/i18n/evolve";
+import { formatCount, formatPercent } from "@/lib/format";
+
+const SERIES = {
+  outcome: [{ metric: "success_rate" }, { metric: "avg_reward" }],
+  behaviour: [{ metric: "exploration_rate" }, { metric: "policy_stability" }],
+};
+const VIEWS = ["outcome", "behaviour"] as const;
+
+export function ProgressCard({ run }: { run: LoopDetail }) {
+  const t = useLoopMessages();
+  const { stats, max_episodes } = run;
+  const source = `${run.policy ?? run.env ?? ""} · ${t.fields.seed} ${run.seed ?? ""}`;
+  return (
+    <Card title={t.progress} aside={<span className="muted small mono">{source}</span>}>
+      <Facts large>
+        <Fact name={t.fields.episodes}>
+          {formatCount(stats?.episodes ?? 0)} / {formatCount(max_episodes)}
+        </Fact>
+        <Fact name={t.fields.lastEval}>{formatPercent(stats?.success_rate)}</Fact>
+        <Fact name={t.fields.questions}>{formatCount(stats?.questions)}</Fact>
+      </Facts>
+      {isLive(run) && !stats && <p className="muted small">{t.scoring}</p>}
+      {stats && run.status !== "finished" && (
+        <Meter share={stats.episodes / (max_episodes || 1)} label={t.fields.episodes} />
+      )}
+    </Card>
+  );
+}
+
+export function ResultCard({ run: { run, stats } }: { run: LoopDetail }) {
+  const t = useLoopMessages();
+  return (
+    <Card title={t.result} aside={<span className="muted small">{stats?.world}</span>}>
+      <Facts large>
+        <Fact name={t.fields.before}>{formatPercent(stats?.unseen_rate_before)}</Fact>
+        <Fact name={t.fields.after}>{formatPercent(stats?.unseen_rate)}</Fact>
+        <Fact name={t.fields.heldOut}>{formatPercent(stats?.best_held_out_rate)}</Fact>
+      </Facts>
+      {stats && (
+        <p className="muted small">
+          {t.unseen(formatCount(stats.unseen_games))}
+          <br />
+          {stats.best_episode ? t.bestFrom(formatCount(stats.best_episode)) : t.noBest}{" "}
+          {stats.best_episode > 0 && <span className="mono">evolve/{run}/best</span>}
+        </p>
+      )}
+    </Card>
+  );
+}
+
+export function Curves({ metrics }: Pick<LoopDetail, "metrics">) {
+  const t = useLoopMessages();
+  const [view, setView] = useState<(typeof VIEWS)[number]>("outcome");
+  const choice = (
+    <Segmented label={t.curves} options={VIEWS} value={view} onChange={setView} nameOf={(one) => t.views[one]} />
+  );
+  return (
+    <Card title={t.curves} aside={choice}>
+      <div className="loop-chart">
+        <LineChart samples={metrics} series={SERIES[view]} />
+      </div>
+    </Card>
+  );
+}
+
+function QuestionItem({ asked }: { asked: Question }) {
+  const t = useLoopMessages();
+  const { trajectory } = asked.context;
+  return (
+    <li>
+      <Badge tone={asked.type === "reflection" ? "accent" : "neutral"}>{t.types[asked.type]}</Badge>
+      <div>
+        <strong lang="en">{asked.question}</strong>{" "}
+        <span className="muted small mono">{typeof trajectory === "string" && trajectory}</span>
+        <p lang="en">{asked.answer}</p>
+        {!asked.as_expected && (
+          <p className="muted small">
+            {t.expected}: <span lang="en">{asked.expected_answer}</span>
+          </p>
+        )}
+      </div>
+    </li>
+  );
+}
+
+export function Questions({ questions }: { questions: Question[] }) {
+  const t = useLoopMessages();
+  return (
+    <Card title={t.questions}>
+      {questions.length === 0 ? (
+        <Placeholder icon={MessageCircleQuestion} title={t.noQuestions} />
+      ) : (
+        <ul className="loop-questions">
+          {questions.map((asked) => (
+            <QuestionItem key={asked.id} asked={asked} />
+          ))}
+        </ul>
+      )}
+    </Card>
+  );
+}
