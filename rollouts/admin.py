@@ -4,7 +4,7 @@ from django.contrib import admin
 from django.utils.html import format_html
 
 from rollouts.models import Rollout
-from stages.inspection import InspectionAdmin, StageFilter, time_column
+from stages.inspection import InspectionAdmin, StageFilter, share_column, time_column
 
 
 @admin.register(Rollout)
@@ -14,7 +14,7 @@ class RolloutAdmin(InspectionAdmin):
         "stage_id",
         "phase",
         "source",
-        "coverage",
+        "covered",
         "steps",
         "length_max",
         "end_reason",
@@ -25,6 +25,7 @@ class RolloutAdmin(InspectionAdmin):
     list_filter = (StageFilter, "phase", "source", "is_best")
     search_fields = ("key", "end_reason", "path")
     ordering = ("-created_at_ms",)
+    covered = share_column("coverage", "coverage")
     created = time_column("created_at_ms", "created")
 
     def replay(self, row: Rollout) -> str:

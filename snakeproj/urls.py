@@ -10,10 +10,11 @@ from snakeproj.console import console_page
 
 urlpatterns = [
     path("api", ApiRootView.as_view()),
-    path("api/", ApiRootView.as_view()),
+    path("api/", RedirectView.as_view(url="/api")),
     path("api/", include("snakeproj.api.urls")),
     path("admin", RedirectView.as_view(url="/admin/")),
     path("admin/", admin.site.urls),
+    path("favicon.ico", RedirectView.as_view(url="/static/console/logo.svg")),
     re_path(r"^(?:stages/[^/]+|checkpoints|rollouts/[^/]+|evolve(?:/[^/]+)?)?/?$", console_page),
 ]
 

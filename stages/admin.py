@@ -1,6 +1,6 @@
 from django.contrib import admin
 
-from stages.inspection import InspectionAdmin, StageFilter, time_column
+from stages.inspection import InspectionAdmin, StageFilter, share_column, time_column
 from stages.models import Checkpoint, Phase, Stage
 
 
@@ -14,21 +14,23 @@ class StageAdmin(InspectionAdmin):
         "ppo_status",
         "bc_episode",
         "ppo_episode",
-        "last_eval_coverage",
+        "covered",
         "last_updated",
     )
     list_filter = ("status", "bc_status", "ppo_status")
     search_fields = ("stage_id", "status", "bc_status", "ppo_status")
     ordering = ("stage_id",)
+    covered = share_column("last_eval_coverage", "last eval coverage")
     last_updated = time_column("last_updated_ms", "last updated")
 
 
 @admin.register(Phase)
 class PhaseAdmin(InspectionAdmin):
-    list_display = ("id", "stage_id", "phase", "status", "episode_count", "best_coverage", "recipe", "device")
+    list_display = ("id", "stage_id", "phase", "status", "episode_count", "covered", "recipe", "device")
     list_filter = (StageFilter, "phase", "status")
     search_fields = ("id", "status", "recipe", "network", "device", "run_id")
     ordering = ("stage_id", "phase")
+    covered = share_column("best_coverage", "best coverage")
 
 
 @admin.register(Checkpoint)
@@ -38,7 +40,7 @@ class CheckpointAdmin(InspectionAdmin):
         "stage_id",
         "phase",
         "shelf",
-        "coverage",
+        "covered",
         "step_count",
         "wins",
         "games",
@@ -48,4 +50,5 @@ class CheckpointAdmin(InspectionAdmin):
     list_filter = (StageFilter, "phase", "shelf", "is_best")
     search_fields = ("key", "path")
     ordering = ("-created_at_ms",)
+    covered = share_column("coverage", "coverage")
     created = time_column("created_at_ms", "created")

@@ -20,6 +20,7 @@ class InspectionSite(admin.AdminSite):
     index_title = "Inspect the data folder"
     index_template = "admin/inspection_index.html"
     final_catch_all_view = False
+    enable_nav_sidebar = False  # the tables need the width, and the header has the links
 
     def register(self, model_or_iterable: Any, admin_class: Any = None, **options: Any) -> None:
         """Django's auth app registers its users and groups too, and no table holds those."""
@@ -104,5 +105,16 @@ def time_column(field: str, title: str) -> Any:
     def column(model_admin: Any, row: Model) -> datetime | None:
         milliseconds = getattr(row, field)
         return datetime.fromtimestamp(milliseconds / 1000, UTC) if milliseconds else None
+
+    return column
+
+
+def share_column(field: str, title: str) -> Any:
+    """A sortable column that shows a share as a percentage."""
+
+    @admin.display(description=title, ordering=field)
+    def column(model_admin: Any, row: Model) -> str | None:
+        share = getattr(row, field)
+        return None if share is None else f"{share:.1%}"
 
     return column

@@ -29,8 +29,10 @@ class BrowsableRenderer(BrowsableAPIRenderer):
     template = "rest_framework/snakelab.html"
 
     def get_context(self, *args: Any, **kwargs: Any) -> dict[str, Any]:
-        # DRF hides its forms on a 403, and the guard's 403 is just where the POST button is needed.
-        return {**super().get_context(*args, **kwargs), "display_edit_forms": True}
+        # DRF hides both on a 403, and the guard's 403 is just where a user needs to read, and then to POST.
+        context = super().get_context(*args, **kwargs)
+        description = context["view"].get_view_description(html=True)
+        return {**context, "description": description, "display_edit_forms": True}
 
     def render_form_for_serializer(self, serializer: Any) -> Any:
         if not serializer.fields:

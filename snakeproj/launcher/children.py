@@ -14,7 +14,8 @@ RESTART_PAUSE_SECONDS = 1.0
 
 # The shell becomes the command, leaving behind a watcher that reads a pipe from the parent. The pipe closes
 # however the parent ends, kill -9 included, and the watcher then sends SIGTERM to the command and itself.
-TETHER = 'exec 9<&0 </dev/null; (read _ <&9; kill 0) >/dev/null 2>&1 & exec "$@" 9<&-'
+# The terminal's own signals are ignored: they would stop or end a run before it has saved.
+TETHER = 'trap "" HUP TTOU; exec 9<&0 </dev/null; (read _ <&9; kill 0) >/dev/null 2>&1 & exec "$@" 9<&-'
 
 
 class Child:
@@ -32,7 +33,9 @@ class Child:
             stdin=subprocess.PIPE,
             env=self._environment,
             pass_fds=self._inherited,
-            start_new_session=True,  # so that Ctrl-C reaches only the parent, which ends things in order
+            # Ctrl-C then reaches only the parent, which ends things in order. A new session would do that
+            # too, but Linux shares the processor out by session, and `nice serve` would have no effect.
+            process_group=0,
         )
 
     @property

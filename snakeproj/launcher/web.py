@@ -1,5 +1,6 @@
 """The web server's process."""
 
+import gc
 import logging
 import socket
 
@@ -15,6 +16,7 @@ def run_web(listening_fd: int) -> None:
     from snakeproj.wsgi import application
 
     get_resolver().url_patterns  # noqa: B018 (imports the views now, not during the first request)
+    gc.freeze()  # or expanding a long game has the collector walk all of Django again and again
     logging.getLogger("waitress").setLevel(logging.ERROR)
     waitress.serve(
         application,

@@ -147,7 +147,6 @@ class Server(Api):
                 env=self.environment,
                 stdout=log,
                 stderr=log,
-                start_new_session=True,
             )
         wait_for(lambda: self._has_announced(announced), "serve to start")
         self.url = re.findall(r"Snake Lab is at (\S+)\. ", self.log())[-1]
@@ -180,15 +179,16 @@ class Server(Api):
 
         return wait_for(find, f"the {word} process")
 
+    def lock(self, name, data_dir=None):
+        return FileLock((data_dir or self.data_dir) / ".run" / f"{name}.lock", poll_interval=0.005)
+
     @contextmanager
     def frozen(self, word, data_dir=None):
         """Suspend a child, at a moment when it holds none of the short locks that the web server needs."""
         child = self.child(word)
         with ExitStack() as locks:
             for name in ("jobs", "state", "gate"):
-                locks.enter_context(
-                    FileLock((data_dir or self.data_dir) / ".run" / f"{name}.lock", poll_interval=0.005)
-                )
+                locks.enter_context(self.lock(name, data_dir))
             child.suspend()
             wait_for(lambda: child.status() == psutil.STATUS_STOPPED, "the suspension")
         try:
@@ -204,8 +204,8 @@ class Server(Api):
         return self.process.wait(PATIENCE)
 
     def kill_everything(self):
-        family = self.family()
-        # Frozen first, so that none of them gets to react to another's death.
+        # Frozen first, so that none gets to react to another's death. That of `serve` would thaw the rest.
+        family = sorted(self.family(), key=lambda process: process.pid == self.process.pid)
         for ending in (signal.SIGSTOP, signal.SIGKILL):
             for process in family:
                 with suppress(psutil.NoSuchProcess):

@@ -66,7 +66,7 @@ def running(service, data_dir, redis_port, *extra):
     image = {"UV_NO_SYNC": "1", "UV_PROJECT_ENVIRONMENT": sys.prefix, "SNAKE_DATA_DIR": str(data_dir)}
     words = shlex.split(command) if isinstance(command, str) else command
     environment = {**os.environ, **TINY_TRAINING, **image, **given}
-    process = subprocess.Popen([*words, *extra], cwd=ROOT, env=environment, start_new_session=True)
+    process = subprocess.Popen([*words, *extra], cwd=ROOT, env=environment, process_group=0)
     try:
         yield process
     finally:

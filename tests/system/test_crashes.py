@@ -78,7 +78,7 @@ def test_training_goes_on_through_a_redis_restart_and_can_still_be_stopped(serve
 
 def test_a_killed_serve_leaves_no_process_and_its_successor_waits_for_them(server, training):
     family = server.family()
-    with server.frozen("training-worker"):
+    with server.lock("state"):  # which the worker needs in order to pause, so it cannot end yet
         server.stop(signal.SIGKILL)
         successor = subprocess.Popen(
             server.command("serve", "--no-browser", "--port", 0),

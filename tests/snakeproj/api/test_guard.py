@@ -59,9 +59,10 @@ def test_head_and_options_never_act_and_allow_no_other_origin(api):
     assert not was_reset(api)
 
 
-def typed_address(api, url=RESET):
-    page = api.client.get(url, headers=CHROME | {"Accept": "text/html"})
+def typed_address(api):
+    page = api.client.get(RESET, headers=CHROME | {"Accept": "text/html"})
     assert (page.status_code, page.headers["X-Frame-Options"]) == (403, "DENY")
+    assert "This cannot be undone." in page.text
     return {"csrfmiddlewaretoken": re.search(r'name="csrfmiddlewaretoken" value="(\w+)"', page.text)[1]}
 
 
