@@ -10,3 +10,14 @@ def data_dir(tmp_path, settings, monkeypatch):
     settings.SNAKE_REDIS_URL = None
     monkeypatch.setenv("SNAKE_DATA_DIR", str(folder))
     return folder
+
+
+@pytest.fixture
+def script(monkeypatch):
+    """Runs in this process get a scripted learner, and do not wait for the disk."""
+    from tests.support.scripted import Script
+
+    scripted = Script()
+    monkeypatch.setattr("training.learners.opening.open_learner", scripted.open_learner)
+    monkeypatch.setattr("os.fsync", lambda descriptor: None)
+    return scripted

@@ -19,7 +19,7 @@ from stages.terms import PHASES
 from training.runs import slot
 from training.runs.description import read_run
 from training.runs.probe import probe
-from training.runs.repair import repair_interrupted, tidy
+from training.runs.repair import mend_checkpoints, repair_interrupted, tidy
 
 
 def check_records() -> Iterator[Finding]:
@@ -76,6 +76,10 @@ def _check_checkpoints(folder: PhaseFolder) -> Iterator[Finding]:
         path = data_root() / entry["path"]
         drop = partial(mending.drop_checkpoint, folder, path)
         yield from unless_readable(partial(read_own_checkpoint, path, run_id), drop)
+    saved = checkpoints.read_index(folder)
+    if saved.latest and not saved.best:
+        message = f"{folder} has lost its best checkpoint."
+        yield Finding("problem", message, partial(mend_checkpoints, folder))
 
 
 def _check_games(folder: PhaseFolder) -> Iterator[Finding]:

@@ -82,7 +82,7 @@ def start(
     with state_lock():
         _permit(STARTS[folder.phase], size)
         run = plan_run(folder, options or StartOptions())
-        layout.ensure_stage(size)
+        layout.prepare_data_folder()
         layout.clear_phase(folder)
         write_run(folder, run)
         launch = _queue(folder, Runtime(recipe=run.recipe), "stage_start")

@@ -1,0 +1,118 @@
+"""How `train` moves through phases and stages. test_real_training.py has it learn."""
+
+import pytest
+
+from stages.models import Stage
+from stages.storage.paths import PhaseFolder
+from tests.support.commands import run, succeed
+from tests.support.folders import DAMAGES, contents
+from tests.support.scripted import launch
+from training.runs import controls, slot
+
+pytestmark = pytest.mark.usefixtures("script")
+
+
+def outline(line):
+    phases = succeed(f"train --json {line}").document["phases"]
+    return [(one["stage_id"], one["phase"], one["status"], one["episode"]) for one in phases]
+
+
+def test_each_phase_runs_to_its_budget_and_all_but_the_last_are_completed(script):
+    assert outline("--stage 10,20 --recipe fast") == [
+        (10, "bc", "completed", 6),
+        (10, "ppo", "completed", 3),
+        (20, "bc", "completed", 6),
+        (20, "ppo", "paused", 3),
+    ]
+    assert script.opened[2]["parent"] == PhaseFolder(10, "ppo").checkpoint("best", "000000003")
+
+
+def test_run_again_it_resumes_and_rounds_means_that_many_more():
+    assert outline("--stage 10 --recipe fast --rounds 1")[1] == (10, "ppo", "paused", 1)
+    assert outline("--stage 10") == [(10, "bc", "completed", 2), (10, "ppo", "paused", 3)]
+    assert outline("--stage 10")[1] == (10, "ppo", "paused", 3)
+    assert outline("--stage 10 --rounds 2")[1] == (10, "ppo", "paused", 5)
+
+
+def test_one_phase_is_left_paused_and_completed_when_the_next_is_asked_for():
+    assert outline("--stage 6 --recipe fast --phase bc --rounds 1") == [(6, "bc", "paused", 2)]
+    assert outline("--stage 6 --phase ppo --rounds 1") == [(6, "ppo", "paused", 1)]
+    assert Stage.objects.load(6).bc_status == "completed"
+
+
+def test_minutes_apply_to_each_phase():
+    phases = succeed("train --json --stage 10 --recipe fast --minutes 0").document["phases"]
+    assert [(one["status"], one["ended_by"]) for one in phases] == [
+        ("completed", "minutes"),
+        ("paused", "minutes"),
+    ]
+
+
+def test_a_stop_from_outside_ends_the_whole_command(script):
+    script.during_round = lambda learner, monitor: controls.stop(10)
+    assert [status for _, _, status, _ in outline("--stage 10 --recipe fast")] == ["paused", "not_started"]
+
+
+def test_flags_that_a_resume_cannot_honour_are_pointed_out():
+    succeed("train --stage 10 --phase bc --recipe fast --rounds 0")
+    again = succeed("train --stage 10 --phase bc --rounds 0 --seed 5 --set bc.batch_size=3")
+    assert "seed was 0, now 5; bc.batch_size was" in again.err
+
+
+def test_standard_on_a_cpu_shows_the_time_of_a_round_and_names_fast():
+    assert "s on this CPU. `--recipe fast`" in succeed("train --stage 10 --phase bc --rounds 1").err
+
+
+def test_a_busy_slot_is_refused_and_a_crashed_run_is_resumed(monkeypatch):
+    launch()
+    assert "only one may" in run("train --stage 10").refusal
+    monkeypatch.setattr(slot, "now_ms", lambda: 2**60)
+    assert outline("--stage 10 --phase bc --rounds 1") == [(10, "bc", "paused", 2)]
+
+
+@pytest.mark.parametrize(
+    ("line", "named"),
+    [
+        ("train --stage 3", "size 3"),
+        ("train --stage 10,ten", "'ten'"),
+        ("train --stage 20", "Stage 10 must be completed"),
+        ("train --stage 10,30", "Stage 20 must be completed"),
+        ("train --stage 10,20 --phase bc", "--phase"),
+        ("train --stage 10 --phase ppo", "no BC"),
+        ("train --stage 10 --recipe slow", "'slow'"),
+        ("train --stage 10 --seed -1", "--seed"),
+        ("train --stage 10 --minutes nan", "--minutes"),
+        ("train --stage 10 --set ppo.clip=0", "ppo.clip"),
+        ("train --stage 10 --set ppo.clp=1", "ppo.clp"),
+        ("evaluate 10/ppo/best", "no checkpoint 'best'"),
+        ("evaluate 10/dqn/best", "'dqn'"),
+        ("evaluate absent.pt", "absent.pt"),
+        ("evaluate teacher:oracle", "'oracle'"),
+        ("evaluate teacher:tree --size 65", "size 65"),
+        ("evaluate teacher:tree --games 0", "--games"),
+        ("stage add 2", "size 2"),
+        ("stage show 11", "Stage 11"),
+        ("stage reset", "SIZE"),
+        ("stage stop 10 --seed 1", "--seed"),
+    ],
+)
+def test_bad_input_gets_one_line_that_names_it_and_changes_nothing(data_dir, line, named):
+    result = run(line)
+    assert named in result.refusal
+    assert (len(result.refusal.splitlines()), result.out, result.err) == (1, "", "")
+    assert not data_dir.exists()
+
+
+def test_a_bad_variable_is_refused_before_anything_is_written(data_dir, monkeypatch):
+    monkeypatch.setenv("PPO_LR", "fast")
+    assert "PPO_LR" in run("train --stage 10").refusal
+    assert not data_dir.exists()
+
+
+def test_a_damaged_parent_is_refused_without_completing_its_phase(data_dir):
+    succeed("train --stage 10 --phase bc --recipe fast --rounds 0")
+    DAMAGES["truncated"](PhaseFolder(10, "bc").checkpoint("best", "000000000"))
+    before = contents(data_dir)
+    assert "best/000000000.pt" in run("train --stage 10 --phase ppo").refusal
+    assert "best/000000000.pt" in run("evaluate 10/bc/best").refusal
+    assert contents(data_dir) == before

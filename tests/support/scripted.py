@@ -1,0 +1,117 @@
+"""A learner that learns nothing, at once, so that a run's record keeping can be tested by the hundred."""
+
+import threading
+import time
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from dataclasses import asdict, dataclass, field, replace
+from functools import cache
+
+from rollouts.game.terms import Rewards
+from tests.support.games import teacher_games, teacher_outcomes
+from training.learners.contracts import Counters, EpisodeMetrics, Evaluation, TeacherBatch
+from training.learners.evaluation import summarize
+from training.policies.checkpoints import describe, read_checkpoint
+from training.policies.networks.base import Network
+from training.policies.networks.registry import ARCHITECTURES
+from training.runs import controls
+from training.runs.execution import run_launch
+from training.runs.limits import Limits
+from training.runs.planning import StartOptions
+
+FAST = StartOptions(recipe="fast")
+PATIENCE_SECONDS = 120
+
+
+@dataclass
+class Script:
+    """What the learners of a test do. By default each eval beats the one before."""
+
+    coverage: object = lambda episode: min(1.0, (episode + 2) / 100)
+    during_round: object = lambda learner, monitor: None
+    during_eval: object = lambda learner, monitor: None
+    opened: list = field(default_factory=list)
+
+    def open_learner(self, spec, *, parent=None, resume=None):
+        self.opened.append({"spec": spec, "parent": parent, "resume": resume})
+        counters = Counters(**read_checkpoint(resume)["counters"]) if resume else Counters()
+        return ScriptedLearner(self, spec, counters)
+
+
+@cache
+def _weights(size):
+    return describe(Network(ARCHITECTURES["compact"]), size, Rewards())
+
+
+@dataclass
+class ScriptedLearner:
+    script: Script
+    spec: object
+    counters: Counters
+    device_name = "cpu"
+    budget_rounds = 3
+
+    def train_round(self, monitor):
+        is_bc = self.spec.phase == "bc"
+        if is_bc:
+            yield TeacherBatch(self.counters.episode + 1, teacher_games(self.spec.size, 4, 2), 1, 2, 0, 4, 10)
+        for last in (False, True) if is_bc else (True,):
+            monitor.report("training", 1, 2)
+            self.script.during_round(self, monitor)
+            stopped, counters = monitor.stop_requested(), self.counters
+            counters.episode, counters.env_steps = counters.episode + 1, counters.env_steps + 7
+            counters.rounds += last and not stopped
+            values = {f"{self.spec.phase}_loss": 1 / counters.episode, "kl": float("nan")}
+            yield EpisodeMetrics(counters.episode, counters.env_steps, 7, stopped, last or stopped, values)
+            if stopped:
+                return
+
+    def snapshot(self):
+        return _weights(self.spec.size) | {"phase": self.spec.phase, "counters": asdict(self.counters)}
+
+    def evaluate(self, monitor):
+        monitor.report("evaluating", 0, 1)
+        self.script.during_eval(self, monitor)
+        outcomes = teacher_outcomes(self.spec.size, 5 + self.counters.episode % 20)
+        summary = replace(summarize(outcomes), coverage=self.script.coverage(self.counters.episode))
+        return Evaluation(outcomes.recorded, summary)
+
+
+def launch(size=10, phase="bc", options=FAST):
+    """Start the phase, or resume it."""
+    if controls.actions(size)["resume"] is None:
+        return controls.resume(size, phase)
+    return controls.start(size, phase, options)
+
+
+def train(rounds, size=10, phase="bc", options=FAST):
+    return run_launch(launch(size, phase, options), limits=Limits(rounds=rounds))
+
+
+def finish(size=10, phases=("bc", "ppo"), rounds=1):
+    for phase in phases:
+        train(rounds, size, phase)
+        controls.complete(size)
+
+
+@contextmanager
+def in_background(launched, **arguments):
+    """Yield the future of a run on another thread, which is shut down at the end if it still runs."""
+    shutdown = threading.Event()
+    with ThreadPoolExecutor(1) as pool:
+        try:
+            yield pool.submit(run_launch, launched, shutdown, **arguments)
+        finally:
+            shutdown.set()
+
+
+def wait_until(condition):
+    deadline = time.monotonic() + PATIENCE_SECONDS
+    while not (result := condition()):
+        assert time.monotonic() < deadline, "the condition never came true"
+        time.sleep(0.005)
+    return result
+
+
+def until_stopped(learner, monitor):
+    wait_until(monitor.stop_requested)
