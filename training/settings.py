@@ -25,6 +25,11 @@ def _final_lr_share() -> Any:
     return setting(1.0, meaning, at_least=0, at_most=1)
 
 
+def _skip_forced_share() -> Any:
+    meaning = "The share of forced moves that are played without being samples, in games held to safe moves."
+    return setting(0.75, meaning, at_least=0, at_most=1)
+
+
 def _safety_weight() -> Any:
     return setting(0.0, "The weight of −log(the probability given to the teacher's safe moves).", at_least=0)
 
@@ -38,6 +43,9 @@ class SnakeSettings:
     device: Literal["auto", "cuda", "mps", "cpu"] = setting("auto", "The first device to try.")
     micro_batch: int | Auto = setting(
         "auto", "Samples in the network at once; a larger batch accumulates its gradient.", at_least=1
+    )
+    safety_margin: float = setting(
+        0.0, "The safety term counts unsafe moves as if their logits were higher by this.", at_least=0
     )
     starving: bool = setting(False, "Whether 4·N² steps without food end a game.")
     ranking_games: int | Auto = setting(
@@ -84,9 +92,9 @@ class BcSettings:
         at_least=0,
     )
     student_games: int = setting(512, "The student's games, which go on from round to round.", at_least=1)
-    keep_share: float = setting(0.2, "The share of the student's steps kept as samples.", above=0, at_most=1)
+    skip_forced_share: float = _skip_forced_share()
     random_move_share: float = setting(
-        0.03, "The share of the student's steps that take a random safe move.", at_least=0, at_most=1
+        0.0, "The share of the student's steps that take a random safe move.", at_least=0, at_most=1
     )
     teacher_drives_share: float = setting(
         0.15, "The first share of the budget, in which the teacher drives those games.", at_least=0, at_most=1
@@ -103,7 +111,13 @@ class PpoSettings:
     lr: float = setting(1e-4, "The learning rate at the start.", at_least=0)
     final_lr_share: float = _final_lr_share()
     weight_decay: float = setting(0.01, "AdamW's weight decay.", at_least=0)
-    gamma: float = setting(0.99, "The discount.", at_least=0, at_most=1)
+    guided: bool = setting(
+        False, "Whether the teacher holds training games to safe moves and charges for wasted steps."
+    )
+    skip_forced_share: float = _skip_forced_share()
+    gamma: float = setting(
+        0.99, "The discount: by the step, or by the food when guided.", at_least=0, at_most=1
+    )
     gae_lambda: float = setting(0.95, "The λ of generalized advantage estimation.", at_least=0, at_most=1)
     entropy_weight: float = setting(0.0, "The weight of the entropy bonus.", at_least=0)
     safety_weight: float = _safety_weight()

@@ -18,7 +18,7 @@ from rollouts.game.state import (
     neighbour,
     turned,
 )
-from rollouts.game.terms import BODY, PLAYING, STARVED, STEP_CAP, WALL, WIN, Rules
+from rollouts.game.terms import BODY, PLAYING, STARVED, STEP_CAP, WAIT, WALL, WIN, Rules
 
 STARVING_LAPS = 4
 
@@ -122,9 +122,8 @@ def step_games(
     """Step every game that is still playing; a finished one stays as it ended and is paid nothing."""
     for index in range(len(games)):
         game: Game = games[index]
-        paid[index] = (
-            step_game(game, entered_at[index], actions[index], rules) if game.ending == PLAYING else 0.0
-        )
+        plays = game.ending == PLAYING and actions[index] != WAIT
+        paid[index] = step_game(game, entered_at[index], actions[index], rules) if plays else 0.0
 
 
 @compiled

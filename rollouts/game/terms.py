@@ -13,6 +13,7 @@ MAX_STEPS = 10**9  # the engine counts steps in 32 bits
 
 ACTIONS = ("L", "S", "R")
 LEFT, STRAIGHT, RIGHT = range(3)
+WAIT = -1  # not a move: it leaves one game of a batch as it is while the others step
 
 # Clockwise, so that taking `action` changes the direction by `action - STRAIGHT`.
 DIRECTIONS = ("U", "R", "D", "L")

@@ -29,8 +29,12 @@ def set_learning_rate(optimizer: torch.optim.Optimizer, rate: float) -> None:
         group["lr"] = rate
 
 
-def safety_loss(log_probabilities: Tensor, safe: Tensor) -> Tensor:
-    """−log(the probability given to all the safe moves together)."""
+def safety_loss(logits: Tensor, safe: Tensor, margin: float) -> Tensor:
+    """−log(the probability given to all the safe moves together), with `margin` added to the others' logits.
+
+    One wrong move in tens of thousands loses a game. The margin keeps near misses in the loss.
+    """
+    log_probabilities = (logits + margin * ~safe).log_softmax(dim=1)
     return -log_probabilities.masked_fill(~safe, UNSAFE_LOGIT).logsumexp(dim=1).mean()
 
 

@@ -6,6 +6,7 @@ from pathlib import Path
 import numpy as np
 import torch
 
+from rollouts.game.teachers.outlook import survey
 from stages.errors import BadParameter, MissingData
 from training.learners.base import NetworkLearner
 from training.learners.bc.learner import BcLearner
@@ -45,7 +46,10 @@ def _compile_the_game(learner: NetworkLearner) -> None:
     """Use each compiled loop once. On a first run that takes seconds, which a stop must not wait for."""
     rules, spare_random = learner.spec.settings.snake.rules(learner.spec.size, 1), np.random.default_rng(0)
     games = play_teacher_games(learner.teacher, rules, 1, spare_random, Unwatched())
-    learner.network.architecture.view.observe(staggered_starts(games, 1, spare_random))
+    boards = staggered_starts(games, 1, spare_random)
+    learner.network.architecture.view.observe(boards)
+    if learner.spec.phase == "ppo" and learner.spec.settings.ppo.guided:
+        survey(boards, learner.teacher)
 
 
 def _read_matching(path: Path, spec: RunSpec) -> Checkpoint:

@@ -24,6 +24,10 @@ class Teacher(ABC):
     def best_moves(self, boards: Boards) -> NDArray[np.int64]:
         """One of the safe moves for each game."""
 
+    @abstractmethod
+    def distances(self, boards: Boards) -> Cells:
+        """(games, cells): the moves that this teacher's route from the head to each cell takes."""
+
 
 @compiled
 def fall_back_to_survival(game: Game, entered_at: Cells, size: int, safe: Mask) -> None:

@@ -107,3 +107,8 @@ class CycleTeacher(Teacher):
         actions = np.empty(len(boards), np.int64)
         choose_all(boards.games, boards.size, self._places, self.safe_moves(boards), actions)
         return actions
+
+    def distances(self, boards: Boards) -> Cells:
+        """Along the cycle: shortcuts are not counted on."""
+        lap = int(self._places.max()) + 1
+        return (self._places - self._places[boards.games["head"], None] - 1) % lap + 1

@@ -35,13 +35,21 @@ def reach(search: Search, cell: int, origin: int, count: int) -> int:
 
 
 @compiled
-def search_routes(game: Game, entered_at: Cells, streets: Streets, search: Search) -> int:
-    """Search breadth first, a body cell being free once the tail has left. Returns the cells reached."""
+def begin_search(game: Game, search: Search) -> None:
     search.moves[:] = UNREACHED
     search.moves[game.head] = 0
     search.order[0] = game.head
-    visited, count = 0, 1
-    while visited < count:
+
+
+@compiled
+def search_on(
+    game: Game, entered_at: Cells, streets: Streets, search: Search, visited: int, count: int, goal: int
+) -> tuple[int, int]:
+    """Search breadth first until `goal` is reached, a body cell being free once the tail has left it.
+
+    Takes and returns how many cells of `search.order` have been searched from, and how many it holds.
+    """
+    while visited < count and (goal == NOWHERE or search.moves[goal] == UNREACHED):
         cell = search.order[visited]
         visited += 1
         move, stay, leave = search.moves[cell] + 1, streets.stay[cell], streets.leave[cell]
@@ -50,7 +58,7 @@ def search_routes(game: Game, entered_at: Cells, streets: Streets, search: Searc
         unseen = leave != NOWHERE and search.moves[leave] == UNREACHED
         if unseen and may_leave(game, entered_at, streets, cell, move):
             count = reach(search, leave, cell, count)
-    return count
+    return visited, count
 
 
 @compiled
@@ -79,12 +87,19 @@ def clear_reachable(start: int, streets: Streets, search: Search) -> None:
 
 
 @compiled
-def choose_goal(game: Game, entered_at: Cells, streets: Streets, search: Search, reached: int) -> int:
+def choose_goal(game: Game, entered_at: Cells, streets: Streets, search: Search) -> int:
     """The food, unless the way there would cut off free cells: then the nearest of those."""
-    if game.hunger < PATIENCE_LAPS * len(entered_at):
-        mark_free_after_eating(game, entered_at, search)
-        clear_reachable(game.food, streets, search)
-        for cell in search.order[1:reached]:
+    begin_search(game, search)
+    visited, count = search_on(game, entered_at, streets, search, 0, 1, game.food)
+    if game.food == NOWHERE or search.moves[game.food] == UNREACHED:
+        return NOWHERE
+    if game.hunger >= PATIENCE_LAPS * len(entered_at):
+        return game.food
+    mark_free_after_eating(game, entered_at, search)
+    clear_reachable(game.food, streets, search)
+    if search.cut_off.sum():
+        visited, count = search_on(game, entered_at, streets, search, visited, count, NOWHERE)
+        for cell in search.order[1:count]:
             if search.cut_off[cell]:
                 return cell
     return game.food
@@ -92,10 +107,9 @@ def choose_goal(game: Game, entered_at: Cells, streets: Streets, search: Search,
 
 @compiled
 def next_cell(game: Game, entered_at: Cells, streets: Streets, search: Search) -> int:
-    reached = search_routes(game, entered_at, streets, search)
-    if game.food == NOWHERE or search.moves[game.food] == UNREACHED:
+    cell = choose_goal(game, entered_at, streets, search)
+    if cell == NOWHERE:
         return streets.stay[game.head]
-    cell = choose_goal(game, entered_at, streets, search, reached)
     while search.previous[cell] != game.head:
         cell = search.previous[cell]
     return cell
@@ -132,6 +146,21 @@ def choose_all(
         actions[index] = choose(games[index], entered_at[index], size, streets, search, safe[index])
 
 
+@compiled
+def measure_all(games: Games, entered_at: Cells, streets: Streets, search: Search, distances: Cells) -> None:
+    for index in range(len(games)):
+        game: Game = games[index]
+        begin_search(game, search)
+        search_on(game, entered_at[index], streets, search, 0, 1, NOWHERE)
+        for cell, moves in enumerate(search.moves):
+            # A cell with no route now has one by the time the whole body has moved on.
+            distances[index, cell] = game.length if moves == UNREACHED else moves
+
+
+def _working_space(size: int) -> Search:
+    return Search(*np.zeros((len(Search._fields), size**2), np.int32))
+
+
 class TreeTeacher(Teacher):
     def __init__(self, size: int) -> None:
         self._streets = lay_streets(size)
@@ -143,7 +172,11 @@ class TreeTeacher(Teacher):
 
     def best_moves(self, boards: Boards) -> NDArray[np.int64]:
         actions = np.empty(len(boards), np.int64)
-        search = Search(*np.zeros((len(Search._fields), boards.size**2), np.int32))
-        safe = self.safe_moves(boards)
+        search, safe = _working_space(boards.size), self.safe_moves(boards)
         choose_all(boards.games, boards.entered_at, boards.size, self._streets, search, safe, actions)
         return actions
+
+    def distances(self, boards: Boards) -> Cells:
+        distances = np.empty_like(boards.entered_at)
+        measure_all(boards.games, boards.entered_at, self._streets, _working_space(boards.size), distances)
+        return distances

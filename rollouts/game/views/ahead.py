@@ -1,139 +1,111 @@
-"""The board as the snake sees it: centred on its head, and turned so that it faces up.
+"""The board as the snake sees it, turned so that it faces up: one flat vector for every board size.
 
-One flat vector for every board size: the cells near the head, the 2×2 blocks further out, and a few facts.
+It shows what lies round the head and round the food, and where the food, the tail and the centre are.
+It holds nothing that takes a search to find: no route, no reachable area and no teacher's opinion.
 """
 
 import numpy as np
 
 from rollouts.game.boards import Boards
 from rollouts.game.compiled import compiled
-from rollouts.game.state import NOWHERE, Cells, Game, Games, moves_until_free
-from rollouts.game.terms import STEP_X, STEP_Y
+from rollouts.game.state import NOWHERE, Cells, Game, Games
 from rollouts.game.views.base import Observations, View
+from rollouts.game.views.frame import corner_of, offset, to_snake
+from rollouts.game.views.surroundings import (
+    FAR_BLOCKS,
+    PER_BLOCK,
+    PER_CELL,
+    PER_RAY,
+    RAYS,
+    draw_blocks,
+    draw_cells,
+    draw_rays,
+)
 
-CELL_REACH, BLOCK_REACH = 4, 5
-CELLS = (2 * CELL_REACH + 1) ** 2
-BLOCKS = (2 * BLOCK_REACH + 1) ** 2
+CELL_REACH, HEAD_REACH, FOOD_REACH, BEARING_REACH = 2, 3, 2, 5
+PER_BEARING = 6 + 2 * BEARING_REACH + 1
 
-# Where each part starts.
-BLOCKED = 0
-BODY_ORDER = BLOCKED + CELLS
-BLOCK_ORDER = BODY_ORDER + CELLS
-HEAD_CORNER = BLOCK_ORDER + BLOCKS
-FOOD_CORNER = HEAD_CORNER + 4
-FOOD_OFFSET = FOOD_CORNER + 4
-CENTRE_OFFSET = FOOD_OFFSET + 8
-COVERAGE = CENTRE_OFFSET + 2
+# Where each part starts. Those from FOOD_BLOCKS on are all 0 on a full board.
+NEAR_CELLS = 0
+HEAD_BLOCKS = NEAR_CELLS + PER_CELL * (2 * CELL_REACH + 1) ** 2
+HEAD_RAYS = HEAD_BLOCKS + PER_BLOCK * (2 * HEAD_REACH + 1) ** 2
+HEAD_CORNER = HEAD_RAYS + PER_RAY * RAYS
+CENTRE = HEAD_CORNER + 4
+TAIL = CENTRE + 2
+COVERAGE = TAIL + 4
 HUNGER = COVERAGE + 1
 COMPASS = HUNGER + 1
-FEATURES = COMPASS + 4
+FOOD_BLOCKS = COMPASS + 4
+FOOD_RAYS = FOOD_BLOCKS + PER_BLOCK * (2 * FOOD_REACH + 1) ** 2
+FOOD_CORNER = FOOD_RAYS + PER_RAY * RAYS
+FOOD_BEARINGS = FOOD_CORNER + 4
+FEATURES = FOOD_BEARINGS + 2 * PER_BEARING
 
 
 @compiled
-def to_board(direction: int, right: int, down: int) -> tuple[int, int]:
-    """Turn an offset in the snake's frame into one on the board."""
-    ahead_x, ahead_y = STEP_X[direction], STEP_Y[direction]
-    return -right * ahead_y - down * ahead_x, right * ahead_x - down * ahead_y
-
-
-@compiled
-def to_snake(direction: int, x: int, y: int) -> tuple[int, int]:
-    return to_board(-direction & 3, x, y)
-
-
-@compiled
-def draw_cells(game: Game, entered_at: Cells, size: int, features: Observations) -> None:
-    """Whether each cell would kill (the tail would not), and its place in the body."""
-    head_x, head_y = game.head % size, game.head // size
-    across_x, across_y = to_board(game.direction, 1, 0)
-    per_cell = np.float32(1.0 / game.length)
-    slot = 0
-    for down in range(-CELL_REACH, CELL_REACH + 1):
-        x, y = to_board(game.direction, -CELL_REACH, down)
-        x, y = x + head_x, y + head_y
-        for _ in range(2 * CELL_REACH + 1):
-            inside = 0 <= x < size and 0 <= y < size
-            from_tail = max(moves_until_free(game, entered_at, y * size + x), 0) if inside else 0
-            features[BLOCKED + slot] = from_tail > 1 or not inside
-            features[BODY_ORDER + slot] = np.float32(from_tail) * per_cell
-            x, y, slot = x + across_x, y + across_y, slot + 1
-
-
-@compiled
-def block_order(game: Game, entered_at: Cells, size: int, x: int, y: int) -> float:
-    """For the block whose top left cell is (x, y): -1 beyond the wall, 0 if empty, else 0.5 to 1 by age."""
-    if not (0 <= x < size and 0 <= y < size):
-        return -1.0
-    first = y * size + x
-    across, below = int(x + 1 < size), size * (y + 1 < size)
-    newest = max(
-        entered_at[first],
-        entered_at[first + across],
-        entered_at[first + below],
-        entered_at[first + below + across],
-    )
-    from_tail = newest + game.length - game.moves
-    return 0.5 + from_tail * (0.5 / game.length) if from_tail > 0 else 0.0
-
-
-@compiled
-def draw_blocks(game: Game, entered_at: Cells, size: int, features: Observations) -> None:
-    corner_x, corner_y = game.head % size & ~1, game.head // size & ~1
-    across_x, across_y = to_board(game.direction, 2, 0)
-    slot = BLOCK_ORDER
-    for down in range(-BLOCK_REACH, BLOCK_REACH + 1):
-        x, y = to_board(game.direction, -2 * BLOCK_REACH, 2 * down)
-        x, y = x + corner_x, y + corner_y
-        for _ in range(2 * BLOCK_REACH + 1):
-            features[slot] = block_order(game, entered_at, size, x, y)
-            x, y, slot = x + across_x, y + across_y, slot + 1
-
-
-@compiled
-def corner_of(cell: int, size: int, direction: int) -> int:
-    """The cell's corner of its block, clockwise from the top left as the snake sees it."""
-    odd_x, odd_y = cell % size & 1, cell // size & 1
-    return ((3 - odd_x if odd_y else odd_x) - direction) & 3
-
-
-@compiled
-def draw_food(game: Game, size: int, features: Observations) -> None:
-    head_x, head_y, food_x, food_y = game.head % size, game.head // size, game.food % size, game.food // size
-    cells = to_snake(game.direction, food_x - head_x, food_y - head_y)
-    blocks = to_snake(game.direction, food_x // 2 - head_x // 2, food_y // 2 - head_y // 2)
-    features[FOOD_CORNER + corner_of(game.food, size, game.direction)] = 1.0
-    for axis in range(2):
-        features[FOOD_OFFSET + axis] = np.sign(cells[axis])
-        features[FOOD_OFFSET + 2 + axis] = cells[axis] / size
-        features[FOOD_OFFSET + 4 + axis] = max(-1.0, min(cells[axis] / CELL_REACH, 1.0))
-        features[FOOD_OFFSET + 6 + axis] = max(-1.0, min(blocks[axis] / 2, 1.0))
+def clipped(value: float, limit: float) -> float:
+    return max(-limit, min(value, limit))
 
 
 @compiled
 def draw_facts(game: Game, size: int, features: Observations) -> None:
-    features[HEAD_CORNER:] = 0.0
-    features[HEAD_CORNER + corner_of(game.head, size, game.direction)] = 1.0
-    if game.food != NOWHERE:
-        draw_food(game, size, features)
+    features[HEAD_CORNER + corner_of(game.direction, size, game.head)] = 1.0
     twice_x, twice_y = size - 1 - 2 * (game.head % size), size - 1 - 2 * (game.head // size)
-    right, down = to_snake(game.direction, twice_x, twice_y)
-    features[CENTRE_OFFSET], features[CENTRE_OFFSET + 1] = right / size, down / size
+    centre, tail = (
+        to_snake(game.direction, twice_x, twice_y),
+        offset(game.direction, size, game.head, game.tail),
+    )
+    for axis in range(2):
+        features[CENTRE + axis] = centre[axis] / size
+        features[TAIL + axis] = tail[axis] / size
+        features[TAIL + 2 + axis] = clipped(tail[axis] / 6, 1.0)
     features[COVERAGE] = game.length / size**2
-    features[HUNGER] = min(game.hunger / (2 * size**2), 1.0)
+    features[HUNGER] = min(game.hunger / (2 * size**2), 2.0)
     # An even board looks the same from all four sides. An odd one's blocks and cycle do not.
     features[COMPASS + game.direction] = size % 2
 
 
 @compiled
-def draw_all(games: Games, entered_at: Cells, size: int, features: Observations) -> None:
+def draw_bearings(game: Game, size: int, features: Observations) -> None:
+    """Along each axis: the food's offset at several scales and one-hot, and the tail's from the food."""
+    cells = offset(game.direction, size, game.head, game.food)
+    tail = offset(game.direction, size, game.food, game.tail)
+    blocks_x, blocks_y = (
+        game.food % size // 2 - game.head % size // 2,
+        game.food // size // 2 - game.head // size // 2,
+    )
+    blocks = to_snake(game.direction, blocks_x, blocks_y)
+    for axis in range(2):
+        start = FOOD_BEARINGS + axis * PER_BEARING
+        features[start] = np.sign(cells[axis])
+        features[start + 1] = cells[axis] / size
+        features[start + 2] = clipped(cells[axis] / 4, 1.0)
+        features[start + 3] = clipped(blocks[axis] / 2, 1.0)
+        features[start + 4] = clipped(blocks[axis] / FAR_BLOCKS, 2.0)
+        features[start + 5] = tail[axis] / size
+        features[start + 6 + BEARING_REACH + max(-BEARING_REACH, min(blocks[axis], BEARING_REACH))] = 1.0
+
+
+@compiled
+def draw_all(games: Games, entered_at: Cells, size: int, observations: Observations) -> None:
     for index in range(len(games)):
-        draw_cells(games[index], entered_at[index], size, features[index])
-        draw_blocks(games[index], entered_at[index], size, features[index])
-        draw_facts(games[index], size, features[index])
+        game: Game = games[index]
+        cells, features = entered_at[index], observations[index]
+        for slot in range(HEAD_CORNER, FEATURES):
+            features[slot] = 0.0
+        draw_cells(game, cells, size, CELL_REACH, features[NEAR_CELLS:])
+        draw_blocks(game, cells, size, game.head, HEAD_REACH, features[HEAD_BLOCKS:])
+        draw_rays(game, cells, size, game.head, features[HEAD_RAYS:])
+        draw_facts(game, size, features)
+        if game.food != NOWHERE:
+            draw_blocks(game, cells, size, game.food, FOOD_REACH, features[FOOD_BLOCKS:])
+            draw_rays(game, cells, size, game.food, features[FOOD_RAYS:])
+            features[FOOD_CORNER + corner_of(game.direction, size, game.food)] = 1.0
+            draw_bearings(game, size, features)
 
 
 def _draw(boards: Boards, observations: Observations) -> None:
     draw_all(boards.games, boards.entered_at, boards.size, observations)
 
 
-AHEAD = View(shape=lambda size: (FEATURES,), lowest=-1.0, draw=_draw)
+AHEAD = View(shape=lambda size: (FEATURES,), bounds=(-2.0, 2.0), draw=_draw)

@@ -16,7 +16,7 @@ Observations = NDArray[np.float32]  # (games, *shape)
 @dataclass(frozen=True)
 class View:
     shape: Callable[[int], tuple[int, ...]]  # of one observation, for a board size
-    lowest: float  # the highest value is 1
+    bounds: tuple[float, float]
     draw: Callable[[Boards, Observations], None]
 
     def observe(self, boards: Boards) -> Observations:
@@ -25,4 +25,4 @@ class View:
         return observations
 
     def space(self, size: int) -> Space[Any]:
-        return Box(self.lowest, 1.0, self.shape(size), np.float32)
+        return Box(*self.bounds, self.shape(size), np.float32)

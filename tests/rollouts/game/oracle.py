@@ -1,6 +1,7 @@
 """The rules and the two views in plain Python, written apart from the engine so as to check it."""
 
 from collections import deque
+from itertools import count
 
 STEPS = {"U": (0, -1), "R": (1, 0), "D": (0, 1), "L": (-1, 0)}
 TURN_RIGHT = {"U": "R", "R": "D", "D": "L", "L": "U"}
@@ -92,3 +93,73 @@ def grid_view(game):
         len(game.body) / game.size**2,
     ]
     return planes + [[[value] * game.size] * game.size for value in constants]
+
+
+class Facing:
+    """The board from the snake's point of view."""
+
+    def __init__(self, game):
+        self.game, self.order = game, game.body_order()
+        self.ahead, self.right = STEPS[game.facing], STEPS[TURN_RIGHT[game.facing]]
+
+    def at(self, origin, right, down):
+        return tuple(origin[axis] + right * self.right[axis] - down * self.ahead[axis] for axis in (0, 1))
+
+    def offset(self, origin, point):
+        x, y = point[0] - origin[0], point[1] - origin[1]
+        return [x * self.right[0] + y * self.right[1], -x * self.ahead[0] - y * self.ahead[1]]
+
+    def cell(self, cell):
+        kills = not self.game.inside(*cell) or (cell in self.order and cell != self.game.body[-1])
+        return [kills, self.order.get(cell, 0)]
+
+    def block(self, block):
+        cells = [(2 * block[0] + x, 2 * block[1] + y) for x in (0, 1) for y in (0, 1)]
+        places = [self.order.get(cell, 0) for cell in cells if self.game.inside(*cell)]
+        return [any(places), any(places) and not all(places), max(places)] if places else [1, 0, 0]
+
+    def window(self, look, origin, reach):
+        span = range(-reach, reach + 1)
+        return [value for down in span for right in span for value in look(self.at(origin, right, down))]
+
+    def ray(self, origin, right, down):
+        for blocks in count(1):
+            taken, has_room, newness = self.block(self.at(origin, blocks * right, blocks * down))
+            if taken:
+                return [min(blocks / 8, 2), (1 + newness) / 2 if newness else -1, has_room]
+        return None
+
+    def round_about(self, cell, reach):
+        block = (cell[0] // 2, cell[1] // 2)
+        ways = [(right, down) for down in (-1, 0, 1) for right in (-1, 0, 1) if right or down]
+        rays = [value for way in ways for value in self.ray(block, *way)]
+        corner = self.offset((2 * block[0] + 0.5, 2 * block[1] + 0.5), cell)
+        corners = [corner == each for each in ([-0.5, -0.5], [0.5, -0.5], [0.5, 0.5], [-0.5, 0.5])]
+        return self.window(self.block, block, reach) + rays + corners
+
+
+def clip(value, limit):
+    return max(-limit, min(value, limit))
+
+
+def ahead_view(game):
+    view, size, head, tail, food = Facing(game), game.size, game.body[0], game.body[-1], game.food
+    features = view.window(view.cell, head, 2) + view.round_about(head, 3)
+    features += [2 * part / size for part in view.offset(head, ((size - 1) / 2,) * 2)]
+    features += [part / size for part in view.offset(head, tail)]
+    features += [clip(part / 6, 1) for part in view.offset(head, tail)]
+    features += [len(game.body) / size**2, min(game.hunger / (2 * size**2), 2)]
+    features += [size % 2 * (game.facing == name) for name in "URDL"] + view.round_about(food, 2)
+    in_blocks = view.offset((head[0] // 2, head[1] // 2), (food[0] // 2, food[1] // 2))
+    for cells, blocks, to_tail in zip(
+        view.offset(head, food), in_blocks, view.offset(food, tail), strict=True
+    ):
+        features += [
+            clip(cells, 1),
+            cells / size,
+            clip(cells / 4, 1),
+            clip(blocks / 2, 1),
+            clip(blocks / 8, 2),
+        ]
+        features += [to_tail / size] + [clip(blocks, 5) == each for each in range(-5, 6)]
+    return features

@@ -15,7 +15,7 @@ from training.learners.evaluation import evaluate_policy
 
 def test_a_few_seconds_of_cloning_fill_a_small_board():
     learner = learner_of(
-        "fast", "bc", size=6, budget_rounds=1, episodes_per_train=10, student_samples=8192, batch_size=128
+        "fast", "bc", size=6, budget_rounds=1, episodes_per_train=10, student_samples=4096, batch_size=128
     )
     assert evaluate_policy(learner.policy, 6, games=100, seed=0)["wins"] == 0
     train(learner)
@@ -73,7 +73,8 @@ def test_a_long_game_is_subsampled_but_keeps_its_opening():
 
 def test_the_safety_term_counts_all_safe_moves_together():
     probabilities, safe = torch.tensor([[0.5, 0.3, 0.2]]), torch.tensor([[True, False, True]])
-    assert safety_loss(probabilities.log(), safe) == pytest.approx(-np.log(0.7))
+    assert safety_loss(probabilities.log(), safe, margin=0) == pytest.approx(-np.log(0.7))
+    assert safety_loss(probabilities.log(), safe, margin=np.log(2)) == pytest.approx(-np.log(0.7 / 1.3))
 
 
 def test_the_learning_rate_falls_to_its_floor_and_stays_there():

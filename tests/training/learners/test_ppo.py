@@ -6,6 +6,7 @@ from stable_baselines3.common.logger import Logger
 from stable_baselines3.common.utils import set_random_seed
 
 from rollouts.game.boards import Boards
+from rollouts.game.teachers.registry import teacher_for
 from rollouts.game.terms import Rewards, Rules
 from rollouts.game.views.ahead import AHEAD
 from tests.training.learners.small import (
@@ -40,18 +41,17 @@ def cloned(tmp_path_factory):
 
 @pytest.mark.parametrize("recipe", ["fast", "standard"])
 @pytest.mark.parametrize("shared", [False, True])
-def test_ppo_starts_with_the_logits_of_bc_and_a_value_of_zero(cloned, recipe, shared):
+@pytest.mark.parametrize("guided", [False, True])
+def test_ppo_starts_with_the_logits_of_bc_and_a_value_of_zero(cloned, recipe, shared, guided):
     bc, parent = cloned[recipe]
-    ppo = learner_of(recipe, "ppo", parent, share_features_extractor=shared)
-    boards = Boards.new(Rules(4, 100), range(8))
-    ppo.model.policy.set_training_mode(False)
+    ppo = learner_of(recipe, "ppo", parent, share_features_extractor=shared, guided=guided)
+    ppo.games.boards, policy = Boards.new(Rules(4, 100), range(8)), ppo.model.policy
+    policy.set_training_mode(False)
     with torch.no_grad():
-        logits, values = ppo.model.policy.logits_and_values(
-            torch.tensor(bc.network.architecture.view.observe(boards))
-        )
-    assert torch.equal(logits, bc.policy.logits(boards))
+        logits, values = policy.logits_and_values(torch.tensor(ppo.games.reset()))
+    torch.testing.assert_close(logits, bc.policy.logits(ppo.games.boards), atol=1e-6, rtol=0)
     assert not values.any()
-    assert (ppo.model.policy.vf_features_extractor is ppo.model.policy.pi_features_extractor) == shared
+    assert (policy.vf_features_extractor is policy.pi_features_extractor) == shared
 
 
 @pytest.mark.parametrize("recipe", ["fast", "standard"])
@@ -66,7 +66,9 @@ def test_a_round_at_learning_rate_zero_has_no_kl(cloned, recipe):
 def updated_by(algorithm, target_kl, **attributes):
     set_random_seed(0)
     network = Network(COMPACT)
-    games = TrainingGames(Boards.new(Rules(6, 30), range(4)), AHEAD, None, np.random.default_rng(0))
+    games = TrainingGames(
+        Boards.new(Rules(6, 30), range(4)), AHEAD, teacher_for("tree", 6), np.random.default_rng(0)
+    )
     changes = {"rollout_steps": 128, "minibatch_size": 32, "epochs": 3, "lr": 1e-3, "target_kl": target_kl}
     model = algorithm(**stock_arguments(spec_of("fast", "ppo", **changes).settings.ppo, network, games))
     model.set_logger(Logger(None, []))
@@ -155,9 +157,9 @@ def test_a_round_has_as_many_cycles_as_asked_for_and_is_one_episode():
 @pytest.mark.parametrize(("beta", "bootstrapped"), [(50.0, False), (0.0, True)])
 def test_the_step_cap_is_either_paid_for_or_bootstrapped(beta, bootstrapped):
     boards = Boards.new(Rules(6, 1, rewards=Rewards(terminal_incomplete_beta=beta)), [0])
-    _, rewards, dones, infos = TrainingGames(boards, AHEAD, None, np.random.default_rng(0)).step(
-        np.array([1])
-    )
+    _, rewards, dones, infos = TrainingGames(
+        boards, AHEAD, teacher_for("tree", 6), np.random.default_rng(0)
+    ).step(np.array([1]))
     assert dones[0]
     assert (infos[0].get("TimeLimit.truncated", False), rewards[0] > -1) == (bootstrapped, bootstrapped)
 

@@ -72,9 +72,9 @@ class BcLearner(NetworkLearner):
             return lessons
         student = self.policy if self.budget_used >= self.settings.teacher_drives_share else None
         progress = Progress(monitor, "collecting", self.settings.student_samples)
-        fresh, steps = self._student_games.collect(student, progress)
-        self.counters.env_steps += steps
-        return Lessons.joined([lessons, fresh])
+        fresh = self._student_games.collect(student, progress)
+        self.counters.env_steps += self._student_games.steps_played
+        return Lessons.joined([lessons, *fresh])
 
     def _make_pass(self, lessons: Lessons, monitor: Monitor) -> None:
         self.network.train()
@@ -95,7 +95,9 @@ class BcLearner(NetworkLearner):
         log_probabilities = self.network(inputs).log_softmax(dim=1)
         loss = -log_probabilities.gather(1, best[:, None]).mean()
         if self.settings.safety_weight:
-            loss = loss + self.settings.safety_weight * safety_loss(log_probabilities, safe)
+            loss = loss + self.settings.safety_weight * safety_loss(
+                log_probabilities, safe, self.spec.settings.snake.safety_margin
+            )
         return {"loss": loss, "accuracy": (log_probabilities.argmax(dim=1) == best).float().mean()}
 
     def _end_episode(self, cut_short: bool, ends_round: bool) -> EpisodeMetrics:

@@ -9,9 +9,7 @@ from numpy.typing import NDArray
 from rollouts.game.boards import Boards
 from rollouts.game.teachers.base import Teacher
 from rollouts.game.terms import PlayedGame
-
-# A snake may start against the teacher's plan, and no later step looks like these.
-OPENING_STEPS = 4
+from training.learners.skipping import OPENING_STEPS
 
 
 @dataclass(frozen=True)

@@ -52,20 +52,34 @@ class ActorCritic(ActorCriticPolicy):
             for layer in self._batch_norms():
                 layer.eval()
 
-    def logits_and_values(self, observations: Tensor) -> tuple[Tensor, Tensor]:
-        features = self.pi_features_extractor(observations)
-        value_features = (
-            features if self.share_features_extractor else self.vf_features_extractor(observations)
+    def critic_only(self) -> nn.ModuleDict:
+        """The modules that a resume needs and the network does not hold."""
+        return nn.ModuleDict(
+            {} if self.share_features_extractor else {"extractor": self.vf_features_extractor}
         )
-        return self.action_net(features), self.value_net(value_features).flatten()
+
+    def among_allowed(self, logits: Tensor, observations: Tensor) -> Tensor:
+        """The logits that training samples its moves from."""
+        return logits
+
+    def logits_and_values(self, observations: Tensor) -> tuple[Tensor, Tensor]:
+        seen = self._seen(observations)
+        features = self.pi_features_extractor(seen)
+        value_features = features if self.share_features_extractor else self.vf_features_extractor(seen)
+        return self.action_net(features), self._values(value_features, observations)
 
     def values_sparing_the_policy(self, observations: Tensor) -> Tensor:
         """Values whose gradient reaches nothing that the policy uses."""
-        if not self.share_features_extractor:
-            return self.value_net(self.vf_features_extractor(observations)).flatten()
-        self.features_extractor.eval()
-        with torch.no_grad():
-            features = self.features_extractor(observations)
+        if self.share_features_extractor:
+            self.features_extractor.eval()
+        with torch.set_grad_enabled(not self.share_features_extractor):
+            features = self.vf_features_extractor(self._seen(observations))
+        return self._values(features, observations)
+
+    def _seen(self, observations: Tensor) -> Tensor:
+        return observations
+
+    def _values(self, features: Tensor, observations: Tensor) -> Tensor:
         return self.value_net(features).flatten()
 
     def _batch_norms(self) -> list[nn.BatchNorm2d]:

@@ -37,7 +37,7 @@ class SnakePpo(PPO):
     env: TrainingGames
 
     micro_batch = 2**31
-    safety_weight = 0.0
+    safety_weight = safety_margin = 0.0
     policy_frozen = False
     monitor: Monitor = Unwatched()
 
@@ -48,13 +48,9 @@ class SnakePpo(PPO):
     def collect_rollouts(
         self, env: VecEnv, callback: BaseCallback, rollout_buffer: RolloutBuffer, n_rollout_steps: int
     ) -> bool:
-        self.env.forget_steps()
         # The games may have been replaced, or stepped once more by a collection that was stopped.
         self._last_obs = self.env.reset()
-        finished = super().collect_rollouts(env, callback, rollout_buffer, n_rollout_steps)
-        steps = n_rollout_steps * self.n_envs
-        self.averages.add({"reward_mean": self.env.reward_sum / steps}, steps)
-        return finished
+        return super().collect_rollouts(env, callback, rollout_buffer, n_rollout_steps)
 
     def train(self) -> None:
         self.policy.set_training_mode(True)
@@ -71,12 +67,12 @@ class SnakePpo(PPO):
 
     def collect_returns(self, steps_each: int, progress: Progress) -> Experience:
         """Play without updating. The returns are Monte Carlo ones: the value is not yet to be trusted."""
-        buffer = RolloutBuffer(
-            steps_each, self.observation_space, self.action_space, self.device, 1.0, self.gamma, self.n_envs
-        )
+        spaces = self.observation_space, self.action_space
+        options = {"gae_lambda": 1.0, "gamma": self.gamma, "n_envs": self.n_envs} | self.rollout_buffer_kwargs
+        buffer = type(self.rollout_buffer)(steps_each, *spaces, self.device, **options)
         _, callback = self._setup_learn(0, ReportSteps(progress), reset_num_timesteps=False)
         self.collect_rollouts(self.env, callback, buffer, steps_each)
-        return Experience(buffer, [])
+        return Experience(buffer, self.env.safe_moves)
 
     def fit_values(self, experience: Experience, batch_size: int, epochs: int, progress: Progress) -> None:
         self.policy.set_training_mode(True)
@@ -112,11 +108,11 @@ class SnakePpo(PPO):
 
     def _terms(self, experience: Experience, centre: float, spread: float, part: Indices) -> Terms:
         take = partial(experience.tensor, part=part)
-        logits, values = self.policy.logits_and_values(take(experience.observations))
-        log_probabilities = logits.log_softmax(dim=1)
-        log_ratio = log_probabilities.gather(1, take(experience.actions)).flatten() - take(
-            experience.log_probabilities
-        )
+        observations = take(experience.observations)
+        logits, values = self.policy.logits_and_values(observations)
+        log_probabilities = self.policy.among_allowed(logits, observations).log_softmax(dim=1)
+        of_actions = log_probabilities.gather(1, take(experience.actions)).flatten()
+        log_ratio = of_actions - take(experience.log_probabilities)
         ratio = log_ratio.exp()
         advantages = (take(experience.advantages) - centre) / spread
         clip = self.clip_range(self._current_progress_remaining)  # type: ignore[operator]
@@ -124,13 +120,9 @@ class SnakePpo(PPO):
         value_loss = mse_loss(values, take(experience.returns))
         entropy = -(log_probabilities.exp() * log_probabilities).sum(dim=1).mean()
         loss = policy_loss + self.vf_coef * value_loss - self.ent_coef * entropy
-        if self.safety_weight and experience.safe is not None:
-            loss = loss + self.safety_weight * safety_loss(log_probabilities, take(experience.safe))
         kl = (log_ratio.detach().expm1() - log_ratio.detach()).mean()
-        return {
-            "loss": loss,
-            "policy_loss": policy_loss,
-            "value_loss": value_loss,
-            "entropy": entropy,
-            "kl": kl,
-        }
+        terms = {"policy_loss": policy_loss, "value_loss": value_loss, "entropy": entropy, "kl": kl}
+        if self.safety_weight:
+            terms["safety_loss"] = safety_loss(logits, take(experience.safe), self.safety_margin)
+            loss = loss + self.safety_weight * terms["safety_loss"]
+        return {"loss": loss} | terms

@@ -10,8 +10,10 @@ from training.learners.descent import adamw_options
 from training.learners.ppo.actor_critic import ActorCritic
 from training.learners.ppo.algorithm import SnakePpo
 from training.learners.ppo.games import TrainingGames
+from training.learners.ppo.guided_actor_critic import GuidedActorCritic
+from training.learners.ppo.guided_games import GuidedGames, PerFoodBuffer
 from training.policies.networks.base import Network
-from training.settings import PpoSettings
+from training.settings import PpoSettings, Settings
 
 
 def stock_arguments(settings: PpoSettings, network: Network, games: TrainingGames) -> dict[str, Any]:
@@ -38,14 +40,28 @@ def stock_arguments(settings: PpoSettings, network: Network, games: TrainingGame
     }
 
 
-def assemble(settings: PpoSettings, network: Network, games: TrainingGames, micro_batch: int) -> SnakePpo:
+def _guided(arguments: dict[str, Any], network: Network, games: GuidedGames) -> dict[str, Any]:
+    view_shape = network.architecture.view.shape(games.boards.size)
+    return arguments | {
+        "policy": GuidedActorCritic,
+        "policy_kwargs": arguments["policy_kwargs"] | {"view_shape": view_shape},
+        "rollout_buffer_class": PerFoodBuffer,
+        "rollout_buffer_kwargs": {"games": games},
+    }
+
+
+def assemble(settings: Settings, network: Network, games: TrainingGames, micro_batch: int) -> SnakePpo:
+    arguments = stock_arguments(settings.ppo, network, games)
+    if isinstance(games, GuidedGames):
+        games.skip_forced_share = settings.ppo.skip_forced_share
+        arguments = _guided(arguments, network, games)
     with warnings.catch_warnings():
         warnings.filterwarnings(
             "ignore", "You have specified a mini-batch size"
         )  # a short last batch is fine
-        model = SnakePpo(**stock_arguments(settings, network, games))
+        model = SnakePpo(**arguments)
     # Its own logger would make a temporary folder for every cycle.
     model.set_logger(Logger(folder=None, output_formats=[]))
     model.micro_batch = micro_batch
-    model.safety_weight = settings.safety_weight
+    model.safety_weight, model.safety_margin = settings.ppo.safety_weight, settings.snake.safety_margin
     return model

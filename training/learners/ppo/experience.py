@@ -21,7 +21,7 @@ class Experience:
         self.log_probabilities = buffer.log_probs.ravel()
         self.advantages = buffer.advantages.ravel()
         self.returns = buffer.returns.ravel()
-        self.safe = np.concatenate(safe_moves) if safe_moves else None
+        self.safe = np.concatenate(safe_moves)
 
     def __len__(self) -> int:
         return self._steps * self._games

@@ -17,6 +17,7 @@ from training.learners.descent import Averages, set_learning_rate
 from training.learners.ppo.algorithm import ReportSteps
 from training.learners.ppo.assembly import assemble
 from training.learners.ppo.games import TrainingGames
+from training.learners.ppo.guided_games import GuidedGames
 from training.learners.progress import Progress, Stopped
 from training.learners.teacher_games import play_teacher_games, staggered_starts
 from training.policies.checkpoints import Checkpoint
@@ -37,11 +38,11 @@ class PpoLearner(NetworkLearner):
         # Blank until a round deals the games, so that the first eval does not wait for that.
         boards = Boards.blank(spec.settings.snake.rules(spec.size, settings.rollout_max_steps), count)
         self._dealt_under: Rules | None = None
-        teacher = self.teacher if settings.safety_weight else None
-        self.games = TrainingGames(boards, network.architecture.view, teacher, random)
+        kind = GuidedGames if settings.guided else TrainingGames
+        self.games = kind(boards, network.architecture.view, self.teacher, random)
         # A separate value extractor doubles the work that a stop must wait for.
         halved = spec.settings.snake.micro_batch == "auto" and not settings.share_features_extractor
-        self.model = assemble(settings, network, self.games, max(1, self.micro_batch // (1 + halved)))
+        self.model = assemble(spec.settings, network, self.games, max(1, self.micro_batch // (1 + halved)))
         self.optimizer = self.model.policy.optimizer
         self.warmup_steps_done = 0
 
@@ -101,7 +102,10 @@ class PpoLearner(NetworkLearner):
 
     def _end_episode(self, cut_short: bool) -> EpisodeMetrics:
         self.counters.episode += 1
-        self.counters.env_steps += self.model.num_timesteps
+        steps, reward_sum = self.games.take_totals()
+        self.counters.env_steps += steps
+        if steps:
+            self.model.averages.add({"reward_mean": reward_sum / steps}, steps)
         return EpisodeMetrics(
             episode=self.counters.episode,
             env_steps=self.counters.env_steps,
@@ -112,15 +116,12 @@ class PpoLearner(NetworkLearner):
         )
 
     def _training_state(self) -> dict[str, Any]:
-        state = super()._training_state() | {"warmup_steps_done": self.warmup_steps_done}
-        if not self.settings.share_features_extractor:
-            state["value_extractor"] = self.model.policy.vf_features_extractor.state_dict()
-        return state
+        critic = self.model.policy.critic_only().state_dict()
+        return super()._training_state() | {"warmup_steps_done": self.warmup_steps_done, "critic": critic}
 
     def restore(self, checkpoint: Checkpoint) -> None:
         super().restore(checkpoint)
         # Again, because a new learner zeroes the value head.
         self.network.load_state_dict(checkpoint["weights"])
         self.warmup_steps_done = checkpoint["training"]["warmup_steps_done"]
-        if not self.settings.share_features_extractor:
-            self.model.policy.vf_features_extractor.load_state_dict(checkpoint["training"]["value_extractor"])
+        self.model.policy.critic_only().load_state_dict(checkpoint["training"]["critic"])

@@ -1,0 +1,93 @@
+"""Games in which PPO learns only to be quick: the teacher keeps it safe, and measures the steps it wastes.
+
+On a large board, the luck of where food falls swamps the difference that one move makes. So the steps
+to a food are charged in two parts: at once, what the teacher would expect them to be, over all the cells
+where it could fall; then, move by move, whatever is wasted against the teacher's route. The sum has the
+same expectation as the steps themselves, without the luck, and a hole is charged at the very next food.
+"""
+
+import math
+from typing import Any
+
+import numpy as np
+from gymnasium.spaces import Box, Space
+from numpy.typing import NDArray
+from stable_baselines3.common.buffers import RolloutBuffer
+from stable_baselines3.common.vec_env.base_vec_env import VecEnvStepReturn
+from torch import Tensor
+
+from rollouts.game.boards import Boards
+from rollouts.game.teachers.outlook import Outlook, survey
+from rollouts.game.terms import ACTIONS
+from rollouts.game.views.base import Observations
+from training.learners.ppo.games import TrainingGames
+from training.learners.skipping import restart_openers, step_past_forced_moves
+
+# An observation is the flattened view, then hints that only the value sees, then the safe moves.
+HINTS = 6
+EXTRAS = HINTS + len(ACTIONS)
+# This many board sides of steps cost as much as a food earns.
+SIDES_PER_FOOD = 2
+
+
+class GuidedGames(TrainingGames):
+    skip_forced_share = 0.0
+
+    def reset(self) -> Observations:
+        self.meals: list[NDArray[np.bool_]] = []  # one (games,) a step of this collection
+        restart_openers(self.boards, self._random)
+        return super().reset()
+
+    def step_wait(self) -> VecEnvStepReturn:
+        before, planned = self.boards.games.copy(), self._outlook.to_food
+        rewards = self._play(self._actions)
+        taken = self.boards.games["steps"] - before["steps"]
+        self.meals.append(self.boards.games["length"] > before["length"])
+        finished, infos = self._restart_finished()
+        observations = self._observe()
+        to_come = np.where(self.meals[-1], self._outlook.to_any_cell, self._outlook.to_food)
+        charged = np.where(finished, 0.0, taken + to_come - planned)
+        rewards -= charged / (SIDES_PER_FOOD * self.boards.size)
+        return observations, rewards.astype(np.float32), finished, infos
+
+    def _observation_space(self) -> Space[Any]:
+        return Box(-np.inf, np.inf, (math.prod(self._view.shape(self.boards.size)) + EXTRAS,), np.float32)
+
+    def _observe(self) -> Observations:
+        self._outlook = survey(self.boards, self._teacher)
+        return self._observation_of(self.boards, self._outlook)
+
+    def _observation_of(self, boards: Boards, outlook: Outlook | None = None) -> Observations:
+        seen = self._view.observe(boards).reshape(len(boards), -1)
+        hints = _hints(boards, outlook or survey(boards, self._teacher))
+        return np.concatenate([seen, hints, self._teacher.safe_moves(boards)], axis=1, dtype=np.float32)
+
+    def _step(self, actions: NDArray[np.int64]) -> NDArray[np.float64]:
+        return step_past_forced_moves(
+            self.boards, actions, self._teacher, self.skip_forced_share, self._random
+        )
+
+
+def _hints(boards: Boards, outlook: Outlook) -> NDArray[np.float64]:
+    routes = np.stack([outlook.to_food, outlook.to_any_cell], axis=1) / (SIDES_PER_FOOD * boards.size)
+    coverage = boards.games["length"] / boards.size**2
+    return np.column_stack([routes, np.log(routes + 0.02), 4 * outlook.far_share, 2 * coverage - 1])
+
+
+class PerFoodBuffer(RolloutBuffer):
+    """Discounts at each food and not in between. By the step, putting off a charge would look like a gain."""
+
+    def __init__(self, *args: Any, games: GuidedGames, **kwargs: Any) -> None:
+        self._games = games
+        super().__init__(*args, **kwargs)
+
+    def compute_returns_and_advantage(self, last_values: Tensor, dones: np.ndarray) -> None:
+        next_values = np.vstack([self.values[1:], last_values.cpu().numpy().T])
+        going_on = 1.0 - np.vstack([self.episode_starts[1:], dones])
+        discounts = np.where(self._games.meals, self.gamma, 1.0) * going_on
+        surprises = self.rewards + discounts * next_values - self.values
+        advantage = np.zeros(self.n_envs)
+        for step in reversed(range(self.buffer_size)):
+            advantage = surprises[step] + discounts[step] * self.gae_lambda * advantage
+            self.advantages[step] = advantage
+        self.returns = self.advantages + self.values
