@@ -20,7 +20,7 @@ class Channel(filesystem.Channel):
     # Tasks go straight to their queue, so the routing tables, which processes race to create, are not needed.
     supports_fanout = False
 
-    def _put(self, queue: str, message: Any, **kwargs: Any) -> None:
+    def _put(self, queue: str, message: Any, **kwargs: Any) -> None:  # type: ignore[override]
         # The stock transport writes in place, and a worker that polls at that moment takes an empty message.
         name = f"{time.time_ns()}_{uuid.uuid4().hex}.{queue}.msg"
         files.write_bytes(Path(self.data_folder_out) / name, dumps(message).encode(), durable=False)

@@ -1,5 +1,6 @@
 """How `serve` starts, refuses and ends."""
 
+import json
 import signal
 import socket
 
@@ -73,3 +74,4 @@ def test_a_second_ctrl_c_does_not_wait_for_a_stuck_worker(data_dir):
             wait_for(lambda: "Ending." in server.log(), "the first Ctrl-C")
             wait_for(lambda: not is_alive(worker) or server.process.send_signal(signal.SIGINT), "the second")
         wait_for(lambda: not server.family(), "the processes to end")
+        assert json.loads((data_dir / "stages/10/state.json").read_text())["bc_status"] == "paused"
