@@ -16,11 +16,17 @@ class Budget(NamedTuple):
         return self.rounds * self.passes_per_round
 
 
+# On 10×10. A larger board gets more passes in proportion to its side.
+TEN_BY_TEN = {"bc": Budget(4, 8, 256), "ppo": Budget(8, 8, 256)}
+FEWEST_ROUNDS, FEWEST_RANKING_GAMES = 3, 8
+
+
 def _automatic(phase: str, size: int) -> Budget:
-    # An eval's games grow with N⁴, so a larger board gets fewer of them, and longer rounds between them.
-    scale = max(size / 10, 0.4)
-    passes = {"bc": 8, "ppo": 16}[phase]
-    return Budget(10, max(1, round(passes * scale**2)), min(256, max(8, round(256 / scale**2))))
+    # A game's steps grow with N⁴, so a larger board has fewer evals, of fewer games.
+    base, scale = TEN_BY_TEN[phase], max(size / 10, 1.0)
+    rounds = max(FEWEST_ROUNDS, round(base.rounds / scale))
+    games = max(FEWEST_RANKING_GAMES, round(base.ranking_games / scale**2))
+    return Budget(rounds, round(base.passes * size / 10 / rounds), games)
 
 
 def budget_of(spec: RunSpec) -> Budget:

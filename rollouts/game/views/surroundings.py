@@ -37,7 +37,8 @@ def look_at_block(game: Game, entered_at: Cells, size: int, x: int, y: int) -> t
     top, across, below = y * size + x, int(x + 1 < size), size * (y + 1 < size)
     first, second = entered_at[top], entered_at[top + across]
     third, fourth = entered_at[top + below], entered_at[top + below + across]
-    left_by_tail = game.moves - game.length
+    # The tail counts as gone, as it does for a move. Shown as body, it caused most unsafe moves.
+    left_by_tail = game.moves - game.length + 1
     newest = max(max(first, second, third, fourth) - left_by_tail, 0)
     has_room = min(first, second, third, fourth) <= left_by_tail
     return newest > 0, (newest > 0) & has_room, newest / game.length

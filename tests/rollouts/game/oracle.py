@@ -115,7 +115,8 @@ class Facing:
 
     def block(self, block):
         cells = [(2 * block[0] + x, 2 * block[1] + y) for x in (0, 1) for y in (0, 1)]
-        places = [self.order.get(cell, 0) for cell in cells if self.game.inside(*cell)]
+        tail = self.order[self.game.body[-1]]
+        places = [self.order.get(cell, tail) - tail for cell in cells if self.game.inside(*cell)]
         return [any(places), any(places) and not all(places), max(places)] if places else [1, 0, 0]
 
     def window(self, look, origin, reach):

@@ -36,8 +36,9 @@ def test_the_charges_add_up_to_the_steps_of_a_game_less_its_luck():
     first_route = survey(games.boards, TREE).to_food
     playing, charged, steps = np.ones(1000, bool), np.zeros(1000), np.zeros(1000)
     while playing.any():
-        before = games.boards.games.copy()
+        before, route = games.boards.games.copy(), survey(games.boards, TREE).to_food
         _, rewards, finished, _ = games.step(TREE.best_moves(games.boards))
+        steps += playing * finished * route  # a won game has been restarted, so its last steps are not seen
         playing &= ~finished
         charged += playing * 12 * (games.boards.games["length"] - before["length"] - rewards)
         steps += playing * (games.boards.games["steps"] - before["steps"])
