@@ -23,7 +23,7 @@ ACTION = Setting(FORBIDDEN, "", int, (), {})
 
 
 @cache
-def _sections() -> dict[str, type]:
+def _sections() -> dict[str, Any]:
     return {name: kind for name, kind in get_type_hints(LoopSettings).items() if is_dataclass(kind)}
 
 

@@ -47,9 +47,9 @@ def run_wave(shop: Workshop, starts: Positions, origins: list[str | None]) -> li
     return [
         EpisodeResult(
             number,
-            *(record[name] for name in ("succeeded", "steps", "total_reward", "reward_parts")),
-            findings.questions,
-            findings.attributions,
+            **{name: record[name] for name in ("succeeded", "steps", "total_reward", "reward_parts")},
+            questions=findings.questions,
+            attributions=findings.attributions,
         )
         for number, record in zip(numbers, records, strict=True)
     ]
@@ -65,9 +65,9 @@ def _question(shop: Workshop, arena: Arena, games: list[Trajectory]) -> Findings
     # The bare policy's own losses come first: an episode may have been lost to a random move.
     wanted = math.ceil(effort.reflections * count)
     lost = [game for game in games if not game.succeeded]
-    own = shop.unexplained[: wanted if count > 1 else wanted - bool(lost)]
+    own = shop.unexplained[:wanted]
     shop.unexplained = shop.unexplained[len(own) :]
-    questioner.reflect((own + lost)[:wanted])
+    questioner.reflect(own + lost[: max(wanted - len(own), min(wanted, 1))])
     return questioner.findings
 
 

@@ -125,7 +125,7 @@ def _doubtful_steps(
 ) -> list[tuple[Trajectory, list[int]]]:
     """Draw steps at which there was a choice, in proportion to their doubt."""
     weights = np.concatenate([game.notes.doubt * game.notes.had_choice for game in games], dtype=float)
-    count = min(count, np.count_nonzero(weights))
+    count = min(count, int(np.count_nonzero(weights)))
     if count == 0:
         return []
     drawn = np.zeros(len(weights), bool)

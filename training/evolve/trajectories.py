@@ -22,7 +22,7 @@ class Notes(NamedTuple):
         others = positions.allowed()
         others[np.arange(len(actions)), actions] = False
         doubt = 1.0 - probabilities.max(axis=1) + novelty
-        return cls(actions, others.any(axis=1), actions != probabilities.argmax(axis=1), doubt)
+        return cls(actions, others.sum(axis=1) > 0, actions != probabilities.argmax(axis=1), doubt)
 
     @classmethod
     def joined(cls, parts: list["Notes"]) -> "Notes":
@@ -48,7 +48,7 @@ class Trajectory:
         return self.start.along(self.actions, np.asarray(steps, np.int64))
 
     def without_last(self, steps: int) -> "Trajectory":
-        return replace(self, notes=Notes(*(column[: max(len(self) - steps, 1)] for column in self.notes)))
+        return replace(self, notes=Notes._make(column[: max(len(self) - steps, 1)] for column in self.notes))
 
     def is_own_play(self, step: int, memory: int) -> bool:
         """Whether the `memory` moves before `step` were all the policy's own."""

@@ -96,7 +96,7 @@ class World(ABC):
     def unpack(self, packed: Sequence[int]) -> Positions: ...
 
     def efficiency(self, steps: Floats, headway: Floats, succeeded: Flags) -> Floats:
-        return succeeded * np.maximum(1.0 - steps / self.time_limit, 0.0)
+        return np.where(succeeded, np.maximum(1.0 - steps / self.time_limit, 0.0), 0.0)
 
     def attainment(self, efficiency: Floats, measures: Floats) -> Floats:
         """From 0 to 1: what tells two games apart when both were won, or both lost."""

@@ -115,4 +115,5 @@ def _evolve(launch: LoopLaunch, monitor: RunMonitor, signals: Signals) -> Docume
         trainer.conclude(_Concluding(launch, signals.hurry))
     log.info("%s %s at episode %d.", folder, "paused" if ending == "stop" else "finished", trainer.episode)
     stats = trainer.get_stats() | {"greedy_actions": trainer.greedy_actions(), "seed": plan.seed}
-    return stats | {"ended_by": monitor.progress.ending if ending == "stop" else ending}
+    out_of_time = ending == "stop" and monitor.progress.ending == "minutes"
+    return stats | {"ended_by": "minutes" if out_of_time else ending}

@@ -1,0 +1,142 @@
+"""The RL Loop's figures: `uv run python -m scripts.benchmarks.evolve gym|blunders|snake`.
+
+Everything runs on one thread and is timed in the process's own CPU seconds, which a busy machine
+changes little.
+"""
+
+import argparse
+import tempfile
+import time
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+import torch
+
+from rollouts.game.terms import WIN
+from scripts.benchmarks.commands import manage, show
+from training import load_policy
+from training.evolve.settings import AttributionSettings, LoopSettings
+from training.evolve.trainer import AgentTrainer
+from training.learners.contracts import Activity, RunSpec
+from training.learners.evaluation import evaluate_policy, play_unseen_games, report
+from training.learners.opening import open_learner
+from training.learners.statistics import mean_interval
+from training.overrides import resolve
+from training.policies.checkpoints import Checkpoint, write_checkpoint
+
+SIZE, GAMES = 10, 1000
+EXAMPLE = Path(__file__).parents[2] / "docs" / "rl-loop.yaml"
+START_WINS = (0.55, 0.85)  # on 150 games, so that the start is safely within 50% to 90%
+SHORT_ROUNDS = {"bc.episodes_per_train": 1, "bc.budget_rounds": 12}
+
+
+class CpuBudget:
+    def __init__(self, seconds: float) -> None:
+        self._deadline = time.process_time() + seconds
+
+    def stop_requested(self) -> bool:
+        return time.process_time() >= self._deadline
+
+    def report(self, activity: Activity, done: int, total: int) -> None:
+        return None
+
+
+def save(checkpoint: Checkpoint, path: Path) -> Path:
+    with path.open("wb") as file:
+        write_checkpoint(checkpoint, file)
+    return path
+
+
+def make_start(path: Path, seed: int) -> None:
+    """Stop BC at the first round after which the policy wins some of its games, and not nearly all."""
+    learner = open_learner(RunSpec(SIZE, "bc", seed, resolve("fast", SHORT_ROUNDS)))
+    for _ in range(learner.budget_rounds):
+        list(learner.train_round(CpuBudget(np.inf)))
+        if START_WINS[0] <= evaluate_policy(learner.policy, SIZE, 150, seed + 1)["win_rate"] <= START_WINS[1]:
+            save(learner.snapshot(), path)
+            return
+    raise SystemExit("No round of BC gave such a policy; try another seed.")
+
+
+def by_the_loop(method: str, start: Path, folder: Path, seed: int, slices: list[float]) -> Iterator[Path]:
+    """Train for each slice of seconds in turn, and yield the best so far."""
+    settings = LoopSettings(attribution=AttributionSettings(method=method))  # type: ignore[arg-type]
+    settings = replace(settings, training=replace(settings.training, max_episodes=10**6))
+    trainer = AgentTrainer(folder, policy=start, settings=settings, seed=seed)
+    for seconds in slices:
+        ending = trainer.train(CpuBudget(seconds))
+        show({"ended_by": ending} | trainer.get_stats())
+        yield folder / "policies" / "best.pt"
+
+
+def by_ppo(start: Path, folder: Path, seed: int, slices: list[float]) -> Iterator[Path]:
+    """The `fast` recipe's PPO, keeping the best checkpoint by coverage and then by steps."""
+    learner, best = open_learner(RunSpec(SIZE, "ppo", seed, resolve("fast", {})), parent=start), (0.0, 0)
+    for seconds in slices:
+        budget = CpuBudget(seconds)
+        while not budget.stop_requested():
+            list(learner.train_round(budget))
+            summary = learner.evaluate(budget).summary
+            if (rank := (summary.coverage, -summary.steps)) > best:
+                best = rank
+                save(learner.snapshot(), folder / "best.pt")
+        yield folder / "best.pt"
+
+
+ARMS: dict[str, Callable[[Path, Path, int, list[float]], Iterator[Path]]] = {
+    "loop": partial(by_the_loop, "counterfactual"),
+    "ppo": by_ppo,
+    "no-attribution": partial(by_the_loop, "none"),
+}
+
+
+def snake(options: argparse.Namespace, work: Path) -> None:
+    start, seed = options.start or work / "start.pt", options.seeds[0]
+    if not start.exists():
+        make_start(start, seed)
+    before = play_unseen_games(load_policy(start), SIZE, GAMES, seed)
+    show({"arm": "start"} | report(before))
+    slices = (60 * np.diff([0, *options.minutes])).tolist()
+    for arm in options.arms:
+        (work / arm).mkdir()
+        for minutes, best in zip(options.minutes, ARMS[arm](start, work / arm, seed, slices), strict=True):
+            after = play_unseen_games(load_policy(best), SIZE, GAMES, seed)
+            gain = mean_interval((after.endings == WIN).astype(float) - (before.endings == WIN))
+            show({"arm": arm, "minutes": minutes, "win_rate_gain_interval": gain} | report(after))
+
+
+def gym(options: argparse.Namespace, work: Path) -> None:
+    for env in ("Taxi", "CliffWalking"):
+        for seed in options.seeds:
+            finished = manage(work, f"evolve --env {env} --config {EXAMPLE} --seed {seed}")
+            names = ("world", "seed", "success_rate_before", "success_rate", "episodes", "best_episode")
+            show({name: finished.output[name] for name in names} | finished.costs())
+
+
+def blunders(options: argparse.Namespace, work: Path) -> None:
+    from tests.training.evolve.blunders import count_ranked_first
+
+    for fatal in (True, False):
+        found = count_ranked_first(SIZE, 100, options.seeds[0], fatal=fatal)
+        show({"fatal_whatever_the_foods": fatal, "games": 100, "ranked_first": found})
+
+
+def main() -> None:
+    parts = {"gym": gym, "blunders": blunders, "snake": snake}
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("part", choices=parts)
+    parser.add_argument("--seeds", type=int, nargs="+", default=[0, 1, 2], help="only `gym` uses them all")
+    parser.add_argument("--arms", nargs="*", default=list(ARMS), choices=ARMS)
+    parser.add_argument("--minutes", type=float, nargs="+", default=[3, 10], help="at which an arm is scored")
+    parser.add_argument("--start", type=Path, help="the checkpoint to start from; made there if missing")
+    options = parser.parse_args()
+    torch.set_num_threads(1)
+    with tempfile.TemporaryDirectory() as work:
+        parts[options.part](options, Path(work))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,48 @@
+from playwright.sync_api import expect
+
+from tests.training.evolve.games import store_a_lost_game
+
+QUICK = "rl_loop: {effort: {eval_games: 4, held_out_games: 8}, training: {eval_interval: 5, patience: 9999}}"
+
+
+def test_the_player_marks_the_move_that_lost_a_game_and_plays_the_alternative(user, mock_server, settings):
+    settings.SNAKE_DATA_DIR = mock_server.data_dir
+    rollout_id, fatal_step = store_a_lost_game()
+    page = user.open(f"/rollouts/{rollout_id}?stage_id=10&phase=bc&source=manual&step=0")
+
+    user.press("为什么输了？")
+    expect(user.card("为什么输了？")).to_contain_text(f"关键一步：step {fatal_step}直行会撞墙。")
+    timeline = page.get_by_role("slider")
+    expect(timeline).to_have_value(str(fatal_step))
+    played, instead = page.get_by_role("figure").all()
+    expect(played).to_contain_text("实际：直行")
+    expect(instead).to_contain_text("改为")
+    user.check_accessibility()
+
+    timeline.fill(str(fatal_step + 1))
+    expect(played.get_by_role("status")).to_contain_text("墙")
+    expect(instead.get_by_role("status")).to_be_empty()
+    user.press(f"关键一步：step {fatal_step}")
+    expect(timeline).to_have_value(str(fatal_step))
+
+
+def test_a_run_is_started_stopped_and_resumed_from_the_console(user, server):
+    page = user.open("/evolve")
+    user.press("开始运行")
+    user.press("Gymnasium 环境")
+    page.get_by_label("起点").fill("CliffWalking")
+    page.get_by_label("配置").fill(QUICK)
+    page.get_by_role("dialog").get_by_role("button", name="开始运行").click()
+
+    user.sees("RL Loop 运行中")
+    user.sees("Why was this game lost?")
+    assert server.request("POST", "stages/10/bc/start").json()["error"]["reason"] == "slot_busy"
+    user.check_accessibility()
+    user.press("停止")
+    user.sees("已暂停")
+
+    page.reload()
+    user.press("继续")
+    user.press("停止")
+    user.sees("已暂停")
+    assert server.stage(10)["status"] == "not_started"

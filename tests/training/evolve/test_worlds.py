@@ -1,0 +1,151 @@
+import gymnasium
+import numpy as np
+import pytest
+
+from rollouts.game.positions import boards_from_states
+from rollouts.game.terms import LEFT, RIGHT, STRAIGHT, Rules
+from rollouts.game.views.ahead import AHEAD
+from stages.errors import BadParameter
+from tests.training.evolve import environments
+from tests.training.evolve.environments import GAMBLE, Corridor
+from training.evolve.curiosity import Curiosity
+from training.evolve.playing import Arena
+from training.evolve.selectors import EpsilonGreedy, Turn
+from training.evolve.settings import Environment
+from training.evolve.worlds.opening import open_environment
+from training.evolve.worlds.snake import SnakePositions, SnakeWorld
+from training.evolve.worlds.table import TableWorld
+
+RULES = Rules(6, 2048)
+
+
+def world_of(source, **settings):
+    return open_environment(source, Environment(**settings))
+
+
+def snake_at(snake, food, heading):
+    state = {"size": 6, "snake": snake, "food": food, "dir": heading}
+    return SnakePositions(boards_from_states(RULES, [state]), AHEAD, cap_saves=False)
+
+
+def follow(world, positions, moves, limit=None):
+    arena = Arena(
+        world, lambda live: np.ones((1, len(world.action_names))), Curiosity(len(world.action_names))
+    )
+    return arena.play(positions, lambda turn: np.array([moves[turn.step]]), limit)
+
+
+@pytest.mark.parametrize(
+    ("source", "cause"),
+    [
+        ("Pendulum-v1", "actions are not discrete"),
+        ("NoSuchWorld-v0", "NameNotFound"),
+        (environments.Pictures(), r"neither discrete nor flat.*\(8, 8\)"),
+        (environments.HoldsALock(), "cannot be copied"),
+        (environments.RebuiltWhenCopied(), "cannot be copied"),
+        (environments.GlobalChance(), "np_random"),
+    ],
+)
+def test_an_unsuitable_environment_is_refused_with_the_cause(source, cause):
+    with pytest.raises(BadParameter, match=cause):
+        world_of(source)
+
+
+@pytest.mark.parametrize("name", ["Taxi", "CliffWalking"])
+def test_the_table_plays_as_the_real_environment_does(name):
+    table, random = world_of(name), np.random.default_rng(0)
+    assert isinstance(table, TableWorld)
+    fast, real = table.start(np.arange(8)), table.referee.start(np.arange(8))
+    for step in range(60):
+        actions = random.integers(len(table.action_names), size=8)
+        np.testing.assert_equal(fast.step(actions, step == 59), real.step(actions, step == 59))
+        np.testing.assert_equal((fast.observe(), fast.allowed()), (real.observe(), real.allowed()))
+
+
+def test_the_table_keeps_the_odds_of_a_slippery_world():
+    positions = world_of("FrozenLake-v1").start(np.zeros(1, int)).copies(np.zeros(3000, int))
+    positions.reseed(np.arange(3000))
+    positions.step(np.ones(3000, int), overtime=False)
+    assert np.bincount(positions.observe())[[0, 1, 4]] / 3000 == pytest.approx([1 / 3] * 3, abs=0.03)
+
+
+def test_a_wrapped_grid_world_is_copied_since_its_table_may_lie():
+    wrapped = gymnasium.wrappers.TransformReward(gymnasium.make("FrozenLake-v1"), lambda reward: -reward)
+    assert not isinstance(world_of(wrapped), TableWorld)
+
+
+def test_copies_part_ways_when_reseeded_and_agree_on_equal_seeds():
+    copies = world_of(Corridor()).start(np.array([0])).copies(np.zeros(40, int))
+    copies.reseed(np.tile(np.arange(20), 2))
+    won = copies.step(np.full(40, GAMBLE), overtime=False).succeeded
+    assert 0 < won.sum() < 40
+    assert (won[:20] == won[20:]).all()
+
+
+@pytest.mark.parametrize("name", ["snake", "FrozenLake8x8-v1", "CartPole-v1"])
+def test_a_packed_position_goes_on_as_the_original(name):
+    world, actions = (
+        SnakeWorld(Rules(20, 2048), AHEAD) if name == "snake" else world_of(name),
+        np.array([0, 1]),
+    )
+    start = world.start(np.array([3]))
+    start.reseed(np.array([9]))
+    original = start.along(actions, np.array([2]))
+    restored = world.unpack(original.pack(0))
+    for action in actions:
+        start.step(np.array([action]), overtime=False)
+    for positions in (start, original, restored):
+        positions.step(actions[1:], overtime=False)
+    np.testing.assert_equal(restored.observe(), start.observe())
+    assert restored.pack(0) == original.pack(0) == start.pack(0)
+
+
+def test_cliff_walking_gets_a_time_limit_and_succeeds_at_its_goal():
+    world = world_of("CliffWalking")
+    to_the_goal = follow(world, world.start(np.array([0])), [0, *[1] * 11, 2])
+    for_ever = follow(world, world.start(np.array([0])), [0] * 200)
+    assert (to_the_goal.succeeded[0], to_the_goal.steps[0]) == (True, 13)
+    assert (for_ever.succeeded[0], for_ever.steps[0]) == (False, 200)
+
+
+@pytest.mark.parametrize(("test", "expected"), [("auto", False), ("terminated", True), ("survived", False)])
+def test_success_is_the_configured_test_of_the_ending(test, expected):
+    world = world_of(Corridor(), success=test)
+    assert follow(world, world.start(np.array([0])), [environments.QUIT]).succeeded[0] == expected
+
+
+def test_a_random_move_is_never_a_forbidden_or_a_masked_one():
+    world = world_of("Taxi", forbidden_actions=(0,))
+    positions = world.start(np.arange(200))
+    select = EpsilonGreedy(np.ones(200), 0.1, Curiosity(6), np.random.default_rng(0))
+    actions = select(Turn(positions, np.eye(6)[[0] * 200], np.arange(200), 0))
+    masks = [world.referee.env.action_mask(state) for state in positions.observe()]
+    assert all(mask[action] for mask, action in zip(masks, actions, strict=True))
+    assert {1, 2, 3} <= set(actions) <= {1, 2, 3, 4}
+
+
+def test_curiosity_turns_an_undecided_policy_to_the_move_it_has_not_tried():
+    positions = world_of(Corridor()).start(np.array([0]))
+    select = EpsilonGreedy(np.zeros(1), 0.1, Curiosity(3), np.random.default_rng(0))
+    turn = Turn(positions, np.full((1, 3), 1 / 3), np.arange(1), 0)
+    assert [select(turn)[0] for _ in range(4)] == [0, 1, 2, 0]
+
+
+def test_the_snake_filter_rules_out_the_moves_that_die_at_once():
+    in_the_corner = snake_at([[5, 0], [4, 0]], [0, 5], "R")
+    assert in_the_corner.allowed().tolist() == [[False, False, True]]
+
+
+def test_snake_quality_is_the_share_of_free_cells_in_reach():
+    wall = [[1, 4], [1, 3], [1, 2], [1, 1], [1, 0], [2, 0], [3, 0]]
+    assert snake_at(wall, [1, 5], "D").step(np.array([STRAIGHT]), False).quality[0] == 1.0
+    shut_in = [[0, 4], [0, 5], [1, 5], *wall[:5], [2, 0]]
+    assert snake_at(shut_in, [0, 3], "U").step(np.array([STRAIGHT]), False).quality[0] == pytest.approx(
+        3 / 26
+    )
+
+
+def test_snake_efficiency_is_the_shortest_distance_over_the_steps_taken():
+    detour = [LEFT, RIGHT, STRAIGHT, RIGHT]
+    results = follow(SnakeWorld(RULES, AHEAD), snake_at([[2, 2], [1, 2]], [4, 2], "R"), detour, limit=1)
+    assert results.parts[0].tolist() == pytest.approx([1, 1, 2 / 4, 0, 1])
