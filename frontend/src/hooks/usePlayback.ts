@@ -72,5 +72,5 @@ export function usePlayback(lastStep: number, initial: Partial<State> = {}, fram
     return runClock(STEPS_PER_SECOND * state.speed, frameMs, advance);
   }, [state.playing, state.speed, frameMs]);
   const controls = useMemo(() => controlsOver(change, lastStep), [lastStep]);
-  return { ...state, ...controls, lastStep };
+  return { ...settled(state, lastStep), ...controls, lastStep };
 }

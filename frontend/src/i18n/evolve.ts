@@ -10,7 +10,8 @@ const en = {
   run: (run: number) => `Run ${run}`,
   runs: "Runs",
   none: "No runs yet",
-  noneHelp: "Start from a checkpoint that still loses some games, or from nothing on a Gymnasium environment.",
+  noneHelp:
+    "Start from a checkpoint that still loses some games, or from nothing on a Gymnasium environment.",
   start: "Start a run",
   startHelp: "It holds the one training slot, and leaves the BC and PPO states as they are.",
   kind: "What to train",
@@ -69,7 +70,8 @@ const en = {
     causes: {
       wall: () => "hits the wall.",
       body: () => "runs into the body.",
-      trap: (facts: Features) => `shuts the head in with ${facts.reachable_cells} of the ${facts.free_cells} free cells.`,
+      trap: (facts: Features) =>
+        `shuts the head in with ${facts.reachable_cells} of the ${facts.free_cells} free cells.`,
       circling: (facts: Features) => `goes on circling, ${facts.steps_since_food} steps after the last food.`,
       worse: () => "leads where the policy does not find its way out.",
     },

@@ -42,6 +42,12 @@ export const ZH_REASONS: Record<string, string> = {
   job_interrupted: "生成任务被中断",
   job_failed: "生成任务出错",
   job_lost: "生成任务的进程已退出",
+  not_lost: "这局并非因死亡而结束",
+  not_replayable: "这局无法根据种子和轨迹重现",
+  unknown_run: "该 RL Loop 运行不存在",
+  run_finished: "该运行已完成，可从它的结果开始新的运行",
+  loop_disabled: "配置中 rl_loop.enabled 为 false",
+  unsuitable_environment: "该环境不适用",
   internal_error: "后端内部错误",
 };
 
@@ -55,6 +61,7 @@ export const NAMES_A_DETAIL = [
   "storage_failed",
   "write_failed",
   "bad_setting",
+  "unsuitable_environment",
   "bad_parameter",
   "job_failed",
   "internal_error",

@@ -7,6 +7,7 @@ import { Button } from "@/components/ui/Button";
 import { useBackend } from "@/hooks/useBackend";
 import { useToasts } from "@/hooks/useToasts";
 import { useMessages } from "@/i18n/language";
+import { LoopBanner } from "./LoopBanner";
 
 function ErrorBar() {
   const t = useMessages();
@@ -52,5 +53,12 @@ export function Banners() {
   const { down, stages } = useBackend();
   if (down) return <ErrorBar />;
   const runs = stages.data?.filter(({ probe }) => probe.effective_training || probe.stale_running);
-  return runs?.map((stage) => <RunBanner key={stage.stage_id} stage={stage} />);
+  return (
+    <>
+      {runs?.map((stage) => (
+        <RunBanner key={stage.stage_id} stage={stage} />
+      ))}
+      <LoopBanner />
+    </>
+  );
 }

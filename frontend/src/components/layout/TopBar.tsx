@@ -1,5 +1,6 @@
-import { Languages, Layers, Moon, Save, Sun } from "lucide-react";
+import { Languages, Layers, Moon, Repeat2, Save, Sun } from "lucide-react";
 import { Link, useLocation, useMatch } from "react-router";
+import { loopLink } from "@/api/evolve";
 import { checkpointsLink } from "@/api/links";
 import { Button, IconButton } from "@/components/ui/Button";
 import { useTheme } from "@/hooks/useTheme";
@@ -21,6 +22,10 @@ function Navigation() {
       <Link to={checkpointsLink(stageId)} aria-current={pathname === "/checkpoints" && "page"}>
         <Save />
         {t.checkpoints}
+      </Link>
+      <Link to={loopLink()} aria-current={pathname.startsWith(loopLink()) && "page"}>
+        <Repeat2 />
+        RL Loop
       </Link>
     </nav>
   );

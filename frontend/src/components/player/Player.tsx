@@ -15,10 +15,17 @@ import { Transport } from "./Transport";
 import { ViewOptions } from "./ViewOptions";
 import "./player.css";
 
+/** A second game on the same timeline, and what to call the two. */
+export interface Pair {
+  other: Replay;
+  names: readonly [string, string];
+}
+
 interface PlayerProps {
   replay: Replay;
   playback: Playback;
   marks?: readonly Mark[];
+  pair?: Pair;
   /** Cards about the game, shown beside the board. */
   children?: ReactNode;
 }
@@ -28,12 +35,25 @@ function keepFocus(event: MouseEvent): void {
   if ((event.target as Element).closest("button")) event.preventDefault();
 }
 
-function Screen({ replay, playback, marks, view }: PlayerProps & { view: View }) {
+function Screen({ replay, playback, marks, pair, view }: PlayerProps & { view: View }) {
   const t = useMessages().player;
-  const replays = useMemo(() => [replay], [replay]);
+  const other = pair?.other;
+  const replays = useMemo(() => (other ? [replay, other] : [replay]), [replay, other]);
+  const boardOf = (game: Replay) => <BoardView replay={game} step={playback.step} view={view} />;
   return (
     <section className="card player-screen" aria-label={t.title}>
-      <BoardView replay={replay} step={playback.step} view={view} />
+      {pair ? (
+        <div className="player-pair">
+          {replays.map((game, index) => (
+            <figure key={index}>
+              <figcaption>{pair.names[index]}</figcaption>
+              {boardOf(game)}
+            </figure>
+          ))}
+        </div>
+      ) : (
+        boardOf(replay)
+      )}
       <Timeline playback={playback} replays={replays} marks={marks} />
     </section>
   );
@@ -54,13 +74,13 @@ function Controls({ replay, playback }: PlayerProps) {
   );
 }
 
-export function Player({ replay, playback, marks, children }: PlayerProps) {
+export function Player({ replay, playback, marks, pair, children }: PlayerProps) {
   const t = useMessages().player;
   const [view, setView] = useState<View>({ zoom: 1, labels: "cells" });
   usePlayerKeys(playback, replay);
   return (
     <div className="player" onMouseDown={keepFocus}>
-      <Screen replay={replay} playback={playback} marks={marks} view={view} />
+      <Screen replay={replay} playback={playback} marks={marks} pair={pair} view={view} />
       <Controls replay={replay} playback={playback} />
       <div className="stack player-facts">
         {children}

@@ -63,13 +63,17 @@ export function Curves({ metrics }: Pick<LoopDetail, "metrics">) {
   const t = useLoopMessages();
   const [view, setView] = useState<(typeof VIEWS)[number]>("outcome");
   const choice = (
-    <Segmented label={t.curves} options={VIEWS} value={view} onChange={setView} nameOf={(one) => t.views[one]} />
+    <Segmented
+      label={t.curves}
+      options={VIEWS}
+      value={view}
+      onChange={setView}
+      nameOf={(one) => t.views[one]}
+    />
   );
   return (
     <Card title={t.curves} aside={choice}>
-      <div className="loop-chart">
-        <LineChart samples={metrics} series={SERIES[view]} />
-      </div>
+      <LineChart samples={metrics} series={SERIES[view]} />
     </Card>
   );
 }

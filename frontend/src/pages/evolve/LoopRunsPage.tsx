@@ -21,7 +21,10 @@ function useColumns(): Column<LoopRun>[] {
   const t = useLoopMessages();
   return [
     { name: t.runs, cell: ({ run }) => <Link to={loopLink(run)}>{t.run(run)}</Link> },
-    { name: t.fields.source, cell: ({ policy, env }) => <span className="mono">{policy ?? env ?? NO_VALUE}</span> },
+    {
+      name: t.fields.source,
+      cell: ({ policy, env }) => <span className="mono">{policy ?? env ?? NO_VALUE}</span>,
+    },
     { name: t.fields.status, cell: ({ status }) => <LoopBadge status={status} /> },
     { name: t.fields.episodes, cell: ({ stats }) => formatCount(stats?.episodes), end: true },
     { name: t.fields.before, cell: ({ stats }) => <Coverage share={stats?.unseen_rate_before} /> },

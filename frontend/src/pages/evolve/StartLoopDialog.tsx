@@ -58,7 +58,12 @@ function useStart() {
   });
 }
 
-function TextField({ label, name, form, change }: FieldsProps & { label: string; name: "env" | "seed" | "config" }) {
+function TextField({
+  label,
+  name,
+  form,
+  change,
+}: FieldsProps & { label: string; name: "env" | "seed" | "config" }) {
   const id = useId();
   const onChange = ({ target }: ChangeEvent<{ value: string }>) => change({ [name]: target.value });
   const shared = { id, value: form[name], onChange, spellCheck: false, autoComplete: "off" };
@@ -80,7 +85,12 @@ function Source(props: FieldsProps) {
   if (form.kind === "env") return <TextField label={t.fields.source} name="env" {...props} />;
   if (policies.length === 0) return <p className="muted">{t.noCheckpoint}</p>;
   return (
-    <Select label={t.fields.source} options={policies} value={form.policy} onChange={(policy) => change({ policy })} />
+    <Select
+      label={t.fields.source}
+      options={policies}
+      value={form.policy}
+      onChange={(policy) => change({ policy })}
+    />
   );
 }
 
@@ -109,7 +119,14 @@ export function StartLoopDialog({ onClose }: { onClose: () => void }) {
   const explain = useExplain();
   const policies = usePolicies();
   const [changes, setChanges] = useState<Partial<Form>>({});
-  const form: Form = { kind: "policy", policy: policies[0] ?? "", env: "Taxi", seed: "0", config: "", ...changes };
+  const form: Form = {
+    kind: "policy",
+    policy: policies[0] ?? "",
+    env: "Taxi",
+    seed: "0",
+    config: "",
+    ...changes,
+  };
   const { mutate, isPending, error } = useStart();
   const refusal = form.kind === "policy" && !form.policy ? t.noCheckpoint : undefined;
   return (

@@ -7,13 +7,18 @@ import { Button } from "@/components/ui/Button";
 import { Card } from "@/components/ui/Card";
 import { Fact, Facts } from "@/components/ui/Facts";
 import { Notice } from "@/components/ui/Notice";
-import type { Replay } from "@/game/types";
+import type { EndReason, Replay } from "@/game/types";
 import type { Game } from "@/hooks/queries";
 import { useToasts } from "@/hooks/useToasts";
 import { useMessages } from "@/i18n/language";
 import { formatBoard, formatCount, formatPercent, formatReward } from "@/lib/format";
 import { RolloutHeader } from "./RolloutHeader";
 import { useLinkedPlayback } from "./useLinkedPlayback";
+import { useComparison } from "./why/useComparison";
+import { useExplanation } from "./why/useExplanation";
+import { WhyButton, WhyCard } from "./why/WhyCard";
+
+const DEATHS: readonly (EndReason | null)[] = ["wall", "body", "starved"];
 
 function CopyLink({ path }: { path: string }) {
   const t = useMessages().player;
@@ -55,18 +60,24 @@ function Summary({ game: { meta, summary }, replay }: { game: Game; replay: Repl
 
 export function GameView({ game, replay, retry }: { game: Game; replay: Replay; retry: ReactNode }) {
   const t = useMessages().player;
-  const playback = useLinkedPlayback(replay.moves.length);
+  const why = useExplanation(game.address);
+  const playback = useLinkedPlayback(Math.max(replay.moves.length, why.alternative?.moves.length ?? 0));
+  const { pair, marks, watch } = useComparison(why, playback);
   return (
     <>
       <RolloutHeader address={game.address}>
-        <CopyLink path={rolloutLink(game.address, playback.step)} />
+        <div className="row">
+          {DEATHS.includes(replay.endReason) && <WhyButton why={why} />}
+          <CopyLink path={rolloutLink(game.address, playback.step)} />
+        </div>
       </RolloutHeader>
       {!replay.complete && (
         <Notice tone="danger" title={t.incomplete} action={retry}>
           {t.incompleteAt(formatCount(replay.moves.length))}
         </Notice>
       )}
-      <Player replay={replay} playback={playback}>
+      <Player replay={replay} playback={playback} marks={marks} pair={pair}>
+        <WhyCard why={why} onWatch={watch} />
         <Summary game={game} replay={replay} />
       </Player>
     </>

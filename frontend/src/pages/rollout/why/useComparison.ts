@@ -18,7 +18,9 @@ export function useComparison({ explanation, alternative }: Why, playback: Playb
     playback.seek(step);
   };
   const arrive = useEffectEvent(rest);
-  useEffect(() => move && arrive(move.step), [move]);
+  useEffect(() => {
+    if (move) arrive(move.step);
+  }, [move]);
   if (!move || !alternative) return { watch: () => undefined };
   const pair: Pair = {
     other: alternative,

@@ -16,11 +16,15 @@ export function useExplanation(address: RolloutAddress) {
     enabled: jobId !== undefined,
     gcTime: 0,
     staleTime: Infinity,
-    refetchInterval: ({ state }) => !(state.error || state.data?.explanation || state.data?.job.error) && POLL_MS,
+    refetchInterval: ({ state }) =>
+      !(state.error || state.data?.explanation || state.data?.job.error) && POLL_MS,
   });
   const explanation = data?.explanation ?? null;
   const failure = request.error ?? error ?? data?.job.error ?? null;
-  const alternative = useMemo(() => explanation?.alternative && openReplay(explanation.alternative), [explanation]);
+  const alternative = useMemo(
+    () => explanation?.alternative && openReplay(explanation.alternative),
+    [explanation],
+  );
   return {
     ask: () => request.mutate(),
     close: request.reset,
