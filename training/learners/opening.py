@@ -14,7 +14,7 @@ from training.learners.contracts import RunSpec, Unwatched
 from training.learners.ppo.learner import PpoLearner
 from training.learners.teacher_games import play_teacher_games, staggered_starts
 from training.policies.checkpoints import Checkpoint, read_checkpoint
-from training.policies.devices import choose_device
+from training.policies.devices import choose_device, make_repeatable
 from training.policies.networks.base import Network
 from training.policies.networks.registry import ARCHITECTURES
 
@@ -30,6 +30,7 @@ def open_learner(spec: RunSpec, *, parent: Path | None = None, resume: Path | No
     random = np.random.default_rng([spec.seed, spec.size, list(LEARNERS).index(spec.phase)])
     architecture = ARCHITECTURES[spec.settings.snake.network]
     device = choose_device(spec.settings.snake.device, architecture, spec.size)
+    make_repeatable(device)
     torch.manual_seed(int(random.integers(2**63)))
     network = Network(architecture)
     if checkpoint:

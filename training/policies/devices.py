@@ -48,6 +48,13 @@ def choose_device(first: str, architecture: Architecture, size: int) -> torch.de
     return torch.device("cpu")
 
 
+def make_repeatable(device: torch.device) -> None:
+    """Rule out the CUDA kernels whose backward passes add in no fixed order."""
+    if device.type == "cuda":
+        torch.backends.cudnn.deterministic = True
+        torch.backends.cuda.enable_mem_efficient_sdp(False)
+
+
 def micro_batch_for(architecture: Architecture, size: int, device: torch.device) -> int:
     if device.type == "cuda":
         # The total, not what is free now: the split changes the rounding, and a seed must repeat.

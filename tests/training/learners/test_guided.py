@@ -32,7 +32,7 @@ def test_routes_follow_the_one_way_streets():
 
 
 def test_the_charges_add_up_to_the_steps_of_a_game_less_its_luck():
-    games = guided_games(1000)
+    games = guided_games(1000, skip_forced_share=0)
     first_route = survey(games.boards, TREE).to_food
     playing, charged, steps = np.ones(1000, bool), np.zeros(1000), np.zeros(1000)
     while playing.any():
@@ -42,7 +42,7 @@ def test_the_charges_add_up_to_the_steps_of_a_game_less_its_luck():
         playing &= ~finished
         charged += playing * 12 * (games.boards.games["length"] - before["length"] - rewards)
         steps += playing * (games.boards.games["steps"] - before["steps"])
-    assert (charged + first_route).mean() == pytest.approx(steps.mean(), rel=0.02)
+    assert (charged + first_route).mean() == pytest.approx(steps.mean(), rel=0.01)
     assert charged.std() < 0.7 * steps.std()
 
 
