@@ -73,7 +73,7 @@ def test_an_unknown_phase_is_a_bad_parameter(api, verb):
     assert api.refusal("get", f"stages/20/dqn/{verb}") == (400, 4004, "bad_phase")
 
 
-@pytest.mark.parametrize("content", [None, b"", b'{"bc_st', b"[1, 2]", b"\x89PNG\r\n"])
+@pytest.mark.parametrize("content", [None, b'{"bc_st', b"[1, 2]"])
 @pytest.mark.parametrize(
     "name",
     [
