@@ -90,7 +90,8 @@ def store_set(
     """Make `games` the checkpoint's set. If that was trimmed meanwhile, they stay until the next set."""
     occasion = Occasion(folder, "manual", int(checkpoint_id), now_ms())
     documents = sets.record_all(games, occasion)
-    summary = {"eval_id": checkpoint_id, "created_at_ms": occasion.created_at_ms, **sets.summarize(games)}
+    figures = sets.summarize([document["summary"] for document in documents])
+    summary = {"eval_id": checkpoint_id, "created_at_ms": occasion.created_at_ms, **figures}
     with state_lock():
         if not has_begun(folder) or run_facts(folder).get("run_id") != run_id:
             raise StateConflict("phase_was_reset", f"{folder} was reset while the games were being played.")

@@ -29,14 +29,15 @@ def record_all(games: list[PlayedGame], occasion: Occasion) -> list[Document]:
     return [recording.record(game, occasion, number) for number, game in enumerate(games, start=1)]
 
 
-def summarize(games: list[PlayedGame]) -> Document:
+def summarize(games: list[Document]) -> Document:
+    """A set's summary, from the summaries or the index entries of its games."""
     return {
-        "coverage": fmean(game.coverage for game in games),
-        "steps": round(fmean(game.steps for game in games)),
-        "length_max": max(game.length for game in games),
-        "reward_total": fmean(game.reward_total for game in games),
+        "coverage": fmean(game["coverage"] for game in games),
+        "steps": round(fmean(game["steps"] for game in games)),
+        "length_max": max(game["length_max"] for game in games),
+        "reward_total": fmean(game["reward_total"] for game in games),
         "games": len(games),
-        "wins": sum(game.end_reason == "win" for game in games),
+        "wins": sum(game.get("end_reason") == "win" for game in games),
     }
 
 

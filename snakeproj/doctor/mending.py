@@ -2,7 +2,6 @@
 
 from dataclasses import replace
 from pathlib import Path
-from statistics import fmean
 from types import ModuleType
 
 import orjson
@@ -51,10 +50,7 @@ def restore_summary(folder: PhaseFolder, path: Path) -> None:
     if score:
         files.write_json(path, {"eval_id": score.pop("id"), "steps": score.pop("step_count"), **score})
     elif games:
-        mean = {name: fmean(game[name] for game in games) for name in ("coverage", "steps", "reward_total")}
-        counts = {"games": len(games), "wins": sum(game.get("end_reason") == "win" for game in games)}
-        longest = max(game["length_max"] for game in games)
-        files.write_json(path, {**mean, **counts, "steps": round(mean["steps"]), "length_max": longest})
+        files.write_json(path, sets.summarize(games))
 
 
 def drop_bad_lines(path: Path, shape: Shape) -> None:
