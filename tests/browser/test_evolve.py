@@ -45,4 +45,4 @@ def test_a_run_is_started_stopped_and_resumed_from_the_console(user, server):
     user.press("继续")
     user.press("停止")
     user.sees("已暂停")
-    assert server.stage(10)["status"] == "not_started"
+    assert server.stage(10)["bc_status"] == "not_started"

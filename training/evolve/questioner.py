@@ -44,7 +44,7 @@ class Questioner:
         found = attribute(self._world, game, step, trial)
         better = -found.contribution * found.confidence * self.sharpness >= LEAST_PREFERENCE
         taken, other = (self._world.action_names[action] for action in (found.action, found.alternative))
-        question = f"What if another action than {taken} is taken at step {step}?"
+        question = f"What if step {step} had not been {taken}?"
         answer = (
             f"{other.capitalize()} does better. {found.reason}" if better else "No other action does better."
         )

@@ -1,7 +1,6 @@
-import type { Attribution } from "@/api/evolve";
 import { useLanguage } from "./language";
 
-type Features = Attribution["features"];
+type Features = Record<string, number>;
 
 const en = {
   title: "RL Loop",
