@@ -29,13 +29,15 @@ class Finished:
         }
 
 
-def manage(data: Path, command: str, settings: Mapping[str, object] | None = None) -> Finished:
+def launch(data: Path, command: str, settings: Mapping[str, object] | None = None) -> subprocess.Popen[bytes]:
     flags = [f"--set={key}={value}" for key, value in (settings or {}).items()]
     arguments = [sys.executable, str(MANAGE), *command.split(), *flags, "--json"]
+    return subprocess.Popen(arguments, stdout=subprocess.PIPE, env=os.environ | {"SNAKE_DATA_DIR": str(data)})
+
+
+def manage(data: Path, command: str, settings: Mapping[str, object] | None = None) -> Finished:
     began = time.perf_counter()
-    with subprocess.Popen(
-        arguments, stdout=subprocess.PIPE, env=os.environ | {"SNAKE_DATA_DIR": str(data)}
-    ) as child:
+    with launch(data, command, settings) as child:
         output = child.stdout.read() if child.stdout else b""
         _, status, usage = os.wait4(child.pid, 0)
     if status:
