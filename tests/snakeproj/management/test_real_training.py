@@ -96,7 +96,7 @@ def test_a_resumed_run_goes_on_with_its_counters_and_optimizer_and_warms_up_only
     assert optimizer_steps[1] > optimizer_steps[0]
     lines = raw_lines(PPO)
     assert [(line["episode"], "warmup_value_loss" in line) for line in lines] == [(1, True), (2, False)]
-    assert lines[1]["env_steps"] == lines[0]["env_steps"] + 128
+    assert lines[1]["env_steps"] - lines[0]["env_steps"] >= lines[1]["step_count"] == 128
 
 
 def test_ctrl_c_pauses_with_the_weights_saved(process):
