@@ -46,6 +46,12 @@ def manage(data: Path, command: str, settings: Mapping[str, object] | None = Non
     return Finished(json.loads(output), time.perf_counter() - began, usage.ru_utime + usage.ru_stime, peak)
 
 
+def reach_last_phase(data: Path) -> None:
+    """Take `standard` to the start of Stage 30's PPO, with no training."""
+    manage(data, "train --stage 10,20,30 --rounds 0", {"bc.eval_max_steps": 1, "ppo.eval_max_steps": 1})
+    manage(data, "stage reset 30 --yes")
+
+
 def metrics(data: Path, size: int, phase: str) -> list[dict[str, Any]]:
     lines = (data / "stages" / str(size) / phase / "metrics" / "episodes.jsonl").read_text().splitlines()
     return [json.loads(line) for line in lines]

@@ -1,14 +1,13 @@
-"""What the `standard` recipe costs: `uv run scripts/benchmarks/standard.py memory|first-eval|stop|bc`."""
+"""What the `standard` recipe costs: `uv run scripts/benchmarks/standard.py memory|first-eval|bc`."""
 
 import argparse
 import tempfile
-import time
 from pathlib import Path
 
 import torch
 
 from rollouts.game.terms import RIGHT
-from scripts.benchmarks.commands import best_checkpoint, launch, manage, metrics, show
+from scripts.benchmarks.commands import best_checkpoint, manage, metrics, reach_last_phase, show
 from training.policies.checkpoints import read_checkpoint, write_checkpoint
 
 FULL_BATCH = 2048
@@ -39,19 +38,15 @@ def memory(data: Path) -> None:
             )
 
 
-def _reach_last_phase(data: Path) -> None:
-    manage(data, "train --stage 10,20,30 --rounds 0", {"bc.eval_max_steps": 1, "ppo.eval_max_steps": 1})
-
-
 def first_eval(data: Path) -> None:
     """The time from the command to Stage 30's first PPO eval, at its worst: five games that reach the cap."""
-    _reach_last_phase(data)
+    reach_last_phase(data)
     for name in ("untrained", "circling"):
-        manage(data, "stage reset 30 --yes")
         if name == "circling":
             _make_circle(best_checkpoint(data, 30, "bc"))
         run = manage(data, "train --stage 30 --phase ppo --rounds 0")
         show({"policy": name, "steps_a_game": run.output["phases"][0]["best"]["step_count"]} | run.costs())
+        manage(data, "stage reset 30 --yes")
 
 
 def _make_circle(path: Path) -> None:
@@ -59,30 +54,6 @@ def _make_circle(path: Path) -> None:
     checkpoint["weights"]["policy_head.bias"] = 1000.0 * torch.eye(3)[RIGHT]
     with path.open("wb") as file:
         write_checkpoint(checkpoint, file)
-
-
-def stop(data: Path) -> None:
-    """The time from SIGTERM to saved weights, in the heaviest work there is: a PPO update on Stage 30."""
-    _reach_last_phase(data)
-    manage(data, "stage reset 30 --yes")
-    short_rounds = ONE_STEP | {"ppo.rollout_steps": 16, "ppo.epochs": 2, "ppo.eval_max_steps": 1}
-    saved = data / "stages" / "30" / "ppo" / "checkpoints" / "latest"
-    for episode, delay in ((1, 2.0), (3, 2.7), (5, 3.4)):
-        with launch(data, "train --stage 30 --phase ppo", short_rounds) as run:
-            _wait_for(saved / f"{episode:09}.pt")
-            time.sleep(delay)
-            run.terminate()
-            seconds = _wait_for(saved / f"{episode + 1:09}.pt")
-        show({"seconds_to_save": round(seconds, 2), "partial": metrics(data, 30, "ppo")[-1].get("partial")})
-
-
-def _wait_for(path: Path, patience: float = 300) -> float:
-    began = time.perf_counter()
-    while not path.exists():
-        if time.perf_counter() - began > patience:
-            raise SystemExit(f"{path.name} was never saved.")
-        time.sleep(0.01)
-    return time.perf_counter() - began
 
 
 def behaviour_cloning(data: Path, minutes: float, games: int) -> None:
@@ -103,7 +74,7 @@ def behaviour_cloning(data: Path, minutes: float, games: int) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("part", choices=["memory", "first-eval", "stop", "bc"])
+    parser.add_argument("part", choices=["memory", "first-eval", "bc"])
     parser.add_argument("--minutes", type=float, default=20, help="of BC")
     parser.add_argument("--games", type=int, default=100, help="that score BC's best checkpoint")
     options = parser.parse_args()
@@ -111,7 +82,7 @@ def main() -> None:
         if options.part == "bc":
             behaviour_cloning(Path(folder), options.minutes, options.games)
         else:
-            {"memory": memory, "first-eval": first_eval, "stop": stop}[options.part](Path(folder))
+            {"memory": memory, "first-eval": first_eval}[options.part](Path(folder))
 
 
 if __name__ == "__main__":

@@ -1,10 +1,6 @@
-"""How long after Ctrl-C in the middle of a round the weights are on disk, at each recipe's own settings.
-
-uv run scripts/benchmarks/stopping.py
-"""
+"""How long after Ctrl-C in mid-round the weights are on disk: `uv run scripts/benchmarks/stopping.py`."""
 
 import json
-import os
 import signal
 import subprocess
 import sys
@@ -13,10 +9,17 @@ from collections.abc import Callable
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-MANAGE = Path(__file__).parents[2] / "manage.py"
-MOMENTS = (("bc", "training"), ("ppo", "warming_up"))
-# Only the evals, which follow the save, are cut down.
-SHORT_EVALS = {"BC_EVAL_MAX_STEPS": "5", "PPO_EVAL_MAX_STEPS": "5", "SNAKE_RANKING_GAMES": "0"}
+from scripts.benchmarks.commands import launch, reach_last_phase, show
+
+# The evals follow the save, so cutting them down changes nothing that is timed.
+SHORT_EVALS = {"bc.eval_max_steps": 1, "ppo.eval_max_steps": 1, "snake.ranking_games": 0}
+# So that `standard` reaches a whole update, with the optimizer's state to save, in seconds.
+SHORT_ROUNDS = {
+    "ppo.rollout_steps": 16,
+    "ppo.value_warmup_steps": 0,
+    "ppo.freeze_policy_rounds": 0,
+    "ppo.epochs": 1,
+}
 
 
 def wait_until(condition: Callable[[], bool], child: subprocess.Popen[bytes]) -> None:
@@ -26,26 +29,39 @@ def wait_until(condition: Callable[[], bool], child: subprocess.Popen[bytes]) ->
         time.sleep(0.01)
 
 
-def seconds_to_save(data: Path, recipe: str, phase: str, activity: str) -> float:
-    runtime, latest = data / f".run/10-{phase}-runtime.json", data / f"stages/10/{phase}/checkpoints/latest"
-    command = [sys.executable, str(MANAGE), "train", "--stage=10", f"--recipe={recipe}", f"--phase={phase}"]
-    environment = os.environ | SHORT_EVALS | {"SNAKE_DATA_DIR": str(data)}
-    with subprocess.Popen(command, env=environment, stdout=subprocess.DEVNULL) as child:
-        wait_until(
-            lambda: runtime.exists() and json.loads(runtime.read_text())["activity"] == activity, child
-        )
-        wait_until((latest / "000000000.pt").exists, child)
+def stop_during_update(data: Path, recipe: str, size: int, phase: str) -> None:
+    runtime, latest = (
+        data / f".run/{size}-{phase}-runtime.json",
+        data / f"stages/{size}/{phase}/checkpoints/latest",
+    )
+    is_shortened = (recipe, phase) == ("standard", "ppo")
+    settings = SHORT_EVALS | (SHORT_ROUNDS if is_shortened else {})
+    with launch(data, f"train --stage {size} --recipe {recipe} --phase {phase}", settings) as child:
+        wait_until((latest / f"{int(is_shortened):09}.pt").exists, child)
+        time.sleep(1)
+        wait_until(lambda: json.loads(runtime.read_text())["activity"] == "training", child)
         before, began = set(latest.glob("*.pt")), time.perf_counter()
         child.send_signal(signal.SIGINT)
         wait_until(lambda: set(latest.glob("*.pt")) != before, child)
-        return round(time.perf_counter() - began, 2)
+        show(
+            {
+                "recipe": recipe,
+                "stage": size,
+                "phase": phase,
+                "seconds": round(time.perf_counter() - began, 2),
+            }
+        )
+        child.communicate()
 
 
 def main() -> None:
     for recipe in ("fast", "standard"):
         with TemporaryDirectory() as data:
-            figures = {phase: seconds_to_save(Path(data), recipe, phase, doing) for phase, doing in MOMENTS}
-        print(json.dumps({"recipe": recipe, "seconds_to_save": figures}), flush=True)
+            for phase in ("bc", "ppo"):
+                stop_during_update(Path(data), recipe, 10, phase)
+    with TemporaryDirectory() as data:
+        reach_last_phase(Path(data))
+        stop_during_update(Path(data), "standard", 30, "ppo")
 
 
 if __name__ == "__main__":
