@@ -27,7 +27,8 @@ def train_ppo_until_its_best_is_not_its_latest(server):
     while True:
         server.wait_for_save(10, "ppo", server.stage(10)["ppo_episode"])
         paused = server.pause(10)
-        if not server.get("checkpoints", stage_id=10, phase="ppo", type="latest")[0]["is_best"]:
+        # Different ids are not enough: a stop that comes before the update saves the same weights anew.
+        if not same(*best_and_latest(server)):
             return paused
         server.get("stages/10/ppo/resume")
 
@@ -58,11 +59,13 @@ def same(one, other):
     return all(torch.equal(one[name], other[name]) for name in one)
 
 
+def best_and_latest(server):
+    shelves = (server.get("checkpoints", stage_id=10, phase="ppo", type=it) for it in ("best", "latest"))
+    return [weights(server.data_dir / shelf[0]["path"]) for shelf in shelves]
+
+
 def check_inheritance(server):
-    best, latest = (
-        weights(server.data_dir / server.get("checkpoints", stage_id=10, phase="ppo", type=shelf)[0]["path"])
-        for shelf in ("best", "latest")
-    )
+    best, latest = best_and_latest(server)
     for inherit, expected in {"best": [True, False], "latest": [False, True], "none": [False, False]}.items():
         first = first_weights_of_stage_20(server, inherit)
         assert [same(first, best), same(first, latest)] == expected, inherit
