@@ -35,7 +35,7 @@ class Examiner:
         results = self._survey()
         wins, games = int(results.succeeded.sum()), len(results.succeeded)
         ledger.unchallenged = [ledger.unchallenged[0] + wins, ledger.unchallenged[1] + games]
-        ledger.evals_since_best += 1
+        ledger.evals_since_gain += 1
         verdict = self.challenge() if self._deserves_a_challenge() else None
         return {
             "episode": ledger.episode,
@@ -99,8 +99,9 @@ class Examiner:
         question = "Does the policy now beat the best on the held-out games?"
         asked = Question("verification", question, asdict(verdict), "It does.", answer, verdict.replaces)
         shop.write_findings(Findings([asked]))
+        if verdict.replaces and verdict.wins > verdict.best_wins:
+            ledger.evals_since_gain = 0
         if verdict.replaces:
-            ledger.evals_since_best = 0
             logger.info(
                 "Episode %d: a new best, with %d of %d held-out games.",
                 ledger.episode,

@@ -20,7 +20,7 @@ class Ledger:
     last_eval: dict[str, Any] = field(default_factory=dict)
     unchallenged: list[int] = field(default_factory=lambda: [0, 0])  # eval wins and games since a comparison
     challenged_at: int = 0  # the episode of the last comparison
-    evals_since_best: int = 0
+    evals_since_gain: int = 0  # since the best last gained held-out wins
     success_rate_before: float | None = None
 
     def add_episodes(self, weighted_parts: Floats) -> None:

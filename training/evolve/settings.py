@@ -58,10 +58,7 @@ class Training:
     max_episodes: int = setting(10_000, "The run ends here at the latest.", at_least=0)
     save_interval: int = setting(100, "Episodes between saves.", at_least=1)
     eval_interval: int = setting(50, "Episodes between evals.", at_least=1)
-    patience: int = setting(
-        10, "Once the best loses no held-out game, the run ends after this many evals with no new best.",
-        at_least=1,
-    )  # fmt: skip
+    patience: int = setting(10, "Evals with no gain in wins that end a run at its target.", at_least=1)
 
 
 @dataclass(frozen=True)
@@ -88,6 +85,7 @@ class Effort(NamedTuple):
     anchor_batch: int
     eval_games: int
     held_out_games: int
+    target_success: float
 
 
 def _auto(meaning: str, **limits: float) -> Any:
@@ -106,6 +104,7 @@ class EffortSettings:
     anchor_batch: int | Auto = _auto("Ordinary positions in an optimizer step.", at_least=1, at_most=4096)
     eval_games: int | Auto = _auto("New games in an eval.", at_least=1, at_most=100_000)
     held_out_games: int | Auto = _auto("Games in the comparison with the best.", at_least=2, at_most=100_000)
+    target_success: float | Auto = _auto("The held-out rate at which a run may end.", at_least=0, at_most=1)
 
     def over(self, automatic: Effort) -> Effort:
         return automatic._replace(**{name: value for name, value in asdict(self).items() if value != "auto"})

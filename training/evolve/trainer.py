@@ -160,8 +160,8 @@ class AgentTrainer:
         shop, training = self._shop, self.settings.training
         if self.episode >= training.max_episodes:
             return "max_episodes"
-        solved = shop.best.success_rate == 1.0 and shop.ledger.evals_since_best >= training.patience
-        return "solved" if solved else None
+        at_target = (shop.best.success_rate or 0.0) >= shop.effort.target_success
+        return "solved" if at_target and shop.ledger.evals_since_gain >= training.patience else None
 
     def _wave_size(self) -> int:
         training = self.settings.training

@@ -29,7 +29,7 @@ from training.runs.slot import LoopLaunch
 
 ENDINGS = {
     "max_episodes": "finished: it reached training.max_episodes",
-    "solved": "finished: the best loses no held-out game",
+    "solved": "finished: the best is at its target, and gains no more",
 }
 
 

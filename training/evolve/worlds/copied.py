@@ -46,7 +46,7 @@ class CopiedWorld(World):
         self.width = 1 if self.states else flatdim(space)
         self._planes = np.random.default_rng(0).normal(size=(self.width + 1, KEY_BITS))
         self._shared = {id(part): part for part in _descriptions(env)}
-        self.effort = Effort(0.5, 0.1, 0.04, 4.0, time_limit, 100.0, 0.003, 32, 50, 200)
+        self.effort = Effort(0.5, 0.1, 0.04, 4.0, time_limit, 100.0, 0.003, 32, 50, 200, 0.99)
 
     def start(self, seeds: Ints) -> "Copies":
         return Copies(self, [self._reset(int(seed)) for seed in seeds])

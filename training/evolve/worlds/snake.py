@@ -111,6 +111,7 @@ class SnakeWorld(World):
             anchor_batch=256,
             eval_games=max(8, round(100 * fewer)),
             held_out_games=max(40, round(500 * fewer)),
+            target_success=1.0,
         )
 
     def start(self, seeds: Ints) -> SnakePositions:

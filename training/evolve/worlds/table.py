@@ -30,7 +30,7 @@ class TableWorld(World):
     def __init__(self, real: CopiedWorld) -> None:
         self._real = real
         self.name, self.action_names, self.time_limit = real.name, real.action_names, real.time_limit
-        self.effort = Effort(3.0, 0.5, 0.2, 6.0, int(real.time_limit), 100.0, 0.003, 32, 100, 500)
+        self.effort = Effort(3.0, 0.5, 0.2, 6.0, int(real.time_limit), 100.0, 0.003, 32, 100, 500, 0.99)
         env: Any = real.env
         branches = max(len(outcomes) for row in env.P.values() for outcomes in row.values())
         self.entries = np.zeros((len(env.P), len(real.permitted), branches), ENTRY)
