@@ -5,6 +5,7 @@ uv run scripts/benchmarks/console.py memory --minutes 10   the stage page beside
 """
 
 import argparse
+import json
 import os
 import random
 import statistics
@@ -18,7 +19,7 @@ from typing import Any
 import django
 import numpy as np
 import psutil
-from playwright.sync_api import Browser, CDPSession, Page, ViewportSize, sync_playwright
+from playwright.sync_api import Browser, Page, ViewportSize, sync_playwright
 
 from rollouts.game.playing import Match
 from rollouts.game.teachers.registry import teacher_for
@@ -27,7 +28,8 @@ from tests.browser.chromium import launch
 from tests.system.serving import Server
 
 WINDOW: ViewportSize = {"width": 1440, "height": 900}
-LOADS, SEEKS = 7, 200
+LOADS, SEEKS = 5, 200
+WINDOW_OPENING_S = 2  # a new window keeps the browser itself busy for a while
 MEGABYTE = 1e6
 
 # A task queued from an animation frame runs once that frame has been painted.
@@ -52,6 +54,11 @@ SEEK = """async (step) => {
   if (shown !== step) throw new Error(`Step ${shown} is shown, not ${step}.`);
   return performance.now() - began;
 }"""
+
+# Shows that the page is in sight, and so polling, and that its figures move.
+STATE_SHOWN = """`${document.visibilityState}, episode ${
+  document.querySelector(".status-cards section + section dd").textContent
+}`"""
 
 
 @contextmanager
@@ -89,6 +96,7 @@ def publish(game: PlayedGame) -> str:
 def cold_load(browser: Browser, url: str) -> tuple[Page, float]:
     page = browser.new_page(viewport=WINDOW, locale="en-US")
     page.add_init_script(WATCH_FIRST_FRAME)
+    time.sleep(WINDOW_OPENING_S)
     page.goto(url, wait_until="commit")
     return page, page.evaluate("firstFrame")
 
@@ -97,7 +105,6 @@ def seconds_at_top_speed(page: Page) -> float:
     page.get_by_role("button", name="256x").click()
     began = time.monotonic()
     page.get_by_role("button", name="Replay").click()
-    page.get_by_role("button", name="Pause").wait_for()
     page.get_by_text("the board is full").wait_for(timeout=300_000)
     return time.monotonic() - began
 
@@ -129,38 +136,55 @@ def benchmark_player() -> None:
     print(f"30×30 over 10×10: first frame {large[0] / small[0]:.2f}, seek {large[1] / small[1]:.2f}")
 
 
-def processes_of(browser: Browser) -> list[dict[str, Any]]:
-    return list(browser.new_browser_cdp_session().send("SystemInfo.getProcessInfo")["processInfo"])
+class BareTab:
+    """A tab that Playwright does not drive. In one that it does, the debugger keeps every reply's body."""
+
+    def __init__(self, browser: Browser, url: str) -> None:
+        self.browser = browser.new_browser_cdp_session()
+        target = self.browser.send("Target.createTarget", {"url": url, "newWindow": True, **WINDOW})
+        self.session = self.browser.send("Target.attachToTarget", target)
+        self.replies: list[dict[str, Any]] = []
+        self.browser.on(
+            "Target.receivedMessageFromTarget", lambda it: self.replies.append(json.loads(it["message"]))
+        )
+
+    def ask(self, method: str, **params: Any) -> Any:
+        message = json.dumps({"id": 1, "method": method, "params": params})
+        self.replies.clear()
+        self.browser.send("Target.sendMessageToTarget", {**self.session, "message": message})
+        while not (answers := [reply for reply in self.replies if "id" in reply]):
+            time.sleep(0.05)
+            self.processes()  # Playwright hands over events only during a call
+        return answers[0]["result"]
+
+    def processes(self) -> list[dict[str, Any]]:
+        return list(self.browser.send("SystemInfo.getProcessInfo")["processInfo"])
 
 
-def footprint(browser: Browser, tab: CDPSession) -> dict[str, float]:
-    tab.send("HeapProfiler.collectGarbage")
-    metrics = {one["name"]: one["value"] for one in tab.send("Performance.getMetrics")["metrics"]}
-    renderers = [psutil.Process(one["id"]) for one in processes_of(browser) if one["type"] == "renderer"]
+def footprint(tab: BareTab) -> dict[str, float]:
+    tab.ask("HeapProfiler.collectGarbage")
+    counters = tab.ask("Memory.getDOMCounters")
+    renderers = [psutil.Process(one["id"]) for one in tab.processes() if one["type"] == "renderer"]
     return {
-        "heap MB": metrics["JSHeapUsedSize"] / MEGABYTE,
-        "private MB": max(process.memory_full_info().uss for process in renderers) / MEGABYTE,
-        "DOM nodes": metrics["Nodes"],
-        "listeners": metrics["JSEventListeners"],
+        "heap MB": tab.ask("Runtime.getHeapUsage")["usedSize"] / MEGABYTE,
+        "renderer MB": max(process.memory_info().rss for process in renderers) / MEGABYTE,
+        "DOM nodes": counters["nodes"],
+        "listeners": counters["jsEventListeners"],
     }
 
 
 def benchmark_memory(minutes: int) -> None:
     with served() as (server, browser):
         server.post("stages/10/bc/start")
-        server.wait_for_save(10, "bc")
-        page = browser.new_page(viewport=WINDOW)
-        tab = page.context.new_cdp_session(page)
-        tab.send("Performance.enable")
-        page.goto(f"{server.url}/stages/10")
-        samples = []
+        tab, samples = BareTab(browser, f"{server.url}/stages/10"), []
+        footprint(tab)
         for minute in range(1, minutes + 1):
             time.sleep(60)
-            samples.append(footprint(browser, tab))
+            samples.append(footprint(tab))
             figures = "  ".join(f"{name} {value:.5g}" for name, value in samples[-1].items())
-            shown = page.locator(".status-cards section").nth(1).locator("dd").first.text_content()
-            print(f"minute {minute:2}  episodes shown {shown}  {figures}", flush=True)
-        cpu_seconds = sum(one["cpuTime"] for one in processes_of(browser))
+            shown = tab.ask("Runtime.evaluate", expression=STATE_SHOWN)["result"]["value"]
+            print(f"minute {minute:2}  {shown}  {figures}", flush=True)
+        cpu_seconds = sum(one["cpuTime"] for one in tab.processes())
     print(f"The browser used {cpu_seconds / (60 * minutes):.0%} of one core.")
     middle, last = samples[(minutes - 1) // 2], samples[-1]
     print("Last over halfway:", ", ".join(f"{name} {last[name] / middle[name]:.2f}" for name in last))
