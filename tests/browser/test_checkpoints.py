@@ -14,7 +14,11 @@ def test_manual_rollouts_are_generated_overwritten_and_played(user, mock_server)
     page.get_by_role("link", name="Checkpoint 列表").click()
     expect(page.get_by_label("Stage", exact=True)).to_have_value("20")
     user.press("BC")
-    page.get_by_role("table", name="latest").get_by_role("radio", name="000000000").check()
+    expect(user.button("BC")).to_have_attribute("aria-pressed", "true")
+    # The choice lives in the address, so the radio follows a moment after the click.
+    oldest = page.get_by_role("table", name="latest").get_by_role("radio", name="000000000")
+    oldest.click()
+    expect(oldest).to_be_checked()
     user.sees("暂无手动 rollouts")
 
     user.press("生成 rollouts")

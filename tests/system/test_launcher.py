@@ -56,6 +56,15 @@ def test_a_redis_that_will_not_start_gives_way_to_files_and_sigterm_ends_it_all(
         wait_for(lambda: not server.family(), "the processes to end")
 
 
+@pytest.fixture
+def not_under_nohup():
+    """`serve` inherits an ignored hangup, and rightly goes on ignoring it."""
+    former = signal.signal(signal.SIGHUP, signal.SIG_DFL)
+    yield
+    signal.signal(signal.SIGHUP, former)
+
+
+@pytest.mark.usefixtures("not_under_nohup")
 @pytest.mark.parametrize("ending", [signal.SIGHUP, signal.SIGKILL], ids=["hangup", "kill"])
 def test_an_idle_serve_leaves_no_process_however_it_ends(data_dir, ending):
     with Server(data_dir) as server:

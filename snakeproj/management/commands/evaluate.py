@@ -12,7 +12,6 @@ from stages.terms import DEFAULT_SIZES
 from training.runs.policy_names import resolve_policy
 
 
-
 class Command(base.Command):
     help = "Play whole games with a policy's bare argmax, on seeds that no training or ranking has used."
 

@@ -67,9 +67,16 @@ class SnakePpo(PPO):
 
     def collect_returns(self, steps_each: int, progress: Progress) -> Experience:
         """Play without updating. The returns are Monte Carlo ones: the value is not yet to be trusted."""
-        spaces = self.observation_space, self.action_space
-        options = {"gae_lambda": 1.0, "gamma": self.gamma, "n_envs": self.n_envs} | self.rollout_buffer_kwargs
-        buffer = type(self.rollout_buffer)(steps_each, *spaces, self.device, **options)
+        buffer = type(self.rollout_buffer)(
+            steps_each,
+            self.observation_space,
+            self.action_space,
+            self.device,
+            gae_lambda=1.0,
+            gamma=self.gamma,
+            n_envs=self.n_envs,
+            **self.rollout_buffer_kwargs,
+        )
         _, callback = self._setup_learn(0, ReportSteps(progress), reset_num_timesteps=False)
         self.collect_rollouts(self.env, callback, buffer, steps_each)
         return Experience(buffer, self.env.safe_moves)
