@@ -90,18 +90,24 @@ def compare_engines(view: str) -> None:
 
 
 def compare_ppo() -> None:
-    settings = replace(FAST, ppo=replace(FAST.ppo, value_warmup_steps=0, episodes_per_train=2, target_kl=0))
-    learner = open_learner(RunSpec(SIZE, "ppo", 0, settings))
+    learner = open_learner(
+        RunSpec(
+            SIZE,
+            "ppo",
+            0,
+            replace(FAST, ppo=replace(FAST.ppo, value_warmup_steps=0, episodes_per_train=1)),
+        )
+    )
     same_network = {"network": Network(COMPACT), "freeze_bn": False, "share_features_extractor": False}
     game = gymnasium.make("rollouts.game:SnakeLab/Snake-v0", size=SIZE, view="ahead")
     stock = PPO(ActorCritic, game, policy_kwargs=same_network, device=learner.device)
 
-    def ours() -> int:
+    def game_steps() -> int:
         before = learner.counters.env_steps
         list(learner.train_round(Unwatched()))
         return learner.counters.env_steps - before
 
-    compare("PPO", ours, lambda: stock.learn(stock.n_steps).num_timesteps)
+    compare("PPO", game_steps, lambda: stock.learn(stock.n_steps).num_timesteps)
 
 
 if __name__ == "__main__":

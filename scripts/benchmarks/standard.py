@@ -39,14 +39,11 @@ def memory(data: Path) -> None:
 
 
 def first_eval(data: Path) -> None:
-    """The time from the command to Stage 30's first PPO eval, at its worst: five games that reach the cap."""
+    """The time from the command to Stage 30's first PPO eval, for a policy that circles until the cap."""
     reach_last_phase(data)
-    for name in ("untrained", "circling"):
-        if name == "circling":
-            _make_circle(best_checkpoint(data, 30, "bc"))
-        run = manage(data, "train --stage 30 --phase ppo --rounds 0")
-        show({"policy": name, "steps_a_game": run.output["phases"][0]["best"]["step_count"]} | run.costs())
-        manage(data, "stage reset 30 --yes")
+    _make_circle(best_checkpoint(data, 30, "bc"))
+    run = manage(data, "train --stage 30 --phase ppo --rounds 0")
+    show({"steps_a_game": run.output["phases"][0]["best"]["step_count"]} | run.costs())
 
 
 def _make_circle(path: Path) -> None:

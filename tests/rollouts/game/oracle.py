@@ -150,7 +150,10 @@ def ahead_view(game):
     features += [part / size for part in view.offset(head, tail)]
     features += [clip(part / 6, 1) for part in view.offset(head, tail)]
     features += [len(game.body) / size**2, min(game.hunger / (2 * size**2), 2)]
-    features += [size % 2 * (game.facing == name) for name in "URDL"] + view.round_about(food, 2)
+    features += [size % 2 * (game.facing == name) for name in "URDL"]
+    if food is None:
+        return features + [0] * (374 - len(features))
+    features += view.round_about(food, 2)
     in_blocks = view.offset((head[0] // 2, head[1] // 2), (food[0] // 2, food[1] // 2))
     for cells, blocks, to_tail in zip(
         view.offset(head, food), in_blocks, view.offset(food, tail), strict=True

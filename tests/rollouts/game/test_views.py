@@ -17,7 +17,7 @@ def positions_of_a_game(size, every):
     while not boards.finished[0]:
         positions.append(boards.take(np.array([0])))
         boards.step(teacher_for("tree", size).best_moves(boards))
-    return Boards.joined(positions[::every])
+    return Boards.joined([*positions[::every], boards])
 
 
 @pytest.mark.parametrize(("view", "plain_view"), [(GRID, grid_view), (AHEAD, ahead_view)])
@@ -31,7 +31,8 @@ def test_a_view_matches_its_plain_twin(view, plain_view, size, every):
 
 
 def test_turning_an_even_board_does_not_change_what_the_snake_sees():
-    boards = positions_of_a_game(10, every=17)
+    whole_game = positions_of_a_game(10, every=17)
+    boards = whole_game.take(np.flatnonzero(~whole_game.finished))
     states = [boards.state(index) for index in range(len(boards))]
     turned = [
         state_of(
