@@ -14,7 +14,7 @@ class PlainSnake:
     def __init__(self, rules, state, next_food):
         self.rules, self.size, self.next_food = rules, rules.size, next_food
         self.body = deque(tuple(cell) for cell in state["snake"])
-        self.food, self.facing = tuple(state["food"]), state["dir"]
+        self.food, self.facing = tuple(state["food"]) if "food" in state else None, state["dir"]
         self.steps, self.hunger, self.end_reason = state["t"], state["steps_since_food"], None
 
     def inside(self, x, y):
