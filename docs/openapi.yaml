@@ -133,6 +133,333 @@ paths:
               schema:
                 $ref: '#/components/schemas/ErrorReply'
           description: '5001: the disk, the broker or the server failed.'
+  /api/comparisons:
+    get:
+      operationId: list_comparisons
+      description: The comparisons, newest first. A POST queues a new one on the job
+        worker.
+      tags:
+      - comparisons
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                type: array
+                items:
+                  $ref: '#/components/schemas/ComparisonItem'
+          description: ''
+        '400':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4004: a bad parameter.'
+        '404':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4002: an unknown stage, or a missing or damaged file.'
+        '500':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '5001: the disk, the broker or the server failed.'
+    post:
+      operationId: start_comparison
+      description: The comparisons, newest first. A POST queues a new one on the job
+        worker.
+      tags:
+      - comparisons
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/NewComparison'
+          application/x-www-form-urlencoded:
+            schema:
+              $ref: '#/components/schemas/NewComparison'
+          multipart/form-data:
+            schema:
+              $ref: '#/components/schemas/NewComparison'
+        required: true
+      responses:
+        '202':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Comparison'
+          description: ''
+        '400':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4004: a bad parameter.'
+        '403':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4004: a browser request that came from neither the console
+            nor the browsable API.'
+        '404':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4002: an unknown stage, or a missing or damaged file.'
+        '409':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4001: the state does not allow it. 4003: another run is training.'
+        '413':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4004: the body is too large.'
+        '415':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4004: the body is neither JSON nor a form.'
+        '500':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '5001: the disk, the broker or the server failed.'
+  /api/comparisons/{comparison_id}:
+    get:
+      operationId: get_comparison
+      description: How far a comparison has got, and then its result.
+      parameters:
+      - in: path
+        name: comparison_id
+        schema:
+          type: string
+        required: true
+      tags:
+      - comparisons
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Comparison'
+          description: ''
+        '400':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4004: a bad parameter.'
+        '404':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4002: an unknown stage, or a missing or damaged file.'
+        '500':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '5001: the disk, the broker or the server failed.'
+  /api/comparisons/{comparison_id}/cancel:
+    post:
+      operationId: cancel_comparison
+      description: Give the comparison up. It turns `failed`, with the reason `job_cancelled`.
+      parameters:
+      - in: path
+        name: comparison_id
+        schema:
+          type: string
+        required: true
+      tags:
+      - comparisons
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Comparison'
+          description: ''
+        '400':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4004: a bad parameter.'
+        '403':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4004: a browser request that came from neither the console
+            nor the browsable API.'
+        '404':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4002: an unknown stage, or a missing or damaged file.'
+        '409':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4001: the state does not allow it. 4003: another run is training.'
+        '413':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4004: the body is too large.'
+        '415':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4004: the body is neither JSON nor a form.'
+        '500':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '5001: the disk, the broker or the server failed.'
+  /api/comparisons/{comparison_id}/games/{game}/{policy}:
+    get:
+      operationId: get_comparison_game
+      description: The game that one policy played on one seed. Both are counted from
+        0.
+      parameters:
+      - in: path
+        name: comparison_id
+        schema:
+          type: string
+        required: true
+      - in: path
+        name: game
+        schema:
+          type: integer
+        required: true
+      - in: query
+        name: limit
+        schema:
+          type: integer
+          maximum: 2048
+          minimum: 0
+        description: By default the whole game, or 200 steps if it has more than 2048.
+      - in: query
+        name: offset
+        schema:
+          type: integer
+          minimum: 0
+          default: 0
+      - in: path
+        name: policy
+        schema:
+          type: integer
+        required: true
+      tags:
+      - comparisons
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/RolloutReply'
+          description: ''
+        '400':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4004: a bad parameter.'
+        '404':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4002: an unknown stage, or a missing or damaged file.'
+        '500':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '5001: the disk, the broker or the server failed.'
+  /api/comparisons/{comparison_id}/remove:
+    post:
+      operationId: remove_comparison
+      description: Delete a comparison that has ended, with its games, and list those
+        that remain.
+      parameters:
+      - in: path
+        name: comparison_id
+        schema:
+          type: string
+        required: true
+      tags:
+      - comparisons
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                type: array
+                items:
+                  $ref: '#/components/schemas/ComparisonItem'
+          description: ''
+        '400':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4004: a bad parameter.'
+        '403':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4004: a browser request that came from neither the console
+            nor the browsable API.'
+        '404':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4002: an unknown stage, or a missing or damaged file.'
+        '409':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4001: the state does not allow it. 4003: another run is training.'
+        '413':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4004: the body is too large.'
+        '415':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4004: the body is neither JSON nor a form.'
+        '500':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '5001: the disk, the broker or the server failed.'
   /api/evolve:
     get:
       operationId: list_evolve_runs
@@ -433,6 +760,96 @@ paths:
               schema:
                 $ref: '#/components/schemas/ErrorReply'
           description: '5001: the disk, the broker or the server failed.'
+  /api/export/gif:
+    get:
+      operationId: download_gif
+      description: A game as an animated GIF. A long game is thinned.
+      parameters:
+      - in: query
+        name: game
+        schema:
+          type: string
+          maxLength: 200
+          minLength: 1
+        description: Such as `10/ppo/eval/000000012-3`, `10/bc/manual/best` or `pretrained:10`.
+        required: true
+      - in: query
+        name: theme
+        schema:
+          enum:
+          - light
+          - dark
+          type: string
+          default: light
+          minLength: 1
+      tags:
+      - export
+      responses:
+        '200':
+          content:
+            image/gif:
+              schema:
+                type: string
+                format: binary
+          description: ''
+        '400':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4004: a bad parameter.'
+        '404':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4002: an unknown stage, or a missing or damaged file.'
+        '500':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '5001: the disk, the broker or the server failed.'
+  /api/export/steps:
+    get:
+      operationId: download_steps
+      description: A game's rollout file with every step spelled out, streamed.
+      parameters:
+      - in: query
+        name: game
+        schema:
+          type: string
+          maxLength: 200
+          minLength: 1
+        description: Such as `10/ppo/eval/000000012-3`, `10/bc/manual/best` or `pretrained:10`.
+        required: true
+      tags:
+      - export
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Rollout'
+          description: ''
+        '400':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4004: a bad parameter.'
+        '404':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4002: an unknown stage, or a missing or damaged file.'
+        '500':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '5001: the disk, the broker or the server failed.'
   /api/health:
     get:
       operationId: get_health
@@ -483,6 +900,290 @@ paths:
             application/json:
               schema:
                 $ref: '#/components/schemas/Job'
+          description: ''
+        '400':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4004: a bad parameter.'
+        '404':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4002: an unknown stage, or a missing or damaged file.'
+        '500':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '5001: the disk, the broker or the server failed.'
+  /api/pins:
+    get:
+      operationId: list_pins
+      description: The pins, newest first. A POST keeps a copy of a policy under a
+        name.
+      tags:
+      - pins
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                type: array
+                items:
+                  $ref: '#/components/schemas/Pin'
+          description: ''
+        '400':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4004: a bad parameter.'
+        '404':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4002: an unknown stage, or a missing or damaged file.'
+        '500':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '5001: the disk, the broker or the server failed.'
+    post:
+      operationId: add_pin
+      description: The pins, newest first. A POST keeps a copy of a policy under a
+        name.
+      tags:
+      - pins
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/NewPin'
+          application/x-www-form-urlencoded:
+            schema:
+              $ref: '#/components/schemas/NewPin'
+          multipart/form-data:
+            schema:
+              $ref: '#/components/schemas/NewPin'
+        required: true
+      responses:
+        '201':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Pin'
+          description: ''
+        '400':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4004: a bad parameter.'
+        '403':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4004: a browser request that came from neither the console
+            nor the browsable API.'
+        '404':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4002: an unknown stage, or a missing or damaged file.'
+        '409':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4001: the state does not allow it. 4003: another run is training.'
+        '413':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4004: the body is too large.'
+        '415':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4004: the body is neither JSON nor a form.'
+        '500':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '5001: the disk, the broker or the server failed.'
+  /api/pins/{name}/remove:
+    post:
+      operationId: remove_pin
+      description: Delete the pin and its copy of the weights, and list those that
+        remain.
+      parameters:
+      - in: path
+        name: name
+        schema:
+          type: string
+        required: true
+      tags:
+      - pins
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                type: array
+                items:
+                  $ref: '#/components/schemas/Pin'
+          description: ''
+        '400':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4004: a bad parameter.'
+        '403':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4004: a browser request that came from neither the console
+            nor the browsable API.'
+        '404':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4002: an unknown stage, or a missing or damaged file.'
+        '409':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4001: the state does not allow it. 4003: another run is training.'
+        '413':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4004: the body is too large.'
+        '415':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4004: the body is neither JSON nor a form.'
+        '500':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '5001: the disk, the broker or the server failed.'
+  /api/policies:
+    get:
+      operationId: list_policies
+      description: Every policy that can be compared. All but the teachers can be
+        pinned and inherited from.
+      tags:
+      - policies
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                type: array
+                items:
+                  $ref: '#/components/schemas/Policy'
+          description: ''
+        '400':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4004: a bad parameter.'
+        '404':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4002: an unknown stage, or a missing or damaged file.'
+        '500':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '5001: the disk, the broker or the server failed.'
+  /api/pretrained:
+    get:
+      operationId: list_pretrained
+      description: The policies that come with Snake Lab, smallest board first.
+      tags:
+      - pretrained
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                type: array
+                items:
+                  $ref: '#/components/schemas/Pretrained'
+          description: ''
+        '400':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4004: a bad parameter.'
+        '404':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4002: an unknown stage, or a missing or damaged file.'
+        '500':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '5001: the disk, the broker or the server failed.'
+  /api/pretrained/{size}/game:
+    get:
+      operationId: get_pretrained_game
+      description: A game that the pretrained policy of this board played.
+      parameters:
+      - in: query
+        name: limit
+        schema:
+          type: integer
+          maximum: 2048
+          minimum: 0
+        description: By default the whole game, or 200 steps if it has more than 2048.
+      - in: query
+        name: offset
+        schema:
+          type: integer
+          minimum: 0
+          default: 0
+      - in: path
+        name: size
+        schema:
+          type: integer
+        required: true
+      tags:
+      - pretrained
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/RolloutReply'
           description: ''
         '400':
           content:
@@ -1027,6 +1728,106 @@ paths:
               schema:
                 $ref: '#/components/schemas/ErrorReply'
           description: '5001: the disk, the broker or the server failed.'
+  /api/stages/{stage_id}/{phase}/history:
+    get:
+      operationId: get_history
+      description: Every curve of a phase, from its start. A long one keeps the lowest
+        and highest point of each span.
+      parameters:
+      - in: path
+        name: phase
+        schema:
+          type: string
+          enum:
+          - bc
+          - ppo
+        required: true
+      - in: query
+        name: points
+        schema:
+          type: integer
+          maximum: 5000
+          minimum: 10
+          default: 600
+        description: The most points that a series may have.
+      - in: path
+        name: stage_id
+        schema:
+          type: integer
+        required: true
+      tags:
+      - stages
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/History'
+          description: ''
+        '400':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4004: a bad parameter.'
+        '404':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4002: an unknown stage, or a missing or damaged file.'
+        '500':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '5001: the disk, the broker or the server failed.'
+  /api/stages/{stage_id}/{phase}/history.csv:
+    get:
+      operationId: download_history
+      description: Every curve of a phase, with a row for each episode.
+      parameters:
+      - in: path
+        name: phase
+        schema:
+          type: string
+          enum:
+          - bc
+          - ppo
+        required: true
+      - in: path
+        name: stage_id
+        schema:
+          type: integer
+        required: true
+      tags:
+      - stages
+      responses:
+        '200':
+          content:
+            text/csv:
+              schema:
+                type: string
+                format: binary
+          description: ''
+        '400':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4004: a bad parameter.'
+        '404':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4002: an unknown stage, or a missing or damaged file.'
+        '500':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '5001: the disk, the broker or the server failed.'
   /api/stages/{stage_id}/{phase}/log:
     get:
       operationId: get_log
@@ -1060,6 +1861,53 @@ paths:
             application/json:
               schema:
                 $ref: '#/components/schemas/Log'
+          description: ''
+        '400':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4004: a bad parameter.'
+        '404':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4002: an unknown stage, or a missing or damaged file.'
+        '500':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '5001: the disk, the broker or the server failed.'
+  /api/stages/{stage_id}/{phase}/parent.pt:
+    get:
+      operationId: download_parent
+      description: The weights that a phase started from, for `train --from-run …
+        --parent`.
+      parameters:
+      - in: path
+        name: phase
+        schema:
+          type: string
+          enum:
+          - bc
+          - ppo
+        required: true
+      - in: path
+        name: stage_id
+        schema:
+          type: integer
+        required: true
+      tags:
+      - stages
+      responses:
+        '200':
+          content:
+            application/octet-stream:
+              schema:
+                type: string
+                format: binary
           description: ''
         '400':
           content:
@@ -1218,6 +2066,97 @@ paths:
               schema:
                 $ref: '#/components/schemas/ErrorReply'
           description: '5001: the disk, the broker or the server failed.'
+  /api/stages/{stage_id}/{phase}/run:
+    get:
+      operationId: get_run
+      description: A phase's settings, seed, device, library versions and ancestry.
+      parameters:
+      - in: path
+        name: phase
+        schema:
+          type: string
+          enum:
+          - bc
+          - ppo
+        required: true
+      - in: path
+        name: stage_id
+        schema:
+          type: integer
+        required: true
+      tags:
+      - stages
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Run'
+          description: ''
+        '400':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4004: a bad parameter.'
+        '404':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4002: an unknown stage, or a missing or damaged file.'
+        '500':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '5001: the disk, the broker or the server failed.'
+  /api/stages/{stage_id}/{phase}/run.json:
+    get:
+      operationId: download_run
+      description: A phase's `run.json`, for `train --from-run`.
+      parameters:
+      - in: path
+        name: phase
+        schema:
+          type: string
+          enum:
+          - bc
+          - ppo
+        required: true
+      - in: path
+        name: stage_id
+        schema:
+          type: integer
+        required: true
+      tags:
+      - stages
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                type: object
+                additionalProperties: {}
+          description: ''
+        '400':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4004: a bad parameter.'
+        '404':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4002: an unknown stage, or a missing or damaged file.'
+        '500':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '5001: the disk, the broker or the server failed.'
   /api/stages/{stage_id}/{phase}/start:
     get:
       operationId: start_phase_by_get
@@ -1226,13 +2165,10 @@ paths:
       - in: query
         name: inherit
         schema:
-          enum:
-          - best
-          - latest
-          - none
           type: string
           minLength: 1
-        description: 'BC only: which PPO checkpoint of the previous stage.'
+        description: 'BC only: `best` or `latest` of the previous stage''s PPO, `none`,
+          or a policy''s name.'
       - in: path
         name: phase
         schema:
@@ -1987,6 +2923,48 @@ components:
       - evaluating
       - stopping
       type: string
+    Ancestor:
+      type: object
+      properties:
+        name:
+          type: string
+          description: The checkpoint's POLICY name when it was inherited.
+        stage_id:
+          type:
+          - integer
+          - 'null'
+        phase:
+          oneOf:
+          - $ref: '#/components/schemas/Phase'
+          - $ref: '#/components/schemas/Null'
+        checkpoint_id:
+          type:
+          - string
+          - 'null'
+        run_id:
+          type:
+          - string
+          - 'null'
+        recipe:
+          type:
+          - string
+          - 'null'
+        seed:
+          type:
+          - integer
+          - 'null'
+        present:
+          type: boolean
+          description: Its run is still in this data folder.
+      required:
+      - checkpoint_id
+      - name
+      - phase
+      - present
+      - recipe
+      - run_id
+      - seed
+      - stage_id
     Attribution:
       type: object
       properties:
@@ -2087,6 +3065,130 @@ components:
       - best
       - latest
       type: string
+    Comparison:
+      type: object
+      properties:
+        id:
+          type: string
+        policies:
+          type: array
+          items:
+            type: string
+        players:
+          type: array
+          items:
+            $ref: '#/components/schemas/Policy'
+          description: What each name stood for at the time.
+        size:
+          type: integer
+        games:
+          type: integer
+        seed:
+          type: integer
+        created_at_ms:
+          type: integer
+        status:
+          $ref: '#/components/schemas/JobStatus'
+        progress:
+          allOf:
+          - $ref: '#/components/schemas/Progress'
+          description: In percent.
+        error:
+          oneOf:
+          - $ref: '#/components/schemas/Error'
+          - type: 'null'
+        result:
+          oneOf:
+          - $ref: '#/components/schemas/ComparisonResult'
+          - type: 'null'
+      required:
+      - created_at_ms
+      - error
+      - games
+      - id
+      - players
+      - policies
+      - progress
+      - result
+      - seed
+      - size
+      - status
+    ComparisonItem:
+      type: object
+      properties:
+        id:
+          type: string
+        policies:
+          type: array
+          items:
+            type: string
+        players:
+          type: array
+          items:
+            $ref: '#/components/schemas/Policy'
+          description: What each name stood for at the time.
+        size:
+          type: integer
+        games:
+          type: integer
+        seed:
+          type: integer
+        created_at_ms:
+          type: integer
+        status:
+          $ref: '#/components/schemas/JobStatus'
+        progress:
+          allOf:
+          - $ref: '#/components/schemas/Progress'
+          description: In percent.
+        error:
+          oneOf:
+          - $ref: '#/components/schemas/Error'
+          - type: 'null'
+      required:
+      - created_at_ms
+      - error
+      - games
+      - id
+      - players
+      - policies
+      - progress
+      - seed
+      - size
+      - status
+    ComparisonResult:
+      type: object
+      properties:
+        confidence:
+          type: number
+          format: double
+          description: Of each paired interval. It rises with the pairs.
+        verdict:
+          $ref: '#/components/schemas/Verdict'
+        scores:
+          type: array
+          items:
+            $ref: '#/components/schemas/PolicyScore'
+        pairs:
+          type: array
+          items:
+            $ref: '#/components/schemas/Pair'
+        seeds:
+          type: array
+          items:
+            type: integer
+        outcomes:
+          type: array
+          items:
+            $ref: '#/components/schemas/Outcomes'
+          description: Each policy's games, in the order of `seeds`.
+      required:
+      - confidence
+      - outcomes
+      - pairs
+      - scores
+      - seeds
+      - verdict
     Coverage:
       type: object
       properties:
@@ -2113,6 +3215,25 @@ components:
       required:
       - bc
       - ppo
+    Difference:
+      type: object
+      properties:
+        mean:
+          type: number
+          format: double
+          description: The first policy's figure less the second's.
+        interval:
+          type:
+          - array
+          - 'null'
+          items:
+            type: number
+            format: double
+          maxItems: 2
+          minItems: 2
+      required:
+      - interval
+      - mean
     EndReason:
       enum:
       - win
@@ -2197,6 +3318,11 @@ components:
       required:
       - explanation
       - job
+    Group:
+      enum:
+      - eval
+      - training
+      type: string
     Heading:
       enum:
       - U
@@ -2217,12 +3343,37 @@ components:
       - ok
       - status
       - version
-    Inherit:
-      enum:
-      - best
-      - latest
-      - none
-      type: string
+    History:
+      type: object
+      properties:
+        stage_id:
+          type: integer
+        phase:
+          $ref: '#/components/schemas/Phase'
+        status:
+          $ref: '#/components/schemas/PhaseStatus'
+        run_id:
+          type:
+          - string
+          - 'null'
+        episode:
+          type: integer
+          description: The newest.
+        tensorboard_command:
+          type: string
+          description: Shows every phase of the data folder.
+        series:
+          type: array
+          items:
+            $ref: '#/components/schemas/Series'
+      required:
+      - episode
+      - phase
+      - run_id
+      - series
+      - stage_id
+      - status
+      - tensorboard_command
     Job:
       type: object
       properties:
@@ -2626,6 +3777,45 @@ components:
       - S
       - R
       type: string
+    NewComparison:
+      type: object
+      properties:
+        policies:
+          type: array
+          items:
+            type: string
+          description: Names from /api/policies.
+          maxItems: 8
+          minItems: 2
+        size:
+          type: integer
+          maximum: 64
+          minimum: 4
+          description: By default the policies' own.
+        games:
+          type: integer
+          maximum: 1000
+          minimum: 1
+          default: 100
+        seed:
+          type: integer
+          maximum: 4294967295
+          minimum: 0
+          format: int64
+          default: 0
+      required:
+      - policies
+    NewPin:
+      type: object
+      properties:
+        policy:
+          type: string
+          description: A name from /api/policies, but for a teacher's.
+        name:
+          type: string
+      required:
+      - name
+      - policy
     NewStage:
       type: object
       properties:
@@ -2637,6 +3827,72 @@ components:
       - size
     'Null':
       type: 'null'
+    Outcomes:
+      type: object
+      properties:
+        steps:
+          type: array
+          items:
+            type: integer
+        lengths:
+          type: array
+          items:
+            type: integer
+        end_reasons:
+          type: array
+          items:
+            $ref: '#/components/schemas/EndReason'
+      required:
+      - end_reasons
+      - lengths
+      - steps
+    Pair:
+      type: object
+      properties:
+        first:
+          type: integer
+        second:
+          type: integer
+        games:
+          type: integer
+        alike:
+          type: integer
+          description: Games with the same ending, length and steps.
+        both_won:
+          type: integer
+        only_first_won:
+          type: integer
+        only_second_won:
+          type: integer
+        win_rate:
+          $ref: '#/components/schemas/Difference'
+        steps_to_win:
+          oneOf:
+          - $ref: '#/components/schemas/Difference'
+          - type: 'null'
+          description: Over the games that both won.
+        coverage:
+          $ref: '#/components/schemas/Difference'
+        verdict:
+          $ref: '#/components/schemas/Verdict'
+        notable_games:
+          type: array
+          items:
+            type: integer
+          description: Those that only one won, then the widest gaps.
+      required:
+      - alike
+      - both_won
+      - coverage
+      - first
+      - games
+      - notable_games
+      - only_first_won
+      - only_second_won
+      - second
+      - steps_to_win
+      - verdict
+      - win_rate
     Phase:
       enum:
       - bc
@@ -2694,6 +3950,215 @@ components:
       required:
       - bc
       - ppo
+    Pin:
+      type: object
+      properties:
+        name:
+          type: string
+        recipe:
+          type:
+          - string
+          - 'null'
+        episode:
+          type:
+          - integer
+          - 'null'
+        coverage:
+          type:
+          - number
+          - 'null'
+          format: double
+          description: In its own eval, as `games` and `wins` are.
+        games:
+          type:
+          - integer
+          - 'null'
+        wins:
+          type:
+          - integer
+          - 'null'
+        source:
+          type: string
+          description: The policy that was pinned.
+        size:
+          type: integer
+        network:
+          type: string
+        stage_id:
+          type:
+          - integer
+          - 'null'
+        phase:
+          type:
+          - string
+          - 'null'
+        checkpoint_id:
+          type:
+          - string
+          - 'null'
+        run_id:
+          type:
+          - string
+          - 'null'
+        seed:
+          type:
+          - integer
+          - 'null'
+        created_at_ms:
+          type: integer
+      required:
+      - checkpoint_id
+      - coverage
+      - created_at_ms
+      - episode
+      - games
+      - name
+      - network
+      - phase
+      - recipe
+      - run_id
+      - seed
+      - size
+      - source
+      - stage_id
+      - wins
+    Policy:
+      type: object
+      properties:
+        name:
+          type: string
+        recipe:
+          type:
+          - string
+          - 'null'
+        episode:
+          type:
+          - integer
+          - 'null'
+        coverage:
+          type:
+          - number
+          - 'null'
+          format: double
+          description: In its own eval, as `games` and `wins` are.
+        games:
+          type:
+          - integer
+          - 'null'
+        wins:
+          type:
+          - integer
+          - 'null'
+        kind:
+          $ref: '#/components/schemas/PolicyKind'
+        size:
+          type:
+          - integer
+          - 'null'
+          description: The board that it was trained on.
+        network:
+          type:
+          - string
+          - 'null'
+      required:
+      - coverage
+      - episode
+      - games
+      - kind
+      - name
+      - network
+      - recipe
+      - size
+      - wins
+    PolicyKind:
+      enum:
+      - pretrained
+      - pin
+      - checkpoint
+      - evolved
+      - teacher
+      type: string
+    PolicyScore:
+      type: object
+      properties:
+        games:
+          type: integer
+        wins:
+          type: integer
+        win_rate:
+          type: number
+          format: double
+        win_rate_interval:
+          type: array
+          items:
+            type: number
+            format: double
+          description: Wilson's, at 95%.
+          maxItems: 2
+          minItems: 2
+        mean_steps_to_win:
+          type:
+          - number
+          - 'null'
+          format: double
+        steps_to_win_interval:
+          type:
+          - array
+          - 'null'
+          items:
+            type: number
+            format: double
+          description: Student's t, at 95%.
+          maxItems: 2
+          minItems: 2
+        mean_coverage:
+          type: number
+          format: double
+        end_reasons:
+          type: object
+          additionalProperties:
+            type: integer
+        policy:
+          type: string
+      required:
+      - end_reasons
+      - games
+      - mean_coverage
+      - mean_steps_to_win
+      - policy
+      - steps_to_win_interval
+      - win_rate
+      - win_rate_interval
+      - wins
+    Pretrained:
+      type: object
+      properties:
+        name:
+          type: string
+        size:
+          type: integer
+        network:
+          type: string
+        command:
+          type: string
+          description: The one that trained it.
+        seed:
+          type: integer
+        settings:
+          type: object
+          additionalProperties:
+            type: object
+            additionalProperties: {}
+        score:
+          $ref: '#/components/schemas/Score'
+      required:
+      - command
+      - name
+      - network
+      - score
+      - seed
+      - settings
+      - size
     PreviousStage:
       type: object
       properties:
@@ -2810,6 +4275,11 @@ components:
           type: integer
         type:
           $ref: '#/components/schemas/QuestionType'
+        topic:
+          type:
+          - string
+          - 'null'
+          description: 'A stable key: what_if, hard_positions, held_out or why_lost.'
         question:
           type: string
         context:
@@ -2821,6 +4291,11 @@ components:
           type: string
         as_expected:
           type: boolean
+        move:
+          oneOf:
+          - $ref: '#/components/schemas/QuestionMove'
+          - type: 'null'
+          description: The one that it is about, if any.
       required:
       - answer
       - as_expected
@@ -2828,8 +4303,38 @@ components:
       - episode
       - expected_answer
       - id
+      - move
       - question
+      - topic
       - type
+    QuestionMove:
+      type: object
+      properties:
+        step:
+          type: integer
+          description: From 0.
+        action:
+          type: string
+          description: left, straight or right; or `action N`.
+        alternative:
+          type: string
+        cause:
+          type: string
+          description: As in an attribution, or unsafe, slower or sound.
+        sample_size:
+          type: integer
+        features:
+          type: object
+          additionalProperties:
+            type: number
+            format: double
+      required:
+      - action
+      - alternative
+      - cause
+      - features
+      - sample_size
+      - step
     QuestionType:
       enum:
       - reflection
@@ -2875,6 +4380,21 @@ components:
       required:
       - default
       - recipes
+    Repeat:
+      type: object
+      properties:
+        run_id:
+          type: string
+          description: The original run's.
+        matched:
+          type:
+          - boolean
+          - 'null'
+          description: Whether the weights came out the same. Null until they are
+            compared.
+      required:
+      - matched
+      - run_id
     Rewards:
       type: object
       properties:
@@ -3084,6 +4604,176 @@ components:
       - length_max
       - reward_total
       - steps
+    Run:
+      type: object
+      properties:
+        stage_id:
+          type: integer
+        phase:
+          $ref: '#/components/schemas/Phase'
+        run_id:
+          type: string
+        recipe:
+          type: string
+        seed:
+          type: integer
+        network:
+          type: string
+        device:
+          type:
+          - string
+          - 'null'
+        threads:
+          type:
+          - integer
+          - 'null'
+          description: Torch's, when the phase started.
+        created_at_ms:
+          type: integer
+        versions:
+          type: object
+          additionalProperties:
+            type: string
+        settings:
+          type: array
+          items:
+            $ref: '#/components/schemas/RunSetting'
+        ancestry:
+          type: array
+          items:
+            $ref: '#/components/schemas/Ancestor'
+          description: The parent first.
+        rounds:
+          type:
+          - integer
+          - 'null'
+          description: Whole rounds so far.
+        unbroken_rounds:
+          type:
+          - integer
+          - 'null'
+          description: Those before its first resume. A repeat has the same weights
+            up to there.
+        has_parent_file:
+          type: boolean
+          description: '`parent.pt` can be downloaded.'
+        repeat_command:
+          type: string
+          description: Repeats the phase from its downloaded files.
+        repeat_of:
+          oneOf:
+          - $ref: '#/components/schemas/Repeat'
+          - type: 'null'
+          description: Set if this run is itself a repeat.
+      required:
+      - ancestry
+      - created_at_ms
+      - device
+      - has_parent_file
+      - network
+      - phase
+      - recipe
+      - repeat_command
+      - repeat_of
+      - rounds
+      - run_id
+      - seed
+      - settings
+      - stage_id
+      - threads
+      - unbroken_rounds
+      - versions
+    RunSetting:
+      type: object
+      properties:
+        key:
+          type: string
+        value:
+          type: string
+        default:
+          type: string
+          description: The recipe's value today.
+        meaning:
+          type: string
+      required:
+      - default
+      - key
+      - meaning
+      - value
+    Score:
+      type: object
+      properties:
+        games:
+          type: integer
+        wins:
+          type: integer
+        win_rate:
+          type: number
+          format: double
+        win_rate_interval:
+          type: array
+          items:
+            type: number
+            format: double
+          description: Wilson's, at 95%.
+          maxItems: 2
+          minItems: 2
+        mean_steps_to_win:
+          type:
+          - number
+          - 'null'
+          format: double
+        steps_to_win_interval:
+          type:
+          - array
+          - 'null'
+          items:
+            type: number
+            format: double
+          description: Student's t, at 95%.
+          maxItems: 2
+          minItems: 2
+        mean_coverage:
+          type: number
+          format: double
+        end_reasons:
+          type: object
+          additionalProperties:
+            type: integer
+      required:
+      - end_reasons
+      - games
+      - mean_coverage
+      - mean_steps_to_win
+      - steps_to_win_interval
+      - win_rate
+      - win_rate_interval
+      - wins
+    Series:
+      type: object
+      properties:
+        name:
+          type: string
+        group:
+          $ref: '#/components/schemas/Group'
+        count:
+          type: integer
+          description: Its points before thinning.
+        episodes:
+          type: array
+          items:
+            type: integer
+        values:
+          type: array
+          items:
+            type: number
+            format: double
+      required:
+      - count
+      - episodes
+      - group
+      - name
+      - values
     Source:
       enum:
       - eval
@@ -3233,9 +4923,9 @@ components:
       type: object
       properties:
         inherit:
-          allOf:
-          - $ref: '#/components/schemas/Inherit'
-          description: 'BC only: which PPO checkpoint of the previous stage.'
+          type: string
+          description: 'BC only: `best` or `latest` of the previous stage''s PPO,
+            `none`, or a policy''s name.'
         recipe:
           $ref: '#/components/schemas/RecipeName'
         seed:
@@ -3380,6 +5070,32 @@ components:
       required:
       - dir
       - snake
+    Verdict:
+      type: object
+      properties:
+        key:
+          $ref: '#/components/schemas/VerdictKey'
+        better:
+          type:
+          - integer
+          - 'null'
+        text:
+          type: string
+          description: In English.
+      required:
+      - better
+      - key
+      - text
+    VerdictKey:
+      enum:
+      - more_wins
+      - fewer_steps
+      - more_coverage
+      - no_difference
+      - too_few_games
+      - best_of_all
+      - no_single_best
+      type: string
     WorkerStatus:
       enum:
       - idle

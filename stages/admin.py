@@ -1,7 +1,7 @@
 from django.contrib import admin
 
 from stages.inspection import InspectionAdmin, StageFilter, share_column, time_column
-from stages.models import Checkpoint, Phase, Stage
+from stages.models import Checkpoint, Phase, Pin, Stage
 
 
 @admin.register(Stage)
@@ -49,6 +49,15 @@ class CheckpointAdmin(InspectionAdmin):
     )
     list_filter = (StageFilter, "phase", "shelf", "is_best")
     search_fields = ("key", "path")
+    ordering = ("-created_at_ms",)
+    covered = share_column("coverage", "coverage")
+    created = time_column("created_at_ms", "created")
+
+
+@admin.register(Pin)
+class PinAdmin(InspectionAdmin):
+    list_display = ("name", "source", "size", "network", "covered", "wins", "games", "recipe", "created")
+    search_fields = ("name", "source", "run_id")
     ordering = ("-created_at_ms",)
     covered = share_column("coverage", "coverage")
     created = time_column("created_at_ms", "created")

@@ -12,6 +12,7 @@ Shelf = Literal["best", "latest"]
 PHASES: tuple[PhaseName, ...] = ("bc", "ppo")
 STATUSES: tuple[Status, ...] = ("not_started", "running", "paused", "completed")
 SHELVES: tuple[Shelf, ...] = ("best", "latest")
+INHERIT_CHOICES = (*SHELVES, "none")
 
 DEFAULT_SIZES = (10, 20, 30)
 LATEST_KEEP = 10

@@ -3,10 +3,21 @@
 from django.urls import path
 from drf_spectacular.views import SpectacularAPIView
 
-from snakeproj.api.views import checkpoints, controls, evolve, rollouts, service, stages
+from snakeproj.api import export_urls
+from snakeproj.api.views import (
+    checkpoints,
+    comparisons,
+    controls,
+    evolve,
+    policies,
+    rollouts,
+    service,
+    stages,
+)
 
 STAGE = "stages/<int:stage_id>"
 PHASE = f"{STAGE}/<str:phase>"
+COMPARISON = "comparisons/<str:comparison_id>"
 
 urlpatterns = [
     path("health", service.HealthView.as_view()),
@@ -36,4 +47,15 @@ urlpatterns = [
     path("evolve/<int:run>", evolve.LoopRunView.as_view()),
     path("evolve/<int:run>/stop", evolve.StopLoopView.as_view()),
     path("evolve/<int:run>/resume", evolve.ResumeLoopView.as_view()),
+    path("policies", policies.PolicyListView.as_view()),
+    path("pins", policies.PinListView.as_view()),
+    path("pins/<str:name>/remove", policies.RemovePinView.as_view()),
+    path("pretrained", policies.PretrainedListView.as_view()),
+    path("pretrained/<int:size>/game", policies.PretrainedGameView.as_view()),
+    path("comparisons", comparisons.ComparisonListView.as_view()),
+    path(COMPARISON, comparisons.ComparisonView.as_view()),
+    path(f"{COMPARISON}/cancel", comparisons.CancelComparisonView.as_view()),
+    path(f"{COMPARISON}/remove", comparisons.RemoveComparisonView.as_view()),
+    path(f"{COMPARISON}/games/<int:game>/<int:policy>", comparisons.ComparisonGameView.as_view()),
+    *export_urls.urlpatterns,
 ]

@@ -2,11 +2,16 @@
 
 from argparse import ArgumentParser
 from contextlib import suppress
+from typing import Any
 
 from rollouts.game.terms import check_size
 from snakeproj.management.base import number
+from training.comparing.terms import DEFAULT_GAMES
 from training.recipes import RECIPES
-from training.runs.planning import INHERIT_CHOICES, MAX_SEED
+from training.runs.planning import MAX_SEED
+from training.runs.policy_names import EXAMPLES
+
+POLICY_HELP = f"A .pt file, {EXAMPLES}."
 
 seed = number(int, 0, MAX_SEED)
 
@@ -21,6 +26,19 @@ def board_size(text: str) -> int:
 def add_start_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--recipe", choices=RECIPES, help="Default: the parent checkpoint's, else standard.")
     parser.add_argument(
-        "--inherit", choices=INHERIT_CHOICES, help="What BC takes from the previous stage. Default: best."
+        "--inherit",
+        metavar="best|latest|none|POLICY",
+        help="What BC starts from: the previous stage's PPO, or a pin or other named policy. Default: best.",
     )
     parser.add_argument("--seed", type=seed, metavar="S", help="Default: the parent checkpoint's, else 0.")
+
+
+def add_games_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("--size", metavar="N", help="Default: the policy's own; for a teacher, 10.")
+    games, usual = number(int, 1), f"Default: {DEFAULT_GAMES}."
+    parser.add_argument("--games", type=games, default=DEFAULT_GAMES, metavar="G", help=usual)
+    parser.add_argument("--seed", type=seed, default=0, metavar="S", help="Picks the games. Default: 0.")
+
+
+def asked_size(options: dict[str, Any]) -> int | None:
+    return None if options["size"] is None else board_size(options["size"])

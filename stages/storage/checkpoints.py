@@ -3,7 +3,9 @@
 Writing this index is what makes a round's save count: readers ignore whatever is newer than it.
 """
 
+import io
 import zipfile
+from contextlib import suppress
 from pathlib import Path
 
 from stages.errors import MissingData
@@ -90,3 +92,12 @@ def check_archive(path: Path) -> None:
         names = []
     if not any(name.endswith("data.pkl") for name in names):
         raise files.damaged(path, "it is not a whole checkpoint")
+
+
+def read_whole(path: Path) -> bytes:
+    """A checkpoint's bytes, for a copy that must outlive it: so its checksums are verified first."""
+    content = files.read_bytes(path)
+    with suppress(Exception), zipfile.ZipFile(io.BytesIO(content)) as archive:
+        if archive.testzip() is None:
+            return content
+    raise files.damaged(path, "it is not a whole checkpoint")

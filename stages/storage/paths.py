@@ -53,6 +53,11 @@ class PhaseFolder:
         return self.root / "run.json"
 
     @property
+    def parent_weights(self) -> Path:
+        """The phase's own copy of a parent that lies elsewhere than in the phase before it."""
+        return self.root / "parent.pt"
+
+    @property
     def log(self) -> Path:
         return self.root / "train.log"
 

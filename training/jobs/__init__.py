@@ -1,1 +1,1 @@
-"""Short jobs that run beside training: playing a checkpoint's manual rollouts."""
+"""Short jobs that run beside training: manual rollouts, explanations of lost games, and comparisons."""

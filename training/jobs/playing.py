@@ -11,9 +11,8 @@ from rollouts import manual
 from rollouts.game.terms import PlayedGame
 from rollouts.manual import MANUAL_ROLLOUTS
 from stages.errors import SnakeLabError, StateConflict
-from stages.storage.paths import relative
 from stages.storage.state import has_begun
-from training.jobs import explaining, records
+from training.jobs import comparing, explaining, records
 from training.jobs.records import Job
 from training.learners.contracts import Activity
 from training.runs.description import read_run
@@ -36,6 +35,8 @@ class JobMonitor:
         if self._shutdown.is_set():
             raise records.INTERRUPTED
         if time.monotonic() - self._reported_at >= PROGRESS_SECONDS:
+            if self._job.cancel_flag.exists():
+                raise records.CANCELLED
             self._reported_at = time.monotonic()
             records.save(self._job, done=self._job.total * int(done) // max(1, int(total)))
 
@@ -57,11 +58,9 @@ def _attempt(job: Job, monitor: JobMonitor) -> SnakeLabError | None:
         _share_the_cores()
         WORK[job.kind](job, monitor)
     except SnakeLabError as error:
-        # The user knows the checkpoint by its own name, not by the job's link to it.
-        message = error.message.replace(str(job.weights), job.checkpoint_path)
-        return type(error)(error.reason, message.replace(relative(job.weights), job.checkpoint_path))
+        return records.in_own_names(error, {job.weights: job.checkpoint_path})
     except Exception as error:
-        logger.exception("The %s job on %s failed.", job.kind, job.checkpoint_path)
+        logger.exception("The %s job on %s failed.", job.kind, job.checkpoint_path or job.job_id)
         return SnakeLabError("job_failed", f"{type(error).__name__}: {error}")
     return None
 
@@ -82,6 +81,7 @@ def _replace_manual_set(job: Job, monitor: JobMonitor) -> None:
 WORK: dict[str, Callable[[Job, JobMonitor], None]] = {
     "manual": _replace_manual_set,
     explaining.KIND: explaining.explain,
+    comparing.KIND: comparing.compare,
 }
 
 
@@ -90,9 +90,9 @@ def _play(job: Job, generation: int, monitor: JobMonitor) -> list[PlayedGame]:
     from training.learners.evaluation import play_games
     from training.learners.seeds import manual_seeds
 
-    settings = _settings(job)
-    rules = settings.snake.rules(job.stage_id, getattr(settings, job.phase).eval_max_steps)
-    seeds = manual_seeds(job.stage_id, job.phase, int(job.checkpoint_id), MANUAL_ROLLOUTS, generation)
+    settings, phase = _settings(job), job.folder.phase
+    rules = settings.snake.rules(job.stage_id, getattr(settings, phase).eval_max_steps)
+    seeds = manual_seeds(job.stage_id, phase, int(job.checkpoint_id), MANUAL_ROLLOUTS, generation)
     return play_games(
         load_policy(job.weights), rules, seeds, record=MANUAL_ROLLOUTS, monitor=monitor
     ).recorded

@@ -13,7 +13,7 @@ from rollouts.manual import MANUAL_ROLLOUTS
 from stages.errors import MissingData, SnakeLabError, WriteFailed
 from stages.storage import files
 from stages.storage.locks import short_lock
-from stages.storage.paths import PhaseFolder, run_dir
+from stages.storage.paths import PhaseFolder, relative, run_dir
 from stages.terms import PHASES, PhaseName, now_ms
 from training.runs import events
 
@@ -23,22 +23,23 @@ PICKUP_PATIENCE_MS = 30_000
 Status = Literal["queued", "running", "succeeded", "failed"]
 STATUSES = get_args(Status)
 SHAPE: files.Shape = {
-    **dict.fromkeys(("job_id", "phase", "run_id", "checkpoint_id", "checkpoint_path", "status"), str),
+    **dict.fromkeys(("job_id", "run_id", "checkpoint_id", "checkpoint_path", "status"), str),
     **dict.fromkeys(("stage_id", "created_at_ms", "updated_at_ms", "done", "total"), int),
     "error": dict | None,
-    **dict.fromkeys(("kind", "topic"), str | None),
+    **dict.fromkeys(("phase", "kind", "topic"), str | None),
 }
 
 LOST = SnakeLabError("job_lost", "The job ended without a result: its worker died, or the disk is full.")
 NEVER_TAKEN = SnakeLabError("job_lost", "No worker took the job.")
 INTERRUPTED = SnakeLabError("job_interrupted", "The server ended before the job did.")
+CANCELLED = SnakeLabError("job_cancelled", "The job was cancelled.")
 
 
 @dataclass(frozen=True)
 class Job:
     job_id: str
     stage_id: int
-    phase: PhaseName
+    phase: PhaseName | None  # a comparison belongs to no phase, run or checkpoint
     run_id: str
     checkpoint_id: str
     checkpoint_path: str
@@ -53,6 +54,7 @@ class Job:
 
     @property
     def folder(self) -> PhaseFolder:
+        assert self.phase is not None
         return PhaseFolder(self.stage_id, self.phase)
 
     @property
@@ -63,6 +65,15 @@ class Job:
     def weights(self) -> Path:
         """The job's own name for the checkpoint's file, which trimming does not touch."""
         return _path(self.job_id, ".pt")
+
+    @property
+    def more_weights(self) -> Path:
+        """A folder of such names, for a job with several checkpoints."""
+        return _path(self.job_id, ".weights")
+
+    @property
+    def cancel_flag(self) -> Path:
+        return _path(self.job_id, ".cancel")
 
     @property
     def input(self) -> Path:
@@ -100,11 +111,28 @@ def finish(job: Job, error: SnakeLabError | None = None) -> Job:
         replace(job, status="failed", error=fault) if error else replace(job, status="succeeded", done=100)
     )
     with jobs_lock(), suppress(WriteFailed):
-        files.remove(job.weights)
+        for spent in (job.weights, job.more_weights, job.cancel_flag):
+            files.remove(spent)
         save(ended)
         if job.kind == "manual":
             record_outcome(job.folder, job.checkpoint_id, ok=error is None)
     return ended
+
+
+def cancel(job: Job) -> None:
+    """Call this under the jobs lock. A job that is running gives up at its next report."""
+    if job.status == "queued":
+        finish(job, CANCELLED)
+    else:
+        files.write_bytes(job.cancel_flag, b"", durable=False)
+
+
+def in_own_names(error: SnakeLabError, names: dict[Path, str]) -> SnakeLabError:
+    """The user knows a checkpoint by its own name, not by the job's link to it."""
+    message = error.message
+    for link, name in names.items():
+        message = message.replace(str(link), name).replace(relative(link), name)
+    return type(error)(error.reason, message)
 
 
 def record_outcome(folder: PhaseFolder, checkpoint_id: str, *, ok: bool) -> None:
@@ -154,7 +182,12 @@ def _stored_jobs() -> list[Job]:
 
 def _read(path: Path) -> Job:
     stored = files.read_json(path, SHAPE)
-    if stored["job_id"] != path.stem or stored["phase"] not in PHASES or stored["status"] not in STATUSES:
+    phases = (None,) if stored.get("kind") == "comparison" else PHASES
+    if (
+        stored["job_id"] != path.stem
+        or stored.get("phase", "") not in phases
+        or stored["status"] not in STATUSES
+    ):
         raise files.damaged(path, "its id, phase or status is wrong")
     return Job(**{name: stored[name] for name in SHAPE if name in stored})
 

@@ -73,7 +73,7 @@ def new_job(folder: PhaseFolder, run_id: str, checkpoint: Checkpoint, **fields: 
     now = now_ms()
     job = Job(uuid.uuid4().hex, folder.size, folder.phase, run_id, checkpoint.id, checkpoint.path, now, now)
     records.forget_old_jobs()
-    _keep(checkpoint.file(), job.weights)
+    keep_weights(checkpoint.file(), job.weights)
     try:
         return records.save(job, **fields)
     except SnakeLabError:
@@ -81,7 +81,7 @@ def new_job(folder: PhaseFolder, run_id: str, checkpoint: Checkpoint, **fields: 
         raise
 
 
-def _keep(source: Path, kept: Path) -> None:
+def keep_weights(source: Path, kept: Path) -> None:
     """Checkpoints are replaced, never changed, so a hard link is as good as a copy."""
     files.make_folder(kept.parent)
     try:

@@ -3,18 +3,19 @@
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
+from pathlib import Path
 
 from rollouts.game.terms import check_size
 from stages.errors import SnakeLabError, StateConflict, WriteFailed
 from stages.models.base import check_listed, phase_folder
 from stages.storage import checkpoints, files, layout
 from stages.storage.locks import state_lock
-from stages.storage.paths import PhaseFolder, stage_dir
+from stages.storage.paths import PhaseFolder, relative, stage_dir
 from stages.storage.state import StageState, read_state, update_phase, write_state
 from stages.terms import PHASES, PhaseName, check_choice, now_ms
 from stages.transitions import ACTIONS, Action, StageFacts, refusal, stage_status
 from training.runs import events, slot, stop_flags
-from training.runs.description import read_run, write_run
+from training.runs.description import RunDescription, read_run, write_run
 from training.runs.pausing import mark_paused, reserve_space
 from training.runs.planning import StartOptions, plan_run
 from training.runs.probe import probe
@@ -79,14 +80,33 @@ def start(
     """Mark the phase as running, and claim the slot for whoever is handed the launch."""
     folder = phase_folder(size, phase)
     check_size(size)
+    options = options or StartOptions()
     with state_lock():
         _permit(STARTS[folder.phase], size)
-        run = plan_run(folder, options or StartOptions())
-        layout.prepare_data_folder()
-        layout.clear_phase(folder)
-        write_run(folder, run)
-        launch = _queue(folder, Runtime(recipe=run.recipe), "stage_start")
+        named = options.named_parent() if folder.phase == "bc" else None
+        launch = _begin(folder, plan_run(folder, options), named.weights() if named else None)
     return _hand_over(launch, dispatch, undo=_forget)
+
+
+def start_planned(folder: PhaseFolder, run: RunDescription, parent_file: Path | None = None) -> Launch:
+    """Start a phase exactly as `run` says, whatever the phases before it have done."""
+    check_listed(folder.size)
+    with slot.kept_idle():
+        if read_state(folder.size).status(folder.phase) != "not_started":
+            raise StateConflict("already_started", f"{folder} has already started.")
+        return _begin(folder, run, parent_file)
+
+
+def _begin(folder: PhaseFolder, run: RunDescription, parent_file: Path | None) -> Launch:
+    """`parent_file` is copied in, since it may be unpinned or trimmed before the run reads it."""
+    weights = checkpoints.read_whole(parent_file) if parent_file else None
+    layout.prepare_data_folder()
+    layout.clear_phase(folder)
+    if weights:
+        files.write_bytes(folder.parent_weights, weights)
+        run = replace(run, parent=(run.parent or {}) | {"path": relative(folder.parent_weights)})
+    write_run(folder, run)
+    return _queue(folder, Runtime(recipe=run.recipe), "stage_start")
 
 
 def resume(size: int, phase: str | None = None, dispatch: Dispatch | None = None) -> Launch:

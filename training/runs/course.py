@@ -33,6 +33,9 @@ class Course:
     def folders(self) -> list[PhaseFolder]:
         return [PhaseFolder(size, phase) for size in sorted(set(self.sizes)) for phase in self.phases]
 
+    def options_for(self, folder: PhaseFolder) -> StartOptions:
+        return self.options if folder.size == min(self.sizes) else self.options.for_later_stages()
+
     def remaining(self) -> list[PhaseFolder]:
         return [one for one in self.folders if read_state(one.size).status(one.phase) != "completed"]
 
@@ -41,12 +44,15 @@ def check_course(course: Course) -> None:
     """Refuse now what would be refused hours in. Nothing is written."""
     for size in course.sizes:
         check_size(size)
+    first_bc = PhaseFolder(min(course.sizes), "bc")
+    if course.options.named_parent() and first_bc not in course.remaining():
+        log.warning("--inherit %s is for %s, which this does not train.", course.options.inherit, first_bc)
     for size in sorted(course.sizes):
         if read_state(size).current_phase is None:
             _check_may_begin(size, course)
     for first in course.remaining()[:1]:
         if read_state(first.size).status(first.phase) == "not_started":
-            plan_run(first, course.options)
+            plan_run(first, course.options_for(first))
         else:
             read_run(first)
 
@@ -74,7 +80,7 @@ def run_course(course: Course, train: Trainer) -> Iterator[tuple[PhaseFolder, Pr
     check_course(course)
     remaining = course.remaining()
     for folder in remaining:
-        progress = train(_launch(folder, course.options))
+        progress = train(_launch(folder, course.options_for(folder)))
         if progress is None:
             return
         stopped = progress.ending == "stop"
@@ -104,6 +110,8 @@ def _warn_of_ignored(folder: PhaseFolder, options: StartOptions) -> None:
     run = read_run(folder)
     asked = {"recipe": options.recipe, "seed": options.seed, **options.flags}
     stored = {"recipe": run.recipe, "seed": run.seed, **flatten(run.settings)}
+    if folder.phase == "bc" and (named := options.named_parent()):
+        asked["inherit"], stored["inherit"] = named.name, (run.parent or {}).get("name", "no named policy")
     if ignored := changes(stored, {name: value for name, value in asked.items() if value is not None}):
         advice = f"`stage reset {folder.size}` lets it start afresh"
         log.warning(

@@ -1,7 +1,7 @@
 """Works out what a phase would start with: its parent checkpoint, recipe, seed and settings."""
 
 import uuid
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from django.conf import settings
 
@@ -10,13 +10,13 @@ from stages.models import Checkpoint
 from stages.models.phase import run_facts
 from stages.storage.files import Document
 from stages.storage.layout import previous_size
-from stages.storage.paths import PhaseFolder
-from stages.terms import check_choice, now_ms
+from stages.storage.paths import PhaseFolder, relative
+from stages.terms import INHERIT_CHOICES, now_ms
 from training.overrides import Overrides, check_recipe, resolve
 from training.recipes import DEFAULT_RECIPE, RECIPES
 from training.runs.description import RunDescription
+from training.runs.named_policies import NamedPolicy, find_policy
 
-INHERIT_CHOICES = ("best", "latest", "none")
 DEFAULT_SEED, MAX_SEED = 0, 2**32 - 1
 
 
@@ -32,7 +32,7 @@ class StartOptions:
 
     recipe: str | None = None
     seed: int | None = None
-    inherit: str | None = None
+    inherit: str | None = None  # one of INHERIT_CHOICES, or a policy's name
     flags: Overrides = field(default_factory=dict)
     fallback_recipe: str = DEFAULT_RECIPE
 
@@ -41,13 +41,28 @@ class StartOptions:
             check_recipe(self.recipe)
         if self.seed is not None:
             check_seed(self.seed)
-        if self.inherit is not None:
-            check_choice("inherit", self.inherit, INHERIT_CHOICES)
+        self.named_parent()
+
+    def named_parent(self) -> NamedPolicy | None:
+        """The policy that `inherit` names, if it names one."""
+        if self.inherit is None or self.inherit in INHERIT_CHOICES:
+            return None
+        try:
+            policy = find_policy(self.inherit)
+            policy.weights()
+        except BadParameter as error:
+            choices = ", ".join(INHERIT_CHOICES)
+            raise BadParameter("bad_inherit", f"inherit takes {choices} or a policy. {error}") from None
+        return policy
+
+    def for_later_stages(self) -> "StartOptions":
+        """A named parent is the first stage's. Each one after it inherits from the one before."""
+        return self if self.inherit in INHERIT_CHOICES else replace(self, inherit=None)
 
 
 def plan_run(folder: PhaseFolder, options: StartOptions) -> RunDescription:
     """Nothing is written, so a refusal leaves the data folder as it was."""
-    parent = _find_parent(folder, options.inherit or "best")
+    parent = _find_parent(folder, options)
     ancestry = parent or {}
     recipe = options.recipe or ancestry.get("recipe") or options.fallback_recipe
     overrides = {**settings.SNAKE_OVERRIDES, **options.flags}
@@ -64,11 +79,13 @@ def plan_run(folder: PhaseFolder, options: StartOptions) -> RunDescription:
     )
 
 
-def _find_parent(folder: PhaseFolder, inherit: str) -> Document | None:
-    """PPO starts from its own stage's best BC; BC from the previous stage's PPO, if there is one."""
+def _find_parent(folder: PhaseFolder, options: StartOptions) -> Document | None:
+    """PPO starts from its own stage's best BC; BC from a named policy, or the previous stage's PPO."""
     if folder.phase == "ppo":
         return _describe(PhaseFolder(folder.size, "bc"), "best")
-    previous = previous_size(folder.size)
+    if policy := options.named_parent():
+        return _describe_named(policy, folder)
+    previous, inherit = previous_size(folder.size), options.inherit or "best"
     return None if previous is None or inherit == "none" else _describe(PhaseFolder(previous, "ppo"), inherit)
 
 
@@ -80,13 +97,24 @@ def _describe(source: PhaseFolder, shelf: str) -> Document:
     return where | {"path": checkpoint.path} | facts
 
 
+def _describe_named(policy: NamedPolicy, heir: PhaseFolder) -> Document:
+    """Weights that name no recipe of their own take the one that has their network."""
+    parent = {"type": policy.kind, "name": policy.name, "path": relative(heir.parent_weights), **policy.facts}
+    if "checkpoint_id" in parent:
+        parent["id"] = parent.pop("checkpoint_id")
+    if parent.get("recipe") not in RECIPES:
+        fitting = (name for name, recipe in RECIPES.items() if recipe.snake.network == parent["network"])
+        parent["recipe"] = next(fitting, DEFAULT_RECIPE)
+    return parent
+
+
 def _inherited_network(parent: Document, recipe: str, overrides: Overrides) -> str:
     """Naming the parent's own recipe asks for nothing new, even if the parent overrode its network."""
     network: str = parent["network"]
     by_recipe = network if recipe == parent["recipe"] else RECIPES[recipe].snake.network
     asked = overrides.get("snake.network", by_recipe)
     if asked != network:
-        source = PhaseFolder(parent["stage_id"], parent["phase"])
+        source = parent.get("name") or PhaseFolder(parent["stage_id"], parent["phase"])
         raise BadParameter(
             "network_mismatch",
             f"This asks for the {asked} network, but starts from {source}, which has the {network} one"

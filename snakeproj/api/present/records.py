@@ -70,7 +70,10 @@ def rollout_list(filters: Fields) -> list[Fields]:
 
 
 def rollout_window(rollout_id: str, query: Fields) -> Fields:
-    document = _read_rollout(query["stage_id"], query["phase"], query["source"], rollout_id)
+    return window_of(_read_rollout(query["stage_id"], query["phase"], query["source"], rollout_id), query)
+
+
+def window_of(document: Document, query: Fields) -> Fields:
     # A file with bare steps has as many as it has, even if its summary promises more.
     total = len(document["steps"]) or (document["summary"]["steps"] if document.get("trace") else 0)
     offset, limit = query["offset"], query.get("limit", total if total <= MAX_WINDOW else DEFAULT_WINDOW)

@@ -1,11 +1,13 @@
 """What several resources share: the enums, progress and the error shape."""
 
-from typing import Any
+from typing import Any, get_args
 
 from rest_framework import serializers
 
 from rollouts.game.terms import ACTIONS, DIRECTIONS, END_REASONS
+from training.comparing.terms import VerdictKey
 from training.recipes import RECIPES
+from training.runs.named_policies import Kind
 
 PHASES = ["bc", "ppo"]
 PHASE_STATUSES = ["not_started", "running", "paused", "completed"]
@@ -14,7 +16,8 @@ ACTIVITIES = ["starting", "collecting", "training", "warming_up", "evaluating", 
 JOB_STATUSES = ["queued", "running", "succeeded", "failed"]
 LOOP_STATUSES = ["queued", "running", "stopping", "paused", "finished", "failed", "crashed"]
 QUESTION_TYPES = ["reflection", "verification", "exploration"]
-INHERIT_CHOICES = ["best", "latest", "none"]
+POLICY_KINDS = list(get_args(Kind))
+VERDICT_KEYS = list(get_args(VerdictKey))
 CHECKPOINT_TYPES = ["best", "latest"]
 SOURCES = ["eval", "manual"]
 RECIPE_NAMES = list(RECIPES)

@@ -5,7 +5,6 @@ from rest_framework import serializers
 from rollouts.game.terms import MAX_SIZE, MIN_SIZE
 from snakeproj.api.serializers.common import (
     ACTIVITIES,
-    INHERIT_CHOICES,
     PHASE_STATUSES,
     PHASES,
     RECIPE_NAMES,
@@ -144,8 +143,9 @@ class NewStageSerializer(Shape):
 
 
 class StartSerializer(Shape):
-    inherit = serializers.ChoiceField(
-        INHERIT_CHOICES, required=False, help_text="BC only: which PPO checkpoint of the previous stage."
+    inherit = serializers.CharField(
+        required=False,
+        help_text="BC only: `best` or `latest` of the previous stage's PPO, `none`, or a policy's name.",
     )
     recipe = serializers.ChoiceField(RECIPE_NAMES, required=False)
     seed = serializers.IntegerField(required=False, min_value=0, max_value=MAX_SEED)

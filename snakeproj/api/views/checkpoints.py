@@ -13,6 +13,7 @@ from snakeproj.api.serializers.checkpoints import (
 )
 from snakeproj.api.views.base import WRITE_ERRORS, Endpoint, replies, reply
 from snakeproj.celery import queue_job
+from stages.errors import MissingData
 from training.jobs.records import find_job
 from training.jobs.requests import only_checkpoint, request_manual_rollouts
 
@@ -45,4 +46,7 @@ class JobView(Endpoint):
 
     @extend_schema(operation_id="get_job", responses=replies(JobSerializer))
     def get(self, request: Request, job_id: str) -> Response:
-        return reply(JobSerializer, job_status(find_job(job_id)))
+        job = find_job(job_id)
+        if job.phase is None:
+            raise MissingData("unknown_job", f"That is a comparison: see /api/comparisons/{job_id}.")
+        return reply(JobSerializer, job_status(job))

@@ -16,7 +16,10 @@ from training.recipes import RECIPES
 from training.runs import events
 
 VERSION = version("snakelab")
-LISTED_ROUTES = ("stages", "checkpoints", "rollouts", "evolve", "recipes", "stats", "health", "schema")
+LISTED_ROUTES = (
+    *("stages", "checkpoints", "rollouts", "policies", "pins", "pretrained", "comparisons", "evolve"),
+    *("recipes", "stats", "health", "schema"),
+)
 
 
 class ApiRootView(Endpoint):

@@ -5,10 +5,10 @@ from rich.table import Table
 
 import training
 from snakeproj.management import base
-from snakeproj.management.arguments import board_size, seed
+from snakeproj.management.arguments import POLICY_HELP, add_games_arguments, asked_size
 from snakeproj.management.display import GamesBar, progress_bars
 from stages.storage.files import Document
-from stages.terms import DEFAULT_SIZES
+from training.comparing.terms import shared_size
 from training.runs.policy_names import resolve_policy
 
 
@@ -16,17 +16,13 @@ class Command(base.Command):
     help = "Play whole games with a policy's bare argmax, on seeds that no training or ranking has used."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
-        names = "A .pt file, 10/ppo/best, 10/bc/latest, 10/bc/000000012, teacher:tree or teacher:cycle."
-        parser.add_argument("policy", metavar="POLICY", help=names)
-        parser.add_argument("--size", metavar="N", help="Default: the policy's own; for a teacher, 10.")
-        games = base.number(int, 1)
-        parser.add_argument("--games", type=games, default=100, metavar="G", help="Default: 100.")
-        parser.add_argument("--seed", type=seed, default=0, metavar="S", help="Picks the games. Default: 0.")
+        parser.add_argument("policy", metavar="POLICY", help=POLICY_HELP)
+        add_games_arguments(parser)
 
     def handle(self, *args: Any, **options: Any) -> None:
-        asked_size = None if options["size"] is None else board_size(options["size"])
+        size = asked_size(options)
         policy = training.load_policy(resolve_policy(options["policy"]))
-        size = asked_size or policy.size or DEFAULT_SIZES[0]
+        size = size or shared_size([policy.size])
         # Not at the top, so that a refusal does not wait for the engine to load.
         from training.learners.evaluation import evaluate_policy
 

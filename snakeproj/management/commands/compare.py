@@ -1,0 +1,77 @@
+from argparse import ArgumentParser
+from collections.abc import Callable
+from typing import Any
+
+from rich import box
+from rich.table import Table
+
+import training
+from snakeproj.management import base
+from snakeproj.management.arguments import POLICY_HELP, add_games_arguments, asked_size
+from snakeproj.management.display import GamesBar, progress_bars
+from stages.errors import BadParameter
+from stages.storage.files import Document
+from training.comparing.terms import MAX_POLICIES, MIN_POLICIES, shared_size
+from training.runs.policy_names import resolve_policy
+
+
+class Command(base.Command):
+    help = "Play policies on the same seeds, and say whether one is better."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("policies", nargs="+", metavar="POLICY", help=POLICY_HELP)
+        add_games_arguments(parser)
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        names, games, seed, size = options["policies"], options["games"], options["seed"], asked_size(options)
+        if not MIN_POLICIES <= len(names) <= MAX_POLICIES:
+            message = f"Give {MIN_POLICIES} to {MAX_POLICIES} policies to compare, not {len(names)}."
+            raise BadParameter("bad_parameter", message)
+        # All are loaded before any plays, so that a run beside this cannot trim one meanwhile.
+        policies = [training.load_policy(resolve_policy(name)) for name in names]
+        size = size or shared_size([policy.size for policy in policies])
+        from training.comparing.results import compare_outcomes
+        from training.learners.evaluation import play_unseen_games
+
+        with progress_bars() as shown:
+            outcomes = [
+                play_unseen_games(policy, size, games, seed, GamesBar(shown, name))
+                for name, policy in zip(names, policies, strict=True)
+            ]
+        asked = {"policies": names, "size": size, "games": games, "seed": seed}
+        result = asked | compare_outcomes(names, outcomes)
+        title = f"{games} games each on {size}×{size}, on the same seeds"
+        self.report(options, result, title, _scores(result), _differences(result), *_verdicts(result))
+
+
+def _scores(result: Document) -> Table:
+    headings = ("Policy", "Wins", "Win rate (95% interval)", "Steps a win (95% interval)", "Coverage")
+    table = Table(*headings, box=box.SIMPLE_HEAD)
+    for score in result["scores"]:
+        rate = _figure(base.percent, score["win_rate"], score["win_rate_interval"])
+        steps = _figure("{:,.1f}".format, score["mean_steps_to_win"], score["steps_to_win_interval"])
+        table.add_row(score["policy"], str(score["wins"]), rate, steps, base.percent(score["mean_coverage"]))
+    return table
+
+
+def _differences(result: Document) -> Table:
+    level = f"{result['confidence'] * 100:.4g}%"
+    headings = (f"Difference ({level} interval)", "Win rate", "Steps, where both won", "Coverage")
+    table, names = Table(*headings, box=box.SIMPLE_HEAD), result["policies"]
+    for pair in result["pairs"]:
+        rate, coverage = (_figure("{:+.1%}".format, **pair[name]) for name in ("win_rate", "coverage"))
+        steps = _figure("{:+,.1f}".format, **pair["steps_to_win"]) if pair["steps_to_win"] else "--"
+        table.add_row(f"{names[pair['first']]} − {names[pair['second']]}", rate, steps, coverage)
+    return table
+
+
+def _figure(written: Callable[[float], str], mean: float | None, interval: list[float] | None) -> str:
+    if mean is None:
+        return "--"
+    return f"{written(mean)} ({' to '.join(map(written, interval))})" if interval else written(mean)
+
+
+def _verdicts(result: Document) -> list[str]:
+    names, pairs = result["policies"], result["pairs"]
+    each = [f"  {names[it['first']]} and {names[it['second']]}: {it['verdict']['text']}" for it in pairs]
+    return [result["verdict"]["text"], *(each if len(pairs) > 1 else [])]

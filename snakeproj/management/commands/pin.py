@@ -1,0 +1,53 @@
+from argparse import ArgumentParser
+from typing import Any
+
+from django.forms.models import model_to_dict
+from rich import box
+from rich.table import Table
+
+from snakeproj.management import base
+from stages.errors import BadParameter
+from stages.models import Pin
+from stages.storage.files import Document
+from stages.storage.paths import relative
+from stages.storage.pins import PinFolder, remove_pin
+from training.runs.named_policies import find_policy_or_file, pin_policy
+
+OPERANDS = {"add": ("POLICY", "NAME"), "list": (), "remove": ("NAME",)}
+
+
+class Command(base.Command):
+    help = "Keep a checkpoint under a name, safe from trimming and resets. The name then works as a POLICY."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("action", choices=OPERANDS, help="add POLICY NAME, list, or remove NAME.")
+        parser.add_argument("operands", nargs="*", metavar="[POLICY] NAME")
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        action, operands = options["action"], options["operands"]
+        if len(operands) != len(OPERANDS[action]):
+            usage = " ".join(("pin", action, *OPERANDS[action]))
+            raise BadParameter("bad_parameter", f"Write `{usage}`, with quotes round a name that has spaces.")
+        if action == "add":
+            pin = pin_policy(find_policy_or_file(operands[0]), operands[1])
+            return self.report(options, _describe(pin), f"Pinned {pin.source} as {pin.name!r}.")
+        if action == "remove":
+            remove_pin(operands[0])
+            return self.report(options, {"removed": operands[0]}, f"Removed the pin {operands[0]!r}.")
+        pins = Pin.objects.rows()
+        shown = _table(pins) if pins else "There are no pins. `pin add 10/ppo/best NAME` makes one."
+        return self.report(options, [_describe(pin) for pin in pins], shown)
+
+
+def _describe(pin: Pin) -> Document:
+    return model_to_dict(pin, exclude=["key"]) | {"path": relative(PinFolder(pin.key).weights)}
+
+
+def _table(pins: list[Pin]) -> Table:
+    headings = ("Name", "From", "Board", "Network", "Episode", "Coverage", "Wins")
+    table = Table(*headings, box=box.SIMPLE_HEAD, show_edge=False)
+    for pin in pins:
+        episode = "--" if pin.episode is None else str(pin.episode)
+        score = (base.percent(pin.coverage), f"{pin.wins} of {pin.games}" if pin.games else "--")
+        table.add_row(pin.name, pin.source, f"{pin.size}×{pin.size}", pin.network, episode, *score)
+    return table
