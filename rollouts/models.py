@@ -39,6 +39,13 @@ class RolloutManager(FileManager["Rollout"]):
         message = f"Stage {size} {phase.upper()} has no {source} rollout {rollout_id!r}."
         raise MissingData("unknown_rollout", message)
 
+    def read(self, size: int, phase: str, source: str, rollout_id: str) -> Document:
+        try:
+            return self.find(size, phase, source, rollout_id).document()
+        except MissingData:
+            # A save may have moved the file between the two reads, and the new index then knows where.
+            return self.find(size, phase, source, rollout_id).document()
+
 
 def _indexes(folder: PhaseFolder, source: Source) -> list[Shelves]:
     if not has_begun(folder):

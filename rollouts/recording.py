@@ -140,7 +140,7 @@ def _trace_holds(document: Document) -> bool:
         replay = Replay(document)
         replay.skip_to(summary["steps"] - 1)
         replay.take(1)
-        cells = np.array(replay.position.trail + replay.foods)
+        cells = np.array(document["trace"]["start"]["snake"] + replay.foods)
         return (
             document["trace"]["version"] == TRACE_VERSION
             and len(replay.actions) == summary["steps"]

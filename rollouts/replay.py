@@ -1,6 +1,7 @@
 """Expands a trace into steps. Plain Python, so that the web process can do it."""
 
 import base64
+from collections import deque
 from dataclasses import dataclass
 from typing import Any
 
@@ -28,15 +29,18 @@ ENDINGS = {reason: ending for ending, reason in END_REASONS.items()}
 
 @dataclass
 class Position:
-    trail: list[Cell]  # every cell that the snake has been in, the head last
-    length: int
+    body: deque[Cell]  # the head first
     direction: int
     eaten: int = 0
     hunger: int = 0
 
     @property
     def snake(self) -> list[Cell]:
-        return self.trail[: -self.length - 1 : -1]
+        return list(self.body)
+
+    @property
+    def length(self) -> int:
+        return len(self.body)
 
 
 class Replay:
@@ -49,8 +53,8 @@ class Replay:
         self.probabilities = base64.b64decode(trace.get("probabilities", ""))
         self.ending = ENDINGS[document["summary"]["end_reason"]]
         self.rules = _rules(meta) if "rewards" in meta else None
-        snake = trace["start"]["snake"]
-        self.position = Position(snake[::-1], len(snake), DIRECTIONS.index(trace["start"]["dir"]))
+        self.size: int = meta["size"]
+        self.position = Position(deque(trace["start"]["snake"]), DIRECTIONS.index(trace["start"]["dir"]))
         self.t = 0
 
     @property
@@ -76,10 +80,15 @@ class Replay:
         position.hunger += 1
         self.t += 1
         if ending not in (WALL, BODY):
-            x, y = position.trail[-1]
-            position.trail.append([x + STEP_X[position.direction], y + STEP_Y[position.direction]])
-            if position.trail[-1] == self.foods[position.eaten]:
-                position.length, position.eaten, position.hunger = position.length + 1, position.eaten + 1, 0
+            x, y = position.body[0]
+            x, y = x + STEP_X[position.direction], y + STEP_Y[position.direction]
+            if not (0 <= x < self.size and 0 <= y < self.size):
+                raise ValueError("The snake leaves the board.")
+            position.body.appendleft([x, y])
+            if position.body[0] == self.foods[position.eaten]:
+                position.eaten, position.hunger = position.eaten + 1, 0
+            else:
+                position.body.pop()
         return ending
 
     def _step(self, snake: list[Cell]) -> Step:
@@ -92,7 +101,7 @@ class Replay:
         if self.food is not None:
             step["food_next"] = self.food
         if self.rules:
-            closer = _distance(snake[0], food) - _distance(position.trail[-1], food)
+            closer = _distance(snake[0], food) - _distance(position.body[0], food)
             step["reward"] = step_reward(self.rules, ending, ate, closer, position.hunger, position.length)
         if self.probabilities:
             step["probabilities"] = [round(share / 255, 3) for share in self.probabilities[3 * t : 3 * t + 3]]

@@ -29,6 +29,7 @@ from training.runs import slot
 from training.runs.description import RunDescription, write_run
 from training.runs.pausing import mark_paused
 from training.runs.planning import StartOptions, plan_run
+from training.runs.provenance import Provenance
 from training.runs.recorder import Recorder
 from training.runs.runtime import Runtime
 from training.runs.saving import metrics_line
@@ -98,7 +99,8 @@ def _tell(story: Story, run: RunDescription) -> None:
     learner = open_learner(RunSpec(folder.size, folder.phase, run.seed, run.settings))
     play = partial(_play, folder.size, run, random)
     with OrderedWriter() as writer:
-        recorder = Recorder(folder, run.run_id, writer)
+        recorder = Recorder(folder, Provenance(folder, run, resumed=False), writer)
+        recorder.begin(-1)
         for number, lifetime in enumerate(story.lifetimes):
             episode = number * EPISODES_PER_ROUND
             lines = [metrics_line(folder, _metrics(folder, one, random)) for one in _round_ending_at(episode)]

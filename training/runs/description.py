@@ -1,10 +1,11 @@
-"""A phase's `run.json`: all that decides how it trains, fixed when it starts."""
+"""A phase's `run.json`: all that decides how it trains, fixed when it starts, and how far it has got."""
 
 import platform
 from contextlib import suppress
 from dataclasses import asdict, dataclass, field, fields
 from functools import cache
 from importlib import metadata
+from pathlib import Path
 
 from stages.errors import BadParameter
 from stages.storage import files
@@ -24,7 +25,12 @@ SHAPE: Shape = {
     "versions": dict,
     "parent": dict | None,
     "device": str | None,
+    "threads": int | None,
+    "ancestors": list | None,
+    "rounds": int | None,
 }
+MILESTONE: Shape = {"rounds": int, "episode": int, "weights_sha256": str}
+ORIGINAL: Shape = {"run_id": str, "device": str | None, "threads": int | None}
 
 
 @cache
@@ -34,6 +40,26 @@ def library_versions() -> dict[str, str]:
         with suppress(metadata.PackageNotFoundError):
             versions[name] = metadata.version(name)
     return versions
+
+
+@dataclass(frozen=True)
+class Milestone:
+    """The weights at the end of a round."""
+
+    rounds: int
+    episode: int
+    weights_sha256: str
+
+
+@dataclass(frozen=True)
+class Original:
+    """The run that another repeats."""
+
+    run_id: str
+    device: str | None
+    threads: int | None
+    unbroken: Milestone | None
+    matched: bool | None = None  # whether the repeat had the same weights at that milestone
 
 
 @dataclass(frozen=True)
@@ -47,6 +73,11 @@ class RunDescription:
     versions: dict[str, str] = field(default_factory=library_versions)
     parent: Document | None = None  # the checkpoint that the weights start from
     device: str | None = None
+    threads: int | None = None  # their number decides the order of sums, and so the last bits
+    ancestors: list[Document] | None = None  # the parent's own, nearest first, once it has been read
+    rounds: int | None = None  # whole ones so far
+    unbroken: Milestone | None = None  # the last whole round before the first resume
+    repeat_of: Original | None = None
 
 
 def write_run(folder: PhaseFolder, run: RunDescription) -> None:
@@ -55,20 +86,44 @@ def write_run(folder: PhaseFolder, run: RunDescription) -> None:
 
 
 def read_run(folder: PhaseFolder) -> RunDescription:
-    document = files.read_json(folder.run, SHAPE)
-    fault = files.shape_fault(document["settings"], dict.fromkeys(SECTIONS, dict))
-    if fault is None and document.get("parent") is not None:
-        fault = files.shape_fault(document["parent"], {"path": str})
-    if fault:
-        raise files.damaged(folder.run, fault)
+    return parse_run(files.read_json(folder.run, SHAPE), folder.run)
+
+
+def parse_run(document: Document, path: Path) -> RunDescription:
+    """`document` has `SHAPE`, and was read from `path`."""
+    _part(document["settings"], dict.fromkeys(SECTIONS, dict), path)
+    _part(document.get("parent"), {"path": str}, path)
     pairs = ((f"{s}.{name}", value) for s in SECTIONS for name, value in document["settings"][s].items())
     try:
         settings = resolve(document["recipe"], parse_pairs(pairs, "settings"))
         flags = parse_pairs(document["flags"].items(), "flags")
     except BadParameter as error:
-        raise files.damaged(folder.run, error.message.rstrip(".")) from None
+        raise files.damaged(path, error.message.rstrip(".")) from None
     stored = {one.name: document[one.name] for one in fields(RunDescription) if one.name in document}
+    stored |= {"unbroken": _unbroken(document, path), "repeat_of": _original(document.get("repeat_of"), path)}
     return RunDescription(**{**stored, "settings": settings, "flags": flags})
+
+
+def _part(value: Document | None, shape: Shape, path: Path) -> Document:
+    """The fields of `shape` in a part that may be null."""
+    if value is None:
+        return {}
+    if fault := files.shape_fault(value, shape):
+        raise files.damaged(path, fault)
+    return {name: value.get(name) for name in shape}
+
+
+def _unbroken(holder: Document, path: Path) -> Milestone | None:
+    stored = _part(holder.get("unbroken"), MILESTONE, path)
+    return Milestone(**stored) if stored else None
+
+
+def _original(value: Document | None, path: Path) -> Original | None:
+    if value is None:
+        return None
+    return Original(
+        **_part(value, ORIGINAL, path), unbroken=_unbroken(value, path), matched=value.get("matched")
+    )
 
 
 def differences(run: RunDescription, overrides: Overrides) -> list[str]:

@@ -8,15 +8,17 @@ from dataclasses import dataclass, replace
 from django.conf import settings
 
 from stages.storage.files import Document
-from stages.storage.paths import PhaseFolder, locate
+from stages.storage.paths import PhaseFolder
 from training.learners import opening
 from training.learners.contracts import Learner, RunSpec, TeacherBatch
 from training.runs import events
 from training.runs.description import RunDescription, differences, read_run, write_run
 from training.runs.limits import Limits
 from training.runs.monitor import RunMonitor
+from training.runs.provenance import Provenance, note_start, parent_file
 from training.runs.recorder import Recorder
 from training.runs.recovery import ResumePoint, recover
+from training.runs.repeating.conditions import on_original_device, original_threads
 from training.runs.saving import metrics_line
 from training.runs.writer import OrderedWriter
 
@@ -27,13 +29,28 @@ def train_phase(
     folder: PhaseFolder, monitor: RunMonitor, limits: Limits, after_round: Callable[[], None]
 ) -> None:
     run = read_run(folder)
+    with original_threads(run):
+        _train(folder, run, monitor, limits, after_round)
+
+
+def _train(
+    folder: PhaseFolder,
+    run: RunDescription,
+    monitor: RunMonitor,
+    limits: Limits,
+    after_round: Callable[[], None],
+) -> None:
     point = recover(folder, run.run_id)
     learner = _open(folder, run, point)
-    write_run(folder, replace(run, device=learner.device_name))
+    run = replace(
+        run if point else note_start(folder, run), device=learner.device_name, rounds=learner.counters.rounds
+    )
+    write_run(folder, run)
     monitor.runtime.device = learner.device_name
     events.record("stage_running", stage_id=folder.size, phase=folder.phase)
     with OrderedWriter(on_failure=monitor.request_stop) as writer:
-        rounds = Rounds(learner, Recorder(folder, run.run_id, writer), monitor)
+        recorder = Recorder(folder, Provenance(folder, run, resumed=point is not None), writer)
+        rounds = Rounds(learner, recorder, monitor)
         rounds.begin(point, limits.target_rounds(learner))
         if limits.minutes is not None:
             monitor.stop_after(limits.minutes * 60)
@@ -44,11 +61,11 @@ def train_phase(
 
 
 def _open(folder: PhaseFolder, run: RunDescription, point: ResumePoint | None) -> Learner:
-    spec = RunSpec(folder.size, folder.phase, run.seed, run.settings)
+    spec = RunSpec(folder.size, folder.phase, run.seed, on_original_device(run))
     if point is None:
         origin = run.parent["path"] if run.parent else "new weights"
         log.info("%s starts from %s: recipe %s, seed %d.", folder, origin, run.recipe, run.seed)
-        return opening.open_learner(spec, parent=locate(run.parent["path"]) if run.parent else None)
+        return opening.open_learner(spec, parent=parent_file(folder, run))
     log.info("%s resumes from episode %d: recipe %s, seed %d.", folder, point.episode, run.recipe, run.seed)
     if changed := differences(run, settings.SNAKE_OVERRIDES):
         log.warning("It keeps its own settings, though the environment differs: %s.", "; ".join(changed))
@@ -65,6 +82,7 @@ class Rounds:
         """See that the weights that training starts from are saved and evaluated."""
         self.monitor.progress.target_rounds = target_rounds
         self._show_counters()
+        self.recorder.begin(point.last_in_metrics if point else -1)
         if point is None:
             self._save(None)
         elif not point.evaluated:

@@ -1,28 +1,34 @@
 """Hands what a learner produces to the background writer."""
 
-import io
 from functools import partial
 from typing import Any
 
 from rollouts import teacher_batches
 from rollouts.recording import Occasion
-from stages.storage import checkpoints, files
+from stages.storage import checkpoints
 from stages.storage.files import Document
 from stages.storage.paths import PhaseFolder
 from stages.terms import episode_id, now_ms
 from training.learners.contracts import Evaluation, TeacherBatch
-from training.policies.checkpoints import write_checkpoint
 from training.runs import events, saving
+from training.runs.history.figures import Episode
+from training.runs.history.tensorboard_log import TensorBoardLog
+from training.runs.provenance import Provenance, store_checkpoint
 from training.runs.writer import OrderedWriter
 
 TARGET = ("rollout_count", "min_rollout_coverage", "max_steps", "max_attempts")
 
 
 class Recorder:
-    def __init__(self, folder: PhaseFolder, run_id: str, writer: OrderedWriter) -> None:
-        self.folder, self._run_id, self._writer = folder, run_id, writer
+    def __init__(self, folder: PhaseFolder, provenance: Provenance, writer: OrderedWriter) -> None:
+        self.folder, self._provenance, self._writer = folder, provenance, writer
+        self._board = TensorBoardLog(folder, provenance.stamp["run_id"])
         newest = max(checkpoints.read_index(folder).entries, key=lambda entry: entry["episode"], default=None)
         self._coverage: float = newest["coverage"] if newest else 0.0
+
+    def begin(self, last_episode: int) -> None:
+        """`last_episode` is the newest in the metrics, or -1."""
+        self._writer.submit(partial(self._board.begin, last_episode))
 
     def save_teacher_batch(self, batch: TeacherBatch) -> None:
         occasion = Occasion(self.folder, "train", batch.episode_start, now_ms())
@@ -32,11 +38,11 @@ class Recorder:
         )
 
     def save_line(self, line: Document) -> None:
-        self._writer.submit(partial(saving.save_line, self.folder, {**line, "coverage": self._coverage}))
+        self._writer.submit(partial(self._write_line, {**line, "coverage": self._coverage}))
 
     def save_weights(self, episode: int, snapshot: dict[str, Any], line: Document | None) -> None:
         """The round's last line goes along, so that a kill during the eval leaves no gap in the metrics."""
-        content = {**snapshot, "run_id": self._run_id, "metrics_line": line}
+        content = {**snapshot, **self._provenance.stamp, "metrics_line": line}
         self._writer.submit(partial(self._write_weights, episode, content))
 
     def save_eval(self, episode: int, evaluation: Evaluation, line: Document | None) -> None:
@@ -46,15 +52,18 @@ class Recorder:
     def note_failed_eval(self) -> None:
         events.record("eval_failed", stage_id=self.folder.size, phase=self.folder.phase)
 
+    def _write_line(self, line: Document) -> None:
+        saving.save_line(self.folder, line)
+        self._board.add(Episode(line["episode"], line, None))
+
     def _write_weights(self, episode: int, content: dict[str, Any]) -> None:
-        # Through memory, since torch would turn a full disk into an error that does not say so.
-        buffer = io.BytesIO()
-        write_checkpoint(content, buffer)
-        files.write_bytes(self.folder.checkpoint("latest", episode_id(episode)), buffer.getvalue())
+        store_checkpoint(self.folder.checkpoint("latest", episode_id(episode)), content)
+        self._provenance.note_save(content)
 
     def _write_eval(self, episode: int, evaluation: Evaluation, line: Document | None) -> None:
         try:
-            saving.save_round(self.folder, episode, evaluation, line)
+            score = saving.save_round(self.folder, episode, evaluation, line)
         except Exception:
             self.note_failed_eval()
             raise
+        self._board.add(Episode(episode, line, score))

@@ -26,6 +26,10 @@ class ResumePoint:
     line: Document | None  # the metrics line that ends its round
     evaluated: bool  # if not, the run was cut off between the weights and their eval
 
+    @property
+    def last_in_metrics(self) -> int:
+        return self.episode if self.evaluated else self.episode - 1
+
 
 def recover(folder: PhaseFolder, run_id: str) -> ResumePoint | None:
     """Return where to go on from, or None if the phase has saved nothing yet."""

@@ -40,8 +40,8 @@ def with_score(line: Document, score: Document) -> Document:
     return {**line, "coverage": score["coverage"], "eval": played}
 
 
-def save_round(folder: PhaseFolder, episode: int, evaluation: Evaluation, line: Document | None) -> None:
-    """Publish the weights of `episode`, which are on disk already, with their eval and last metrics line."""
+def save_round(folder: PhaseFolder, episode: int, evaluation: Evaluation, line: Document | None) -> Document:
+    """Publish the weights of `episode`, which are on disk already, and return their score."""
     occasion = Occasion(folder, "eval", episode, now_ms())
     summary = {"episode": episode, "created_at_ms": occasion.created_at_ms, **asdict(evaluation.summary)}
     score = {"id": episode_id(episode), **summary}
@@ -64,3 +64,4 @@ def save_round(folder: PhaseFolder, episode: int, evaluation: Evaluation, line: 
     checkpoints.sweep(folder, saved, new_saved)
     sets.sweep(folder.evals, games, new_games)
     manual.trim(folder)
+    return score

@@ -1,9 +1,11 @@
+import logging
 import signal
 import threading
 from argparse import ArgumentParser
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from functools import partial
+from pathlib import Path
 from typing import Any
 
 from django.conf import settings
@@ -12,6 +14,7 @@ from rich import progress as bars
 from snakeproj.management import base
 from snakeproj.management.arguments import add_start_arguments, board_size
 from snakeproj.management.display import PhaseBars, progress_bars
+from stages.errors import BadParameter
 from stages.models import Checkpoint, Phase
 from stages.storage.files import Document
 from stages.storage.layout import listed_sizes
@@ -19,11 +22,16 @@ from stages.storage.paths import PhaseFolder
 from stages.terms import PHASES
 from training.overrides import parse_flags, tidy
 from training.runs.course import Course, run_course
+from training.runs.description import Original, read_run
 from training.runs.execution import run_launch
 from training.runs.limits import Limits
 from training.runs.monitor import Progress
 from training.runs.planning import StartOptions
+from training.runs.repeating.launching import launch_repeat
+from training.runs.repeating.source import Source, read_source
 from training.runs.slot import Launch
+
+log = logging.getLogger("training")
 
 PHASE_FIELDS = ("stage_id", "phase", "status", "run_id", "recipe", "seed", "network", "device")
 BEST_FIELDS = ("id", "coverage", "step_count", "games", "wins", "path")
@@ -35,7 +43,9 @@ class Command(base.Command):
     )
 
     def add_arguments(self, parser: ArgumentParser) -> None:
-        parser.add_argument("--stage", required=True, metavar="10[,20,30]", help="The board sizes.")
+        parser.add_argument(
+            "--stage", metavar="10[,20,30]", help="The board sizes. Needed unless --from-run is given."
+        )
         parser.add_argument("--phase", choices=PHASES, help="Train this phase only.")
         add_start_arguments(parser)
         rounds_help = "K more rounds of each phase, in place of the recipe's budget."
@@ -44,14 +54,61 @@ class Command(base.Command):
         parser.add_argument("--minutes", type=base.number(float, 0), metavar="M", help=minutes_help)
         set_help = "Override a setting, such as ppo.lr=3e-4. May be repeated."
         parser.add_argument("--set", action="append", default=[], metavar="KEY=VALUE", help=set_help)
+        repeat_help = "Repeat the phase that this run.json describes, in a fresh data folder."
+        parser.add_argument("--from-run", metavar="FILE", help=repeat_help)
+        parent_help = (
+            "With --from-run: the checkpoint that it started from. Default: the parent.pt beside it."
+        )
+        parser.add_argument("--parent", metavar="FILE", help=parent_help)
 
     def handle(self, *args: Any, **options: Any) -> None:
+        if options["from_run"] is not None:
+            self._repeat(_source(options), options)
+        elif options["parent"] is not None:
+            raise BadParameter("conflicting_flags", "--parent goes with --from-run. Otherwise use --inherit.")
+        elif options["stage"] is None:
+            raise BadParameter("bad_parameter", "Give --stage, or --from-run.")
+        else:
+            self._follow_course(options)
+
+    def _repeat(self, source: Source, options: dict[str, Any]) -> None:
+        limits = Limits(options["rounds"], source.run.rounds, to_budget=True, minutes=options["minutes"])
+        with _pausing_on_signals() as shutdown, progress_bars() as shown:
+            launch = launch_repeat(source, options["parent"])
+            for caveat in source.caveats():
+                log.warning("%s", caveat)
+            progress = _train(shown, shutdown, limits, launch)
+        result, original = _result(source.folder, progress), read_run(source.folder).repeat_of
+        document = {"phases": [result], "repeat_of": original, "caveats": source.caveats()}
+        self.report(options, document, _sentence(result), _verdict(original))
+
+    def _follow_course(self, options: dict[str, Any]) -> None:
         course = _course(options)
         limits = Limits(rounds=options["rounds"], to_budget=True, minutes=options["minutes"])
         with _pausing_on_signals() as shutdown, progress_bars() as shown:
             trained = dict(run_course(course, partial(_train, shown, shutdown, limits)))
         results = [_result(folder, trained.get(folder)) for folder in course.folders if _is_listed(folder)]
         self.report(options, {"phases": results}, *map(_sentence, results))
+
+
+def _source(options: dict[str, Any]) -> Source:
+    if options["inherit"] is not None:
+        raise BadParameter("conflicting_flags", "--from-run starts from the run's own parent: see --parent.")
+    source = read_source(Path(options["from_run"]).expanduser())
+    source.check_agrees({name: options[name] for name in ("stage", "phase", "recipe", "seed")})
+    source.check_agrees(parse_flags(options["set"]))
+    return source
+
+
+def _verdict(original: Original | None) -> str:
+    if original is None or original.unbroken is None:
+        return "The original run recorded no weights to compare these with."
+    when = f"round {original.unbroken.rounds} (episode {original.unbroken.episode})"
+    if original.matched is None:
+        return f"The weights were not compared: that takes an uninterrupted run to {when}."
+    return (
+        f"At {when}, the weights {'are identical to' if original.matched else 'differ from'} the original's."
+    )
 
 
 def _course(options: dict[str, Any]) -> Course:

@@ -1,0 +1,1 @@
+"""A recorded game as a file for use elsewhere."""

@@ -1,0 +1,21 @@
+"""What a network sees of a game state. It needs neither torch nor Django."""
+
+from collections.abc import Mapping, Sequence
+
+from rollouts.game.env_options import rules_from, view_named
+from rollouts.game.positions import State, boards_from_states, size_of
+from rollouts.game.terms import Rewards
+from rollouts.game.views.base import Observations
+from stages.errors import BadParameter
+
+GRACE_STEPS = Rewards().hunger_grace_steps
+
+
+def observe(states: Sequence[State], view: str, hunger_grace_steps: int | str = GRACE_STEPS) -> Observations:
+    """The input of an exported policy, whose metadata gives the last two arguments. All on one board size."""
+    if isinstance(states, Mapping) or not states:
+        raise BadParameter("bad_state", "observe takes a list of at least one state.")
+    if not str(hunger_grace_steps).isdecimal():
+        raise BadParameter("bad_setting", f"hunger_grace_steps is a count, not {hunger_grace_steps!r}.")
+    rules = rules_from(size_of(states[0]), None, True, {"hunger_grace_steps": int(hunger_grace_steps)})
+    return view_named(view).observe(boards_from_states(rules, states))

@@ -1,0 +1,81 @@
+from argparse import ArgumentParser
+from collections.abc import Iterable
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Any
+
+from rich.filesize import decimal
+
+from rollouts.export.full_form import full_form
+from rollouts.export.gif import gif
+from rollouts.export.inks import THEMES
+from rollouts.recording import read_rollout
+from snakeproj.management import base
+from snakeproj.management.arguments import board_size
+from snakeproj.management.destination import check_destination
+from stages.errors import BadParameter, SnakeLabError
+from stages.storage import files
+from stages.storage.files import Document
+from training.runs import game_names, policy_names
+
+FORMATS = {
+    "onnx": "Write the policy as one ONNX file.",
+    "gif": "Write the game as an animated GIF.",
+    "steps": "Write the game as a rollout file with every step spelled out.",
+}
+ONLY_WITH = {"size": "onnx", "theme": "gif"}
+
+
+class Command(base.Command):
+    help = "Write a policy or a game as a file for use elsewhere."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        names = f"A .pt file or a policy's name; or a rollout file, {game_names.EXAMPLES}."
+        parser.add_argument("source", metavar="POLICY|ROLLOUT", help=names)
+        formats = parser.add_mutually_exclusive_group(required=True)
+        for name, meaning in FORMATS.items():
+            formats.add_argument(f"--{name}", metavar="FILE", help=meaning)
+        parser.add_argument("--size", metavar="N", help="The ONNX model's board. Default: the policy's own.")
+        parser.add_argument("--theme", choices=THEMES, help="The GIF's colours. Default: light.")
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        kind, source = next(name for name in FORMATS if options[name] is not None), options["source"]
+        for flag, needed in ONLY_WITH.items():
+            if options[flag] is not None and kind != needed:
+                raise BadParameter("conflicting_flags", f"--{flag} goes with --{needed} only.")
+        weights = _weights_of(source) if kind == "onnx" else None
+        path = check_destination(options[kind], weights or source)
+        chunks, facts = _model(weights, options["size"]) if weights else _game(source, kind, options["theme"])
+        files.write_chunks(path, chunks)
+        result = {"source": source, "format": kind, "file": str(path), "bytes": path.stat().st_size, **facts}
+        board = f"{facts['size']}×{facts['size']}"
+        self.report(
+            options, result, f"Wrote {options[kind]}: {source} on {board}, {decimal(result['bytes'])}."
+        )
+
+
+def _weights_of(name: str) -> str:
+    if name.startswith("teacher:"):
+        raise BadParameter("bad_policy", f"{name} is a planner, not a network: it has no ONNX form.")
+    if find_spec("onnx") is None:
+        advice = "`uv sync --extra onnx` in a clone, or else install `snakelab[onnx]`"
+        raise SnakeLabError("onnx_missing", f"Writing ONNX needs the onnx package: run {advice}.")
+    return policy_names.resolve_policy(name)
+
+
+def _model(weights: str, size: str | None) -> tuple[Iterable[bytes], Document]:
+    asked = None if size is None else board_size(size)
+    # Not at the top, so that a game is exported without torch.
+    from training.policies.checkpoints import read_checkpoint
+    from training.policies.export.onnx_model import onnx_model
+
+    checkpoint = read_checkpoint(weights)
+    facts = {"size": asked or checkpoint["size"], "network": checkpoint["network"]}
+    return [onnx_model(checkpoint, facts["size"]).SerializeToString()], facts
+
+
+def _game(source: str, kind: str, theme: str | None) -> tuple[Iterable[bytes], Document]:
+    is_file = source.endswith(".json") or Path(source).is_file()
+    game = read_rollout(Path(source)) if is_file else game_names.named_game(source)
+    chunks = gif(game, theme or "light") if kind == "gif" else full_form(game)
+    return chunks, {"size": game["meta"]["size"], "steps": game["summary"]["steps"]}

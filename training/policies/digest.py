@@ -1,0 +1,14 @@
+"""A fingerprint of a checkpoint's weights."""
+
+import hashlib
+
+from training.policies.checkpoints import Checkpoint
+
+
+def weights_digest(checkpoint: Checkpoint) -> str:
+    """The same for the same weights, whatever file they are in and whatever else that holds."""
+    digest = hashlib.sha256()
+    for name, tensor in sorted(checkpoint["weights"].items()):
+        digest.update(name.encode())
+        digest.update(tensor.numpy().tobytes())
+    return digest.hexdigest()

@@ -1,0 +1,82 @@
+"""A checkpoint as one ONNX file, whose metadata says all that it takes to use it."""
+
+import io
+import warnings
+from importlib import resources
+
+import onnx
+import torch
+from torch import Tensor, nn
+
+from rollouts.game.env_options import VIEWS
+from rollouts.game.terms import ACTIONS, Rewards
+from training.policies.checkpoints import Checkpoint, network_of
+from training.policies.digest import weights_digest
+from training.policies.networks.base import Network
+
+FORMAT, FORMAT_VERSION = "snakelab-policy", 1
+OPSET = 17
+INPUT, OUTPUTS = "observation", ["action", "probabilities", "logits"]
+ABOUT = (
+    "A Snake policy. `action` is the index of its move among L (turn left), S (straight) and R (turn right)."
+    " A cell is (x, y) from the top left, `dir` is where the snake faces, and `t` is the steps played."
+    " The metadata's `input_layout` defines the input."
+)
+
+
+class _Player(nn.Module):
+    def __init__(self, network: Network) -> None:
+        super().__init__()
+        self.network = network
+
+    def forward(self, observations: Tensor) -> tuple[Tensor, Tensor, Tensor]:
+        logits = self.network(observations)
+        return logits.argmax(dim=1), logits.softmax(dim=1), logits
+
+
+def input_layout(view: str) -> str:
+    return resources.files(__package__).joinpath(f"{view}.md").read_text(encoding="utf-8")
+
+
+def onnx_model(checkpoint: Checkpoint, size: int) -> onnx.ModelProto:
+    network = network_of(checkpoint)
+    model = onnx.load_from_string(_traced(network, size))
+    model.doc_string = ABOUT
+    onnx.helper.set_model_props(model, _metadata(checkpoint, network, size))
+    onnx.checker.check_model(model)
+    return model
+
+
+def _traced(network: Network, size: int) -> bytes:
+    example, file = torch.zeros(2, *network.architecture.view.shape(size)), io.BytesIO()
+    # With gradients on, the transformer keeps off its fused kernel, which ONNX has no operator for.
+    with warnings.catch_warnings(), torch.enable_grad():
+        warnings.simplefilter("ignore")  # that the size is fixed by tracing, and that a newer exporter exists
+        torch.onnx.export(
+            _Player(network).eval(),
+            (example,),
+            file,  # type: ignore[arg-type]
+            input_names=[INPUT],
+            output_names=OUTPUTS,
+            dynamic_axes={name: {0: "batch"} for name in (INPUT, *OUTPUTS)},
+            opset_version=OPSET,
+            dynamo=False,  # the newer one needs a further package
+        )
+    return file.getvalue()
+
+
+def _metadata(checkpoint: Checkpoint, network: Network, size: int) -> dict[str, str]:
+    view = next(name for name, view in VIEWS.items() if view is network.architecture.view)
+    facts = {
+        "format": FORMAT,
+        "format_version": FORMAT_VERSION,
+        "network": network.architecture.name,
+        "view": view,
+        "size": size,
+        "trained_size": checkpoint["size"],
+        "hunger_grace_steps": Rewards(**checkpoint["rewards"]).hunger_grace_steps,
+        "actions": ",".join(ACTIONS),
+        "weights_sha256": weights_digest(checkpoint),
+        "input_layout": input_layout(view),
+    }
+    return {name: str(value) for name, value in facts.items()}
