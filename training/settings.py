@@ -41,6 +41,9 @@ class SnakeSettings:
     network: Literal["vit", "compact"] = setting("vit", "The CNN → ViT, or the compact head-centred network.")
     teacher: Literal["cycle", "tree"] = setting("cycle", "Who labels the moves. Odd boards use `cycle`.")
     device: Literal["auto", "cuda", "mps", "cpu"] = setting("auto", "The first device to try.")
+    precision: Literal["auto", "fp32", "bf16"] = setting(
+        "auto", "Of training, never of a score. `auto` is bf16 for `vit` on a processor that has it."
+    )
     micro_batch: int | Auto = setting(
         "auto", "Samples in the network at once; a larger batch accumulates its gradient.", at_least=1
     )

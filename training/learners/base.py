@@ -22,7 +22,7 @@ from training.learners.contracts import (
 from training.learners.evaluation import play_games, summarize
 from training.learners.seeds import eval_seeds, ranking_seeds
 from training.policies.checkpoints import Checkpoint, copy_to_cpu, describe
-from training.policies.devices import micro_batch_for
+from training.policies.devices import micro_batch_for, trains_in_bf16
 from training.policies.network_policy import NetworkPolicy
 from training.policies.networks.base import Network
 from training.settings import BcSettings, PpoSettings
@@ -37,6 +37,7 @@ class NetworkLearner(ABC):
         self.network = network
         self.random = random
         self.device = network.policy_head.weight.device
+        self.bf16 = trains_in_bf16(snake.precision, network.architecture, self.device)
         self.counters = Counters()
         self.budget = budget_of(spec)
         self.passes_done = 0  # whole BC passes or PPO cycles: the schedules' clock

@@ -39,7 +39,8 @@ def open_learner(spec: RunSpec, *, parent: Path | None = None, resume: Path | No
     if resume and checkpoint:
         _restore(learner, checkpoint, resume)
     _compile_the_game(learner)
-    logger.info("Training the %s network on the device %s.", architecture.name, device.type)
+    in_bf16 = ", in bf16" if learner.bf16 else ""
+    logger.info("Training the %s network on the device %s%s.", architecture.name, device.type, in_bf16)
     return learner
 
 

@@ -5,6 +5,7 @@ import logging
 import torch
 
 from training.policies.networks.base import Architecture, Network
+from training.policies.precision import processor_has_bf16
 
 logger = logging.getLogger(__name__)
 
@@ -46,6 +47,12 @@ def choose_device(first: str, architecture: Architecture, size: int) -> torch.de
         else:
             return torch.device(name)
     return torch.device("cpu")
+
+
+def trains_in_bf16(precision: str, architecture: Architecture, device: torch.device) -> bool:
+    if precision == "auto":
+        return architecture.gains_from_bf16 and device.type == "cpu" and processor_has_bf16()
+    return precision == "bf16"
 
 
 def make_repeatable(device: torch.device) -> None:

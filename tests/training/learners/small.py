@@ -10,7 +10,7 @@ from training.policies.checkpoints import write_checkpoint
 from training.recipes import RECIPES
 
 SHRUNK = {
-    "snake": {"ranking_games": 0},
+    "snake": {"ranking_games": 0, "precision": "fp32"},
     "bc": {"episodes_per_train": 2, "train_rollout_count": 1, "samples_per_game": 12, "batch_size": 6},
     "ppo": {
         "episodes_per_train": 1,

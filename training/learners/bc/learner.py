@@ -92,7 +92,7 @@ class BcLearner(NetworkLearner):
             torch.from_numpy(array).to(self.device)
             for array in (observations, lessons.best[part], lessons.safe[part])
         )
-        log_probabilities = self.network(inputs).log_softmax(dim=1)
+        log_probabilities = self.network(inputs, self.bf16).log_softmax(dim=1)
         loss = -log_probabilities.gather(1, best[:, None]).mean()
         if self.settings.safety_weight:
             loss = loss + self.settings.safety_weight * safety_loss(

@@ -10,24 +10,27 @@ from stable_baselines3.common.type_aliases import Schedule
 from torch import Tensor, nn
 
 from training.policies.networks.base import Network
+from training.policies.precision import features_of
 
 
 class Extractor(BaseFeaturesExtractor):
-    def __init__(self, observation_space: Any, module: nn.Module, features: int) -> None:
+    def __init__(self, observation_space: Any, module: nn.Module, features: int, bf16: bool) -> None:
         super().__init__(observation_space, features)
-        self.module = module
+        self.module, self._bf16 = module, bf16
 
     def forward(self, observations: Tensor) -> Tensor:
-        return self.module(observations)
+        return features_of(self.module, observations, self._bf16)
 
 
 class ActorCritic(ActorCriticPolicy):
     """Trains `network`'s own modules. A separate value extractor starts as a copy of the policy's."""
 
-    def __init__(self, *args: Any, network: Network, freeze_bn: bool, **kwargs: Any) -> None:
+    def __init__(
+        self, *args: Any, network: Network, freeze_bn: bool, bf16: bool = False, **kwargs: Any
+    ) -> None:
         # In a list, or it would be registered as a module a second time.
         self._given = [network]
-        self._freeze_bn = freeze_bn
+        self._freeze_bn, self._bf16 = freeze_bn, bf16
         kwargs.update(net_arch=[], optimizer_class=torch.optim.AdamW)
         super().__init__(*args, **kwargs)
         if freeze_bn:
@@ -38,7 +41,7 @@ class ActorCritic(ActorCriticPolicy):
         network = self._given[0]
         is_for_value = hasattr(self, "pi_features_extractor")
         module = deepcopy(network.extractor) if is_for_value else network.extractor
-        return Extractor(self.observation_space, module, network.architecture.features)
+        return Extractor(self.observation_space, module, network.architecture.features, self._bf16)
 
     def _build(self, lr_schedule: Schedule) -> None:
         self._build_mlp_extractor()

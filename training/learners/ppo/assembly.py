@@ -50,8 +50,11 @@ def _guided(arguments: dict[str, Any], network: Network, games: GuidedGames) -> 
     }
 
 
-def assemble(settings: Settings, network: Network, games: TrainingGames, micro_batch: int) -> SnakePpo:
+def assemble(
+    settings: Settings, network: Network, games: TrainingGames, micro_batch: int, bf16: bool
+) -> SnakePpo:
     arguments = stock_arguments(settings.ppo, network, games)
+    arguments["policy_kwargs"]["bf16"] = bf16
     if isinstance(games, GuidedGames):
         games.skip_forced_share = settings.ppo.skip_forced_share
         arguments = _guided(arguments, network, games)

@@ -42,7 +42,8 @@ class PpoLearner(NetworkLearner):
         self.games = kind(boards, network.architecture.view, self.teacher, random)
         # A separate value extractor doubles the work that a stop must wait for.
         halved = spec.settings.snake.micro_batch == "auto" and not settings.share_features_extractor
-        self.model = assemble(spec.settings, network, self.games, max(1, self.micro_batch // (1 + halved)))
+        micro_batch = max(1, self.micro_batch // (1 + halved))
+        self.model = assemble(spec.settings, network, self.games, micro_batch, self.bf16)
         self.optimizer = self.model.policy.optimizer
         self.warmup_steps_done = 0
 

@@ -7,6 +7,7 @@ from torch import Tensor, nn
 
 from rollouts.game.terms import ACTIONS
 from rollouts.game.views.base import View
+from training.policies.precision import features_of
 
 
 @dataclass(frozen=True)
@@ -16,6 +17,7 @@ class Architecture:
     build_extractor: Callable[[], nn.Module]  # observations → (batch, features)
     features: int
     activation_bytes: Callable[[int], int]  # kept for the backward pass of one sample, by board size
+    gains_from_bf16: bool = False  # where the processor has it
 
 
 class Network(nn.Module):
@@ -28,6 +30,6 @@ class Network(nn.Module):
         self.policy_head = nn.Linear(architecture.features, len(ACTIONS))
         self.value_head = nn.Linear(architecture.features, 1)
 
-    def forward(self, observations: Tensor) -> Tensor:
+    def forward(self, observations: Tensor, bf16: bool = False) -> Tensor:
         """The logits of the three actions."""
-        return self.policy_head(self.extractor(observations))
+        return self.policy_head(features_of(self.extractor, observations, bf16))

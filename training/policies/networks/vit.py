@@ -60,4 +60,11 @@ class ConvolutionalVit(nn.Module):
         return self.encoder(tokens).mean(dim=1)
 
 
-VIT = Architecture("vit", GRID, ConvolutionalVit, WIDTH, lambda size: ACTIVATION_BYTES_PER_CELL * size**2)
+VIT = Architecture(
+    "vit",
+    GRID,
+    ConvolutionalVit,
+    WIDTH,
+    lambda size: ACTIVATION_BYTES_PER_CELL * size**2,
+    gains_from_bf16=True,
+)
