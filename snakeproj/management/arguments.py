@@ -42,3 +42,8 @@ def add_games_arguments(parser: ArgumentParser) -> None:
 
 def asked_size(options: dict[str, Any]) -> int | None:
     return None if options["size"] is None else board_size(options["size"])
+
+
+def allow_flags_between_operands(parser: ArgumentParser) -> None:
+    """argparse otherwise ends a list of operands at the first flag."""
+    parser.parse_args = parser.parse_intermixed_args  # type: ignore[method-assign, assignment]

@@ -17,16 +17,20 @@ class Verdict:
 
 def judge_pair(pair: Pair, names: list[str]) -> Verdict:
     """Wins decide. Failing that, one other measure is tried, so that chance gets no third try."""
+    first, second = names[pair.first], names[pair.second]
     if pair.alike == pair.games:
-        return Verdict("no_difference", "No difference: every game ended alike, after as many steps.")
+        return _no_difference(f"{first} and {second}")
     if pair.win_rate.clear:
         better, worse = _ranked(pair, pair.win_rate.mean)
         gap = f"{abs(pair.win_rate.mean) * 100:.1f} points"
         return Verdict("more_wins", f"{names[better]} wins more often than {names[worse]}, by {gap}.", better)
     mostly_won = 2 * pair.both_won >= pair.games
     found = _by_steps(pair, names) if mostly_won else _by_coverage(pair, names)
-    both = f"{names[pair.first]} from {names[pair.second]}"
-    return found or Verdict("too_few_games", f"Too few games to tell {both}.")
+    return found or Verdict("too_few_games", f"Too few games to tell {first} from {second}.")
+
+
+def _no_difference(whom: str) -> Verdict:
+    return Verdict("no_difference", f"No difference between {whom}: each game ended alike, in as many steps.")
 
 
 def _by_steps(pair: Pair, names: list[str]) -> Verdict | None:
@@ -53,8 +57,10 @@ def _ranked(pair: Pair, lead_of_first: float) -> tuple[int, int]:
 
 def judge_all(verdicts: list[Verdict], names: list[str]) -> Verdict:
     """From every pair's verdict. The best is one that beats each of the others."""
-    if len(verdicts) == 1 or all(one.key == "no_difference" for one in verdicts):
+    if len(verdicts) == 1:
         return verdicts[0]
+    if all(one.key == "no_difference" for one in verdicts):
+        return _no_difference("any of them")
     winners = [one.better for one in verdicts if one.better is not None]
     if not winners:
         return Verdict("too_few_games", "Too few games to tell any of them apart.")

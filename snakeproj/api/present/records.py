@@ -10,7 +10,6 @@ from django.forms import model_to_dict
 from rollouts.models import SOURCES, Rollout
 from rollouts.recording import steps_window
 from snakeproj.api.serializers.rollouts import DEFAULT_WINDOW, MAX_WINDOW
-from stages.errors import MissingData
 from stages.models import Checkpoint
 from stages.models.base import check_listed, every_phase
 from stages.models.phase import run_facts
@@ -70,7 +69,8 @@ def rollout_list(filters: Fields) -> list[Fields]:
 
 
 def rollout_window(rollout_id: str, query: Fields) -> Fields:
-    return window_of(_read_rollout(query["stage_id"], query["phase"], query["source"], rollout_id), query)
+    document = Rollout.objects.read(query["stage_id"], query["phase"], query["source"], rollout_id)
+    return window_of(document, query)
 
 
 def window_of(document: Document, query: Fields) -> Fields:
@@ -84,11 +84,3 @@ def window_of(document: Document, query: Fields) -> Fields:
         "offset": offset,
         "next_offset": offset + limit if offset + limit < total else None,
     }
-
-
-def _read_rollout(size: int, phase: str, source: str, rollout_id: str) -> Document:
-    try:
-        return Rollout.objects.find(size, phase, source, rollout_id).document()
-    except MissingData:
-        # A save may have moved the file between the two reads, and the new index then knows where.
-        return Rollout.objects.find(size, phase, source, rollout_id).document()

@@ -7,7 +7,12 @@ from rich.table import Table
 
 import training
 from snakeproj.management import base
-from snakeproj.management.arguments import POLICY_HELP, add_games_arguments, asked_size
+from snakeproj.management.arguments import (
+    POLICY_HELP,
+    add_games_arguments,
+    allow_flags_between_operands,
+    asked_size,
+)
 from snakeproj.management.display import GamesBar, progress_bars
 from stages.errors import BadParameter
 from stages.storage.files import Document
@@ -21,6 +26,7 @@ class Command(base.Command):
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("policies", nargs="+", metavar="POLICY", help=POLICY_HELP)
         add_games_arguments(parser)
+        allow_flags_between_operands(parser)
 
     def handle(self, *args: Any, **options: Any) -> None:
         names, games, seed, size = options["policies"], options["games"], options["seed"], asked_size(options)
@@ -72,6 +78,5 @@ def _figure(written: Callable[[float], str], mean: float | None, interval: list[
 
 
 def _verdicts(result: Document) -> list[str]:
-    names, pairs = result["policies"], result["pairs"]
-    each = [f"  {names[it['first']]} and {names[it['second']]}: {it['verdict']['text']}" for it in pairs]
-    return [result["verdict"]["text"], *(each if len(pairs) > 1 else [])]
+    each = [f"  {pair['verdict']['text']}" for pair in result["pairs"]]
+    return [result["verdict"]["text"], *(each if len(each) > 1 else [])]

@@ -6,6 +6,7 @@ from rich import box
 from rich.table import Table
 
 from snakeproj.management import base
+from snakeproj.management.arguments import allow_flags_between_operands
 from stages.errors import BadParameter
 from stages.models import Pin
 from stages.storage.files import Document
@@ -22,6 +23,7 @@ class Command(base.Command):
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("action", choices=OPERANDS, help="add POLICY NAME, list, or remove NAME.")
         parser.add_argument("operands", nargs="*", metavar="[POLICY] NAME")
+        allow_flags_between_operands(parser)
 
     def handle(self, *args: Any, **options: Any) -> None:
         action, operands = options["action"], options["operands"]

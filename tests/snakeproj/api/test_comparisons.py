@@ -1,0 +1,118 @@
+import shutil
+import threading
+
+import pytest
+import torch
+
+from stages.errors import SnakeLabError
+from stages.models import Checkpoint
+from tests.support.commands import succeed
+from training.comparing import taping
+from training.jobs import playing
+
+
+@pytest.fixture(autouse=True)
+def own_threads():
+    threads = torch.get_num_threads()
+    yield
+    torch.set_num_threads(threads)  # a job takes only half of them
+
+
+def ask(api, *policies, **more):
+    body = {"policies": policies or ("teacher:tree", "30/bc/best"), "size": 6, "games": 12} | more
+    return api.post("comparisons", **body)["id"]
+
+
+def play(api, comparison):
+    playing.run_job(comparison, threading.Event())
+    return api.get(f"comparisons/{comparison}")
+
+
+def test_the_result_is_the_commands_and_every_game_can_be_watched(api, monkeypatch):
+    monkeypatch.setattr(taping, "TAPED_STEPS", 5 * 2048)  # three batches for each policy
+    comparison = ask(api, seed=3)
+    assert api.get(f"comparisons/{comparison}")["status"] == "queued"
+    assert api.refusal("get", f"comparisons/{comparison}/games/0/0")[2] == "unknown_rollout"
+    result = play(api, comparison)["result"]
+    printed = succeed("compare teacher:tree 30/bc/best --size 6 --games 12 --seed 3 --json").document
+    assert all(result[part] == printed[part] for part in ("verdict", "scores", "pairs"))
+    for game in (0, 5, 11):
+        pair = [api.get(f"comparisons/{comparison}/games/{game}/{policy}")["rollout"] for policy in (0, 1)]
+        assert pair[0]["trace"]["start"] == pair[1]["trace"]["start"]
+        for rollout, own in zip(pair, result["outcomes"], strict=True):
+            assert rollout["meta"]["seed"] == result["seeds"][game]
+            assert len(rollout["steps"]) == own["steps"][game]
+            assert rollout["summary"]["end_reason"] == own["end_reasons"][game]
+    assert api.refusal("get", f"comparisons/{comparison}/games/12/0") == (404, 4002, "unknown_rollout")
+
+
+def test_it_outlives_its_checkpoint_and_its_job(api, data_dir):
+    comparison = ask(api, "30/bc/best", "30/bc/best")
+    api.post("stages/30/reset")
+    made = play(api, comparison)
+    assert (made["result"]["verdict"]["key"], made["players"][0]["episode"]) == ("no_difference", 24)
+    assert not list(data_dir.glob(".run/jobs/**/*.pt"))
+    shutil.rmtree(data_dir / ".run")
+    assert api.get(f"comparisons/{comparison}") == made
+    assert [one["id"] for one in api.get("comparisons")] == [comparison]
+    assert api.post(f"comparisons/{comparison}/remove") == []
+    assert api.refusal("get", f"comparisons/{comparison}") == (404, 4002, "unknown_comparison")
+
+
+def test_a_queued_comparison_is_cancelled_at_once(api):
+    comparison = ask(api)
+    assert api.refusal("post", f"comparisons/{comparison}/remove") == (409, 4001, "comparison_running")
+    assert api.refusal("get", f"jobs/{comparison}")[2] == "unknown_job"
+    cancelled = api.post(f"comparisons/{comparison}/cancel")
+    assert (cancelled["status"], cancelled["error"]["reason"]) == ("failed", "job_cancelled")
+    assert play(api, comparison) == cancelled
+    assert api.refusal("post", f"comparisons/{comparison}/cancel") == (409, 4001, "comparison_ended")
+
+
+def test_a_running_comparison_shows_progress_and_gives_up_when_cancelled(api, data_dir, monkeypatch):
+    comparison, seen, report = ask(api, "teacher:tree", "teacher:cycle"), [], playing.JobMonitor.report
+
+    def watch(*progress):
+        report(*progress)
+        seen.append(api.get(f"comparisons/{comparison}")["progress"]["done"])
+        if seen[-1] > 50:
+            assert api.post(f"comparisons/{comparison}/cancel")["status"] == "running"
+
+    monkeypatch.setattr(playing, "PROGRESS_SECONDS", 0)
+    monkeypatch.setattr(playing.JobMonitor, "report", watch)
+    ended = play(api, comparison)
+    assert (ended["error"]["reason"], ended["result"]) == ("job_cancelled", None)
+    assert seen == sorted(seen)
+    assert seen[0] < 10 < 50 < seen[-1] < 100
+    assert not list(data_dir.glob("comparisons/*/games.zip"))
+
+
+def test_weights_that_do_not_load_fail_it_by_their_own_name(api):
+    path = Checkpoint.objects.find(30, "bc", "best").file()
+    torch.save(torch.load(path) | {"weights": {}}, path)
+    assert "checkpoint 30/bc/best:" in play(api, ask(api))["error"]["message"]
+
+
+def test_damage_is_named_and_hides_no_other_comparison(api, data_dir):
+    whole, broken = ask(api), play(api, ask(api))["id"]
+    (data_dir / "comparisons" / broken / "games.zip").write_bytes(b"PK")
+    assert api.refusal("get", f"comparisons/{broken}/games/0/0") == (404, 4002, "damaged_file")
+    (data_dir / "comparisons" / broken / "comparison.json").write_text("{")
+    assert [one["id"] for one in api.get("comparisons")] == [whole]
+
+
+def test_a_comparison_that_cannot_be_queued_leaves_nothing(api, data_dir, monkeypatch):
+    def refuse(job_id):
+        raise SnakeLabError("broker_unavailable", "No broker.")
+
+    monkeypatch.setattr("snakeproj.api.views.comparisons.queue_job", refuse)
+    assert api.refusal("post", "comparisons", {"policies": ["10/bc/best"] * 2})[2] == "broker_unavailable"
+    assert (api.get("comparisons"), list(data_dir.glob(".run/jobs/**/*.pt"))) == ([], [])
+
+
+def test_the_board_is_the_policies_own_unless_they_differ(api):
+    assert api.post("comparisons", policies=["teacher:tree", "20/bc/best"])["size"] == 20
+    assert api.refusal("post", "comparisons", {"policies": ["10/bc/best", "20/bc/best"]})[2] == "sizes_differ"
+    for bad in ({"policies": ["teacher:tree"]}, {"games": 1001}, {"size": 3}, {"seed": -1}):
+        assert api.refusal("post", "comparisons", {"policies": ["teacher:tree"] * 2} | bad)[:2] == (400, 4004)
+        assert next(iter(bad)) in api.message
