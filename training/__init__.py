@@ -10,7 +10,7 @@ __all__ = ["load_policy"]
 
 
 def load_policy(source: str | PathLike[str]) -> "Policy":
-    """Load a `.pt` checkpoint, `teacher:tree` or `teacher:cycle`. Django need not be set up."""
+    """Load a `.pt` file, or a name such as `pretrained:10` or `teacher:tree`. Django need not be set up."""
     # Imported here so that importing this package does not import torch.
     from training.policies.loading import load
 

@@ -6,12 +6,15 @@ from rollouts.game.teachers.registry import TEACHERS
 from rollouts.game.terms import Rewards
 from stages.errors import BadParameter
 from training.policies.policy import Policy, TeacherPolicy
+from training.pretrained import checkpoint_or_path
 
 
 def load(source: str | PathLike[str]) -> Policy:
-    if isinstance(source, str) and source.startswith("teacher:"):
+    if not isinstance(source, str):
+        return _trained(source)
+    if source.startswith("teacher:"):
         return _teacher(source.removeprefix("teacher:"))
-    return _trained(source)
+    return _trained(checkpoint_or_path(source))
 
 
 def _teacher(name: str) -> Policy:

@@ -1,0 +1,56 @@
+"""Ship a finished run's best PPO checkpoints as the pretrained policies: `uv run scripts/ship_pretrained.py DATA`."""
+
+import argparse
+import json
+from pathlib import Path
+from typing import Any
+
+from rollouts.recording import Occasion, record, write_rollout
+from scripts.benchmarks.commands import best_checkpoint
+from scripts.benchmarks.fast import GAMES
+from stages.storage.files import write_json
+from stages.storage.paths import PhaseFolder
+from training import load_policy, pretrained
+from training.learners.evaluation import play_games, report
+from training.learners.seeds import reporting_seeds
+from training.policies.checkpoints import Checkpoint, read_checkpoint, write_checkpoint
+
+FOR_RESUMING = ("training", "metrics_line")
+
+
+def write_weights(checkpoint: Checkpoint, path: Path) -> None:
+    path.parent.mkdir(exist_ok=True)
+    with path.open("wb") as file:
+        write_checkpoint({key: value for key, value in checkpoint.items() if key not in FOR_RESUMING}, file)
+
+
+def how_it_was_made(run: dict[str, Any], stages: list[int]) -> dict[str, Any]:
+    words = [f"train --stage {','.join(map(str, stages))} --recipe {run['recipe']} --seed {run['seed']}"]
+    words += [f"--set {key}={value}" for key, value in run["flags"].items()]
+    return {"command": " ".join(words)} | {key: run[key] for key in ("seed", "settings", "versions")}
+
+
+def ship(data: Path, size: int, stages: list[int]) -> None:
+    folder, checkpoint = pretrained.FOLDER / str(size), read_checkpoint(best_checkpoint(data, size, "ppo"))
+    run = json.loads((data / "stages" / str(size) / "ppo" / "run.json").read_text())
+    write_weights(checkpoint, folder / pretrained.CHECKPOINT)
+    policy = load_policy(folder / pretrained.CHECKPOINT)
+    outcomes = play_games(policy, policy.whole_game_rules(size), reporting_seeds(0, GAMES[size]), record=1)
+    episode = checkpoint["counters"]["episode"]
+    occasion = Occasion(PhaseFolder(size, "ppo"), "eval", episode, run["created_at_ms"])
+    write_rollout(folder / pretrained.GAME, record(outcomes.recorded[0], occasion, 1, with_steps=False))
+    about = {"size": size, **how_it_was_made(run, stages), "score": report(outcomes)}
+    write_json(folder / pretrained.ABOUT, about)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("data", type=Path, help="the data folder that one `train` command filled")
+    parser.add_argument("--stages", type=int, nargs="+", default=list(GAMES), choices=GAMES, help="of it")
+    options = parser.parse_args()
+    for size in options.stages:
+        ship(options.data, size, options.stages)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,66 @@
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+
+from rollouts.game.terms import DIRECTIONS
+from rollouts.recording import read_rollout
+from rollouts.replay import Replay
+from stages.errors import BadParameter
+from training import load_policy, pretrained
+from training.learners.evaluation import evaluate_policy
+from training.policies.checkpoints import read_checkpoint
+
+SHIPPED = pretrained.catalogue()
+BEST_PLANNER = {10: 1032, 20: 11165, 30: 48423}
+each_shipped = pytest.mark.parametrize("shipped", SHIPPED, ids=lambda one: one.name)
+
+
+def states_of(replay, steps):
+    for t in steps.tolist():
+        replay.skip_to(t)
+        now = replay.position
+        place = {"size": replay.size, "snake": now.snake, "food": replay.food}
+        yield place | {"dir": DIRECTIONS[now.direction], "t": t, "steps_since_food": now.hunger}
+
+
+def test_a_policy_ships_for_each_stage_in_under_ten_megabytes():
+    assert [one.name for one in SHIPPED] == ["pretrained:10", "pretrained:20", "pretrained:30"]
+    assert sum(path.stat().st_size for path in pretrained.FOLDER.glob("[0-9]*/*")) < 10**7
+
+
+@each_shipped
+def test_it_says_what_made_it(shipped):
+    checkpoint = read_checkpoint(shipped.checkpoint)
+    assert (checkpoint["size"], checkpoint["phase"]) == (shipped.size, "ppo")
+    assert checkpoint["network"] == shipped.settings["snake"]["network"]
+    assert shipped.command == f"train --stage 10,20,30 --recipe fast --seed {shipped.seed}"
+
+
+@each_shipped
+def test_its_game_is_a_win_of_its_own_moves(shipped):
+    game = read_rollout(shipped.game)
+    assert (game["summary"]["end_reason"], game["summary"]["coverage"]) == ("win", 1.0)
+    steps = np.linspace(0, game["summary"]["steps"] - 1, 300, dtype=int)
+    chosen = load_policy(shipped.name).act(list(states_of(Replay(game), steps)))
+    # Another processor may round a near tie the other way.
+    assert sum(move != game["trace"]["actions"][t] for move, t in zip(chosen, steps, strict=True)) <= 1
+
+
+@pytest.mark.parametrize(("size", "games"), [(10, 200), (20, 16)])
+def test_it_still_fills_its_board_in_fewer_steps_than_the_best_planner(size, games):
+    """A change to the view or the network would spoil the shipped weights, and show here."""
+    score = evaluate_policy(load_policy(f"pretrained:{size}"), size, games, seed=1)
+    assert score["wins"] >= games - 1
+    assert score["mean_steps_to_win"] < BEST_PLANNER[size]
+
+
+def test_an_unknown_one_is_refused_with_the_known_names():
+    with pytest.raises(BadParameter, match="pretrained:10, pretrained:20, pretrained:30"):
+        load_policy("pretrained:../10")
+
+
+def test_listing_them_loads_no_engine():
+    script = "import sys, training.pretrained as p; p.catalogue(); print({'torch', 'numba'} & {*sys.modules})"
+    assert subprocess.check_output([sys.executable, "-c", script], text=True).strip() == "set()"
