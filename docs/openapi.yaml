@@ -3602,7 +3602,7 @@ components:
       properties:
         policy:
           type: string
-          description: A checkpoint's name, such as `10/ppo/best`; never a path.
+          description: A name, such as `10/ppo/best`; never a path.
           maxLength: 100
         env:
           type: string

@@ -10,6 +10,7 @@ import time
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import partial
+from itertools import product
 from pathlib import Path
 
 import numpy as np
@@ -30,7 +31,8 @@ from training.policies.checkpoints import Checkpoint, write_checkpoint
 SIZE, GAMES = 10, 1000
 EXAMPLE = Path(__file__).parents[2] / "docs" / "rl-loop.yaml"
 START_WINS = (0.55, 0.85)  # on 150 games, so that the start is safely within 50% to 90%
-SHORT_ROUNDS = {"bc.episodes_per_train": 1, "bc.budget_rounds": 12}
+SHORT_ROUNDS = {"bc.episodes_per_train": 1, "bc.budget_rounds": 48, "bc.student_samples": 8192}
+WANDERING = 0.3  # the share of a wandering teacher's moves that are drawn from its safe ones
 
 
 class CpuBudget:
@@ -74,16 +76,18 @@ def by_the_loop(method: str, start: Path, folder: Path, seed: int, slices: list[
 
 def by_ppo(start: Path, folder: Path, seed: int, slices: list[float]) -> Iterator[Path]:
     """The `fast` recipe's PPO, keeping the best checkpoint by coverage and then by steps."""
-    learner, best = open_learner(RunSpec(SIZE, "ppo", seed, resolve("fast", {})), parent=start), (0.0, 0)
+    learner = open_learner(RunSpec(SIZE, "ppo", seed, resolve("fast", {})), parent=start)
+    best, best_rank = start, None
     for seconds in slices:
         budget = CpuBudget(seconds)
         while not budget.stop_requested():
-            list(learner.train_round(budget))
+            if best_rank:  # as in `train`, the start is evaluated first
+                list(learner.train_round(budget))
             summary = learner.evaluate(budget).summary
-            if (rank := (summary.coverage, -summary.steps)) > best:
-                best = rank
-                save(learner.snapshot(), folder / "best.pt")
-        yield folder / "best.pt"
+            rank = summary.coverage, -summary.steps
+            if not best_rank or rank > best_rank:
+                best, best_rank = save(learner.snapshot(), folder / "best.pt"), rank
+        yield best
 
 
 ARMS: dict[str, Callable[[Path, Path, int, list[float]], Iterator[Path]]] = {
@@ -102,10 +106,15 @@ def snake(options: argparse.Namespace, work: Path) -> None:
     slices = (60 * np.diff([0, *options.minutes])).tolist()
     for arm in options.arms:
         (work / arm).mkdir()
-        for minutes, best in zip(options.minutes, ARMS[arm](start, work / arm, seed, slices), strict=True):
+        results, spent = ARMS[arm](start, work / arm, seed, slices), 0.0
+        for minutes in options.minutes:
+            began = time.process_time()
+            best = next(results)
+            spent += time.process_time() - began
             after = play_unseen_games(load_policy(best), SIZE, GAMES, seed)
             gain = mean_interval((after.endings == WIN).astype(float) - (before.endings == WIN))
-            show({"arm": arm, "minutes": minutes, "win_rate_gain_interval": gain} | report(after))
+            costs = {"minutes": minutes, "cpu_seconds": round(spent)}
+            show({"arm": arm, **costs, "win_rate_gain_interval": gain} | report(after))
 
 
 def gym(options: argparse.Namespace, work: Path) -> None:
@@ -117,11 +126,19 @@ def gym(options: argparse.Namespace, work: Path) -> None:
 
 
 def blunders(options: argparse.Namespace, work: Path) -> None:
-    from tests.training.evolve.blunders import count_ranked_first
+    from tests.training.evolve.blunders import Blunderer, blame, last_deviation, planted_games
 
-    for fatal in (True, False):
-        found = count_ranked_first(SIZE, 100, options.seeds[0], fatal=fatal)
-        show({"fatal_whatever_the_foods": fatal, "games": 100, "ranked_first": found})
+    for fatal, wandering in product((True, False), (0.0, WANDERING)):
+        games = planted_games(100, options.seeds[0], fatal=fatal, wandering=wandering)
+        misses = [move for game in games if (move := blame(game)).step != game.step]
+        counts = {
+            "ranked_first": len(games) - len(misses),
+            "missed_for_another_halving_move": sum(move.features["success_drop"] >= 0.5 for move in misses),
+            "last_deviation": sum(last_deviation(game) == game.step for game in games),
+        }
+        if not wandering:
+            counts["as_the_policys_own"] = sum(blame(one, Blunderer(one)).step == one.step for one in games)
+        show({"fatal_whatever_the_foods": fatal, "wandering": wandering, "games": len(games)} | counts)
 
 
 def main() -> None:
@@ -130,7 +147,7 @@ def main() -> None:
     parser.add_argument("part", choices=parts)
     parser.add_argument("--seeds", type=int, nargs="+", default=[0, 1, 2], help="only `gym` uses them all")
     parser.add_argument("--arms", nargs="*", default=list(ARMS), choices=ARMS)
-    parser.add_argument("--minutes", type=float, nargs="+", default=[3, 10], help="at which an arm is scored")
+    parser.add_argument("--minutes", type=float, nargs="+", default=[2, 10], help="at which an arm is scored")
     parser.add_argument("--start", type=Path, help="the checkpoint to start from; made there if missing")
     options = parser.parse_args()
     torch.set_num_threads(1)

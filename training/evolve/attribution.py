@@ -7,9 +7,6 @@ from training.evolve.search import Trials, can_be_saved
 from training.evolve.trajectories import Trajectory
 from training.evolve.worlds.base import World
 
-# Where the policy's own move would have held, leaving it is the cause, and later slips are its effects.
-DEVIATION_PRIORITY = 2.0
-
 
 @dataclass(frozen=True)
 class Attribution:
@@ -43,7 +40,9 @@ def attribute(world: World, game: Trajectory, step: int, trial: Trial) -> Attrib
         "alternative_success_rate": wins[other] / samples,
         "return": trial.values[action],
         "alternative_return": trial.values[other],
-        "is_policy_move": not game.notes.deviated[step],
+        "success_drop": trial.drop(action),
+        "probability": trial.probabilities[action],
+        "is_policy_move": action == trial.own_move,
         "steps_before_end": len(game) - 1 - step,
     }
     features = facts | {name: float(value) for name, value in measured.items()}
@@ -53,15 +52,19 @@ def attribute(world: World, game: Trajectory, step: int, trial: Trial) -> Attrib
 
 
 def ranked_steps(game: Trajectory, tried: Trials) -> list[int]:
-    """The steps that were tried, the most harmful first."""
+    """The steps that were tried, the most harmful first.
 
-    def harm(step: int) -> float:
+    A move that lowered the chance of success did the harm. One that kept it could at worst have raised it,
+    so those follow, by what the best other move would have gained. Of equals, the later comes first.
+    """
+
+    def harm(step: int) -> tuple[float, float, int]:
         trial, action = tried[step], int(game.actions[step])
         other = trial.best_other(action)
-        sure = trial.contributions(other)[action] * trial.confidences(other)[action]
-        return float(sure * (DEVIATION_PRIORITY if game.notes.deviated[step] else 1.0))
+        missed = -trial.contributions(other)[action] * trial.confidences(other)[action]
+        return max(trial.drop(action), 0.0), float(missed), step
 
-    return sorted(tried, key=lambda step: (harm(step), -step))
+    return sorted(tried, key=harm, reverse=True)
 
 
 def decisive_step(game: Trajectory, tried: Trials) -> int | None:

@@ -9,7 +9,7 @@ from rollouts.game.seeds import draw_seeds
 from training.evolve.playing import Arena
 from training.evolve.selectors import Drawn, Selector, Turn, bare, filtered
 from training.evolve.settings import LoopSettings
-from training.evolve.worlds.base import Floats, Ints, Positions
+from training.evolve.worlds.base import Floats, Ints, Positions, joined
 
 CONTINUATIONS_AT_ONCE = 8192
 SMOOTHING = 0.02
@@ -21,10 +21,14 @@ class Trial:
     """Every action tried in one position. Column k of each action met the same chance."""
 
     position: Positions  # a batch of one
+    probabilities: Floats  # (actions,): the policy's, here
     seeds: Ints  # (samples,)
     returns: Floats  # (actions, samples)
     successes: Floats  # (actions, samples)
-    least_total: float  # keeps a difference between two small returns from counting as a large one
+    # (actions,): the success of one more continuation, on the chance that the game itself had to come.
+    # It is kept out of the returns: games are looked into because they were lost, so it is no fair sample.
+    actual: Floats
+    least_total: float
 
     @property
     def values(self) -> Floats:
@@ -33,6 +37,15 @@ class Trial:
     @property
     def chances(self) -> Floats:
         return self.successes.mean(axis=1)
+
+    @property
+    def own_move(self) -> int:
+        return int(self.probabilities.argmax())
+
+    def drop(self, action: int) -> float:
+        """How far `action` lowers the chance of success that the policy had here, over every continuation."""
+        chances = np.column_stack([self.successes, self.actual]).mean(axis=1)
+        return float(chances[self.own_move] - chances[action])
 
     def best_other(self, action: int) -> int:
         return int(np.where(np.arange(len(self.returns)) == action, -np.inf, self.values).argmax())
@@ -73,28 +86,34 @@ class Simulator:
         return [trial for part in parts for trial in self._try(positions.keep(part))]
 
     def _try(self, positions: Positions) -> list[Trial]:
-        samples, weights = self.settings.attribution.sample_size, self.settings.weights
-        seeds = draw_seeds(self.random, len(positions) * samples).reshape(-1, samples)
-        safe = filtered(positions)
+        seeds = draw_seeds(self.random, len(positions) * self.settings.attribution.sample_size)
+        seeds = seeds.reshape(len(positions), -1)
+        columns = (self.arena.player(positions), seeds, *self._continue(positions, seeds))
+        return [
+            Trial(positions.keep(np.array([index])), *rows, least_total=self.settings.weights.least_total)
+            for index, rows in enumerate(zip(*columns, strict=True))
+        ]
+
+    def _continue(self, positions: Positions, seeds: Ints) -> tuple[Floats, Floats, Floats]:
+        """Each position's returns, successes and actual outcomes, as a `Trial` has them."""
+        safe, samples, weights = filtered(positions), seeds.shape[1], self.settings.weights
         which, actions = np.nonzero(safe)
-        copies = positions.copies(which.repeat(samples))
-        copies.reseed(seeds[which].ravel())
-        select = self._opening_with(actions.repeat(samples), seeds[which].ravel())
-        results = self.arena.play(copies, select, self.horizon)
+        reseeded = positions.copies(which.repeat(samples))
+        reseeded.reseed(seeds[which].ravel())
+        select = self._opening_with(
+            np.append(actions.repeat(samples), actions), np.append(seeds[which], seeds[which, 0])
+        )
+        results = self.arena.play(joined([reseeded, positions.copies(which)]), select, self.horizon)
         discounts = self.settings.learning.discount_factor ** (
             results.steps / self.arena.world.steps_per_discount
         )
         # An action that the filter rules out is not played even in a copy: it counts as an unsafe ending.
-        returns, successes = np.full((*safe.shape, samples), weights.safety), np.zeros((*safe.shape, samples))
-        returns[safe] = (discounts * results.rewards(weights)).reshape(-1, samples)
-        successes[safe] = results.succeeded.reshape(-1, samples)
-        least_total = max(abs(weights.task_success), 1.0)
-        return [
-            Trial(
-                positions.keep(np.array([index])), seeds[index], returns[index], successes[index], least_total
-            )
-            for index in range(len(positions))
-        ]
+        returns = np.full((*safe.shape, samples), float(weights.safety))
+        successes, actual, sampled = np.zeros_like(returns), np.zeros(safe.shape), len(which) * samples
+        returns[safe] = (discounts * results.rewards(weights))[:sampled].reshape(-1, samples)
+        successes[safe] = results.succeeded[:sampled].reshape(-1, samples)
+        actual[safe] = results.succeeded[sampled:]
+        return returns, successes, actual
 
     def _opening_with(self, first: Ints, seeds: Ints) -> Selector:
         afterwards = Drawn(seeds, SMOOTHING) if self.arena.world.starts_untrained else bare

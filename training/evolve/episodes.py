@@ -77,7 +77,7 @@ def _lessons(shop: Workshop, findings: Findings, games: list[Trajectory], result
     weights = shop.settings.weights
     rewards = results.rewards(weights)
     baseline = rewards.mean() if shop.ledger.avg_reward is None else shop.ledger.avg_reward
-    totals = np.maximum(np.abs(rewards) + abs(baseline), max(abs(weights.task_success), 1.0))
+    totals = np.maximum(np.abs(rewards) + abs(baseline), weights.least_total)
     return lessons_of_outcomes(
         games, (rewards - baseline) / totals, len(shop.world.action_names), shop.random
     )

@@ -97,7 +97,7 @@ class Examiner:
         answer = f"It succeeds in {verdict.wins} of {verdict.games}, and the best in {verdict.best_wins}"
         answer += ": it is the new best." if verdict.replaces else ": the best stays."
         question = "Does the policy now beat the best on the held-out games?"
-        asked = Question("verification", question, asdict(verdict), "It does.", answer, verdict.replaces)
+        asked = Question("held_out", question, asdict(verdict), "It does.", answer, verdict.replaces)
         shop.write_findings(Findings([asked]))
         if verdict.replaces and verdict.wins > verdict.best_wins:
             ledger.evals_since_gain = 0
@@ -116,6 +116,12 @@ class Examiner:
             shop.best.scores = scores(self._held_out(shop.best.network))
         if shop.ledger.success_rate_before is None:
             shop.ledger.success_rate_before = self.report(shop.subject.network)
+
+    def score_the_best(self) -> None:
+        best, ledger = self._shop.best, self._shop.ledger
+        if ledger.reported_best != best.episode:
+            rate = self.report(best.network) if best.episode else ledger.success_rate_before
+            ledger.success_rate_after, ledger.reported_best = rate, best.episode
 
     def _held_out(self, network: nn.Module) -> Results:
         shop = self._shop

@@ -21,7 +21,9 @@ class Ledger:
     unchallenged: list[int] = field(default_factory=lambda: [0, 0])  # eval wins and games since a comparison
     challenged_at: int = 0  # the episode of the last comparison
     evals_since_gain: int = 0  # since the best last gained held-out wins
-    success_rate_before: float | None = None
+    success_rate_before: float | None = None  # on the unseen games, as is the next
+    success_rate_after: float | None = None
+    reported_best: int | None = None  # the episode of the best that has that rate
 
     def add_episodes(self, weighted_parts: Floats) -> None:
         self.episode += len(weighted_parts)

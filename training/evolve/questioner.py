@@ -1,11 +1,12 @@
 """The self-questioner: poses the three kinds of question, runs them, and acts on the answers."""
 
 from dataclasses import dataclass, field
+from typing import Any
 
 import numpy as np
 
 from rollouts.game.seeds import draw_seeds
-from training.evolve.attribution import attribute, decisive_step, ranked_steps
+from training.evolve.attribution import Attribution, attribute, decisive_step, ranked_steps
 from training.evolve.counterfactuals import Simulator, Trial
 from training.evolve.hard_positions import Hard, HardPositions
 from training.evolve.lessons import LEAST_PREFERENCE
@@ -43,15 +44,11 @@ class Questioner:
     def _answer_exploration(self, game: Trajectory, step: int, trial: Trial) -> None:
         found = attribute(self._world, game, step, trial)
         better = -found.contribution * found.confidence * self.sharpness >= LEAST_PREFERENCE
-        taken, other = (self._world.action_names[action] for action in (found.action, found.alternative))
-        question = f"What if step {step} had not been {taken}?"
-        answer = (
-            f"{other.capitalize()} does better. {found.reason}" if better else "No other action does better."
-        )
+        move, expected = self._move(found), "No other action does better."
+        question = f"What if step {step} had not been {move['action']}?"
+        answer = f"{move['alternative'].capitalize()} does better. {found.reason}" if better else expected
         context = {"trajectory": game.id, "step": step}
-        self._note(
-            Question("exploration", question, context, "No other action does better.", answer, not better)
-        )
+        self._note(Question("what_if", question, context, expected, answer, not better, move))
         self.findings.attributions.append(found)
         if self._teaches(game, step):
             self.findings.trials.append(trial)
@@ -69,9 +66,10 @@ class Questioner:
         rates = results.succeeded.reshape(-1, samples).mean(axis=1)
         failed = [hard for hard, rate in zip(due, rates, strict=True) if rate < CURED]
         question = f"Does the policy now succeed from these {len(due)} hard positions?"
-        context = {"positions": [hard.origin for hard in due], "success_rates": rates.tolist()}
-        expected, answer = (f"It does from {cured} of them." for cured in ("all", len(due) - len(failed)))
-        self._note(Question("verification", question, context, expected, answer, not failed))
+        cured = len(due) - len(failed)
+        context = {"positions": [one.origin for one in due], "success_rates": rates.tolist(), "cured": cured}
+        expected, answer = (f"It does from {some} of them." for some in ("all", cured))
+        self._note(Question("hard_positions", question, context, expected, answer, not failed))
         self.hard.to_practise.extend(failed)
         if failed and self._attributes:
             self.findings.trials += self.simulator.trials(joined([hard.position for hard in failed]))
@@ -89,23 +87,33 @@ class Questioner:
         found = {one: attribute(self._world, game, one, tried[one]) for one in sorted(kept)}
         self.findings.attributions += found.values()
         self.findings.trials += [trial for one, trial in tried.items() if self._teaches(game, one)]
-        if step is None:
-            answer = "No single move was found that would have saved it."
-            start = self._fallback_step(game)
-        else:
-            answer, start = found[step].reason, step
+        self._note(self._reflection(game, len(tried), None if step is None else found[step]))
+        start = self._fallback_step(game) if step is None else step
+        if self._teaches(game, start):
+            self.hard.to_practise.append(Hard(game.at([start]), f"{game.id}:{start}"))
+
+    def _reflection(self, game: Trajectory, steps_tried: int, decisive: Attribution | None) -> Question:
         context = {
             "trajectory": game.id,
             "steps": len(game),
-            "steps_tried": len(tried),
-            "decisive_step": step,
+            "steps_tried": steps_tried,
+            "decisive_step": decisive.step if decisive else None,
         }
-        expected = "One move lost it, and another would have saved it."
-        self._note(
-            Question("reflection", "Why was this game lost?", context, expected, answer, step is not None)
-        )
-        if self._teaches(game, start):
-            self.hard.to_practise.append(Hard(game.at([start]), f"{game.id}:{start}"))
+        question, expected = "Why was this game lost?", "One move lost it, and another would have saved it."
+        if decisive is None:
+            answer = "No single move was found that would have saved it."
+            return Question("why_lost", question, context, expected, answer, False)
+        return Question("why_lost", question, context, expected, decisive.reason, True, self._move(decisive))
+
+    def _move(self, found: Attribution) -> dict[str, Any]:
+        return {
+            "step": found.step,
+            "action": self._world.action_names[found.action],
+            "alternative": self._world.action_names[found.alternative],
+            "cause": found.cause,
+            "sample_size": self.simulator.settings.attribution.sample_size,
+            "features": found.features,
+        }
 
     def _teaches(self, game: Trajectory, step: int) -> bool:
         """Random moves make positions that a trained policy never meets. Learning those spoils the others."""

@@ -1,17 +1,17 @@
-"""Finds the last step from which a lost game could be saved, without trying every step."""
+"""Finds the steps that decided a lost game, without trying every step."""
 
-from collections.abc import Generator, Iterable
+from collections.abc import Callable, Generator, Iterable
 from contextlib import suppress
 
 import numpy as np
 
 from training.evolve.counterfactuals import Simulator, Trial
 from training.evolve.trajectories import Trajectory
-from training.evolve.worlds.base import joined
+from training.evolve.worlds.base import Flags, joined
 
 SAVED = 0.5  # a position can be saved if some action succeeds in this share of its continuations
-SCANS = (4, 8)  # the last choices are all tried, in these two goes: a doomed continuation is soon over
-DEVIATIONS = 2  # and so are this many of the last moves that were not the policy's own
+# The last few steps are all tried, in these goes, before the strides begin to double.
+CHOICE_SCANS, DEVIATION_SCANS = (4, 8), (2,)
 
 Trials = dict[int, Trial]  # by step
 Search = Generator[list[int], None, None]
@@ -21,35 +21,47 @@ def can_be_saved(trial: Trial) -> bool:
     return bool(trial.chances.max() >= SAVED)
 
 
+def _was_on_course(trial: Trial) -> bool:
+    """Whether the policy, taking over here, gets through on the chance that the game itself had."""
+    return bool(trial.actual[trial.own_move])
+
+
 def _search(game: Trajectory, tried: Trials) -> Search:
     """Yield the steps to try next. The caller puts their trials into `tried`."""
-    choices = np.flatnonzero(game.notes.had_choice)[::-1].tolist()  # the last one first
+    notes = game.notes
+    yield from _seek_last(can_be_saved, notes.had_choice, CHOICE_SCANS, tried)
+    # The policy's own move keeps it on its course, so only another can be where the game left that.
+    yield from _seek_last(_was_on_course, notes.had_choice & notes.deviated, DEVIATION_SCANS, tried)
 
-    def first_saved(ranks: Iterable[int]) -> int | None:
-        return next((rank for rank in ranks if can_be_saved(tried[choices[rank]])), None)
 
-    deviations = np.flatnonzero(game.notes.deviated & game.notes.had_choice)[-DEVIATIONS:].tolist()
-    doomed, saved = -1, None
-    for ranks in _strides(len(choices)):
-        yield [choices[rank] for rank in ranks] + deviations
-        if (saved := first_saved(ranks)) is not None:
-            doomed = max([doomed, *(rank for rank in ranks if rank < saved)])
+def _seek_last(holds: Callable[[Trial], bool], among: Flags, scans: tuple[int, ...], tried: Trials) -> Search:
+    """Stride back from the end to a step where it `holds`, and then bisect."""
+    steps = np.flatnonzero(among)[::-1].tolist()
+
+    def first_holding(ranks: Iterable[int]) -> int | None:
+        return next((rank for rank in ranks if holds(tried[steps[rank]])), None)
+
+    failing, holding = -1, None
+    for ranks in _strides(len(steps), scans):
+        yield [steps[rank] for rank in ranks]
+        if (holding := first_holding(ranks)) is not None:
+            failing = max([failing, *(rank for rank in ranks if rank < holding)])
             break
-        doomed = ranks[-1]
-    while saved is not None and saved - doomed > 1:
-        middle = (saved + doomed) // 2
-        yield [choices[middle]]
-        doomed, saved = (middle, saved) if first_saved([middle]) is None else (doomed, middle)
+        failing = ranks[-1]
+    while holding is not None and holding - failing > 1:
+        middle = (holding + failing) // 2
+        yield [steps[middle]]
+        failing, holding = (middle, holding) if first_holding([middle]) is None else (failing, middle)
 
 
-def _strides(choices: int) -> Iterable[list[int]]:
+def _strides(steps: int, scans: tuple[int, ...]) -> Iterable[list[int]]:
     """Ranks from the end: each of the first few, and then ever further apart, up to the game's first."""
     reached = 0
-    for scan in SCANS:
-        if reached < choices:
-            yield list(range(reached, reached := min(scan, choices)))
-    while reached < choices:
-        yield [(reached := min(2 * reached, choices)) - 1]
+    for scan in scans:
+        if reached < steps:
+            yield list(range(reached, reached := min(scan, steps)))
+    while reached < steps:
+        yield [(reached := min(2 * reached, steps)) - 1]
 
 
 def search_games(simulator: Simulator, games: list[Trajectory]) -> list[Trials]:

@@ -44,6 +44,11 @@ class Weights:
     safety: float = setting(-2.0, "The weight of an unsafe ending.")
     exploration: float = setting(0.5, "The weight of novelty.")
 
+    @property
+    def least_total(self) -> float:
+        """The least divisor of a contribution, so that a gap between two small returns stays small."""
+        return max(abs(self.task_success), 1.0)
+
 
 @dataclass(frozen=True)
 class AttributionSettings:

@@ -1,10 +1,11 @@
 """Writes and reads a run's folder."""
 
 import io
+import mmap
 import os
 import zipfile
 from collections.abc import Iterable, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -45,6 +46,22 @@ def _serialized(contents: Mapping[str, Any]) -> bytes:
     return buffer.getvalue()
 
 
+def read_tensors(path: Path) -> dict[str, Any]:
+    """What `path` holds, or nothing if it is damaged."""
+    with suppress(Exception), zipfile.ZipFile(path) as archive:  # a foreign file can fail in any way
+        if archive.testzip() is None:  # torch does not verify the checksums
+            return dict(torch.load(path, map_location="cpu", weights_only=True))
+    return {}
+
+
+def _whole_lines_within(path: Path, length: int) -> int:
+    """After a power cut or a repair, the saved length may lie within a line, or beyond the file's end."""
+    if path.stat().st_size == 0:
+        return 0
+    with path.open("rb") as file, mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as content:
+        return content.rfind(b"\n", 0, length) + 1
+
+
 class Store:
     def __init__(self, root: Path) -> None:
         self.files = RunFiles(root)
@@ -67,27 +84,22 @@ class Store:
         _replace(self.files.state, _serialized({"version": VERSION, "journals": lengths, **state}))
 
     def read_state(self) -> dict[str, Any] | None:
-        path = self.files.state
-        if not path.exists():
+        # With a best and no state, the state is lost, and beginning again would overwrite the best.
+        if not (self.files.state.exists() or self.files.policy("best").exists()):
             return None
-        try:
-            with zipfile.ZipFile(path) as archive:  # torch does not verify the checksums
-                whole = archive.testzip() is None
-            state = torch.load(path, map_location="cpu", weights_only=True)
-            if whole and state["version"] == VERSION:
-                return dict(state)
-        except Exception as error:  # a foreign file can fail the unpickler in any way
-            raise self.damaged() from error
-        raise self.damaged()
+        state = read_tensors(self.files.state)
+        if state.get("version") != VERSION:
+            raise self.damaged()
+        return state
 
     def drop_unsaved(self, state: Mapping[str, Any] | None) -> None:
         """Cut off what the journals gained after the last save, so that a resume repeats no line."""
         for name in JOURNALS:
-            path, length = self.files.journal(name), state["journals"][name] if state else 0
-            if path.exists() and path.stat().st_size > length:
+            path, saved = self.files.journal(name), state["journals"][name] if state else 0
+            if path.exists():
                 with writing(path):
-                    os.truncate(path, length)
+                    os.truncate(path, _whole_lines_within(path, saved))
 
     def damaged(self) -> MissingData:
-        cause = "it is cut short, damaged or of another version"
+        cause = "it is missing, damaged or of another version"
         return MissingData("damaged_file", f"Cannot resume from {self.files.state}: {cause}.")

@@ -54,7 +54,6 @@ class AgentTrainer:
         self._shop = Workshop(subject, self.settings, seed, self._store)
         self._examiner = Examiner(self._shop)
         self._curves = Curves(self._store.files.tensorboard)
-        self._report: tuple[int, float] | None = None  # the best's episode, and its reported success rate
         self._resume()
 
     def _resume(self) -> None:
@@ -75,6 +74,8 @@ class AgentTrainer:
 
     def train_episode(self, task: int | None = None) -> EpisodeResult:
         """Play, question and learn from one episode. A `task` is its seed; else the answers choose."""
+        if task is not None and not (isinstance(task, int | np.integer) and 0 <= task < 2**63):
+            raise BadParameter("bad_seed", f"A task is a seed, a whole number from 0, not {task!r}.")
         self._begin()
         if task is None:
             return self._wave(*self._shop.hard.starts(1, self._shop.random))[0]
@@ -101,9 +102,7 @@ class AgentTrainer:
         try:
             self._examiner.score_the_start()
             self._examiner.challenge()
-            best, before = self._shop.best, self._shop.ledger.success_rate_before
-            rate = before if best.episode == 0 else self._examiner.report(best.network)
-            self._report = best.episode, float(rate or 0.0)
+            self._examiner.score_the_best()
         except Stopped:
             logger.info("The last comparison was skipped.")
         finally:
@@ -113,7 +112,7 @@ class AgentTrainer:
     def get_stats(self) -> dict[str, Any]:
         """`success_rate` is the bare policy's, in the last eval."""
         ledger, best = self._shop.ledger, self._shop.best
-        reported = self._report[1] if self._report and self._report[0] == best.episode else None
+        reported = ledger.success_rate_after if ledger.reported_best == best.episode else None
         return {
             "world": self._shop.world.name,
             "episodes": ledger.episode,

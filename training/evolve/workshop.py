@@ -56,9 +56,8 @@ class Workshop:
     def write_findings(self, findings: Findings) -> None:
         ledger, when = self.ledger, {"episode": self.ledger.episode}
         numbered = enumerate(findings.questions, ledger.questions + 1)
-        self.store.append(
-            "questions", ({"id": f"q{number}", **when, **vars(one)} for number, one in numbered)
-        )
+        lines = ({"id": f"q{number}", **when, "type": one.type, **vars(one)} for number, one in numbered)
+        self.store.append("questions", lines)
         self.store.append("attributions", (when | vars(one) for one in findings.attributions))
         ledger.questions += len(findings.questions)
         ledger.attributions += len(findings.attributions)

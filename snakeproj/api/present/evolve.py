@@ -18,7 +18,7 @@ METRICS: Shape = {
 }
 QUESTION: Shape = {
     **dict.fromkeys(("id", "type", "question", "expected_answer", "answer"), str),
-    **{"episode": int, "context": dict, "as_expected": bool},
+    **{"episode": int, "context": dict, "as_expected": bool, "topic": str | None, "move": dict | None},
 }
 
 

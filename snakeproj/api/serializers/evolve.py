@@ -24,7 +24,7 @@ def figure(meaning: str) -> Any:
 
 class LoopStartSerializer(Shape):
     policy = serializers.CharField(
-        required=False, max_length=100, help_text="A checkpoint's name, such as `10/ppo/best`; never a path."
+        required=False, max_length=100, help_text="A name, such as `10/ppo/best`; never a path."
     )
     env = serializers.CharField(
         required=False, max_length=100, help_text="Or else a registered Gymnasium id."
@@ -72,15 +72,28 @@ class LoopMetricsSerializer(Shape):
     policy_stability = figure("Null at the first eval.")
 
 
+class QuestionMoveSerializer(Shape):
+    step = serializers.IntegerField(help_text="From 0.")
+    action = serializers.CharField(help_text="left, straight or right; or `action N`.")
+    alternative = serializers.CharField()
+    cause = serializers.CharField(help_text="As in an attribution, or unsafe, slower or sound.")
+    sample_size = serializers.IntegerField()
+    features = serializers.DictField(child=serializers.FloatField())
+
+
 class QuestionSerializer(Shape):
     id = serializers.CharField()
     episode = serializers.IntegerField()
     type = serializers.ChoiceField(QUESTION_TYPES)
+    topic = serializers.CharField(
+        allow_null=True, help_text="A stable key: what_if, hard_positions, held_out or why_lost."
+    )
     question = serializers.CharField()
     context = serializers.DictField()  # type: ignore[assignment]
     expected_answer = serializers.CharField()
     answer = serializers.CharField()
     as_expected = serializers.BooleanField()
+    move = QuestionMoveSerializer(allow_null=True, help_text="The one that it is about, if any.")
 
 
 class LoopDetailSerializer(LoopRunSerializer):

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 import torch
 
-from tests.training.evolve.blunders import TEACHER, count_ranked_first, planted_games
+from tests.training.evolve.blunders import RULES, TEACHER, blame, last_deviation, planted_games
 from tests.training.evolve.environments import ADVANCE, GAMBLE, QUIT, Corridor, settings_with
 from training.evolve.attribution import attribute, decisive_step
 from training.evolve.counterfactuals import Simulator, Trial
@@ -72,7 +72,7 @@ def test_confidence_is_that_of_a_paired_t_test():
     from scipy.stats import ttest_rel
 
     returns = np.random.default_rng(0).normal(size=(2, 10))
-    trial = Trial(None, np.arange(10), returns, returns > 0, least_total=1.0)
+    trial = Trial(None, None, np.arange(10), returns, returns > 0, None, least_total=1.0)
     assert trial.confidences(0).tolist() == pytest.approx([0, 1 - ttest_rel(*returns).pvalue])
 
 
@@ -85,17 +85,36 @@ def test_the_search_finds_the_last_step_that_could_be_saved_without_trying_them_
     assert len(tried) <= 20
 
 
-def test_a_planted_blunder_is_ranked_first():
-    assert count_ranked_first(10, 10, seed=0) >= 9
+def test_a_fatal_blunder_is_ranked_first_in_90_of_100_games_that_have_other_stray_moves_after_it():
+    games = planted_games(100, seed=0, wandering=0.3)
+    assert sum(blame(game).step == game.step for game in games) >= 90
+    assert sum(last_deviation(game) == game.step for game in games) < 60
+
+
+def test_a_blunder_that_needed_bad_luck_too_is_found_by_the_game_s_own_foods():
+    games = planted_games(20, seed=0, fatal=False)
+    blamed = [blame(game) for game in games]
+    assert [move.step for move in blamed] == [game.step for game in games]
+    assert any(move.features["success_rate"] >= 0.5 for move in blamed)
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_one_more_continuation_meets_the_game_s_own_chance_and_counts_in_the_drop_alone(seed):
+    simulator, _ = simulator_and_game(Corridor(), [QUIT], sample_size=10)
+    (trial,) = simulator.trials(simulator.arena.world.start(np.array([seed])))
+    lucky = np.random.default_rng(seed).random() < 0.3
+    assert trial.actual.tolist() == [False, True, lucky]
+    assert trial.returns.shape == (3, 10)
+    assert trial.drop(GAMBLE) == pytest.approx(1 - (trial.successes[GAMBLE].sum() + lucky) / 11)
 
 
 def test_the_alternative_to_a_blunder_goes_the_same_way_until_then_and_wins():
-    explainer = Explainer(TEACHER, TEACHER.whole_game_rules(10))
-    ((seed, step, actions),) = planted_games(10, 1, seed=0)
+    explainer = Explainer(TEACHER, RULES)
+    ((seed, step, actions),) = planted_games(1, seed=0)
     found = explainer.explain(seed, actions)
     game, same_seed = explainer.alternative(seed, actions, found.decisive, found.trial)
     assert (game.end_reason, same_seed) == ("win", True)
-    assert np.flatnonzero(game.actions[: len(actions)] != actions)[0] == step
+    assert np.flatnonzero(game.actions[: step + 1] != actions[: step + 1]).tolist() == [step]
 
 
 def test_for_small_credits_the_update_is_the_policy_gradient():

@@ -47,6 +47,8 @@ def test_the_three_kinds_of_question_are_stored_and_their_answers_choose_the_sta
     questions = journal(tmp_path, "questions")
     assert {one["type"] for one in questions} == {"exploration", "verification", "reflection"}
     assert all(one["context"] and one["expected_answer"] and one["answer"] for one in questions)
+    for one in filter(lambda one: one["topic"] == "why_lost" and one["as_expected"], questions):
+        assert one["answer"].startswith(f"At step {one['move']['step']}, {one['move']['action']} ")
     reflections = (one["context"] for one in questions if one["type"] == "reflection")
     decisive = {f"{context['trajectory']}:{context['decisive_step']}" for context in reflections}
     assert decisive & {game.get("from") for game in journal(tmp_path, "trajectories")}
@@ -86,6 +88,7 @@ def test_a_resume_after_a_crash_repeats_no_line_and_no_point(tmp_path):
 def test_a_resume_has_the_saved_policy_and_counts(tmp_path):
     first = trainer_in(tmp_path)
     first.train()
+    first.conclude()
     second = trainer_in(tmp_path)
     assert second.get_stats() == first.get_stats()
     assert weights(second) == weights(first) != weights(trainer_in(tmp_path / "new"))
@@ -98,7 +101,24 @@ def test_a_damaged_or_foreign_save_is_refused_and_left_alone(tmp_path):
     (tmp_path / "state.pt").write_bytes(b"cut short")
     with pytest.raises(MissingData, match=r"state\.pt"):
         trainer_in(tmp_path)
+    (tmp_path / "state.pt").unlink()
+    with pytest.raises(MissingData, match=r"state\.pt"):
+        trainer_in(tmp_path)
     assert journal(tmp_path, "questions")
+
+
+def test_a_resume_drops_a_line_that_a_power_cut_tore(tmp_path):
+    trainer_in(tmp_path).train()
+    path, lines = tmp_path / "questions.jsonl", journal(tmp_path, "questions")
+    path.write_bytes(path.read_bytes()[:-9])
+    trainer_in(tmp_path).train_episode()
+    assert journal(tmp_path, "questions")[: len(lines) - 1] == lines[:-1]
+
+
+@pytest.mark.parametrize("task", [-1, 1.5, "easy"])
+def test_a_task_that_is_no_seed_is_refused(tmp_path, task):
+    with pytest.raises(BadParameter, match="A task is a seed"):
+        trainer_in(tmp_path).train_episode(task)
 
 
 def weights(trainer):

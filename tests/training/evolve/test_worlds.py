@@ -108,6 +108,11 @@ def test_cliff_walking_gets_a_time_limit_and_succeeds_at_its_goal():
     assert (for_ever.succeeded[0], for_ever.steps[0]) == (False, 200)
 
 
+def test_a_fall_of_cart_pole_is_no_success_though_it_is_paid():
+    world = world_of("CartPole")
+    assert not follow(world, world.start(np.array([0])), [0] * 500).succeeded[0]
+
+
 @pytest.mark.parametrize(("test", "expected"), [("auto", False), ("terminated", True), ("survived", False)])
 def test_success_is_the_configured_test_of_the_ending(test, expected):
     world = world_of(Corridor(), success=test)

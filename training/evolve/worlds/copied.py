@@ -12,10 +12,12 @@ from numpy.typing import NDArray
 
 from training.evolve.settings import Effort
 from training.evolve.worlds.base import KEYS, Flags, Floats, Ints, Positions, Step, World
-from training.evolve.worlds.success import Ending, SuccessTest
+from training.evolve.worlds.success import TESTS, Ending, SuccessTest
 
 Env = gymnasium.Env[Any, Any]
 KEY_BITS = KEYS.bit_length() - 1
+# Where the aim is to last, a new policy never lasts to the time limit, and no action would look better.
+SURVIVAL_HORIZON = 30
 # What describes an environment and is no part of its state. Copying Taxi's table would take 20 ms.
 DESCRIPTIONS = ("spec", "_cached_spec", "metadata", "observation_space", "action_space")
 
@@ -46,7 +48,8 @@ class CopiedWorld(World):
         self.width = 1 if self.states else flatdim(space)
         self._planes = np.random.default_rng(0).normal(size=(self.width + 1, KEY_BITS))
         self._shared = {id(part): part for part in _descriptions(env)}
-        self.effort = Effort(0.5, 0.1, 0.04, 4.0, time_limit, 100.0, 0.003, 32, 50, 200, 0.99)
+        horizon = min(time_limit, SURVIVAL_HORIZON) if test is TESTS["survived"] else time_limit
+        self.effort = Effort(0.5, 0.1, 0.04, 4.0, horizon, 100.0, 0.003, 32, 50, 200, 0.99)
 
     def start(self, seeds: Ints) -> "Copies":
         return Copies(self, [self._reset(int(seed)) for seed in seeds])

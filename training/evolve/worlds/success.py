@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import Any, NamedTuple
 
 import gymnasium
+from gymnasium.envs.classic_control import CartPoleEnv
 from gymnasium.envs.toy_text import CliffWalkingEnv
 
 from stages.errors import BadParameter
@@ -35,4 +36,6 @@ def success_test(name: str, environment: gymnasium.Env[Any, Any]) -> SuccessTest
         return lambda ending: ending.terminated and ending.observation == goal
     if name == "cliff_goal":
         raise BadParameter("bad_setting", "environment.success: cliff_goal is for CliffWalking only.")
-    return TESTS["positive_reward" if name == "auto" else name]
+    # CartPole pays for every step, the one on which it falls too.
+    usual = "survived" if isinstance(inner, CartPoleEnv) else "positive_reward"
+    return TESTS[usual if name == "auto" else name]
