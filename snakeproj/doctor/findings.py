@@ -19,3 +19,7 @@ def unless_readable(read: Callable[[], object], repair: Repair | None) -> Iterat
         read()
     except MissingData as error:
         yield Finding("problem", error.message, repair)
+
+
+def beyond_repair(read: Callable[[], object], advice: str) -> Iterator[Finding]:
+    return (Finding("problem", f"{found.message} {advice}") for found in unless_readable(read, None))

@@ -38,7 +38,7 @@ def _broken_libraries() -> Iterator[Finding]:
         try:
             import_module(name)
         except Exception as error:  # a broken binary wheel can fail in any way
-            yield Finding("problem", f"{name} cannot be imported ({error}): run `uv sync`.")
+            yield Finding("problem", f"{name} cannot be imported ({error}): install it again.")
 
 
 def _device() -> Finding:

@@ -2,17 +2,19 @@
 
 from collections.abc import Iterator
 from functools import partial
-from pathlib import Path
 
 from rollouts import evals, manual, teacher_batches
 from rollouts.recording import SUMMARY, read_rollout
 from snakeproj.doctor import mending
-from snakeproj.doctor.findings import Finding, unless_readable
+from snakeproj.doctor.findings import Finding, beyond_repair, unless_readable
+from snakeproj.doctor.keepsakes import check_keepsakes
+from snakeproj.doctor.leftovers import check_drafts, check_lines
+from snakeproj.doctor.loop_runs import check_loop_runs
 from stages.models.metric import LINE
 from stages.models.phase import run_facts
 from stages.storage import checkpoints, files, layout
-from stages.storage.files import Document, Shape
-from stages.storage.lines import parse_record, read_records
+from stages.storage.files import Document
+from stages.storage.lines import read_records
 from stages.storage.paths import PhaseFolder, data_root, events_path, locate, relative, stage_dir
 from stages.storage.state import has_begun, read_state, read_stored_state, write_state
 from stages.terms import PHASES
@@ -24,11 +26,17 @@ from training.runs.repair import mend_checkpoints, repair_interrupted, tidy
 
 def check_records() -> Iterator[Finding]:
     """Lazy, so that each check sees what the repairs before it have done."""
+    yield from _check_stages()
+    yield from check_loop_runs()
+    yield from check_keepsakes()
+
+
+def _check_stages() -> Iterator[Finding]:
     if not (data_root() / "stages").is_dir():
         yield Finding("note", "The data folder holds no stage yet.")
         return
     yield from unless_readable(layout.read_stored_sizes, lambda: layout.write_sizes(layout.listed_sizes()))
-    yield from _check_lines(events_path(), {"event": str})
+    yield from check_lines(events_path(), {"event": str})
     for size in layout.listed_sizes():
         if stage_dir(size).is_dir():
             yield from _check_stage(size)
@@ -46,13 +54,14 @@ def _check_stage(size: int) -> Iterator[Finding]:
     for folder in (PhaseFolder(size, phase) for phase in PHASES):
         if slot.live_launch(folder):
             yield Finding("note", f"{folder} is training, so its files were not checked.")
+        elif read_state(size).status(folder.phase) == "completed" and not files.children(folder.root):
+            yield Finding("note", f"{folder} has no files, as when PPO was repeated from a parent's file.")
         elif has_begun(folder):
             yield from _check_phase(folder)
 
 
 def _check_phase(folder: PhaseFolder) -> Iterator[Finding]:
-    for finding in unless_readable(partial(read_run, folder), None):
-        yield Finding("problem", f"{finding.message} {folder} can be played, but not resumed: reset it.")
+    yield from beyond_repair(partial(read_run, folder), f"{folder} can be played, but not resumed: reset it.")
     for kind in (checkpoints, evals, manual):
         yield from unless_readable(
             partial(kind.read_stored_index, folder), partial(mending.reindex, kind, folder)
@@ -60,16 +69,19 @@ def _check_phase(folder: PhaseFolder) -> Iterator[Finding]:
     yield from _check_checkpoints(folder)
     yield from _check_games(folder)
     yield from _check_teacher_batch(folder)
-    yield from _check_lines(folder.eval_history, checkpoints.SCORE)
-    yield from _check_lines(folder.metrics, LINE)
+    yield from check_lines(folder.eval_history, checkpoints.SCORE)
+    yield from check_lines(folder.metrics, LINE)
     yield from _check_episodes(folder)
-    if drafts := list(folder.root.rglob(f".*{files.DRAFT_SUFFIX}")):
-        yield Finding("problem", f"An interrupted write left {relative(drafts[0])}.", partial(tidy, folder))
+    yield from check_drafts(folder.root, partial(tidy, folder))
 
 
 def _check_checkpoints(folder: PhaseFolder) -> Iterator[Finding]:
+    from training.policies.checkpoints import read_checkpoint
     from training.runs.recovery import read_own_checkpoint
 
+    if folder.parent_weights.exists():
+        advice = f"{folder} cannot be repeated without it."
+        yield from beyond_repair(partial(read_checkpoint, folder.parent_weights), advice)
     run_id = run_facts(folder).get("run_id")
     # The latest first, so that a damaged best is replaced by a sound file.
     for entry in reversed(checkpoints.read_index(folder).entries):
@@ -115,16 +127,6 @@ def _read_teacher_batch(folder: PhaseFolder) -> None:
         if fault := files.shape_fault(entry, {"id": str, "path": str}):
             raise files.damaged(summary, fault)
         _read_game(entry)
-
-
-def _check_lines(path: Path, shape: Shape) -> Iterator[Finding]:
-    lines = files.read_bytes(path).splitlines(keepends=True) if path.is_file() else []
-    bad = [n for n, line in enumerate(lines, 1) if not (line.endswith(b"\n") and parse_record(line, shape))]
-    if bad:
-        cause = f"line {bad[0]} is cut short or foreign" + (f", and {len(bad) - 1} more" if bad[1:] else "")
-        yield Finding(
-            "problem", files.damaged(path, cause).message, partial(mending.drop_bad_lines, path, shape)
-        )
 
 
 def _check_episodes(folder: PhaseFolder) -> Iterator[Finding]:

@@ -1,5 +1,6 @@
 """Where everything lies under the data folder."""
 
+from abc import ABC, abstractmethod
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -34,8 +35,24 @@ def state_path(size: int) -> Path:
     return stage_dir(size) / "state.json"
 
 
+class TrainingFolder(ABC):
+    """The folder of anything that trains: a phase, or a run of the RL Loop."""
+
+    @property
+    @abstractmethod
+    def root(self) -> Path: ...
+
+    @property
+    def run(self) -> Path:
+        return self.root / "run.json"
+
+    @property
+    def log(self) -> Path:
+        return self.root / "train.log"
+
+
 @dataclass(frozen=True)
-class PhaseFolder:
+class PhaseFolder(TrainingFolder):
     """One phase of one stage, and the paths of its files."""
 
     size: int
@@ -49,17 +66,9 @@ class PhaseFolder:
         return stage_dir(self.size) / self.phase
 
     @property
-    def run(self) -> Path:
-        return self.root / "run.json"
-
-    @property
     def parent_weights(self) -> Path:
         """The phase's own copy of a parent that lies elsewhere than in the phase before it."""
         return self.root / "parent.pt"
-
-    @property
-    def log(self) -> Path:
-        return self.root / "train.log"
 
     @property
     def metrics(self) -> Path:

@@ -35,3 +35,8 @@ def succeed(line, *more):
     result = run(line, *more)
     assert result.refusal is None, result
     return result
+
+
+def findings(line, level):
+    """What a `doctor` command says at one level."""
+    return [one["message"] for one in run(f"{line} --json").document["findings"] if one["level"] == level]

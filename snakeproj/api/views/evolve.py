@@ -25,7 +25,7 @@ from training.jobs.explaining import find_explanation, request_explanation
 from training.runs.evolving import controls
 from training.runs.evolving.folders import find_folder, loop_folders
 from training.runs.evolving.plans import Plan
-from training.runs.policy_names import resolve_policy
+from training.runs.named_policies import find_policy
 
 CONTROL_REPLIES = replies(LoopDetailSerializer, WRITE_ERRORS)
 
@@ -34,8 +34,8 @@ def _check_source(policy: str | None, env: str | None) -> None:
     """A request may not name a file to read or a module to import, as the command line may."""
     if (policy is None) == (env is None):
         raise BadParameter("bad_parameter", "Give either `policy` or `env`.")
-    if policy is not None and resolve_policy(policy) == policy:
-        raise BadParameter("bad_policy", f"{policy!r} is not the name of a checkpoint, such as 10/ppo/best.")
+    if policy is not None:
+        find_policy(policy).weights()
     if env is not None and not any(env in (known, parse_env_id(known)[1]) for known in gymnasium.registry):
         raise BadParameter("unsuitable_environment", f"Gymnasium has no environment {env!r}.")
 

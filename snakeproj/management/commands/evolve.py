@@ -37,7 +37,7 @@ class Command(base.Command):
     help = "The RL Loop: find out why a policy loses, practise that, and verify the cure. Ctrl-C pauses."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
-        names = "The Snake policy to start from: a .pt file, 10/ppo/best, evolve/1/best and so on."
+        names = "The Snake policy to start from: a .pt file, 10/ppo/best, pretrained:10, a pin and so on."
         parser.add_argument("policy", nargs="?", metavar="POLICY", help=names)
         parser.add_argument("--env", metavar="ID", help="Or else a Gymnasium environment, such as Taxi.")
         parser.add_argument("--resume", type=base.number(int, 1), metavar="RUN", help="Or else a paused run.")

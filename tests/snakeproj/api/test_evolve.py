@@ -47,6 +47,21 @@ def test_a_run_holds_the_slot_leaves_the_stages_alone_and_gives_a_policy(api, da
     assert succeed("evaluate evolve/1/best --games 2 --json").document["size"] == 10
 
 
+def test_a_pretrained_policy_evolves_into_one_that_compare_export_and_pin_accept(api, tmp_path):
+    api.post("evolve", policy="pretrained:10", config=TINY.replace("episodes: 4", "episodes: 2"))
+    run_loop(slot.queued(), Signals())
+    asked = {one["topic"]: one for one in api.get("evolve/1")["questions"]}
+    assert asked["what_if"]["move"]["action"] in ("left", "straight", "right")
+    assert asked["held_out"]["move"] is None
+
+    compared = succeed("compare evolve/1/latest pretrained:10 --games 2 --json").document
+    assert [score["games"] for score in compared["scores"]] == [2, 2]
+    succeed("export evolve/1/best --onnx", tmp_path / "best.onnx")
+    assert (tmp_path / "best.onnx").stat().st_size > 0
+    assert api.post("pins", policy="evolve/1/best", name="cured")["size"] == 10
+    assert api.post("evolve", policy="cured")["status"] == "queued"
+
+
 def test_a_stopped_run_resumes_and_its_old_launch_does_nothing(api):
     api.post("evolve", env="CliffWalking", config=TINY)
     old = slot.queued()

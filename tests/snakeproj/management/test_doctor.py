@@ -3,10 +3,12 @@ import pytest
 from rollouts import manual
 from stages.models import Checkpoint
 from stages.storage.paths import PhaseFolder
-from tests.support.commands import run
+from stages.storage.pins import PinFolder
+from tests.support.commands import findings, run, succeed
 from tests.support.folders import DAMAGES, as_read, contents, episodes, names
 from tests.support.games import teacher_games
 from tests.support.scripted import launch, train
+from training.comparing.store import ComparisonFolder
 from training.runs import slot
 from training.runs.description import read_run
 
@@ -32,10 +34,6 @@ def trained(script):
     manual.store_set(BC, read_run(BC).run_id, "000000002", teacher_games(10, 6, 10), 1)
 
 
-def messages(line, level):
-    return [one["message"] for one in run(f"{line} --json").document["findings"] if one["level"] == level]
-
-
 def test_a_sound_folder_passes_and_is_left_as_it_is(data_dir):
     before = contents(data_dir)
     result = run("doctor --repair")
@@ -47,10 +45,10 @@ def test_a_sound_folder_passes_and_is_left_as_it_is(data_dir):
 def test_each_damaged_file_is_named_and_then_repaired(data_dir, damage):
     for path in ONE_OF_EACH_KIND:
         DAMAGES[damage](data_dir / path)
-    before, found = contents(data_dir), " ".join(messages("doctor", "problem"))
+    before, found = contents(data_dir), " ".join(findings("doctor", "problem"))
     assert [path for path in ONE_OF_EACH_KIND if f" {path} " not in found] == []
     assert contents(data_dir) == before
-    assert messages("doctor --repair", "problem") == []
+    assert findings("doctor --repair", "problem") == []
     assert Checkpoint.objects.find(10, "bc", "best").file().stem == "000000004"
     assert len(as_read()["manual"]) == 9
     train(1)
@@ -59,11 +57,11 @@ def test_each_damaged_file_is_named_and_then_repaired(data_dir, damage):
 
 def test_a_missing_checkpoint_is_named_and_one_lost_with_its_index_is_replaced():
     BC.checkpoint("best", "000000004").unlink()
-    assert messages("doctor", "problem") == [
+    assert findings("doctor", "problem") == [
         "The file stages/10/bc/checkpoints/best/000000004.pt is missing."
     ]
     (BC.checkpoints / "index.json").unlink()
-    assert messages("doctor --repair", "repaired")[1] == "Stage 10 BC has lost its best checkpoint."
+    assert findings("doctor --repair", "repaired")[1] == "Stage 10 BC has lost its best checkpoint."
     assert Checkpoint.objects.find(10, "bc", "best").file().stem == "000000004"
 
 
@@ -71,8 +69,20 @@ def test_a_repair_sets_an_unreadable_file_aside_and_drops_a_torn_line():
     DAMAGES["truncated"](BC.checkpoint("latest", "000000002"))
     BC.metrics.write_bytes(BC.metrics.read_bytes() + b'{"stage_id')
     assert "`doctor --repair` mends 2" in run("doctor").refusal
-    assert len(messages("doctor --repair", "repaired")) == 2
+    assert len(findings("doctor --repair", "repaired")) == 2
     assert (names(BC.root / "unreadable"), episodes()) == (["checkpoints-latest-000000002.pt"], [1, 2, 3, 4])
+
+
+def test_a_damaged_pin_or_comparison_is_named_and_kept_and_half_a_pin_is_cleared_away(data_dir):
+    succeed("pin add pretrained:10 mine")
+    assert findings("doctor", "problem") == []
+    pin, comparison = PinFolder.named("mine"), ComparisonFolder("a" * 32)
+    DAMAGES["truncated"](pin.weights)
+    comparison.root.mkdir(parents=True)
+    (data_dir / "pins" / ".draft.tmp").mkdir()
+    left = findings("doctor --repair", "problem")
+    assert [pin.key in left[0], comparison.id in left[1], len(left)] == [True, True, 2]
+    assert (names(data_dir / "pins"), comparison.root.exists()) == ([pin.key], True)
 
 
 def test_a_lost_run_file_stays_a_problem():
@@ -82,8 +92,8 @@ def test_a_lost_run_file_stays_a_problem():
 
 def test_a_live_run_is_left_alone_and_a_crashed_one_is_paused(monkeypatch):
     launch()
-    assert "Stage 10 BC is training, so its files were not checked." in messages("doctor", "note")
+    assert "Stage 10 BC is training, so its files were not checked." in findings("doctor", "note")
     assert "stop it first" in run("doctor --repair").refusal
     monkeypatch.setattr(slot, "now_ms", lambda: 2**60)
-    assert "says it is running" in messages("doctor --repair", "repaired")[0]
-    assert messages("doctor", "problem") == []
+    assert "says it is running" in findings("doctor --repair", "repaired")[0]
+    assert findings("doctor", "problem") == []

@@ -14,7 +14,7 @@ from stages.storage.paths import relative
 from training.learners.contracts import Activity
 from training.runs import slot, stop_flags
 from training.runs.evolving.controls import hurry_token, mark_ended
-from training.runs.evolving.plans import read_plan
+from training.runs.evolving.plans import open_trainer, read_plan
 from training.runs.health import check_server
 from training.runs.monitor import Progress, RunMonitor
 from training.runs.phase_log import phase_log
@@ -102,7 +102,7 @@ def _reporting_failures(launch: LoopLaunch, monitor: RunMonitor, signals: Signal
 
 def _evolve(launch: LoopLaunch, monitor: RunMonitor, signals: Signals) -> Document:
     folder, plan = launch.folder, read_plan(launch.folder)
-    trainer = plan.trainer(folder.root, None if plan.policy is None else folder.files.policy("start"))
+    trainer = open_trainer(folder)
     log.info("%s: %s, from episode %d.", folder, trainer.get_stats()["world"], trainer.episode)
     if signals.minutes is not None:
         monitor.stop_after(60 * signals.minutes)

@@ -6,14 +6,14 @@ from pathlib import Path
 
 from stages.errors import MissingData
 from stages.storage import files
-from stages.storage.paths import PhaseFolder, data_root, run_dir
+from stages.storage.paths import PhaseFolder, TrainingFolder, data_root, run_dir
 from training.evolve.layout import RunFiles
 
 POLICY_NAME = re.compile(r"evolve/([0-9]{1,9})/(best|latest|start)")
 
 
 @dataclass(frozen=True)
-class LoopFolder:
+class LoopFolder(TrainingFolder):
     number: int
 
     def __str__(self) -> str:
@@ -26,14 +26,6 @@ class LoopFolder:
     @property
     def files(self) -> RunFiles:
         return RunFiles(self.root)
-
-    @property
-    def run(self) -> Path:
-        return self.root / "run.json"
-
-    @property
-    def log(self) -> Path:
-        return self.root / "train.log"
 
     @property
     def runtime(self) -> Path:

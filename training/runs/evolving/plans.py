@@ -12,7 +12,7 @@ from stages.terms import now_ms
 from training.evolve.config import flatten, unflatten
 from training.evolve.settings import LoopSettings
 from training.runs.evolving.folders import LoopFolder
-from training.runs.policy_names import resolve_policy
+from training.runs.named_policies import find_policy_or_file
 
 if TYPE_CHECKING:
     from training.evolve.trainer import AgentTrainer
@@ -29,11 +29,7 @@ class Plan:
     created_at_ms: int = field(default_factory=now_ms)
 
     def checkpoint(self) -> Path | None:
-        if self.policy is None:
-            return None
-        if self.policy.startswith("teacher:"):
-            raise BadParameter("bad_policy", f"{self.policy} is a planner: it has no weights to train.")
-        return Path(resolve_policy(self.policy))
+        return None if self.policy is None else find_policy_or_file(self.policy).weights()
 
     def trainer(self, storage: Path, checkpoint: Path | None) -> "AgentTrainer":
         # Not at the top: it imports torch, and the web process reads plans too.
@@ -53,3 +49,9 @@ def read_plan(folder: LoopFolder) -> Plan:
     except BadParameter as error:
         raise files.damaged(folder.run, "its settings are not those of this release") from error
     return Plan(stored.get("policy"), stored.get("env"), stored["seed"], settings, stored["created_at_ms"])
+
+
+def open_trainer(folder: LoopFolder) -> "AgentTrainer":
+    """The run's trainer, as it was last saved."""
+    plan = read_plan(folder)
+    return plan.trainer(folder.root, None if plan.policy is None else folder.files.policy("start"))
