@@ -10,7 +10,7 @@ from typing import Any
 import yaml
 
 from stages.errors import BadParameter
-from training.overrides import SECTIONS, Overrides, parse_pairs, parse_variables, tidy
+from training.overrides import SECTIONS, Overrides, parse_pairs, parse_variables, tidy, unquoted
 from training.recipes import DEFAULT_RECIPE, RECIPES
 
 PROJECT_ROOT = Path(__file__).resolve().parent.parent
@@ -29,9 +29,9 @@ class Config:
 
 def load_config(environment: Mapping[str, str] = os.environ) -> Config:
     def text(name: str) -> str:
-        return environment.get(name, "").strip()
+        return unquoted(environment.get(name, ""))
 
-    from_file = read_yaml(Path(text("SNAKE_CONFIG")).expanduser()) if text("SNAKE_CONFIG") else {}
+    from_file = read_yaml(_path(text("SNAKE_CONFIG"))) if text("SNAKE_CONFIG") else {}
     return Config(
         data_dir=_data_dir(text("SNAKE_DATA_DIR")),
         redis_url=_redis_url(text("REDIS_URL")),
@@ -51,12 +51,20 @@ def use_project_settings() -> None:
     os.environ["DJANGO_SETTINGS_MODULE"] = "snakeproj.settings"
 
 
+def _path(given: str) -> Path:
+    return Path(os.path.expanduser(given))  # noqa: PTH111 (pathlib's raises on a name such as `~runs`)
+
+
 def _data_dir(given: str) -> Path:
-    in_a_clone = (PROJECT_ROOT / "manage.py").is_file()
+    in_a_clone = all((PROJECT_ROOT / name).is_file() for name in ("manage.py", "pyproject.toml"))
     default = PROJECT_ROOT / "datas" if in_a_clone else Path("datas")
-    path = (Path(given).expanduser() if given else default).absolute()
-    if path.exists() and not path.is_dir():
-        raise BadParameter("bad_setting", f"SNAKE_DATA_DIR must be a folder, and {path} is a file.")
+    path = (_path(given) if given else default).absolute()
+    try:
+        nearest = next(part for part in (path, *path.parents) if part.exists())
+    except OSError as error:
+        raise BadParameter("bad_setting", f"SNAKE_DATA_DIR: cannot use {path}: {error.strerror}.") from None
+    if not nearest.is_dir():
+        raise BadParameter("bad_setting", f"SNAKE_DATA_DIR must be a folder, and {nearest} is a file.")
     return path
 
 

@@ -22,6 +22,7 @@ TRUTHS = dict.fromkeys(("1", "true", "yes", "on"), True) | dict.fromkeys(("0", "
 LIMITS = {"at_least": operator.ge, "above": operator.gt, "at_most": operator.le}
 KINDS = {bool: "true or false", int: "a whole number", float: "a number"}
 LARGEST_WHOLE_NUMBER = 2**53
+QUOTES = ("''", '""', "‘’", "“”")
 
 
 @dataclass(frozen=True)
@@ -59,8 +60,13 @@ class Setting:
 
 def tidy(text: str) -> str:
     """Drop the spaces and quotes that come along with a value, and narrow full-width characters."""
-    text = unicodedata.normalize("NFKC", text).strip()
-    return text[1:-1].strip() if len(text) > 1 and text[0] == text[-1] and text[0] in "'\"" else text
+    return unquoted(unicodedata.normalize("NFKC", text))
+
+
+def unquoted(text: str) -> str:
+    """A file of variables hands on its quotes, its line ends and its byte-order mark."""
+    text = text.replace("\ufeff", "").strip()
+    return text[1:-1].strip() if len(text) > 1 and text[0] + text[-1] in QUOTES else text
 
 
 def _number(text: str, kind: type | None) -> int | float | None:
@@ -124,7 +130,7 @@ def parse_variables(environment: Mapping[str, str]) -> dict[str, Any]:
     return {
         setting.key: setting.parse(environment[setting.variable], f"The variable {setting.variable}")
         for setting in catalogue().values()
-        if environment.get(setting.variable, "").strip()
+        if unquoted(environment.get(setting.variable, ""))
     }
 
 

@@ -15,6 +15,8 @@ from filelock import FileLock
 
 ROOT = Path(__file__).resolve().parents[2]
 PATIENCE = 180  # seconds: a loaded machine may have to compile the game first
+# Far longer than a socket's path may be, with what a URL, a pattern or a format would take amiss.
+AWKWARD_PATH = f"{'a long name ' * 16}100%s/[第 1 次] #{'实验' * 30}/my 数据"
 
 TINY_TRAINING = {
     "OMP_NUM_THREADS": "1",
@@ -110,6 +112,8 @@ class Api:
 class Server(Api):
     """Use it as a context manager. It can be stopped or killed and started again, on the same port."""
 
+    program, working_dir = (sys.executable, str(ROOT / "manage.py")), None
+
     def __init__(self, data_dir, *, recipe="fast", redis=True, environment=TINY_TRAINING):
         self.data_dir, self.recipe, self.port = Path(data_dir), recipe, 0
         self.log_path = self.data_dir.with_name(f"{self.data_dir.name}-serve.log")
@@ -130,12 +134,12 @@ class Server(Api):
         print(self.log())  # pytest shows it beside a failure
 
     def command(self, *arguments):
-        return [sys.executable, str(ROOT / "manage.py"), *map(str, arguments)]
+        return [*self.program, *map(str, arguments)]
 
     def run(self, *arguments):
         """Run another command on the same data folder."""
         options = {"env": self.environment, "capture_output": True, "text": True, "timeout": PATIENCE}
-        return subprocess.run(self.command(*arguments), check=False, **options)
+        return subprocess.run(self.command(*arguments), cwd=self.working_dir, check=False, **options)
 
     def start(self, *arguments, wrapper=()):
         command = self.command("serve", "--no-browser", "--port", self.port, "--recipe", self.recipe)
@@ -145,6 +149,7 @@ class Server(Api):
             self.process = subprocess.Popen(
                 [*wrapper, *command, *arguments],
                 env=self.environment,
+                cwd=self.working_dir,
                 stdout=log,
                 stderr=log,
             )
