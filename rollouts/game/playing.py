@@ -43,10 +43,12 @@ class _Tape:
             self.foods = np.concatenate([self.foods] * 2)
             self.probabilities = np.concatenate([self.probabilities] * 2)
         actions, probabilities = decision
-        self.actions[step, games] = actions[: len(games)]
-        self.foods[step, games] = foods[: len(games)]
+        # A slice is several times quicker, and until one of the games ends it says the same.
+        columns = slice(None) if len(games) == self.actions.shape[1] else games
+        self.actions[step, columns] = actions[: len(games)]
+        self.foods[step, columns] = foods[: len(games)]
         if probabilities is not None:
-            self.probabilities[step, games] = probabilities[: len(games)]
+            self.probabilities[step, columns] = probabilities[: len(games)]
             self.has_probabilities = True
 
 

@@ -8,6 +8,7 @@ winds round a tree of blocks. Such a body can always be completed to a Hamiltoni
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from rollouts.game.compiled import compiled
 from rollouts.game.state import NOWHERE, Cells, Game, can_enter, moves_until_free, neighbour, target_of
@@ -18,15 +19,20 @@ CLOCKWISE = {(0, 0): "R", (1, 0): "D", (1, 1): "L", (0, 1): "U"}
 
 
 class Streets(NamedTuple):
-    stay: Cells  # the next cell within the block
-    leave: Cells  # the cell of the next block, or NOWHERE at a wall
+    """Unsigned, since compiled code checks every signed index for being negative."""
+
+    stay: NDArray[np.uint32]  # (cells,): the next cell within the block
+    leave: NDArray[np.uint32]  # (cells,): the cell of the next block; at a wall, the cell itself
+    beyond: NDArray[np.uint32]  # (cells, 4): all of the block that `leave` leads into
 
 
 def lay_streets(size: int) -> Streets:
     ways = [DIRECTIONS.index(CLOCKWISE[x % 2, y % 2]) for y in range(size) for x in range(size)]
-    stay = [neighbour(cell, way, size) for cell, way in enumerate(ways)]
-    leave = [neighbour(cell, (way - 1) % 4, size) for cell, way in enumerate(ways)]
-    return Streets(np.array(stay, np.int32), np.array(leave, np.int32))
+    stay = np.array([neighbour(cell, way, size) for cell, way in enumerate(ways)], np.uint32)
+    outside = np.array([neighbour(cell, (way - 1) % 4, size) for cell, way in enumerate(ways)])
+    leave = np.where(outside == NOWHERE, np.arange(size**2), outside).astype(np.uint32)
+    beyond = np.stack([leave, stay[leave], stay[stay[leave]], stay[stay[stay[leave]]]], axis=1)
+    return Streets(stay, leave, beyond)
 
 
 @compiled
@@ -38,13 +44,9 @@ def may_stay(game: Game, entered_at: Cells, streets: Streets, cell: int, move: i
 @compiled
 def may_leave(game: Game, entered_at: Cells, streets: Streets, cell: int, move: int) -> bool:
     """The same for leaving: it must when it cannot stay, and otherwise may only for an empty block."""
-    entrance = streets.leave[cell]
-    if entrance == NOWHERE:
-        return False
-    for _ in range(4 if may_stay(game, entered_at, streets, cell, move) else 1):
-        if moves_until_free(game, entered_at, entrance) > move:
+    for corner in range(4 if may_stay(game, entered_at, streets, cell, move) else 1):
+        if moves_until_free(game, entered_at, streets.beyond[cell, corner]) > move:
             return False
-        entrance = streets.stay[entrance]
     return True
 
 

@@ -27,16 +27,17 @@ class Search(NamedTuple):
 
 
 @compiled
-def reach(search: Search, cell: int, origin: int, count: int) -> int:
-    search.moves[cell] = search.moves[origin] + 1
+def reach(search: Search, cell: int, origin: int, move: int, count: int) -> int:
+    search.moves[cell] = move
     search.previous[cell] = origin
-    search.order[count] = cell
+    search.order[np.uint32(count)] = cell
     return count + 1
 
 
 @compiled
 def begin_search(game: Game, search: Search) -> None:
-    search.moves[:] = UNREACHED
+    for cell in range(len(search.moves)):
+        search.moves[cell] = UNREACHED
     search.moves[game.head] = 0
     search.order[0] = game.head
 
@@ -50,14 +51,13 @@ def search_on(
     Takes and returns how many cells of `search.order` have been searched from, and how many it holds.
     """
     while visited < count and (goal == NOWHERE or search.moves[goal] == UNREACHED):
-        cell = search.order[visited]
+        cell = np.uint32(search.order[np.uint32(visited)])
         visited += 1
         move, stay, leave = search.moves[cell] + 1, streets.stay[cell], streets.leave[cell]
         if search.moves[stay] == UNREACHED and may_stay(game, entered_at, streets, cell, move):
-            count = reach(search, stay, cell, count)
-        unseen = leave != NOWHERE and search.moves[leave] == UNREACHED
-        if unseen and may_leave(game, entered_at, streets, cell, move):
-            count = reach(search, leave, cell, count)
+            count = reach(search, stay, cell, move, count)
+        if search.moves[leave] == UNREACHED and may_leave(game, entered_at, streets, cell, move):
+            count = reach(search, leave, cell, move, count)
     return visited, count
 
 
@@ -80,7 +80,7 @@ def clear_reachable(start: int, streets: Streets, search: Search) -> None:
         count -= 1
         origin = search.pending[count]
         for cell in (streets.stay[origin], streets.leave[origin]):
-            if cell != NOWHERE and search.cut_off[cell]:
+            if search.cut_off[cell]:
                 search.cut_off[cell] = 0
                 search.pending[count] = cell
                 count += 1
@@ -150,11 +150,13 @@ def choose_all(
 def measure_all(games: Games, entered_at: Cells, streets: Streets, search: Search, distances: Cells) -> None:
     for index in range(len(games)):
         game: Game = games[index]
+        length = game.length
         begin_search(game, search)
         search_on(game, entered_at[index], streets, search, 0, 1, NOWHERE)
-        for cell, moves in enumerate(search.moves):
+        for cell in range(len(search.moves)):
+            moves = search.moves[cell]
             # A cell with no route now has one by the time the whole body has moved on.
-            distances[index, cell] = game.length if moves == UNREACHED else moves
+            distances[index, cell] = length if moves == UNREACHED else moves
 
 
 def _working_space(size: int) -> Search:

@@ -9,6 +9,7 @@ from rollouts.game.terms import WIN, Rewards, Rules
 from rollouts.game.views.ahead import AHEAD
 from tests.rollouts.game.positions import position
 from tests.training.learners.small import changed, learner_of, train, weights
+from training.learners.halves import in_halves
 from training.learners.ppo.guided_games import GuidedGames, PerFoodBuffer
 from training.learners.skipping import step_past_forced_moves
 
@@ -104,3 +105,17 @@ def test_guidance_works_with_the_other_network_and_the_other_teacher(recipe, siz
     before = weights(learner.network)
     train(learner)
     assert "policy_head.weight" in changed(before, learner.network)
+
+
+def test_two_threads_see_the_games_as_one_does():
+    alone, shared = guided_games(301), guided_games(301)
+    moves = TREE.best_moves(alone.boards)
+    expected = alone.step(moves)
+    torch.set_num_threads(2)
+    try:
+        assert [len(half) for half in in_halves(lambda half: half, shared.boards)] == [150, 151]
+        found = shared.step(moves)
+    finally:
+        torch.set_num_threads(1)
+    for ours, theirs in zip(found[:3], expected[:3], strict=True):
+        np.testing.assert_array_equal(ours, theirs)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
+from typing import Any
 
 import torch
 from stable_baselines3 import PPO
@@ -51,6 +52,9 @@ class SnakePpo(PPO):
         # The games may have been replaced, or stepped once more by a collection that was stopped.
         self._last_obs = self.env.reset()
         return super().collect_rollouts(env, callback, rollout_buffer, n_rollout_steps)
+
+    def _update_info_buffer(self, infos: list[dict[str, Any]], dones: object = None) -> None:
+        """The games keep their own totals, and a look at each one's info would cost more than its step."""
 
     def train(self) -> None:
         self.policy.set_training_mode(True)

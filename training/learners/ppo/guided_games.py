@@ -20,6 +20,7 @@ from rollouts.game.boards import Boards
 from rollouts.game.teachers.outlook import Outlook, survey
 from rollouts.game.terms import ACTIONS
 from rollouts.game.views.base import Observations
+from training.learners.halves import in_halves
 from training.learners.ppo.games import TrainingGames
 from training.learners.skipping import restart_openers, step_past_forced_moves
 
@@ -54,13 +55,18 @@ class GuidedGames(TrainingGames):
         return Box(-np.inf, np.inf, (math.prod(self._view.shape(self.boards.size)) + EXTRAS,), np.float32)
 
     def _observe(self) -> Observations:
-        self._outlook = survey(self.boards, self._teacher)
-        return self._observation_of(self.boards, self._outlook)
+        observations, outlooks = zip(*in_halves(self._look_at, self.boards), strict=True)
+        self._outlook = Outlook(*np.concatenate(outlooks, axis=1))
+        return np.concatenate(observations)
 
-    def _observation_of(self, boards: Boards, outlook: Outlook | None = None) -> Observations:
+    def _observation_of(self, boards: Boards) -> Observations:
+        return self._look_at(boards)[0]
+
+    def _look_at(self, boards: Boards) -> tuple[Observations, Outlook]:
+        outlook = survey(boards, self._teacher)
         seen = self._view.observe(boards).reshape(len(boards), -1)
-        hints = _hints(boards, outlook or survey(boards, self._teacher))
-        return np.concatenate([seen, hints, self._teacher.safe_moves(boards)], axis=1, dtype=np.float32)
+        parts = [seen, _hints(boards, outlook), self._teacher.safe_moves(boards)]
+        return np.concatenate(parts, axis=1, dtype=np.float32), outlook
 
     def _step(self, actions: NDArray[np.int64]) -> NDArray[np.float64]:
         return step_past_forced_moves(
