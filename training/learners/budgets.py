@@ -16,17 +16,18 @@ class Budget(NamedTuple):
         return self.rounds * self.passes_per_round
 
 
-# On 10×10. A larger board gets more passes in proportion to its side.
-TEN_BY_TEN = {"bc": Budget(4, 8, 256), "ppo": Budget(8, 8, 256)}
-FEWEST_ROUNDS, FEWEST_RANKING_GAMES = 3, 8
+TEN_BY_TEN = {"bc": Budget(4, 8, 256), "ppo": Budget(8, 4, 256)}
+# A larger board's passes grow with this power of its side. PPO keeps gaining long after BC has stopped.
+GROWTH = {"bc": 1.0, "ppo": 1.5}
+FEWEST_ROUNDS, FEWEST_RANKING_GAMES = 2, 8
 
 
 def _automatic(phase: str, size: int) -> Budget:
     # A game's steps grow with N⁴, so a larger board has fewer evals, of fewer games.
     base, scale = TEN_BY_TEN[phase], max(size / 10, 1.0)
-    rounds = max(FEWEST_ROUNDS, round(base.rounds / scale))
+    rounds = max(FEWEST_ROUNDS, round(base.rounds / scale**1.5))
     games = max(FEWEST_RANKING_GAMES, round(base.ranking_games / scale**2))
-    return Budget(rounds, round(base.passes * size / 10 / rounds), games)
+    return Budget(rounds, round(base.passes * (size / 10) ** GROWTH[phase] / rounds), games)
 
 
 def budget_of(spec: RunSpec) -> Budget:
