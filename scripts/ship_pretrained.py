@@ -1,4 +1,4 @@
-"""Ship a finished run's best PPO checkpoints as the pretrained policies: `uv run scripts/ship_pretrained.py DATA`."""
+"""Ship a run's best PPO checkpoints as the pretrained policies: `uv run scripts/ship_pretrained.py DATA`."""
 
 import argparse
 import json

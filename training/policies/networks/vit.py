@@ -55,9 +55,12 @@ class ConvolutionalVit(nn.Module):
         self.encoder = nn.Sequential(*(_encoder_layer() for _ in range(LAYERS)), nn.LayerNorm(WIDTH))
 
     def forward(self, planes: Tensor) -> Tensor:
-        features = self.backbone(planes.contiguous(memory_format=torch.channels_last))
+        features = self.backbone(self._laid_out(planes))
         tokens = features.flatten(2).transpose(1, 2) + position_codes(features.shape[-1], planes.device)
         return self.encoder(tokens).mean(dim=1)
+
+    def _laid_out(self, planes: Tensor) -> Tensor:
+        return planes.contiguous(memory_format=torch.channels_last)
 
 
 VIT = Architecture(

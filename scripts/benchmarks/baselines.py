@@ -1,0 +1,128 @@
+"""Our time to 90% wins on 10×10, against PPO from scratch: `uv run scripts/benchmarks/baselines.py`.
+
+The baselines get our compiled batch of games, our view and a network of our size, so only the method differs.
+"""
+
+import argparse
+import json
+import tempfile
+import time
+from pathlib import Path
+
+import numpy as np
+import torch
+from numpy.typing import NDArray
+from sb3_contrib import MaskablePPO
+from stable_baselines3 import PPO
+from stable_baselines3.common.logger import Logger
+from stable_baselines3.common.vec_env.base_vec_env import VecEnvIndices
+
+from rollouts.game.boards import Boards
+from rollouts.game.playing import Decision
+from rollouts.game.seeds import draw_seeds
+from rollouts.game.teachers.registry import teacher_for
+from rollouts.game.terms import ACTIONS, Rewards, Rules, auto_step_cap
+from rollouts.game.views.ahead import AHEAD
+from scripts.benchmarks.commands import best_checkpoint, manage, show
+from training import load_policy
+from training.evolve.worlds.snake_kernels import mark_survivable
+from training.learners.evaluation import evaluate_policy
+from training.learners.ppo.games import TrainingGames
+from training.policies.networks.compact import HIDDEN, OUTPUT
+from training.policies.policy import Policy
+
+SIZE, GAMES, TARGET, TIMES_OURS, ENVIRONMENTS = 10, 2000, 0.9, 10, 256
+RULES = Rules(SIZE, auto_step_cap(SIZE), rewards=Rewards(hunger_budget=0.0, terminal_incomplete_beta=0.0))
+ARGUMENTS = {"n_steps": 64, "batch_size": 1024, "n_epochs": 4, "gamma": 0.99, "ent_coef": 0.01}
+
+
+def survivable(boards: Boards) -> NDArray[np.bool_]:
+    """The usual mask: the moves that do not die at once, or all if each does."""
+    allowed = np.empty((len(boards), len(ACTIONS)), np.bool_)
+    mark_survivable(boards.games, boards.entered_at, boards.size, allowed)
+    return allowed | ~allowed.any(axis=1, keepdims=True)
+
+
+class PlainGames(TrainingGames):
+    """They ask nothing of the teacher, and answer MaskablePPO's request for masks."""
+
+    def _play(self, actions: NDArray[np.int64]) -> NDArray[np.float64]:
+        return self._step(actions)
+
+    def has_attr(self, attr_name: str) -> bool:
+        return attr_name == "action_masks"
+
+    def env_method(
+        self, method_name: str, *_: object, indices: VecEnvIndices = None, **__: object
+    ) -> list[object]:
+        return list(survivable(self.boards))
+
+
+class Baseline(Policy):
+    def __init__(self, model: PPO | MaskablePPO, *, masked: bool) -> None:
+        self._model, self._masked = model, masked
+
+    def decide(self, boards: Boards) -> Decision:
+        masks = {"action_masks": survivable(boards)} if self._masked else {}
+        return self._model.predict(AHEAD.observe(boards), deterministic=True, **masks)[0], None  # type: ignore[arg-type]
+
+
+def our_seconds(seed: int) -> float:
+    """From the command to its exit, for the fewest rounds of BC whose eval reaches the target."""
+    for rounds in range(1, 5):
+        with tempfile.TemporaryDirectory() as folder:
+            run = manage(
+                Path(folder), f"train --stage 10 --recipe fast --phase bc --rounds {rounds} --seed {seed}"
+            )
+            evals = (Path(folder) / "stages/10/bc/metrics/evals.jsonl").read_text().splitlines()
+            if (last := json.loads(evals[-1]))["wins"] >= TARGET * last["games"]:
+                policy = load_policy(best_checkpoint(Path(folder), SIZE, "bc"))
+                show(
+                    {"method": "fast", "rounds": rounds}
+                    | run.costs()
+                    | evaluate_policy(policy, SIZE, GAMES, seed)
+                )
+                return run.seconds
+    raise SystemExit("BC did not reach the target.")
+
+
+def train(kind: type[PPO | MaskablePPO], seconds: float, lr: float, seed: int) -> PPO | MaskablePPO:
+    random, deadline = np.random.default_rng(seed), time.perf_counter() + seconds
+    boards = Boards.new(RULES, draw_seeds(random, ENVIRONMENTS))
+    games = PlainGames(boards, AHEAD, teacher_for("tree", SIZE), random)
+    model = kind(
+        "MlpPolicy",
+        games,
+        learning_rate=lambda _: lr * max(deadline - time.perf_counter(), 0) / seconds,
+        policy_kwargs={"net_arch": [HIDDEN, OUTPUT], "activation_fn": torch.nn.ReLU},
+        seed=seed,
+        **ARGUMENTS,  # type: ignore[arg-type]
+    )
+    model.set_logger(Logger(folder=None, output_formats=[]))
+    while time.perf_counter() < deadline:
+        model.learn(model.n_steps * ENVIRONMENTS, reset_num_timesteps=False)
+    return model
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--seed", type=int, default=0)
+    parser.add_argument(
+        "--lr", type=float, default=1e-3, help="the baselines' first learning rate; it falls to 0"
+    )
+    options = parser.parse_args()
+    seconds = TIMES_OURS * our_seconds(options.seed)
+    for kind in (PPO, MaskablePPO):
+        model = train(kind, seconds, options.lr, options.seed)
+        for masked in (False, True)[: 1 + (kind is MaskablePPO)]:
+            facts = {
+                "method": kind.__name__,
+                "masked": masked,
+                "seconds": seconds,
+                "steps": model.num_timesteps,
+            }
+            show(facts | evaluate_policy(Baseline(model, masked=masked), SIZE, GAMES, options.seed))
+
+
+if __name__ == "__main__":
+    main()
