@@ -9,11 +9,11 @@ from typing import Any
 
 import yaml
 
+from snakeproj.invocation import PROJECT_ROOT, in_a_clone
 from stages.errors import BadParameter
 from training.overrides import SECTIONS, Overrides, parse_pairs, parse_variables, tidy, unquoted
 from training.recipes import DEFAULT_RECIPE, RECIPES
 
-PROJECT_ROOT = Path(__file__).resolve().parent.parent
 REDIS_SCHEMES = ("redis://", "rediss://", "unix://")
 
 
@@ -56,8 +56,7 @@ def _path(given: str) -> Path:
 
 
 def _data_dir(given: str) -> Path:
-    in_a_clone = all((PROJECT_ROOT / name).is_file() for name in ("manage.py", "pyproject.toml"))
-    default = PROJECT_ROOT / "datas" if in_a_clone else Path("datas")
+    default = PROJECT_ROOT / "datas" if in_a_clone() else Path("datas")
     path = (_path(given) if given else default).absolute()
     try:
         nearest = next(part for part in (path, *path.parents) if part.exists())

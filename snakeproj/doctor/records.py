@@ -20,6 +20,7 @@ from stages.storage.state import has_begun, read_state, read_stored_state, write
 from stages.terms import PHASES
 from training.runs import slot
 from training.runs.description import read_run
+from training.runs.lineage import was_passed_over
 from training.runs.probe import probe
 from training.runs.repair import mend_checkpoints, repair_interrupted, tidy
 
@@ -54,9 +55,7 @@ def _check_stage(size: int) -> Iterator[Finding]:
     for folder in (PhaseFolder(size, phase) for phase in PHASES):
         if slot.live_launch(folder):
             yield Finding("note", f"{folder} is training, so its files were not checked.")
-        elif read_state(size).status(folder.phase) == "completed" and not files.children(folder.root):
-            yield Finding("note", f"{folder} has no files, as when PPO was repeated from a parent's file.")
-        elif has_begun(folder):
+        elif has_begun(folder) and not was_passed_over(folder):
             yield from _check_phase(folder)
 
 
