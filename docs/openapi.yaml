@@ -4659,7 +4659,7 @@ components:
           description: '`parent.pt` can be downloaded.'
         repeat_command:
           type: string
-          description: Repeats the phase from its downloaded files.
+          description: Repeats the phase in a fresh data folder.
         repeat_of:
           oneOf:
           - $ref: '#/components/schemas/Repeat'

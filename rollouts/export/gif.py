@@ -11,7 +11,7 @@ from rollouts.export.painter import Painter
 from stages.storage.files import Document
 
 WHOLE_MS, SHORTEST_MS, LONGEST_MS, LAST_MS = 24_000, 30, 150, 2500
-KEEP_PREVIOUS_FRAME, TRAILER = 1, b";"
+KEEP_PREVIOUS, TRAILER = 1, b";"
 
 
 def gif(document: Document, theme: str = "light") -> Iterator[bytes]:
@@ -47,6 +47,7 @@ def _header(frame: Pixels, theme: str) -> bytes:
 def _change(previous: Pixels | None, frame: Pixels, duration_ms: int) -> bytes:
     """What has not changed is left transparent, which compresses to almost nothing."""
     image = Image.fromarray(frame if previous is None else np.where(frame == previous, UNCHANGED, frame))
-    options = {"duration": duration_ms, "transparency": UNCHANGED, "disposal": KEEP_PREVIOUS_FRAME}
-    parts = GifImagePlugin.getdata(image, **options)
+    parts = GifImagePlugin.getdata(
+        image, duration=duration_ms, transparency=UNCHANGED, disposal=KEEP_PREVIOUS
+    )
     return b"".join(parts)

@@ -11,7 +11,7 @@ from PIL import Image, ImageColor, ImageDraw
 Pixels = NDArray[np.uint8]
 
 STRENGTHS = 4  # an ink's; 0 is none of it
-SHADES = 40  # of the body, from the tail to the neck
+SHADES = 16  # of the body, from the tail to the neck; a step repaints a cell for each, so more cost bytes
 OVERSAMPLING = 4
 PAPER, GROUND, UNCHANGED = 0, 1, 255  # indexes; the ground has two
 FIRST_INK = 3

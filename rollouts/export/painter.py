@@ -7,7 +7,18 @@ from numpy.typing import NDArray
 from PIL import Image, ImageDraw, ImageFont
 
 from rollouts.export import pieces
-from rollouts.export.inks import GROUND, PAPER, SHADES, Ink, Pixels, paint, stencil, strengths_of
+from rollouts.export.inks import (
+    FIRST_INK,
+    GROUND,
+    PAPER,
+    SHADES,
+    STRENGTHS,
+    Ink,
+    Pixels,
+    paint,
+    stencil,
+    strengths_of,
+)
 from rollouts.export.moments import Moment
 from rollouts.game.terms import STEP_X, STEP_Y
 
@@ -49,7 +60,9 @@ class Painter:
             paint(self._cell_of(board, food), self._food, Ink.FOOD)
         self._draw_body(board, moment.snake, towards_head)
         head, turns = self._cell_of(board, moment.snake[0]), -int(towards_head[0])
-        paint(head, np.rot90(self._head, turns), Ink.HEAD)
+        outline = np.rot90(self._head, turns)
+        # Its soft edge is mixed with the ground's colour, which would show as a seam across the neck.
+        paint(head, np.where((head >= FIRST_INK) & (outline > 0), STRENGTHS, outline), Ink.HEAD)
         if over and self._end_reason in CRASHES:
             paint(head, self._cross, Ink.CRASH)
         else:
@@ -62,7 +75,7 @@ class Painter:
         x, y = snake.T
         links[y[1:], x[1:]] |= (1 << towards_head).astype(np.uint8)
         links[y[:-1], x[:-1]] |= (1 << (towards_head + 2) % 4).astype(np.uint8)
-        inks[y, x] = Ink.BODY + np.linspace(SHADES - 1, 0, len(snake)).round()
+        inks[y, x] = Ink.BODY + np.linspace(SHADES - 1, max(SHADES - len(snake), 0), len(snake)).round()
         paint(board, self._bodies[links].swapaxes(1, 2).reshape(board.shape), self._enlarged(inks))
 
     def _draw_caption(self, canvas: Pixels, moment: Moment, ending: str) -> None:

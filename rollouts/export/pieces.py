@@ -12,9 +12,9 @@ def _disc(pen: ImageDraw, side: int, x: float, y: float, radius: float) -> None:
 
 def body(links: int, pen: ImageDraw, side: int) -> None:
     """Bit d of `links` joins it to its neighbour in direction d."""
-    if links:
-        _disc(pen, side, 0.5, 0.5, 0.5 - BODY_MARGIN)
     near, middle, far = round(BODY_MARGIN * side), side // 2, side - 1 - round(BODY_MARGIN * side)
+    if links:
+        pen.ellipse((near, near, far, far), FULL)
     arms = [
         (near, 0, far, middle),
         (middle, near, side, far),

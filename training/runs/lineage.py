@@ -1,8 +1,11 @@
 """Where a phase's weights came from. Each checkpoint carries its ancestry, so no reset can lose it."""
 
+from contextlib import suppress
+
 from stages.errors import MissingData
 from stages.models.base import every_phase
 from stages.models.phase import run_facts
+from stages.storage import checkpoints
 from stages.storage.files import Document, shape_fault
 from stages.storage.paths import PhaseFolder
 from stages.storage.state import has_begun
@@ -49,6 +52,15 @@ def home_of(ancestor: Document) -> PhaseFolder | None:
     """The phase that trained `ancestor`, unless it has been reset since or was never in this data folder."""
     begun = (folder for folder in every_phase() if has_begun(folder))
     return next((one for one in begun if run_facts(one).get("run_id", "") == ancestor.get("run_id")), None)
+
+
+def was_passed_over(folder: PhaseFolder) -> bool:
+    """Whether this is a BC that never ran, because the stage's PPO repeats a run from elsewhere."""
+    if folder.phase != "bc" or folder.run.exists() or checkpoints.on_disk(folder, "latest"):
+        return False
+    with suppress(MissingData):
+        return read_run(PhaseFolder(folder.size, "ppo")).repeat_of is not None
+    return False
 
 
 def _run_of(ancestor: Document) -> RunDescription | None:

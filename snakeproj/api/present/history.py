@@ -4,6 +4,7 @@ import shlex
 from dataclasses import asdict
 
 from snakeproj.api.present.records import Fields
+from snakeproj.invocation import snakelab_command, tensorboard_command
 from stages.errors import MissingData
 from stages.models import Phase
 from stages.models.base import phase_folder
@@ -19,7 +20,7 @@ from training.runs.history.thinning import thin
 
 def begun_phase(size: int, phase: str) -> PhaseFolder:
     folder = phase_folder(size, phase)
-    if not has_begun(folder):
+    if not has_begun(folder) or lineage.was_passed_over(folder):
         raise MissingData("not_started", f"{folder} has not started.")
     return folder
 
@@ -37,15 +38,14 @@ def phase_history(folder: PhaseFolder, points: int) -> Fields:
     return {
         **{name: getattr(phase, name) for name in ("stage_id", "phase", "status", "run_id")},
         "episode": phase.episode_count,
-        "tensorboard_command": shlex.join(["tensorboard", "--logdir", str(stage_dir(folder.size).parent)]),
+        "tensorboard_command": tensorboard_command(stage_dir(folder.size).parent),
         "series": series,
     }
 
 
 def run_detail(folder: PhaseFolder) -> Fields:
     run = read_run(folder)
-    repeat = f"SNAKE_DATA_DIR=repeat snakelab train --from-run {download_name(folder, 'run.json')}"
-    parent = f" --parent {download_name(folder, 'parent.pt')}" if run.parent else ""
+    repeat = snakelab_command(shlex.join(["train", "--from-run", str(folder.run)]))
     return asdict(run) | {
         "stage_id": folder.size,
         "phase": folder.phase,
@@ -54,7 +54,7 @@ def run_detail(folder: PhaseFolder) -> Fields:
         "ancestry": [_ancestor(one) for one in lineage.ancestry(run)],
         "unbroken_rounds": run.unbroken.rounds if run.unbroken else None,
         "has_parent_file": folder.parent_weights.is_file(),
-        "repeat_command": repeat + parent,
+        "repeat_command": f"SNAKE_DATA_DIR=repeat-{run.created_at_ms} {repeat}",
     }
 
 

@@ -79,7 +79,7 @@ class RunSerializer(Shape):
         allow_null=True, help_text="Those before its first resume. A repeat has the same weights up to there."
     )
     has_parent_file = serializers.BooleanField(help_text="`parent.pt` can be downloaded.")
-    repeat_command = serializers.CharField(help_text="Repeats the phase from its downloaded files.")
+    repeat_command = serializers.CharField(help_text="Repeats the phase in a fresh data folder.")
     repeat_of = RepeatSerializer(allow_null=True, help_text="Set if this run is itself a repeat.")
 
 
