@@ -1,4 +1,5 @@
 import os
+import shutil
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
@@ -36,6 +37,8 @@ def server(browser, console_server):
         if stage["probe"]["alive"]:
             console_server.pause(stage["stage_id"])
     clear_stages(console_server.data_dir)
+    for kept in ("pins", "comparisons"):
+        shutil.rmtree(console_server.data_dir / kept, ignore_errors=True)
     return console_server
 
 

@@ -23,6 +23,7 @@ def test_losing_the_back_end_shows_the_error_bar_and_a_retry_brings_the_page_bac
     user.forgive("net::ERR_(CONNECTION|EMPTY|SOCKET|CONTENT_LENGTH)")
     page = user.open("/")
     expect(user.rows("Stage 列表")).to_have_count(3)
+    expect(page.locator("canvas")).to_be_visible()
 
     server.stop()
     expect(page.get_by_role("alert")).to_contain_text("后端不可用")

@@ -32,10 +32,10 @@ def test_a_run_is_started_stopped_and_resumed_from_the_console(user, server):
     user.press("Gymnasium 环境")
     page.get_by_label("起点").fill("CliffWalking")
     page.get_by_label("配置").fill(QUICK)
-    page.get_by_role("dialog").get_by_role("button", name="开始运行").click()
+    user.confirm("开始运行")
 
     user.sees("RL Loop 运行中")
-    user.sees("Why was this game lost?")
+    user.sees("这局为什么输了？")
     assert server.request("POST", "stages/10/bc/start").json()["error"]["reason"] == "slot_busy"
     user.check_accessibility()
     user.press("停止")

@@ -7,6 +7,8 @@ PAGES = {
     "/stages/10": "canvas",
     "/checkpoints?stage_id=10&phase=ppo": "a[href*='source=manual']",
     "/rollouts/000000036-1?stage_id=10&phase=ppo&source=eval&step=99999": ".board-ending .badge",
+    "/history?stage_id=20&phase=ppo": ".ancestry a",
+    "/compare": "optgroup",
 }
 
 
@@ -15,22 +17,22 @@ def test_every_page_opens_from_its_address_and_is_accessible(visit, mock_server,
     user = visit(locale, color_scheme=scheme, reduced_motion="reduce")
     for address, sign in PAGES.items():
         page = user.open(address)
-        expect(page.locator(sign).first).to_be_visible()
+        expect(page.locator(sign).first).to_be_attached()
         expect(page.locator("html")).to_have_attribute("data-theme", scheme)
         user.check_accessibility()
 
 
 def test_no_page_is_wider_than_a_phone(user, mock_server):
-    user.page.set_viewport_size({"width": 375, "height": 700})
     for address, sign in PAGES.items():
         expect(user.open(address).locator(sign).first).to_be_attached()
-        assert user.page.evaluate("document.documentElement.scrollWidth") == 375, address
+        user.check_phone_width()
 
 
 def test_the_chosen_language_and_theme_outlast_a_reload(visit):
     user = visit("en-US")
     page = user.open("/")
     user.sees("Teach a snake")
+    expect(page.locator("canvas")).to_be_visible()
     user.check_accessibility()
     user.press("Switch to the dark theme")
     user.press("中文")

@@ -1,7 +1,9 @@
+import io
 import json
 import re
 
 import pytest
+from PIL import Image
 from playwright.sync_api import expect
 
 GAME = "000000036-1"
@@ -95,6 +97,23 @@ def test_a_file_of_bare_steps_is_drawn_in_its_own_coordinate_system(user, game_f
     flipped = {name: sorted([x, 9 - y] for x, y in cells) for name, cells in pieces_of(step).items()}
 
     assert drawn(user.open(f"{ADDRESS}&step=200")) == flipped
+
+
+def test_a_game_is_downloaded_in_full_and_as_a_gif_until_its_file_is_gone(user, game_file):
+    steps = json.loads(game_file.read_text())["steps"]
+    rewrite(game_file, lambda it: it["steps"].clear())
+    user.open(f"{ADDRESS}&step=0")
+
+    name, content = user.download("JSON")
+    assert (name, json.loads(content)["steps"]) == (f"snake-10-ppo-eval-{GAME}.json", steps)
+    name, content = user.download("GIF")
+    assert name == f"snake-10-ppo-eval-{GAME}.gif"
+    assert Image.open(io.BytesIO(content)).is_animated
+
+    user.forgive("404.*export")
+    game_file.unlink()
+    user.press("下载 JSON")
+    user.is_told("下载失败文件缺失")
 
 
 def test_a_missing_rollout_gives_an_error_and_plays_after_a_retry(user, game_file):

@@ -3,12 +3,6 @@ import re
 from playwright.sync_api import expect
 
 
-def watch_the_curve_grow(user, metric):
-    curve = user.page.locator(f'path[data-metric="{metric}"]')
-    expect(curve).to_be_attached()
-    expect(curve).not_to_have_attribute("d", curve.get_attribute("d"))
-
-
 def stop(user, phase):
     user.press(f"停止 {phase}")
     expect(user.card(f"{phase} 状态")).to_contain_text("已暂停")
@@ -23,11 +17,11 @@ def test_a_newcomer_trains_bc_and_ppo_and_replays_a_game(user, server):
 
     user.press("开始 BC")
     user.sees("正在训练")
-    watch_the_curve_grow(user, "bc_loss")
+    user.watch_the_curve_grow("bc_loss")
     stop(user, "BC")
     user.press("完成 BC")
     user.press("开始 PPO")
-    watch_the_curve_grow(user, "ppo_loss")
+    user.watch_the_curve_grow("ppo_loss")
     expect(page.locator('path[data-metric="reward_mean"]')).to_be_attached()
     stop(user, "PPO")
 
@@ -87,7 +81,7 @@ def test_a_reset_clears_the_current_phase_only_and_the_next_start_can_inherit(us
     expect(page.get_by_role("radio", name="继承 best")).to_be_checked()
     page.get_by_role("radio", name="继承 latest").check()
     user.check_accessibility()
-    page.get_by_role("dialog").get_by_role("button", name="开始 BC").click()
+    user.confirm("开始 BC")
     user.is_told("BC 已开始")
     run = (mock_server.data_dir / "stages" / "20" / "bc" / "run.json").read_text()
     assert re.search(r'"path": ?"[^"]*10/ppo/checkpoints/latest/', run)

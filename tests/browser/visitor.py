@@ -54,6 +54,18 @@ class Visitor:
         """Waits until the button is no longer greyed."""
         self.button(name).click()
 
+    def confirm(self, name):
+        self.page.get_by_role("dialog").get_by_role("button", name=name, exact=True).click()
+
+    def follow(self, name):
+        self.page.get_by_role("main").get_by_role("link", name=name, exact=True).click()
+
+    def download(self, name, within=None):
+        """Press a download button, and return the saved file's name and content."""
+        with self.page.expect_download() as started:
+            (within or self.page).get_by_role("button", name=f"下载 {name}").click()
+        return started.value.suggested_filename, started.value.path().read_bytes()
+
     def card(self, name):
         return self.page.get_by_role("region", name=name)
 
@@ -63,9 +75,18 @@ class Visitor:
     def sees(self, text):
         expect(self.page.get_by_text(text).first).to_be_visible()
 
+    def watch_the_curve_grow(self, metric):
+        curve = self.page.locator(f'path[data-metric="{metric}"]')
+        expect(curve).to_be_attached()
+        expect(curve).not_to_have_attribute("d", curve.get_attribute("d"))
+
     def is_told(self, text):
         """Wait for a toast, among those that came since the last one waited for."""
         wait_for(lambda: text in self.page.evaluate("toasts.splice(0).join()"), f"the toast {text}")
+
+    def check_phone_width(self):
+        self.page.set_viewport_size({"width": 375, "height": 700})
+        expect(self.page.locator("html")).to_have_js_property("scrollWidth", 375)
 
     def check_accessibility(self):
         results = Axe().run(self.page, options={"resultTypes": ["violations"]}).response

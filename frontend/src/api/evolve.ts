@@ -28,10 +28,6 @@ export function fetchLoopRun(run: number) {
   return dataOf(http.GET("/api/evolve/{run}", { params: { path: { run } } }));
 }
 
-export function fetchBestCheckpoints() {
-  return dataOf(http.GET("/api/checkpoints", { params: { query: { type: "best" } } }));
-}
-
 export function startLoop(body: LoopStart) {
   return dataOf(http.POST("/api/evolve", { body }));
 }

@@ -1,24 +1,48 @@
 /** The console's own addresses, which hold all that a page needs to survive a reload. */
 
 import { parseWhole } from "@/lib/numbers";
+import { COMPARISON_NUMBERS, type ComparisonRequest } from "./comparisons";
 import { type Phase, PHASES, type RolloutAddress, SOURCES } from "./types";
 
 export function stageLink(stageId: number): string {
   return `/stages/${stageId}`;
 }
 
-export function checkpointsLink(stageId: number | null, phase?: Phase | null, checkpoint?: string): string {
-  if (stageId === null) return "/checkpoints";
+export const PINS_LINK = "/pins";
+
+function phaseLink(path: string, stageId: number | null, phase?: Phase | null, checkpoint?: string): string {
+  if (stageId === null) return path;
   const query = new URLSearchParams({ stage_id: String(stageId) });
   if (phase) query.set("phase", phase);
   if (checkpoint) query.set("checkpoint", checkpoint);
-  return `/checkpoints?${query}`;
+  return `${path}?${query}`;
 }
 
-export function rolloutLink({ rollout_id, stage_id, phase, source }: RolloutAddress, step?: number): string {
+export function checkpointsLink(stageId: number | null, phase?: Phase | null, checkpoint?: string): string {
+  return phaseLink("/checkpoints", stageId, phase, checkpoint);
+}
+
+export function historyLink(stageId: number | null, phase?: Phase | null): string {
+  return phaseLink("/history", stageId, phase);
+}
+
+export function rolloutLink({ rollout_id, stage_id, phase, source }: RolloutAddress): string {
   const query = new URLSearchParams({ stage_id: String(stage_id), phase, source });
-  if (step !== undefined) query.set("step", String(step));
   return `/rollouts/${encodeURIComponent(rollout_id)}?${query}`;
+}
+
+export function pretrainedLink(size: number): string {
+  return `/pretrained/${size}`;
+}
+
+export function comparisonLink(id?: string): string {
+  return id === undefined ? "/compare" : `/compare/${encodeURIComponent(id)}`;
+}
+
+export function newComparisonLink(request: Partial<ComparisonRequest>): string {
+  const query = new URLSearchParams(request.policies?.map((name) => ["policy", name]));
+  for (const name of COMPARISON_NUMBERS) if (request[name] != null) query.set(name, String(request[name]));
+  return `${comparisonLink()}?${query}`;
 }
 
 export function readPhase(query: URLSearchParams): Phase | undefined {

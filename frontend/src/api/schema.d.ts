@@ -38,6 +38,92 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/comparisons": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description The comparisons, newest first. A POST queues a new one on the job worker. */
+        get: operations["list_comparisons"];
+        put?: never;
+        /** @description The comparisons, newest first. A POST queues a new one on the job worker. */
+        post: operations["start_comparison"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/comparisons/{comparison_id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description How far a comparison has got, and then its result. */
+        get: operations["get_comparison"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/comparisons/{comparison_id}/cancel": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** @description Give the comparison up. It turns `failed`, with the reason `job_cancelled`. */
+        post: operations["cancel_comparison"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/comparisons/{comparison_id}/games/{game}/{policy}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description The game that one policy played on one seed. Both are counted from 0. */
+        get: operations["get_comparison_game"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/comparisons/{comparison_id}/remove": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** @description Delete a comparison that has ended, with its games, and list those that remain. */
+        post: operations["remove_comparison"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/evolve": {
         parameters: {
             query?: never;
@@ -124,6 +210,40 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/export/gif": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description A game as an animated GIF. A long game is thinned. */
+        get: operations["download_gif"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/export/steps": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description A game's rollout file with every step spelled out, streamed. */
+        get: operations["download_steps"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/health": {
         parameters: {
             query?: never;
@@ -150,6 +270,92 @@ export interface paths {
         };
         /** @description How far a job has got, and why it failed if it did. */
         get: operations["get_job"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/pins": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description The pins, newest first. A POST keeps a copy of a policy under a name. */
+        get: operations["list_pins"];
+        put?: never;
+        /** @description The pins, newest first. A POST keeps a copy of a policy under a name. */
+        post: operations["add_pin"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/pins/{name}/remove": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** @description Delete the pin and its copy of the weights, and list those that remain. */
+        post: operations["remove_pin"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/policies": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description Every policy that can be compared. All but the teachers can be pinned and inherited from. */
+        get: operations["list_policies"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/pretrained": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description The policies that come with Snake Lab, smallest board first. */
+        get: operations["list_pretrained"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/pretrained/{size}/game": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description A game that the pretrained policy of this board played. */
+        get: operations["get_pretrained_game"];
         put?: never;
         post?: never;
         delete?: never;
@@ -279,6 +485,40 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/stages/{stage_id}/{phase}/history": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description Every curve of a phase, from its start. A long one keeps the lowest and highest point of each span. */
+        get: operations["get_history"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/stages/{stage_id}/{phase}/history.csv": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description Every curve of a phase, with a row for each episode. */
+        get: operations["download_history"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/stages/{stage_id}/{phase}/log": {
         parameters: {
             query?: never;
@@ -288,6 +528,23 @@ export interface paths {
         };
         /** @description The last lines of a phase's log. */
         get: operations["get_log"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/stages/{stage_id}/{phase}/parent.pt": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description The weights that a phase started from, for `train --from-run … --parent`. */
+        get: operations["download_parent"];
         put?: never;
         post?: never;
         delete?: never;
@@ -308,6 +565,40 @@ export interface paths {
         put?: never;
         /** @description Resume this phase, which must be the current one. */
         post: operations["resume_phase"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/stages/{stage_id}/{phase}/run": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description A phase's settings, seed, device, library versions and ancestry. */
+        get: operations["get_run"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/stages/{stage_id}/{phase}/run.json": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description A phase's `run.json`, for `train --from-run`. */
+        get: operations["download_run"];
+        put?: never;
+        post?: never;
         delete?: never;
         options?: never;
         head?: never;
@@ -474,6 +765,18 @@ export interface components {
         };
         /** @enum {string} */
         Activity: "starting" | "collecting" | "training" | "warming_up" | "evaluating" | "stopping";
+        Ancestor: {
+            /** @description The checkpoint's POLICY name when it was inherited. */
+            name: string;
+            stage_id: number | null;
+            phase: components["schemas"]["Phase"] | components["schemas"]["Null"];
+            checkpoint_id: string | null;
+            run_id: string | null;
+            recipe: string | null;
+            seed: number | null;
+            /** @description Its run is still in this data folder. */
+            present: boolean;
+        };
         Attribution: {
             /** @description From 0. */
             step: number;
@@ -521,6 +824,48 @@ export interface components {
         };
         /** @enum {string} */
         CheckpointType: "best" | "latest";
+        Comparison: {
+            id: string;
+            policies: string[];
+            /** @description What each name stood for at the time. */
+            players: components["schemas"]["Policy"][];
+            size: number;
+            games: number;
+            seed: number;
+            created_at_ms: number;
+            status: components["schemas"]["JobStatus"];
+            /** @description In percent. */
+            progress: components["schemas"]["Progress"];
+            error: components["schemas"]["Error"] | null;
+            result: components["schemas"]["ComparisonResult"] | null;
+        };
+        ComparisonItem: {
+            id: string;
+            policies: string[];
+            /** @description What each name stood for at the time. */
+            players: components["schemas"]["Policy"][];
+            size: number;
+            games: number;
+            seed: number;
+            created_at_ms: number;
+            status: components["schemas"]["JobStatus"];
+            /** @description In percent. */
+            progress: components["schemas"]["Progress"];
+            error: components["schemas"]["Error"] | null;
+        };
+        ComparisonResult: {
+            /**
+             * Format: double
+             * @description Of each paired interval. It rises with the pairs.
+             */
+            confidence: number;
+            verdict: components["schemas"]["Verdict"];
+            scores: components["schemas"]["PolicyScore"][];
+            pairs: components["schemas"]["Pair"][];
+            seeds: number[];
+            /** @description Each policy's games, in the order of `seeds`. */
+            outcomes: components["schemas"]["Outcomes"][];
+        };
         Coverage: {
             /** Format: double */
             mean: number | null;
@@ -530,6 +875,14 @@ export interface components {
         CoverageByPhase: {
             bc: components["schemas"]["Coverage"];
             ppo: components["schemas"]["Coverage"];
+        };
+        Difference: {
+            /**
+             * Format: double
+             * @description The first policy's figure less the second's.
+             */
+            mean: number;
+            interval: number[] | null;
         };
         /** @enum {string} */
         EndReason: "win" | "wall" | "body" | "starved" | "step_cap";
@@ -567,14 +920,25 @@ export interface components {
             explanation: components["schemas"]["Explanation"] | null;
         };
         /** @enum {string} */
+        Group: "eval" | "training";
+        /** @enum {string} */
         Heading: "U" | "R" | "D" | "L";
         Health: {
             ok: boolean;
             status: string;
             version: string;
         };
-        /** @enum {string} */
-        Inherit: "best" | "latest" | "none";
+        History: {
+            stage_id: number;
+            phase: components["schemas"]["Phase"];
+            status: components["schemas"]["PhaseStatus"];
+            run_id: string | null;
+            /** @description The newest. */
+            episode: number;
+            /** @description Shows every phase of the data folder. */
+            tensorboard_command: string;
+            series: components["schemas"]["Series"][];
+        };
         Job: {
             job_id: string;
             status: components["schemas"]["JobStatus"];
@@ -653,7 +1017,7 @@ export interface components {
             stats: components["schemas"]["LoopStats"] | null;
         };
         LoopStart: {
-            /** @description A checkpoint's name, such as `10/ppo/best`; never a path. */
+            /** @description A name, such as `10/ppo/best`; never a path. */
             policy?: string;
             /** @description Or else a registered Gymnasium id. */
             env?: string;
@@ -746,10 +1110,50 @@ export interface components {
         };
         /** @enum {string} */
         Move: "L" | "S" | "R";
+        NewComparison: {
+            /** @description Names from /api/policies. */
+            policies: string[];
+            /** @description By default the policies' own. */
+            size?: number;
+            /** @default 100 */
+            games: number;
+            /**
+             * Format: int64
+             * @default 0
+             */
+            seed: number;
+        };
+        NewPin: {
+            /** @description A name from /api/policies, but for a teacher's. */
+            policy: string;
+            name: string;
+        };
         NewStage: {
             size: number;
         };
         Null: null;
+        Outcomes: {
+            steps: number[];
+            lengths: number[];
+            end_reasons: components["schemas"]["EndReason"][];
+        };
+        Pair: {
+            first: number;
+            second: number;
+            games: number;
+            /** @description Games with the same ending, length and steps. */
+            alike: number;
+            both_won: number;
+            only_first_won: number;
+            only_second_won: number;
+            win_rate: components["schemas"]["Difference"];
+            /** @description Over the games that both won. */
+            steps_to_win: components["schemas"]["Difference"] | null;
+            coverage: components["schemas"]["Difference"];
+            verdict: components["schemas"]["Verdict"];
+            /** @description Those that only one won, then the widest gaps. */
+            notable_games: number[];
+        };
         /** @enum {string} */
         Phase: "bc" | "ppo";
         PhaseDetail: {
@@ -766,6 +1170,78 @@ export interface components {
         Phases: {
             bc: components["schemas"]["PhaseDetail"];
             ppo: components["schemas"]["PhaseDetail"];
+        };
+        Pin: {
+            name: string;
+            recipe: string | null;
+            episode: number | null;
+            /**
+             * Format: double
+             * @description In its own eval, as `games` and `wins` are.
+             */
+            coverage: number | null;
+            games: number | null;
+            wins: number | null;
+            /** @description The policy that was pinned. */
+            source: string;
+            size: number;
+            network: string;
+            stage_id: number | null;
+            phase: string | null;
+            checkpoint_id: string | null;
+            run_id: string | null;
+            seed: number | null;
+            created_at_ms: number;
+        };
+        Policy: {
+            name: string;
+            recipe: string | null;
+            episode: number | null;
+            /**
+             * Format: double
+             * @description In its own eval, as `games` and `wins` are.
+             */
+            coverage: number | null;
+            games: number | null;
+            wins: number | null;
+            kind: components["schemas"]["PolicyKind"];
+            /** @description The board that it was trained on. */
+            size: number | null;
+            network: string | null;
+        };
+        /** @enum {string} */
+        PolicyKind: "pretrained" | "pin" | "checkpoint" | "evolved" | "teacher";
+        PolicyScore: {
+            games: number;
+            wins: number;
+            /** Format: double */
+            win_rate: number;
+            /** @description Wilson's, at 95%. */
+            win_rate_interval: number[];
+            /** Format: double */
+            mean_steps_to_win: number | null;
+            /** @description Student's t, at 95%. */
+            steps_to_win_interval: number[] | null;
+            /** Format: double */
+            mean_coverage: number;
+            end_reasons: {
+                [key: string]: number;
+            };
+            policy: string;
+        };
+        Pretrained: {
+            name: string;
+            size: number;
+            network: string;
+            /** @description The one that trained it. */
+            command: string;
+            seed: number;
+            settings: {
+                [key: string]: {
+                    [key: string]: unknown;
+                };
+            };
+            score: components["schemas"]["Score"];
         };
         PreviousStage: {
             stage_id: number;
@@ -810,6 +1286,8 @@ export interface components {
             id: string;
             episode: number;
             type: components["schemas"]["QuestionType"];
+            /** @description A stable key: what_if, hard_positions, held_out or why_lost. */
+            topic: string | null;
             question: string;
             context: {
                 [key: string]: unknown;
@@ -817,6 +1295,21 @@ export interface components {
             expected_answer: string;
             answer: string;
             as_expected: boolean;
+            /** @description The one that it is about, if any. */
+            move: components["schemas"]["QuestionMove"] | null;
+        };
+        QuestionMove: {
+            /** @description From 0. */
+            step: number;
+            /** @description left, straight or right; or `action N`. */
+            action: string;
+            alternative: string;
+            /** @description As in an attribution, or unsafe, slower or sound. */
+            cause: string;
+            sample_size: number;
+            features: {
+                [key: string]: number;
+            };
         };
         /** @enum {string} */
         QuestionType: "reflection" | "verification" | "exploration";
@@ -837,6 +1330,12 @@ export interface components {
             /** @description The recipe that `serve` was started with. */
             default: components["schemas"]["RecipeName"];
             recipes: components["schemas"]["Recipe"][];
+        };
+        Repeat: {
+            /** @description The original run's. */
+            run_id: string;
+            /** @description Whether the weights came out the same. Null until they are compared. */
+            matched: boolean | null;
         };
         Rewards: {
             /** Format: double */
@@ -922,6 +1421,66 @@ export interface components {
             end_reason?: components["schemas"]["EndReason"];
             created_at_ms?: number;
         };
+        Run: {
+            stage_id: number;
+            phase: components["schemas"]["Phase"];
+            run_id: string;
+            recipe: string;
+            seed: number;
+            network: string;
+            device: string | null;
+            /** @description Torch's, when the phase started. */
+            threads: number | null;
+            created_at_ms: number;
+            versions: {
+                [key: string]: string;
+            };
+            settings: components["schemas"]["RunSetting"][];
+            /** @description The parent first. */
+            ancestry: components["schemas"]["Ancestor"][];
+            /** @description Whole rounds so far. */
+            rounds: number | null;
+            /** @description Those before its first resume. A repeat has the same weights up to there. */
+            unbroken_rounds: number | null;
+            /** @description `parent.pt` can be downloaded. */
+            has_parent_file: boolean;
+            /** @description Repeats the phase from its downloaded files. */
+            repeat_command: string;
+            /** @description Set if this run is itself a repeat. */
+            repeat_of: components["schemas"]["Repeat"] | null;
+        };
+        RunSetting: {
+            key: string;
+            value: string;
+            /** @description The recipe's value today. */
+            default: string;
+            meaning: string;
+        };
+        Score: {
+            games: number;
+            wins: number;
+            /** Format: double */
+            win_rate: number;
+            /** @description Wilson's, at 95%. */
+            win_rate_interval: number[];
+            /** Format: double */
+            mean_steps_to_win: number | null;
+            /** @description Student's t, at 95%. */
+            steps_to_win_interval: number[] | null;
+            /** Format: double */
+            mean_coverage: number;
+            end_reasons: {
+                [key: string]: number;
+            };
+        };
+        Series: {
+            name: string;
+            group: components["schemas"]["Group"];
+            /** @description Its points before thinning. */
+            count: number;
+            episodes: number[];
+            values: number[];
+        };
         /** @enum {string} */
         Source: "eval" | "manual";
         Stage: {
@@ -972,8 +1531,8 @@ export interface components {
             actions: components["schemas"]["Actions"];
         };
         Start: {
-            /** @description BC only: which PPO checkpoint of the previous stage. */
-            inherit?: components["schemas"]["Inherit"];
+            /** @description BC only: `best` or `latest` of the previous stage's PPO, `none`, or a policy's name. */
+            inherit?: string;
             recipe?: components["schemas"]["RecipeName"];
             /** Format: int64 */
             seed?: number;
@@ -1023,6 +1582,14 @@ export interface components {
             snake: number[][];
             dir: components["schemas"]["Heading"];
         };
+        Verdict: {
+            key: components["schemas"]["VerdictKey"];
+            better: number | null;
+            /** @description In English. */
+            text: string;
+        };
+        /** @enum {string} */
+        VerdictKey: "more_wins" | "fewer_steps" | "more_coverage" | "no_difference" | "too_few_games" | "best_of_all" | "no_single_best";
         /** @enum {string} */
         WorkerStatus: "idle" | "queued" | "running" | "stopping" | "stopped" | "failed" | "crashed";
     };
@@ -1107,6 +1674,410 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Job"];
+                };
+            };
+            /** @description 4004: a bad parameter. */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+            /** @description 4004: a browser request that came from neither the console nor the browsable API. */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+            /** @description 4002: an unknown stage, or a missing or damaged file. */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+            /** @description 4001: the state does not allow it. 4003: another run is training. */
+            409: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+            /** @description 4004: the body is too large. */
+            413: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+            /** @description 4004: the body is neither JSON nor a form. */
+            415: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+            /** @description 5001: the disk, the broker or the server failed. */
+            500: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+        };
+    };
+    list_comparisons: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ComparisonItem"][];
+                };
+            };
+            /** @description 4004: a bad parameter. */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+            /** @description 4002: an unknown stage, or a missing or damaged file. */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+            /** @description 5001: the disk, the broker or the server failed. */
+            500: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+        };
+    };
+    start_comparison: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewComparison"];
+                "application/x-www-form-urlencoded": components["schemas"]["NewComparison"];
+                "multipart/form-data": components["schemas"]["NewComparison"];
+            };
+        };
+        responses: {
+            202: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Comparison"];
+                };
+            };
+            /** @description 4004: a bad parameter. */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+            /** @description 4004: a browser request that came from neither the console nor the browsable API. */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+            /** @description 4002: an unknown stage, or a missing or damaged file. */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+            /** @description 4001: the state does not allow it. 4003: another run is training. */
+            409: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+            /** @description 4004: the body is too large. */
+            413: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+            /** @description 4004: the body is neither JSON nor a form. */
+            415: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+            /** @description 5001: the disk, the broker or the server failed. */
+            500: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+        };
+    };
+    get_comparison: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                comparison_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Comparison"];
+                };
+            };
+            /** @description 4004: a bad parameter. */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+            /** @description 4002: an unknown stage, or a missing or damaged file. */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+            /** @description 5001: the disk, the broker or the server failed. */
+            500: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+        };
+    };
+    cancel_comparison: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                comparison_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Comparison"];
+                };
+            };
+            /** @description 4004: a bad parameter. */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+            /** @description 4004: a browser request that came from neither the console nor the browsable API. */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+            /** @description 4002: an unknown stage, or a missing or damaged file. */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+            /** @description 4001: the state does not allow it. 4003: another run is training. */
+            409: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+            /** @description 4004: the body is too large. */
+            413: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+            /** @description 4004: the body is neither JSON nor a form. */
+            415: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+            /** @description 5001: the disk, the broker or the server failed. */
+            500: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+        };
+    };
+    get_comparison_game: {
+        parameters: {
+            query?: {
+                /** @description By default the whole game, or 200 steps if it has more than 2048. */
+                limit?: number;
+                offset?: number;
+            };
+            header?: never;
+            path: {
+                comparison_id: string;
+                game: number;
+                policy: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["RolloutReply"];
+                };
+            };
+            /** @description 4004: a bad parameter. */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+            /** @description 4002: an unknown stage, or a missing or damaged file. */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+            /** @description 5001: the disk, the broker or the server failed. */
+            500: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+        };
+    };
+    remove_comparison: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                comparison_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ComparisonItem"][];
                 };
             };
             /** @description 4004: a bad parameter. */
@@ -1572,6 +2543,105 @@ export interface operations {
             };
         };
     };
+    download_gif: {
+        parameters: {
+            query: {
+                /** @description Such as `10/ppo/eval/000000012-3`, `10/bc/manual/best` or `pretrained:10`. */
+                game: string;
+                theme?: "light" | "dark";
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "image/gif": string;
+                };
+            };
+            /** @description 4004: a bad parameter. */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+            /** @description 4002: an unknown stage, or a missing or damaged file. */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+            /** @description 5001: the disk, the broker or the server failed. */
+            500: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+        };
+    };
+    download_steps: {
+        parameters: {
+            query: {
+                /** @description Such as `10/ppo/eval/000000012-3`, `10/bc/manual/best` or `pretrained:10`. */
+                game: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Rollout"];
+                };
+            };
+            /** @description 4004: a bad parameter. */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+            /** @description 4002: an unknown stage, or a missing or damaged file. */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+            /** @description 5001: the disk, the broker or the server failed. */
+            500: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+        };
+    };
     get_health: {
         parameters: {
             query?: never;
@@ -1635,6 +2705,368 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Job"];
+                };
+            };
+            /** @description 4004: a bad parameter. */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+            /** @description 4002: an unknown stage, or a missing or damaged file. */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+            /** @description 5001: the disk, the broker or the server failed. */
+            500: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+        };
+    };
+    list_pins: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Pin"][];
+                };
+            };
+            /** @description 4004: a bad parameter. */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+            /** @description 4002: an unknown stage, or a missing or damaged file. */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+            /** @description 5001: the disk, the broker or the server failed. */
+            500: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+        };
+    };
+    add_pin: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewPin"];
+                "application/x-www-form-urlencoded": components["schemas"]["NewPin"];
+                "multipart/form-data": components["schemas"]["NewPin"];
+            };
+        };
+        responses: {
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Pin"];
+                };
+            };
+            /** @description 4004: a bad parameter. */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+            /** @description 4004: a browser request that came from neither the console nor the browsable API. */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+            /** @description 4002: an unknown stage, or a missing or damaged file. */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+            /** @description 4001: the state does not allow it. 4003: another run is training. */
+            409: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+            /** @description 4004: the body is too large. */
+            413: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+            /** @description 4004: the body is neither JSON nor a form. */
+            415: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+            /** @description 5001: the disk, the broker or the server failed. */
+            500: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+        };
+    };
+    remove_pin: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Pin"][];
+                };
+            };
+            /** @description 4004: a bad parameter. */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+            /** @description 4004: a browser request that came from neither the console nor the browsable API. */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+            /** @description 4002: an unknown stage, or a missing or damaged file. */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+            /** @description 4001: the state does not allow it. 4003: another run is training. */
+            409: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+            /** @description 4004: the body is too large. */
+            413: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+            /** @description 4004: the body is neither JSON nor a form. */
+            415: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+            /** @description 5001: the disk, the broker or the server failed. */
+            500: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+        };
+    };
+    list_policies: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Policy"][];
+                };
+            };
+            /** @description 4004: a bad parameter. */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+            /** @description 4002: an unknown stage, or a missing or damaged file. */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+            /** @description 5001: the disk, the broker or the server failed. */
+            500: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+        };
+    };
+    list_pretrained: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Pretrained"][];
+                };
+            };
+            /** @description 4004: a bad parameter. */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+            /** @description 4002: an unknown stage, or a missing or damaged file. */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+            /** @description 5001: the disk, the broker or the server failed. */
+            500: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+        };
+    };
+    get_pretrained_game: {
+        parameters: {
+            query?: {
+                /** @description By default the whole game, or 200 steps if it has more than 2048. */
+                limit?: number;
+                offset?: number;
+            };
+            header?: never;
+            path: {
+                size: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["RolloutReply"];
                 };
             };
             /** @description 4004: a bad parameter. */
@@ -2269,6 +3701,107 @@ export interface operations {
             };
         };
     };
+    get_history: {
+        parameters: {
+            query?: {
+                /** @description The most points that a series may have. */
+                points?: number;
+            };
+            header?: never;
+            path: {
+                phase: "bc" | "ppo";
+                stage_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["History"];
+                };
+            };
+            /** @description 4004: a bad parameter. */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+            /** @description 4002: an unknown stage, or a missing or damaged file. */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+            /** @description 5001: the disk, the broker or the server failed. */
+            500: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+        };
+    };
+    download_history: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                phase: "bc" | "ppo";
+                stage_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "text/csv": string;
+                };
+            };
+            /** @description 4004: a bad parameter. */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+            /** @description 4002: an unknown stage, or a missing or damaged file. */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+            /** @description 5001: the disk, the broker or the server failed. */
+            500: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+        };
+    };
     get_log: {
         parameters: {
             query?: {
@@ -2289,6 +3822,55 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Log"];
+                };
+            };
+            /** @description 4004: a bad parameter. */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+            /** @description 4002: an unknown stage, or a missing or damaged file. */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+            /** @description 5001: the disk, the broker or the server failed. */
+            500: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+        };
+    };
+    download_parent: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                phase: "bc" | "ppo";
+                stage_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/octet-stream": string;
                 };
             };
             /** @description 4004: a bad parameter. */
@@ -2490,11 +4072,111 @@ export interface operations {
             };
         };
     };
+    get_run: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                phase: "bc" | "ppo";
+                stage_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Run"];
+                };
+            };
+            /** @description 4004: a bad parameter. */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+            /** @description 4002: an unknown stage, or a missing or damaged file. */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+            /** @description 5001: the disk, the broker or the server failed. */
+            500: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+        };
+    };
+    download_run: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                phase: "bc" | "ppo";
+                stage_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": {
+                        [key: string]: unknown;
+                    };
+                };
+            };
+            /** @description 4004: a bad parameter. */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+            /** @description 4002: an unknown stage, or a missing or damaged file. */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+            /** @description 5001: the disk, the broker or the server failed. */
+            500: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+        };
+    };
     start_phase_by_get: {
         parameters: {
             query?: {
-                /** @description BC only: which PPO checkpoint of the previous stage. */
-                inherit?: "best" | "latest" | "none";
+                /** @description BC only: `best` or `latest` of the previous stage's PPO, `none`, or a policy's name. */
+                inherit?: string;
                 recipe?: "standard" | "fast";
                 seed?: number;
             };

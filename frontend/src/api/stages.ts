@@ -25,6 +25,10 @@ export function fetchLog(path: PhaseAddress) {
   );
 }
 
+export function startPhase(path: PhaseAddress, body: StartOptions) {
+  return dataOf(http.POST("/api/stages/{stage_id}/{phase}/start", { params: { path }, body }));
+}
+
 /** Names the phase on the button where it can, so that a page that is out of date cannot act on another. */
 export function controlStage(stage: StageDetail, action: StageAction, options: StartOptions = {}) {
   const { stage_id } = stage;
@@ -32,8 +36,7 @@ export function controlStage(stage: StageDetail, action: StageAction, options: S
     return dataOf(http.POST(`/api/stages/{stage_id}/${action}`, { params: { path: { stage_id } } }));
   }
   if (action === "start_bc" || action === "start_ppo") {
-    const path: PhaseAddress = { stage_id, phase: action === "start_bc" ? "bc" : "ppo" };
-    return dataOf(http.POST("/api/stages/{stage_id}/{phase}/start", { params: { path }, body: options }));
+    return startPhase({ stage_id, phase: action === "start_bc" ? "bc" : "ppo" }, options);
   }
   const path: PhaseAddress = { stage_id, phase: stage.current_phase ?? "bc" };
   return dataOf(http.POST(`/api/stages/{stage_id}/{phase}/${action}`, { params: { path } }));

@@ -4,7 +4,6 @@ type Schemas = components["schemas"];
 
 export type Activity = Schemas["Activity"];
 export type Checkpoint = Schemas["Checkpoint"];
-export type Inherit = Schemas["Inherit"];
 export type Job = Schemas["Job"];
 export type Phase = Schemas["Phase"];
 export type PhaseStatus = Schemas["PhaseStatus"];

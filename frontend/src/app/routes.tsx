@@ -2,9 +2,14 @@ import type { RouteObject } from "react-router";
 import { Shell } from "@/components/layout/Shell";
 import { BrokenPage } from "@/pages/BrokenPage";
 import { CheckpointsPage } from "@/pages/checkpoints/CheckpointsPage";
+import { ComparePage } from "@/pages/compare/ComparePage";
+import { ComparisonPage } from "@/pages/compare/ComparisonPage";
 import { LoopRunPage } from "@/pages/evolve/LoopRunPage";
 import { LoopRunsPage } from "@/pages/evolve/LoopRunsPage";
+import { HistoryPage } from "@/pages/history/HistoryPage";
 import { NotFoundPage } from "@/pages/NotFoundPage";
+import { PinsPage } from "@/pages/pins/PinsPage";
+import { PretrainedPage } from "@/pages/pretrained/PretrainedPage";
 import { RolloutPage } from "@/pages/rollout/RolloutPage";
 import { StagePage } from "@/pages/stage/StagePage";
 import { StagesPage } from "@/pages/stages/StagesPage";
@@ -14,6 +19,11 @@ const PAGES: RouteObject[] = [
   { path: "/stages/:id", Component: StagePage },
   { path: "/checkpoints", Component: CheckpointsPage },
   { path: "/rollouts/:id", Component: RolloutPage },
+  { path: "/pretrained/:size", Component: PretrainedPage },
+  { path: "/history", Component: HistoryPage },
+  { path: "/compare", Component: ComparePage },
+  { path: "/compare/:id", Component: ComparisonPage },
+  { path: "/pins", Component: PinsPage },
   { path: "/evolve", Component: LoopRunsPage },
   { path: "/evolve/:id", Component: LoopRunPage },
   { path: "*", Component: NotFoundPage },

@@ -2,7 +2,7 @@ import { useQuery } from "@tanstack/react-query";
 import { fetchCheckpoints } from "@/api/checkpoints";
 import { fetchManualRollouts, fetchRollout } from "@/api/rollouts";
 import { fetchLog, fetchRecipes, fetchStage } from "@/api/stages";
-import type { PhaseAddress, RolloutAddress } from "@/api/types";
+import type { PhaseAddress, Rollout, RolloutAddress } from "@/api/types";
 import { openReplay } from "@/game/replay";
 import { usePolled } from "./usePolled";
 
@@ -27,19 +27,22 @@ export function useLog(address: PhaseAddress, moment: number) {
   return useQuery({ queryKey: ["log", address, moment], queryFn: () => fetchLog(address) });
 }
 
-export async function loadGame(address: RolloutAddress, preview: boolean) {
-  const rollout = await fetchRollout(address, preview);
-  return { address, meta: rollout.meta, summary: rollout.summary, replay: openReplay(rollout) };
+export function openGame(rollout: Rollout) {
+  return { meta: rollout.meta, summary: rollout.summary, replay: openReplay(rollout) };
 }
 
-export type Game = Awaited<ReturnType<typeof loadGame>>;
+export type Game = ReturnType<typeof openGame>;
 
 /** Read once for each visit, and dropped on leaving: an id names another game after an overwrite or a reset. */
-export function useGame(address: RolloutAddress) {
+export function useOpenedGame(key: readonly unknown[], read: () => Promise<Rollout>) {
   return useQuery({
-    queryKey: ["game", address],
-    queryFn: () => loadGame(address, false),
+    queryKey: ["game", ...key],
+    queryFn: async () => openGame(await read()),
     structuralSharing: false,
     gcTime: 0,
   });
+}
+
+export function useGame(address: RolloutAddress) {
+  return useOpenedGame([address], () => fetchRollout(address, false));
 }

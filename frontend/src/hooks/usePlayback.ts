@@ -7,6 +7,14 @@ export const SPEEDS = [0.25, 0.5, 1, 2, 4, 16, 64, 256] as const;
 // A hidden tab gets no frames, and must not leap ahead when it is shown again.
 const LONGEST_FRAME_MS = 500;
 
+const BRISK_GAME_S = 90;
+
+/** The slowest of the speeds, from 1x up, at which a game is soon over. */
+export function briskSpeed(steps: number): number {
+  const needed = Math.max(1, steps / BRISK_GAME_S / STEPS_PER_SECOND);
+  return SPEEDS.find((speed) => speed >= needed) ?? Math.max(...SPEEDS);
+}
+
 interface State {
   step: number;
   playing: boolean;

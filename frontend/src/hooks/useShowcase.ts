@@ -1,7 +1,8 @@
 import { useEffect, useEffectEvent, useState } from "react";
+import { fetchRollout } from "@/api/rollouts";
 import type { RolloutItem } from "@/api/types";
 import type { Replay } from "@/game/types";
-import { loadGame } from "./queries";
+import { openGame } from "./queries";
 
 /** How long a game's final board stays before the next game begins. */
 const LINGER_MS = 1500;
@@ -30,7 +31,9 @@ export function useShowcase(newest: RolloutItem | undefined) {
     if (!newest) return;
     setAttempted(keyOf(newest));
     // Training may have trimmed the game already; the next eval then gets its turn.
-    const game = await loadGame(newest, true).catch(() => null);
+    const game = await fetchRollout(newest, true)
+      .then(openGame)
+      .catch(() => null);
     if (game?.replay) setShown({ key: keyOf(newest), item: newest, replay: game.replay });
   });
   useEffect(() => {

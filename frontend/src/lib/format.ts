@@ -3,6 +3,11 @@ export const NO_VALUE = "--";
 type Maybe = number | null | undefined;
 
 const grouped = new Intl.NumberFormat("en-US");
+const tenths = { minimumFractionDigits: 1, maximumFractionDigits: 1 };
+
+export const formatTenths = new Intl.NumberFormat("en-US", tenths).format;
+export const formatDifference = new Intl.NumberFormat("en-US", { ...tenths, signDisplay: "exceptZero" })
+  .format;
 
 export function formatCount(value: Maybe): string {
   return value == null ? NO_VALUE : grouped.format(value);
@@ -36,4 +41,19 @@ export function formatTime(ms: Maybe): string {
 
 export function formatBoard(size: number): string {
   return `${size}×${size}`;
+}
+
+export function formatRounded(value: Maybe): string {
+  return formatCount(value == null ? null : Math.round(value));
+}
+
+export function formatWins({ wins, games }: { wins?: Maybe; games?: Maybe }): string {
+  return games ? `${wins ?? 0}/${games}` : NO_VALUE;
+}
+
+export function formatInterval(
+  interval: readonly number[] | null,
+  format: (value: number) => string,
+): string | undefined {
+  return interval ? `[${interval.map((end) => format(end)).join(", ")}]` : undefined;
 }

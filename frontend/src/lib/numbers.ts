@@ -6,3 +6,13 @@ export function clamp(value: number, low: number, high: number): number {
 export function parseWhole(text: string | null | undefined): number | null {
   return text && /^\d{1,15}$/.test(text) ? Number(text) : null;
 }
+
+/** Reads a whole number from a form. A Chinese input method types full-width digits. */
+export function parseTyped(text: string): number | null {
+  return parseWhole(
+    text
+      .normalize("NFKC")
+      .trim()
+      .replace(/[,_](?=\d{3}(\D|$))/g, ""),
+  );
+}

@@ -23,6 +23,7 @@ export function refusal(status: number, reason: string, message: string): Respon
 export function repliesFor(stage: StageDetail): Replies {
   return {
     "GET /api/recipes": RECIPES,
+    "GET /api/pretrained": [],
     "GET /api/stages": [stage],
     [`GET /api/stages/${stage.stage_id}`]: stage,
   };

@@ -1,3 +1,4 @@
+import type { Policy } from "@/api/policies";
 import type { Checkpoint, Job, PhaseStatus, Probe, RolloutItem, StageDetail } from "@/api/types";
 
 export const MOMENT = 1_700_000_000_000;
@@ -124,4 +125,9 @@ export function aJob(status: Job["status"], changes: Partial<Job> = {}): Job {
     updated_at_ms: MOMENT,
     ...changes,
   };
+}
+
+export function aPolicy(name: string, kind: Policy["kind"] = "checkpoint"): Policy {
+  const unknown = { recipe: null, episode: null, coverage: null, games: null, wins: null, network: null };
+  return { name, kind, size: kind === "teacher" ? null : 10, ...unknown };
 }

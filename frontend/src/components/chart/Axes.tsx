@@ -12,7 +12,7 @@ function ValueAxis({ plot, line, index }: { plot: Plot; line: Line; index: numbe
           {onLeft && <line className="chart-grid" x1={plot.left} x2={plot.right} />}
           {!onLeft && <line stroke="currentColor" x1={plot.right} x2={plot.right + 5} />}
           <text x={x} dy="0.33em">
-            {formatMetric(tick)}
+            {line.share ? `${formatMetric(tick * 100)}%` : formatMetric(tick)}
           </text>
         </g>
       ))}

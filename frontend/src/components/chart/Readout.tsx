@@ -17,6 +17,7 @@ export function Readout({ plot, sample }: { plot: Plot; sample: Sample }) {
   const t = useMessages();
   const x = plot.episodes.scale(sample.episode);
   const drawn = plot.lines.map(({ metric }) => metric);
+  const shares = ["coverage", ...plot.lines.filter(({ share }) => share).map(({ metric }) => metric)];
   const translate = x > (plot.left + plot.right) / 2 ? "calc(-100% - 14px)" : "14px";
   return (
     <div className="chart-readout figure" role="tooltip" style={{ left: x, translate }}>
@@ -26,7 +27,7 @@ export function Readout({ plot, sample }: { plot: Plot; sample: Sample }) {
         {metricsOf(sample, drawn).map(([name, value]) => (
           <div key={name} className={`series-${drawn.indexOf(name) + 1}`}>
             <dt>{name}</dt>
-            <dd>{name === "coverage" ? formatPercent(value) : formatMetric(value)}</dd>
+            <dd>{shares.includes(name) ? formatPercent(value) : formatMetric(value)}</dd>
           </div>
         ))}
       </dl>

@@ -1,5 +1,5 @@
 import type { Size } from "@/hooks/useElementSize";
-import { type Axis, episodeAxis, valueAxis } from "./scales";
+import { type Axis, episodeAxis, shareAxis, valueAxis } from "./scales";
 
 /** One episode's metrics. Any of them may be absent. */
 export interface Sample {
@@ -10,6 +10,8 @@ export interface Sample {
 export interface Series {
   metric: string;
   mayBeLogarithmic?: boolean;
+  /** Its values lie from 0 to 1, and are shown as percentages. */
+  share?: boolean;
 }
 
 export interface Line extends Series {
@@ -40,7 +42,7 @@ function lineOf(series: Series, samples: readonly Sample[], episodes: Axis, rang
     return value === null ? [] : [{ episode: sample.episode, value }];
   });
   const values = known.map(({ value }) => value);
-  const axis = valueAxis(values, range, series.mayBeLogarithmic);
+  const axis = series.share ? shareAxis(values, range) : valueAxis(values, range, series.mayBeLogarithmic);
   const points = known.map(({ episode, value }) => ({
     episode,
     x: episodes.scale(episode),

@@ -34,3 +34,10 @@ export function valueAxis(values: number[], range: [number, number], mayBeLogari
   const scale = scaleLinear([low - room, high + room], range).nice(6);
   return { scale, ticks: scale.ticks(6), logarithmic: false };
 }
+
+/** Never reaches below nothing or above the whole, as an axis padded round a constant value would. */
+export function shareAxis(values: number[], range: [number, number]): Axis {
+  const [low, high] = extent(values);
+  const scale = scaleLinear(low === high ? [0, 1] : [low, high], range).nice(5);
+  return { scale, ticks: scale.ticks(5), logarithmic: false };
+}

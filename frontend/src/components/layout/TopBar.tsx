@@ -1,32 +1,38 @@
-import { Languages, Layers, Moon, Repeat2, Save, Sun } from "lucide-react";
+import { ChartLine, Languages, Layers, Moon, Pin, Repeat2, Save, Scale, Sun } from "lucide-react";
 import { Link, useLocation, useMatch } from "react-router";
 import { loopLink } from "@/api/evolve";
-import { checkpointsLink } from "@/api/links";
+import { checkpointsLink, comparisonLink, historyLink, PINS_LINK } from "@/api/links";
 import { Button, IconButton } from "@/components/ui/Button";
 import { useTheme } from "@/hooks/useTheme";
 import { useLanguage, useMessages } from "@/i18n/language";
 import { parseWhole } from "@/lib/numbers";
 
-function Navigation() {
+function useDestinations() {
   const t = useMessages().nav;
-  const { pathname, search } = useLocation();
+  const { search } = useLocation();
   const stageInPath = useMatch("/stages/:id")?.params.id;
   const stageId = parseWhole(stageInPath ?? new URLSearchParams(search).get("stage_id"));
-  const onStages = pathname === "/" || stageInPath !== undefined;
+  return [
+    { name: t.stages, icon: Layers, to: "/", paths: /^\/($|stages|pretrained)/ },
+    { name: t.checkpoints, icon: Save, to: checkpointsLink(stageId), paths: /^\/checkpoints/ },
+    { name: t.history, icon: ChartLine, to: historyLink(stageId), paths: /^\/history/ },
+    { name: t.compare, icon: Scale, to: comparisonLink(), paths: /^\/compare/ },
+    { name: t.pins, icon: Pin, to: PINS_LINK, paths: /^\/pins/ },
+    { name: "RL Loop", icon: Repeat2, to: loopLink(), paths: /^\/evolve/ },
+  ];
+}
+
+function Navigation() {
+  const t = useMessages().nav;
+  const { pathname } = useLocation();
   return (
     <nav aria-label={t.label}>
-      <Link to="/" aria-current={onStages && "page"}>
-        <Layers />
-        {t.stages}
-      </Link>
-      <Link to={checkpointsLink(stageId)} aria-current={pathname === "/checkpoints" && "page"}>
-        <Save />
-        {t.checkpoints}
-      </Link>
-      <Link to={loopLink()} aria-current={pathname.startsWith(loopLink()) && "page"}>
-        <Repeat2 />
-        RL Loop
-      </Link>
+      {useDestinations().map(({ name, icon: Icon, to, paths }) => (
+        <Link key={name} to={to} aria-current={paths.test(pathname) && "page"}>
+          <Icon />
+          {name}
+        </Link>
+      ))}
     </nav>
   );
 }

@@ -1,9 +1,11 @@
 import { ChartLine } from "lucide-react";
 import { useState } from "react";
+import { historyLink } from "@/api/links";
 import { chartedPhase } from "@/api/stageFacts";
 import { type Phase, PHASES, type StageDetail } from "@/api/types";
 import { LineChart } from "@/components/chart/LineChart";
 import type { Series } from "@/components/chart/plot";
+import { LinkButton } from "@/components/ui/Button";
 import { Card } from "@/components/ui/Card";
 import { Placeholder } from "@/components/ui/Placeholder";
 import { Segmented } from "@/components/ui/Segmented";
@@ -25,21 +27,40 @@ function useShownPhase(stage: StageDetail) {
   return [choice ?? chartedPhase(stage), setChoice] as const;
 }
 
+function Aside({
+  stage,
+  phase,
+  onChange,
+}: {
+  stage: StageDetail;
+  phase: Phase;
+  onChange: (one: Phase) => void;
+}) {
+  const t = useMessages().stage;
+  return (
+    <div className="row">
+      <LinkButton small tone="quiet" icon={ChartLine} to={historyLink(stage.stage_id, phase)}>
+        {t.wholeRun}
+      </LinkButton>
+      {stage.ppo_status !== "not_started" && (
+        <Segmented
+          label="Phase"
+          options={PHASES}
+          value={phase}
+          onChange={onChange}
+          nameOf={(one) => one.toUpperCase()}
+        />
+      )}
+    </div>
+  );
+}
+
 export function MetricsCard({ stage }: { stage: StageDetail }) {
   const t = useMessages().stage;
   const [phase, choose] = useShownPhase(stage);
   const samples = phase ? stage.metrics[phase] : [];
-  const phaseSwitch = stage.ppo_status !== "not_started" && (
-    <Segmented
-      label="Phase"
-      options={PHASES}
-      value={phase ?? "ppo"}
-      onChange={choose}
-      nameOf={(one) => one.toUpperCase()}
-    />
-  );
   return (
-    <Card title={t.metrics} aside={phaseSwitch}>
+    <Card title={t.metrics} aside={phase && <Aside stage={stage} phase={phase} onChange={choose} />}>
       {phase && samples.length > 0 ? (
         <LineChart key={phase} samples={samples} series={SERIES[phase]} />
       ) : (

@@ -12,7 +12,7 @@ const LOOKS = {
   completed: { tone: "teal", icon: Check },
 } as const;
 
-function StatusBadge({ status, hint }: { status: PhaseStatus; hint: string }) {
+export function StatusBadge({ status, hint }: { status: PhaseStatus; hint: string }) {
   const t = useMessages();
   return (
     <Hint text={hint}>

@@ -1,13 +1,17 @@
 import * as Modal from "@radix-ui/react-dialog";
 import { type FormEvent, type ReactNode, useState } from "react";
+import { useExplain } from "@/i18n/explain";
 import { useMessages } from "@/i18n/language";
 import { Button } from "./Button";
+import { Notice } from "./Notice";
 import "./overlays.css";
 
 interface DialogProps {
   title: string;
   description: string;
   confirm: { label: string; danger?: boolean; busy?: boolean; refusal?: string };
+  /** Why the last confirmation failed. */
+  error?: Error | null;
   onConfirm: () => void;
   onClose: () => void;
   children?: ReactNode;
@@ -29,7 +33,8 @@ function Choices({
 }
 
 /** A modal question. It is open for as long as it is rendered, and hands the focus back afterwards. */
-export function Dialog({ title, description, confirm, onConfirm, onClose, children }: DialogProps) {
+export function Dialog({ title, description, confirm, error, onConfirm, onClose, children }: DialogProps) {
+  const explain = useExplain();
   const [opener] = useState(() => document.activeElement as HTMLElement | null);
   const submit = (event: FormEvent) => {
     event.preventDefault();
@@ -46,6 +51,7 @@ export function Dialog({ title, description, confirm, onConfirm, onClose, childr
               <Modal.Description className="muted">{description}</Modal.Description>
             </div>
             {children}
+            {error && <Notice tone="danger" title={explain(error)} />}
             <Choices confirm={confirm} onClose={onClose} />
           </form>
         </Modal.Content>

@@ -5,11 +5,12 @@ export function Facts({ large, children }: { large?: boolean; children: ReactNod
   return <dl className={large ? "facts large" : "facts"}>{children}</dl>;
 }
 
-export function Fact({ name, children }: { name: string; children: ReactNode }) {
+export function Fact({ name, note, children }: { name: string; note?: string; children: ReactNode }) {
   return (
     <div>
       <dt>{name}</dt>
       <dd className="figure">{children}</dd>
+      {note && <dd className="fact-note figure">{note}</dd>}
     </div>
   );
 }

@@ -35,8 +35,10 @@ function Head<Item>({ columns }: Pick<TableProps<Item>, "columns">) {
 }
 
 function Row<Item>({ item, columns, onPick, isPicked }: TableProps<Item> & { item: Item }) {
-  const pick = ({ target }: MouseEvent) => {
-    if (!(target as Element).closest("a, button, input")) onPick?.(item);
+  const pick = ({ target, currentTarget }: MouseEvent) => {
+    // React also hands a row the clicks in a dialog that one of its buttons opened.
+    const inside = currentTarget.contains(target as Element);
+    if (inside && !(target as Element).closest("a, button, input")) onPick?.(item);
   };
   return (
     <tr className={isPicked?.(item) ? "picked" : undefined} onClick={pick}>

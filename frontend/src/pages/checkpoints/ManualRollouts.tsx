@@ -9,6 +9,7 @@ import { type ManualJob, useManualJob } from "@/hooks/useManualJob";
 import { useExplain } from "@/i18n/explain";
 import { useMessages } from "@/i18n/language";
 import { GenerateControl } from "./GenerateControl";
+import { Keep } from "./Keep";
 import { ManualList } from "./ManualList";
 
 interface ManualRolloutsProps {
@@ -51,12 +52,15 @@ export function ManualRollouts({ address, id, copies, onUse }: ManualRolloutsPro
     <GenerateControl id={id} job={job} overwrites={overwrites} refusal={refusal} onUse={onUse} />
   );
   return (
-    <Card title={`${t.checkpoints.manual} · ${id}`} aside={control} flush>
-      <div className="stack inset">
-        {problem && <Notice tone="amber" title={t.checkpoints[problem]} />}
-        <JobState job={job} />
-      </div>
-      <Loaded query={query}>{(rollouts) => <ManualList rollouts={rollouts} />}</Loaded>
-    </Card>
+    <div className="stack">
+      <Keep address={address} id={id} refusal={refusal} onUse={onUse} />
+      <Card title={`${t.checkpoints.manual} · ${id}`} aside={control} flush>
+        <div className="stack inset">
+          {problem && <Notice tone="amber" title={t.checkpoints[problem]} />}
+          <JobState job={job} />
+        </div>
+        <Loaded query={query}>{(rollouts) => <ManualList rollouts={rollouts} />}</Loaded>
+      </Card>
+    </div>
   );
 }

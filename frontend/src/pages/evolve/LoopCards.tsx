@@ -2,6 +2,8 @@ import { MessageCircleQuestion } from "lucide-react";
 import { useState } from "react";
 import { isLive, type LoopDetail, type Question } from "@/api/evolve";
 import { LineChart } from "@/components/chart/LineChart";
+import { CompareLink } from "@/components/policies/CompareLink";
+import { PinButton } from "@/components/policies/PinButton";
 import { Badge } from "@/components/ui/Badge";
 import { Card } from "@/components/ui/Card";
 import { Fact, Facts } from "@/components/ui/Facts";
@@ -9,6 +11,8 @@ import { Meter } from "@/components/ui/Meter";
 import { Placeholder } from "@/components/ui/Placeholder";
 import { Segmented } from "@/components/ui/Segmented";
 import { useLoopMessages } from "@/i18n/evolve";
+import { useLanguage } from "@/i18n/language";
+import { wordInChinese } from "@/i18n/questions";
 import { formatCount, formatPercent } from "@/lib/format";
 
 const SERIES = {
@@ -38,8 +42,9 @@ export function ProgressCard({ run }: { run: LoopDetail }) {
   );
 }
 
-export function ResultCard({ run: { run, stats } }: { run: LoopDetail }) {
+export function ResultCard({ run: { run, stats, policy } }: { run: LoopDetail }) {
   const t = useLoopMessages();
+  const best = `evolve/${run}/best`;
   return (
     <Card title={t.result} aside={<span className="muted small">{stats?.world}</span>}>
       <Facts large>
@@ -52,8 +57,14 @@ export function ResultCard({ run: { run, stats } }: { run: LoopDetail }) {
           {t.unseen(formatCount(stats.unseen_games))}
           <br />
           {stats.best_episode ? t.bestFrom(formatCount(stats.best_episode)) : t.noBest}{" "}
-          {stats.best_episode > 0 && <span className="mono">evolve/{run}/best</span>}
+          {stats.best_episode > 0 && <span className="mono">{best}</span>}
         </p>
+      )}
+      {policy && Boolean(stats?.best_episode) && (
+        <div className="row">
+          <PinButton small policy={best} />
+          <CompareLink small policies={[best, policy]} />
+        </div>
       )}
     </Card>
   );
@@ -80,17 +91,21 @@ export function Curves({ metrics }: Pick<LoopDetail, "metrics">) {
 
 function QuestionItem({ asked }: { asked: Question }) {
   const t = useLoopMessages();
+  const { language } = useLanguage();
+  const translated = language === "zh" ? wordInChinese(asked, t.why.causes) : null;
+  const { question, answer, expected_answer } = translated ?? asked;
+  const lang = translated ? undefined : "en";
   const { trajectory } = asked.context;
   return (
     <li>
       <Badge tone={asked.type === "reflection" ? "accent" : "neutral"}>{t.types[asked.type]}</Badge>
       <div>
-        <strong lang="en">{asked.question}</strong>{" "}
+        <strong lang={lang}>{question}</strong>{" "}
         <span className="muted small mono">{typeof trajectory === "string" && trajectory}</span>
-        <p lang="en">{asked.answer}</p>
+        <p lang={lang}>{answer}</p>
         {!asked.as_expected && (
           <p className="muted small">
-            {t.expected}: <span lang="en">{asked.expected_answer}</span>
+            {t.expected}: <span lang={lang}>{expected_answer}</span>
           </p>
         )}
       </div>

@@ -1,6 +1,7 @@
 import { screen, waitFor, within } from "@testing-library/react";
-import type { LoopDetail } from "@/api/evolve";
+import type { LoopDetail, Question } from "@/api/evolve";
 import { openConsole, refusal, type Replies } from "@/testing/console";
+import { aPolicy } from "@/testing/samples";
 
 const RUN: LoopDetail = {
   run: 1,
@@ -22,7 +23,7 @@ function repliesWith(runs: LoopDetail[]): Replies {
     "GET /api/stages": [],
     "GET /api/evolve": runs,
     "GET /api/evolve/1": runs[0] ?? RUN,
-    "GET /api/checkpoints": [{ stage_id: 10, phase: "bc", available: true }],
+    "GET /api/policies": [aPolicy("10/bc/best"), aPolicy("10/bc/latest"), aPolicy("teacher:tree", "teacher")],
   };
 }
 
@@ -56,3 +57,34 @@ test("a crashed run shows its cause and can be resumed", async () => {
   await user.click(screen.getByRole("button", { name: "继续" }));
   await waitFor(() => expect(posts().map(({ route }) => route)).toEqual(["POST /api/evolve/1/resume"]));
 });
+
+const MOVE = {
+  step: 7,
+  action: "left",
+  alternative: "action 3",
+  cause: "unsafe",
+  sample_size: 8,
+  features: { success_rate: 0.25, alternative_success_rate: 1 },
+};
+
+test.each([
+  [
+    "what_if",
+    MOVE,
+    {},
+    "动作 3 更好。第 7 步左转因不安全而被排除。8 次模拟中成功 2 次，改为动作 3 则成功 8 次。",
+  ],
+  ["why_lost", null, {}, "没有找到能挽救这局的某一步。"],
+  ["hard_positions", null, { positions: [1, 2, 3], cured: 2 }, "从这 3 个困难局面中脱险吗？ 其中 2 个能。"],
+  ["held_out", null, { wins: 5, games: 9, best_wins: 6 }, "9 局中成功 5 局，best 成功 6 局：best 不变。"],
+  [null, null, {}, "Why? Because."],
+])(
+  "a question about %s is worded in Chinese if its facts were stored",
+  async (topic, move, context, words) => {
+    const stored = { id: "q", type: "reflection", question: "Why?", answer: "Because.", as_expected: false };
+    const questions = [{ ...stored, topic, move, context } as Question];
+    openConsole("/evolve/1", repliesWith([{ ...RUN, questions }]));
+
+    expect(await screen.findByRole("listitem")).toHaveTextContent(words);
+  },
+);

@@ -1,17 +1,16 @@
-import { useMutation, useQuery, useQueryClient } from "@tanstack/react-query";
-import { type ChangeEvent, useId, useState } from "react";
+import { useMutation, useQueryClient } from "@tanstack/react-query";
+import { useState } from "react";
 import { useNavigate } from "react-router";
 import { ApiError } from "@/api/client";
-import { fetchBestCheckpoints, loopLink, startLoop } from "@/api/evolve";
+import { loopLink, startLoop } from "@/api/evolve";
+import { ownBest, type Policy } from "@/api/policies";
+import { PolicySelect } from "@/components/policies/PolicySelect";
 import { Dialog } from "@/components/ui/Dialog";
-import { Notice } from "@/components/ui/Notice";
 import { Segmented } from "@/components/ui/Segmented";
-import { Select } from "@/components/ui/Select";
-import { useLoopRuns } from "@/hooks/useLoopRuns";
+import { TextField } from "@/components/ui/TextField";
+import { useNetworks } from "@/hooks/usePolicies";
 import { useLoopMessages } from "@/i18n/evolve";
-import { useExplain } from "@/i18n/explain";
-import { parseWhole } from "@/lib/numbers";
-import "./evolve.css";
+import { parseTyped } from "@/lib/numbers";
 
 const KINDS = ["policy", "env"] as const;
 const EXAMPLE = "rl_loop:\n  training:\n    max_episodes: 2000";
@@ -26,19 +25,8 @@ interface Form {
 
 interface FieldsProps {
   form: Form;
-  policies: string[];
+  policies: Policy[];
   change: (changes: Partial<Form>) => void;
-}
-
-/** Each phase's best and latest, and then the results of earlier runs. */
-function usePolicies(): string[] {
-  const best = useQuery({ queryKey: ["checkpoints", "best"], queryFn: fetchBestCheckpoints });
-  const phases = (best.data ?? []).filter((it) => it.available).map((it) => `${it.stage_id}/${it.phase}`);
-  const evolved = (useLoopRuns().data ?? []).filter((run) => run.policy && run.stats?.best_episode);
-  return [
-    ...phases.flatMap((phase) => [`${phase}/best`, `${phase}/latest`]),
-    ...evolved.map(({ run }) => `evolve/${run}/best`),
-  ];
 }
 
 function useStart() {
@@ -47,7 +35,7 @@ function useStart() {
   const navigate = useNavigate();
   return useMutation({
     mutationFn: async (form: Form) => {
-      const seed = parseWhole(form.seed.normalize("NFKC").trim());
+      const seed = parseTyped(form.seed);
       if (seed === null) throw new ApiError("", t.badSeed);
       return startLoop({ [form.kind]: form[form.kind], seed, config: form.config });
     },
@@ -58,36 +46,16 @@ function useStart() {
   });
 }
 
-function TextField({
-  label,
-  name,
-  form,
-  change,
-}: FieldsProps & { label: string; name: "env" | "seed" | "config" }) {
-  const id = useId();
-  const onChange = ({ target }: ChangeEvent<{ value: string }>) => change({ [name]: target.value });
-  const shared = { id, value: form[name], onChange, spellCheck: false, autoComplete: "off" };
-  return (
-    <div className="stack tight">
-      <label htmlFor={id}>{label}</label>
-      {name === "config" ? (
-        <textarea className="text-input mono loop-config" rows={5} placeholder={EXAMPLE} {...shared} />
-      ) : (
-        <input className="text-input" {...shared} />
-      )}
-    </div>
-  );
-}
-
 function Source(props: FieldsProps) {
   const t = useLoopMessages();
   const { form, policies, change } = props;
-  if (form.kind === "env") return <TextField label={t.fields.source} name="env" {...props} />;
+  if (form.kind === "env")
+    return <TextField label={t.fields.source} value={form.env} onChange={(env) => change({ env })} />;
   if (policies.length === 0) return <p className="muted">{t.noCheckpoint}</p>;
   return (
-    <Select
+    <PolicySelect
       label={t.fields.source}
-      options={policies}
+      policies={policies}
       value={form.policy}
       onChange={(policy) => change({ policy })}
     />
@@ -95,6 +63,7 @@ function Source(props: FieldsProps) {
 }
 
 function Fields(props: FieldsProps) {
+  const { form, change } = props;
   const t = useLoopMessages();
   return (
     <>
@@ -102,26 +71,31 @@ function Fields(props: FieldsProps) {
         <Segmented
           label={t.kind}
           options={KINDS}
-          value={props.form.kind}
-          onChange={(kind) => props.change({ kind })}
+          value={form.kind}
+          onChange={(kind) => change({ kind })}
           nameOf={(kind) => t.kinds[kind]}
         />
       </div>
       <Source {...props} />
-      <TextField label={t.fields.seed} name="seed" {...props} />
-      <TextField label={t.settings} name="config" {...props} />
+      <TextField numeric label={t.fields.seed} value={form.seed} onChange={(seed) => change({ seed })} />
+      <TextField
+        label={t.settings}
+        rows={5}
+        placeholder={EXAMPLE}
+        value={form.config}
+        onChange={(config) => change({ config })}
+      />
     </>
   );
 }
 
 export function StartLoopDialog({ onClose }: { onClose: () => void }) {
   const t = useLoopMessages();
-  const explain = useExplain();
-  const policies = usePolicies();
+  const policies = useNetworks();
   const [changes, setChanges] = useState<Partial<Form>>({});
   const form: Form = {
     kind: "policy",
-    policy: policies[0] ?? "",
+    policy: ownBest(policies)?.name ?? "",
     env: "Taxi",
     seed: "0",
     config: "",
@@ -134,11 +108,11 @@ export function StartLoopDialog({ onClose }: { onClose: () => void }) {
       title={t.start}
       description={t.startHelp}
       confirm={{ label: t.start, busy: isPending, refusal }}
+      error={error}
       onConfirm={() => mutate(form)}
       onClose={onClose}
     >
       <Fields form={form} policies={policies} change={(more) => setChanges({ ...changes, ...more })} />
-      {error && <Notice tone="danger" title={explain(error)} />}
     </Dialog>
   );
 }

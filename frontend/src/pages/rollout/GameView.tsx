@@ -1,74 +1,42 @@
-import { Link2 } from "lucide-react";
 import type { ReactNode } from "react";
-import { rolloutLink } from "@/api/links";
-import { EndingBadge } from "@/components/player/EndingBadge";
+import { rolloutName } from "@/api/downloads";
+import type { RolloutAddress } from "@/api/types";
+import { CopyLink } from "@/components/player/CopyLink";
+import { GameDownloads } from "@/components/player/GameDownloads";
 import { Player } from "@/components/player/Player";
-import { Button } from "@/components/ui/Button";
-import { Card } from "@/components/ui/Card";
-import { Fact, Facts } from "@/components/ui/Facts";
+import { Summary } from "@/components/player/Summary";
 import { Notice } from "@/components/ui/Notice";
 import type { EndReason, Replay } from "@/game/types";
 import type { Game } from "@/hooks/queries";
-import { useToasts } from "@/hooks/useToasts";
+import { useLinkedPlayback } from "@/hooks/useLinkedPlayback";
 import { useMessages } from "@/i18n/language";
-import { formatBoard, formatCount, formatPercent, formatReward } from "@/lib/format";
+import { formatCount } from "@/lib/format";
 import { RolloutHeader } from "./RolloutHeader";
-import { useLinkedPlayback } from "./useLinkedPlayback";
 import { useComparison } from "./why/useComparison";
 import { useExplanation } from "./why/useExplanation";
 import { WhyButton, WhyCard } from "./why/WhyCard";
 
 const DEATHS: readonly (EndReason | null)[] = ["wall", "body", "starved"];
 
-function CopyLink({ path }: { path: string }) {
-  const t = useMessages().player;
-  const { show } = useToasts();
-  const copy = async () => {
-    const link = window.location.origin + path;
-    try {
-      await navigator.clipboard.writeText(link);
-      show({ tone: "success", title: t.copied });
-    } catch {
-      // A page served over plain HTTP from another machine has no clipboard.
-      show({ tone: "danger", title: t.notCopied, detail: link });
-    }
-  };
-  return (
-    <Button icon={Link2} onClick={copy}>
-      {t.copyLink}
-    </Button>
-  );
+interface GameViewProps {
+  address: RolloutAddress;
+  game: Game;
+  replay: Replay;
+  retry: ReactNode;
 }
 
-function Summary({ game: { meta, summary }, replay }: { game: Game; replay: Replay }) {
-  const t = useMessages();
-  return (
-    <Card title={t.player.summary} aside={replay.endReason && <EndingBadge reason={replay.endReason} />}>
-      <Facts large>
-        <Fact name={t.fields.coverage}>{formatPercent(summary.coverage)}</Fact>
-        <Fact name={t.fields.length}>{formatCount(summary.length_max)}</Fact>
-        <Fact name={t.fields.steps}>{formatCount(summary.steps)}</Fact>
-      </Facts>
-      <p className="muted small figure">
-        {formatBoard(meta.size)} · reward_total {formatReward(summary.reward_total)}
-        <br />
-        {t.fields.seed} {meta.seed}
-      </p>
-    </Card>
-  );
-}
-
-export function GameView({ game, replay, retry }: { game: Game; replay: Replay; retry: ReactNode }) {
+export function GameView({ address, game, replay, retry }: GameViewProps) {
   const t = useMessages().player;
-  const why = useExplanation(game.address);
+  const why = useExplanation(address);
   const playback = useLinkedPlayback(Math.max(replay.moves.length, why.alternative?.moves.length ?? 0));
   const { pair, marks, watch } = useComparison(why, playback);
   return (
     <>
-      <RolloutHeader address={game.address}>
+      <RolloutHeader address={address}>
         <div className="row">
           {DEATHS.includes(replay.endReason) && <WhyButton why={why} />}
-          <CopyLink path={rolloutLink(game.address, playback.step)} />
+          <GameDownloads game={rolloutName(address)} />
+          <CopyLink step={playback.step} />
         </div>
       </RolloutHeader>
       {!replay.complete && (
@@ -78,7 +46,7 @@ export function GameView({ game, replay, retry }: { game: Game; replay: Replay; 
       )}
       <Player replay={replay} playback={playback} marks={marks} pair={pair}>
         <WhyCard why={why} onWatch={watch} />
-        <Summary game={game} replay={replay} />
+        <Summary game={game} />
       </Player>
     </>
   );

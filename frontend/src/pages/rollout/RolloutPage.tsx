@@ -1,32 +1,26 @@
 import { useParams, useSearchParams } from "react-router";
 import { readRolloutAddress } from "@/api/links";
-import { ApiError } from "@/api/client";
 import type { RolloutAddress } from "@/api/types";
-import { Failure, Loaded, RetryButton } from "@/components/layout/Loaded";
+import { Failure, RetryButton } from "@/components/layout/Loaded";
 import { PageHeader } from "@/components/layout/PageHeader";
+import { LoadedGame } from "@/components/player/LoadedGame";
 import { useGame } from "@/hooks/queries";
 import { useMessages } from "@/i18n/language";
 import { GameView } from "./GameView";
 import { RolloutHeader } from "./RolloutHeader";
 
 function RolloutView({ address }: { address: RolloutAddress }) {
-  const t = useMessages().player;
   const query = useGame(address);
   const retry = <RetryButton onRetry={query.refetch} busy={query.isFetching} />;
   const game = query.data;
   if (game?.replay)
-    return <GameView key={query.dataUpdatedAt} game={game} replay={game.replay} retry={retry} />;
-  const damaged = query.error instanceof ApiError && query.error.reason === "damaged_file";
+    return (
+      <GameView key={query.dataUpdatedAt} address={address} game={game} replay={game.replay} retry={retry} />
+    );
   return (
     <>
       <RolloutHeader address={address} />
-      <Loaded query={query} failureTitle={damaged ? t.incomplete : t.failed}>
-        {() => (
-          <Failure title={t.incomplete} detail={t.incompleteAt("0")}>
-            {retry}
-          </Failure>
-        )}
-      </Loaded>
+      <LoadedGame query={query} />
     </>
   );
 }

@@ -1,14 +1,16 @@
 import { useState } from "react";
-import type { Checkpoint, Inherit, RecipeName } from "@/api/types";
+import type { Checkpoint, RecipeName } from "@/api/types";
 import { Loaded } from "@/components/layout/Loaded";
+import { PolicySelect } from "@/components/policies/PolicySelect";
 import { Dialog } from "@/components/ui/Dialog";
-import { Notice } from "@/components/ui/Notice";
 import { useCheckpoints } from "@/hooks/queries";
+import { useNetworks } from "@/hooks/usePolicies";
 import type { StageControl } from "@/hooks/useStageControl";
 import type { Messages } from "@/i18n/en";
-import { useExplain } from "@/i18n/explain";
 import { useMessages } from "@/i18n/language";
 import { formatPercent } from "@/lib/format";
+
+type Inherit = keyof Messages["inherit"]["choices"];
 
 interface Offer {
   inherit: Inherit;
@@ -64,29 +66,37 @@ interface InheritDialogProps {
   onClose: () => void;
 }
 
-export function InheritDialog({ from, recipe, control, onClose }: InheritDialogProps) {
+function useInheritance({ from, recipe }: InheritDialogProps) {
   const t = useMessages();
-  const explain = useExplain();
   const query = useCheckpoints({ stage_id: from, phase: "ppo" });
+  const policies = useNetworks();
   const [chosen, choose] = useState<Inherit>();
-  const [error, onError] = useState<Error>();
-  const offers = query.data ? offersOf(query.data, t) : [];
+  const [named, setPolicy] = useState<string>();
+  const other: Offer = { inherit: "other", possible: policies.length > 0, detail: t.inherit.ownRecipe };
+  const offers = query.data ? [...offersOf(query.data, t), other] : [];
   const inherit = chosen ?? offers.find(({ possible }) => possible)?.inherit;
+  const policy = named ?? policies[0]?.name ?? "";
+  const options = inherit === "other" ? { inherit: policy } : { inherit, recipe };
+  return { query, offers, inherit, choose, policies, policy, setPolicy, options };
+}
+
+export function InheritDialog(props: InheritDialogProps) {
+  const { from, control, onClose } = props;
+  const t = useMessages();
+  const { query, offers, inherit, choose, policies, policy, setPolicy, options } = useInheritance(props);
+  const [error, onError] = useState<Error>();
   return (
     <Dialog
       title={t.inherit.title}
       description={t.inherit.help(from)}
       confirm={{ label: t.controls.start_bc, busy: query.isPending || control.isBusy("start_bc") }}
-      onConfirm={() =>
-        control.send({ action: "start_bc", options: { inherit, recipe }, quiet: true }, { onError })
-      }
+      error={error}
+      onConfirm={() => control.send({ action: "start_bc", options, quiet: true }, { onError })}
       onClose={onClose}
     >
       <Loaded query={query}>{() => <Offers offers={offers} value={inherit} onChange={choose} />}</Loaded>
-      {error && (
-        <Notice tone="danger" title={t.controls.failed.start_bc}>
-          {explain(error)}
-        </Notice>
+      {inherit === "other" && (
+        <PolicySelect label={t.inherit.policy} policies={policies} value={policy} onChange={setPolicy} />
       )}
     </Dialog>
   );

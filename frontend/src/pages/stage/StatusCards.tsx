@@ -6,7 +6,7 @@ import { Card } from "@/components/ui/Card";
 import { Fact, Facts } from "@/components/ui/Facts";
 import { formatDuration } from "@/i18n/duration";
 import { useMessages } from "@/i18n/language";
-import { formatBoard, formatCount, formatPercent, formatTime, NO_VALUE } from "@/lib/format";
+import { formatBoard, formatCount, formatPercent, formatTime, formatWins, NO_VALUE } from "@/lib/format";
 
 function StageCard({ stage }: { stage: StageDetail }) {
   const t = useMessages();
@@ -49,9 +49,7 @@ function PhaseCard({ stage, phase }: { stage: StageDetail; phase: Phase }) {
         <Fact name={t.fields.episodes}>{formatCount(stage[`${phase}_episode`])}</Fact>
         <Fact name={t.fields.lastCoverage}>{formatPercent(lastEval?.coverage)}</Fact>
         <Fact name={t.fields.steps}>{formatCount(lastEval?.steps)}</Fact>
-        <Fact name={t.fields.wins}>
-          {lastEval?.games ? `${lastEval.wins ?? 0}/${lastEval.games}` : NO_VALUE}
-        </Fact>
+        <Fact name={t.fields.wins}>{formatWins(lastEval ?? {})}</Fact>
       </Facts>
       <RunLine stage={stage} phase={phase} />
     </Card>

@@ -11,6 +11,7 @@ import { useStage } from "@/hooks/queries";
 import { useBackend } from "@/hooks/useBackend";
 import { useMessages } from "@/i18n/language";
 import { AddStageDialog } from "./AddStageDialog";
+import { PretrainedCard } from "./PretrainedCard";
 import { StageTable } from "./StageTable";
 import { Welcome } from "./Welcome";
 import "./stages.css";
@@ -30,13 +31,20 @@ function Latest({ stageId }: { stageId: number }) {
 function Overview({ stages }: { stages: Stage[] }) {
   const t = useMessages();
   const current = currentStage(stages);
+  const untrained = current?.current_phase === null;
   return (
     <>
-      {current?.current_phase === null && <Welcome stageId={current.stage_id} />}
+      {untrained && (
+        <div className="opening">
+          <Welcome stageId={current.stage_id} />
+          <PretrainedCard />
+        </div>
+      )}
       <div className="card">
         {current ? <StageTable stages={stages} /> : <Placeholder icon={Layers} title={t.stages.empty} />}
       </div>
       {current?.current_phase && <Latest key={current.stage_id} stageId={current.stage_id} />}
+      {!untrained && <PretrainedCard />}
     </>
   );
 }

@@ -1,18 +1,18 @@
 import { useEffect, useEffectEvent } from "react";
 import { useSearchParams } from "react-router";
-import { useReducedMotion } from "@/hooks/useMediaQuery";
-import { type Playback, usePlayback } from "@/hooks/usePlayback";
 import { parseWhole } from "@/lib/numbers";
+import { useReducedMotion } from "./useMediaQuery";
+import { type Playback, usePlayback } from "./usePlayback";
 
 // Browsers limit how often an address may be rewritten, and a drag would exceed that.
 const SETTLE_MS = 200;
 
 /** A playback that opens at the address's `step`, and writes its own there whenever it rests. */
-export function useLinkedPlayback(lastStep: number): Playback {
+export function useLinkedPlayback(lastStep: number, speed = 1): Playback {
   const [query, setQuery] = useSearchParams();
   const linked = parseWhole(query.get("step"));
   const still = useReducedMotion();
-  const playback = usePlayback(lastStep, { step: linked ?? 0, playing: linked === null && !still });
+  const playback = usePlayback(lastStep, { step: linked ?? 0, playing: linked === null && !still, speed });
   const resting = playback.playing ? null : playback.step;
   const write = useEffectEvent(() => {
     const next = new URLSearchParams(query);

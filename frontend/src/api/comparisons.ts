@@ -1,0 +1,59 @@
+import { dataOf, http } from "./client";
+import type { components } from "./schema";
+
+type Schemas = components["schemas"];
+
+export type Comparison = Schemas["Comparison"];
+export type ComparisonItem = Schemas["ComparisonItem"];
+export type ComparisonRequest = Schemas["NewComparison"];
+export type Result = Schemas["ComparisonResult"];
+export type Pair = Schemas["Pair"];
+export type Score = Schemas["PolicyScore"];
+
+export const MOST_POLICIES = 8;
+export const COMPARISON_NUMBERS = ["size", "games", "seed"] as const;
+
+/** A comparison that has ended with a result. */
+export interface Found {
+  comparison: Comparison;
+  result: Result;
+}
+
+/** One policy's game in a comparison. Both are counted from 0. */
+export interface ComparedGame {
+  comparison_id: string;
+  game: number;
+  policy: number;
+}
+
+export function isUnderWay({ status }: ComparisonItem): boolean {
+  return status === "queued" || status === "running";
+}
+
+export function fetchComparisons() {
+  return dataOf(http.GET("/api/comparisons"));
+}
+
+export function fetchComparison(comparison_id: string) {
+  return dataOf(http.GET("/api/comparisons/{comparison_id}", { params: { path: { comparison_id } } }));
+}
+
+export function startComparison(body: ComparisonRequest) {
+  return dataOf(http.POST("/api/comparisons", { body }));
+}
+
+export function cancelComparison(comparison_id: string) {
+  const params = { path: { comparison_id } };
+  return dataOf(http.POST("/api/comparisons/{comparison_id}/cancel", { params }));
+}
+
+export function removeComparison(comparison_id: string) {
+  const params = { path: { comparison_id } };
+  return dataOf(http.POST("/api/comparisons/{comparison_id}/remove", { params }));
+}
+
+export async function fetchComparedGame(path: ComparedGame) {
+  const params = { path, query: { limit: 0 } };
+  const reply = await dataOf(http.GET("/api/comparisons/{comparison_id}/games/{game}/{policy}", { params }));
+  return reply.rollout;
+}

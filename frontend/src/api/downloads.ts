@@ -1,0 +1,47 @@
+import { dataOf } from "./client";
+import type { ComparedGame } from "./comparisons";
+import type { PhaseAddress, RolloutAddress } from "./types";
+
+/** Long enough for any browser to have begun saving. */
+const BLOB_LIFE_MS = 60_000;
+
+export function rolloutName({ stage_id, phase, source, rollout_id }: RolloutAddress): string {
+  return `${stage_id}/${phase}/${source}/${rollout_id}`;
+}
+
+export function comparedGameName({ comparison_id, policy, game }: ComparedGame): string {
+  return `compare/${comparison_id}/${policy}/${game}`;
+}
+
+export function exportUrl(form: "gif" | "steps", query: { game: string; theme?: string }): string {
+  return `/api/export/${form}?${new URLSearchParams(query)}`;
+}
+
+export function phaseFileUrl(address: PhaseAddress, file: "history.csv" | "run.json" | "parent.pt"): string {
+  return `/api/stages/${address.stage_id}/${address.phase}/${file}`;
+}
+
+function save(href: string, download = ""): void {
+  Object.assign(document.createElement("a"), { href, download }).click();
+}
+
+async function open(url: string) {
+  const response = await fetch(url);
+  if (response.ok) return { response, data: response };
+  return { response, error: await response.json().catch(() => undefined) };
+}
+
+/** Saves a file, or throws the server's refusal, which a plain link would leave unsaid. */
+export async function download(url: string): Promise<void> {
+  const response = await dataOf(open(url));
+  const name = /filename="([^"]+)"/.exec(response.headers.get("Content-Disposition") ?? "")?.[1];
+  if (name && response.headers.has("Content-Length")) {
+    const blob = URL.createObjectURL(await response.blob());
+    save(blob, name);
+    setTimeout(() => URL.revokeObjectURL(blob), BLOB_LIFE_MS);
+    return;
+  }
+  // A stream may be larger than a page can hold, so the browser asks again and writes it straight to disk.
+  await response.body?.cancel();
+  save(url);
+}

@@ -1,0 +1,35 @@
+import type { Policy } from "@/api/policies";
+import { Select } from "@/components/ui/Select";
+import { usePolicyMessages } from "@/i18n/policies";
+import { formatBoard, formatPercent } from "@/lib/format";
+
+interface PolicySelectProps {
+  label: string;
+  policies: readonly Policy[];
+  value: string;
+  onChange: (name: string) => void;
+  /** What to call the choice of no policy, whose value is empty. Without it, there is no such choice. */
+  none?: string;
+}
+
+function describe({ name, kind, size, coverage }: Policy): string {
+  const board = size !== null && (kind === "pin" || kind === "evolved") && formatBoard(size);
+  return [name, board, coverage !== null && formatPercent(coverage)].filter(Boolean).join(" · ");
+}
+
+/** A name that the list lacks, as from an old link, stays chosen: the server then says what is wrong with it. */
+export function PolicySelect({ label, policies, value, onChange, none }: PolicySelectProps) {
+  const t = usePolicyMessages();
+  const byName = new Map(policies.map((policy) => [policy.name, policy]));
+  const unlisted = [...new Set(none ? ["", value] : [value])].filter((name) => !byName.has(name));
+  const nameOf = (name: string) => {
+    const policy = byName.get(name);
+    return policy ? describe(policy) : name || (none ?? "");
+  };
+  const groupOf = (name: string) => {
+    const policy = byName.get(name);
+    return policy && t.kinds[policy.kind];
+  };
+  const options = [...unlisted, ...byName.keys()];
+  return <Select {...{ label, options, value, onChange, nameOf, groupOf }} />;
+}

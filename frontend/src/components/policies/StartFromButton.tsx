@@ -1,0 +1,68 @@
+import { useMutation } from "@tanstack/react-query";
+import { Sprout } from "lucide-react";
+import { useState } from "react";
+import { useNavigate } from "react-router";
+import { stageLink } from "@/api/links";
+import { startPhase } from "@/api/stages";
+import { Button } from "@/components/ui/Button";
+import { Dialog } from "@/components/ui/Dialog";
+import { Select } from "@/components/ui/Select";
+import { useBackend } from "@/hooks/useBackend";
+import { useToasts } from "@/hooks/useToasts";
+import { useMessages } from "@/i18n/language";
+import { usePolicyMessages } from "@/i18n/policies";
+
+function useStartFrom(inherit: string) {
+  const t = useMessages().controls;
+  const { show } = useToasts();
+  const navigate = useNavigate();
+  return useMutation({
+    mutationFn: (stage_id: number) => startPhase({ stage_id, phase: "bc" }, { inherit }),
+    onSuccess: ({ stage_id }) => {
+      show({ tone: "success", title: t.done.start_bc });
+      void navigate(stageLink(stage_id));
+    },
+  });
+}
+
+function StartFromDialog(props: { policy: string; sizes: number[]; onClose: () => void }) {
+  const { policy, sizes, onClose } = props;
+  const t = usePolicyMessages().start;
+  const label = useMessages().controls.start_bc;
+  const [size, setSize] = useState(sizes[0] ?? 0);
+  const { mutate, isPending, error } = useStartFrom(policy);
+  return (
+    <Dialog
+      title={t.title(policy)}
+      description={t.help}
+      confirm={{ label, busy: isPending }}
+      error={error}
+      onConfirm={() => mutate(size)}
+      onClose={onClose}
+    >
+      <Select label="Stage" options={[...new Set([...sizes, size])]} value={size} onChange={setSize} />
+    </Dialog>
+  );
+}
+
+/** Starts BC from a policy's weights, on any stage that has not begun. */
+export function StartFromButton({ policy, small }: { policy: string; small?: boolean }) {
+  const t = usePolicyMessages().start;
+  const { stages } = useBackend();
+  const [asking, setAsking] = useState(false);
+  const sizes = (stages.data ?? []).filter((it) => it.current_phase === null).map((it) => it.stage_id);
+  const refusal = sizes.length === 0 ? t.noStage : undefined;
+  return (
+    <>
+      <Button
+        className={small ? "compact" : ""}
+        icon={Sprout}
+        refusal={refusal}
+        onClick={() => setAsking(true)}
+      >
+        {t.button}
+      </Button>
+      {asking && <StartFromDialog policy={policy} sizes={sizes} onClose={() => setAsking(false)} />}
+    </>
+  );
+}

@@ -1,0 +1,87 @@
+import { useMutation } from "@tanstack/react-query";
+import { Ban, Pencil, Square } from "lucide-react";
+import { useParams } from "react-router";
+import { cancelComparison, type Comparison, isUnderWay } from "@/api/comparisons";
+import { comparisonLink, newComparisonLink } from "@/api/links";
+import { Failure, Loaded } from "@/components/layout/Loaded";
+import { PageHeader } from "@/components/layout/PageHeader";
+import { Button, LinkButton } from "@/components/ui/Button";
+import { Card } from "@/components/ui/Card";
+import { Meter } from "@/components/ui/Meter";
+import { Notice } from "@/components/ui/Notice";
+import { Placeholder } from "@/components/ui/Placeholder";
+import { useComparison } from "@/hooks/useComparisons";
+import { useCompareMessages } from "@/i18n/compare";
+import { useExplain } from "@/i18n/explain";
+import { useMessages } from "@/i18n/language";
+import { formatBoard, formatCount } from "@/lib/format";
+import { ComparisonBadge, wasCancelled } from "./ComparisonBadge";
+import { Contender } from "./Contender";
+import { Findings } from "./Findings";
+import "./compare.css";
+
+function UnderWay({ comparison }: { comparison: Comparison }) {
+  const t = useCompareMessages();
+  const explain = useExplain();
+  const { id, status, progress, policies } = comparison;
+  const { mutate, isPending, isSuccess, error } = useMutation({ mutationFn: () => cancelComparison(id) });
+  const share = progress.total ? progress.done / progress.total : 0;
+  const cancel = (
+    <Button icon={Square} busy={isPending || isSuccess} onClick={() => mutate()}>
+      {t.cancel}
+    </Button>
+  );
+  return (
+    <Card title={status === "queued" ? t.waiting : `${t.playing} ${Math.floor(share * 100)}%`} aside={cancel}>
+      <Meter share={share} label={t.playing} />
+      {policies.map((_, index) => (
+        <Contender key={index} comparison={comparison} index={index} />
+      ))}
+      <p className="muted small">{t.mayLeave}</p>
+      {error && <Notice tone="danger" title={explain(error)} />}
+    </Card>
+  );
+}
+
+function Outcome({ comparison }: { comparison: Comparison }) {
+  const t = useCompareMessages();
+  const explain = useExplain();
+  const { result, error } = comparison;
+  if (result) return <Findings comparison={comparison} result={result} />;
+  if (isUnderWay(comparison)) return <UnderWay comparison={comparison} />;
+  if (!wasCancelled(comparison))
+    return <Failure title={t.failed} detail={error ? explain(error) : undefined} />;
+  return (
+    <div className="card">
+      <Placeholder icon={Ban} title={t.cancelled} detail={comparison.policies.join(" · ")} />
+    </div>
+  );
+}
+
+function ComparisonView({ id }: { id: string }) {
+  const t = useCompareMessages();
+  const { nav } = useMessages();
+  const query = useComparison(id);
+  const { data } = query;
+  return (
+    <>
+      <PageHeader
+        title={data ? t.heading(formatCount(data.games), formatBoard(data.size), data.seed) : t.comparison}
+        trail={[{ name: nav.compare, to: comparisonLink() }]}
+        badges={data && <ComparisonBadge comparison={data} />}
+      >
+        {data && (
+          <LinkButton icon={Pencil} to={newComparisonLink(data)}>
+            {t.again}
+          </LinkButton>
+        )}
+      </PageHeader>
+      <Loaded query={query}>{(comparison) => <Outcome comparison={comparison} />}</Loaded>
+    </>
+  );
+}
+
+export function ComparisonPage() {
+  const { id = "" } = useParams();
+  return <ComparisonView key={id} id={id} />;
+}

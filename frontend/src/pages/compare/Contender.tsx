@@ -1,0 +1,25 @@
+import type { ComparisonItem } from "@/api/comparisons";
+
+/** Tells a comparison's policies apart, even where one name is there twice. */
+export function letterOf(index: number): string {
+  return String.fromCharCode("A".charCodeAt(0) + index);
+}
+
+export function Letter({ index }: { index: number }) {
+  return <span className="letter">{letterOf(index)}</span>;
+}
+
+/** `best` and `latest` move on, so such a name is shown with the episode that it stood for. */
+export function Contender({ comparison, index }: { comparison: ComparisonItem; index: number }) {
+  const name = comparison.policies[index] ?? "";
+  const episode = /\/(best|latest)$/.test(name) ? comparison.players[index]?.episode : null;
+  return (
+    <span className="contender">
+      <Letter index={index} />
+      <span>
+        <strong>{name}</strong>
+        {episode != null && <span className="muted small"> episode {episode}</span>}
+      </span>
+    </span>
+  );
+}

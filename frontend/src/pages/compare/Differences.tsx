@@ -1,0 +1,79 @@
+import type { Found, Pair } from "@/api/comparisons";
+import { Card } from "@/components/ui/Card";
+import { type Column, Table } from "@/components/ui/Table";
+import { useCompareMessages } from "@/i18n/compare";
+import { useMessages } from "@/i18n/language";
+import { formatDifference, formatMetric } from "@/lib/format";
+import { Letter, letterOf } from "./Contender";
+import { estimateColumn } from "./estimateColumn";
+
+interface DifferencesProps extends Found {
+  picked: Pair | undefined;
+  onPick: (index: number) => void;
+}
+
+const inPoints = (share: number) => formatDifference(share * 100);
+
+function PairCell({ pair, result: { pairs }, picked, onPick }: DifferencesProps & { pair: Pair }) {
+  const t = useCompareMessages();
+  return (
+    <span className="row">
+      {pairs.length > 1 && (
+        <input
+          type="radio"
+          name="pair"
+          aria-label={t.watchPair(letterOf(pair.first), letterOf(pair.second))}
+          checked={pair === picked}
+          onChange={() => onPick(pairs.indexOf(pair))}
+        />
+      )}
+      <Letter index={pair.first} />−<Letter index={pair.second} />
+    </span>
+  );
+}
+
+function useColumns(props: DifferencesProps): Column<Pair>[] {
+  const t = useCompareMessages();
+  const { fields } = useMessages();
+  const difference = (
+    name: string,
+    field: "win_rate" | "steps_to_win" | "coverage",
+    format: (value: number) => string = inPoints,
+  ) => estimateColumn(props.result.pairs, { name, estimateOf: (pair) => pair[field], format, zero: true });
+  const verdictOf = ({ verdict: { key, better } }: Pair) => (
+    <strong>{t.briefly[key]?.(better === null ? "" : letterOf(better))}</strong>
+  );
+  return [
+    { name: t.pair, cell: (pair) => <PairCell {...props} pair={pair} /> },
+    difference(t.inPoints(fields.winRate), "win_rate"),
+    difference(t.whereBothWon, "steps_to_win", formatDifference),
+    difference(t.inPoints(fields.coverage), "coverage"),
+    { name: t.wonBy, cell: (pair) => [pair.both_won, pair.only_first_won, pair.only_second_won].join(" / ") },
+    { name: t.verdict, cell: verdictOf },
+  ];
+}
+
+export function Differences(props: DifferencesProps) {
+  const t = useCompareMessages();
+  const { pairs, confidence } = props.result;
+  const level = t.intervals(`${formatMetric(confidence * 100)}%`);
+  const choice = pairs.length > 1 && {
+    onPick: (pair: Pair) => props.onPick(pairs.indexOf(pair)),
+    isPicked: (pair: Pair) => pair === props.picked,
+  };
+  return (
+    <Card
+      title={t.differences}
+      aside={<span className="muted small">{choice ? t.widened(level) : level}</span>}
+      flush
+    >
+      <Table
+        label={t.differences}
+        columns={useColumns(props)}
+        items={pairs}
+        keyOf={(pair) => pairs.indexOf(pair)}
+        {...choice}
+      />
+    </Card>
+  );
+}

@@ -1,0 +1,53 @@
+import type { Found, Score } from "@/api/comparisons";
+import { Card } from "@/components/ui/Card";
+import { type Column, Table } from "@/components/ui/Table";
+import { END_REASONS } from "@/game/types";
+import { useCompareMessages } from "@/i18n/compare";
+import type { Messages } from "@/i18n/en";
+import { useMessages } from "@/i18n/language";
+import { formatPercent, formatRounded, formatWins, NO_VALUE } from "@/lib/format";
+import { Contender } from "./Contender";
+import { estimateColumn } from "./estimateColumn";
+
+function lossesOf({ end_reasons }: Score, { player }: Messages): string {
+  const met = END_REASONS.filter((reason) => reason !== "win" && end_reasons[reason]);
+  return met.map((reason) => `${player.ending[reason]} ${end_reasons[reason]}`).join(" · ") || NO_VALUE;
+}
+
+function useColumns({ comparison, result: { scores } }: Found): Column<Score>[] {
+  const t = useCompareMessages();
+  const messages = useMessages();
+  const { fields, checkpoints } = messages;
+  return [
+    { name: t.policy, cell: (score) => <Contender comparison={comparison} index={scores.indexOf(score)} /> },
+    { name: fields.wins, cell: formatWins },
+    estimateColumn(scores, {
+      name: fields.winRate,
+      estimateOf: (score) => ({ mean: score.win_rate, interval: score.win_rate_interval }),
+      format: formatPercent,
+    }),
+    estimateColumn(scores, {
+      name: fields.stepsToWin,
+      estimateOf: ({ mean_steps_to_win: mean, steps_to_win_interval: interval }) =>
+        mean === null ? null : { mean, interval },
+      format: formatRounded,
+    }),
+    { name: checkpoints.means.coverage, cell: (score) => formatPercent(score.mean_coverage) },
+    { name: t.losses, cell: (score) => <span className="wrapping">{lossesOf(score, messages)}</span> },
+  ];
+}
+
+export function Scores(found: Found) {
+  const t = useCompareMessages();
+  const { scores } = found.result;
+  return (
+    <Card title={t.scores} aside={<span className="muted small">{t.intervals("95%")}</span>} flush>
+      <Table
+        label={t.scores}
+        columns={useColumns(found)}
+        items={scores}
+        keyOf={(score) => scores.indexOf(score)}
+      />
+    </Card>
+  );
+}

@@ -1,0 +1,115 @@
+import { useMemo } from "react";
+import { fetchComparedGame, type Found, type Pair } from "@/api/comparisons";
+import { comparedGameName } from "@/api/downloads";
+import { BoardView, type View } from "@/components/player/BoardView";
+import { CopyLink } from "@/components/player/CopyLink";
+import { GameDownloads } from "@/components/player/GameDownloads";
+import { Legend } from "@/components/player/Legend";
+import { LoadedGame } from "@/components/player/LoadedGame";
+import { StepReadout } from "@/components/player/StepReadout";
+import { Timeline } from "@/components/player/Timeline";
+import { Transport } from "@/components/player/Transport";
+import { Card } from "@/components/ui/Card";
+import { Select } from "@/components/ui/Select";
+import type { Replay } from "@/game/types";
+import { useOpenedGame } from "@/hooks/queries";
+import { useLinkedPlayback } from "@/hooks/useLinkedPlayback";
+import { briskSpeed } from "@/hooks/usePlayback";
+import { usePlayerKeys } from "@/hooks/usePlayerKeys";
+import { useCompareMessages } from "@/i18n/compare";
+import { useMessages } from "@/i18n/language";
+import { formatCount } from "@/lib/format";
+import { Contender, letterOf } from "./Contender";
+
+const VIEW: View = { zoom: 1, labels: "none" };
+
+interface DuelProps extends Found {
+  pair: Pair;
+  game: number;
+}
+
+function Side(props: DuelProps & { policy: number; replay: Replay; step: number }) {
+  const { comparison, game, policy, replay, step } = props;
+  return (
+    <figure>
+      <figcaption className="row spread">
+        <Contender comparison={comparison} index={policy} />
+        <span className="row">
+          <GameDownloads small game={comparedGameName({ comparison_id: comparison.id, policy, game })} />
+        </span>
+      </figcaption>
+      <BoardView replay={replay} step={step} view={VIEW} />
+      <StepReadout replay={replay} step={step} />
+    </figure>
+  );
+}
+
+function Boards({ first, second, ...props }: DuelProps & { first: Replay; second: Replay }) {
+  const replays = useMemo(() => [first, second], [first, second]);
+  const lastStep = Math.max(first.moves.length, second.moves.length);
+  const playback = useLinkedPlayback(lastStep, briskSpeed(lastStep));
+  const longer = first.moves.length === lastStep ? first : second;
+  usePlayerKeys(playback, longer);
+  return (
+    <div className="duel">
+      <Side {...props} policy={props.pair.first} replay={first} step={playback.step} />
+      <Side {...props} policy={props.pair.second} replay={second} step={playback.step} />
+      <Timeline playback={playback} replays={replays} />
+      <div className="row spread duel-controls">
+        <Transport playback={playback} replay={longer} />
+        <Legend />
+        <CopyLink step={playback.step} />
+      </div>
+    </div>
+  );
+}
+
+function useSide({ comparison, game }: DuelProps, policy: number) {
+  const address = { comparison_id: comparison.id, game, policy };
+  return useOpenedGame(["compared", address], () => fetchComparedGame(address));
+}
+
+function Duel(props: DuelProps) {
+  const [one, other] = [useSide(props, props.pair.first), useSide(props, props.pair.second)];
+  return (
+    <div className="duel-frame">
+      <LoadedGame query={one}>
+        {(first) => (
+          <LoadedGame query={other}>
+            {(second) => <Boards {...props} first={first} second={second} />}
+          </LoadedGame>
+        )}
+      </LoadedGame>
+    </div>
+  );
+}
+
+function GameSelect({ result, pair, game, onChange }: DuelProps & { onChange: (game: number) => void }) {
+  const t = useCompareMessages();
+  const { ending } = useMessages().player;
+  const outcome = (policy: number, index: number) => {
+    const { end_reasons = [], steps = [] } = result.outcomes[policy] ?? {};
+    return t.outcome(letterOf(policy), ending[end_reasons[index] ?? "win"], formatCount(steps[index]));
+  };
+  return (
+    <Select
+      label={t.game}
+      options={[...new Set([...pair.notable_games, ...result.seeds.keys()])]}
+      value={game}
+      onChange={onChange}
+      nameOf={(index) => [index + 1, outcome(pair.first, index), outcome(pair.second, index)].join(" · ")}
+      groupOf={(index) => (pair.notable_games.includes(index) ? t.notable : t.otherGames)}
+    />
+  );
+}
+
+/** Two policies' games on one seed, on one timeline. */
+export function SideBySide(props: DuelProps & { onChange: (game: number) => void }) {
+  const t = useCompareMessages();
+  const { pair, game } = props;
+  return (
+    <Card title={t.sideBySide} aside={<GameSelect {...props} />}>
+      <Duel key={[pair.first, pair.second, game].join()} {...props} />
+    </Card>
+  );
+}

@@ -1,0 +1,82 @@
+import { ChartLine } from "lucide-react";
+import { memo, useMemo } from "react";
+import { phaseFileUrl } from "@/api/downloads";
+import type { Curve, History } from "@/api/history";
+import { LineChart } from "@/components/chart/LineChart";
+import { StatusBadge } from "@/components/training/StatusBadge";
+import { Card } from "@/components/ui/Card";
+import { Command } from "@/components/ui/Command";
+import { Disclosure } from "@/components/ui/Disclosure";
+import { DownloadButton } from "@/components/ui/DownloadButton";
+import { Placeholder } from "@/components/ui/Placeholder";
+import { useHistoryMessages } from "@/i18n/history";
+import { useMessages } from "@/i18n/language";
+import { formatCount } from "@/lib/format";
+
+const LEADING = ["coverage", "win_rate", "eval_steps", "bc_loss", "accuracy", "ppo_loss", "kl", "entropy"];
+const SHARES = ["coverage", "win_rate", "accuracy"];
+
+const CurveChart = memo(function CurveChart({ curve: { name, episodes, values, count } }: { curve: Curve }) {
+  const t = useHistoryMessages();
+  const samples = useMemo(
+    () => episodes.map((episode, index) => ({ episode, [name]: values[index] })),
+    [name, episodes, values],
+  );
+  const series = [{ metric: name, share: SHARES.includes(name), mayBeLogarithmic: name.endsWith("_loss") }];
+  return (
+    <div className="curve">
+      <div className="row spread">
+        <h3>{t.metrics[name] ?? name}</h3>
+        {count > samples.length && (
+          <span className="muted small">{t.thinned(formatCount(samples.length), formatCount(count))}</span>
+        )}
+      </div>
+      <LineChart samples={samples} series={series} />
+    </div>
+  );
+});
+
+function Grid({ curves }: { curves: Curve[] }) {
+  return (
+    <div className="curves">
+      {curves.map((curve) => (
+        <CurveChart key={curve.name} curve={curve} />
+      ))}
+    </div>
+  );
+}
+
+function Charts({ curves }: { curves: Curve[] }) {
+  const t = useHistoryMessages();
+  const { noMetrics, noMetricsHelp } = useMessages().stage;
+  if (curves.length === 0) return <Placeholder icon={ChartLine} title={noMetrics} detail={noMetricsHelp} />;
+  const others = curves.filter(({ name }) => !LEADING.includes(name));
+  return (
+    <>
+      <Grid curves={LEADING.flatMap((leading) => curves.filter(({ name }) => name === leading))} />
+      {others.length > 0 && (
+        <Disclosure title={t.more(others.length)}>
+          <Grid curves={others} />
+        </Disclosure>
+      )}
+    </>
+  );
+}
+
+export function CurvesCard({ history }: { history: History }) {
+  const t = useHistoryMessages();
+  const { phaseHints } = useMessages();
+  const aside = (
+    <div className="row">
+      <span className="muted small figure">episode {formatCount(history.episode)}</span>
+      <StatusBadge status={history.status} hint={phaseHints[history.status]} />
+      <DownloadButton small url={phaseFileUrl(history, "history.csv")} name="CSV" hint={t.csv} />
+    </div>
+  );
+  return (
+    <Card title={t.curves} aside={aside}>
+      <Charts curves={history.series} />
+      <Command label={t.tensorboard}>{history.tensorboard_command}</Command>
+    </Card>
+  );
+}

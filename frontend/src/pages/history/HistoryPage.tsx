@@ -1,0 +1,63 @@
+import { ChartLine } from "lucide-react";
+import { historyLink, stageLink } from "@/api/links";
+import { fetchHistory, fetchRun } from "@/api/history";
+import { phaseStatus } from "@/api/stageFacts";
+import type { PhaseAddress } from "@/api/types";
+import { Loaded } from "@/components/layout/Loaded";
+import { PhasePage } from "@/components/training/PhasePage";
+import { LinkButton } from "@/components/ui/Button";
+import { Placeholder } from "@/components/ui/Placeholder";
+import { useBackend } from "@/hooks/useBackend";
+import { useFollowed } from "@/hooks/useFollowed";
+import { useHistoryMessages } from "@/i18n/history";
+import { useMessages } from "@/i18n/language";
+import { CurvesCard } from "./CurvesCard";
+import { RunCards } from "./RunCards";
+import "./history.css";
+
+function NoHistory({ address: { stage_id, phase } }: { address: PhaseAddress }) {
+  const t = useHistoryMessages();
+  const { next } = useMessages();
+  return (
+    <div className="card">
+      <Placeholder icon={ChartLine} title={t.none(phase.toUpperCase())} detail={t.noneHelp}>
+        <LinkButton to={stageLink(stage_id)}>{next.open(stage_id)}</LinkButton>
+      </Placeholder>
+    </div>
+  );
+}
+
+function Origins({ address }: { address: PhaseAddress }) {
+  const run = useFollowed("run", address, fetchRun);
+  return <Loaded query={run}>{(loaded) => <RunCards run={loaded} />}</Loaded>;
+}
+
+function PhaseHistory({ address }: { address: PhaseAddress }) {
+  const query = useFollowed("history", address, fetchHistory);
+  const stage = useBackend().stages.data?.find(({ stage_id }) => stage_id === address.stage_id);
+  const begun = !stage || phaseStatus(stage, address.phase) !== "not_started";
+  return (
+    <Loaded query={query}>
+      {(history) =>
+        begun && (history.run_id || history.series.length > 0) ? (
+          <>
+            <CurvesCard history={history} />
+            <Origins address={address} />
+          </>
+        ) : (
+          <NoHistory address={address} />
+        )
+      }
+    </Loaded>
+  );
+}
+
+export function HistoryPage() {
+  const t = useHistoryMessages();
+  const { nav } = useMessages();
+  return (
+    <PhasePage title={nav.history} subtitle={t.subtitle} linkTo={historyLink}>
+      {(address) => <PhaseHistory address={address} />}
+    </PhasePage>
+  );
+}

@@ -1,0 +1,106 @@
+import { Link } from "react-router";
+import { phaseFileUrl } from "@/api/downloads";
+import type { Run } from "@/api/history";
+import { historyLink } from "@/api/links";
+import { Entries, Settings } from "@/components/training/Settings";
+import { Card } from "@/components/ui/Card";
+import { Command } from "@/components/ui/Command";
+import { DownloadButton } from "@/components/ui/DownloadButton";
+import { Fact, Facts } from "@/components/ui/Facts";
+import { useHistoryMessages } from "@/i18n/history";
+import { useMessages } from "@/i18n/language";
+import { formatCount, formatTime, NO_VALUE } from "@/lib/format";
+
+function Caveats({ run: { rounds, unbroken_rounds, repeat_of } }: { run: Run }) {
+  const t = useHistoryMessages();
+  const resumed = unbroken_rounds !== null && unbroken_rounds !== rounds;
+  return (
+    <p className="muted small">
+      {resumed ? t.resumed(unbroken_rounds) : t.sameWeights} {repeat_of && t.repeats[`${repeat_of.matched}`]}
+    </p>
+  );
+}
+
+function ReproduceCard({ run }: { run: Run }) {
+  const t = useHistoryMessages();
+  const { fields, controls } = useMessages();
+  const files = (
+    <div className="row">
+      <DownloadButton small url={phaseFileUrl(run, "run.json")} name="run.json" />
+      {run.has_parent_file && (
+        <DownloadButton small url={phaseFileUrl(run, "parent.pt")} name="parent.pt" hint={t.parent} />
+      )}
+    </div>
+  );
+  return (
+    <Card title={t.reproduce} aside={files}>
+      <Facts>
+        <Fact name={controls.recipe}>{run.recipe}</Fact>
+        <Fact name={fields.seed}>{run.seed}</Fact>
+        <Fact name={t.network}>{run.network}</Fact>
+        <Fact name={t.device}>{run.device ?? NO_VALUE}</Fact>
+        <Fact name={t.threads}>{formatCount(run.threads)}</Fact>
+        <Fact name={t.rounds}>{formatCount(run.rounds)}</Fact>
+        <Fact name={t.started}>{formatTime(run.created_at_ms)}</Fact>
+      </Facts>
+      <Command label={t.repeat}>{run.repeat_command}</Command>
+      <Caveats run={run} />
+    </Card>
+  );
+}
+
+function Ancestor({ ancestor }: { ancestor: Run["ancestry"][number] }) {
+  const { name, present, stage_id, phase, recipe, seed } = ancestor;
+  const { fields } = useMessages();
+  return (
+    <li>
+      <span className="mono">
+        {present && stage_id !== null ? <Link to={historyLink(stage_id, phase)}>{name}</Link> : name}
+      </span>
+      <span className="muted small">
+        {[recipe, seed !== null && `${fields.seed} ${seed}`].filter(Boolean).join(" · ")}
+      </span>
+    </li>
+  );
+}
+
+function AncestryCard({ run }: { run: Run }) {
+  const t = useHistoryMessages();
+  return (
+    <Card title={t.ancestry}>
+      <ol className="ancestry">
+        <li>
+          <strong className="mono">{`${run.stage_id}/${run.phase}`}</strong>
+          <span className="muted small">{run.ancestry.length > 0 ? t.thisRun : t.noParent}</span>
+        </li>
+        {run.ancestry.map((ancestor, index) => (
+          <Ancestor key={index} ancestor={ancestor} />
+        ))}
+      </ol>
+    </Card>
+  );
+}
+
+/** All that decided how a phase trained. */
+export function RunCards({ run }: { run: Run }) {
+  const t = useHistoryMessages();
+  const { fields } = useMessages();
+  const settings = run.settings.map((setting) => ({
+    ...setting,
+    change: setting.value === setting.default ? undefined : t.byRecipe(setting.default),
+  }));
+  return (
+    <>
+      <div className="run-cards">
+        <ReproduceCard run={run} />
+        <AncestryCard run={run} />
+        <Card title={t.versions}>
+          <Entries entries={Object.entries(run.versions).map(([key, value]) => ({ key, value }))} />
+        </Card>
+      </div>
+      <Card title={fields.settings}>
+        <Settings settings={settings} />
+      </Card>
+    </>
+  );
+}

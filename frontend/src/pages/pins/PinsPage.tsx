@@ -1,0 +1,74 @@
+import { Pin as PinIcon, PinOff, Save } from "lucide-react";
+import { checkpointsLink } from "@/api/links";
+import { type Pin, removePin, TEACHER } from "@/api/policies";
+import { Loaded } from "@/components/layout/Loaded";
+import { PageHeader } from "@/components/layout/PageHeader";
+import { CompareLink } from "@/components/policies/CompareLink";
+import { StartFromButton } from "@/components/policies/StartFromButton";
+import { LinkButton } from "@/components/ui/Button";
+import { Coverage } from "@/components/ui/Meter";
+import { Placeholder } from "@/components/ui/Placeholder";
+import { RemoveButton } from "@/components/ui/RemoveButton";
+import { type Column, Table } from "@/components/ui/Table";
+import { Time } from "@/components/ui/Time";
+import { usePins } from "@/hooks/usePolicies";
+import { useMessages } from "@/i18n/language";
+import { usePolicyMessages } from "@/i18n/policies";
+import { formatBoard, formatWins, NO_VALUE } from "@/lib/format";
+
+function Actions({ name }: { name: string }) {
+  const t = usePolicyMessages().pins;
+  return (
+    <span className="row">
+      <CompareLink small policies={[name, TEACHER]} />
+      <StartFromButton small policy={name} />
+      <RemoveButton icon={PinOff} words={t.unpin(name)} list="pins" remove={() => removePin(name)} />
+    </span>
+  );
+}
+
+function useColumns(): Column<Pin>[] {
+  const t = usePolicyMessages().pins;
+  const { fields, common, controls } = useMessages();
+  return [
+    { name: t.name, cell: ({ name }) => <strong className="wrapping">{name}</strong> },
+    { name: t.source, cell: ({ source }) => <span className="mono">{source}</span> },
+    { name: fields.size, cell: ({ size }) => formatBoard(size) },
+    { name: controls.recipe, cell: ({ recipe }) => recipe ?? NO_VALUE },
+    { name: fields.coverage, cell: ({ coverage }) => <Coverage share={coverage} /> },
+    { name: fields.wins, end: true, cell: formatWins },
+    { name: t.when, end: true, cell: ({ created_at_ms }) => <Time ms={created_at_ms} /> },
+    { name: common.actions, unnamed: true, end: true, cell: ({ name }) => <Actions name={name} /> },
+  ];
+}
+
+function PinTable({ pins }: { pins: Pin[] }) {
+  const t = usePolicyMessages().pins;
+  const { nav } = useMessages();
+  const columns = useColumns();
+  return (
+    <div className="card">
+      {pins.length > 0 ? (
+        <Table label={nav.pins} columns={columns} items={pins} keyOf={({ name }) => name} />
+      ) : (
+        <Placeholder icon={PinIcon} title={t.none} detail={t.noneHelp} />
+      )}
+    </div>
+  );
+}
+
+export function PinsPage() {
+  const t = usePolicyMessages().pins;
+  const { nav } = useMessages();
+  const query = usePins();
+  return (
+    <>
+      <PageHeader title={nav.pins} subtitle={t.subtitle}>
+        <LinkButton icon={Save} to={checkpointsLink(null)}>
+          {t.choose}
+        </LinkButton>
+      </PageHeader>
+      <Loaded query={query}>{(pins) => <PinTable pins={pins} />}</Loaded>
+    </>
+  );
+}
