@@ -46,4 +46,4 @@ def asked_size(options: dict[str, Any]) -> int | None:
 
 def allow_flags_between_operands(parser: ArgumentParser) -> None:
     """argparse otherwise ends a list of operands at the first flag."""
-    parser.parse_args = parser.parse_intermixed_args  # type: ignore[method-assign, assignment]
+    parser.parse_args = parser.parse_intermixed_args  # type: ignore[method-assign]

@@ -62,6 +62,9 @@ def call_every_route(web):
     ids = {"stage_id": 30, "phase": "bc", "checkpoint_id": "000000012", "rollout_id": "000000024-1"}
     query = {"stage_id": 30, "phase": "bc", "source": "eval"}
     job = web.post("checkpoints/000000012/rollouts?stage_id=30")
+    web.post("pins", policy="30/bc/best", name="keeper")
+    web.post("comparisons", policies=["keeper", "pretrained:30", "teacher:tree"])
+    assert web.get("pretrained/10/game")["rollout"]["steps"]
     assert web.get("rollouts/000000024-1", **query)["rollout"]["steps"]
     for path, methods in yaml.safe_load(SCHEMA.read_text())["paths"].items():
         for method in methods:

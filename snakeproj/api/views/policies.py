@@ -5,7 +5,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from rollouts.recording import read_rollout
-from snakeproj.api.present.records import window_of
+from snakeproj.api.present.records import Fields, window_of
 from snakeproj.api.serializers.common import Shape
 from snakeproj.api.serializers.policies import (
     NewPinSerializer,
@@ -16,6 +16,7 @@ from snakeproj.api.serializers.policies import (
 )
 from snakeproj.api.serializers.rollouts import RolloutReplySerializer
 from snakeproj.api.views.base import WRITE_ERRORS, Endpoint, replies, reply
+from snakeproj.invocation import snakelab_command
 from stages.errors import BadParameter, MissingData
 from stages.models import Pin
 from stages.storage.pins import remove_pin
@@ -62,11 +63,12 @@ class PretrainedListView(Endpoint):
 
     @extend_schema(operation_id="list_pretrained", responses=replies(PretrainedSerializer(many=True)))
     def get(self, request: Request) -> Response:
-        shipped = pretrained.catalogue()
-        items = [
-            vars(one) | {"name": one.name, "network": one.settings["snake"]["network"]} for one in shipped
-        ]
-        return reply(PretrainedSerializer, items)
+        return reply(PretrainedSerializer, [_catalogue_item(one) for one in pretrained.catalogue()])
+
+
+def _catalogue_item(shipped: pretrained.Pretrained) -> Fields:
+    network, command = shipped.settings["snake"]["network"], snakelab_command(shipped.command)
+    return vars(shipped) | {"name": shipped.name, "network": network, "command": command}
 
 
 class PretrainedGameView(Endpoint):

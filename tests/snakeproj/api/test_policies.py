@@ -81,6 +81,7 @@ def test_a_parent_that_will_not_do_is_named_and_starts_nothing(api, body, reason
 def test_each_pretrained_policy_has_a_score_and_a_game_to_watch(api):
     listed = api.get("pretrained")
     assert listed[0]["name"] == "pretrained:10"
+    assert listed[0]["command"].startswith("uv run manage.py train --stage 10")
     assert [one["score"]["wins"] for one in listed] == [one.score["wins"] for one in pretrained.catalogue()]
     for one in listed:
         game = api.get(f"pretrained/{one['size']}/game?limit=0")["rollout"]

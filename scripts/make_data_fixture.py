@@ -1,0 +1,86 @@
+"""Write a small data folder as this release does, for the tests of later ones to open.
+
+`uv run scripts/make_data_fixture.py tests/fixtures/data-VERSION.tar.xz`. Add an archive when a stored
+format changes, and keep the old ones. It is an archive because the checkpoints share most of their bytes.
+"""
+
+import argparse
+import os
+import subprocess
+import sys
+import tarfile
+import tempfile
+import threading
+from pathlib import Path
+
+import django
+
+from snakeproj.config import use_project_settings
+
+MANAGE = Path(__file__).parents[1] / "manage.py"
+PIN = "冠军 one"
+# PPO trains only the head of its value, and the RL Loop makes no update, so that they add few new bytes.
+SETTINGS = (
+    "snake.device=cpu snake.ranking_games=8 bc.episodes_per_train=2 bc.train_rollout_count=2"
+    " bc.student_samples=256 bc.student_games=16 bc.eval_max_steps=100 ppo.episodes_per_train=1"
+    " ppo.environments=8 ppo.rollout_steps=128 ppo.minibatch_size=64 ppo.value_warmup_steps=128"
+    " ppo.eval_max_steps=100 ppo.share_features_extractor=true ppo.freeze_policy_rounds=1"
+)
+LOOP = """rl_loop:
+  training: {max_episodes: 4, eval_interval: 2}
+  attribution: {sample_size: 2}
+  effort: {eval_games: 2, held_out_games: 2, anchor_batch: 4, horizon: 5, updates: 0}
+"""
+
+
+def command(*words: str | Path) -> None:
+    subprocess.run([sys.executable, MANAGE, *words], check=True)
+
+
+def train(scratch: Path) -> None:
+    flags = [word for setting in SETTINGS.split() for word in ("--set", setting)]
+    command("train", "--stage", "4", "--inherit", "pretrained:10", "--rounds", "1", *flags)
+    command("pin", "add", "4/bc/best", PIN)
+    (scratch / "loop.yaml").write_text(LOOP)
+    command("evolve", PIN, "--config", scratch / "loop.yaml")
+    command("evolve", PIN, "--config", scratch / "loop.yaml", "--minutes", "0")
+
+
+def do_jobs() -> None:
+    """What the console would ask of the job worker."""
+    from stages.models import Checkpoint
+    from training.jobs.comparing import request_comparison
+    from training.jobs.playing import run_job
+    from training.jobs.requests import request_manual_rollouts
+
+    def at_once(job_id: str) -> None:
+        run_job(job_id, threading.Event())
+
+    request_manual_rollouts(Checkpoint.objects.find(4, "ppo", "latest"), at_once)
+    request_comparison([PIN, "teacher:tree"], 3, 0, at_once)
+
+
+def impersonal(member: tarfile.TarInfo) -> tarfile.TarInfo | None:
+    """Without the locks and the owner."""
+    if ".run" in Path(member.name).parts:
+        return None
+    return member.replace(uid=0, gid=0, uname="", gname="", deep=False)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("archive", type=Path)
+    archive = parser.parse_args().archive
+    with tempfile.TemporaryDirectory() as scratch:
+        data = Path(scratch) / "datas"
+        os.environ["SNAKE_DATA_DIR"] = str(data)
+        train(Path(scratch))
+        use_project_settings()
+        django.setup()
+        do_jobs()
+        with tarfile.open(archive, "w:xz", preset=9) as packed:
+            packed.add(data, "datas", filter=impersonal)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,74 @@
+"""Data folders as releases wrote them (`scripts/make_data_fixture.py`). Each later one must take them."""
+
+import tarfile
+from pathlib import Path
+
+import pytest
+
+from rollouts.models import Rollout
+from rollouts.replay import Replay
+from snakeproj.doctor.records import check_records
+from stages.storage.paths import PhaseFolder
+from tests.snakeproj.api.conftest import Api
+from tests.support.commands import succeed
+from tests.support.folders import episodes
+from training.policies.checkpoints import read_checkpoint
+
+ARCHIVES = sorted((Path(__file__).parents[1] / "fixtures").glob("data-*.tar.xz"))
+PIN = "冠军 one"
+
+
+@pytest.fixture(params=ARCHIVES, ids=lambda archive: archive.name)
+def api(request, data_dir):
+    with tarfile.open(request.param) as packed:
+        packed.extractall(data_dir.parent, filter="data")
+    return Api()
+
+
+def test_a_folder_is_kept():
+    assert ARCHIVES
+
+
+def test_it_opens(api):
+    assert succeed("doctor --json").document["ok"]
+    assert list(check_records()) == []
+    stage = api.get("stages/4")
+    assert (stage["bc_status"], stage["ppo_status"], len(stage["metrics"]["bc"])) == (
+        "completed",
+        "paused",
+        2,
+    )
+    assert {PIN, "4/bc/best", "4/ppo/latest", "evolve/1/best"} <= {it["name"] for it in api.get("policies")}
+    assert [run["status"] for run in api.get("evolve")] == ["paused", "finished"]
+    assert api.get("evolve/1")["metrics"]
+    assert [one["name"] for one in api.get("stages/4/ppo/run")["ancestry"]][1] == "pretrained:10"
+    assert "coverage" in {series["name"] for series in api.get("stages/4/ppo/history")["series"]}
+
+
+def test_its_games_replay(api):
+    rows = api.get("rollouts?stage_id=4")
+    assert {row["source"] for row in rows} == {"eval", "manual"}
+    for row in rows:
+        stored = Rollout.objects.read(4, row["phase"], row["source"], row["rollout_id"])
+        assert Replay(stored).take(row["steps"]) == stored["steps"]
+        where = f"stage_id=4&phase={row['phase']}&source={row['source']}"
+        assert api.get(f"rollouts/{row['rollout_id']}?{where}")["rollout"] == stored
+
+
+def test_its_pin_still_plays_the_games_of_its_comparison(api):
+    (comparison,) = api.get("comparisons")
+    result = api.get(f"comparisons/{comparison['id']}")["result"]
+    game = api.get(f"comparisons/{comparison['id']}/games/0/0")["rollout"]
+    assert len(game["steps"]) == result["outcomes"][0]["steps"][0]
+    assert succeed("evaluate --games 3 --json", PIN).document == result["scores"][0] | {"seed": 0}
+
+
+def test_it_resumes(api, data_dir):
+    ppo = PhaseFolder(4, "ppo")
+    before = read_checkpoint(ppo.checkpoint("latest", "000000001"))
+    succeed("train --stage 4 --rounds 1")
+    after = read_checkpoint(ppo.checkpoint("latest", "000000002"))
+    assert (episodes(4, "ppo"), after["run_id"]) == ([1, 2], before["run_id"])
+    assert after["counters"]["env_steps"] > before["counters"]["env_steps"] > 0
+    assert succeed("evolve --resume 2 --json").document["episodes"] == 4
+    assert not list(data_dir.rglob("unreadable"))
