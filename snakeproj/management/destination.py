@@ -8,7 +8,7 @@ from stages.storage import files
 
 def check_destination(text: str, source: str) -> Path:
     """Refuse before the work begins. A link is followed, so that what it points to is replaced."""
-    path = Path(text).expanduser()
+    path = Path(text)
     with files.changing(path):
         if not text or text.endswith("/") or (path.exists() and not path.is_file()):
             raise BadParameter("bad_destination", f"Cannot write to {text!r}: give the name of a file.")

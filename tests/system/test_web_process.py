@@ -65,6 +65,8 @@ def call_every_route(web):
     web.post("pins", policy="30/bc/best", name="keeper")
     web.post("comparisons", policies=["keeper", "pretrained:30", "teacher:tree"])
     assert web.get("pretrained/10/game")["rollout"]["steps"]
+    for form in ("gif", "steps"):
+        assert web.request("GET", f"export/{form}", params={"game": "30/bc/eval/latest"}).status_code == 200
     assert web.get("rollouts/000000024-1", **query)["rollout"]["steps"]
     for path, methods in yaml.safe_load(SCHEMA.read_text())["paths"].items():
         for method in methods:

@@ -2,6 +2,8 @@
 
 import hashlib
 
+import torch
+
 from training.policies.checkpoints import Checkpoint
 
 
@@ -10,5 +12,5 @@ def weights_digest(checkpoint: Checkpoint) -> str:
     digest = hashlib.sha256()
     for name, tensor in sorted(checkpoint["weights"].items()):
         digest.update(name.encode())
-        digest.update(tensor.numpy().tobytes())
+        digest.update(tensor.detach().flatten().contiguous().view(torch.uint8).numpy().tobytes())
     return digest.hexdigest()

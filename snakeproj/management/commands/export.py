@@ -1,3 +1,4 @@
+import os
 from argparse import ArgumentParser
 from collections.abc import Iterable
 from importlib.util import find_spec
@@ -75,7 +76,7 @@ def _model(weights: str, size: str | None) -> tuple[Iterable[bytes], Document]:
 
 
 def _game(source: str, kind: str, theme: str | None) -> tuple[Iterable[bytes], Document]:
-    is_file = source.endswith(".json") or Path(source).is_file()
+    is_file = source.endswith(".json") or os.path.isfile(source)  # noqa: PTH113 (never raises)
     game = read_rollout(Path(source)) if is_file else game_names.named_game(source)
     chunks = gif(game, theme or "light") if kind == "gif" else full_form(game)
     return chunks, {"size": game["meta"]["size"], "steps": game["summary"]["steps"]}

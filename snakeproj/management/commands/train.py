@@ -94,7 +94,7 @@ class Command(base.Command):
 def _source(options: dict[str, Any]) -> Source:
     if options["inherit"] is not None:
         raise BadParameter("conflicting_flags", "--from-run starts from the run's own parent: see --parent.")
-    source = read_source(Path(options["from_run"]).expanduser())
+    source = read_source(Path(options["from_run"]))
     source.check_agrees({name: options[name] for name in ("stage", "phase", "recipe", "seed")})
     source.check_agrees(parse_flags(options["set"]))
     return source

@@ -109,6 +109,7 @@ def test_a_refusal_or_a_failed_write_leaves_what_was_there(stored, tmp_path):
         "the file being exported": [path, "--steps", path],
         "is missing": [tmp_path / "none.json", "--gif", target],
         "names no game": ["10/ppo/best", "--gif", target],
+        "A name is like": ["x" * 300, "--gif", tmp_path / "new.gif"],
         "--size goes with --onnx": [path, "--gif", target, "--size", 5],
         "one of the arguments": [path],
     }
