@@ -39,7 +39,7 @@ test("failures that are not in a row raise no alarm", async () => {
   vi.useFakeTimers();
   let polls = 0;
   const flaky = () => (++polls % 3 === 1 ? [FRESH] : new Response("Bad gateway", { status: 502 }));
-  openConsole("/", { "GET /api/stages": flaky });
+  openConsole("/", { ...repliesFor(FRESH), "GET /api/stages": flaky });
   await pass(100);
   await passSeconds(8);
 

@@ -4,7 +4,14 @@ import type { Replay } from "@/game/types";
 import { useMessages } from "@/i18n/language";
 import { formatCount, formatPercent, formatReward, NO_VALUE } from "@/lib/format";
 
-export function StepReadout({ replay, step }: { replay: Replay; step: number }) {
+interface StepReadoutProps {
+  replay: Replay;
+  step: number;
+  /** Leaves the reward out: two policies may have been trained on different ones. */
+  comparable?: boolean;
+}
+
+export function StepReadout({ replay, step, comparable }: StepReadoutProps) {
   const t = useMessages();
   const move = moveAt(replay, step);
   const { length } = boardAt(replay, step).body;
@@ -15,7 +22,7 @@ export function StepReadout({ replay, step }: { replay: Replay; step: number }) 
           {formatCount(Math.min(step, replay.moves.length))} / {formatCount(replay.totalSteps)}
         </Fact>
         <Fact name="action">{move ? `${move.action} · ${t.player.actions[move.action]}` : NO_VALUE}</Fact>
-        <Fact name="reward">{formatReward(move?.reward, 3)}</Fact>
+        {!comparable && <Fact name="reward">{formatReward(move?.reward, 3)}</Fact>}
         <Fact name="done">{move ? String(move.done) : NO_VALUE}</Fact>
         <Fact name={t.fields.length}>{formatCount(length)}</Fact>
         <Fact name={t.fields.coverage}>{formatPercent(length / replay.geometry.size ** 2)}</Fact>

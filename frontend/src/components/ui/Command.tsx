@@ -5,6 +5,11 @@ import { useMessages } from "@/i18n/language";
 import { IconButton } from "./Button";
 import "./surfaces.css";
 
+/** Each word is a box of its own, or a line could break between a flag's dashes and its name. */
+function wordsOf(command: string) {
+  return command.split(/( )/).map((part, index) => (part === " " ? part : <span key={index}>{part}</span>));
+}
+
 /** A line for the terminal, with what it does and a button that copies it. */
 export function Command({ label, children }: { label: string; children: string }) {
   const t = useMessages().common;
@@ -16,7 +21,7 @@ export function Command({ label, children }: { label: string; children: string }
         {label}
       </span>
       <div>
-        <code className="mono">{children}</code>
+        <code className="mono">{wordsOf(children)}</code>
         <IconButton label={t.copyCommand} icon={Copy} onClick={() => copy(children)} />
       </div>
     </div>

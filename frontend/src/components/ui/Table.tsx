@@ -18,6 +18,8 @@ interface TableProps<Item> {
   /** A shortcut for the mouse. Each row must also hold a control that does the same. */
   onPick?: (item: Item) => void;
   isPicked?: (item: Item) => boolean;
+  /** On a phone each row becomes a block of labelled cells, instead of scrolling sideways. */
+  stacks?: boolean;
 }
 
 function Head<Item>({ columns }: Pick<TableProps<Item>, "columns">) {
@@ -42,8 +44,8 @@ function Row<Item>({ item, columns, onPick, isPicked }: TableProps<Item> & { ite
   };
   return (
     <tr className={isPicked?.(item) ? "picked" : undefined} onClick={pick}>
-      {columns.map(({ name, cell, end }) => (
-        <td key={name} className={end ? "end" : undefined}>
+      {columns.map(({ name, cell, end, unnamed }) => (
+        <td key={name} className={end ? "end" : undefined} data-name={unnamed ? undefined : name}>
           {cell(item)}
         </td>
       ))}
@@ -52,9 +54,9 @@ function Row<Item>({ item, columns, onPick, isPicked }: TableProps<Item> & { ite
 }
 
 export function Table<Item>(props: TableProps<Item>) {
-  const { label, columns, items, keyOf, onPick } = props;
+  const { label, columns, items, keyOf, onPick, stacks } = props;
   return (
-    <div className="table-frame">
+    <div className={stacks ? "table-frame stacks" : "table-frame"}>
       <table className={onPick ? "table pickable" : "table"} aria-label={label}>
         <Head columns={columns} />
         <tbody>

@@ -45,6 +45,7 @@ export function ComparisonList({ comparisons }: { comparisons: ComparisonItem[] 
   if (comparisons.length === 0) return <Placeholder icon={Scale} title={t.none} detail={t.noneHelp} />;
   return (
     <Table
+      stacks
       label={t.title}
       columns={columns}
       items={comparisons}

@@ -68,6 +68,7 @@ export function Differences(props: DifferencesProps) {
       flush
     >
       <Table
+        stacks
         label={t.differences}
         columns={useColumns(props)}
         items={pairs}

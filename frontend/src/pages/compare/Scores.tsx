@@ -43,6 +43,7 @@ export function Scores(found: Found) {
   return (
     <Card title={t.scores} aside={<span className="muted small">{t.intervals("95%")}</span>} flush>
       <Table
+        stacks
         label={t.scores}
         columns={useColumns(found)}
         items={scores}

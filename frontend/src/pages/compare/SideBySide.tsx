@@ -39,7 +39,7 @@ function Side(props: DuelProps & { policy: number; replay: Replay; step: number 
         </span>
       </figcaption>
       <BoardView replay={replay} step={step} view={VIEW} />
-      <StepReadout replay={replay} step={step} />
+      <StepReadout comparable replay={replay} step={step} />
     </figure>
   );
 }

@@ -49,7 +49,7 @@ function PinTable({ pins }: { pins: Pin[] }) {
   return (
     <div className="card">
       {pins.length > 0 ? (
-        <Table label={nav.pins} columns={columns} items={pins} keyOf={({ name }) => name} />
+        <Table stacks label={nav.pins} columns={columns} items={pins} keyOf={({ name }) => name} />
       ) : (
         <Placeholder icon={PinIcon} title={t.none} detail={t.noneHelp} />
       )}
