@@ -4,7 +4,6 @@ The baselines get our compiled batch of games, our view and a network of our siz
 """
 
 import argparse
-import json
 import tempfile
 import time
 from pathlib import Path
@@ -23,7 +22,7 @@ from rollouts.game.seeds import draw_seeds
 from rollouts.game.teachers.registry import teacher_for
 from rollouts.game.terms import ACTIONS, Rewards, Rules, auto_step_cap
 from rollouts.game.views.ahead import AHEAD
-from scripts.benchmarks.commands import best_checkpoint, manage, show
+from scripts.benchmarks.commands import best_checkpoint, manage, metrics, show
 from training import load_policy
 from training.evolve.worlds.snake_kernels import mark_survivable
 from training.learners.evaluation import evaluate_policy
@@ -74,8 +73,8 @@ def our_seconds(seed: int) -> float:
             run = manage(
                 Path(folder), f"train --stage 10 --recipe fast --phase bc --rounds {rounds} --seed {seed}"
             )
-            evals = (Path(folder) / "stages/10/bc/metrics/evals.jsonl").read_text().splitlines()
-            if (last := json.loads(evals[-1]))["wins"] >= TARGET * last["games"]:
+            last = metrics(Path(folder), SIZE, "bc", "evals")[-1]
+            if last["wins"] >= TARGET * last["games"]:
                 policy = load_policy(best_checkpoint(Path(folder), SIZE, "bc"))
                 show(
                     {"method": "fast", "rounds": rounds}

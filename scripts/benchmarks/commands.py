@@ -52,8 +52,8 @@ def reach_last_phase(data: Path) -> None:
     manage(data, "stage reset 30 --yes")
 
 
-def metrics(data: Path, size: int, phase: str) -> list[dict[str, Any]]:
-    lines = (data / "stages" / str(size) / phase / "metrics" / "episodes.jsonl").read_text().splitlines()
+def metrics(data: Path, size: int, phase: str, of: str = "episodes") -> list[dict[str, Any]]:
+    lines = (data / "stages" / str(size) / phase / "metrics" / f"{of}.jsonl").read_text().splitlines()
     return [json.loads(line) for line in lines]
 
 

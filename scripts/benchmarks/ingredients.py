@@ -31,19 +31,20 @@ class Arm:
     settings: Overrides = field(default_factory=dict)
 
 
-UNGUIDED: Overrides = {"ppo.guided": False, "ppo.gamma": 0.99}
-ONE_ROUND: Overrides = {"ppo.budget_rounds": 1}
+UNGUIDED = {"ppo.guided": False, "ppo.gamma": 0.99}
+ONE_ROUND = {"ppo.budget_rounds": 1}
+BRIEF = {"bc.budget_rounds": 1, "bc.episodes_per_train": 8}
 ARMS = {
     "10-bc": Arm(10, "bc", None),
     "10-ppo": Arm(10, "ppo", "10-bc"),
     "20-bc": Arm(20, "bc", "10-ppo"),
     "20-bc-from-nothing": Arm(20, "bc", None),
-    "20-ppo": Arm(20, "ppo", "20-bc"),
-    "20-ppo-from-nothing": Arm(20, "ppo", "20-bc-from-nothing"),
+    "20-bc-brief": Arm(20, "bc", "10-ppo", BRIEF),
+    "20-bc-brief-from-nothing": Arm(20, "bc", None, BRIEF),
+    "30-bc-from-nothing": Arm(30, "bc", None),
     "10-bc-cycle-teacher": Arm(10, "bc", None, {"snake.teacher": "cycle"}),
     "10-bc-teacher-drives": Arm(10, "bc", None, {"bc.teacher_drives_share": 1.0}),
     "10-bc-no-safety-term": Arm(10, "bc", None, {"bc.safety_weight": 0.0}),
-    "10-bc-no-skipping": Arm(10, "bc", None, {"bc.skip_forced_share": 0.0}),
     "10-ppo-no-safety-term": Arm(10, "ppo", "10-bc", {"ppo.safety_weight": 0.0}),
     "20-ppo-one-round": Arm(20, "ppo", "20-bc", ONE_ROUND),
     "20-ppo-one-round-unguided": Arm(20, "ppo", "20-bc", ONE_ROUND | UNGUIDED),

@@ -5,6 +5,7 @@ It runs the real command, with a stopwatch round each kind of work.
 
 import os
 import sys
+import threading
 import time
 from collections import defaultdict
 from collections.abc import Callable
@@ -27,7 +28,7 @@ from training.learners.ppo.learner import PpoLearner
 
 Seconds = defaultdict[str, float]
 
-ROUND_PARTS = {
+ROUND_PARTS: dict[str, list[tuple[object, str]]] = {
     "network": [
         (ActorCritic, "logits_and_values"),
         (ActorCritic, "values_sparing_the_policy"),
@@ -50,7 +51,8 @@ def around(owner: object, name: str, report: Callable[..., None]) -> None:
         try:
             return original(*args, **kwargs)
         finally:
-            report(time.perf_counter() - began, *args)
+            if threading.current_thread() is threading.main_thread():  # others work beside it
+                report(time.perf_counter() - began, *args)
 
     setattr(owner, name, timed)
 

@@ -1,6 +1,6 @@
 """The tree teacher: the shortest way to the food along the one-way streets, leaving no holes behind."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -51,7 +51,7 @@ def search_on(
     Takes and returns how many cells of `search.order` have been searched from, and how many it holds.
     """
     while visited < count and (goal == NOWHERE or search.moves[goal] == UNREACHED):
-        cell = np.uint32(search.order[np.uint32(visited)])
+        cell: Any = np.uint32(search.order[np.uint32(visited)])  # unsigned, like the streets
         visited += 1
         move, stay, leave = search.moves[cell] + 1, streets.stay[cell], streets.leave[cell]
         if search.moves[stay] == UNREACHED and may_stay(game, entered_at, streets, cell, move):

@@ -65,7 +65,7 @@ class GuidedGames(TrainingGames):
     def _look_at(self, boards: Boards) -> tuple[Observations, Outlook]:
         outlook = survey(boards, self._teacher)
         seen = self._view.observe(boards).reshape(len(boards), -1)
-        parts = [seen, _hints(boards, outlook), self._teacher.safe_moves(boards)]
+        parts = (seen, _hints(boards, outlook), self._teacher.safe_moves(boards))
         return np.concatenate(parts, axis=1, dtype=np.float32), outlook
 
     def _step(self, actions: NDArray[np.int64]) -> NDArray[np.float64]:
