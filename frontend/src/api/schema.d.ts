@@ -1444,7 +1444,7 @@ export interface components {
             unbroken_rounds: number | null;
             /** @description `parent.pt` can be downloaded. */
             has_parent_file: boolean;
-            /** @description Repeats the phase from its downloaded files. */
+            /** @description Repeats the phase in a fresh data folder. */
             repeat_command: string;
             /** @description Set if this run is itself a repeat. */
             repeat_of: components["schemas"]["Repeat"] | null;
