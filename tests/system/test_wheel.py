@@ -32,7 +32,7 @@ def sources():
 @pytest.fixture(scope="module")
 def wheel(tmp_path_factory):
     folder = tmp_path_factory.mktemp("dist")
-    call("uv", "build", "--out-dir", folder, cwd=ROOT)
+    call("uv", "build", "--wheel", "--out-dir", folder, cwd=ROOT)
     return next(folder.glob("*.whl"))
 
 
@@ -71,8 +71,7 @@ def installed_server(venv, working_dir, cache):
     """It finds no Redis, no Node and no checkout."""
     server = Server(working_dir / "datas")
     server.program, server.working_dir = [venv / "bin" / "snakelab"], working_dir
-    # Compiling without optimizing takes half of the time, and these games are short.
-    server.environment = TINY_TRAINING | {"PATH": str(venv / "bin"), "HOME": str(cache), "NUMBA_OPT": "0"}
+    server.environment = TINY_TRAINING | {"PATH": str(venv / "bin"), "HOME": str(cache)}
     working_dir.mkdir(parents=True)
     return server
 
@@ -98,15 +97,16 @@ def test_the_installed_commands_train_and_serve_and_write_nothing_into_the_insta
         cwd=tmp_path,
         env=server.environment,
     )
-    trained = server.run("train", "--stage=10", "--recipe=fast", "--phase=bc", "--rounds=1", "--json")
+    trained = server.run(
+        "train", "--stage=10", "--inherit=pretrained:10", "--phase=bc", "--rounds=1", "--json"
+    )
     assert trained.returncode == 0 and json.loads(trained.stdout), trained.stderr
     assert list((server.data_dir / "stages/10/bc/checkpoints/best").glob("*.pt"))
     with server:
         assert "filesystem transport" in server.log()
         assert_serves_its_pages(server)
         assert server.get("pretrained/10/game")["rollout"]["summary"]["end_reason"] == "win"
-        server.post("stages/10/reset")
-        server.post("stages/10/bc/start", inherit="pretrained:10")
-        server.wait_for_save(10, "bc")
+        server.wait_for_save(10, "bc", after=server.post("stages/10/resume")["bc_episode"])
         assert server.stop() == 0
     assert tree(tmp_path / "venv") == before
+    assert list((tmp_path / "home").rglob("snakelab/compiled/**/*.nbc"))
