@@ -33,13 +33,15 @@ def server(browser, console_server):
     """A real `serve` on an empty data folder. Tests share its warmed-up workers."""
     if console_server.process.poll() is not None:
         console_server.start()
-    for stage in console_server.get("stages"):
-        if stage["probe"]["alive"]:
-            console_server.pause(stage["stage_id"])
     clear_stages(console_server.data_dir)
     for kept in ("pins", "comparisons"):
         shutil.rmtree(console_server.data_dir / kept, ignore_errors=True)
-    return console_server
+    yield console_server
+    # A run that is left going would take a core from every later test.
+    if console_server.process.poll() is None:
+        for stage in console_server.get("stages"):
+            if stage["probe"]["alive"]:
+                console_server.pause(stage["stage_id"])
 
 
 @pytest.fixture
