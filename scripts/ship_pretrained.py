@@ -36,6 +36,8 @@ def ship(data: Path, size: int, stages: list[int]) -> None:
     write_weights(checkpoint, folder / pretrained.CHECKPOINT)
     policy = load_policy(folder / pretrained.CHECKPOINT)
     outcomes = play_games(policy, policy.whole_game_rules(size), reporting_seeds(0, GAMES[size]), record=1)
+    if outcomes.recorded[0].end_reason != "win":
+        raise SystemExit(f"The policy of Stage {size} loses the game that the console would show first.")
     episode = checkpoint["counters"]["episode"]
     occasion = Occasion(PhaseFolder(size, "ppo"), "eval", episode, run["created_at_ms"])
     write_rollout(folder / pretrained.GAME, record(outcomes.recorded[0], occasion, 1, with_steps=False))
