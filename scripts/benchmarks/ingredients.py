@@ -31,8 +31,12 @@ class Arm:
     settings: Overrides = field(default_factory=dict)
 
 
-UNGUIDED = {"ppo.guided": False, "ppo.gamma": 0.99}
-ONE_ROUND = {"ppo.budget_rounds": 1}
+UNGUIDED_ROUND = {
+    "ppo.guided": False,
+    "ppo.gamma": 0.99,
+    "ppo.budget_rounds": 1,
+    "ppo.episodes_per_train": 30,
+}
 BRIEF = {"bc.budget_rounds": 1, "bc.episodes_per_train": 8}
 ARMS = {
     "10-bc": Arm(10, "bc", None),
@@ -46,8 +50,7 @@ ARMS = {
     "10-bc-teacher-drives": Arm(10, "bc", None, {"bc.teacher_drives_share": 1.0}),
     "10-bc-no-safety-term": Arm(10, "bc", None, {"bc.safety_weight": 0.0}),
     "10-ppo-no-safety-term": Arm(10, "ppo", "10-bc", {"ppo.safety_weight": 0.0}),
-    "20-ppo-one-round": Arm(20, "ppo", "20-bc", ONE_ROUND),
-    "20-ppo-one-round-unguided": Arm(20, "ppo", "20-bc", ONE_ROUND | UNGUIDED),
+    "20-ppo-unguided": Arm(20, "ppo", "20-bc", UNGUIDED_ROUND),
 }
 
 
