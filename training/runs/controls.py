@@ -83,7 +83,7 @@ def start(
     options = options or StartOptions()
     with state_lock():
         _permit(STARTS[folder.phase], size)
-        named = options.named_parent() if folder.phase == "bc" else None
+        named = options.named_parent if folder.phase == "bc" else None
         launch = _begin(folder, plan_run(folder, options), named.weights() if named else None)
     return _hand_over(launch, dispatch, undo=_forget)
 

@@ -45,7 +45,7 @@ def check_course(course: Course) -> None:
     for size in course.sizes:
         check_size(size)
     first_bc = PhaseFolder(min(course.sizes), "bc")
-    if course.options.named_parent() and first_bc not in course.remaining():
+    if course.options.named_parent and first_bc not in course.remaining():
         log.warning("--inherit %s is for %s, which this does not train.", course.options.inherit, first_bc)
     for size in sorted(course.sizes):
         if read_state(size).current_phase is None:
@@ -110,7 +110,7 @@ def _warn_of_ignored(folder: PhaseFolder, options: StartOptions) -> None:
     run = read_run(folder)
     asked = {"recipe": options.recipe, "seed": options.seed, **options.flags}
     stored = {"recipe": run.recipe, "seed": run.seed, **flatten(run.settings)}
-    if folder.phase == "bc" and (named := options.named_parent()):
+    if folder.phase == "bc" and (named := options.named_parent):
         asked["inherit"], stored["inherit"] = named.name, (run.parent or {}).get("name", "no named policy")
     if ignored := changes(stored, {name: value for name, value in asked.items() if value is not None}):
         advice = f"`stage reset {folder.size}` lets it start afresh"

@@ -35,29 +35,31 @@ class StartOptions:
     inherit: str | None = None  # one of INHERIT_CHOICES, or a policy's name
     flags: Overrides = field(default_factory=dict)
     fallback_recipe: str = DEFAULT_RECIPE
+    named_parent: NamedPolicy | None = field(init=False, repr=False, compare=False)  # if `inherit` names one
 
     def __post_init__(self) -> None:
         if self.recipe is not None:
             check_recipe(self.recipe)
         if self.seed is not None:
             check_seed(self.seed)
-        self.named_parent()
-
-    def named_parent(self) -> NamedPolicy | None:
-        """The policy that `inherit` names, if it names one."""
-        if self.inherit is None or self.inherit in INHERIT_CHOICES:
-            return None
-        try:
-            policy = find_policy(self.inherit)
-            policy.weights()
-        except BadParameter as error:
-            choices = ", ".join(INHERIT_CHOICES)
-            raise BadParameter("bad_inherit", f"inherit takes {choices} or a policy. {error}") from None
-        return policy
+        # Looked up once, so that a start's record of its parent and its copy of the weights agree.
+        object.__setattr__(self, "named_parent", _named_parent(self.inherit))
 
     def for_later_stages(self) -> "StartOptions":
         """A named parent is the first stage's. Each one after it inherits from the one before."""
         return self if self.inherit in INHERIT_CHOICES else replace(self, inherit=None)
+
+
+def _named_parent(inherit: str | None) -> NamedPolicy | None:
+    if inherit is None or inherit in INHERIT_CHOICES:
+        return None
+    try:
+        policy = find_policy(inherit)
+        policy.weights()
+    except BadParameter as error:
+        choices = ", ".join(INHERIT_CHOICES)
+        raise BadParameter("bad_inherit", f"inherit takes {choices} or a policy. {error}") from None
+    return policy
 
 
 def plan_run(folder: PhaseFolder, options: StartOptions) -> RunDescription:
@@ -83,7 +85,7 @@ def _find_parent(folder: PhaseFolder, options: StartOptions) -> Document | None:
     """PPO starts from its own stage's best BC; BC from a named policy, or the previous stage's PPO."""
     if folder.phase == "ppo":
         return _describe(PhaseFolder(folder.size, "bc"), "best")
-    if policy := options.named_parent():
+    if policy := options.named_parent:
         return _describe_named(policy, folder)
     previous, inherit = previous_size(folder.size), options.inherit or "best"
     return None if previous is None or inherit == "none" else _describe(PhaseFolder(previous, "ppo"), inherit)
