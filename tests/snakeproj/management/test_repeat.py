@@ -81,6 +81,14 @@ def test_run_again_it_finishes_the_originals_rounds_but_cannot_vouch_for_them(or
     assert read_state(20).ppo_episode == 2
 
 
+def test_an_edited_copy_is_not_taken_for_the_repeat_that_is_under_way(original, tmp_path):
+    succeed("train --rounds 1 --from-run", original)
+    for edit in (lambda run: run.update(seed=4), lambda run: run["settings"]["ppo"].update(lr=0.5)):
+        edit_json(copy := shutil.copy(original, tmp_path / "copy.json"), edit)
+        assert "Set SNAKE_DATA_DIR to a fresh folder" in run("train --from-run", copy).refusal
+    assert read_state(20).ppo_episode == 1
+
+
 def test_the_round_that_a_stop_cut_short_is_left_out(script, move_to):
     script.during_round = lambda learner, monitor: learner.counters.episode == 4 and monitor.request_stop()
     train(5)

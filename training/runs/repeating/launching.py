@@ -39,12 +39,18 @@ def _is_under_way(source: Source) -> bool:
     if folder.size not in layout.listed_sizes() or not has_begun(folder):
         return False
     with suppress(MissingData):
-        if (original := read_run(folder).repeat_of) and original.run_id == source.run.run_id:
+        if _repeats(read_run(folder), source.run):
             return True
     raise StateConflict(
         "already_started",
         f"{folder} has already started in {data_root()}. Set SNAKE_DATA_DIR to a fresh folder.",
     )
+
+
+def _repeats(run: RunDescription, original: RunDescription) -> bool:
+    """An edited copy of a `run.json` still bears the original's id."""
+    known_as = run.repeat_of.run_id if run.repeat_of else None
+    return (known_as, run.seed, run.settings) == (original.run_id, original.seed, original.settings)
 
 
 def _start(source: Source, parent_file: Path | None) -> Launch:
