@@ -5,7 +5,9 @@ from typing import Any, ClassVar
 
 from django.conf import settings
 from django.core.exceptions import RequestDataTooBig
+from django.http import QueryDict
 from drf_spectacular.utils import OpenApiParameter, OpenApiResponse
+from rest_framework.fields import ListField
 from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
@@ -53,8 +55,8 @@ class Endpoint(APIView):
 
     def parameters(self, shape: type[Shape]) -> dict[str, Any]:
         """Check the query and the body together. An empty value counts as left out."""
-        given = {**_filled(self.request.query_params), **_filled(self._body())}
-        serializer = shape(data=given)
+        lists = {name for name, field in shape().fields.items() if isinstance(field, ListField)}
+        serializer = shape(data=_filled(self.request.query_params, lists) | _filled(self._body(), lists))
         serializer.is_valid(raise_exception=True)
         return dict(serializer.validated_data)
 
@@ -68,5 +70,8 @@ class Endpoint(APIView):
         return body
 
 
-def _filled(values: Mapping[str, Any]) -> dict[str, Any]:
-    return {name: value for name, value in values.items() if value not in ("", None)}
+def _filled(values: Mapping[str, Any], lists: set[str]) -> dict[str, Any]:
+    given = {name: value for name, value in values.items() if value not in ("", None)}
+    if isinstance(values, QueryDict):  # a query or a form gives a list by repeating its name
+        given |= {name: values.getlist(name) for name in lists & given.keys()}
+    return given

@@ -110,6 +110,13 @@ def test_a_comparison_that_cannot_be_queued_leaves_nothing(api, data_dir, monkey
     assert (api.get("comparisons"), list(data_dir.glob(".run/jobs/**/*.pt"))) == ([], [])
 
 
+def test_a_query_or_a_form_lists_policies_by_repeating_the_name(api):
+    asked = "policies=teacher:tree&policies=teacher:cycle&games=3"
+    by_form = api.client.post("/api/comparisons", asked, "application/x-www-form-urlencoded").json()
+    for made in (by_form, api.post(f"comparisons?{asked}")):
+        assert (made["policies"], made["games"]) == (["teacher:tree", "teacher:cycle"], 3)
+
+
 def test_the_board_is_the_policies_own_unless_they_differ(api):
     assert api.post("comparisons", policies=["teacher:tree", "20/bc/best"])["size"] == 20
     assert api.refusal("post", "comparisons", {"policies": ["10/bc/best", "20/bc/best"]})[2] == "sizes_differ"
