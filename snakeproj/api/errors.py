@@ -25,9 +25,13 @@ def describe(error: SnakeLabError) -> dict[str, Any]:
     return {"code": error.code, "reason": error.reason, "message": error.message}
 
 
+def _body(error: SnakeLabError) -> dict[str, Any]:
+    return {"ok": False, "error": describe(error)}
+
+
 def handle_exception(exception: Exception, context: dict[str, Any]) -> Response:
     error = as_refusal(exception)
-    return Response({"ok": False, "error": describe(error)}, status=error.http_status)
+    return Response(_body(error), status=error.http_status)
 
 
 def as_refusal(exception: Exception) -> SnakeLabError:
@@ -57,7 +61,7 @@ def _one_line(detail: Any) -> str:
 
 
 def _reply(error: SnakeLabError) -> JsonResponse:
-    return JsonResponse({"ok": False, "error": describe(error)}, status=error.http_status)
+    return JsonResponse(_body(error), status=error.http_status)
 
 
 def bad_request(request: HttpRequest, exception: Exception) -> JsonResponse:

@@ -3,12 +3,13 @@
 from django.urls import path
 from drf_spectacular.views import SpectacularAPIView
 
-from snakeproj.api import export_urls
 from snakeproj.api.views import (
     checkpoints,
     comparisons,
     controls,
     evolve,
+    exports,
+    history,
     policies,
     rollouts,
     service,
@@ -36,6 +37,11 @@ urlpatterns = [
     path(f"{PHASE}/stop", controls.StopPhaseView.as_view()),
     path(f"{PHASE}/complete", controls.CompletePhaseView.as_view()),
     path(f"{PHASE}/log", stages.PhaseLogView.as_view()),
+    path(f"{PHASE}/history", history.HistoryView.as_view()),
+    path(f"{PHASE}/history.csv", history.HistoryCsvView.as_view()),
+    path(f"{PHASE}/run", history.RunView.as_view()),
+    path(f"{PHASE}/run.json", history.RunFileView.as_view()),
+    path(f"{PHASE}/parent.pt", history.ParentFileView.as_view()),
     path("checkpoints", checkpoints.CheckpointListView.as_view()),
     path("checkpoints/<str:checkpoint_id>/rollouts", checkpoints.ManualRolloutsView.as_view()),
     path("jobs/<str:job_id>", checkpoints.JobView.as_view()),
@@ -57,5 +63,6 @@ urlpatterns = [
     path(f"{COMPARISON}/cancel", comparisons.CancelComparisonView.as_view()),
     path(f"{COMPARISON}/remove", comparisons.RemoveComparisonView.as_view()),
     path(f"{COMPARISON}/games/<int:game>/<int:policy>", comparisons.ComparisonGameView.as_view()),
-    *export_urls.urlpatterns,
+    path("export/gif", exports.GifView.as_view()),
+    path("export/steps", exports.FullFormView.as_view()),
 ]

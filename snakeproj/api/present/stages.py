@@ -1,13 +1,12 @@
 """A stage as the list and the detail show it. Everything is read from the files on each request."""
 
 from dataclasses import asdict
-from typing import Any
 
 from django.forms import model_to_dict
 
 from rollouts.models import Rollout
 from snakeproj.api.errors import as_refusal, describe
-from snakeproj.api.present.records import fields_of
+from snakeproj.api.present.records import Fields, fields_of
 from stages.errors import SnakeLabError
 from stages.models import Checkpoint, Metric, Phase, Stage
 from stages.storage.layout import listed_sizes
@@ -15,8 +14,6 @@ from stages.storage.state import StageState
 from stages.terms import PHASES
 from training.runs import controls
 from training.runs.probe import Probe, probe
-
-Fields = dict[str, Any]
 
 
 def stage_list() -> list[Fields]:

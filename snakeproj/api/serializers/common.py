@@ -5,21 +5,25 @@ from typing import Any, get_args
 from rest_framework import serializers
 
 from rollouts.game.terms import ACTIONS, DIRECTIONS, END_REASONS
+from rollouts.models import Source
+from stages.terms import PhaseName, Shelf, Status
 from training.comparing.terms import VerdictKey
+from training.jobs.records import Status as JobStatus
 from training.recipes import RECIPES
+from training.runs import runtime
 from training.runs.named_policies import Kind
 
-PHASES = ["bc", "ppo"]
-PHASE_STATUSES = ["not_started", "running", "paused", "completed"]
-WORKER_STATUSES = ["idle", "queued", "running", "stopping", "stopped", "failed", "crashed"]
+PHASES = list(get_args(PhaseName))
+PHASE_STATUSES = list(get_args(Status))
+WORKER_STATUSES = [*runtime.STATUSES, "crashed"]
 ACTIVITIES = ["starting", "collecting", "training", "warming_up", "evaluating", "stopping"]
-JOB_STATUSES = ["queued", "running", "succeeded", "failed"]
+JOB_STATUSES = list(get_args(JobStatus))
 LOOP_STATUSES = ["queued", "running", "stopping", "paused", "finished", "failed", "crashed"]
 QUESTION_TYPES = ["reflection", "verification", "exploration"]
 POLICY_KINDS = list(get_args(Kind))
 VERDICT_KEYS = list(get_args(VerdictKey))
-CHECKPOINT_TYPES = ["best", "latest"]
-SOURCES = ["eval", "manual"]
+CHECKPOINT_TYPES = list(get_args(Shelf))
+SOURCES = list(get_args(Source))
 RECIPE_NAMES = list(RECIPES)
 MOVES = list(ACTIONS)
 HEADINGS = list(DIRECTIONS)

@@ -3,9 +3,10 @@
 from rest_framework import serializers
 
 from snakeproj.api.serializers.common import PHASE_STATUSES, PHASES, Shape, StoredShape
+from training.runs.history.figures import GROUPS
 
 DEFAULT_POINTS, FEWEST_POINTS, MOST_POINTS = 600, 10, 5000
-SERIES_GROUPS = ["eval", "training"]
+SERIES_GROUPS = [group.name for group in GROUPS]
 THEMES = ["light", "dark"]
 
 

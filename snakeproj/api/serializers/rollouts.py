@@ -4,9 +4,10 @@ from typing import Any
 
 from rest_framework import serializers
 
+from rollouts.recording import FULL_STEPS_LIMIT
 from snakeproj.api.serializers.common import ENDINGS, HEADINGS, MOVES, PHASES, SOURCES, Shape, StoredShape
 
-DEFAULT_WINDOW, MAX_WINDOW = 200, 2048
+DEFAULT_WINDOW, MAX_WINDOW = 200, FULL_STEPS_LIMIT
 
 
 def cell(**options: Any) -> serializers.ListField:
