@@ -37,8 +37,9 @@ def test_yaml_as_people_type_it_gives_the_clean_result(from_yaml, content):
 
 
 def test_variables_as_people_type_them_give_the_clean_result():
-    typed = {"PPO_LR": ' "3e-4"\r', "PPO_FREEZE_BN": "YES", "BC_BATCH_SIZE": "2_048 ", "PPO_CLIP": ""}
+    typed = {"PPO_LR": ' "3e-4"\r', "PPO_FREEZE_BN": "\ufeffYES", "BC_BATCH_SIZE": "2_048 ", "PPO_CLIP": ""}
     assert load_config(typed).overrides == CLEAN
+    assert load_config({"SNAKE_DATA_DIR": "\ufeff'/my snakes'\r"}).data_dir.parts == ("/", "my snakes")
 
 
 @pytest.mark.parametrize("content", ["", "# nothing yet\n", "---\n"])
