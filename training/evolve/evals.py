@@ -14,7 +14,7 @@ from training.evolve.questions import Findings, Question
 from training.evolve.reward import Results
 from training.evolve.selectors import bare
 from training.evolve.workshop import Workshop
-from training.evolve.worlds.base import Ints, Positions
+from training.evolve.worlds.base import Ints, Positions, joined
 from training.learners.seeds import reporting_seeds
 
 logger = logging.getLogger(__name__)
@@ -27,6 +27,17 @@ class Examiner:
     def __init__(self, shop: Workshop) -> None:
         self._shop = shop
         self._reference: tuple[Positions, Ints] | None = None  # positions, and the moves at the last eval
+
+    def snapshot(self) -> tuple[list[list[int]], list[int]] | None:
+        if self._reference is None:
+            return None
+        positions, moves = self._reference
+        return [positions.pack(index) for index in range(len(positions))], moves.tolist()
+
+    def restore(self, state: tuple[list[list[int]], list[int]] | None) -> None:
+        if state:
+            packed, moves = state
+            self._reference = joined([self._shop.world.unpack(one) for one in packed]), np.array(moves)
 
     def evaluate(self) -> dict[str, Any]:
         """One line of the metrics."""
@@ -85,7 +96,7 @@ class Examiner:
         to_beat = shop.best.success_rate or 0.0
         return wins / games >= to_beat - (to_beat * (1 - to_beat) / games) ** 0.5
 
-    def challenge(self) -> Verdict | None:
+    def challenge(self, *, renews_patience: bool = True) -> Verdict | None:
         """Compare the policy with the best on the held-out games, unless it has not changed since."""
         shop, ledger = self._shop, self._shop.ledger
         if ledger.challenged_at == ledger.episode:
@@ -99,7 +110,7 @@ class Examiner:
         question = "Does the policy now beat the best on the held-out games?"
         asked = Question("held_out", question, asdict(verdict), "It does.", answer, verdict.replaces)
         shop.write_findings(Findings([asked]))
-        if verdict.replaces and verdict.wins > verdict.best_wins:
+        if renews_patience and verdict.replaces and verdict.wins > verdict.best_wins:
             ledger.evals_since_gain = 0
         if verdict.replaces:
             logger.info(

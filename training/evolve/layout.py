@@ -13,7 +13,7 @@ class RunFiles:
 
     @property
     def state(self) -> Path:
-        """All that a resume needs. It is written last, so it decides what counts as saved."""
+        """All that a resume needs. It alone decides what counts as saved."""
         return self.root / "state.pt"
 
     @property

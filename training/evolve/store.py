@@ -12,7 +12,7 @@ from typing import Any
 import orjson
 import torch
 
-from stages.errors import MissingData, WriteFailed
+from stages.errors import MissingData, SnakeLabError, WriteFailed
 from training.evolve.layout import JOURNALS, VERSION, RunFiles
 
 JSON_LINE = orjson.OPT_APPEND_NEWLINE | orjson.OPT_SERIALIZE_NUMPY
@@ -65,10 +65,12 @@ def _whole_lines_within(path: Path, length: int) -> int:
 class Store:
     def __init__(self, root: Path) -> None:
         self.files = RunFiles(root)
+        self._saved_lengths = dict.fromkeys(JOURNALS, 0)  # of the journals that are yet to be cut back
 
     def append(self, journal: str, records: Iterable[Mapping[str, Any]]) -> None:
         lines = b"".join(orjson.dumps({"version": VERSION, **one}, option=JSON_LINE) for one in records)
         path = self.files.journal(journal)
+        self._drop_unsaved()
         with writing(path), path.open("ab") as file:
             file.write(lines)
 
@@ -79,26 +81,45 @@ class Store:
         _replace(self.files.stats, orjson.dumps({"version": VERSION, **stats}, option=JSON_LINE))
 
     def write_state(self, state: Mapping[str, Any]) -> None:
+        self._drop_unsaved()
         paths = {name: self.files.journal(name) for name in JOURNALS}
         lengths = {name: path.stat().st_size if path.exists() else 0 for name, path in paths.items()}
         _replace(self.files.state, _serialized({"version": VERSION, "journals": lengths, **state}))
 
     def read_state(self) -> dict[str, Any] | None:
-        # With a best and no state, the state is lost, and beginning again would overwrite the best.
-        if not (self.files.state.exists() or self.files.policy("best").exists()):
+        if not (self.files.state.exists() or self._has_results()):
             return None
         state = read_tensors(self.files.state)
         if state.get("version") != VERSION:
             raise self.damaged()
         return state
 
-    def drop_unsaved(self, state: Mapping[str, Any] | None) -> None:
-        """Cut off what the journals gained after the last save, so that a resume repeats no line."""
-        for name in JOURNALS:
-            path, saved = self.files.journal(name), state["journals"][name] if state else 0
-            if path.exists():
+    def _has_results(self) -> bool:
+        """Before its first save, a run has no best and one eval. Beginning again must overwrite no more."""
+        metrics = self.files.journal("metrics")
+        evals = metrics.read_bytes().count(b"\n") if metrics.is_file() else 0
+        return evals > 1 or self.files.policy("best").exists()
+
+    def rewind_to(self, state: Mapping[str, Any]) -> None:
+        """The next write first cuts off what the journals gained after this save, so that no line repeats."""
+        self._saved_lengths = {name: int(state["journals"][name]) for name in JOURNALS}
+
+    def _drop_unsaved(self) -> None:
+        for name, saved in self._saved_lengths.items():
+            if (path := self.files.journal(name)).exists():
                 with writing(path):
                     os.truncate(path, _whole_lines_within(path, saved))
+        self._saved_lengths = {}
+
+    @contextmanager
+    def decoding(self) -> Iterator[None]:
+        """A state that lacks a part, or has one of another shape, is damaged."""
+        try:
+            yield
+        except SnakeLabError:
+            raise
+        except (LookupError, TypeError, ValueError, RuntimeError) as error:
+            raise self.damaged() from error
 
     def damaged(self) -> MissingData:
         cause = "it is missing, damaged or of another version"

@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable
+from contextlib import suppress
 from os import PathLike
 from typing import Any
 
@@ -11,6 +12,7 @@ from torch import nn
 
 from rollouts.game.boards import Boards
 from rollouts.game.terms import ACTIONS, Rewards
+from stages.errors import BadParameter
 from training.evolve.worlds.base import Floats, Positions, World
 from training.evolve.worlds.copied import CopiedWorld
 from training.evolve.worlds.snake import SnakePositions, SnakeWorld
@@ -102,8 +104,19 @@ class GymPolicy:
 
     def act(self, observations: list[Any]) -> list[int]:
         """The bare argmax for each observation."""
-        shares = _probabilities(self.network, self._world.encode(observations))
-        return (shares.argmax(axis=1) + self._world.first_action).tolist()
+        return self.choose(self._encode(observations)) if len(observations) else []
+
+    def choose(self, encoded: np.ndarray) -> list[int]:
+        return (_probabilities(self.network, encoded).argmax(axis=1) + self._world.first_action).tolist()
+
+    def _encode(self, observations: list[Any]) -> np.ndarray:
+        world = self._world
+        with suppress(TypeError, ValueError, LookupError, OverflowError):
+            encoded = world.encode(observations)
+            if world.states is None or all(one in world.env.observation_space for one in observations):
+                return encoded
+        message = f"`act` takes a list of observations of {world.name}: {world.env.observation_space}."
+        raise BadParameter("bad_parameter", message)
 
 
 class GymSubject(Subject):
@@ -131,8 +144,7 @@ class GymSubject(Subject):
     def greedy_actions(self, network: nn.Module) -> list[int] | None:
         if self._real.states is None:
             return None
-        best = _probabilities(network, np.arange(self._real.states)).argmax(axis=1)
-        return (best + self._real.first_action).tolist()
+        return self.policy(network).choose(np.arange(self._real.states))
 
 
 def _untrained(world: CopiedWorld) -> nn.Module:

@@ -2,11 +2,14 @@
 
 import copy
 import logging
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from os import PathLike
 from pathlib import Path
 from typing import Any, Literal
 
 import numpy as np
+from torch import nn
 
 from stages.errors import BadParameter
 from training.evolve.config import check_enabled
@@ -15,11 +18,10 @@ from training.evolve.episodes import EpisodeResult, run_wave
 from training.evolve.evals import Examiner
 from training.evolve.settings import LoopSettings
 from training.evolve.store import Store
-from training.evolve.subjects import GymSubject, SnakeSubject, Subject
+from training.evolve.terms import Terms, check_seed
 from training.evolve.workshop import Workshop
 from training.evolve.worlds.base import Positions
 from training.evolve.worlds.copied import Env
-from training.evolve.worlds.opening import open_environment
 from training.evolve.worlds.success import SuccessTest
 from training.learners.contracts import Monitor, Unwatched
 from training.learners.progress import Stopped
@@ -34,7 +36,8 @@ Ending = Literal["max_episodes", "solved", "stop"]
 class AgentTrainer:
     """Trains a Snake checkpoint (`policy`) or a new policy for a Gymnasium environment (`env`).
 
-    Everything is kept in the folder `storage`. If that holds a saved run, the trainer goes on with it.
+    Everything is kept in the folder `storage`. If that holds a saved run, the trainer goes on with it,
+    and takes from it whatever is not given here. Nothing is written until it trains or saves.
     """
 
     def __init__(
@@ -44,29 +47,35 @@ class AgentTrainer:
         policy: str | PathLike[str] | None = None,
         env: str | Env | None = None,
         settings: LoopSettings | None = None,
-        seed: int = 0,
+        seed: int | None = None,
         success: SuccessTest | None = None,
     ) -> None:
-        self.settings = settings or LoopSettings()
-        check_enabled(self.settings)
+        check_seed(seed, "seed")
         self._store = Store(Path(storage))
-        subject = _open_subject(policy, env, self.settings, seed, success)
-        self._shop = Workshop(subject, self.settings, seed, self._store)
+        self._terms, state = Terms(policy, env, settings, seed, success), self._store.read_state()
+        if state and "terms" in state:
+            with self._store.decoding():
+                self._terms = self._terms.completed_by(state["terms"], self._store.files)
+        self.settings = self._terms.settings_or_default
+        check_enabled(self.settings)
+        subject = self._terms.open_subject()
+        self._shop = Workshop(subject, self.settings, self._terms.seed_or_default, self._store)
         self._examiner = Examiner(self._shop)
         self._curves = Curves(self._store.files.tensorboard)
-        self._resume()
+        if state:
+            self._resume(state)
 
-    def _resume(self) -> None:
-        state, name = self._store.read_state(), self._shop.world.name
-        if state and state.get("world") != name:
-            message = f"{self._store.files.root} holds a run on {state.get('world')}, not on {name}."
+    def _resume(self, state: dict[str, Any]) -> None:
+        shop, holds = self._shop, f"{self._store.files.root} holds a run"
+        if state.get("world") != shop.world.name:
+            raise BadParameter("bad_storage", f"{holds} on {state.get('world')}, not on {shop.world.name}.")
+        with self._store.decoding():
+            shop.restore(state)
+            self._examiner.restore(state.get("reference"))
+            self._store.rewind_to(state)
+        if (games := len(shop.best.scores)) not in (0, shop.effort.held_out_games):
+            message = f"{holds} whose best was scored on {games} games: effort.held_out_games cannot change."
             raise BadParameter("bad_storage", message)
-        try:
-            if state:
-                self._shop.restore(state)
-            self._store.drop_unsaved(state)
-        except (LookupError, TypeError, ValueError, RuntimeError) as error:
-            raise self._store.damaged() from error
 
     @property
     def episode(self) -> int:
@@ -74,8 +83,7 @@ class AgentTrainer:
 
     def train_episode(self, task: int | None = None) -> EpisodeResult:
         """Play, question and learn from one episode. A `task` is its seed; else the answers choose."""
-        if task is not None and not (isinstance(task, int | np.integer) and 0 <= task < 2**63):
-            raise BadParameter("bad_seed", f"A task is a seed, a whole number from 0, not {task!r}.")
+        check_seed(task, "task")
         self._begin()
         if task is None:
             return self._wave(*self._shop.hard.starts(1, self._shop.random))[0]
@@ -83,31 +91,36 @@ class AgentTrainer:
 
     def train(self, monitor: Monitor | None = None) -> Ending:
         """Train until the last episode, until nothing is left to cure, or until the monitor says stop."""
-        self._shop.monitor = monitor or Unwatched()
-        try:
+        with self._watched_then_saved(monitor):
             self._begin()
-            while (ending := self._ending()) is None:
+            while self._ending() is None:
                 self._shop.monitor.report("collecting", self.episode, self.settings.training.max_episodes)
                 self._wave(*self._shop.hard.starts(self._wave_size(), self._shop.random))
-        except Stopped:
-            ending = "stop"
-        finally:
-            self._shop.monitor = Unwatched()
-        self.save()
-        return ending
+        return self._ending() or "stop"
 
     def conclude(self, monitor: Monitor | None = None) -> None:
         """Give the policy a last comparison with the best, and score the best on unseen games."""
+        with self._watched_then_saved(monitor):
+            self._examiner.score_the_start()
+            self._examiner.challenge(renews_patience=self._ending() is None)
+            self._examiner.score_the_best()
+        if not self._concluded:
+            logger.info("The last comparison was skipped.")
+
+    @contextmanager
+    def _watched_then_saved(self, monitor: Monitor | None) -> Iterator[None]:
         self._shop.monitor = monitor or Unwatched()
         try:
-            self._examiner.score_the_start()
-            self._examiner.challenge()
-            self._examiner.score_the_best()
-        except Stopped:
-            logger.info("The last comparison was skipped.")
+            with suppress(Stopped):
+                yield
         finally:
             self._shop.monitor = Unwatched()
         self.save()
+
+    @property
+    def _concluded(self) -> bool:
+        ledger = self._shop.ledger
+        return (ledger.challenged_at, ledger.reported_best) == (ledger.episode, self._shop.best.episode)
 
     def get_stats(self) -> dict[str, Any]:
         """`success_rate` is the bare policy's, in the last eval."""
@@ -116,7 +129,7 @@ class AgentTrainer:
         return {
             "world": self._shop.world.name,
             "episodes": ledger.episode,
-            "ended_by": self._ending() if reported is not None else None,
+            "ended_by": self._ending() if self._concluded else None,
             "avg_reward": ledger.avg_reward,
             "reward_parts": ledger.reward_parts,
             "success_rate": ledger.last_eval.get("success_rate"),
@@ -133,19 +146,24 @@ class AgentTrainer:
 
     def get_policy(self, which: Literal["best", "latest"] = "best") -> Any:
         """A copy of the policy, whose `act` takes a list of Snake states or of observations."""
-        network = self._shop.best.network if which == "best" else self._shop.optimizer.target
-        return self._shop.subject.policy(copy.deepcopy(network))
+        networks = self._networks()
+        if which not in networks:
+            raise BadParameter("bad_parameter", f"A policy is `best` or `latest`, not {which!r}.")
+        return self._shop.subject.policy(copy.deepcopy(networks[which]))
+
+    def _networks(self) -> dict[str, nn.Module]:
+        return {"latest": self._shop.optimizer.target, "best": self._shop.best.network}
 
     def greedy_actions(self) -> list[int] | None:
         """The best policy's action in each state, where observations are discrete."""
         return self._shop.subject.greedy_actions(self._shop.best.network)
 
     def save(self) -> None:
-        shop = self._shop
+        own = {"terms": self._terms.snapshot(), "reference": self._examiner.snapshot()}
         # The state goes first: it holds both policies, so no later failure can lose either.
-        self._store.write_state(shop.snapshot())
-        self._store.write_policy("latest", shop.subject.describe(shop.optimizer.target))
-        self._store.write_policy("best", shop.subject.describe(shop.best.network))
+        self._store.write_state(self._shop.snapshot() | own)
+        for which, network in self._networks().items():
+            self._store.write_policy(which, self._shop.subject.describe(network))
         self._store.write_stats(self.get_stats())
 
     def _begin(self) -> None:
@@ -176,24 +194,16 @@ class AgentTrainer:
             self._evaluate()
         if self.episode % training.save_interval == 0:
             self.save()
+            self._log_progress()
         return results
+
+    def _log_progress(self) -> None:
+        ledger = self._shop.ledger
+        figures = ledger.episode, ledger.avg_reward, 100 * ledger.last_eval["success_rate"]
+        logger.info("Episode %d: average reward %.2f; the last eval succeeded in %.0f%%.", *figures)
 
     def _evaluate(self) -> None:
         self._shop.ledger.last_eval = metrics = self._examiner.evaluate()
         self._store.append("metrics", [metrics])
         self._curves.add(metrics)
         self._store.write_stats(self.get_stats())
-
-
-def _open_subject(
-    policy: str | PathLike[str] | None,
-    env: str | Env | None,
-    settings: LoopSettings,
-    seed: int,
-    success: SuccessTest | None,
-) -> Subject:
-    if policy is not None and env is None:
-        return SnakeSubject(policy)
-    if env is not None and policy is None:
-        return GymSubject(open_environment(env, settings.environment, success), seed)
-    raise BadParameter("bad_parameter", "Give either a Snake checkpoint or a Gymnasium environment.")

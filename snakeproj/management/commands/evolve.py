@@ -55,7 +55,7 @@ class Command(base.Command):
         if stats is None:
             raise StateConflict("not_running", f"{launch.folder} was stopped before it began.")
         result = _result(launch.folder, stats)
-        self.report(options, result, _sentence(result), _table(result))
+        self.report(options, result, _sentence(result), _table(launch.folder, result))
 
 
 def _launch(options: dict[str, Any]) -> LoopLaunch:
@@ -118,14 +118,15 @@ def _sentence(result: Document) -> str:
     return f"RL Loop run {result['run']} on {result['world']}, at episode {result['episodes']}, is {ending}."
 
 
-def _table(result: Document) -> Table:
+def _table(folder: LoopFolder, result: Document) -> Table:
     before, after = (base.percent(result.get(name)) for name in ("success_rate_before", "success_rate"))
     origin = f"from episode {result['best_episode']}" if result["best_episode"] else "still the start"
     table = Table.grid(padding=(0, 2))
     table.add_row("Success", f"{before} before, {after} after, on {result['games']:,} unseen games")
-    table.add_row("Best", f"{result['policy']}, {origin}")
+    best = "policies/best.pt" if folder.gymnasium_id() else result["policy"]
+    table.add_row("Best", f"{best}, {origin}")
     table.add_row(
         "Answered", f"{result['questions']:,} questions, with {result['attributions']:,} attributions"
     )
-    table.add_row("Files", str(Path(result["checkpoint"]).parents[1]))
+    table.add_row("Files", str(folder.root))
     return table

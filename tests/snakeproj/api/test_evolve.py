@@ -77,6 +77,15 @@ def test_a_stopped_run_resumes_and_its_old_launch_does_nothing(api):
     assert succeed("evolve --resume 1 --json").document["episodes"] == 4
 
 
+def test_a_run_whose_last_comparison_is_skipped_is_called_paused_and_resumes_to_make_it(api):
+    api.post("evolve", env="CliffWalking", config=TINY.replace("held_out_games: 2", "held_out_games: 8"))
+    hurry = threading.Event()
+    hurry.set()
+    stats = run_loop(slot.queued(), Signals(hurry=hurry))
+    assert (stats["episodes"], stats["ended_by"], api.get("evolve/1")["status"]) == (4, "stop", "paused")
+    assert succeed("evolve --resume 1 --json").document["ended_by"] == "max_episodes"
+
+
 def test_a_run_whose_process_is_gone_says_so_and_frees_the_slot(api):
     api.post("evolve", env="Taxi")
     repair_interrupted()
@@ -111,6 +120,7 @@ def test_the_command_reports_both_rates_and_an_action_for_each_state(tmp_path):
     result = succeed("evolve --env CliffWalking --json --config", tmp_path / "loop.yaml").document
     assert (result["success_rate_before"], len(result["greedy_actions"])) == (0.0, 48)
     assert 0 <= result["success_rate"] <= 1
+    assert "trained on CliffWalking, so it has no Snake policy" in run("evaluate evolve/1/best").refusal
 
 
 @pytest.mark.parametrize(

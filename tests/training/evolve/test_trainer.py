@@ -8,6 +8,7 @@ import pytest
 from tensorboard.backend.event_processing.event_accumulator import EventAccumulator
 
 from stages.errors import BadParameter, MissingData
+from tests.support.folders import contents
 from tests.training.evolve.environments import ADVANCE, Corridor, FlatCorridor, settings_with
 from tests.training.evolve.games import save_untrained
 from training import load_policy
@@ -81,6 +82,7 @@ def test_a_resume_after_a_crash_repeats_no_line_and_no_point(tmp_path):
     assert episodes == [f"episode-{number}" for number in range(1, 21)]
     events = EventAccumulator(str(tmp_path / "tensorboard")).Reload()
     assert [point.step for point in events.Scalars("Success/rate")] == list(range(0, 21, 2))
+    assert [point.step for point in events.Scalars("Policy/stability")] == list(range(2, 21, 2))
     wanted = {"Reward/avg", "Success/rate", "Exploration/epsilon", "Policy/stability", "Reward/safety"}
     assert wanted <= set(events.Tags()["scalars"])
 
@@ -107,6 +109,73 @@ def test_a_damaged_or_foreign_save_is_refused_and_left_alone(tmp_path):
     assert journal(tmp_path, "questions")
 
 
+def test_lines_that_no_saved_run_accounts_for_are_never_cut_off(tmp_path):
+    (tmp_path / "metrics.jsonl").write_text('{"episode": 1}\n{"episode": 2}\n')
+    with pytest.raises(MissingData, match=r"state\.pt"):
+        trainer_in(tmp_path)
+    assert len(journal(tmp_path, "metrics")) == 2
+
+
+def test_a_saved_run_opens_by_its_folder_alone_and_looking_changes_nothing(tmp_path):
+    settings = settings_with(SHORT | {"environment.max_steps": 5, "environment.forbidden_actions": [0]})
+    first = AgentTrainer(tmp_path, env="CliffWalking", settings=settings, seed=3)
+    first.train_episode()
+    before = contents(tmp_path)
+    second = AgentTrainer(tmp_path)
+    assert (second.settings, second.get_stats()["world"]) == (settings, "CliffWalking")
+    assert contents(tmp_path) == before
+    assert second.get_policy().act(list(range(48))) == first.greedy_actions()
+
+
+def test_a_resume_may_not_change_the_games_that_the_best_was_scored_on(tmp_path):
+    trainer_in(tmp_path).train_episode()
+    with pytest.raises(BadParameter, match="the seed 0, not 1"):
+        AgentTrainer(tmp_path, env=Corridor(), seed=1)
+    with pytest.raises(BadParameter, match="held_out_games cannot change"):
+        trainer_in(tmp_path, {"effort.held_out_games": 5})
+
+
+def test_a_solved_run_stays_finished_when_its_last_comparison_gains_wins(tmp_path):
+    changes = {"training.patience": 3, "effort.target_success": 0, "effort.eval_games": 1}
+    changes |= {"training.max_episodes": 400, "learning.target_rate": 1, "attribution.sample_size": 4}
+    trainer = trainer_in(tmp_path, changes)
+    assert trainer.train() == "solved"
+    trainer.conclude()
+    stats = trainer.get_stats()
+    assert stats["unseen_rate"] > stats["unseen_rate_before"]
+    assert stats["ended_by"] == "solved"
+
+
+def test_a_resumed_run_is_not_finished_before_its_last_comparison(tmp_path):
+    trainer = trainer_in(tmp_path, {"effort.eval_games": 1, "training.max_episodes": 2})
+    trainer.conclude()
+    trainer.train()
+    assert trainer.get_stats()["ended_by"] is None
+    trainer.conclude()
+    assert trainer.get_stats()["ended_by"] == "max_episodes"
+
+
+def test_each_save_logs_the_average_reward(tmp_path, caplog):
+    trainer = trainer_in(tmp_path)
+    with caplog.at_level("INFO", "training"):
+        trainer.train()
+    assert f"Episode 20: average reward {trainer.get_stats()['avg_reward']:.2f}" in caplog.text
+
+
+@pytest.mark.parametrize(
+    "misuse",
+    [
+        lambda folder: AgentTrainer(folder, env=Corridor(), seed=-1),
+        lambda folder: trainer_in(folder).get_policy("newest"),
+        lambda folder: trainer_in(folder).get_policy().act([4]),
+        lambda folder: trainer_in(folder, env=FlatCorridor()).get_policy().act([[1, 0]]),
+    ],
+)
+def test_a_bad_argument_is_refused(tmp_path, misuse):
+    with pytest.raises(BadParameter):
+        misuse(tmp_path)
+
+
 def test_a_resume_drops_a_line_that_a_power_cut_tore(tmp_path):
     trainer_in(tmp_path).train()
     path, lines = tmp_path / "questions.jsonl", journal(tmp_path, "questions")
@@ -117,7 +186,7 @@ def test_a_resume_drops_a_line_that_a_power_cut_tore(tmp_path):
 
 @pytest.mark.parametrize("task", [-1, 1.5, "easy"])
 def test_a_task_that_is_no_seed_is_refused(tmp_path, task):
-    with pytest.raises(BadParameter, match="A task is a seed"):
+    with pytest.raises(BadParameter, match="A task is a whole number"):
         trainer_in(tmp_path).train_episode(task)
 
 
@@ -183,4 +252,5 @@ def test_a_snake_result_is_a_checkpoint_like_any_other(tmp_path, network):
     trainer.train()
     before, after = (load_policy(path) for path in (start, tmp_path / "run" / "policies" / "latest.pt"))
     assert after.size == 4
+    assert AgentTrainer(tmp_path / "run").get_stats() == trainer.get_stats()
     assert not before.network.policy_head.weight.equal(after.network.policy_head.weight)

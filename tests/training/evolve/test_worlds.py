@@ -10,7 +10,7 @@ from tests.training.evolve import environments
 from tests.training.evolve.environments import GAMBLE, Corridor
 from training.evolve.curiosity import Curiosity
 from training.evolve.playing import Arena
-from training.evolve.selectors import EpsilonGreedy, Turn
+from training.evolve.selectors import EpsilonGreedy, Turn, filtered
 from training.evolve.settings import Environment
 from training.evolve.worlds.opening import open_environment
 from training.evolve.worlds.snake import SnakePositions, SnakeWorld
@@ -127,6 +127,13 @@ def test_a_random_move_is_never_a_forbidden_or_a_masked_one():
     masks = [world.referee.env.action_mask(state) for state in positions.observe()]
     assert all(mask[action] for mask, action in zip(masks, actions, strict=True))
     assert {1, 2, 3} <= set(actions) <= {1, 2, 3, 4}
+
+
+def test_a_forbidden_action_stays_out_where_the_mask_leaves_no_other():
+    table = world_of("Taxi", forbidden_actions=(0, 1, 2, 3))
+    for world in (table, table.referee):
+        safe = filtered(world.start(np.arange(20)))
+        assert safe.any(axis=1).all() and not safe[:, :4].any()
 
 
 def test_curiosity_turns_an_undecided_policy_to_the_move_it_has_not_tried():

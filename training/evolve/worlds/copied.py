@@ -84,6 +84,12 @@ class CopiedWorld(World):
         one.history.append(action)
         return Ending(observation, float(reward), bool(terminated), bool(truncated), info)
 
+    def let_through(self, masks: list[Any]) -> Flags:
+        """Where a mask leaves only forbidden actions, the mask gives way."""
+        rows = [mask if self.use_mask and mask is not None else self.permitted for mask in masks]
+        allowed = np.array(rows, bool) & self.permitted
+        return np.where(allowed.any(axis=1, keepdims=True), allowed, self.permitted)
+
     def encode(self, observations: list[Any]) -> NDArray[Any]:
         space = self.env.observation_space
         if isinstance(space, Discrete):
@@ -135,9 +141,7 @@ class Copies(Positions):
         return self.world.encode([one.observation for one in self.members])
 
     def allowed(self) -> Flags:
-        permitted, use_mask = self.world.permitted, self.world.use_mask
-        masks = [one.mask if use_mask and one.mask is not None else permitted for one in self.members]
-        return np.array(masks, bool) & permitted
+        return self.world.let_through([one.mask for one in self.members])
 
     def keys(self) -> Ints:
         return self.world.keys_of(self.observe())

@@ -110,4 +110,5 @@ def _step_alike(world: CopiedWorld, twins: list[Copy], action: int) -> bool:
 
 
 def _unsuitable(name: str, cause: str) -> BadParameter:
-    return BadParameter("unsuitable_environment", f"The RL Loop cannot use {name}: {cause}.")
+    full_stop = "" if cause.endswith("?") else "."
+    return BadParameter("unsuitable_environment", f"The RL Loop cannot use {name}: {cause}{full_stop}")

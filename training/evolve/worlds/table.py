@@ -37,9 +37,8 @@ class TableWorld(World):
         self.entries["bound"] = np.inf
         for state, action in np.ndindex(self.entries.shape[:2]):
             self._enter(self.entries[state, action], env.P[state][action])
-        masked = real.use_mask and isinstance(env, TaxiEnv)
-        masks = [env.action_mask(state) if masked else real.permitted for state in range(len(env.P))]
-        self.allowed = np.array(masks, bool) & real.permitted
+        masks = [env.action_mask(state) if isinstance(env, TaxiEnv) else None for state in range(len(env.P))]
+        self.allowed = real.let_through(masks)
 
     def _enter(self, entries: np.ndarray, outcomes: list[tuple[float, int, float, bool]]) -> None:
         bounds = [*np.cumsum([outcome[0] for outcome in outcomes])[:-1], np.inf]

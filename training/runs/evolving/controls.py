@@ -39,10 +39,10 @@ def start(plan: Plan, dispatch: Dispatch | None = None) -> LoopLaunch:
 def resume(number: int, dispatch: Dispatch | None = None) -> LoopLaunch:
     folder = find_folder(number)
     with slot.kept_idle():
-        read_plan(folder)
+        plan = read_plan(folder)
         if status.probe(folder).status == "finished":
-            message = f"{folder} has finished. To go further, start a new run from its result."
-            raise StateConflict("run_finished", message)
+            advice = "" if plan.env else f" To go further, start a new run from evolve/{number}/best."
+            raise StateConflict("run_finished", f"{folder} has finished.{advice}")
         launch = _queue(folder)
     return _hand_over(launch, dispatch, undo=lambda folder: mark_ended(folder, Runtime(), None))
 

@@ -113,7 +113,7 @@ def _evolve(launch: LoopLaunch, monitor: RunMonitor, signals: Signals) -> Docume
     if trainer.episode or ending != "stop":
         monitor.report("evaluating", trainer.episode, plan.settings.training.max_episodes)
         trainer.conclude(_Concluding(launch, signals.hurry))
-    log.info("%s %s at episode %d.", folder, "paused" if ending == "stop" else "finished", trainer.episode)
     stats = trainer.get_stats() | {"greedy_actions": trainer.greedy_actions(), "seed": plan.seed}
-    out_of_time = ending == "stop" and monitor.progress.ending == "minutes"
-    return stats | {"ended_by": "minutes" if out_of_time else ending}
+    log.info("%s %s at episode %d.", folder, "finished" if stats["ended_by"] else "paused", trainer.episode)
+    paused_by = "minutes" if monitor.progress.ending == "minutes" else "stop"
+    return stats | {"ended_by": stats["ended_by"] or paused_by}

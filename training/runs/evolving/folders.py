@@ -1,6 +1,7 @@
 """Where the runs of the RL Loop lie."""
 
 import re
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -31,6 +32,12 @@ class LoopFolder(TrainingFolder):
     def runtime(self) -> Path:
         return run_dir() / f"evolve-{self.number}-runtime.json"
 
+    def gymnasium_id(self) -> str | None:
+        """None for Snake, and where the run's record is lost."""
+        with suppress(MissingData):
+            return files.read_json(self.run, {"env": str | None}).get("env")
+        return None
+
 
 RunFolder = PhaseFolder | LoopFolder
 
@@ -53,7 +60,10 @@ def evolved_policy(name: str) -> Path | None:
     match = POLICY_NAME.fullmatch(name)
     if match is None:
         return None
-    path = find_folder(int(match[1])).files.policy(match[2])
+    folder = find_folder(int(match[1]))
+    if env := folder.gymnasium_id():
+        raise MissingData("no_checkpoint", f"{folder} trained on {env}, so it has no Snake policy.")
+    path = folder.files.policy(match[2])
     if not path.is_file():
         raise files.missing(path)
     return path

@@ -1,0 +1,67 @@
+"""What a trainer is asked to work on. A saved run supplies whatever the caller leaves out."""
+
+from dataclasses import dataclass, replace
+from os import PathLike, fspath
+from typing import Any
+
+import numpy as np
+
+from stages.errors import BadParameter
+from training import pretrained
+from training.evolve.config import flatten, unflatten
+from training.evolve.layout import RunFiles
+from training.evolve.settings import LoopSettings
+from training.evolve.subjects import GymSubject, SnakeSubject, Subject
+from training.evolve.worlds.copied import Env
+from training.evolve.worlds.opening import open_environment
+from training.evolve.worlds.success import SuccessTest
+
+
+def check_seed(seed: Any, name: str) -> None:
+    if seed is not None and not (isinstance(seed, int | np.integer) and 0 <= seed < 2**63):
+        raise BadParameter("bad_seed", f"A {name} is a whole number from 0, not {seed!r}.")
+
+
+@dataclass(frozen=True)
+class Terms:
+    policy: str | PathLike[str] | None
+    env: str | Env | None
+    settings: LoopSettings | None
+    seed: int | None
+    success: SuccessTest | None
+
+    def completed_by(self, saved: dict[str, Any], files: RunFiles) -> "Terms":
+        """`saved` is an earlier `snapshot`."""
+        if self.seed not in (None, saved["seed"]):  # it picks the games that the best was scored on
+            message = f"{files.root} holds a run with the seed {saved['seed']}, not {self.seed}."
+            raise BadParameter("bad_storage", message)
+        settings = self.settings or unflatten(saved["settings"], str(files.state))
+        terms = replace(self, settings=settings, seed=saved["seed"])
+        if self.policy is not None or self.env is not None:
+            return terms
+        return replace(terms, policy=files.policy("best") if saved["snake"] else None, env=saved["env"])
+
+    def snapshot(self) -> dict[str, Any]:
+        by_name = isinstance(self.env, str) and self.success is None  # code cannot be stored
+        return {
+            "snake": self.policy is not None,
+            "env": self.env if by_name else None,
+            "settings": flatten(self.settings_or_default),
+            "seed": self.seed_or_default,
+        }
+
+    @property
+    def settings_or_default(self) -> LoopSettings:
+        return self.settings or LoopSettings()
+
+    @property
+    def seed_or_default(self) -> int:
+        return int(self.seed or 0)
+
+    def open_subject(self) -> Subject:
+        if self.policy is not None and self.env is None:
+            return SnakeSubject(pretrained.checkpoint_or_path(fspath(self.policy)))
+        if self.env is not None and self.policy is None:
+            world = open_environment(self.env, self.settings_or_default.environment, self.success)
+            return GymSubject(world, self.seed_or_default)
+        raise BadParameter("bad_parameter", "Give either a Snake checkpoint or a Gymnasium environment.")
