@@ -2,6 +2,8 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -26,34 +28,51 @@ class Outcomes:
     recorded: list[PlayedGame]
 
 
+class Stretch(NamedTuple):
+    """Some steps of each game. What lies beyond a game's end means nothing."""
+
+    actions: NDArray[np.integer]  # (games, steps)
+    foods: NDArray[np.int32]  # (games, steps), as each step left it
+    probabilities: Any  # (games, steps, 3), or None if the player has none
+    rewards: NDArray[np.float64]  # (games,), summed
+
+    @classmethod
+    def blank(cls, games: int, steps: int) -> "Stretch":
+        actions, foods = np.zeros((games, steps), np.uint8), np.zeros((games, steps), np.int32)
+        return cls(actions, foods, np.zeros((games, steps, 3), np.float32), np.zeros(games))
+
+
 class _Tape:
-    """What happened at each step of the recorded games. Rows are steps, columns are games."""
+    """What happened at each step of the recorded games. Rows are games, columns are steps."""
 
     def __init__(self, games: int) -> None:
-        self.actions = np.zeros((1024, games), np.uint8)
-        self.foods = np.zeros((1024, games), np.int32)  # as each step left it
-        self.probabilities = np.zeros((1024, games, 3), np.float32)
+        self.actions, self.foods, self.probabilities, _ = Stretch.blank(games, 1024)
         self.has_probabilities = False
 
-    def write(
-        self, step: int, games: NDArray[np.int64], decision: Decision, foods: NDArray[np.int32]
-    ) -> None:
-        if step == len(self.actions):
-            self.actions = np.concatenate([self.actions] * 2)
-            self.foods = np.concatenate([self.foods] * 2)
-            self.probabilities = np.concatenate([self.probabilities] * 2)
-        actions, probabilities = decision
+    def write(self, steps: slice, games: NDArray[np.int64], stretch: Stretch) -> None:
+        while steps.stop > self.actions.shape[1]:
+            self.actions = np.hstack([self.actions] * 2)
+            self.foods = np.hstack([self.foods] * 2)
+            self.probabilities = np.hstack([self.probabilities] * 2)
         # A slice is several times quicker, and until one of the games ends it says the same.
-        columns = slice(None) if len(games) == self.actions.shape[1] else games
-        self.actions[step, columns] = actions[: len(games)]
-        self.foods[step, columns] = foods[: len(games)]
-        if probabilities is not None:
-            self.probabilities[step, columns] = probabilities[: len(games)]
+        rows = slice(None) if len(games) == len(self.actions) else games
+        self.actions[rows, steps] = stretch.actions[: len(games)]
+        self.foods[rows, steps] = stretch.foods[: len(games)]
+        if stretch.probabilities is not None:
+            self.probabilities[rows, steps] = stretch.probabilities[: len(games)]
             self.has_probabilities = True
 
 
+def one_step(decide: Callable[[Boards], Decision], boards: Boards) -> Stretch:
+    actions, shares = decide(boards)
+    rewards = boards.step(actions)
+    return Stretch(
+        actions[:, None], boards.games["food"][:, None], None if shares is None else shares[:, None], rewards
+    )
+
+
 class Match:
-    """A batch of games played to their ends, a step at a time so that the caller can watch and stop."""
+    """A batch of games played to their ends, a little at a time so that the caller can watch and stop."""
 
     def __init__(self, rules: Rules, seeds: Sequence[int] | NDArray[np.int64], record: int = 0) -> None:
         self._seeds = seeds
@@ -76,11 +95,16 @@ class Match:
         return total - cells * len(self._live) + int(self._live.games["length"].sum()), total
 
     def advance(self, decide: Callable[[Boards], Decision]) -> None:
-        decision = decide(self._live)
-        self._rewards[self._numbers] += self._live.step(decision[0])
+        self.play_on(partial(one_step, decide))
+
+    def play_on(self, play: Callable[[Boards], Stretch]) -> None:
+        """Let `play` step the unfinished games as far as it likes."""
+        stretch = play(self._live)
+        self._rewards[self._numbers] += stretch.rewards
+        steps = slice(self.steps, self.steps + stretch.actions.shape[1])
         if taped := self._numbers.searchsorted(len(self._starts)):
-            self._tape.write(self.steps, self._numbers[:taped], decision, self._live.games["food"])
-        self.steps += 1
+            self._tape.write(steps, self._numbers[:taped], stretch)
+        self.steps = steps.stop
         finished = self._live.finished
         if finished.any():
             self._results[self._numbers[finished]] = self._live.games[finished]
@@ -96,7 +120,7 @@ class Match:
     def _recorded(self, number: int) -> PlayedGame:
         start, result, tape = self._starts[number], self._results[number], self._tape
         steps = result["steps"]
-        shown = np.concatenate([[start["food"]], tape.foods[:steps, number]])
+        shown = np.concatenate([[start["food"]], tape.foods[number, :steps]])
         # A new food is never where the last one was: the head is there.
         foods = shown[(np.diff(shown, prepend=NOWHERE) != 0) & (shown != NOWHERE)]
         return PlayedGame(
@@ -104,9 +128,9 @@ class Match:
             seed=int(self._seeds[number]),
             start=self._live.points([start["head"], start["tail"]]),
             start_direction=int(start["direction"]),
-            actions=tape.actions[:steps, number].copy(),
+            actions=tape.actions[number, :steps].copy(),
             foods=self._live.points(foods),
-            probabilities=tape.probabilities[:steps, number].copy() if tape.has_probabilities else None,
+            probabilities=tape.probabilities[number, :steps].copy() if tape.has_probabilities else None,
             end_reason=END_REASONS[int(result["ending"])],
             length=int(result["length"]),
             reward_total=float(self._rewards[number]),

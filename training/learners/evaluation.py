@@ -22,11 +22,12 @@ def play_games(
     policy: Policy, rules: Rules, seeds: Sequence[int], *, record: int = 0, monitor: Monitor = UNWATCHED
 ) -> Outcomes:
     """Play a game from each seed to its end, and record the first `record` of them."""
-    match = Match(rules, seeds, record)
+    match, player, next_report = Match(rules, seeds, record), policy.player(), 0
     while not match.over:
-        if match.steps % STEPS_BETWEEN_REPORTS == 0:
+        if match.steps >= next_report:
             monitor.report("evaluating", *match.progress())
-        match.advance(policy.decide)
+            next_report = match.steps + STEPS_BETWEEN_REPORTS
+        match.play_on(player)
     monitor.report("evaluating", *match.progress())
     return match.outcomes()
 

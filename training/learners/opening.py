@@ -14,6 +14,7 @@ from training.learners.contracts import RunSpec, Unwatched
 from training.learners.ppo.learner import PpoLearner
 from training.learners.teacher_games import play_teacher_games, staggered_starts
 from training.policies.checkpoints import Checkpoint, read_checkpoint
+from training.policies.compiled_player import compiled_player
 from training.policies.devices import choose_device, make_repeatable
 from training.policies.networks.base import Network
 from training.policies.networks.registry import ARCHITECTURES
@@ -50,6 +51,8 @@ def _compile_the_game(learner: NetworkLearner) -> None:
     games = play_teacher_games(learner.teacher, rules, 1, spare_random, Unwatched())
     boards = staggered_starts(games, 1, spare_random)
     learner.network.architecture.view.observe(boards)
+    if player := compiled_player(learner.network):
+        player(boards.take(np.arange(1)))
     if learner.spec.phase == "ppo" and learner.spec.settings.ppo.guided:
         survey(boards, learner.teacher)
 

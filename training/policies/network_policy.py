@@ -1,11 +1,14 @@
 """A network as a player: its bare argmax."""
 
+from collections.abc import Callable
+
 import numpy as np
 import torch
 
 from rollouts.game.boards import Boards
-from rollouts.game.playing import Decision
+from rollouts.game.playing import Decision, Stretch
 from rollouts.game.terms import Rewards
+from training.policies.compiled_player import compiled_player
 from training.policies.devices import micro_batch_for
 from training.policies.networks.base import Network
 from training.policies.policy import Policy
@@ -38,3 +41,6 @@ class NetworkPolicy(Policy):
     def decide(self, boards: Boards) -> Decision:
         logits = self.logits(boards)
         return logits.numpy().argmax(axis=1), logits.softmax(dim=1).numpy()
+
+    def player(self) -> Callable[[Boards], Stretch]:
+        return compiled_player(self.network) or super().player()

@@ -1,10 +1,11 @@
 """A player of Snake, whether a network or a teacher."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from functools import partial
 
 from rollouts.game.boards import Boards
-from rollouts.game.playing import Decision
+from rollouts.game.playing import Decision, Stretch, one_step
 from rollouts.game.positions import State, boards_from_states, size_of
 from rollouts.game.teachers.registry import teacher_for
 from rollouts.game.terms import ACTIONS, Rewards, Rules, auto_step_cap
@@ -18,6 +19,10 @@ class Policy(ABC):
     @abstractmethod
     def decide(self, boards: Boards) -> Decision:
         """The move in each game, with no mask, search or fallback."""
+
+    def player(self) -> Callable[[Boards], Stretch]:
+        """What plays a match by this policy as it is now."""
+        return partial(one_step, self.decide)
 
     def whole_game_rules(self, size: int) -> Rules:
         return Rules(size, auto_step_cap(size), starving=True, rewards=self.rewards)

@@ -87,21 +87,24 @@ def draw_bearings(game: Game, size: int, features: Observations) -> None:
 
 
 @compiled
+def draw_game(game: Game, cells: Cells, size: int, features: Observations) -> None:
+    for slot in range(HEAD_CORNER, FEATURES):
+        features[slot] = 0.0
+    draw_cells(game, cells, size, CELL_REACH, features[NEAR_CELLS:])
+    draw_blocks(game, cells, size, game.head, HEAD_REACH, features[HEAD_BLOCKS:])
+    draw_rays(game, cells, size, game.head, features[HEAD_RAYS:])
+    draw_facts(game, size, features)
+    if game.food != NOWHERE:
+        draw_blocks(game, cells, size, game.food, FOOD_REACH, features[FOOD_BLOCKS:])
+        draw_rays(game, cells, size, game.food, features[FOOD_RAYS:])
+        features[FOOD_CORNER + corner_of(game.direction, size, game.food)] = 1.0
+        draw_bearings(game, size, features)
+
+
+@compiled
 def draw_all(games: Games, entered_at: Cells, size: int, observations: Observations) -> None:
     for index in range(len(games)):
-        game: Game = games[index]
-        cells, features = entered_at[index], observations[index]
-        for slot in range(HEAD_CORNER, FEATURES):
-            features[slot] = 0.0
-        draw_cells(game, cells, size, CELL_REACH, features[NEAR_CELLS:])
-        draw_blocks(game, cells, size, game.head, HEAD_REACH, features[HEAD_BLOCKS:])
-        draw_rays(game, cells, size, game.head, features[HEAD_RAYS:])
-        draw_facts(game, size, features)
-        if game.food != NOWHERE:
-            draw_blocks(game, cells, size, game.food, FOOD_REACH, features[FOOD_BLOCKS:])
-            draw_rays(game, cells, size, game.food, features[FOOD_RAYS:])
-            features[FOOD_CORNER + corner_of(game.direction, size, game.food)] = 1.0
-            draw_bearings(game, size, features)
+        draw_game(games[index], entered_at[index], size, observations[index])
 
 
 def _draw(boards: Boards, observations: Observations) -> None:

@@ -9,9 +9,9 @@ from rollouts.game.terms import WIN, Rewards, Rules
 from rollouts.game.views.ahead import AHEAD
 from tests.rollouts.game.positions import position
 from tests.training.learners.small import changed, learner_of, train, weights
-from training.learners.halves import in_halves
 from training.learners.ppo.guided_games import GuidedGames, PerFoodBuffer
 from training.learners.skipping import step_past_forced_moves
+from training.policies.halves import in_halves
 
 FOOD_ONLY = Rules(6, 2048, rewards=Rewards(0.0, 0, 0.0, 0.0, 0.0))
 TREE = teacher_for("tree", 6)

@@ -20,9 +20,9 @@ from rollouts.game.boards import Boards
 from rollouts.game.teachers.outlook import Outlook, survey
 from rollouts.game.terms import ACTIONS
 from rollouts.game.views.base import Observations
-from training.learners.halves import in_halves
 from training.learners.ppo.games import TrainingGames
 from training.learners.skipping import restart_openers, step_past_forced_moves
+from training.policies.halves import in_halves
 
 # An observation is the flattened view, then hints that only the value sees, then the safe moves.
 HINTS = 6
@@ -55,18 +55,22 @@ class GuidedGames(TrainingGames):
         return Box(-np.inf, np.inf, (math.prod(self._view.shape(self.boards.size)) + EXTRAS,), np.float32)
 
     def _observe(self) -> Observations:
-        observations, outlooks = zip(*in_halves(self._look_at, self.boards), strict=True)
-        self._outlook = Outlook(*np.concatenate(outlooks, axis=1))
-        return np.concatenate(observations)
+        observations, self._outlook = self._look_at(self.boards)
+        return observations
 
     def _observation_of(self, boards: Boards) -> Observations:
         return self._look_at(boards)[0]
 
     def _look_at(self, boards: Boards) -> tuple[Observations, Outlook]:
-        outlook = survey(boards, self._teacher)
-        seen = self._view.observe(boards).reshape(len(boards), -1)
-        parts = (seen, _hints(boards, outlook), self._teacher.safe_moves(boards))
-        return np.concatenate(parts, axis=1, dtype=np.float32), outlook
+        seen, outlooks = zip(*in_halves(self._see_and_survey, boards), strict=True)
+        outlook = Outlook(*np.concatenate(outlooks, axis=1))
+        observations = np.empty((len(boards), seen[0].shape[1] + EXTRAS), np.float32)
+        np.concatenate(seen, out=observations[:, :-EXTRAS])
+        observations[:, -EXTRAS:] = np.hstack([_hints(boards, outlook), self._teacher.safe_moves(boards)])
+        return observations, outlook
+
+    def _see_and_survey(self, boards: Boards) -> tuple[Observations, Outlook]:
+        return self._view.observe(boards).reshape(len(boards), -1), survey(boards, self._teacher)
 
     def _step(self, actions: NDArray[np.int64]) -> NDArray[np.float64]:
         return step_past_forced_moves(

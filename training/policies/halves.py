@@ -10,13 +10,13 @@ from rollouts.game.boards import Boards
 
 Result = TypeVar("Result")
 
-FEWEST_GAMES = 256  # with fewer, waking the second thread takes longer than it saves
+FEWEST_STEPS = 256  # with less work, waking the second thread takes longer than it saves
 _second_thread = ThreadPoolExecutor(1, thread_name_prefix="second-half")
 
 
-def in_halves(work: Callable[[Boards], Result], boards: Boards) -> list[Result]:
-    """The results of `work` for consecutive parts of `boards`, which it must only read."""
-    if len(boards) < FEWEST_GAMES or torch.get_num_threads() == 1:
+def in_halves(work: Callable[[Boards], Result], boards: Boards, steps_each: int = 1) -> list[Result]:
+    """The results of `work` for consecutive parts of `boards`. The parts are views, not copies."""
+    if len(boards) < 2 or len(boards) * steps_each < FEWEST_STEPS or torch.get_num_threads() == 1:
         return [work(boards)]
     first, second = (
         Boards(boards.rules, boards.games[half], boards.entered_at[half])
