@@ -51,6 +51,15 @@ def use_project_settings() -> None:
     os.environ["DJANGO_SETTINGS_MODULE"] = "snakeproj.settings"
 
 
+def shorten_idle_spinning() -> None:
+    """Call before torch is imported.
+
+    After each operation, torch's threads on Linux keep their cores for some milliseconds more, in case
+    another follows. That starves the games' second thread and the server. A tenth as long is enough.
+    """
+    os.environ.setdefault("GOMP_SPINCOUNT", "30000")
+
+
 def _path(given: str) -> Path:
     return Path(os.path.expanduser(given))  # noqa: PTH111 (pathlib's raises on a name such as `~runs`)
 

@@ -4,7 +4,9 @@ import secrets
 
 from tzlocal import get_localzone_name
 
-from snakeproj.config import load_config
+from snakeproj.config import load_config, shorten_idle_spinning
+
+shorten_idle_spinning()  # here, since every command and worker reads this file before it needs torch
 
 SNAKE = load_config()
 SNAKE_DATA_DIR = SNAKE.data_dir

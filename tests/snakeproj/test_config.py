@@ -1,6 +1,6 @@
 import pytest
 
-from snakeproj.config import load_config
+from snakeproj.config import load_config, shorten_idle_spinning
 from stages.errors import BadParameter
 from training.overrides import catalogue, flatten, parse_flags, resolve
 from training.recipes import RECIPES
@@ -104,3 +104,10 @@ def test_a_flag_beats_a_variable_which_beats_the_file_which_beats_the_recipe(fro
 def test_the_variables_can_turn_either_recipe_into_the_other(base, wanted):
     environment = {catalogue()[key].variable: str(value) for key, value in flatten(RECIPES[wanted]).items()}
     assert resolve(base, load_config(environment).overrides) == RECIPES[wanted]
+
+
+@pytest.mark.parametrize(("given", "used"), [({}, "30000"), ({"GOMP_SPINCOUNT": "7"}, "7")])
+def test_idle_spinning_is_shortened_unless_the_user_set_it(given, used, monkeypatch):
+    monkeypatch.setattr("os.environ", given)
+    shorten_idle_spinning()
+    assert given == {"GOMP_SPINCOUNT": used}

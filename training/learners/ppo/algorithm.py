@@ -96,10 +96,10 @@ class SnakePpo(PPO):
             self._descend()
 
     def _descend(self) -> None:
-        torch.nn.utils.clip_grad_norm_(
-            self.policy.parameters(), self.max_grad_norm, foreach=self.device.type != "mps"
-        )
-        self.policy.optimizer.step()
+        optimizer = self.policy.optimizer
+        weights = optimizer.param_groups[0]["params"]  # quicker than a walk through the modules
+        torch.nn.utils.clip_grad_norm_(weights, self.max_grad_norm, foreach=self.device.type != "mps")
+        optimizer.step()
 
     def _loss_for(self, experience: Experience, batch: Indices) -> Callable[[Indices], Terms]:
         if self.policy_frozen:
