@@ -7,7 +7,7 @@ from functools import partial
 from statistics import median
 
 import torch
-from torch import Tensor
+from torch import Tensor, nn
 from torch.utils.flop_counter import FlopCounterMode
 
 from scripts.benchmarks.commands import show
@@ -21,6 +21,11 @@ PLAIN_BATCH_CELLS = 25_600  # 256 samples on 10×10: the plain way is as large a
 
 
 class PlainVit(ConvolutionalVit):
+    def __init__(self) -> None:
+        super().__init__()
+        for layer in list(self.encoder)[:-1]:
+            layer.__class__ = nn.TransformerEncoderLayer
+
     def _laid_out(self, planes: Tensor) -> Tensor:
         return planes
 

@@ -5,7 +5,7 @@ import torch
 from torch import nn
 
 from training.policies.networks.base import Network
-from training.policies.networks.vit import VIT, position_codes
+from training.policies.networks.vit import VIT, EncoderLayer, position_codes
 
 
 @pytest.fixture(scope="module")
@@ -43,3 +43,12 @@ def test_position_codes_are_row_major_sines_and_cosines():
     assert row_2_column_3[::64].tolist() == pytest.approx(
         [math.sin(2), math.cos(2), math.sin(3), math.cos(3)]
     )
+
+
+def test_an_encoder_layer_trains_as_torchs_own_does():
+    torch.manual_seed(0)
+    layer, tokens = EncoderLayer(), torch.randn(2, 9, 256)
+    ours, stock = layer(tokens), nn.TransformerEncoderLayer.forward(layer, tokens)
+    torch.testing.assert_close(ours, stock)
+    gradients = [torch.autograd.grad(each.square().mean(), layer.parameters()) for each in (ours, stock)]
+    torch.testing.assert_close(*gradients)

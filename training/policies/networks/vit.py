@@ -2,6 +2,7 @@
 
 import torch
 from torch import Tensor, nn
+from torch.nn.functional import gelu, linear, scaled_dot_product_attention
 
 from rollouts.game.views.grid import CHANNELS, GRID
 from training.policies.networks.base import Architecture
@@ -31,11 +32,28 @@ def _level(inputs: int, channels: int, stride: int) -> nn.Sequential:
     return nn.Sequential(entrance, nn.ReLU(inplace=True), ResidualBlock(channels), ResidualBlock(channels))
 
 
-def _encoder_layer() -> nn.Module:
-    # No dropout: PPO compares the probabilities of two passes over the same state.
-    return nn.TransformerEncoderLayer(
-        WIDTH, HEADS, MLP_RATIO * WIDTH, dropout=0.0, activation="gelu", batch_first=True, norm_first=True
-    )
+class EncoderLayer(nn.TransformerEncoderLayer):
+    """torch's own layer. In training it skips the copies that torch makes to put the batch second."""
+
+    def __init__(self) -> None:
+        # No dropout: PPO compares the probabilities of two passes over the same state.
+        super().__init__(
+            WIDTH, HEADS, MLP_RATIO * WIDTH, dropout=0.0, activation="gelu", batch_first=True, norm_first=True
+        )
+
+    def forward(self, tokens: Tensor) -> Tensor:  # type: ignore[override]
+        if not self.training:
+            return super().forward(tokens)  # one fused kernel
+        tokens = tokens + self._attend(self.norm1(tokens))
+        return tokens + self.linear2(gelu(self.linear1(self.norm2(tokens))))
+
+    def _attend(self, tokens: Tensor) -> Tensor:
+        packed = linear(tokens, self.self_attn.in_proj_weight, self.self_attn.in_proj_bias)
+        query, key, value = (
+            part.unflatten(2, (HEADS, -1)).transpose(1, 2) for part in packed.chunk(3, dim=2)
+        )
+        attended = scaled_dot_product_attention(query, key, value)
+        return self.self_attn.out_proj(attended.transpose(1, 2).flatten(2))
 
 
 def position_codes(side: int, device: torch.device) -> Tensor:
@@ -52,7 +70,7 @@ class ConvolutionalVit(nn.Module):
         super().__init__()
         self.backbone = nn.Sequential(_level(CHANNELS, 64, 1), _level(64, 128, 2), nn.Conv2d(128, WIDTH, 1))
         # Built one by one: nn.TransformerEncoder would start every layer from the same weights.
-        self.encoder = nn.Sequential(*(_encoder_layer() for _ in range(LAYERS)), nn.LayerNorm(WIDTH))
+        self.encoder = nn.Sequential(*(EncoderLayer() for _ in range(LAYERS)), nn.LayerNorm(WIDTH))
 
     def forward(self, planes: Tensor) -> Tensor:
         features = self.backbone(self._laid_out(planes))
