@@ -1,0 +1,119 @@
+"""Timers round each kind of work in a real run."""
+
+import threading
+import time
+from collections import defaultdict
+from collections.abc import Callable
+from functools import wraps
+from typing import Any
+
+from torch import Tensor
+
+from rollouts.game.boards import Boards
+from rollouts.game.teachers.tree import TreeTeacher
+from rollouts.game.views.base import View
+from training.learners.base import NetworkLearner
+from training.learners.ppo import guided_games
+from training.learners.ppo.actor_critic import ActorCritic
+from training.learners.ppo.algorithm import SnakePpo
+from training.learners.ppo.learner import PpoLearner
+from training.runs.writer import OrderedWriter
+
+Seconds = defaultdict[str, float]
+
+FORWARD_PASSES = ("logits_and_values", "values_sparing_the_policy")
+ROUND_PARTS: dict[str, list[tuple[object, str]]] = {
+    "network": [(ActorCritic, name) for name in FORWARD_PASSES],
+    "optimizer": [(SnakePpo, "_descend")],
+    "encoding": [(View, "observe")],
+    "teacher": [(guided_games, "survey"), (TreeTeacher, "safe_moves"), (TreeTeacher, "best_moves")],
+    "game": [(Boards, "step")],
+}
+
+
+def around(owner: object, name: str, report: Callable[..., None]) -> None:
+    """After each call of `owner.name`, report its seconds and its arguments."""
+    original = getattr(owner, name)
+
+    @wraps(original)
+    def timed(*args: Any, **kwargs: Any) -> Any:
+        began = time.perf_counter()
+        try:
+            return original(*args, **kwargs)
+        finally:
+            if threading.current_thread() is threading.main_thread():  # others work beside it
+                report(time.perf_counter() - began, *args)
+
+    setattr(owner, name, timed)
+
+
+class Stopwatch:
+    def __init__(self) -> None:
+        self.run: Seconds = defaultdict(float)
+        self.rounds: dict[int, Seconds] = defaultdict(lambda: defaultdict(float))  # PPO's, by board
+        self._since: Seconds = defaultdict(float)
+
+    def watch_ppo(self) -> None:
+        for part, places in ROUND_PARTS.items():
+            for owner, name in places:
+                around(owner, name, self._adder(self._since, part))
+        self._watch_backward_passes()
+        around(NetworkLearner, "evaluate", lambda *_: self._since.clear())
+        for name in ("_warm_up", "_cycle"):
+            around(PpoLearner, name, self._book)
+
+    def _watch_backward_passes(self) -> None:
+        """Until a gradient reaches one of the network's outputs, the time is the losses'."""
+        arrivals: list[float] = []
+
+        def marking(forward: Callable[..., Any]) -> Callable[..., Any]:
+            def marked(*args: Any) -> Any:
+                outputs = forward(*args)
+                for output in outputs if isinstance(outputs, tuple) else [outputs]:
+                    if output.requires_grad:
+                        output.register_hook(lambda _: arrivals.append(time.perf_counter()))
+                return outputs
+
+            return marked
+
+        def book(*_: object) -> None:
+            self._since["network"] += time.perf_counter() - arrivals[0] if arrivals else 0.0
+            arrivals.clear()
+
+        for name in FORWARD_PASSES:
+            setattr(ActorCritic, name, marking(getattr(ActorCritic, name)))
+        around(Tensor, "backward", book)
+
+    def watch_evals_and_saves(self) -> None:
+        around(NetworkLearner, "evaluate", self._adder(self.run, "eval"))
+        around(NetworkLearner, "snapshot", self._adder(self.run, "saving"))
+        submit = OrderedWriter.submit
+
+        def submit_timed(writer: OrderedWriter, job: Callable[[], object]) -> None:
+            submit(writer, lambda: self._write(job))
+
+        OrderedWriter.submit = submit_timed  # type: ignore[method-assign, assignment]
+
+    def _write(self, job: Callable[[], object]) -> None:
+        """The writer works beside training, and is counted as if training had waited for it."""
+        began = time.perf_counter()
+        job()
+        self.run["saving"] += time.perf_counter() - began
+
+    def _book(self, seconds: float, learner: PpoLearner, *_: object) -> None:
+        for part, spent in {**self._since, "all": seconds}.items():
+            self.rounds[learner.spec.size][part] += spent
+        self._since.clear()
+
+    @staticmethod
+    def _adder(totals: Seconds, part: str) -> Callable[..., None]:
+        def add(seconds: float, *_: object) -> None:
+            totals[part] += seconds
+
+        return add
+
+
+def shares(seconds: Seconds) -> dict[str, float]:
+    whole = seconds.pop("all")
+    parts = seconds | {"other": whole - sum(seconds.values())}
+    return {"seconds": round(whole, 1)} | {part: round(spent / whole, 3) for part, spent in parts.items()}
