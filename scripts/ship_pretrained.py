@@ -13,15 +13,8 @@ from stages.storage.paths import PhaseFolder
 from training import load_policy, pretrained
 from training.learners.evaluation import play_games, report
 from training.learners.seeds import reporting_seeds
-from training.policies.checkpoints import Checkpoint, read_checkpoint, write_checkpoint
-
-FOR_RESUMING = ("training", "metrics_line")
-
-
-def write_weights(checkpoint: Checkpoint, path: Path) -> None:
-    path.parent.mkdir(exist_ok=True)
-    with path.open("wb") as file:
-        write_checkpoint({key: value for key, value in checkpoint.items() if key not in FOR_RESUMING}, file)
+from training.policies.checkpoints import read_checkpoint
+from training.runs.provenance import store_weights
 
 
 def how_it_was_made(run: dict[str, Any], stages: list[int]) -> dict[str, Any]:
@@ -31,13 +24,13 @@ def how_it_was_made(run: dict[str, Any], stages: list[int]) -> dict[str, Any]:
 
 
 def ship(data: Path, size: int, stages: list[int]) -> None:
-    folder, checkpoint = pretrained.FOLDER / str(size), read_checkpoint(best_checkpoint(data, size, "ppo"))
+    folder, best = pretrained.FOLDER / str(size), best_checkpoint(data, size, "ppo")
+    checkpoint, policy = read_checkpoint(best), load_policy(best)
     run = json.loads((data / "stages" / str(size) / "ppo" / "run.json").read_text())
-    write_weights(checkpoint, folder / pretrained.CHECKPOINT)
-    policy = load_policy(folder / pretrained.CHECKPOINT)
     outcomes = play_games(policy, policy.whole_game_rules(size), reporting_seeds(0, GAMES[size]), record=1)
     if outcomes.recorded[0].end_reason != "win":
         raise SystemExit(f"The policy of Stage {size} loses the game that the console would show first.")
+    store_weights(folder / pretrained.CHECKPOINT, checkpoint)
     episode = checkpoint["counters"]["episode"]
     occasion = Occasion(PhaseFolder(size, "ppo"), "eval", episode, run["created_at_ms"])
     write_rollout(folder / pretrained.GAME, record(outcomes.recorded[0], occasion, 1, with_steps=False))

@@ -3,29 +3,25 @@
 import argparse
 import shutil
 import tempfile
+from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
 from rollouts.game.playing import Outcomes
-from rollouts.game.terms import WIN
 from scripts.benchmarks.commands import best_checkpoint, manage, metrics, show
 from training import load_policy
+from training.comparing.intervals import CONFIDENCE
+from training.comparing.pairs import pair_up
 from training.learners.evaluation import play_unseen_games, report
-from training.learners.statistics import mean_interval
 
 GAMES = {10: 2000, 20: 500, 30: 100}
 PHASES = ("bc", "ppo")
 
 
-def paired_gain(bc: Outcomes, ppo: Outcomes) -> dict[str, Any]:
-    """The steps that PPO saves, over the games that both win."""
-    both = (bc.endings == WIN) & (ppo.endings == WIN)
-    saved = bc.steps[both] - ppo.steps[both]
-    return {
-        "pairs": len(saved),
-        "steps_saved": saved.mean() if both.any() else None,
-        "interval": mean_interval(saved),
-    }
+def steps_saved(before: Outcomes, after: Outcomes) -> dict[str, Any]:
+    """Over the games that both win."""
+    pair = pair_up([before, after], 0, 1, CONFIDENCE)
+    return {"pairs": pair.both_won, "steps_saved": pair.steps_to_win and asdict(pair.steps_to_win)}
 
 
 def score(data: Path, size: int, games: int) -> None:
@@ -37,7 +33,7 @@ def score(data: Path, size: int, games: int) -> None:
             {"phase": phase, "env_steps": metrics(data, size, phase)[-1]["env_steps"]}
             | report(outcomes[phase])
         )
-    show({"size": size} | paired_gain(**outcomes))
+    show({"size": size} | steps_saved(outcomes["bc"], outcomes["ppo"]))
 
 
 def main() -> None:

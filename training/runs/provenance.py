@@ -23,6 +23,10 @@ def store_checkpoint(path: Path, content: Checkpoint) -> None:
     files.write_bytes(path, buffer.getvalue())
 
 
+def store_weights(path: Path, checkpoint: Checkpoint) -> None:
+    store_checkpoint(path, {name: part for name, part in checkpoint.items() if name not in ONLY_FOR_A_RESUME})
+
+
 def parent_file(folder: PhaseFolder, run: RunDescription) -> Path | None:
     if run.parent is None:
         return None
@@ -37,8 +41,7 @@ def note_start(folder: PhaseFolder, run: RunDescription) -> RunDescription:
         return run
     parent = read_checkpoint(source)
     if source != folder.parent_weights:
-        slim = {name: part for name, part in parent.items() if name not in ONLY_FOR_A_RESUME}
-        store_checkpoint(folder.parent_weights, slim)
+        store_weights(folder.parent_weights, parent)
     ancestors = known_facts(parent.get("ancestry")) or ancestry(run)[1:]
     return replace(run, parent=run.parent | {"weights_sha256": weights_digest(parent)}, ancestors=ancestors)
 
