@@ -30,7 +30,14 @@ class Terms:
     seed: int | None
     success: SuccessTest | None
 
-    def completed_by(self, saved: dict[str, Any], files: RunFiles) -> "Terms":
+    def completed_by(self, state: dict[str, Any], files: RunFiles) -> "Terms":
+        terms = self._over(state["terms"], files) if "terms" in state else self
+        if terms.policy is None and terms.env is None:
+            message = f"{files.root} holds a run on {state['world']}: give its `env` or `policy` again."
+            raise BadParameter("bad_parameter", message)
+        return terms
+
+    def _over(self, saved: dict[str, Any], files: RunFiles) -> "Terms":
         """`saved` is an earlier `snapshot`."""
         if self.seed not in (None, saved["seed"]):  # it picks the games that the best was scored on
             message = f"{files.root} holds a run with the seed {saved['seed']}, not {self.seed}."

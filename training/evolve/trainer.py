@@ -53,9 +53,9 @@ class AgentTrainer:
         check_seed(seed, "seed")
         self._store = Store(Path(storage))
         self._terms, state = Terms(policy, env, settings, seed, success), self._store.read_state()
-        if state and "terms" in state:
+        if state:
             with self._store.decoding():
-                self._terms = self._terms.completed_by(state["terms"], self._store.files)
+                self._terms = self._terms.completed_by(state, self._store.files)
         self.settings = self._terms.settings_or_default
         check_enabled(self.settings)
         subject = self._terms.open_subject()

@@ -127,6 +127,12 @@ def test_a_saved_run_opens_by_its_folder_alone_and_looking_changes_nothing(tmp_p
     assert second.get_policy().act(list(range(48))) == first.greedy_actions()
 
 
+def test_an_environment_object_must_be_given_again(tmp_path):
+    trainer_in(tmp_path).save()
+    with pytest.raises(BadParameter, match="a run on Corridor: give its `env`"):
+        AgentTrainer(tmp_path)
+
+
 def test_a_resume_may_not_change_the_games_that_the_best_was_scored_on(tmp_path):
     trainer_in(tmp_path).train_episode()
     with pytest.raises(BadParameter, match="the seed 0, not 1"):
