@@ -6,6 +6,7 @@ import os
 import shutil
 from concurrent.futures import wait
 from contextlib import suppress
+from pathlib import Path
 
 import pytest
 
@@ -37,15 +38,34 @@ def store_manual(folder, checkpoint_id, first_seed=0):
 
 def each_failure(data_dir, change, crash):
     """Yield once for each file operation of `change`, with the folder as a failure there leaves it."""
-    pristine = shutil.copytree(data_dir, data_dir.with_name("pristine"), copy_function=link_if_never_changed)
+    pristine = copy_folder(data_dir, data_dir.with_name("pristine"))
     for number in itertools.count(1):
         with on_disk(FailingOperation(number, crash)) as disk, suppress(WriteFailed):
             change()
         if not disk.fired:
             return
         yield number
-        shutil.rmtree(data_dir)
-        shutil.copytree(pristine, data_dir, copy_function=link_if_never_changed)
+        restore(data_dir, pristine)
+
+
+def restore(folder, pristine):
+    """Undo only what differs, since making every folder anew is slow."""
+    wanted = {entry.name: entry for entry in os.scandir(pristine)}
+    for entry in list(os.scandir(folder)):
+        original = wanted.get(entry.name)
+        if original and entry.is_dir() and original.is_dir():
+            restore(entry.path, wanted.pop(entry.name).path)
+        elif original and Path(entry).samefile(original):
+            del wanted[entry.name]
+        else:
+            (shutil.rmtree if entry.is_dir() else os.unlink)(entry.path)
+    for name, original in wanted.items():
+        copy = copy_folder if original.is_dir() else link_if_never_changed
+        copy(original.path, Path(folder, name))
+
+
+def copy_folder(source, target):
+    return shutil.copytree(source, target, copy_function=link_if_never_changed)
 
 
 def link_if_never_changed(source, target):
