@@ -72,6 +72,7 @@ def installed_server(venv, working_dir, cache):
     server = Server(working_dir / "datas")
     server.program, server.working_dir = [venv / "bin" / "snakelab"], working_dir
     server.environment = TINY_TRAINING | {"PATH": str(venv / "bin"), "HOME": str(cache)}
+    server.environment["NUMBA_OPT"] = "0"  # its cache is empty, and the games are too short to repay tuning
     working_dir.mkdir(parents=True)
     return server
 
