@@ -89,10 +89,14 @@ class Match:
         return len(self._live) == 0
 
     def progress(self) -> tuple[int, int]:
-        """Cells filled, and cells to fill, over all games; a finished game counts as full."""
+        """Cells filled, and cells to fill, over all games; a finished game counts as full.
+
+        One that circles without eating counts as its share of the step cap, so that it still moves the bar.
+        """
         cells = self._live.size**2
         total = cells * len(self._results)
-        return total - cells * len(self._live) + int(self._live.games["length"].sum()), total
+        filled = np.maximum(self._live.games["length"], cells * self.steps // self._live.rules.max_steps)
+        return total - cells * len(self._live) + int(filled.sum()), total
 
     def advance(self, decide: Callable[[Boards], Decision]) -> None:
         self.play_on(partial(one_step, decide))
@@ -128,7 +132,7 @@ class Match:
             seed=int(self._seeds[number]),
             start=self._live.points([start["head"], start["tail"]]),
             start_direction=int(start["direction"]),
-            actions=tape.actions[number, :steps].copy(),
+            actions=tape.actions[number, :steps].astype(np.uint8),
             foods=self._live.points(foods),
             probabilities=tape.probabilities[number, :steps].copy() if tape.has_probabilities else None,
             end_reason=END_REASONS[int(result["ending"])],

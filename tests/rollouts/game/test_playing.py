@@ -79,3 +79,10 @@ def test_seeds_of_different_purposes_lie_in_ranges_that_never_meet():
 
 def test_asking_for_more_seeds_keeps_the_first_ones():
     assert fixed_seeds(Purpose.REPORTING, 100, 4)[:10] == fixed_seeds(Purpose.REPORTING, 10, 4)
+
+
+def test_a_game_that_circles_still_makes_progress():
+    match = Match(Rules(10, 40, starving=False), [0])
+    for _ in range(20):
+        match.advance(lambda boards: (np.zeros(1, np.int64), None))
+    assert match.progress() == (50, 100)
