@@ -31,13 +31,8 @@ class Arm:
     settings: Overrides = field(default_factory=dict)
 
 
-UNGUIDED_ROUND = {
-    "ppo.guided": False,
-    "ppo.gamma": 0.99,
-    "ppo.budget_rounds": 1,
-    "ppo.episodes_per_train": 30,
-}
-BRIEF = {"bc.budget_rounds": 1, "bc.episodes_per_train": 8}
+UNGUIDED_ROUND = {"ppo.guided": False, "ppo.gamma": 0.99, "ppo.budget_rounds": 1}
+BRIEF = {"bc.budget_rounds": 1, "bc.episodes_per_train": 8, "ppo.budget_rounds": 1}
 ARMS = {
     "10-bc": Arm(10, "bc", None),
     "10-ppo": Arm(10, "ppo", "10-bc"),
@@ -45,7 +40,11 @@ ARMS = {
     "20-bc-from-nothing": Arm(20, "bc", None),
     "20-bc-brief": Arm(20, "bc", "10-ppo", BRIEF),
     "20-bc-brief-from-nothing": Arm(20, "bc", None, BRIEF),
+    "20-ppo-from-nothing": Arm(20, "ppo", "20-bc-from-nothing"),
+    "20-ppo-brief": Arm(20, "ppo", "20-bc-brief", BRIEF),
+    "20-ppo-brief-from-nothing": Arm(20, "ppo", "20-bc-brief-from-nothing", BRIEF),
     "30-bc-from-nothing": Arm(30, "bc", None),
+    "30-ppo-from-nothing": Arm(30, "ppo", "30-bc-from-nothing"),
     "10-bc-cycle-teacher": Arm(10, "bc", None, {"snake.teacher": "cycle"}),
     "10-bc-teacher-drives": Arm(10, "bc", None, {"bc.teacher_drives_share": 1.0}),
     "10-bc-no-safety-term": Arm(10, "bc", None, {"bc.safety_weight": 0.0}),

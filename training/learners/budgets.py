@@ -25,7 +25,7 @@ FEWEST_ROUNDS, FEWEST_RANKING_GAMES = 2, 8
 def _automatic(phase: str, size: int) -> Budget:
     # A game's steps grow with N⁴, so a larger board has fewer evals, of fewer games.
     base, scale = TEN_BY_TEN[phase], max(size / 10, 1.0)
-    rounds = max(FEWEST_ROUNDS, round(base.rounds / scale**1.5))
+    rounds = max(FEWEST_ROUNDS, round(base.rounds / scale))
     games = max(FEWEST_RANKING_GAMES, round(base.ranking_games / scale**2))
     return Budget(rounds, round(base.passes * (size / 10) ** GROWTH[phase] / rounds), games)
 
