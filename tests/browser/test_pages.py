@@ -28,6 +28,13 @@ def test_no_page_is_wider_than_a_phone(user, mock_server):
         user.check_phone_width()
 
 
+def test_the_buttons_of_a_tables_rows_are_in_sight_on_a_phone(user, mock_server):
+    user.page.set_viewport_size({"width": 375, "height": 700})
+    for address, name in (("/", "Stage 10 详情"), ("/checkpoints?stage_id=10&phase=ppo", "播放")):
+        box = user.open(address).get_by_role("table").get_by_role("link", name=name).first.bounding_box()
+        assert box["x"] + box["width"] <= 375
+
+
 def test_the_chosen_language_and_theme_outlast_a_reload(visit):
     user = visit("en-US")
     page = user.open("/")

@@ -16,6 +16,7 @@ def test_a_checkpoint_is_pinned_under_any_text_and_unpinned_after_a_question(use
     user.forgive("400.*pins")
     page = user.open("/checkpoints?stage_id=10&phase=bc&checkpoint=000000000")
     user.press("固定")
+    expect(page.get_by_role("dialog").get_by_role("button", name="固定")).to_be_disabled()
     pin(user, "a/b")
     expect(page.get_by_role("dialog").get_by_role("alert")).to_contain_text("不能包含 /")
     pin(user, NAME)
@@ -44,6 +45,15 @@ def test_a_new_stage_is_started_from_a_pin(user, mock_server):
     expect(page.get_by_role("heading", level=1)).to_have_text("Stage 6")
     user.open("/history?stage_id=6")
     expect(user.card("继承链").get_by_role("listitem").nth(1)).to_contain_text(NAME)
+
+
+def test_a_start_from_a_policy_is_greyed_where_the_stage_would_refuse_it(user, server):
+    page = user.open("/")
+    user.press("由此开始训练")
+    page.get_by_label("Stage", exact=True).select_option("20")
+
+    expect(user.button("开始 BC")).to_be_disabled()
+    expect(user.button("开始 BC")).to_have_accessible_description("前置 Stage 尚未完成")
 
 
 def test_the_smallest_stage_can_start_from_a_pretrained_policy(user, server):

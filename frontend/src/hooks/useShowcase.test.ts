@@ -32,6 +32,24 @@ test("a newer eval waits until the game on show is over, and neither counts as a
   expect(asked.map((url) => url.searchParams.get("preview"))).toEqual(["true", "true"]);
 });
 
+test("a game that an outage kept away is fetched once the back end is back, and not before", async () => {
+  const fetch = vi.fn().mockRejectedValue(new TypeError("Failed to fetch"));
+  vi.useFakeTimers();
+  vi.stubGlobal("fetch", fetch);
+  const { result, rerender } = renderHook((down) => useShowcase(aRollout("000000004-1"), down), {
+    initialProps: false,
+  });
+  await pass(100);
+  rerender(true);
+  await pass(5000);
+  expect(fetch).toHaveBeenCalledOnce();
+
+  fetch.mockResolvedValue(Response.json({ rollout: gameEndingIn("win") }));
+  rerender(false);
+  await pass(100);
+  expect(result.current.shown?.item.rollout_id).toBe("000000004-1");
+});
+
 test("a game that was trimmed is passed over, and a reset clears the board", async () => {
   const { rerender, shownId } = showing("000000004-9");
   await pass(100);

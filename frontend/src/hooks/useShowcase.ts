@@ -18,7 +18,7 @@ function keyOf({ phase, rollout_id, created_at_ms }: RolloutItem): string {
 }
 
 /** Holds one game at a time, and moves on to `newest` only when that game has been seen to its end. */
-export function useShowcase(newest: RolloutItem | undefined) {
+export function useShowcase(newest: RolloutItem | undefined, down = false) {
   const [shown, setShown] = useState<Shown | null>(null);
   const [over, setOver] = useState(false);
   const [attempted, setAttempted] = useState<string | null>(null);
@@ -26,7 +26,10 @@ export function useShowcase(newest: RolloutItem | undefined) {
     setShown(null);
     setAttempted(null);
   }
-  const [idle, waiting] = [shown === null, newest !== undefined && keyOf(newest) !== attempted];
+  // A game that an outage kept from arriving is asked for again afterwards.
+  if (down && attempted !== null && attempted !== shown?.key) setAttempted(null);
+  const idle = shown === null;
+  const waiting = !down && newest !== undefined && keyOf(newest) !== attempted;
   const advance = useEffectEvent(async () => {
     if (!newest) return;
     setAttempted(keyOf(newest));

@@ -34,17 +34,22 @@ function useCommand(stage: StageDetail) {
   });
 }
 
-/** Sends a stage's commands and reports how each went. */
-export function useStageControl(stage: StageDetail) {
+/** Says why a stage refuses an action now, or nothing if it allows it. */
+export function useRefusals(stage: StageDetail | undefined) {
   const t = useMessages();
   const explain = useExplain();
   const { down } = useBackend();
-  const command = useCommand(stage);
-  const refusalOf = (action: StageAction): string | undefined => {
-    const { allowed, reason = "", message = "" } = stage.actions[action];
+  return (action: StageAction): string | undefined => {
+    const { allowed = true, reason = "", message = "" } = stage?.actions[action] ?? {};
     if (down) return t.backend.down;
     return allowed ? undefined : explain({ reason, message });
   };
+}
+
+/** Sends a stage's commands and reports how each went. */
+export function useStageControl(stage: StageDetail) {
+  const command = useCommand(stage);
+  const refusalOf = useRefusals(stage);
   const isBusy = (action: StageAction) => command.isPending && command.variables.action === action;
   return { send: command.mutate, refusalOf, isBusy };
 }

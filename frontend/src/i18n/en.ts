@@ -67,6 +67,13 @@ export const en = {
     stepsToWin: "Steps a win",
     settings: "Settings",
   },
+  numbers: {
+    size: "Board size",
+    games: "Games",
+    seed: "Seed",
+    outOfRange: (field: string, least: string, most: string) =>
+      `${field} must be a whole number from ${least} to ${most}.`,
+  },
   training: {
     banner: "Training now",
     queued: "Waiting for the worker",
@@ -96,9 +103,7 @@ export const en = {
     empty: "No stages yet. Please initialize one.",
     add: "Add stage",
     addHelp: "A stage is one board size. It starts once the nearest smaller stage is completed.",
-    sizeLabel: "Board size",
     sizeHelp: "A whole number from 4 to 64",
-    badSize: "The size must be a whole number from 4 to 64",
     added: (size: number) => `Stage ${size} was added`,
     unreadable: "Unreadable",
     latest: (size: number) => `Latest on Stage ${size}`,
@@ -131,10 +136,15 @@ export const en = {
     startBc: "Choose a recipe and press Start BC. Without a GPU, choose fast.",
     blocked: (size: number) => `Complete Stage ${size} first. This stage can then inherit what it learned.`,
     unlocked: (size: number) => `This stage is completed. Stage ${size} can now inherit what it learned.`,
-    running: "Training goes on until you stop it. Stop once the eval coverage is as high as you want.",
+    running: {
+      bc: "Training goes on until you stop it. Stop once the eval coverage is as high as you want.",
+      ppo: "Training goes on until you stop it. Stop once the coverage no longer rises and the steps no longer fall.",
+    },
     startPpo: "BC is completed. Press Start PPO to improve on its best checkpoint.",
-    bc: "Resume to train further, or complete BC to go on to PPO.",
-    ppo: "Resume to train further, or complete PPO to unlock the next stage.",
+    paused: {
+      bc: "Resume to train further, or complete BC to go on to PPO.",
+      ppo: "Resume to train further, or complete PPO so that a larger stage can inherit it.",
+    },
     open: (size: number) => `Open Stage ${size}`,
   },
   controls: {

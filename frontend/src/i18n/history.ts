@@ -5,8 +5,8 @@ const EN_METRICS: Record<string, string> = {
   win_rate: "Eval win rate",
   wins: "Eval wins",
   games: "Eval games",
-  eval_steps: "Steps an eval game",
-  eval_reward: "Reward an eval game",
+  eval_steps: "Steps per eval game",
+  eval_reward: "Reward per eval game",
   length_max: "Longest snake",
   bc_loss: "BC loss",
   accuracy: "Agreement with the teacher",
@@ -17,8 +17,8 @@ const EN_METRICS: Record<string, string> = {
   warmup_value_loss: "Value loss in the warm-up",
   kl: "KL divergence",
   entropy: "Entropy",
-  reward_mean: "Reward a step",
-  step_count: "Samples an episode",
+  reward_mean: "Reward per step",
+  step_count: "Samples per episode",
   env_steps: "Game steps so far",
 };
 
@@ -57,7 +57,7 @@ const en = {
 
 const zh: typeof en = {
   subtitle: "一个阶段的完整训练曲线，以及复现它所需的全部信息。",
-  none: (phase) => `${phase} 尚未在此训练`,
+  none: (phase) => `该 Stage 尚未训练 ${phase}`,
   noneHelp: "开始训练后即显示曲线与配置。",
   curves: "训练曲线",
   metrics: {

@@ -69,6 +69,12 @@ export const zh: Messages = {
     stepsToWin: "获胜平均步数",
     settings: "配置",
   },
+  numbers: {
+    size: "地图尺寸",
+    games: "局数",
+    seed: "随机种子",
+    outOfRange: (field, least, most) => `${field}必须是 ${least} 到 ${most} 的整数。`,
+  },
   training: {
     banner: "正在训练",
     queued: "等待 worker 接手",
@@ -98,9 +104,7 @@ export const zh: Messages = {
     empty: "暂无 Stage，请初始化",
     add: "新增 Stage",
     addHelp: "一个 Stage 对应一种地图尺寸，需在前置 Stage 完成后才能开始。",
-    sizeLabel: "地图尺寸",
     sizeHelp: "4 到 64 的整数",
-    badSize: "尺寸必须是 4 到 64 的整数",
     added: (size) => `已新增 Stage ${size}`,
     unreadable: "无法读取",
     latest: (size) => `Stage ${size} 的最新进展`,
@@ -133,10 +137,15 @@ export const zh: Messages = {
     startBc: "选择配方，然后点击“开始 BC”。没有 GPU 时请选择 fast。",
     blocked: (size) => `请先完成前置 Stage ${size}，之后本 Stage 可继承它的训练成果。`,
     unlocked: (size) => `本 Stage 已完成，Stage ${size} 现在可以继承它的训练成果。`,
-    running: "训练会一直进行，直到手动停止。eval 覆盖率达标后即可点击“停止”。",
+    running: {
+      bc: "训练会一直进行，直到手动停止。eval 覆盖率达标后即可点击“停止”。",
+      ppo: "训练会一直进行，直到手动停止。覆盖率不再上升、步数不再下降时即可点击“停止”。",
+    },
     startPpo: "BC 已完成。点击“开始 PPO”，在 BC best checkpoint 的基础上继续提升。",
-    bc: "可恢复以继续训练，或完成 BC 以进入 PPO。",
-    ppo: "可恢复以继续训练，或完成 PPO 以解锁下一个 Stage。",
+    paused: {
+      bc: "可恢复以继续训练，或完成 BC 以进入 PPO。",
+      ppo: "可恢复以继续训练，或完成 PPO，供更大的 Stage 继承。",
+    },
     open: (size) => `打开 Stage ${size}`,
   },
   controls: {

@@ -43,6 +43,12 @@ test("a loss that falls by decades gets a log axis with ticks far enough apart t
   expect(lines[0]?.axis).toMatchObject({ logarithmic: true, ticks: [0.05, 0.1, 0.2, 0.5, 1, 2] });
 });
 
+test.each([2, 8, 32, 96, 1400])("a narrow chart of %i episodes labels at least two of them", (last) => {
+  const { episodes } = layOut([{ episode: 1 }, { episode: last }], BOTH, { width: 310, height: 220 });
+
+  expect(episodes.ticks.length).toBeGreaterThanOrEqual(2);
+});
+
 test("the arrow keys read out every metric of an episode", () => {
   render(<LineChart samples={SAMPLES} series={BOTH} />, { wrapper: Providers });
   const chart = screen.getByRole("figure");

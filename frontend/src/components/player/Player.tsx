@@ -28,6 +28,8 @@ interface PlayerProps {
   pair?: Pair;
   /** Cards about the game, shown beside the board. */
   children?: ReactNode;
+  /** A card about who played it, shown under the controls. */
+  credit?: ReactNode;
 }
 
 /** A clicked button must not take the focus, or the space bar would press it again instead of pausing. */
@@ -59,7 +61,7 @@ function Screen({ replay, playback, marks, pair, view }: PlayerProps & { view: V
   );
 }
 
-function Controls({ replay, playback }: PlayerProps) {
+function Controls({ replay, playback, credit }: PlayerProps) {
   const t = useMessages().player;
   return (
     <div className="stack player-controls">
@@ -70,18 +72,19 @@ function Controls({ replay, playback }: PlayerProps) {
       <Card title={t.probabilities}>
         <Probabilities move={moveAt(replay, playback.step)} />
       </Card>
+      {credit}
     </div>
   );
 }
 
-export function Player({ replay, playback, marks, pair, children }: PlayerProps) {
+export function Player({ replay, playback, marks, pair, children, credit }: PlayerProps) {
   const t = useMessages().player;
   const [view, setView] = useState<View>({ zoom: 1, labels: "cells" });
   usePlayerKeys(playback, replay);
   return (
     <div className="player" onMouseDown={keepFocus}>
       <Screen replay={replay} playback={playback} marks={marks} pair={pair} view={view} />
-      <Controls replay={replay} playback={playback} />
+      <Controls replay={replay} playback={playback} credit={credit} />
       <div className="stack player-facts">
         {children}
         <Card title={t.view}>

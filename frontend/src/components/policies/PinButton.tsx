@@ -25,7 +25,7 @@ function PinDialog({ policy, onClose }: { policy: string; onClose: () => void })
     <Dialog
       title={t.pinTitle(policy)}
       description={t.pinHelp}
-      confirm={{ label: t.pin, busy: isPending }}
+      confirm={{ label: t.pin, busy: isPending, refusal: name.trim() ? undefined : t.unnamed }}
       error={error}
       onConfirm={mutate}
       onClose={onClose}

@@ -1,5 +1,6 @@
 import type { Policy } from "@/api/policies";
 import { Select } from "@/components/ui/Select";
+import { useMessages } from "@/i18n/language";
 import { usePolicyMessages } from "@/i18n/policies";
 import { formatBoard, formatPercent } from "@/lib/format";
 
@@ -12,19 +13,21 @@ interface PolicySelectProps {
   none?: string;
 }
 
-function describe({ name, kind, size, coverage }: Policy): string {
+function describe({ name, kind, size, coverage }: Policy, coverageName: string): string {
   const board = size !== null && (kind === "pin" || kind === "evolved") && formatBoard(size);
-  return [name, board, coverage !== null && formatPercent(coverage)].filter(Boolean).join(" · ");
+  const score = coverage !== null && `${coverageName.toLowerCase()} ${formatPercent(coverage)}`;
+  return [name, board, score].filter(Boolean).join(" · ");
 }
 
 /** A name that the list lacks, as from an old link, stays chosen: the server then says what is wrong with it. */
 export function PolicySelect({ label, policies, value, onChange, none }: PolicySelectProps) {
   const t = usePolicyMessages();
+  const { fields } = useMessages();
   const byName = new Map(policies.map((policy) => [policy.name, policy]));
   const unlisted = [...new Set(none ? ["", value] : [value])].filter((name) => !byName.has(name));
   const nameOf = (name: string) => {
     const policy = byName.get(name);
-    return policy ? describe(policy) : name || (none ?? "");
+    return policy ? describe(policy, fields.coverage) : name || (none ?? "");
   };
   const groupOf = (name: string) => {
     const policy = byName.get(name);

@@ -7,7 +7,9 @@ import { startPhase } from "@/api/stages";
 import { Button } from "@/components/ui/Button";
 import { Dialog } from "@/components/ui/Dialog";
 import { Select } from "@/components/ui/Select";
+import { useStage } from "@/hooks/queries";
 import { useBackend } from "@/hooks/useBackend";
+import { useRefusals } from "@/hooks/useStageControl";
 import { useToasts } from "@/hooks/useToasts";
 import { useMessages } from "@/i18n/language";
 import { usePolicyMessages } from "@/i18n/policies";
@@ -31,11 +33,12 @@ function StartFromDialog(props: { policy: string; sizes: number[]; onClose: () =
   const label = useMessages().controls.start_bc;
   const [size, setSize] = useState(sizes[0] ?? 0);
   const { mutate, isPending, error } = useStartFrom(policy);
+  const refusal = useRefusals(useStage(size).data)("start_bc");
   return (
     <Dialog
       title={t.title(policy)}
       description={t.help}
-      confirm={{ label, busy: isPending }}
+      confirm={{ label, busy: isPending, refusal }}
       error={error}
       onConfirm={() => mutate(size)}
       onClose={onClose}

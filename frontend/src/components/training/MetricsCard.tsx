@@ -2,14 +2,14 @@ import { ChartLine } from "lucide-react";
 import { useState } from "react";
 import { historyLink } from "@/api/links";
 import { chartedPhase } from "@/api/stageFacts";
-import { type Phase, PHASES, type StageDetail } from "@/api/types";
+import type { Phase, StageDetail } from "@/api/types";
 import { LineChart } from "@/components/chart/LineChart";
 import type { Series } from "@/components/chart/plot";
 import { LinkButton } from "@/components/ui/Button";
 import { Card } from "@/components/ui/Card";
 import { Placeholder } from "@/components/ui/Placeholder";
-import { Segmented } from "@/components/ui/Segmented";
 import { useMessages } from "@/i18n/language";
+import { PhaseSwitch } from "./PhaseSwitch";
 
 const SERIES: Record<Phase, Series[]> = {
   bc: [{ metric: "bc_loss", mayBeLogarithmic: true }],
@@ -42,15 +42,7 @@ function Aside({
       <LinkButton small tone="quiet" icon={ChartLine} to={historyLink(stage.stage_id, phase)}>
         {t.wholeRun}
       </LinkButton>
-      {stage.ppo_status !== "not_started" && (
-        <Segmented
-          label="Phase"
-          options={PHASES}
-          value={phase}
-          onChange={onChange}
-          nameOf={(one) => one.toUpperCase()}
-        />
-      )}
+      {stage.ppo_status !== "not_started" && <PhaseSwitch value={phase} onChange={onChange} />}
     </div>
   );
 }

@@ -3,15 +3,15 @@ import { Fragment, type ReactNode } from "react";
 import { Navigate, useNavigate, useSearchParams } from "react-router";
 import { readPhase } from "@/api/links";
 import { currentStage } from "@/api/stageFacts";
-import { type Phase, type PhaseAddress, PHASES, type Stage } from "@/api/types";
+import type { Phase, PhaseAddress, Stage } from "@/api/types";
 import { Loaded } from "@/components/layout/Loaded";
 import { PageHeader } from "@/components/layout/PageHeader";
 import { Placeholder } from "@/components/ui/Placeholder";
-import { Segmented } from "@/components/ui/Segmented";
 import { Select } from "@/components/ui/Select";
 import { useBackend } from "@/hooks/useBackend";
 import { useMessages } from "@/i18n/language";
 import { parseWhole } from "@/lib/numbers";
+import { PhaseSwitch } from "./PhaseSwitch";
 
 type LinkTo = (stageId: number, phase: Phase) => string;
 
@@ -27,13 +27,7 @@ function Picker({ stages, address, linkTo }: { stages: Stage[]; address: PhaseAd
         value={address.stage_id}
         onChange={(id) => navigate(linkTo(id, phaseOf(id)))}
       />
-      <Segmented
-        label="Phase"
-        options={PHASES}
-        value={address.phase}
-        onChange={(phase) => navigate(linkTo(address.stage_id, phase))}
-        nameOf={(phase) => phase.toUpperCase()}
-      />
+      <PhaseSwitch value={address.phase} onChange={(phase) => navigate(linkTo(address.stage_id, phase))} />
     </div>
   );
 }

@@ -6,6 +6,7 @@ import { Showing } from "@/components/player/Showing";
 import { LinkButton } from "@/components/ui/Button";
 import { Card } from "@/components/ui/Card";
 import { Placeholder } from "@/components/ui/Placeholder";
+import { useBackend } from "@/hooks/useBackend";
 import { useShowcase } from "@/hooks/useShowcase";
 import { useMessages } from "@/i18n/language";
 import { formatCount } from "@/lib/format";
@@ -25,7 +26,7 @@ function Origin({ item }: { item: RolloutItem }) {
 /** Plays the newest eval's best game, and then the next eval's: the snake can be watched as it learns. */
 export function PreviewCard({ stage }: { stage: StageDetail }) {
   const t = useMessages().stage;
-  const { shown, setOver } = useShowcase(showcase(stage));
+  const { shown, setOver } = useShowcase(showcase(stage), useBackend().down);
   return (
     <Card title={t.preview} aside={shown && <Origin item={shown.item} />}>
       {shown ? (

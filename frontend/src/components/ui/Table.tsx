@@ -18,17 +18,21 @@ interface TableProps<Item> {
   /** A shortcut for the mouse. Each row must also hold a control that does the same. */
   onPick?: (item: Item) => void;
   isPicked?: (item: Item) => boolean;
-  /** On a phone each row becomes a block of labelled cells, instead of scrolling sideways. */
+  /** In a narrow window each row becomes a block of labelled cells, instead of scrolling sideways. */
   stacks?: boolean;
+}
+
+function classOf<Item>({ end, unnamed }: Column<Item>): string {
+  return `${end ? "end" : ""} ${unnamed ? "unnamed" : ""}`;
 }
 
 function Head<Item>({ columns }: Pick<TableProps<Item>, "columns">) {
   return (
     <thead>
       <tr>
-        {columns.map(({ name, end, unnamed }) => (
-          <th key={name} scope="col" className={end ? "end" : undefined}>
-            <span className={unnamed ? "screen-reader-only" : undefined}>{name}</span>
+        {columns.map((column) => (
+          <th key={column.name} scope="col" className={classOf(column)}>
+            <span className={column.unnamed ? "screen-reader-only" : undefined}>{column.name}</span>
           </th>
         ))}
       </tr>
@@ -44,9 +48,9 @@ function Row<Item>({ item, columns, onPick, isPicked }: TableProps<Item> & { ite
   };
   return (
     <tr className={isPicked?.(item) ? "picked" : undefined} onClick={pick}>
-      {columns.map(({ name, cell, end, unnamed }) => (
-        <td key={name} className={end ? "end" : undefined} data-name={unnamed ? undefined : name}>
-          {cell(item)}
+      {columns.map((column) => (
+        <td key={column.name} className={classOf(column)} data-name={column.name}>
+          {column.cell(item)}
         </td>
       ))}
     </tr>

@@ -9,7 +9,7 @@ import { Placeholder } from "@/components/ui/Placeholder";
 import { type Column, Table } from "@/components/ui/Table";
 import type { Messages } from "@/i18n/en";
 import { useMessages } from "@/i18n/language";
-import { formatCount, formatPercent } from "@/lib/format";
+import { formatCount, formatPercent, formatRounded, formatTenths, formatWins } from "@/lib/format";
 
 function columnsOf(t: Messages): Column<RolloutItem>[] {
   return [
@@ -26,14 +26,13 @@ function Means({ rollouts }: { rollouts: RolloutItem[] }) {
   const { checkpoints, fields } = useMessages();
   const mean = (field: "coverage" | "steps" | "length_max") =>
     rollouts.reduce((sum, item) => sum + item[field], 0) / rollouts.length;
+  const wins = rollouts.filter(({ coverage }) => coverage === 1).length;
   return (
     <Facts large>
       <Fact name={checkpoints.means.coverage}>{formatPercent(mean("coverage"))}</Fact>
-      <Fact name={checkpoints.means.steps}>{formatCount(Math.round(mean("steps")))}</Fact>
-      <Fact name={checkpoints.means.length}>{mean("length_max").toFixed(1)}</Fact>
-      <Fact
-        name={fields.wins}
-      >{`${rollouts.filter(({ coverage }) => coverage === 1).length}/${rollouts.length}`}</Fact>
+      <Fact name={checkpoints.means.steps}>{formatRounded(mean("steps"))}</Fact>
+      <Fact name={checkpoints.means.length}>{formatTenths(mean("length_max"))}</Fact>
+      <Fact name={fields.wins}>{formatWins({ wins, games: rollouts.length })}</Fact>
     </Facts>
   );
 }

@@ -1,31 +1,21 @@
 import { Save } from "lucide-react";
 import { useNavigate, useSearchParams } from "react-router";
-import { checkpointsLink, stageLink } from "@/api/links";
+import { checkpointsLink } from "@/api/links";
 import type { Checkpoint, PhaseAddress } from "@/api/types";
 import { Loaded } from "@/components/layout/Loaded";
-import { LinkButton } from "@/components/ui/Button";
-import { Placeholder } from "@/components/ui/Placeholder";
+import { Untrained } from "@/components/training/Untrained";
 import { useCheckpoints } from "@/hooks/queries";
 import { useMessages } from "@/i18n/language";
 import { ManualRollouts } from "./ManualRollouts";
 import { Shelf } from "./Shelf";
 
-function NoCheckpoints({ stageId }: { stageId: number }) {
-  const t = useMessages();
-  return (
-    <div className="card">
-      <Placeholder icon={Save} title={t.checkpoints.none} detail={t.checkpoints.noneHelp}>
-        <LinkButton to={stageLink(stageId)}>{t.next.open(stageId)}</LinkButton>
-      </Placeholder>
-    </div>
-  );
-}
-
 function Shelves({ address, checkpoints }: { address: PhaseAddress; checkpoints: Checkpoint[] }) {
+  const t = useMessages().checkpoints;
   const navigate = useNavigate();
   const [query] = useSearchParams();
   const fallback = checkpoints.find(({ type }) => type === "best") ?? checkpoints[0];
-  if (!fallback) return <NoCheckpoints stageId={address.stage_id} />;
+  if (!fallback)
+    return <Untrained stageId={address.stage_id} icon={Save} title={t.none} detail={t.noneHelp} />;
   const id = query.get("checkpoint") || fallback.id;
   const pick = (picked: string) =>
     navigate(checkpointsLink(address.stage_id, address.phase, picked), { replace: true });

@@ -8,6 +8,7 @@ import { Notice } from "@/components/ui/Notice";
 import { TextField } from "@/components/ui/TextField";
 import { useCompareMessages } from "@/i18n/compare";
 import { useExplain } from "@/i18n/explain";
+import { useMessages } from "@/i18n/language";
 import { letterOf } from "./Contender";
 import { useDraft } from "./useDraft";
 
@@ -49,6 +50,7 @@ function Choices({ policies, chosen, onChange }: ChoicesProps) {
 
 function Terms({ draft, ownSize, busy, change }: ReturnType<typeof useDraft>) {
   const t = useCompareMessages().form;
+  const { numbers } = useMessages();
   return (
     <div className="stack tight">
       <div className="terms">
@@ -56,7 +58,7 @@ function Terms({ draft, ownSize, busy, change }: ReturnType<typeof useDraft>) {
           <TextField
             key={name}
             numeric
-            label={t[name]}
+            label={numbers[name]}
             placeholder={name === "size" ? ownSize : undefined}
             value={draft[name]}
             onChange={(text) => change({ [name]: text })}

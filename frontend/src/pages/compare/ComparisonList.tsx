@@ -13,7 +13,7 @@ import { ComparisonBadge } from "./ComparisonBadge";
 
 function useColumns(): Column<ComparisonItem>[] {
   const t = useCompareMessages();
-  const { fields, common } = useMessages();
+  const { fields, numbers, common } = useMessages();
   const link = ({ id, policies }: ComparisonItem) => (
     <Link className="wrapping" to={comparisonLink(id)}>
       {policies.join(" · ")}
@@ -31,7 +31,7 @@ function useColumns(): Column<ComparisonItem>[] {
   return [
     { name: t.policies, cell: link },
     { name: fields.size, cell: ({ size }) => formatBoard(size) },
-    { name: t.form.games, end: true, cell: ({ games }) => formatCount(games) },
+    { name: numbers.games, end: true, cell: ({ games }) => formatCount(games) },
     { name: fields.status, cell: (item) => <ComparisonBadge comparison={item} /> },
     { name: fields.created, end: true, cell: ({ created_at_ms }) => <Time ms={created_at_ms} /> },
     { name: common.actions, unnamed: true, end: true, cell: removal },

@@ -9,8 +9,7 @@ import {
 } from "@/api/comparisons";
 import { comparisonLink } from "@/api/links";
 import { ownBest, type Policy, TEACHER } from "@/api/policies";
-import { useCompareMessages } from "@/i18n/compare";
-import { parseTyped } from "@/lib/numbers";
+import { useWholeReader } from "@/hooks/useWholeReader";
 
 const TEACHERS_BOARD = 10;
 
@@ -29,18 +28,13 @@ function firstDraft(query: URLSearchParams, policies: Policy[]): Draft {
 }
 
 function useStart() {
-  const t = useCompareMessages().form;
+  const read = useWholeReader();
   const navigate = useNavigate();
-  const whole = (draft: Draft, name: (typeof COMPARISON_NUMBERS)[number]) => {
-    const number = parseTyped(draft[name]);
-    if (number === null) throw new Error(t.notWhole(t[name]));
-    return number;
-  };
   const requestOf = (draft: Draft): ComparisonRequest => ({
     policies: draft.policies,
-    size: whole(draft, "size"),
-    games: whole(draft, "games"),
-    seed: whole(draft, "seed"),
+    size: read("size", draft.size),
+    games: read("games", draft.games),
+    seed: read("seed", draft.seed),
   });
   return useMutation({
     mutationFn: async (draft: Draft) => startComparison(requestOf(draft)),
@@ -51,15 +45,19 @@ function useStart() {
 export function useDraft(policies: Policy[]) {
   const [query] = useSearchParams();
   const [draft, setDraft] = useState(() => firstDraft(query, policies));
-  const { mutate, isPending, error } = useStart();
+  const { mutate, reset, isPending, error } = useStart();
   const sizes = draft.policies.map((chosen) => policies.find(({ name }) => name === chosen)?.size);
   const ownSize = String(sizes.find(Boolean) ?? TEACHERS_BOARD);
+  const change = (changes: Partial<Draft>) => {
+    if (error) reset();
+    setDraft({ ...draft, ...changes });
+  };
   return {
     draft,
     ownSize,
     error,
     busy: isPending,
-    change: (changes: Partial<Draft>) => setDraft({ ...draft, ...changes }),
+    change,
     start: () => mutate({ ...draft, size: draft.size.trim() || ownSize }),
   };
 }

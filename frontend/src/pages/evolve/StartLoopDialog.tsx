@@ -1,7 +1,6 @@
 import { useMutation, useQueryClient } from "@tanstack/react-query";
 import { useState } from "react";
 import { useNavigate } from "react-router";
-import { ApiError } from "@/api/client";
 import { loopLink, startLoop } from "@/api/evolve";
 import { ownBest, type Policy } from "@/api/policies";
 import { PolicySelect } from "@/components/policies/PolicySelect";
@@ -9,8 +8,8 @@ import { Dialog } from "@/components/ui/Dialog";
 import { Segmented } from "@/components/ui/Segmented";
 import { TextField } from "@/components/ui/TextField";
 import { useNetworks } from "@/hooks/usePolicies";
+import { useWholeReader } from "@/hooks/useWholeReader";
 import { useLoopMessages } from "@/i18n/evolve";
-import { parseTyped } from "@/lib/numbers";
 
 const KINDS = ["policy", "env"] as const;
 const EXAMPLE = "rl_loop:\n  training:\n    max_episodes: 2000";
@@ -30,15 +29,12 @@ interface FieldsProps {
 }
 
 function useStart() {
-  const t = useLoopMessages();
+  const read = useWholeReader();
   const client = useQueryClient();
   const navigate = useNavigate();
   return useMutation({
-    mutationFn: async (form: Form) => {
-      const seed = parseTyped(form.seed);
-      if (seed === null) throw new ApiError("", t.badSeed);
-      return startLoop({ [form.kind]: form[form.kind], seed, config: form.config });
-    },
+    mutationFn: async (form: Form) =>
+      startLoop({ [form.kind]: form[form.kind], seed: read("seed", form.seed), config: form.config }),
     onSuccess: ({ run }) => {
       void client.invalidateQueries({ queryKey: ["evolve"] });
       void navigate(loopLink(run));

@@ -1,12 +1,11 @@
 import { ChartLine } from "lucide-react";
-import { historyLink, stageLink } from "@/api/links";
+import { historyLink } from "@/api/links";
 import { fetchHistory, fetchRun } from "@/api/history";
 import { phaseStatus } from "@/api/stageFacts";
 import type { PhaseAddress } from "@/api/types";
 import { Loaded } from "@/components/layout/Loaded";
 import { PhasePage } from "@/components/training/PhasePage";
-import { LinkButton } from "@/components/ui/Button";
-import { Placeholder } from "@/components/ui/Placeholder";
+import { Untrained } from "@/components/training/Untrained";
 import { useBackend } from "@/hooks/useBackend";
 import { useFollowed } from "@/hooks/useFollowed";
 import { useHistoryMessages } from "@/i18n/history";
@@ -17,13 +16,8 @@ import "./history.css";
 
 function NoHistory({ address: { stage_id, phase } }: { address: PhaseAddress }) {
   const t = useHistoryMessages();
-  const { next } = useMessages();
   return (
-    <div className="card">
-      <Placeholder icon={ChartLine} title={t.none(phase.toUpperCase())} detail={t.noneHelp}>
-        <LinkButton to={stageLink(stage_id)}>{next.open(stage_id)}</LinkButton>
-      </Placeholder>
-    </div>
+    <Untrained stageId={stage_id} icon={ChartLine} title={t.none(phase.toUpperCase())} detail={t.noneHelp} />
   );
 }
 

@@ -31,6 +31,11 @@ function Header({ policy, children }: { policy: Pretrained; children?: ReactNode
 function Playing({ policy, game, replay }: { policy: Pretrained; game: Game; replay: Replay }) {
   const t = usePolicyMessages().pretrained;
   const playback = useLinkedPlayback(replay.moves.length, briskSpeed(replay.moves.length));
+  const score = (
+    <Card title={t.score}>
+      <Provenance policy={policy} />
+    </Card>
+  );
   return (
     <>
       <Header policy={policy}>
@@ -39,11 +44,8 @@ function Playing({ policy, game, replay }: { policy: Pretrained; game: Game; rep
           <CopyLink step={playback.step} />
         </div>
       </Header>
-      <Player replay={replay} playback={playback}>
+      <Player replay={replay} playback={playback} credit={score}>
         <Summary game={game} />
-        <Card title={t.score}>
-          <Provenance policy={policy} />
-        </Card>
       </Player>
     </>
   );

@@ -12,7 +12,7 @@ import { useLinkedPlayback } from "@/hooks/useLinkedPlayback";
 import { useMessages } from "@/i18n/language";
 import { formatCount } from "@/lib/format";
 import { RolloutHeader } from "./RolloutHeader";
-import { useComparison } from "./why/useComparison";
+import { useAlternative } from "./why/useAlternative";
 import { useExplanation } from "./why/useExplanation";
 import { WhyButton, WhyCard } from "./why/WhyCard";
 
@@ -29,7 +29,7 @@ export function GameView({ address, game, replay, retry }: GameViewProps) {
   const t = useMessages().player;
   const why = useExplanation(address);
   const playback = useLinkedPlayback(Math.max(replay.moves.length, why.alternative?.moves.length ?? 0));
-  const { pair, marks, watch } = useComparison(why, playback);
+  const { pair, marks, watch } = useAlternative(why, playback);
   return (
     <>
       <RolloutHeader address={address}>

@@ -43,6 +43,7 @@ export function EvalRollouts({ stage }: { stage: StageDetail }) {
     <Card title={t.stage.rollouts} aside={toCheckpoints} flush>
       {rollouts.length > 0 ? (
         <Table
+          stacks
           label={t.stage.rollouts}
           columns={columnsOf(t)}
           items={rollouts}

@@ -48,8 +48,8 @@ function nextStep(stage: StageDetail, { next }: Messages): string | null {
   const start = startSlot(stage);
   if (start) return start === "start_bc" ? next.startBc : next.startPpo;
   const phase = stage.current_phase;
-  if (phaseStatus(stage, phase) === "running") return next.running;
-  return phase && phaseStatus(stage, phase) === "paused" ? next[phase] : null;
+  const status = phaseStatus(stage, phase);
+  return phase && (status === "running" || status === "paused") ? next[status][phase] : null;
 }
 
 function GoTo({ stageId, why }: { stageId: number; why: string }) {

@@ -95,6 +95,17 @@ test("the standard recipe on a CPU gets its measured round time, and fast is nam
   expect(await screen.findByRole("note")).toHaveTextContent(/A round took 7.5 min here.*fast recipe/);
 });
 
+test.each([
+  ["running", "not_started", "eval 覆盖率达标"],
+  ["paused", "not_started", "完成 BC"],
+  ["completed", "running", "步数不再下降"],
+  ["completed", "paused", "供更大的 Stage 继承"],
+] as const)("with BC %s and PPO %s the next step fits the phase", async (bc, ppo, advice) => {
+  openConsole("/stages/10", repliesFor(aStage(bc, ppo)));
+
+  expect(await screen.findByRole("note")).toHaveTextContent(advice);
+});
+
 test("an unknown stage is named as such", async () => {
   const unknown = refusal(404, "unknown_stage", "There is no Stage 11.");
   openConsole("/stages/11", { "GET /api/stages": [], "GET /api/stages/11": unknown }, "en");

@@ -4,21 +4,16 @@ import { addStage } from "@/api/stages";
 import { Dialog } from "@/components/ui/Dialog";
 import { TextField } from "@/components/ui/TextField";
 import { useToasts } from "@/hooks/useToasts";
+import { useWholeReader } from "@/hooks/useWholeReader";
 import { useMessages } from "@/i18n/language";
-import { parseTyped } from "@/lib/numbers";
-
-const SIZES = { least: 4, most: 64 };
 
 function useAddStage(onAdded: () => void) {
   const t = useMessages().stages;
   const client = useQueryClient();
   const { show } = useToasts();
+  const read = useWholeReader();
   return useMutation({
-    mutationFn: async (text: string) => {
-      const size = parseTyped(text);
-      if (size === null || size < SIZES.least || size > SIZES.most) throw new Error(t.badSize);
-      return addStage(size);
-    },
+    mutationFn: async (text: string) => addStage(read("size", text)),
     onSuccess: ({ stage_id }) => {
       void client.invalidateQueries({ queryKey: ["stages"] });
       show({ tone: "success", title: t.added(stage_id) });
@@ -28,7 +23,7 @@ function useAddStage(onAdded: () => void) {
 }
 
 export function AddStageDialog({ onClose }: { onClose: () => void }) {
-  const t = useMessages().stages;
+  const { stages: t, numbers } = useMessages();
   const [text, setText] = useState("");
   const { mutate, isPending, error } = useAddStage(onClose);
   return (
@@ -40,7 +35,7 @@ export function AddStageDialog({ onClose }: { onClose: () => void }) {
       onConfirm={() => mutate(text)}
       onClose={onClose}
     >
-      <TextField numeric label={t.sizeLabel} placeholder={t.sizeHelp} value={text} onChange={setText} />
+      <TextField numeric label={numbers.size} placeholder={t.sizeHelp} value={text} onChange={setText} />
     </Dialog>
   );
 }

@@ -64,6 +64,7 @@ export function StageTable({ stages }: { stages: Stage[] }) {
   return (
     <div className="stage-table">
       <Table
+        stacks
         label={t.nav.stages}
         columns={columnsOf(t)}
         items={stages}

@@ -9,7 +9,7 @@ import type { Why } from "./useExplanation";
 const RUN_UP_STEPS = 6;
 
 /** What an answer adds to the player. When one arrives, the playback rests at the decisive step. */
-export function useComparison({ explanation, alternative }: Why, playback: Playback) {
+export function useAlternative({ explanation, alternative }: Why, playback: Playback) {
   const t = useLoopMessages().why;
   const names = useMessages().player.actions;
   const move = explanation?.decisive;
