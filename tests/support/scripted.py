@@ -88,6 +88,12 @@ def train(rounds, size=10, phase="bc", options=FAST):
     return run_launch(launch(size, phase, options), limits=Limits(rounds=rounds))
 
 
+def identity(path):
+    """The run and the episode that a checkpoint file is of, whatever its name."""
+    checkpoint = path and read_checkpoint(path)
+    return checkpoint and (checkpoint["run_id"], checkpoint["counters"]["episode"])
+
+
 def finish(size=10, phases=("bc", "ppo"), rounds=1):
     for phase in phases:
         train(rounds, size, phase)

@@ -10,7 +10,7 @@ from stages.errors import SnakeLabError, StateConflict, WriteFailed
 from stages.models.base import check_listed, phase_folder
 from stages.storage import checkpoints, files, layout
 from stages.storage.locks import state_lock
-from stages.storage.paths import PhaseFolder, relative, stage_dir
+from stages.storage.paths import PhaseFolder, locate, relative, stage_dir
 from stages.storage.state import StageState, read_state, update_phase, write_state
 from stages.terms import PHASES, PhaseName, check_choice, now_ms
 from stages.transitions import ACTIONS, Action, StageFacts, refusal, stage_status
@@ -83,8 +83,10 @@ def start(
     options = options or StartOptions()
     with state_lock():
         _permit(STARTS[folder.phase], size)
+        run = plan_run(folder, options)
         named = options.named_parent if folder.phase == "bc" else None
-        launch = _begin(folder, plan_run(folder, options), named.weights() if named else None)
+        by_path = locate(run.parent["path"]) if run.parent else None
+        launch = _begin(folder, run, named.weights() if named else by_path)
     return _hand_over(launch, dispatch, undo=_forget)
 
 
@@ -94,17 +96,18 @@ def start_planned(folder: PhaseFolder, run: RunDescription, parent_file: Path | 
     with slot.kept_idle():
         if read_state(folder.size).status(folder.phase) != "not_started":
             raise StateConflict("already_started", f"{folder} has already started.")
+        if parent_file:
+            run = replace(run, parent=(run.parent or {}) | {"path": relative(folder.parent_weights)})
         return _begin(folder, run, parent_file)
 
 
 def _begin(folder: PhaseFolder, run: RunDescription, parent_file: Path | None) -> Launch:
-    """`parent_file` is copied in, since it may be unpinned or trimmed before the run reads it."""
+    """`parent_file` is copied in, since it may be unpinned, trimmed or reset before the run reads it."""
     weights = checkpoints.read_whole(parent_file) if parent_file else None
     layout.prepare_data_folder()
     layout.clear_phase(folder)
     if weights:
         files.write_bytes(folder.parent_weights, weights)
-        run = replace(run, parent=(run.parent or {}) | {"path": relative(folder.parent_weights)})
     write_run(folder, run)
     return _queue(folder, Runtime(recipe=run.recipe), "stage_start")
 

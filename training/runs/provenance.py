@@ -34,13 +34,13 @@ def parent_file(folder: PhaseFolder, run: RunDescription) -> Path | None:
 
 
 def note_start(folder: PhaseFolder, run: RunDescription) -> RunDescription:
-    """Add what only the training process knows. The parent is copied, as its own phase may trim it."""
+    """Add what only the training process knows, and cut its copy of the parent down to the weights."""
     run = replace(run, threads=torch.get_num_threads())
     source = parent_file(folder, run)
     if run.parent is None or source is None:
         return run
     parent = read_checkpoint(source)
-    if source != folder.parent_weights:
+    if source != folder.parent_weights or parent.keys() & ONLY_FOR_A_RESUME:
         store_weights(folder.parent_weights, parent)
     ancestors = known_facts(parent.get("ancestry")) or ancestry(run)[1:]
     return replace(run, parent=run.parent | {"weights_sha256": weights_digest(parent)}, ancestors=ancestors)

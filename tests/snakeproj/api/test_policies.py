@@ -6,6 +6,8 @@ import pytest
 from stages.models import Checkpoint
 from stages.storage.paths import PhaseFolder
 from training import pretrained
+from training.policies.checkpoints import read_checkpoint
+from training.policies.digest import weights_digest
 from training.runs import slot
 from training.runs.execution import run_launch
 from training.runs.limits import Limits
@@ -52,14 +54,14 @@ def test_a_request_cannot_name_a_file(api):
 
 
 def test_the_smallest_stage_starts_from_a_pin_that_is_removed_while_it_waits(api, script):
-    weights = Checkpoint.objects.find(20, "ppo", "best").file().read_bytes()
+    weights = weights_digest(read_checkpoint(Checkpoint.objects.find(20, "ppo", "best").file()))
     pin = api.post("pins", policy="20/ppo/best", name="keeper")
     api.post("stages", size=4)
     api.post("stages/4/bc/start", inherit="Keeper")
     api.post("pins/keeper/remove")
     run_launch(slot.queued(), limits=Limits(rounds=0))
     parent = json.loads(PhaseFolder(4, "bc").run.read_text())["parent"]
-    assert script.opened[-1]["parent"].read_bytes() == weights
+    assert weights_digest(read_checkpoint(script.opened[-1]["parent"])) == weights
     assert (parent["name"], parent["stage_id"], parent["phase"]) == ("keeper", 20, "ppo")
     assert (parent["id"], parent["run_id"]) == (pin["checkpoint_id"], pin["run_id"])
 

@@ -6,7 +6,7 @@ from stages.models import Stage
 from stages.storage.paths import PhaseFolder
 from tests.support.commands import run, succeed
 from tests.support.folders import DAMAGES, contents
-from tests.support.scripted import launch
+from tests.support.scripted import identity, launch
 from training.runs import controls, slot
 
 pytestmark = pytest.mark.usefixtures("script")
@@ -24,7 +24,8 @@ def test_each_phase_runs_to_its_budget_and_all_but_the_last_are_completed(script
         (20, "bc", "completed", 6),
         (20, "ppo", "paused", 3),
     ]
-    assert script.opened[2]["parent"] == PhaseFolder(10, "ppo").checkpoint("best", "000000003")
+    best = PhaseFolder(10, "ppo").checkpoint("best", "000000003")
+    assert identity(script.opened[2]["parent"]) == identity(best)
 
 
 def test_run_again_it_resumes_and_rounds_means_that_many_more():

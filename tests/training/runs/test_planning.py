@@ -6,9 +6,12 @@ import pytest
 from stages.errors import BadParameter, MissingData
 from stages.storage.paths import PhaseFolder
 from tests.support.folders import DAMAGES, contents
-from tests.support.scripted import finish, train
+from tests.support.scripted import finish, identity, train
+from training.policies.checkpoints import read_checkpoint
 from training.runs import controls
 from training.runs.description import read_run
+from training.runs.execution import run_launch
+from training.runs.limits import Limits
 from training.runs.planning import StartOptions
 
 BC, PPO = PhaseFolder(10, "bc"), PhaseFolder(10, "ppo")
@@ -27,7 +30,19 @@ def test_a_stage_inherits_from_the_ppo_of_the_one_before(script, inherit, file):
     script.coverage = lambda episode: 0.9 if episode == 1 else 0.2
     finish(rounds=3)
     train(0, size=20, options=StartOptions(recipe="fast", inherit=inherit))
-    assert script.opened[-1]["parent"] == (file and PPO.checkpoints / file)
+    assert identity(script.opened[-1]["parent"]) == identity(file and PPO.checkpoints / file)
+
+
+def test_a_phase_stopped_in_the_queue_keeps_its_parent_through_that_ones_reset(script):
+    finish(rounds=1)
+    parent = identity(next((PPO.checkpoints / "best").iterdir()))
+    controls.start(20, "bc", StartOptions(recipe="fast"))
+    controls.stop(20)
+    controls.reopen(10)
+    controls.reset(10)
+    run_launch(controls.resume(20), limits=Limits(rounds=0))
+    assert identity(script.opened[-1]["parent"]) == parent
+    assert "metrics_line" not in read_checkpoint(PhaseFolder(20, "bc").parent_weights)
 
 
 def test_ppo_starts_from_the_best_bc_with_its_recipe_and_seed(script):
@@ -36,7 +51,7 @@ def test_ppo_starts_from_the_best_bc_with_its_recipe_and_seed(script):
     controls.complete(10)
     train(0, phase="ppo", options=StartOptions())
     run = json.loads(PPO.run.read_text())
-    assert script.opened[-1]["parent"] == BC.checkpoint("best", "000000002")
+    assert identity(script.opened[-1]["parent"]) == identity(BC.checkpoint("best", "000000002"))
     assert (run["recipe"], run["seed"], run["device"], run["network"]) == ("fast", 7, "cpu", "compact")
     assert run["parent"]["path"] == "stages/10/bc/checkpoints/best/000000002.pt"
     assert {"torch", "stable-baselines3", "python"} <= run["versions"].keys()
