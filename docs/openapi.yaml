@@ -3035,7 +3035,7 @@ components:
           type: string
         available:
           type: boolean
-          description: Its file is there.
+          description: Its file is there, and not cut short.
         has_manual_rollouts:
           type: boolean
         manual_rollout_count:

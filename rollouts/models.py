@@ -96,5 +96,12 @@ class Rollout(models.Model):
     def __str__(self) -> str:
         return f"Stage {self.stage_id} {self.phase.upper()} {self.source} {self.rollout_id}"
 
+    @property
+    def available(self) -> bool:
+        try:
+            return locate(self.path).is_file()
+        except MissingData:
+            return False
+
     def document(self) -> Document:
         return recording.read_rollout(locate(self.path))

@@ -1,3 +1,4 @@
+import zipfile
 from collections.abc import Iterator
 from pathlib import Path
 from typing import ClassVar
@@ -74,8 +75,9 @@ class Checkpoint(models.Model):
 
     @property
     def available(self) -> bool:
+        """Quick enough to poll: it finds a file that is gone or cut short, but not every damage."""
         try:
-            return locate(self.path).is_file()
+            return zipfile.is_zipfile(locate(self.path))
         except MissingData:
             return False
 

@@ -815,7 +815,7 @@ export interface components {
             is_best: boolean;
             created_at_ms: number;
             path: string;
-            /** @description Its file is there. */
+            /** @description Its file is there, and not cut short. */
             available: boolean;
             has_manual_rollouts: boolean;
             manual_rollout_count: number;

@@ -38,7 +38,7 @@ def checkpoint_list(filters: Fields) -> list[Fields]:
     items = []
     for folder in chosen_phases(filters):
         run_id = run_facts(folder).get("run_id", "")
-        games = Counter(it.checkpoint_id for it in Rollout.objects.of(folder.size, folder.phase, "manual"))
+        games = Counter(it.checkpoint_id for it in _listed_games(folder, "manual"))
         for row in Checkpoint.objects.of(folder.size, folder.phase, filters.get("type")):
             items.append(_checkpoint(row, games[row.id], jobs.get((run_id, row.id))))
     return items
@@ -64,8 +64,14 @@ def rollout_list(filters: Fields) -> list[Fields]:
         for folder in chosen_phases(filters)
         for source in SOURCES
         if filters.get("source", source) == source
-        for row in Rollout.objects.of(folder.size, folder.phase, source, filters.get("checkpoint_id"))
+        for row in _listed_games(folder, source, filters.get("checkpoint_id"))
     ]
+
+
+def _listed_games(folder: PhaseFolder, source: str, checkpoint_id: str | None = None) -> list[Rollout]:
+    """A manual set that has lost a file shows as short, so that the user knows to play it again."""
+    rows = Rollout.objects.of(folder.size, folder.phase, source, checkpoint_id)
+    return [row for row in rows if source != "manual" or row.available]
 
 
 def rollout_window(rollout_id: str, query: Fields) -> Fields:

@@ -26,7 +26,7 @@ class CheckpointSerializer(Shape):
     is_best = serializers.BooleanField()
     created_at_ms = serializers.IntegerField()
     path = serializers.CharField()
-    available = serializers.BooleanField(help_text="Its file is there.")
+    available = serializers.BooleanField(help_text="Its file is there, and not cut short.")
     has_manual_rollouts = serializers.BooleanField()
     manual_rollout_count = serializers.IntegerField()
     active_job_id = serializers.CharField(allow_null=True, help_text="The job playing its rollouts now.")

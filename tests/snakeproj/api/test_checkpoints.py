@@ -52,7 +52,7 @@ def test_a_missing_or_truncated_checkpoint_is_named_and_queues_nothing(api, data
     path.unlink() if kept is None else path.write_bytes(path.read_bytes()[:kept])
     assert api.refusal("post", "checkpoints/000000000/rollouts?stage_id=30")[:2] == (404, 4002)
     assert "latest/000000000.pt" in api.message
-    assert api.get("checkpoints?stage_id=30")[-1]["available"] == (kept is not None)
+    assert api.get("checkpoints?stage_id=30")[-1]["available"] is False
     assert api.get("stats")["manual_rollouts"] == {"attempts": 1, "succeeded": 0, "success_rate": 0}
 
 

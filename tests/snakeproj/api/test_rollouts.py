@@ -38,6 +38,14 @@ def test_rollouts_are_listed_by_source_and_checkpoint(api):
     assert api.get("rollouts?stage_id=30&source=eval") == api.get("stages/30")["eval_rollouts"]
 
 
+def test_a_manual_set_that_lost_a_file_is_listed_as_short(api, data_dir):
+    lost = Rollout.objects.of(10, "bc", "manual")[3]
+    (data_dir / lost.path).unlink()
+    listed = [it["rollout_id"] for it in api.get("rollouts?stage_id=10&phase=bc&source=manual")]
+    assert (len(listed), lost.rollout_id in listed) == (9, False)
+    assert {it["manual_rollout_count"] for it in api.get("checkpoints?stage_id=10&phase=bc")} == {0, 9}
+
+
 def test_a_short_game_comes_whole_and_counts_as_a_play(api, game):
     url, path = game
     reply = api.get(url)
