@@ -26,7 +26,7 @@ TAPED_STEPS = 2**24  # at 17 bytes each, what a batch may hold if all its games 
 
 
 @dataclass(frozen=True)
-class _Stretch:
+class _BatchMonitor:
     """Reports one batch's progress as a part of the whole comparison's."""
 
     whole: Monitor
@@ -71,7 +71,7 @@ class _Tape:
         at_once = TAPED_STEPS // rules.max_steps
         for first in range(0, games, at_once):
             seeds = self.seeds[first : first + at_once]
-            part = _Stretch(
+            part = _BatchMonitor(
                 self.monitor, index * games + first, len(seeds), len(self.request["players"]) * games
             )
             played = play_games(policy, rules, seeds, record=len(seeds), monitor=part)

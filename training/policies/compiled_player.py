@@ -10,11 +10,11 @@ from torch import nn
 from rollouts.game.boards import Boards
 from rollouts.game.perceptron import Layer, play_stretch
 from rollouts.game.playing import Stretch
-from rollouts.game.views.ahead import AHEAD
+from rollouts.game.views.ahead import AHEAD, FEATURES
 from training.policies.halves import in_halves
 from training.policies.networks.base import Network
 
-STEPS_A_STRETCH = 2**13  # over all the games: a stop is noticed between stretches
+STEPS_A_STRETCH = 2**13  # over all the games: progress is reported between stretches
 
 
 def compiled_player(network: Network) -> Callable[[Boards], Stretch] | None:
@@ -25,7 +25,11 @@ def compiled_player(network: Network) -> Callable[[Boards], Stretch] | None:
     if [type(part) for part in parts] != [nn.Linear, nn.ReLU] * (len(parts) // 2):
         return None
     linears = [part for part in parts if isinstance(part, nn.Linear)]
-    return partial(_play, tuple(_layer(linear) for linear in [*linears, network.policy_head]))
+    layers = tuple(_layer(linear) for linear in [*linears, network.policy_head])
+    widths = [FEATURES, *(len(layer.biases) for layer in layers[:-1])]
+    if widths != [len(layer.weights) for layer in layers]:  # compiled code checks no bounds
+        return None
+    return partial(_play, layers)
 
 
 def _layer(linear: nn.Linear) -> Layer:
@@ -38,6 +42,7 @@ def _layer(linear: nn.Linear) -> Layer:
 
 
 def _play(layers: tuple[Layer, ...], boards: Boards) -> Stretch:
-    steps = max(1, STEPS_A_STRETCH // len(boards))
+    until_the_cap = boards.rules.max_steps - int(boards.games["steps"].min())
+    steps = max(1, min(STEPS_A_STRETCH // len(boards), until_the_cap))
     halves = in_halves(partial(play_stretch, layers, steps), boards, steps)
     return Stretch(*(np.concatenate(parts) for parts in zip(*halves, strict=True)))

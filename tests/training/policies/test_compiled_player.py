@@ -73,3 +73,8 @@ def test_any_other_network_is_left_to_torch():
     assert compiled_player(Network(VIT)) is None
     assert compiled_player(perceptron(nn.Linear(374, 5), nn.Tanh())) is None
     assert compiled_player(perceptron(nn.Linear(374, 5))) is None
+    assert compiled_player(perceptron(nn.Linear(9, 5), nn.ReLU())) is None
+
+
+def test_a_stretch_ends_at_the_step_cap():
+    assert untrained().player()(Boards.new(Rules(10, 70), [0])).actions.shape == (1, 70)
