@@ -22,6 +22,13 @@ def check_seed(seed: Any, name: str) -> None:
         raise BadParameter("bad_seed", f"A {name} is a whole number from 0, not {seed!r}.")
 
 
+def _plain(value: Any) -> Any:
+    """A saved state holds no numpy numbers: it would not load."""
+    if isinstance(value, list | tuple):
+        return type(value)(map(_plain, value))
+    return value.item() if isinstance(value, np.generic) else value
+
+
 @dataclass(frozen=True)
 class Terms:
     policy: str | PathLike[str] | None
@@ -42,6 +49,11 @@ class Terms:
         if self.seed not in (None, saved["seed"]):  # it picks the games that the best was scored on
             message = f"{files.root} holds a run with the seed {saved['seed']}, not {self.seed}."
             raise BadParameter("bad_storage", message)
+        if saved.get("own_success") and self.success is None:  # the best was scored by it
+            message = (
+                f"{files.root} holds a run with its own success test: give its `env` and `success` again."
+            )
+            raise BadParameter("bad_parameter", message)
         settings = self.settings or unflatten(saved["settings"], str(files.state))
         terms = replace(self, settings=settings, seed=saved["seed"])
         if self.policy is not None or self.env is not None:
@@ -53,7 +65,8 @@ class Terms:
         return {
             "snake": self.policy is not None,
             "env": self.env if by_name else None,
-            "settings": flatten(self.settings_or_default),
+            "own_success": self.success is not None,
+            "settings": {key: _plain(value) for key, value in flatten(self.settings_or_default).items()},
             "seed": self.seed_or_default,
         }
 

@@ -108,6 +108,8 @@ def _result(folder: LoopFolder, stats: Document) -> Document:
         "unseen_games": "games",
     }
     names = {"policy": f"evolve/{folder.number}/best", "checkpoint": str(folder.files.policy("best"))}
+    if folder.gymnasium_id():
+        del names["policy"]  # no command takes such a policy
     figures = {renamed.get(name, name): value for name, value in stats.items() if value is not None}
     return {"run": folder.number, "folder": relative(folder.root), **names, **figures}
 
@@ -123,7 +125,7 @@ def _table(folder: LoopFolder, result: Document) -> Table:
     origin = f"from episode {result['best_episode']}" if result["best_episode"] else "still the start"
     table = Table.grid(padding=(0, 2))
     table.add_row("Success", f"{before} before, {after} after, on {result['games']:,} unseen games")
-    best = "policies/best.pt" if folder.gymnasium_id() else result["policy"]
+    best = result.get("policy", "policies/best.pt")
     table.add_row("Best", f"{best}, {origin}")
     table.add_row(
         "Answered", f"{result['questions']:,} questions, with {result['attributions']:,} attributions"

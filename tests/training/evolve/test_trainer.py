@@ -1,4 +1,5 @@
 import json
+from dataclasses import replace
 from functools import cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -131,6 +132,20 @@ def test_an_environment_object_must_be_given_again(tmp_path):
     trainer_in(tmp_path).save()
     with pytest.raises(BadParameter, match="a run on Corridor: give its `env`"):
         AgentTrainer(tmp_path)
+
+
+def test_a_success_test_must_be_given_again(tmp_path):
+    AgentTrainer(tmp_path, env="CliffWalking", success=bool).save()
+    with pytest.raises(BadParameter, match="`success` again"):
+        AgentTrainer(tmp_path, env="CliffWalking")
+    assert AgentTrainer(tmp_path, env="CliffWalking", success=bool).episode == 0
+
+
+def test_settings_given_as_numpy_numbers_open_again(tmp_path):
+    settings = settings_with(SHORT)
+    settings = replace(settings, training=replace(settings.training, max_episodes=np.int64(77)))
+    AgentTrainer(tmp_path, env="CliffWalking", settings=settings).save()
+    assert AgentTrainer(tmp_path).settings.training.max_episodes == 77
 
 
 def test_a_resume_may_not_change_the_games_that_the_best_was_scored_on(tmp_path):
