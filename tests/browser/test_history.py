@@ -33,7 +33,7 @@ def test_a_phases_history_has_its_curves_its_files_and_its_ancestry(user, mock_s
 
 def test_an_open_history_follows_a_phase_from_its_start_to_its_reset(user, server):
     user.open("/history")
-    user.sees("BC 尚未在此训练")
+    user.sees("该 Stage 尚未训练 BC")
 
     server.post("stages/10/bc/start")
     user.watch_the_curve_grow("bc_loss")
@@ -43,4 +43,4 @@ def test_an_open_history_follows_a_phase_from_its_start_to_its_reset(user, serve
 
     user.forgive("404.*bc/run")
     server.post("stages/10/reset")
-    user.sees("BC 尚未在此训练")
+    user.sees("该 Stage 尚未训练 BC")
