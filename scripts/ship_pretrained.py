@@ -13,8 +13,7 @@ from stages.storage.paths import PhaseFolder
 from training import load_policy, pretrained
 from training.learners.evaluation import play_games, report
 from training.learners.seeds import reporting_seeds
-from training.policies.checkpoints import read_checkpoint
-from training.runs.provenance import store_weights
+from training.policies.checkpoints import read_checkpoint, without_resume_state, write_checkpoint
 
 
 def how_it_was_made(run: dict[str, Any], stages: list[int]) -> dict[str, Any]:
@@ -30,7 +29,9 @@ def ship(data: Path, size: int, stages: list[int]) -> None:
     outcomes = play_games(policy, policy.whole_game_rules(size), reporting_seeds(0, GAMES[size]), record=1)
     if outcomes.recorded[0].end_reason != "win":
         raise SystemExit(f"The policy of Stage {size} loses the game that the console would show first.")
-    store_weights(folder / pretrained.CHECKPOINT, checkpoint)
+    folder.mkdir(exist_ok=True)
+    with (folder / pretrained.CHECKPOINT).open("wb") as file:
+        write_checkpoint(without_resume_state(checkpoint), file)
     episode = checkpoint["counters"]["episode"]
     occasion = Occasion(PhaseFolder(size, "ppo"), "eval", episode, run["created_at_ms"])
     write_rollout(folder / pretrained.GAME, record(outcomes.recorded[0], occasion, 1, with_steps=False))

@@ -30,6 +30,10 @@ def describe(network: Network, size: int, rewards: Rewards) -> Checkpoint:
     }
 
 
+def without_resume_state(checkpoint: Checkpoint) -> Checkpoint:
+    return {name: part for name, part in checkpoint.items() if name not in ("training", "metrics_line")}
+
+
 def copy_to_cpu(value: Any) -> Any:
     """A deep copy that training can no longer change."""
     if isinstance(value, torch.Tensor):

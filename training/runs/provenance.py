@@ -8,12 +8,10 @@ import torch
 
 from stages.storage import files
 from stages.storage.paths import PhaseFolder, locate
-from training.policies.checkpoints import Checkpoint, read_checkpoint, write_checkpoint
+from training.policies.checkpoints import Checkpoint, read_checkpoint, without_resume_state, write_checkpoint
 from training.policies.digest import weights_digest
 from training.runs.description import Milestone, RunDescription, write_run
 from training.runs.lineage import ancestry, known_facts
-
-ONLY_FOR_A_RESUME = ("training", "metrics_line")
 
 
 def store_checkpoint(path: Path, content: Checkpoint) -> None:
@@ -21,10 +19,6 @@ def store_checkpoint(path: Path, content: Checkpoint) -> None:
     buffer = io.BytesIO()
     write_checkpoint(content, buffer)
     files.write_bytes(path, buffer.getvalue())
-
-
-def store_weights(path: Path, checkpoint: Checkpoint) -> None:
-    store_checkpoint(path, {name: part for name, part in checkpoint.items() if name not in ONLY_FOR_A_RESUME})
 
 
 def parent_file(folder: PhaseFolder, run: RunDescription) -> Path | None:
@@ -40,8 +34,9 @@ def note_start(folder: PhaseFolder, run: RunDescription) -> RunDescription:
     if run.parent is None or source is None:
         return run
     parent = read_checkpoint(source)
-    if source != folder.parent_weights or parent.keys() & ONLY_FOR_A_RESUME:
-        store_weights(folder.parent_weights, parent)
+    slim = without_resume_state(parent)
+    if source != folder.parent_weights or slim.keys() != parent.keys():
+        store_checkpoint(folder.parent_weights, slim)
     ancestors = known_facts(parent.get("ancestry")) or ancestry(run)[1:]
     return replace(run, parent=run.parent | {"weights_sha256": weights_digest(parent)}, ancestors=ancestors)
 
