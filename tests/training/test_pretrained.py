@@ -1,5 +1,6 @@
 import subprocess
 import sys
+from dataclasses import asdict
 
 import numpy as np
 import pytest
@@ -11,6 +12,7 @@ from stages.errors import BadParameter
 from training import load_policy, pretrained
 from training.learners.evaluation import evaluate_policy
 from training.policies.checkpoints import read_checkpoint
+from training.recipes import FAST
 
 SHIPPED = pretrained.catalogue()
 BEST_PLANNER = {10: 1032, 20: 11165, 30: 48423}
@@ -35,6 +37,7 @@ def test_it_says_what_made_it(shipped):
     checkpoint = read_checkpoint(shipped.checkpoint)
     assert (checkpoint["size"], checkpoint["phase"]) == (shipped.size, "ppo")
     assert checkpoint["network"] == shipped.settings["snake"]["network"]
+    assert shipped.settings == asdict(FAST), "the recipe has changed: train again, and ship that"
     assert shipped.command == f"train --stage 10,20,30 --recipe fast --seed {shipped.seed}"
 
 

@@ -1,4 +1,7 @@
-"""What `auto` means for the settings that count work. They count steps, never seconds, so a seed repeats."""
+"""What `auto` means for the settings that count work. They count steps, never seconds, so a seed repeats.
+
+A stored run says `auto`, not these numbers: to change them is to change how it resumes and repeats.
+"""
 
 from typing import NamedTuple
 
