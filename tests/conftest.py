@@ -1,3 +1,6 @@
+import os
+import shutil
+
 import pytest
 
 
@@ -21,3 +24,10 @@ def script(monkeypatch):
     monkeypatch.setattr("training.learners.opening.open_learner", scripted.open_learner)
     monkeypatch.setattr("os.fsync", lambda descriptor: None)
     return scripted
+
+
+@pytest.fixture(scope="session")
+def real_redis():
+    if shutil.which("redis-server") is None:
+        give_up = pytest.fail if os.environ.get("CI") else pytest.skip
+        give_up("This test needs redis-server on PATH.")

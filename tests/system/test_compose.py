@@ -86,6 +86,7 @@ def accepts(port):
         return probe.connect_ex(("127.0.0.1", port)) == 0
 
 
+@pytest.mark.usefixtures("real_redis")
 def test_the_commands_train_together_and_the_worker_pauses_without_its_server(services, port, data_dir):
     api, redis_port = Api(), free_port()
     api.url = f"http://127.0.0.1:{port}"

@@ -61,6 +61,7 @@ def test_a_killed_web_server_is_replaced_and_loses_no_request(server, training):
     assert_nothing_lost_and_resumes(server, training)
 
 
+@pytest.mark.usefixtures("real_redis")
 def test_training_goes_on_through_a_redis_restart_and_can_still_be_stopped(server, training):
     with server.frozen("redis-server") as redis:
         server.wait_for_save(10, "bc", server.stage(10)["bc_episode"])

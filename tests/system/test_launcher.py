@@ -64,7 +64,7 @@ def not_under_nohup():
     signal.signal(signal.SIGHUP, former)
 
 
-@pytest.mark.usefixtures("not_under_nohup")
+@pytest.mark.usefixtures("not_under_nohup", "real_redis")
 @pytest.mark.parametrize("ending", [signal.SIGHUP, signal.SIGKILL], ids=["hangup", "kill"])
 def test_an_idle_serve_leaves_no_process_however_it_ends(data_dir, ending):
     with Server(data_dir) as server:

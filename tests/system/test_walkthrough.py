@@ -3,6 +3,7 @@
 import io
 import json
 
+import pytest
 import torch
 
 from tests.system.serving import Server, wait_for
@@ -83,6 +84,7 @@ def walk_through(server):
     assert server.get("stats")["rollout_plays"] == len(paused["eval_rollouts"]) > 0
 
 
+@pytest.mark.usefixtures("real_redis")
 def test_a_stage_is_trained_replayed_and_inherited(server):
     assert "Broker: a private redis-server" in server.log()
     walk_through(server)

@@ -25,7 +25,7 @@ pytestmark = pytest.mark.usefixtures("script")
 
 
 @pytest.fixture
-def redis_url(settings):
+def redis_url(settings, real_redis):
     with TemporaryDirectory() as folder:  # a socket's path must be short
         path = Path(folder, "redis.sock")
         command = ["redis-server", "--port", "0", "--unixsocket", path, "--save", ""]
