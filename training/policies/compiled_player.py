@@ -1,4 +1,4 @@
-"""Whole games by a plain MLP, without torch: several times quicker, even beside an accelerator."""
+"""Whole games by a plain MLP, without torch: several times quicker for a few long games."""
 
 from collections.abc import Callable
 from functools import partial
