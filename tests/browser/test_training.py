@@ -13,7 +13,7 @@ def test_a_newcomer_trains_bc_and_ppo_and_replays_a_game(user, server):
     page = user.open("/")
     page.get_by_role("link", name="Stage 10 详情").click()
     user.sees("暂无训练指标")
-    expect(page.get_by_label("配方")).to_have_value("fast")
+    expect(page.get_by_role("radio", name="fast 推荐")).to_be_checked()
 
     user.press("开始 BC")
     user.sees("正在训练")

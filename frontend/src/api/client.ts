@@ -3,6 +3,7 @@ import type { paths } from "./schema";
 
 /** A server that takes longer than this counts as not answering. */
 const TIMEOUT_MS = 15_000;
+const LONG_TIMEOUT_MS = 120_000;
 
 export const UNREACHABLE = "unreachable";
 
@@ -21,6 +22,11 @@ export const http = createClient<paths>({
   headers: { "X-Requested-With": "SnakeLab" },
   fetch: (request) => fetch(request, { signal: AbortSignal.timeout(TIMEOUT_MS) }),
 });
+
+/** In place of `fetch`, for the few requests that are slow by nature. */
+export function patiently(request: Request): Promise<Response> {
+  return fetch(request, { signal: AbortSignal.timeout(LONG_TIMEOUT_MS) });
+}
 
 interface Reply<Data> {
   data?: Data;

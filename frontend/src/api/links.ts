@@ -31,8 +31,8 @@ export function rolloutLink({ rollout_id, stage_id, phase, source }: RolloutAddr
   return `/rollouts/${encodeURIComponent(rollout_id)}?${query}`;
 }
 
-export function pretrainedLink(size: number): string {
-  return `/pretrained/${size}`;
+export function pretrainedLink(id: string): string {
+  return `/pretrained/${id}`;
 }
 
 export function comparisonLink(id?: string): string {

@@ -29,9 +29,9 @@ export function fetchPretrained() {
   return dataOf(http.GET("/api/pretrained"));
 }
 
-export async function fetchPretrainedGame(size: number) {
-  const params = { path: { size }, query: { limit: 0 } };
-  return (await dataOf(http.GET("/api/pretrained/{size}/game", { params }))).rollout;
+export async function fetchPretrainedGame(id: string) {
+  const params = { path: { pretrained_id: id }, query: { limit: 0 } };
+  return (await dataOf(http.GET("/api/pretrained/{pretrained_id}/game", { params }))).rollout;
 }
 
 export function fetchPins() {

@@ -337,7 +337,7 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** @description The policies that come with Snake Lab, smallest board first. */
+        /** @description The policies that come with Snake Lab, by recipe, smallest board first. */
         get: operations["list_pretrained"];
         put?: never;
         post?: never;
@@ -347,14 +347,14 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
-    "/api/pretrained/{size}/game": {
+    "/api/pretrained/{pretrained_id}/game": {
         parameters: {
             query?: never;
             header?: never;
             path?: never;
             cookie?: never;
         };
-        /** @description A game that the pretrained policy of this board played. */
+        /** @description A game that a pretrained policy played. Its id is such as `10` or `vision-10`. */
         get: operations["get_pretrained_game"];
         put?: never;
         post?: never;
@@ -727,6 +727,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/stages/{stage_id}/switch": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** @description Stop the run, pin each phase's best, clear the stage, and start its BC under another recipe. */
+        post: operations["switch_recipe"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/stats": {
         parameters: {
             query?: never;
@@ -886,6 +903,8 @@ export interface components {
         };
         /** @enum {string} */
         EndReason: "win" | "wall" | "body" | "starved" | "step_cap";
+        /** @enum {string} */
+        EndedBy: "budget" | "target" | "minutes" | "stop";
         Error: {
             code: components["schemas"]["ErrorCode"];
             /** @description A stable key, for programs and translations. */
@@ -899,6 +918,20 @@ export interface components {
             /** @description Always false. */
             ok: boolean;
             error: components["schemas"]["Error"];
+        };
+        Estimate: {
+            /** Format: double */
+            round_seconds: number;
+            /**
+             * Format: double
+             * @description Until the recipe's budget is spent.
+             */
+            remaining_seconds: number;
+            /** @description Done so far. */
+            rounds: number;
+            budget_rounds: number;
+            /** @description Named when the budget takes hours. */
+            quicker_recipe: string | null;
         };
         Explanation: {
             /** @description The policy that played the continuations. */
@@ -1230,7 +1263,10 @@ export interface components {
             policy: string;
         };
         Pretrained: {
+            /** @description Such as `10` or `vision-10`. */
+            id: string;
             name: string;
+            recipe: string;
             size: number;
             network: string;
             /** @description The one that trained it. */
@@ -1277,6 +1313,12 @@ export interface components {
             round_seconds: number | null;
             device: string | null;
             recipe: string | null;
+            /** @description From the speed measured at the start, then in rounds. */
+            estimate: components["schemas"]["Estimate"] | null;
+            /** @description The run pauses when its budget is spent. */
+            to_budget: boolean;
+            /** @description Why the last run paused. */
+            ended_by: components["schemas"]["EndedBy"] | components["schemas"]["Null"];
         };
         Progress: {
             done: number;
@@ -1325,10 +1367,12 @@ export interface components {
             };
         };
         /** @enum {string} */
-        RecipeName: "standard" | "fast";
+        RecipeName: "standard" | "vision" | "fast";
         Recipes: {
-            /** @description The recipe that `serve` was started with. */
+            /** @description That of a start with no recipe and no parent. */
             default: components["schemas"]["RecipeName"];
+            /** @description The one to offer first: `serve`'s if it was given one, else by the device. */
+            suggested: components["schemas"]["RecipeName"];
             recipes: components["schemas"]["Recipe"][];
         };
         Repeat: {
@@ -1536,6 +1580,13 @@ export interface components {
             recipe?: components["schemas"]["RecipeName"];
             /** Format: int64 */
             seed?: number;
+            /** @description Pause when the recipe's budget is spent. */
+            to_budget?: boolean;
+            /**
+             * Format: double
+             * @description Pause at the first eval that reaches it.
+             */
+            target_coverage?: number;
         };
         Stats: {
             starts: components["schemas"]["SuccessRate"];
@@ -1562,11 +1613,20 @@ export interface components {
             food_next?: number[];
             dir_next?: components["schemas"]["Heading"];
         };
+        Stop: {
+            /** @description Pause once the weights are saved. A resume evaluates them. */
+            skip_eval?: boolean;
+        };
         SuccessRate: {
             attempts: number;
             succeeded: number;
             /** Format: double */
             success_rate: number | null;
+        };
+        Switch: {
+            recipe: components["schemas"]["RecipeName"];
+            /** @description The current phase's. Any other is refused. */
+            run_id: string;
         };
         Trace: {
             version: number;
@@ -3055,7 +3115,7 @@ export interface operations {
             };
             header?: never;
             path: {
-                size: number;
+                pretrained_id: string;
             };
             cookie?: never;
         };
@@ -4177,8 +4237,12 @@ export interface operations {
             query?: {
                 /** @description BC only: `best` or `latest` of the previous stage's PPO, `none`, or a policy's name. */
                 inherit?: string;
-                recipe?: "standard" | "fast";
+                recipe?: "standard" | "vision" | "fast";
                 seed?: number;
+                /** @description Pause at the first eval that reaches it. */
+                target_coverage?: number;
+                /** @description Pause when the recipe's budget is spent. */
+                to_budget?: boolean;
             };
             header?: never;
             path: {
@@ -4355,7 +4419,10 @@ export interface operations {
     };
     stop_phase_by_get: {
         parameters: {
-            query?: never;
+            query?: {
+                /** @description Pause once the weights are saved. A resume evaluates them. */
+                skip_eval?: boolean;
+            };
             header?: never;
             path: {
                 phase: "bc" | "ppo";
@@ -4448,7 +4515,13 @@ export interface operations {
             };
             cookie?: never;
         };
-        requestBody?: never;
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["Stop"];
+                "application/x-www-form-urlencoded": components["schemas"]["Stop"];
+                "multipart/form-data": components["schemas"]["Stop"];
+            };
+        };
         responses: {
             200: {
                 headers: {
@@ -4616,7 +4689,13 @@ export interface operations {
             };
             cookie?: never;
         };
-        requestBody?: never;
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["Stop"];
+                "application/x-www-form-urlencoded": components["schemas"]["Stop"];
+                "multipart/form-data": components["schemas"]["Stop"];
+            };
+        };
         responses: {
             200: {
                 headers: {
@@ -4953,6 +5032,96 @@ export interface operations {
             cookie?: never;
         };
         requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["StageDetail"];
+                };
+            };
+            /** @description 4004: a bad parameter. */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+            /** @description 4004: a browser request that came from neither the console nor the browsable API. */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+            /** @description 4002: an unknown stage, or a missing or damaged file. */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+            /** @description 4001: the state does not allow it. 4003: another run is training. */
+            409: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+            /** @description 4004: the body is too large. */
+            413: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+            /** @description 4004: the body is neither JSON nor a form. */
+            415: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+            /** @description 5001: the disk, the broker or the server failed. */
+            500: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+        };
+    };
+    switch_recipe: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                stage_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Switch"];
+                "application/x-www-form-urlencoded": components["schemas"]["Switch"];
+                "multipart/form-data": components["schemas"]["Switch"];
+            };
+        };
         responses: {
             200: {
                 headers: {

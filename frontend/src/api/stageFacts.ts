@@ -1,6 +1,6 @@
 /** What the pages derive from a stage. Whether an action is allowed is always the server's word. */
 
-import type { Phase, PhaseStatus, RolloutItem, Stage, StageAction, StageDetail } from "./types";
+import type { Estimate, Phase, PhaseStatus, RolloutItem, Stage, StageAction, StageDetail } from "./types";
 
 export type StageStatus = Exclude<PhaseStatus, "paused">;
 
@@ -39,6 +39,13 @@ export function chartedPhase(stage: Stage): Phase | null {
 export function hasFailed(stage: Stage): boolean {
   const { stale_running, last_error } = stage.probe;
   return stale_running || (last_error !== null && phaseStatus(stage, stage.current_phase) === "paused");
+}
+
+/** The measured pace, for as long as its phase can train further. */
+export function currentEstimate(stage: Stage): Estimate | null {
+  const { current_phase, probe } = stage;
+  const open = ["running", "paused"].includes(phaseStatus(stage, current_phase));
+  return open && probe.phase === current_phase ? probe.estimate : null;
 }
 
 export function bestThenNewest(rollouts: readonly RolloutItem[]): RolloutItem[] {

@@ -1,5 +1,5 @@
-import { dataOf, http } from "./client";
-import type { PhaseAddress, StageAction, StageDetail, StartOptions } from "./types";
+import { dataOf, http, patiently } from "./client";
+import type { PhaseAddress, StageAction, StageDetail, StartOptions, Switch } from "./types";
 
 const LOG_LINES = 40;
 
@@ -15,10 +15,6 @@ export function addStage(size: number) {
   return dataOf(http.POST("/api/stages", { body: { size } }));
 }
 
-export function fetchRecipes() {
-  return dataOf(http.GET("/api/recipes"));
-}
-
 export function fetchLog(path: PhaseAddress) {
   return dataOf(
     http.GET("/api/stages/{stage_id}/{phase}/log", { params: { path, query: { lines: LOG_LINES } } }),
@@ -27,6 +23,17 @@ export function fetchLog(path: PhaseAddress) {
 
 export function startPhase(path: PhaseAddress, body: StartOptions) {
   return dataOf(http.POST("/api/stages/{stage_id}/{phase}/start", { params: { path }, body }));
+}
+
+export function skipEval(path: PhaseAddress) {
+  const body = { skip_eval: true };
+  return dataOf(http.POST("/api/stages/{stage_id}/{phase}/stop", { params: { path }, body }));
+}
+
+/** The answer waits for the old run to end. */
+export function switchRecipe(stage_id: number, body: Switch) {
+  const params = { path: { stage_id } };
+  return dataOf(http.POST("/api/stages/{stage_id}/switch", { params, body, fetch: patiently }));
 }
 
 /** Names the phase on the button where it can, so that a page that is out of date cannot act on another. */

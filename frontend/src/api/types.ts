@@ -4,6 +4,7 @@ type Schemas = components["schemas"];
 
 export type Activity = Schemas["Activity"];
 export type Checkpoint = Schemas["Checkpoint"];
+export type Estimate = Schemas["Estimate"];
 export type Job = Schemas["Job"];
 export type Phase = Schemas["Phase"];
 export type PhaseStatus = Schemas["PhaseStatus"];
@@ -16,6 +17,7 @@ export type Stage = Schemas["Stage"];
 export type StageAction = keyof Schemas["Actions"];
 export type StageDetail = Schemas["StageDetail"];
 export type StartOptions = Schemas["Start"];
+export type Switch = Schemas["Switch"];
 
 export const PHASES = ["bc", "ppo"] as const satisfies Phase[];
 export const SOURCES = ["eval", "manual"] as const satisfies Source[];

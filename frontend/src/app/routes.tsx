@@ -19,7 +19,7 @@ const PAGES: RouteObject[] = [
   { path: "/stages/:id", Component: StagePage },
   { path: "/checkpoints", Component: CheckpointsPage },
   { path: "/rollouts/:id", Component: RolloutPage },
-  { path: "/pretrained/:size", Component: PretrainedPage },
+  { path: "/pretrained/:id", Component: PretrainedPage },
   { path: "/history", Component: HistoryPage },
   { path: "/compare", Component: ComparePage },
   { path: "/compare/:id", Component: ComparisonPage },

@@ -1,7 +1,8 @@
 import { useQuery } from "@tanstack/react-query";
 import { fetchCheckpoints } from "@/api/checkpoints";
+import { fetchRecipes } from "@/api/recipes";
 import { fetchManualRollouts, fetchRollout } from "@/api/rollouts";
-import { fetchLog, fetchRecipes, fetchStage } from "@/api/stages";
+import { fetchLog, fetchStage } from "@/api/stages";
 import type { PhaseAddress, Rollout, RolloutAddress } from "@/api/types";
 import { openReplay } from "@/game/replay";
 import { usePolled } from "./usePolled";

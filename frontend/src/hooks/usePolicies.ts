@@ -21,6 +21,6 @@ export function usePretrained() {
   return useQuery({ queryKey: ["pretrained"], queryFn: fetchPretrained });
 }
 
-export function usePretrainedGame(size: number) {
-  return useOpenedGame(["pretrained", size], () => fetchPretrainedGame(size));
+export function usePretrainedGame(id: string) {
+  return useOpenedGame(["pretrained", id], () => fetchPretrainedGame(id));
 }

@@ -13,21 +13,28 @@ export interface Command {
   quiet?: boolean;
 }
 
+/** Shows the stage as a command's answer has it, and says that the command went well. */
+export function useChangedStage() {
+  const client = useQueryClient();
+  const { show } = useToasts();
+  return async (changed: StageDetail, title: string) => {
+    const queryKey = ["stage", changed.stage_id];
+    // A poll that left before the command must not land after it.
+    await client.cancelQueries({ queryKey });
+    client.setQueryData(queryKey, changed);
+    void client.invalidateQueries({ queryKey: ["stages"] });
+    show({ tone: "success", title });
+  };
+}
+
 function useCommand(stage: StageDetail) {
   const t = useMessages().controls;
   const explain = useExplain();
-  const client = useQueryClient();
   const { show } = useToasts();
-  const queryKey = ["stage", stage.stage_id];
+  const changed = useChangedStage();
   return useMutation({
     mutationFn: ({ action, options }: Command) => controlStage(stage, action, options),
-    onSuccess: async (changed, { action }) => {
-      // A poll that left before the command must not land after it.
-      await client.cancelQueries({ queryKey });
-      client.setQueryData(queryKey, changed);
-      void client.invalidateQueries({ queryKey: ["stages"] });
-      show({ tone: "success", title: t.done[action] });
-    },
+    onSuccess: (answer, { action }) => changed(answer, t.done[action]),
     onError: (error, { action, quiet }) => {
       if (!quiet) show({ tone: "danger", title: t.failed[action], detail: explain(error) });
     },

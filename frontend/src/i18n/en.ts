@@ -87,9 +87,6 @@ export const en = {
       stopping: "Saving",
     },
     round: (time: string) => `${time} a round`,
-    slow: "The standard recipe is slow on a CPU",
-    slowMeasured: (time: string) => `A round took ${time} here.`,
-    slowAdvice: "The fast recipe learns 10×10 in minutes: stop, reset, and start again with it.",
     crashed: "Training process lost",
     failed: "Training failed",
     failedOn: (phase: string) => `${phase} training ended with an error`,
@@ -133,19 +130,77 @@ export const en = {
   },
   next: {
     title: "Next step",
-    startBc: "Choose a recipe and press Start BC. Without a GPU, choose fast.",
+    startBc: "Press Start BC, or first choose another recipe below.",
     blocked: (size: number) => `Complete Stage ${size} first. This stage can then inherit what it learned.`,
     unlocked: (size: number) => `This stage is completed. Stage ${size} can now inherit what it learned.`,
     running: {
-      bc: "Training goes on until you stop it. Stop once the eval coverage is as high as you want.",
-      ppo: "Training goes on until you stop it. Stop once the coverage no longer rises and the steps no longer fall.",
+      bc: "Unless you set a target, training goes on until you stop it. Stop once the eval coverage is as high as you want.",
+      ppo: "Unless you set a target, training goes on until you stop it. Stop once the coverage no longer rises and the steps no longer fall.",
     },
+    toBudget:
+      "Training pauses by itself once the recipe's budget of rounds is spent. You can stop it sooner.",
     startPpo: "BC is completed. Press Start PPO to improve on its best checkpoint.",
     paused: {
       bc: "Resume to train further, or complete BC to go on to PPO.",
       ppo: "Resume to train further, or complete PPO so that a larger stage can inherit it.",
     },
+    reached: { budget: "Paused: the budget is spent", target: "Paused: the target coverage is reached" },
+    afterReaching: {
+      bc: "Complete BC to go on to PPO, or resume to train further.",
+      ppo: "Complete PPO so that a larger stage can inherit it, or resume to train further.",
+    },
     open: (size: number) => `Open Stage ${size}`,
+  },
+  recipes: {
+    title: (phase: string) => `How ${phase} will train`,
+    uses: {
+      vision: "A narrower CNN → ViT on the raw board, made for a CPU. It fills 10×10 in under ten minutes.",
+      standard: "The full-size CNN → ViT on the raw board, for an accelerator. On a CPU it takes hours.",
+      fast: "A small MLP on hand-designed features: the best snake in the least time.",
+    },
+    suggested: "Suggested",
+    sameAs: (source: string) => `Same as ${source}`,
+    cannotInherit: (recipe: string, source: string) =>
+      `The network of ${recipe} is not that of ${source}, so it cannot inherit its weights.`,
+    ofOrigin: (policy: string) => `BC begins with the weights of ${policy}, and keeps their recipe.`,
+    unread: "The recipes could not be loaded.",
+  },
+  limits: {
+    title: (when: string) => `Pause: ${when}`,
+    never: "only when I stop it",
+    atBudget: "at the budget",
+    atTarget: (coverage: string) => `at ${coverage} coverage`,
+    or: " or ",
+    unreadable: "check the target coverage",
+    toBudget: "Pause when the recipe's budget of rounds is spent",
+    target: "Target coverage",
+    targetExample: "0.7 or 70%",
+    targetHelp: "Pauses at the first eval that reaches it. Leave it empty for none.",
+    badTarget: "The target coverage must be above 0 and at most 100%, such as 0.7 or 70%.",
+  },
+  pace: {
+    measuring: "Measuring the speed…",
+    rounds: (done: string, budget: string) => `rounds done: ${done} of ${budget}`,
+    estimate: (round: string, rest: string, done: string) =>
+      `A round takes about ${round}; the rest of the budget about ${rest} (${done}).`,
+    spent: (round: string, done: string) => `A round takes about ${round}; the budget is spent (${done}).`,
+    slow: (rest: string) => `This takes hours here: about ${rest} for the rest of the budget`,
+    quicker: (recipe: string, use: string) => `The ${recipe} recipe is quicker. ${use}`,
+    switchTo: (recipe: string) => `Switch to ${recipe}`,
+    switchTitle: (size: number, recipe: string) => `Start Stage ${size} again with ${recipe}?`,
+    switchHelp: (recipe: string) =>
+      `If the stage is training, it stops without its eval. The best checkpoint of each phase that has trained is kept as a pin. The stage's BC and PPO are then cleared, with their checkpoints, rollouts and metrics, and BC starts with ${recipe}. It cannot be undone.`,
+    switchInherits: (size: number) =>
+      `The new BC inherits Stage ${size}'s best if the networks are the same, and otherwise nothing.`,
+    switchConfirm: "Clear and start BC",
+    switched: (recipe: string) => `BC has started with ${recipe}`,
+  },
+  skip: {
+    title: "Stopping",
+    help: "You need not wait for the eval: the weights are saved already, and a resume evaluates them.",
+    button: "Skip the eval",
+    done: "The eval is skipped",
+    failed: "Cannot skip the eval",
   },
   controls: {
     label: "Training controls",
@@ -197,6 +252,7 @@ export const en = {
     fresh: "Begin with an untrained network",
     ownRecipe: "Its own recipe is used",
     policy: "Policy",
+    misfit: (recipe: string) => `Its weights do not fit the network of ${recipe}`,
     absent: "No readable checkpoint",
   },
   chart: {

@@ -11,6 +11,10 @@ const en = {
   pretrained: {
     title: "Pretrained policies",
     board: "Board",
+    families: {
+      fast: "Recipe fast: a small MLP on hand-designed features.",
+      vision: "Recipe vision: a CNN → ViT that sees only the raw board.",
+    } as Record<string, string>,
     none: "This installation has no pretrained policies.",
     score: "The policy's score",
     method: (wins: string, games: string) =>
@@ -62,6 +66,10 @@ const zh: typeof en = {
   pretrained: {
     title: "预训练策略",
     board: "地图",
+    families: {
+      fast: "fast 配方：小型 MLP，输入为人工设计的特征。",
+      vision: "vision 配方：CNN → ViT，只看原始棋盘。",
+    },
     none: "当前安装不含预训练策略。",
     score: "策略成绩",
     method: (wins, games) =>

@@ -19,6 +19,7 @@ export const ZH_REASONS: Record<string, string> = {
   not_completed: "当前阶段尚未完成",
   stage_completed: "Stage 已完成，请先重新打开",
   not_current_phase: "该阶段不是当前阶段",
+  run_replaced: "这次训练已在别处被初始化或替换，未做任何更改",
   stage_exists: "该 Stage 已存在",
   slot_busy: "已有 Stage 正在训练，全局仅允许一个",
   phase_was_reset: "生成期间该阶段已被初始化",
@@ -37,7 +38,8 @@ export const ZH_REASONS: Record<string, string> = {
   bad_size: "尺寸必须是 4 到 64 的整数",
   bad_setting: "配置不合法",
   bad_parameter: "参数非法",
-  network_mismatch: "所选配方的网络与起点 checkpoint 不同：请沿用原配方，或在开始 BC 时选择“不继承”",
+  network_mismatch:
+    "所选配方的网络类型或尺寸与起点 checkpoint 不同：请沿用原配方，或在开始 BC 时选择“不继承”",
   broker_unavailable: "任务队列不可用，请稍后重试",
   job_interrupted: "任务被中断",
   job_failed: "任务出错",

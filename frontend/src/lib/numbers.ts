@@ -16,3 +16,12 @@ export function parseTyped(text: string): number | null {
       .replace(/[,_](?=\d{3}(\D|$))/g, ""),
   );
 }
+
+/** Reads a share above 0 and at most 1, typed as 0.7, 70% or 70. */
+export function parseShare(text: string): number | null {
+  const typed = text.normalize("NFKC").replace("。", ".").trim();
+  const [, digits, percent] = /^(\d+\.?\d*|\.\d+)\s*(%?)$/.exec(typed) ?? [];
+  // Moving the point, unlike dividing, leaves no rounding error.
+  const share = Number(percent || Number(digits) > 1 ? `${digits}e-2` : digits);
+  return share > 0 && share <= 1 ? share : null;
+}

@@ -14,7 +14,15 @@ interface Sent {
   body: unknown;
 }
 
-const RECIPES = { default: "standard", recipes: [{ name: "standard" }, { name: "fast" }] };
+export const RECIPES = {
+  default: "standard",
+  suggested: "vision",
+  recipes: [
+    { name: "standard", network: "vit", settings: { vit: { width: 256 } } },
+    { name: "vision", network: "vit", settings: { vit: { width: 64 } } },
+    { name: "fast", network: "compact", settings: { vit: { width: 256 } } },
+  ],
+};
 
 export function refusal(status: number, reason: string, message: string): Response {
   return Response.json({ ok: false, error: { code: 4001, reason, message } }, { status });
@@ -42,7 +50,7 @@ function answerFetches(replies: Replies): Sent[] {
     });
     const listed = replies[route];
     if (listed === undefined) throw new TypeError("Failed to fetch");
-    const reply: unknown = typeof listed === "function" ? listed(url) : listed;
+    const reply: unknown = await (typeof listed === "function" ? listed(url) : listed);
     return reply instanceof Response ? reply.clone() : Response.json(reply);
   });
   return sent;

@@ -4,7 +4,14 @@ import type { Checkpoint, Job, PhaseStatus, Probe, RolloutItem, StageDetail } fr
 export const MOMENT = 1_700_000_000_000;
 
 const ALLOWED = { allowed: true };
-const NO_RUN = { run_id: null, recipe: null, network: null, seed: null, device: null, last_eval: null };
+export const NO_RUN = {
+  run_id: null,
+  recipe: null,
+  network: null,
+  seed: null,
+  device: null,
+  last_eval: null,
+};
 
 export const IDLE: Probe = {
   effective_training: false,
@@ -20,6 +27,9 @@ export const IDLE: Probe = {
   round_seconds: null,
   device: null,
   recipe: null,
+  estimate: null,
+  to_budget: false,
+  ended_by: null,
 };
 
 export const TRAINING: Probe = {

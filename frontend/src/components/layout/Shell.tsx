@@ -1,5 +1,6 @@
 import { Outlet, ScrollRestoration } from "react-router";
 import { Toaster } from "@/components/ui/Toaster";
+import { useRecipes } from "@/hooks/queries";
 import { useMessages } from "@/i18n/language";
 import { Banners } from "./Banners";
 import { TopBar } from "./TopBar";
@@ -7,6 +8,8 @@ import "./layout.css";
 
 export function Shell() {
   const t = useMessages();
+  // Asked for at once, so that the slow first answer is there before anyone reaches Start.
+  useRecipes();
   return (
     <>
       <header className="masthead">

@@ -2,8 +2,11 @@ import { useMutation } from "@tanstack/react-query";
 import { Sprout } from "lucide-react";
 import { useState } from "react";
 import { useNavigate } from "react-router";
+import { limitOptions, NO_LIMITS } from "@/api/limits";
 import { stageLink } from "@/api/links";
 import { startPhase } from "@/api/stages";
+import type { StartOptions } from "@/api/types";
+import { LimitFields } from "@/components/training/LimitFields";
 import { Button } from "@/components/ui/Button";
 import { Dialog } from "@/components/ui/Dialog";
 import { Select } from "@/components/ui/Select";
@@ -14,12 +17,12 @@ import { useToasts } from "@/hooks/useToasts";
 import { useMessages } from "@/i18n/language";
 import { usePolicyMessages } from "@/i18n/policies";
 
-function useStartFrom(inherit: string) {
+function useStartFrom(options: StartOptions) {
   const t = useMessages().controls;
   const { show } = useToasts();
   const navigate = useNavigate();
   return useMutation({
-    mutationFn: (stage_id: number) => startPhase({ stage_id, phase: "bc" }, { inherit }),
+    mutationFn: (stage_id: number) => startPhase({ stage_id, phase: "bc" }, options),
     onSuccess: ({ stage_id }) => {
       show({ tone: "success", title: t.done.start_bc });
       void navigate(stageLink(stage_id));
@@ -30,20 +33,26 @@ function useStartFrom(inherit: string) {
 function StartFromDialog(props: { policy: string; sizes: number[]; onClose: () => void }) {
   const { policy, sizes, onClose } = props;
   const t = usePolicyMessages().start;
-  const label = useMessages().controls.start_bc;
+  const {
+    controls,
+    limits: { badTarget },
+  } = useMessages();
   const [size, setSize] = useState(sizes[0] ?? 0);
-  const { mutate, isPending, error } = useStartFrom(policy);
-  const refusal = useRefusals(useStage(size).data)("start_bc");
+  const [limits, setLimits] = useState(NO_LIMITS);
+  const options = limitOptions(limits);
+  const { mutate, isPending, error } = useStartFrom({ inherit: policy, ...options });
+  const refusal = useRefusals(useStage(size).data)("start_bc") ?? (options ? undefined : badTarget);
   return (
     <Dialog
       title={t.title(policy)}
       description={t.help}
-      confirm={{ label, busy: isPending, refusal }}
+      confirm={{ label: controls.start_bc, busy: isPending, refusal }}
       error={error}
       onConfirm={() => mutate(size)}
       onClose={onClose}
     >
       <Select label="Stage" options={[...new Set([...sizes, size])]} value={size} onChange={setSize} />
+      <LimitFields limits={limits} onChange={setLimits} />
     </Dialog>
   );
 }

@@ -52,7 +52,7 @@ function Playing({ policy, game, replay }: { policy: Pretrained; game: Game; rep
 }
 
 function PretrainedView({ policy }: { policy: Pretrained }) {
-  const query = usePretrainedGame(policy.size);
+  const query = usePretrainedGame(policy.id);
   if (query.data?.replay) return <Playing policy={policy} game={query.data} replay={query.data.replay} />;
   return (
     <>
@@ -63,12 +63,12 @@ function PretrainedView({ policy }: { policy: Pretrained }) {
 }
 
 export function PretrainedPage() {
-  const { size } = useParams();
+  const { id } = useParams();
   const query = usePretrained();
-  const policy = query.data?.find((one) => String(one.size) === size);
+  const policy = query.data?.find((one) => one.id === id);
   return (
     <Loaded query={query}>
-      {() => (policy ? <PretrainedView key={size} policy={policy} /> : <NotFoundPage />)}
+      {() => (policy ? <PretrainedView key={id} policy={policy} /> : <NotFoundPage />)}
     </Loaded>
   );
 }

@@ -46,8 +46,7 @@ test("a refused button is greyed, gives the server's reason, and sends nothing",
 test("the first stage starts at once with the chosen recipe", async () => {
   const started = { "POST /api/stages/10/bc/start": aStage("running", "not_started") };
   const { user, press, posts } = await openStage(aStage("not_started", "not_started"), started);
-  expect(await screen.findByLabelText("配方")).toHaveValue("standard");
-  await user.selectOptions(screen.getByLabelText("配方"), "fast");
+  await user.click(await screen.findByRole("radio", { name: /^fast/ }));
   await press("开始 BC");
 
   expect(await screen.findByText("BC 已开始")).toBeVisible();
@@ -71,7 +70,7 @@ async function openInheritance(best: boolean, reply: unknown) {
   });
   await screen.findByLabelText("配方");
   await opened.press("开始 BC");
-  await screen.findByRole("radiogroup");
+  await screen.findByRole("radiogroup", { name: "选择继承来源" });
   return opened;
 }
 
@@ -84,8 +83,9 @@ test("a later stage offers the previous PPO's best by default, and starts with t
   });
 
   await user.click(screen.getByRole("radio", { name: /不继承/ }));
+  expect(screen.getByRole("combobox", { name: "配方" })).toHaveValue("vision");
   await press("开始 BC");
-  await waitFor(() => expect(posts()).toMatchObject([{ body: { inherit: "none", recipe: "fast" } }]));
+  await waitFor(() => expect(posts()).toMatchObject([{ body: { inherit: "none", recipe: "vision" } }]));
 });
 
 test("a checkpoint without its file cannot be inherited, and a refusal is shown in the dialog", async () => {

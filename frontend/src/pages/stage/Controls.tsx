@@ -1,11 +1,12 @@
 import { Check, LockOpen, Play, Square } from "lucide-react";
-import { phaseActions, startSlot } from "@/api/stageFacts";
+import { phaseActions } from "@/api/stageFacts";
 import type { StageDetail } from "@/api/types";
 import { Button } from "@/components/ui/Button";
 import { useStageControl } from "@/hooks/useStageControl";
 import { useMessages } from "@/i18n/language";
 import { ResetControl } from "./ResetControl";
 import { StartControl } from "./StartControl";
+import type { StartForm } from "./useStartForm";
 
 const LOOKS = {
   stop: { icon: Square, tone: "primary" },
@@ -14,14 +15,14 @@ const LOOKS = {
   reopen: { icon: LockOpen, tone: "plain" },
 } as const;
 
-export function Controls({ stage }: { stage: StageDetail }) {
+export function Controls({ stage, form }: { stage: StageDetail; form: StartForm }) {
   const t = useMessages().controls;
   const control = useStageControl(stage);
-  const start = startSlot(stage);
+  const start = form.action;
   const stopping = stage.probe.status === "stopping";
   return (
     <div className="row" role="group" aria-label={t.label}>
-      {start && <StartControl key={start} stage={stage} action={start} control={control} />}
+      {start && <StartControl key={start} stage={stage} action={start} form={form} control={control} />}
       {phaseActions(stage).map((action) => (
         <Button
           key={action}

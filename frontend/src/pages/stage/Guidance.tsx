@@ -1,13 +1,13 @@
 import { stageLink } from "@/api/links";
 import { hasFailed, phaseStatus, stageStatus, startSlot } from "@/api/stageFacts";
-import type { Phase, Probe, StageDetail } from "@/api/types";
+import type { Phase, StageDetail } from "@/api/types";
 import { LinkButton } from "@/components/ui/Button";
 import { Notice } from "@/components/ui/Notice";
 import { useLog } from "@/hooks/queries";
 import { useBackend } from "@/hooks/useBackend";
-import { formatDuration } from "@/i18n/duration";
 import type { Messages } from "@/i18n/en";
 import { useMessages } from "@/i18n/language";
+import { SkipEval } from "./SkipEval";
 
 function scrollToEnd(element: HTMLElement | null): void {
   if (element) element.scrollTop = element.scrollHeight;
@@ -30,26 +30,23 @@ function FailureReport({ stage, phase }: { stage: StageDetail; phase: Phase }) {
   );
 }
 
-function isSlow({ effective_training, recipe, device }: Probe): boolean {
-  return effective_training && recipe === "standard" && Boolean(device?.startsWith("cpu"));
+interface Step {
+  title: string;
+  advice: string;
 }
 
-function SlowRecipe({ probe: { round_seconds } }: { probe: Probe }) {
-  const t = useMessages();
-  return (
-    <Notice tone="amber" title={t.training.slow}>
-      {round_seconds !== null && `${t.training.slowMeasured(formatDuration(round_seconds, t))} `}
-      {t.training.slowAdvice}
-    </Notice>
-  );
-}
-
-function nextStep(stage: StageDetail, { next }: Messages): string | null {
+function nextStep(stage: StageDetail, { next }: Messages): Step | null {
+  const { title } = next;
   const start = startSlot(stage);
-  if (start) return start === "start_bc" ? next.startBc : next.startPpo;
-  const phase = stage.current_phase;
+  if (start) return { title, advice: start === "start_bc" ? next.startBc : next.startPpo };
+  const { current_phase: phase, probe } = stage;
   const status = phaseStatus(stage, phase);
-  return phase && (status === "running" || status === "paused") ? next[status][phase] : null;
+  if (!phase || (status !== "running" && status !== "paused")) return null;
+  if (status === "running") return { title, advice: probe.to_budget ? next.toBudget : next.running[phase] };
+  const reached = probe.phase === phase && probe.ended_by;
+  return reached === "budget" || reached === "target"
+    ? { title: next.reached[reached], advice: next.afterReaching[phase] }
+    : { title, advice: next.paused[phase] };
 }
 
 function GoTo({ stageId, why }: { stageId: number; why: string }) {
@@ -76,7 +73,7 @@ export function Guidance({ stage }: { stage: StageDetail }) {
   const t = useMessages();
   const { probe, prev_stage: previous, current_phase: phase } = stage;
   if (phase && hasFailed(stage)) return <FailureReport stage={stage} phase={phase} />;
-  if (isSlow(probe)) return <SlowRecipe probe={probe} />;
+  if (phase && probe.status === "stopping") return <SkipEval address={{ stage_id: stage.stage_id, phase }} />;
   if (!phase && previous && !previous.completed) {
     return <GoTo stageId={previous.stage_id} why={t.next.blocked(previous.stage_id)} />;
   }
@@ -84,8 +81,8 @@ export function Guidance({ stage }: { stage: StageDetail }) {
   const step = nextStep(stage, t);
   return (
     step && (
-      <Notice tone="accent" title={t.next.title}>
-        {step}
+      <Notice tone="accent" title={step.title}>
+        {step.advice}
       </Notice>
     )
   );

@@ -1,89 +1,81 @@
 import { useState } from "react";
+import { limitOptions } from "@/api/limits";
 import type { Checkpoint, RecipeName } from "@/api/types";
 import { Loaded } from "@/components/layout/Loaded";
 import { PolicySelect } from "@/components/policies/PolicySelect";
 import { Dialog } from "@/components/ui/Dialog";
+import { type Offer, Offers } from "@/components/ui/Offers";
+import { Select } from "@/components/ui/Select";
 import { useCheckpoints } from "@/hooks/queries";
 import { useNetworks } from "@/hooks/usePolicies";
 import type { StageControl } from "@/hooks/useStageControl";
 import type { Messages } from "@/i18n/en";
 import { useMessages } from "@/i18n/language";
 import { formatPercent } from "@/lib/format";
+import type { StartForm } from "./useStartForm";
 
 type Inherit = keyof Messages["inherit"]["choices"];
 
-interface Offer {
-  inherit: Inherit;
-  possible: boolean;
-  detail: string;
-}
-
-function offersOf(checkpoints: readonly Checkpoint[], t: Messages): Offer[] {
+function offersOf(checkpoints: readonly Checkpoint[], form: StartForm, t: Messages): Offer<Inherit>[] {
+  const { recipe, fitting } = form;
   const newestFirst = checkpoints.toSorted((one, other) => other.episode - one.episode);
-  const inherited = (["best", "latest"] as const).map((inherit) => {
-    const found = newestFirst.find(({ type }) => type === inherit);
-    if (!found?.available) return { inherit, possible: false, detail: t.inherit.absent };
+  const inherited = (["best", "latest"] as const).map((value) => {
+    const name = t.inherit.choices[value];
+    const found = newestFirst.find(({ type }) => type === value);
+    if (!found?.available) return { value, name, disabled: true, detail: t.inherit.absent };
+    if (recipe && !fitting.includes(recipe))
+      return { value, name, disabled: true, detail: t.inherit.misfit(recipe) };
     const detail = `Stage ${found.stage_id} · PPO · ${found.id} · ${t.fields.coverage} ${formatPercent(found.coverage)}`;
-    return { inherit, possible: true, detail };
+    return { value, name, detail };
   });
-  return [...inherited, { inherit: "none", possible: true, detail: t.inherit.fresh }];
-}
-
-function Offers({
-  offers,
-  value,
-  onChange,
-}: {
-  offers: Offer[];
-  value?: Inherit;
-  onChange: (one: Inherit) => void;
-}) {
-  const t = useMessages().inherit;
-  return (
-    <div className="stack tight" role="radiogroup" aria-label={t.title}>
-      {offers.map(({ inherit, possible, detail }) => (
-        <label key={inherit} className="offer">
-          <input
-            type="radio"
-            name="inherit"
-            checked={inherit === value}
-            disabled={!possible}
-            onChange={() => onChange(inherit)}
-          />
-          <strong>{t.choices[inherit]}</strong>
-          <span className="muted small">{detail}</span>
-        </label>
-      ))}
-    </div>
-  );
+  return [...inherited, { value: "none", name: t.inherit.choices.none, detail: t.inherit.fresh }];
 }
 
 interface InheritDialogProps {
   /** The previous stage. */
   from: number;
-  recipe: RecipeName | undefined;
+  form: StartForm;
   control: StageControl;
   onClose: () => void;
 }
 
-function useInheritance({ from, recipe }: InheritDialogProps) {
+function useInheritance({ from, form }: InheritDialogProps) {
   const t = useMessages();
   const query = useCheckpoints({ stage_id: from, phase: "ppo" });
   const policies = useNetworks();
   const [chosen, choose] = useState<Inherit>();
   const [named, setPolicy] = useState<string>();
-  const other: Offer = { inherit: "other", possible: policies.length > 0, detail: t.inherit.ownRecipe };
-  const offers = query.data ? [...offersOf(query.data, t), other] : [];
-  const inherit = chosen ?? offers.find(({ possible }) => possible)?.inherit;
+  // With nothing inherited, the previous stage's recipe has no claim to come first.
+  const [fresh, setFresh] = useState(form.chosen.recipe ?? form.names[0]);
+  const other = { value: "other", name: t.inherit.choices.other, detail: t.inherit.ownRecipe } as const;
+  const offers = query.data ? [...offersOf(query.data, form, t), { ...other, disabled: !policies[0] }] : [];
+  const inherit = chosen ?? offers.find(({ disabled }) => !disabled)?.value;
   const policy = named ?? policies[0]?.name ?? "";
-  const options = inherit === "other" ? { inherit: policy } : { inherit, recipe };
-  return { query, offers, inherit, choose, policies, policy, setPolicy, options };
+  const recipe = inherit === "none" ? fresh : form.recipe;
+  const parentage = inherit === "other" ? { inherit: policy } : { inherit, recipe };
+  const options = { ...parentage, ...limitOptions(form.chosen.limits) };
+  return { query, offers, inherit, choose, policies, policy, setPolicy, fresh, setFresh, options };
+}
+
+function FreshRecipe(props: {
+  options: RecipeName[];
+  value: RecipeName;
+  onChange: (one: RecipeName) => void;
+}) {
+  const t = useMessages();
+  return (
+    <div className="stack tight">
+      <Select label={t.controls.recipe} {...props} />
+      <p className="muted small">{t.recipes.uses[props.value]}</p>
+    </div>
+  );
 }
 
 export function InheritDialog(props: InheritDialogProps) {
-  const { from, control, onClose } = props;
+  const { from, form, control, onClose } = props;
   const t = useMessages();
-  const { query, offers, inherit, choose, policies, policy, setPolicy, options } = useInheritance(props);
+  const { query, offers, inherit, choose, policies, policy, setPolicy, fresh, setFresh, options } =
+    useInheritance(props);
   const [error, onError] = useState<Error>();
   return (
     <Dialog
@@ -94,7 +86,10 @@ export function InheritDialog(props: InheritDialogProps) {
       onConfirm={() => control.send({ action: "start_bc", options, quiet: true }, { onError })}
       onClose={onClose}
     >
-      <Loaded query={query}>{() => <Offers offers={offers} value={inherit} onChange={choose} />}</Loaded>
+      <Loaded query={query}>
+        {() => <Offers label={t.inherit.title} offers={offers} value={inherit} onChange={choose} />}
+      </Loaded>
+      {inherit === "none" && fresh && <FreshRecipe options={form.names} value={fresh} onChange={setFresh} />}
       {inherit === "other" && (
         <PolicySelect label={t.inherit.policy} policies={policies} value={policy} onChange={setPolicy} />
       )}

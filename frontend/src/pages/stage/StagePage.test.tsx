@@ -88,13 +88,6 @@ test("an old failure does not hide the next step once its phase is completed", a
   expect(screen.queryByRole("alert")).toBeNull();
 });
 
-test("the standard recipe on a CPU gets its measured round time, and fast is named", async () => {
-  const probe = { ...TRAINING, recipe: "standard", device: "cpu", round_seconds: 450 };
-  openConsole("/stages/10", repliesFor(aStage("running", "not_started", { probe })), "en");
-
-  expect(await screen.findByRole("note")).toHaveTextContent(/A round took 7.5 min here.*fast recipe/);
-});
-
 test.each([
   ["running", "not_started", "eval 覆盖率达标"],
   ["paused", "not_started", "完成 BC"],
@@ -111,4 +104,34 @@ test("an unknown stage is named as such", async () => {
   openConsole("/stages/11", { "GET /api/stages": [], "GET /api/stages/11": unknown }, "en");
 
   expect(await screen.findByRole("alert")).toHaveTextContent("There is no Stage 11.");
+});
+
+test.each([
+  ["budget", /the budget is spent.*Complete BC/],
+  ["target", /the target coverage is reached.*Complete BC/],
+  ["stop", /Next step.*Resume/],
+] as const)("a phase paused by %s says so, and what to do next", async (ended_by, text) => {
+  const probe = { ...IDLE, phase: "bc" as const, ended_by };
+  openConsole("/stages/10", repliesFor(aStage("paused", "not_started", { probe })), "en");
+
+  expect(await screen.findByRole("note")).toHaveTextContent(text);
+});
+
+test("a run to its budget does not claim to go on until it is stopped", async () => {
+  const probe = { ...TRAINING, to_budget: true };
+  openConsole("/stages/10", repliesFor(aStage("running", "not_started", { probe })), "en");
+
+  expect(await screen.findByRole("note")).toHaveTextContent("pauses by itself");
+});
+
+test("while a run stops, its eval can be skipped, by a button apart from the controls", async () => {
+  const stopping = aStage("running", "not_started", { probe: { ...TRAINING, status: "stopping" } });
+  const replies = { ...repliesFor(stopping), "POST /api/stages/10/bc/stop": stopping };
+  const { user, posts } = openConsole("/stages/10", replies, "en");
+  await user.click(await screen.findByRole("button", { name: "Stop BC" }));
+  await user.click(within(screen.getByRole("note")).getByRole("button", { name: "Skip the eval" }));
+  await screen.findByText("The eval is skipped");
+  await user.click(screen.getByRole("button", { name: "Skip the eval" }));
+
+  expect(posts().map(({ body }) => body)).toEqual([{ skip_eval: true }]);
 });

@@ -10,13 +10,18 @@ import { NotFoundPage } from "@/pages/NotFoundPage";
 import { Controls } from "./Controls";
 import { EvalRollouts } from "./EvalRollouts";
 import { Guidance } from "./Guidance";
+import { QuickerWay } from "./QuickerWay";
+import { StartCard } from "./StartCard";
 import { StatusCards } from "./StatusCards";
+import { type StartForm, useStartForm } from "./useStartForm";
 import "./stage.css";
 
-function Sections({ stage }: { stage: StageDetail }) {
+function Sections({ stage, form }: { stage: StageDetail; form: StartForm }) {
   return (
     <>
       <Guidance stage={stage} />
+      <QuickerWay stage={stage} />
+      <StartCard stage={stage} form={form} />
       <StatusCards stage={stage} />
       <Progress stage={stage} />
       <EvalRollouts stage={stage} />
@@ -27,12 +32,13 @@ function Sections({ stage }: { stage: StageDetail }) {
 function StageView({ stageId }: { stageId: number }) {
   const t = useMessages();
   const query = useStage(stageId);
+  const form = useStartForm(query.data);
   return (
     <>
       <PageHeader title={`Stage ${stageId}`} trail={[{ name: t.nav.stages, to: "/" }]}>
-        {query.data && <Controls stage={query.data} />}
+        {query.data && <Controls stage={query.data} form={form} />}
       </PageHeader>
-      <Loaded query={query}>{(stage) => <Sections stage={stage} />}</Loaded>
+      <Loaded query={query}>{(stage) => <Sections stage={stage} form={form} />}</Loaded>
     </>
   );
 }

@@ -1,58 +1,45 @@
 import { Play } from "lucide-react";
 import { useState } from "react";
-import type { RecipeName, StageDetail } from "@/api/types";
-import { PolicySelect } from "@/components/policies/PolicySelect";
+import { limitOptions } from "@/api/limits";
+import type { StageDetail } from "@/api/types";
 import { Button } from "@/components/ui/Button";
-import { Select } from "@/components/ui/Select";
-import { useRecipes } from "@/hooks/queries";
-import { useNetworks } from "@/hooks/usePolicies";
 import type { StageControl } from "@/hooks/useStageControl";
 import { useMessages } from "@/i18n/language";
-import { usePolicyMessages } from "@/i18n/policies";
 import { InheritDialog } from "./InheritDialog";
+import type { StartForm } from "./useStartForm";
 
 interface StartControlProps {
   stage: StageDetail;
   action: "start_bc" | "start_ppo";
+  form: StartForm;
   control: StageControl;
 }
 
-/** A phase that starts from a checkpoint must keep its network, so that recipe comes before the server's. */
-function useRecipeChoice({ stage, action }: StartControlProps) {
-  const { data } = useRecipes();
-  const [chosen, choose] = useState<RecipeName>();
-  const names = data?.recipes.map(({ name }) => name) ?? [];
-  const parents = action === "start_ppo" ? stage.phases.bc.recipe : stage.prev_stage?.recipe;
-  return { names, choose, recipe: chosen ?? names.find((name) => name === parents) ?? data?.default };
-}
-
-/** The smallest stage asks no question before it starts, so its other origins are offered beside the button. */
-function Origin({ value, onChange }: { value: string; onChange: (name: string) => void }) {
-  const t = usePolicyMessages().start;
-  const policies = useNetworks();
-  if (policies.length === 0) return null;
-  return <PolicySelect label={t.from} none={t.untrained} {...{ policies, value, onChange }} />;
-}
-
-export function StartControl(props: StartControlProps) {
-  const { stage, action, control } = props;
-  const t = useMessages().controls;
-  const { names, recipe, choose } = useRecipeChoice(props);
+export function StartControl({ stage, action, form, control }: StartControlProps) {
+  const t = useMessages();
   const [asking, setAsking] = useState(false);
-  const [origin, setOrigin] = useState("");
+  const { query, recipe, chosen } = form;
+  const limits = limitOptions(chosen.limits);
   const previous = action === "start_bc" ? stage.prev_stage?.stage_id : undefined;
-  const options = origin ? { inherit: origin } : { recipe };
+  const options = { ...(chosen.origin ? { inherit: chosen.origin } : { recipe }), ...limits };
   const start = () => (previous ? setAsking(true) : control.send({ action, options }));
-  const state = { busy: control.isBusy(action), refusal: control.refusalOf(action) };
+  // A start that names no recipe gets the server's default, which may be the wrong one for this machine.
+  const unknown = !chosen.origin && !recipe;
+  const unready = unknown && query.isError ? t.recipes.unread : limits ? undefined : t.limits.badTarget;
+  const busy = control.isBusy(action) || (unknown && query.isPending);
   return (
     <>
-      {action === "start_bc" && !previous && <Origin value={origin} onChange={setOrigin} />}
-      {recipe && !origin && <Select label={t.recipe} options={names} value={recipe} onChange={choose} />}
-      <Button tone="primary" icon={Play} {...state} onClick={start}>
-        {t[action]}
+      <Button
+        tone="primary"
+        icon={Play}
+        busy={busy}
+        refusal={control.refusalOf(action) ?? unready}
+        onClick={start}
+      >
+        {t.controls[action]}
       </Button>
       {asking && previous && (
-        <InheritDialog from={previous} recipe={recipe} control={control} onClose={() => setAsking(false)} />
+        <InheritDialog from={previous} form={form} control={control} onClose={() => setAsking(false)} />
       )}
     </>
   );

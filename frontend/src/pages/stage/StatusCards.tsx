@@ -1,10 +1,12 @@
 import { Link } from "react-router";
 import { stageLink } from "@/api/links";
+import { currentEstimate } from "@/api/stageFacts";
 import { type Phase, PHASES, type StageDetail } from "@/api/types";
 import { PhaseBadge, StageBadge } from "@/components/training/StatusBadge";
 import { Card } from "@/components/ui/Card";
 import { Fact, Facts } from "@/components/ui/Facts";
 import { formatDuration } from "@/i18n/duration";
+import type { Messages } from "@/i18n/en";
 import { useMessages } from "@/i18n/language";
 import { formatBoard, formatCount, formatPercent, formatTime, formatWins, NO_VALUE } from "@/lib/format";
 
@@ -27,10 +29,11 @@ function StageCard({ stage }: { stage: StageDetail }) {
   );
 }
 
-function RunLine({ stage: { probe, phases }, phase }: { stage: StageDetail; phase: Phase }) {
+function RunLine({ stage, phase }: { stage: StageDetail; phase: Phase }) {
   const t = useMessages();
+  const { probe, phases } = stage;
   const { recipe, device } = phases[phase];
-  const seconds = probe.phase === phase ? probe.round_seconds : null;
+  const seconds = probe.phase === phase && !currentEstimate(stage) ? probe.round_seconds : null;
   const parts = [
     t.phaseNames[phase],
     recipe,
@@ -40,9 +43,22 @@ function RunLine({ stage: { probe, phases }, phase }: { stage: StageDetail; phas
   return <p className="muted small figure">{parts.filter(Boolean).join(" · ")}</p>;
 }
 
+function paceOf(stage: StageDetail, t: Messages): string | null {
+  const estimate = currentEstimate(stage);
+  const { effective_training, status } = stage.probe;
+  if (!estimate) return effective_training && status !== "stopping" ? t.pace.measuring : null;
+  const { round_seconds, remaining_seconds, rounds, budget_rounds } = estimate;
+  const round = formatDuration(round_seconds, t);
+  const done = t.pace.rounds(formatCount(rounds), formatCount(budget_rounds));
+  return rounds < budget_rounds
+    ? t.pace.estimate(round, formatDuration(remaining_seconds, t), done)
+    : t.pace.spent(round, done);
+}
+
 function PhaseCard({ stage, phase }: { stage: StageDetail; phase: Phase }) {
   const t = useMessages();
   const lastEval = stage.phases[phase].last_eval;
+  const pace = phase === stage.current_phase && paceOf(stage, t);
   return (
     <Card title={t.stage.cardTitle(phase.toUpperCase())} aside={<PhaseBadge stage={stage} phase={phase} />}>
       <Facts large>
@@ -52,6 +68,7 @@ function PhaseCard({ stage, phase }: { stage: StageDetail; phase: Phase }) {
         <Fact name={t.fields.wins}>{formatWins(lastEval ?? {})}</Fact>
       </Facts>
       <RunLine stage={stage} phase={phase} />
+      {pace && <p className="small figure">{pace}</p>}
     </Card>
   );
 }

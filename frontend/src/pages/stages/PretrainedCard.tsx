@@ -20,9 +20,19 @@ import { formatBoard } from "@/lib/format";
 
 const SHOWING_S = 20;
 
+function Name({ policy: { name, recipe } }: { policy: Pretrained }) {
+  const family = usePolicyMessages().pretrained.families[recipe];
+  return (
+    <div>
+      <h3>{name}</h3>
+      {family && <p className="muted small">{family}</p>}
+    </div>
+  );
+}
+
 function Exhibit({ policy }: { policy: Pretrained }) {
   const t = useMessages();
-  const game = usePretrainedGame(policy.size);
+  const game = usePretrainedGame(policy.id);
   return (
     <>
       <div className="exhibit">
@@ -30,10 +40,10 @@ function Exhibit({ policy }: { policy: Pretrained }) {
           <LoadedGame query={game}>{(replay) => <Showing replay={replay} seconds={SHOWING_S} />}</LoadedGame>
         </div>
         <div className="stack">
-          <h3>{policy.name}</h3>
+          <Name policy={policy} />
           <Provenance policy={policy} />
           <div className="row">
-            <LinkButton small icon={Maximize2} to={pretrainedLink(policy.size)}>
+            <LinkButton small icon={Maximize2} to={pretrainedLink(policy.id)}>
               {t.stage.openInPlayer}
             </LinkButton>
             <CompareLink small policies={[policy.name, TEACHER]} />
@@ -48,20 +58,45 @@ function Exhibit({ policy }: { policy: Pretrained }) {
   );
 }
 
+interface ChoiceProps {
+  policies: Pretrained[];
+  shown: Pretrained;
+  onChange: (id: string | undefined) => void;
+}
+
+/** By recipe and by board. Changing the recipe keeps the board, where that recipe has it. */
+function Choice({ policies, shown, onChange }: ChoiceProps) {
+  const t = usePolicyMessages().pretrained;
+  const label = useMessages().controls.recipe;
+  const recipes = [...new Set(policies.map(({ recipe }) => recipe))];
+  const familyOf = (name: string) => policies.filter(({ recipe }) => recipe === name);
+  const show = (recipe: string, board: number) => {
+    const family = familyOf(recipe);
+    onChange((family.find(({ size }) => size === board) ?? family[0])?.id);
+  };
+  const sizes = familyOf(shown.recipe).map(({ size }) => size);
+  const byRecipe = { value: shown.recipe, onChange: (recipe: string) => show(recipe, shown.size) };
+  const byBoard = { value: shown.size, onChange: (size: number) => show(shown.recipe, size) };
+  return (
+    <div className="row">
+      {recipes.length > 1 && <Segmented label={label} options={recipes} nameOf={String} {...byRecipe} />}
+      <Segmented label={t.board} options={sizes} nameOf={formatBoard} {...byBoard} />
+    </div>
+  );
+}
+
 /** The policies that ship with the package, each playing one of its recorded wins. */
 export function PretrainedCard() {
   const t = usePolicyMessages().pretrained;
   const query = usePretrained();
-  const [size, setSize] = useState<number>();
-  const sizes = query.data?.map((policy) => policy.size) ?? [];
-  const shown = query.data?.find((policy) => policy.size === size) ?? query.data?.[0];
-  const choice = shown && (
-    <Segmented label={t.board} options={sizes} value={shown.size} onChange={setSize} nameOf={formatBoard} />
-  );
+  const [id, setId] = useState<string>();
+  const policies = query.data ?? [];
+  const shown = policies.find((policy) => policy.id === id) ?? policies[0];
+  const choice = shown && <Choice policies={policies} shown={shown} onChange={setId} />;
   return (
     <Card title={t.title} aside={choice}>
       <Loaded query={query}>
-        {() => (shown ? <Exhibit key={shown.size} policy={shown} /> : <p className="muted">{t.none}</p>)}
+        {() => (shown ? <Exhibit key={shown.id} policy={shown} /> : <p className="muted">{t.none}</p>)}
       </Loaded>
     </Card>
   );

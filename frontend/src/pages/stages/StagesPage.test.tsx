@@ -41,6 +41,32 @@ test("a first visit points at the first stage", async () => {
   expect(await screen.findByRole("link", { name: "从 Stage 10 开始" })).toHaveAttribute("href", "/stages/10");
 });
 
+function aPretrained(recipe: string, size: number) {
+  const id = recipe === "fast" ? String(size) : `${recipe}-${size}`;
+  const score = { games: 1, wins: 1, win_rate: 1, win_rate_interval: null, steps_to_win_interval: null };
+  return { id, name: `pretrained:${id}`, recipe, size, command: "train", seed: 1, settings: {}, score };
+}
+
+const SIX = ["fast", "vision"].flatMap((recipe) => [10, 20, 30].map((size) => aPretrained(recipe, size)));
+
+test("pretrained policies are chosen by recipe and board, and a change of recipe keeps the board", async () => {
+  const { user, sent } = openConsole("/", { ...repliesFor(FRESH), "GET /api/pretrained": SIX }, "en");
+  await user.click(await screen.findByRole("button", { name: "20×20" }));
+  expect(screen.getByRole("heading", { name: "pretrained:20" })).toBeVisible();
+  await user.click(screen.getByRole("button", { name: "vision" }));
+
+  expect(screen.getByRole("heading", { name: "pretrained:vision-20" })).toBeVisible();
+  expect(screen.getByText(/sees only the raw board/)).toBeVisible();
+  expect(screen.getByRole("link", { name: /player/ })).toHaveAttribute("href", "/pretrained/vision-20");
+  expect(sent.map(({ route }) => route)).toContain("GET /api/pretrained/vision-20/game");
+});
+
+test.each(["10", "vision-10"])("/pretrained/%s opens that policy", async (id) => {
+  openConsole(`/pretrained/${id}`, { ...repliesFor(FRESH), "GET /api/pretrained": SIX });
+
+  expect(await screen.findByRole("heading", { name: `pretrained:${id}` })).toBeVisible();
+});
+
 test("an empty list says so", async () => {
   openConsole("/", { "GET /api/stages": [] });
 

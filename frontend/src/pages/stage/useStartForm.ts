@@ -1,0 +1,37 @@
+import { useState } from "react";
+import { type Limits, NO_LIMITS } from "@/api/limits";
+import { fitsParent, type Parent, suggestedFirst } from "@/api/recipes";
+import { startSlot } from "@/api/stageFacts";
+import type { RecipeName, StageDetail } from "@/api/types";
+import { useRecipes } from "@/hooks/queries";
+
+interface Choices {
+  recipe?: RecipeName;
+  /** The policy that the smallest stage starts from. Empty for an untrained network. */
+  origin: string;
+  limits: Limits;
+}
+
+const UNTOUCHED: Choices = { origin: "", limits: NO_LIMITS };
+const NO_PARENT: Parent = { recipe: null, network: null };
+
+/** What the next start will ask for. The button and the card of choices are apart on the page, and share it. */
+export function useStartForm(stage: StageDetail | undefined) {
+  const query = useRecipes();
+  const action = stage ? startSlot(stage) : null;
+  const [state, setState] = useState({ action, chosen: UNTOUCHED });
+  // What was chosen for BC must not carry over to PPO.
+  if (state.action !== action) setState({ action, chosen: UNTOUCHED });
+  const { chosen } = state;
+  const choose = (changes: Partial<Choices>) => setState({ action, chosen: { ...chosen, ...changes } });
+
+  const parent = (action === "start_ppo" ? stage?.phases.bc : stage?.prev_stage) ?? NO_PARENT;
+  const all = query.data ? suggestedFirst(query.data) : [];
+  const fitting = all.filter((name) => query.data && fitsParent(name, parent, query.data));
+  // BC can leave its parent behind with "inherit none"; PPO cannot.
+  const names = action === "start_ppo" && fitting.length > 0 ? fitting : all;
+  const recipe = chosen.recipe ?? names.find((name) => name === parent.recipe) ?? fitting[0] ?? names[0];
+  return { action, query, parent, names, fitting, recipe, chosen, choose };
+}
+
+export type StartForm = ReturnType<typeof useStartForm>;
