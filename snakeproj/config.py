@@ -1,4 +1,4 @@
-"""The only reader of the environment and of the YAML file. Everything else is handed its settings."""
+"""Reads the environment and the YAML file, for every command, worker and request."""
 
 import os
 from collections.abc import Iterator, Mapping
@@ -22,6 +22,7 @@ class Config:
     data_dir: Path
     redis_url: str | None
     default_recipe: str
+    chosen_recipe: str | None  # the default, if the user named it
     server_url: str | None
     allowed_hosts: tuple[str, ...]
     overrides: Overrides
@@ -32,10 +33,12 @@ def load_config(environment: Mapping[str, str] = os.environ) -> Config:
         return unquoted(environment.get(name, ""))
 
     from_file = read_yaml(_path(text("SNAKE_CONFIG"))) if text("SNAKE_CONFIG") else {}
+    recipe = _recipe(text("SNAKE_RECIPE"))
     return Config(
         data_dir=_data_dir(text("SNAKE_DATA_DIR")),
         redis_url=_redis_url(text("REDIS_URL")),
-        default_recipe=_recipe(text("SNAKE_RECIPE")),
+        default_recipe=recipe or DEFAULT_RECIPE,
+        chosen_recipe=recipe,
         server_url=text("SNAKE_SERVER_URL").rstrip("/") or None,
         allowed_hosts=tuple(text("SNAKE_ALLOWED_HOSTS").replace(",", " ").split()),
         overrides=MappingProxyType(from_file | parse_variables(environment)),
@@ -49,6 +52,12 @@ def child_environment(**changes: str) -> dict[str, str]:
 def use_project_settings() -> None:
     """Point Django at this project, whatever other project the shell was set up for."""
     os.environ["DJANGO_SETTINGS_MODULE"] = "snakeproj.settings"
+
+
+def share_device(overrides: Overrides) -> None:
+    """`load_policy` knows no Django, and reads the variable. A device from the YAML file is put there."""
+    if "snake.device" in overrides:
+        os.environ["SNAKE_DEVICE"] = overrides["snake.device"]
 
 
 def shorten_idle_spinning() -> None:
@@ -76,11 +85,11 @@ def _data_dir(given: str) -> Path:
     return path
 
 
-def _recipe(given: str) -> str:
-    recipe = tidy(given).lower() or DEFAULT_RECIPE
-    if recipe not in RECIPES:
+def _recipe(given: str) -> str | None:
+    recipe = tidy(given).lower()
+    if recipe and recipe not in RECIPES:
         raise BadParameter("bad_setting", f"SNAKE_RECIPE must be {' or '.join(RECIPES)}, not {given!r}.")
-    return recipe
+    return recipe or None
 
 
 def _redis_url(given: str) -> str | None:

@@ -3,6 +3,8 @@ import shutil
 
 import pytest
 
+os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # some tests load ONNX Runtime themselves
+
 
 @pytest.fixture(autouse=True)
 def data_dir(tmp_path, settings, monkeypatch):

@@ -3,17 +3,18 @@
 import difflib
 import math
 import operator
+import os
 import unicodedata
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass, fields, replace
+from dataclasses import asdict, dataclass, fields, replace
 from decimal import Decimal, InvalidOperation
 from functools import cache, cached_property
 from typing import Any, Literal, Union, get_args, get_origin, get_type_hints
 
 from stages.errors import BadParameter
 from stages.terms import check_choice
-from training.recipes import RECIPES
-from training.settings import Settings
+from training.recipes import DEFAULT_RECIPE, RECIPES
+from training.settings import Settings, VitSettings
 
 Overrides = Mapping[str, Any]  # `section.name` → a checked value
 
@@ -134,6 +135,12 @@ def parse_variables(environment: Mapping[str, str]) -> dict[str, Any]:
     }
 
 
+def preferred_device() -> str:
+    """`snake.device`, for what plays or trains outside a phase, and so has no settings of its own."""
+    variable = catalogue()["snake.device"].variable
+    return str(parse_variables({variable: os.environ.get(variable, "")}).get("snake.device", "auto"))
+
+
 def parse_flags(assignments: Iterable[str]) -> dict[str, Any]:
     return parse_pairs((text.partition("=")[::2] for text in assignments), "--set")
 
@@ -144,10 +151,26 @@ def check_recipe(name: object) -> str:
 
 def resolve(recipe: str, overrides: Overrides) -> Settings:
     settings = RECIPES[check_recipe(recipe)]
+    changes: dict[str, dict[str, Any]] = {section: {} for section in SECTIONS}
     for key, value in overrides.items():
         section, name = key.split(".")
-        settings = replace(settings, **{section: replace(getattr(settings, section), **{name: value})})
-    return settings
+        changes[section][name] = value
+    return Settings(
+        **{section: replace(getattr(settings, section), **changes[section]) for section in SECTIONS}
+    )
+
+
+def vit_shape(stored: Mapping[str, object]) -> VitSettings:
+    """The shape that a checkpoint states. One that states none has the default, as in earlier releases."""
+    return resolve(
+        DEFAULT_RECIPE, parse_pairs(((f"vit.{name}", raw) for name, raw in stored.items()), "vit")
+    ).vit
+
+
+def network_settings(settings: Settings) -> dict[str, Any]:
+    """Those that a set of weights fixes."""
+    shape = asdict(settings.vit) if settings.snake.network == "vit" else {}
+    return {"snake.network": settings.snake.network} | {f"vit.{name}": value for name, value in shape.items()}
 
 
 def flatten(settings: Settings) -> dict[str, Any]:

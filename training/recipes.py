@@ -1,6 +1,8 @@
 """The named, frozen sets of settings."""
 
-from training.settings import BcSettings, PpoSettings, Settings, SnakeSettings
+from dataclasses import replace
+
+from training.settings import BcSettings, PpoSettings, Settings, SnakeSettings, VitSettings
 
 STANDARD = Settings()
 
@@ -52,5 +54,37 @@ FAST = Settings(
     ),
 )
 
-RECIPES = {"standard": STANDARD, "fast": FAST}
+# The same teacher, game and guidance as `fast`. Small batches, since a sample costs a hundred times as much.
+VISION = Settings(
+    snake=replace(FAST.snake, network="vit", budgets="vision", safety_margin=8.0),
+    vit=VitSettings(channels=16, blocks=1, width=64, layers=1, heads=4, egocentric=True),
+    bc=replace(
+        FAST.bc,
+        lr=3e-3,
+        batch_size=128,
+        samples_per_game=64,
+        safety_weight=4.0,
+        student_samples=8192,
+        hard_position_share=0.25,
+        random_move_share=0.05,
+        teacher_drives_share=1.0,
+    ),
+    ppo=replace(
+        FAST.ppo,
+        environments=512,
+        lr=4e-4,
+        hard_position_share=0.2,
+        epochs=1,
+        minibatch_size=256,
+        rollout_steps=8192,
+        share_features_extractor=True,
+        value_warmup_steps=16384,
+        value_warmup_batch=256,
+        value_warmup_lr=3e-3,
+    ),
+)
+
+RECIPES = {"standard": STANDARD, "vision": VISION, "fast": FAST}
 DEFAULT_RECIPE = "standard"
+CPU_RECIPE = "vision"  # what the console offers first where there is no accelerator
+QUICKER = {"standard": "vision", "vision": "fast"}

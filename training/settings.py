@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from typing import Any, Literal
 
 from rollouts.game.terms import MAX_STEPS, Rewards, Rules, auto_step_cap
+from stages.errors import BadParameter
 
 Auto = Literal["auto"]
 
@@ -30,6 +31,16 @@ def _skip_forced_share() -> Any:
     return setting(0.75, meaning, at_least=0, at_most=1)
 
 
+def _target_coverage() -> Any:
+    meaning = "The phase pauses at the first eval that reaches this coverage; 0 sets no target."
+    return setting(0.0, meaning, at_least=0, at_most=1)
+
+
+def _hard_position_share() -> Any:
+    meaning = "For each sample, this many hard positions are made, by cutting the tail or moving the food."
+    return setting(0.0, meaning, at_least=0, at_most=1)
+
+
 def _safety_weight() -> Any:
     return setting(0.0, "The weight of −log(the probability given to the teacher's safe moves).", at_least=0)
 
@@ -46,6 +57,9 @@ class SnakeSettings:
     )
     micro_batch: int | Auto = setting(
         "auto", "Samples in the network at once; a larger batch accumulates its gradient.", at_least=1
+    )
+    budgets: Literal["fast", "vision"] = setting(
+        "fast", "The recipe whose rounds, passes and ranking games `auto` stands for."
     )
     safety_margin: float = setting(
         0.0, "The safety term counts unsafe moves as if their logits were higher by this.", at_least=0
@@ -70,10 +84,35 @@ class SnakeSettings:
 
 
 @dataclass(frozen=True)
+class VitSettings:
+    """The shape of the CNN → ViT. A checkpoint stores it, and a phase that starts from one keeps it."""
+
+    channels: int = setting(
+        64,
+        "Of the convolutions before the stride; those after it have twice as many.",
+        at_least=1,
+        at_most=512,
+    )
+    blocks: int = setting(2, "Residual blocks on each side of the stride.", at_least=0, at_most=16)
+    width: int = setting(256, "Of a token; a multiple of 4 and of `heads`.", at_least=4, at_most=2048)
+    layers: int = setting(6, "Transformer layers.", at_least=1, at_most=48)
+    heads: int = setting(8, "Attention heads.", at_least=1, at_most=64)
+    egocentric: bool = setting(
+        False, "Whether the network turns the board to face up, and reads it from the snake's head."
+    )
+
+    def __post_init__(self) -> None:
+        if self.width % 4 or self.width % self.heads:
+            message = f"vit.width must be a multiple of 4 and of vit.heads ({self.heads}), not {self.width}."
+            raise BadParameter("bad_setting", message)
+
+
+@dataclass(frozen=True)
 class BcSettings:
     """Behaviour cloning."""
 
     budget_rounds: int | Auto = setting(50, "The rounds that `train` does by default.", at_least=1)
+    target_coverage: float = _target_coverage()
     episodes_per_train: int | Auto = setting(4, "Passes in a round; each is one episode.", at_least=1)
     lr: float = setting(3e-4, "The learning rate at the start.", at_least=0)
     final_lr_share: float = _final_lr_share()
@@ -96,6 +135,7 @@ class BcSettings:
     )
     student_games: int = setting(512, "The student's games, which go on from round to round.", at_least=1)
     skip_forced_share: float = _skip_forced_share()
+    hard_position_share: float = _hard_position_share()
     random_move_share: float = setting(
         0.0, "The share of the student's steps that take a random safe move.", at_least=0, at_most=1
     )
@@ -109,6 +149,7 @@ class PpoSettings:
     """Proximal policy optimization."""
 
     budget_rounds: int | Auto = setting(100, "The rounds that `train` does by default.", at_least=1)
+    target_coverage: float = _target_coverage()
     episodes_per_train: int | Auto = setting(1, "Collect-and-update cycles in a round.", at_least=1)
     environments: int = setting(1, "Games played at once; at most an eighth of a cycle's steps.", at_least=1)
     lr: float = setting(1e-4, "The learning rate at the start.", at_least=0)
@@ -124,6 +165,7 @@ class PpoSettings:
     gae_lambda: float = setting(0.95, "The λ of generalized advantage estimation.", at_least=0, at_most=1)
     entropy_weight: float = setting(0.0, "The weight of the entropy bonus.", at_least=0)
     safety_weight: float = _safety_weight()
+    hard_position_share: float = _hard_position_share()
     clip: float = setting(0.1, "The clip range of the probability ratio.", above=0)
     epochs: int = setting(4, "Passes over the steps of a cycle.", at_least=1)
     minibatch_size: int = setting(2048, "Samples in an optimizer step.", at_least=2)
@@ -150,5 +192,6 @@ class Settings:
     """A recipe with its overrides applied."""
 
     snake: SnakeSettings = field(default_factory=SnakeSettings)
+    vit: VitSettings = field(default_factory=VitSettings)
     bc: BcSettings = field(default_factory=BcSettings)
     ppo: PpoSettings = field(default_factory=PpoSettings)

@@ -15,6 +15,7 @@ from training.learners.contracts import EVAL_ROLLOUTS
 from training.policies.devices import micro_batch_for, trains_in_bf16
 from training.policies.networks.base import Network
 from training.policies.networks.vit import VIT, ConvolutionalVit
+from training.recipes import STANDARD
 
 CPU, REPEATS, MATRIX_SIDE = torch.device("cpu"), 3, 1024
 PLAIN_BATCH_CELLS = 25_600  # 256 samples on 10×10: the plain way is as large a batch as memory allows
@@ -22,7 +23,7 @@ PLAIN_BATCH_CELLS = 25_600  # 256 samples on 10×10: the plain way is as large a
 
 class PlainVit(ConvolutionalVit):
     def __init__(self) -> None:
-        super().__init__()
+        super().__init__(STANDARD.vit)
         for layer in list(self.encoder)[:-1]:
             layer.__class__ = nn.TransformerEncoderLayer
 

@@ -11,10 +11,12 @@ from redis import RedisError
 
 from snakeproj.doctor.findings import Finding
 from stages.storage.paths import data_root
+from training.overrides import resolve
+from training.recipes import RECIPES
 from training.runs import stop_flags
 from training.runs.description import library_versions
 
-MODULES = ("torch", "stable_baselines3", "gymnasium", "numba", "celery", "waitress")
+MODULES = ("torch", "stable_baselines3", "gymnasium", "numba", "onnx", "celery", "waitress")
 COMFORTABLE_BYTES = 2 * 1024**3  # a phase of `standard` keeps about a gigabyte of checkpoints
 
 
@@ -23,7 +25,7 @@ def check_installation() -> Iterator[Finding]:
     yield from broken
     if not broken:
         yield Finding("ok", ", ".join(f"{name} {version}" for name, version in library_versions().items()))
-        yield _device()
+        yield from _devices()
     yield _broker()
     if finders.find("console/index.html") is None:
         yield Finding("problem", "The built console is missing: run `npm --prefix frontend run build`.")
@@ -41,14 +43,20 @@ def _broken_libraries() -> Iterator[Finding]:
             yield Finding("problem", f"{name} cannot be imported ({error}): install it again.")
 
 
-def _device() -> Finding:
-    from training.policies.devices import choose_device
-    from training.policies.networks.registry import ARCHITECTURES
+def _devices() -> Iterator[Finding]:
+    from training.policies import devices
+    from training.policies.networks.registry import architecture_of
 
-    wanted = settings.SNAKE_OVERRIDES.get("snake.device", "auto")
-    return Finding(
-        "ok", f"Training would use the device {choose_device(wanted, ARCHITECTURES['compact'], 10).type}."
-    )
+    if reason := devices.why_no_cuda():
+        yield Finding("note", f"This machine has NVIDIA's driver, but no GPU is used: {reason}.")
+    for recipe in RECIPES:
+        resolved = resolve(recipe, settings.SNAKE_OVERRIDES)
+        wanted, architecture = resolved.snake.device, architecture_of(resolved.snake.network, resolved.vit)
+        for name in devices.accelerators_for(wanted, architecture):
+            if fault := devices.fault_of(name, architecture, devices.TRIAL_SIZE):
+                yield Finding("note", f"The {name} device fails a trial step of `{recipe}`: {fault}.")
+        device = devices.choose_device(wanted, architecture, devices.TRIAL_SIZE)
+        yield Finding("ok", f"Training by `{recipe}` would use the device {device.type}.")
 
 
 def _broker() -> Finding:

@@ -122,6 +122,6 @@ def shape_fault(value: Any, shape: Shape) -> str | None:
         return "a JSON object is missing"
     for name, kind in shape.items():
         field = value.get(name)
-        if not isinstance(field, kind) or (isinstance(field, bool) and kind is not bool):
+        if not isinstance(field, kind) or (isinstance(field, bool) and kind not in (bool, bool | None)):
             return f"{name!r} is missing or of the wrong type"
     return None

@@ -9,7 +9,7 @@ from stages.storage import files
 from stages.storage.checkpoints import check_archive
 from stages.storage.files import Document, Shape
 
-HEADER: Shape = {"network": str, "size": int, "phase": str | None, "run_id": str | None}
+HEADER: Shape = {"network": str, "size": int, "phase": str | None, "run_id": str | None, "vit": dict | None}
 
 
 class _Skipped(dict[Any, Any]):
@@ -28,7 +28,7 @@ class _PlainValues(pickle.Unpickler):
 
 
 def read_header(path: Path) -> Document:
-    """The network and board size, and the phase and run id if the checkpoint has them."""
+    """The network and board size, and the phase, run id and shape if the checkpoint has them."""
     check_archive(path)
     try:
         with zipfile.ZipFile(path) as archive:

@@ -11,7 +11,6 @@ from tests.system.installing import call, install, lend_dependencies
 from tests.system.serving import AWKWARD_PATH, ROOT, TINY_TRAINING, Server
 
 PACKAGES = ("snakeproj", "training", "rollouts", "stages")
-OPTIONAL = ("onnx_model",)  # the modules that need an extra
 IMPORT_ALL = """
 import importlib, os, sys, django
 os.environ["DJANGO_SETTINGS_MODULE"] = "snakeproj.settings"
@@ -42,7 +41,7 @@ def in_the_packages(names):
 
 def modules_of(wheel):
     paths = (name.removesuffix(".py") for name in zipfile.ZipFile(wheel).namelist() if name.endswith(".py"))
-    return [path.removesuffix("/__init__").replace("/", ".") for path in paths if not path.endswith(OPTIONAL)]
+    return [path.removesuffix("/__init__").replace("/", ".") for path in paths]
 
 
 def tree(folder):

@@ -16,6 +16,7 @@ from stages.errors import BadParameter
 from training.evolve.worlds.base import Floats, Positions, World
 from training.evolve.worlds.copied import CopiedWorld
 from training.evolve.worlds.snake import SnakePositions, SnakeWorld
+from training.overrides import preferred_device
 from training.policies.checkpoints import copy_to_cpu, describe, network_of, read_checkpoint
 from training.policies.devices import choose_device, micro_batch_for
 from training.policies.network_policy import NetworkPolicy
@@ -79,7 +80,7 @@ class SnakeSubject(Subject):
         checkpoint = read_checkpoint(path)
         self._size, self._rewards = checkpoint["size"], Rewards(**checkpoint["rewards"])
         network = network_of(checkpoint)
-        device = choose_device("auto", network.architecture, self._size)
+        device = choose_device(preferred_device(), network.architecture, self._size)
         self.network = network.to(device)
         self.micro_batch = micro_batch_for(network.architecture, self._size, device)
         self.world = SnakeWorld(self.policy(network).whole_game_rules(self._size), network.architecture.view)

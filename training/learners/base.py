@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from typing import Any
 
 import numpy as np
@@ -16,10 +16,12 @@ from training.learners.contracts import (
     EpisodeMetrics,
     Evaluation,
     Monitor,
+    Pace,
     RunSpec,
     TeacherBatch,
 )
 from training.learners.evaluation import play_games, summarize
+from training.learners.pace import SpeedTrial
 from training.learners.seeds import eval_seeds, ranking_seeds
 from training.policies.checkpoints import Checkpoint, copy_to_cpu, describe
 from training.policies.devices import micro_batch_for, trains_in_bf16
@@ -51,6 +53,10 @@ class NetworkLearner(ABC):
     @abstractmethod
     def train_round(self, monitor: Monitor) -> Iterator[TeacherBatch | EpisodeMetrics]: ...
 
+    @abstractmethod
+    def _training_pace(self, trial: SpeedTrial) -> Pace:
+        """That of a round without its eval."""
+
     @property
     def device_name(self) -> str:
         return self.device.type
@@ -67,6 +73,17 @@ class NetworkLearner(ABC):
     def learning_rate(self) -> float:
         """Falls to a floor, not to 0: a run has no known end, and must still learn when it goes on."""
         return self._section.lr * (1.0 - (1.0 - self._section.final_lr_share) * self.budget_used)
+
+    def measure_pace(self) -> Pace:
+        """The eval is counted at its longest: every game lasts as long as the teacher's."""
+        trial = SpeedTrial(self.network, self._eval_rules, self.bf16)
+        games = EVAL_ROLLOUTS + self.budget.ranking_games
+        steps = games * min(self.teacher.usual_steps(self.spec.size), self._eval_rules.max_steps)
+        at_once = min(games, max(EVAL_ROLLOUTS, self.policy.games_at_once(self.spec.size)))
+        pace = self._training_pace(trial)
+        return replace(
+            pace, round_seconds=pace.round_seconds + steps * trial.evaluating(self.policy, at_once)
+        )
 
     def evaluate(self, monitor: Monitor) -> Evaluation:
         recorded = eval_seeds(self.spec.size, self.spec.phase, self.counters.episode)

@@ -5,6 +5,7 @@ A stored run says `auto`, not these numbers: to change them is to change how it 
 
 from typing import NamedTuple
 
+from rollouts.game.terms import MAX_SIZE
 from training.learners.contracts import RunSpec
 from training.settings import Auto
 
@@ -25,7 +26,19 @@ GROWTH = {"bc": 1.0, "ppo": 1.5}
 FEWEST_ROUNDS, FEWEST_RANKING_GAMES = 2, 8
 
 
-def _automatic(phase: str, size: int) -> Budget:
+# Each row serves the boards up to its size. Evals are few on the large ones, where a game is dear.
+VISION = {
+    10: {"bc": Budget(3, 10, 40), "ppo": Budget(3, 28, 100)},
+    20: {"bc": Budget(1, 12, 0), "ppo": Budget(2, 48, 12)},
+    MAX_SIZE: {"bc": Budget(1, 4, 0), "ppo": Budget(1, 48, 0)},
+}
+
+
+def _of_vision(phase: str, size: int) -> Budget:
+    return next(row[phase] for largest, row in VISION.items() if size <= largest)
+
+
+def _of_fast(phase: str, size: int) -> Budget:
     # A game's steps grow with N⁴, so a larger board has fewer evals, of fewer games.
     base, scale = TEN_BY_TEN[phase], max(size / 10, 1.0)
     rounds = max(FEWEST_ROUNDS, round(base.rounds / scale))
@@ -40,5 +53,6 @@ def budget_of(spec: RunSpec) -> Budget:
         section.episodes_per_train,
         spec.settings.snake.ranking_games,
     )
-    pairs = zip(chosen, _automatic(spec.phase, spec.size), strict=True)
+    of_recipe = {"fast": _of_fast, "vision": _of_vision}[spec.settings.snake.budgets]
+    pairs = zip(chosen, of_recipe(spec.phase, spec.size), strict=True)
     return Budget(*(automatic if value == "auto" else value for value, automatic in pairs))

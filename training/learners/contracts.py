@@ -87,6 +87,12 @@ class Evaluation:
     summary: EvalSummary  # of the games that rank the checkpoint
 
 
+@dataclass(frozen=True)
+class Pace:
+    round_seconds: float  # with its eval
+    once_seconds: float = 0.0  # the work still to come that no later round repeats: PPO's warm-up
+
+
 class Learner(Protocol):
     counters: Counters
 
@@ -103,6 +109,9 @@ class Learner(Protocol):
         A stop that comes before the round changed anything yields no episode, and the last
         checkpoint still holds. Raises `TrainingFailed` when the round cannot be done.
         """
+
+    def measure_pace(self) -> Pace:
+        """Time a little of each kind of work, which changes nothing, and scale it up to a round."""
 
     def snapshot(self) -> dict[str, Any]:
         """Copy all that a resume needs, as CPU tensors and plain values that another thread may write."""

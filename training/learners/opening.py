@@ -8,16 +8,17 @@ import torch
 
 from rollouts.game.teachers.outlook import survey
 from stages.errors import BadParameter, MissingData
+from training.learners.allocator import keep_freed_memory
 from training.learners.base import NetworkLearner
 from training.learners.bc.learner import BcLearner
 from training.learners.contracts import RunSpec, Unwatched
 from training.learners.ppo.learner import PpoLearner
 from training.learners.teacher_games import play_teacher_games, staggered_starts
-from training.policies.checkpoints import Checkpoint, read_checkpoint
+from training.policies.checkpoints import Checkpoint, architecture_in, read_checkpoint
 from training.policies.compiled_player import compiled_player
-from training.policies.devices import choose_device, make_repeatable
-from training.policies.networks.base import Network
-from training.policies.networks.registry import ARCHITECTURES
+from training.policies.devices import choose_device
+from training.policies.networks.base import Architecture, Network
+from training.policies.networks.registry import architecture_of
 
 logger = logging.getLogger(__name__)
 
@@ -27,11 +28,11 @@ LEARNERS: dict[str, type[BcLearner | PpoLearner]] = {"bc": BcLearner, "ppo": Ppo
 def open_learner(spec: RunSpec, *, parent: Path | None = None, resume: Path | None = None) -> NetworkLearner:
     """A parent gives its weights only. A resume gives everything, and then `parent` is not read."""
     source = resume or parent
-    checkpoint = _read_matching(source, spec) if source else None
+    architecture = architecture_of(spec.settings.snake.network, spec.settings.vit)
+    checkpoint = _read_matching(source, architecture) if source else None
     random = np.random.default_rng([spec.seed, spec.size, list(LEARNERS).index(spec.phase)])
-    architecture = ARCHITECTURES[spec.settings.snake.network]
     device = choose_device(spec.settings.snake.device, architecture, spec.size)
-    make_repeatable(device)
+    keep_freed_memory()
     torch.manual_seed(int(random.integers(2**63)))
     network = Network(architecture)
     if checkpoint:
@@ -57,12 +58,14 @@ def _compile_the_game(learner: NetworkLearner) -> None:
         survey(boards, learner.teacher)
 
 
-def _read_matching(path: Path, spec: RunSpec) -> Checkpoint:
+def _read_matching(path: Path, wanted: Architecture) -> Checkpoint:
     checkpoint = read_checkpoint(path)
-    if checkpoint["network"] != spec.settings.snake.network:
+    held = architecture_in(checkpoint)
+    if (held.name, held.vit) != (wanted.name, wanted.vit):
+        other = "one of this shape" if held.name == wanted.name else wanted.name
         raise BadParameter(
             "network_mismatch",
-            f"{path} holds the {checkpoint['network']} network, not {spec.settings.snake.network}. "
+            f"{path} holds the {held.name} network, not {other}. "
             'To train another network, start BC with "inherit none".',
         )
     return checkpoint

@@ -1,6 +1,7 @@
 """What a checkpoint holds: tensors and plain values only, so that loading one runs no code from it."""
 
 import zipfile
+from dataclasses import asdict
 from os import PathLike
 from pathlib import Path
 from typing import Any, BinaryIO
@@ -8,9 +9,10 @@ from typing import Any, BinaryIO
 import torch
 
 from rollouts.game.terms import Rewards, check_size
-from stages.errors import MissingData
-from training.policies.networks.base import Network
-from training.policies.networks.registry import ARCHITECTURES
+from stages.errors import BadParameter, MissingData
+from training.overrides import vit_shape
+from training.policies.networks.base import Architecture, Network
+from training.policies.networks.registry import architecture_of
 
 FORMAT = "snakelab-checkpoint"
 FORMAT_VERSION = 1
@@ -20,10 +22,12 @@ Checkpoint = dict[str, Any]
 
 def describe(network: Network, size: int, rewards: Rewards) -> Checkpoint:
     """The part of a checkpoint that playing needs. A learner adds its phase, counters and training state."""
+    shape = network.architecture.vit
     return {
         "format": FORMAT,
         "format_version": FORMAT_VERSION,
         "network": network.architecture.name,
+        **({"vit": asdict(shape)} if shape else {}),
         "size": size,
         "rewards": rewards._asdict(),
         "weights": copy_to_cpu(network.state_dict()),
@@ -68,15 +72,19 @@ def read_checkpoint(path: str | PathLike[str]) -> Checkpoint:
         check_size(checkpoint["size"])
         Rewards(**checkpoint["rewards"])
         network_of(checkpoint)
-    except (KeyError, TypeError, ValueError, RuntimeError) as failure:
+    except (AttributeError, BadParameter, KeyError, TypeError, ValueError, RuntimeError) as failure:
         raise _unreadable(path, "its contents do not fit a network of this release") from failure
     return checkpoint
+
+
+def architecture_in(checkpoint: Checkpoint) -> Architecture:
+    return architecture_of(checkpoint["network"], vit_shape(checkpoint.get("vit", {})))
 
 
 def network_of(checkpoint: Checkpoint) -> Network:
     # Forked, so that reading a checkpoint during a run does not change the run's random numbers.
     with torch.random.fork_rng(devices=[]):
-        network = Network(ARCHITECTURES[checkpoint["network"]])
+        network = Network(architecture_in(checkpoint))
     network.load_state_dict(checkpoint["weights"], strict=True)
     return network
 

@@ -5,6 +5,7 @@ from os import PathLike
 from rollouts.game.teachers.registry import TEACHERS
 from rollouts.game.terms import Rewards
 from stages.errors import BadParameter
+from training.overrides import preferred_device
 from training.policies.policy import Policy, TeacherPolicy
 from training.pretrained import checkpoint_or_path
 
@@ -32,5 +33,5 @@ def _trained(path: str | PathLike[str]) -> Policy:
 
     checkpoint = read_checkpoint(path)
     network = network_of(checkpoint)
-    network.to(choose_device("auto", network.architecture, checkpoint["size"]))
+    network.to(choose_device(preferred_device(), network.architecture, checkpoint["size"]))
     return NetworkPolicy(network, checkpoint["size"], Rewards(**checkpoint["rewards"]))

@@ -11,7 +11,7 @@ from stages.errors import BadParameter
 from stages.storage import files
 from stages.storage.files import Document, Shape
 from stages.storage.paths import PhaseFolder
-from training.overrides import SECTIONS, Overrides, flatten, parse_pairs, resolve
+from training.overrides import SECTIONS, Overrides, flatten, network_settings, parse_pairs, resolve
 from training.settings import Settings
 
 LIBRARIES = ("snakelab", "torch", "stable-baselines3", "gymnasium", "numpy", "numba")
@@ -28,6 +28,7 @@ SHAPE: Shape = {
     "threads": int | None,
     "ancestors": list | None,
     "rounds": int | None,
+    "to_budget": bool | None,
 }
 MILESTONE: Shape = {"rounds": int, "episode": int, "weights_sha256": str}
 ORIGINAL: Shape = {"run_id": str, "device": str | None, "threads": int | None}
@@ -78,6 +79,7 @@ class RunDescription:
     rounds: int | None = None  # whole ones so far
     unbroken: Milestone | None = None  # the last whole round before the first resume
     repeat_of: Original | None = None
+    to_budget: bool = False  # a worker pauses it when its budget is spent
 
 
 def write_run(folder: PhaseFolder, run: RunDescription) -> None:
@@ -91,9 +93,10 @@ def read_run(folder: PhaseFolder) -> RunDescription:
 
 def parse_run(document: Document, path: Path) -> RunDescription:
     """`document` has `SHAPE`, and was read from `path`."""
-    _part(document["settings"], dict.fromkeys(SECTIONS, dict), path)
+    sections = {"vit": {}} | document["settings"]  # earlier releases had the one shape, which is the default
+    _part(sections, dict.fromkeys(SECTIONS, dict), path)
     _part(document.get("parent"), {"path": str}, path)
-    pairs = ((f"{s}.{name}", value) for s in SECTIONS for name, value in document["settings"][s].items())
+    pairs = ((f"{s}.{name}", value) for s in SECTIONS for name, value in sections[s].items())
     try:
         settings = resolve(document["recipe"], parse_pairs(pairs, "settings"))
         flags = parse_pairs(document["flags"].items(), "flags")
@@ -128,7 +131,7 @@ def _original(value: Document | None, path: Path) -> Original | None:
 
 def differences(run: RunDescription, overrides: Overrides) -> list[str]:
     """Say how a start made today would differ from `run`, which a resume nevertheless keeps to."""
-    inherited = {"snake.network": run.settings.snake.network} if run.parent else {}
+    inherited = network_settings(run.settings) if run.parent else {}
     today = flatten(resolve(run.recipe, {**inherited, **overrides, **run.flags})) | library_versions()
     return changes(flatten(run.settings) | run.versions, today)
 

@@ -2,6 +2,7 @@
 
 import uuid
 from dataclasses import dataclass, field, replace
+from pathlib import Path
 
 from django.conf import settings
 
@@ -9,13 +10,15 @@ from stages.errors import BadParameter
 from stages.models import Checkpoint
 from stages.models.phase import run_facts
 from stages.storage.files import Document
+from stages.storage.headers import read_header
 from stages.storage.layout import previous_size
 from stages.storage.paths import PhaseFolder, relative
 from stages.terms import INHERIT_CHOICES, now_ms
-from training.overrides import Overrides, check_recipe, resolve
-from training.recipes import DEFAULT_RECIPE, RECIPES
+from training.overrides import Overrides, check_recipe, flatten, network_settings, resolve, vit_shape
+from training.recipes import DEFAULT_RECIPE, RECIPES, STANDARD
 from training.runs.description import RunDescription
 from training.runs.named_policies import NamedPolicy, find_policy
+from training.settings import Settings
 
 DEFAULT_SEED, MAX_SEED = 0, 2**32 - 1
 
@@ -35,6 +38,7 @@ class StartOptions:
     inherit: str | None = None  # one of INHERIT_CHOICES, or a policy's name
     flags: Overrides = field(default_factory=dict)
     fallback_recipe: str = DEFAULT_RECIPE
+    to_budget: bool = False
     named_parent: NamedPolicy | None = field(init=False, repr=False, compare=False)  # if `inherit` names one
 
     def __post_init__(self) -> None:
@@ -69,7 +73,7 @@ def plan_run(folder: PhaseFolder, options: StartOptions) -> RunDescription:
     recipe = options.recipe or ancestry.get("recipe") or options.fallback_recipe
     overrides = {**settings.SNAKE_OVERRIDES, **options.flags}
     if ancestry.get("network"):
-        overrides["snake.network"] = _inherited_network(ancestry, recipe, overrides)
+        overrides |= _inherited_network(ancestry, recipe, overrides)
     return RunDescription(
         run_id=uuid.uuid4().hex,
         recipe=recipe,
@@ -78,6 +82,7 @@ def plan_run(folder: PhaseFolder, options: StartOptions) -> RunDescription:
         created_at_ms=now_ms(),
         flags=dict(options.flags),
         parent=parent,
+        to_budget=options.to_budget,
     )
 
 
@@ -93,33 +98,44 @@ def _find_parent(folder: PhaseFolder, options: StartOptions) -> Document | None:
 
 def _describe(source: PhaseFolder, shelf: str) -> Document:
     checkpoint = Checkpoint.objects.find(source.size, source.phase, shelf)
-    checkpoint.file()
     where = {"stage_id": source.size, "phase": source.phase, "type": shelf, "id": checkpoint.id}
     facts = {name: value for name, value in run_facts(source).items() if name != "device"}
-    return where | {"path": checkpoint.path} | facts
+    return where | {"path": checkpoint.path} | facts | _shape_of(checkpoint.file())
 
 
 def _describe_named(policy: NamedPolicy, heir: PhaseFolder) -> Document:
-    """Weights that name no recipe of their own take the one that has their network."""
+    """Weights that name no recipe of their own take the one whose network is most like theirs."""
     parent = {"type": policy.kind, "name": policy.name, "path": relative(heir.parent_weights), **policy.facts}
+    parent |= _shape_of(policy.weights())
     if "checkpoint_id" in parent:
         parent["id"] = parent.pop("checkpoint_id")
     if parent.get("recipe") not in RECIPES:
-        fitting = (name for name, recipe in RECIPES.items() if recipe.snake.network == parent["network"])
-        parent["recipe"] = next(fitting, DEFAULT_RECIPE)
+        own = _network_of(parent).items()
+        parent["recipe"] = max(RECIPES, key=lambda name: len(own & network_settings(RECIPES[name]).items()))
     return parent
 
 
-def _inherited_network(parent: Document, recipe: str, overrides: Overrides) -> str:
+def _shape_of(weights: Path) -> Document:
+    return {name: stated for name, stated in read_header(weights).items() if name == "vit"}
+
+
+def _network_of(parent: Document) -> Overrides:
+    snake = replace(STANDARD.snake, network=parent["network"])
+    return network_settings(Settings(snake, vit=vit_shape(parent.get("vit", {}))))
+
+
+def _inherited_network(parent: Document, recipe: str, overrides: Overrides) -> Overrides:
     """Naming the parent's own recipe asks for nothing new, even if the parent overrode its network."""
-    network: str = parent["network"]
-    by_recipe = network if recipe == parent["recipe"] else RECIPES[recipe].snake.network
-    asked = overrides.get("snake.network", by_recipe)
-    if asked != network:
+    own = _network_of(parent)
+    asked = {**(own if recipe == parent["recipe"] else flatten(RECIPES[recipe])), **overrides}
+    if differing := next((key for key in own if asked[key] != own[key]), None):
         source = parent.get("name") or PhaseFolder(parent["stage_id"], parent["phase"])
+        wanted, has = f"{differing}={asked[differing]}", f"{differing}={own[differing]}"
+        if differing == "snake.network":
+            wanted, has = f"the {asked[differing]} network", f"the {own[differing]} one"
         raise BadParameter(
             "network_mismatch",
-            f"This asks for the {asked} network, but starts from {source}, which has the {network} one"
+            f"This asks for {wanted}, but starts from {source}, which has {has}"
             f' (recipe {parent["recipe"]}). Keep that, or start the stage\'s BC with "inherit none".',
         )
-    return network
+    return own

@@ -25,6 +25,10 @@ class Teacher(ABC):
         """One of the safe moves for each game."""
 
     @abstractmethod
+    def usual_steps(self, size: int) -> int:
+        """Roughly how many it takes to fill the board: a fit to measured games, for estimates of time."""
+
+    @abstractmethod
     def distances(self, boards: Boards) -> Cells:
         """(games, cells): the moves that this teacher's route from the head to each cell takes."""
 

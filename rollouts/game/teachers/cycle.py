@@ -108,6 +108,9 @@ class CycleTeacher(Teacher):
         choose_all(boards.games, boards.size, self._places, self.safe_moves(boards), actions)
         return actions
 
+    def usual_steps(self, size: int) -> int:
+        return round(0.13 * size**4)
+
     def distances(self, boards: Boards) -> Cells:
         """Along the cycle: shortcuts are not counted on."""
         lap = int(self._places.max()) + 1

@@ -178,6 +178,9 @@ class TreeTeacher(Teacher):
         choose_all(boards.games, boards.entered_at, boards.size, self._streets, search, safe, actions)
         return actions
 
+    def usual_steps(self, size: int) -> int:
+        return round(0.315 * size**3.5)
+
     def distances(self, boards: Boards) -> Cells:
         distances = np.empty_like(boards.entered_at)
         measure_all(boards.games, boards.entered_at, self._streets, _working_space(boards.size), distances)

@@ -1,7 +1,6 @@
 import os
 from argparse import ArgumentParser
 from collections.abc import Iterable
-from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
@@ -14,7 +13,7 @@ from rollouts.recording import read_rollout
 from snakeproj.management import base
 from snakeproj.management.arguments import board_size
 from snakeproj.management.destination import check_destination
-from stages.errors import BadParameter, SnakeLabError
+from stages.errors import BadParameter
 from stages.storage import files
 from stages.storage.files import Document
 from training.runs import game_names, policy_names
@@ -58,9 +57,6 @@ class Command(base.Command):
 def _weights_of(name: str) -> str:
     if name.startswith("teacher:"):
         raise BadParameter("bad_policy", f"{name} is a planner, not a network: it has no ONNX form.")
-    if find_spec("onnx") is None:
-        advice = "`uv sync --extra onnx` in a clone, or else install `snakelab[onnx]`"
-        raise SnakeLabError("onnx_missing", f"Writing ONNX needs the onnx package: run {advice}.")
     return policy_names.resolve_policy(name)
 
 

@@ -1,6 +1,6 @@
 """`export POLICY --onnx`, played by onnxruntime."""
 
-import sys
+from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
@@ -23,7 +23,8 @@ from training import load_policy
 from training.policies.checkpoints import describe
 from training.policies.export.onnx_model import input_layout
 from training.policies.networks.base import Network
-from training.policies.networks.registry import ARCHITECTURES
+from training.policies.networks.vit import vit_of
+from training.recipes import STANDARD, VISION
 
 MANUAL = Path(__file__).parents[3] / "docs" / "export.md"
 
@@ -75,10 +76,10 @@ def test_a_pretrained_policy_chooses_the_same_actions_on_any_board(tmp_path, siz
     assert (about["size"], about["trained_size"], about["view"]) == (str(size), "10", "ahead")
 
 
-def undecided_vit(path, states):
+def undecided_vit(path, states, shape):
     """Untrained weights always make one move, so the head is centred on these states."""
     torch.manual_seed(0)
-    network, inputs = Network(ARCHITECTURES["vit"]), torch.from_numpy(observe(states, "grid", 2))
+    network, inputs = Network(vit_of(shape)), torch.from_numpy(observe(states, "grid", 2))
     with torch.no_grad():
         network(inputs)  # moves the batch norms' statistics off their defaults
         network.policy_head.weight *= 100
@@ -87,9 +88,10 @@ def undecided_vit(path, states):
 
 
 @pytest.mark.parametrize("size", [6, 5])
-def test_the_vit_chooses_the_same_actions_in_a_batch_of_any_size(tmp_path, size):
+@pytest.mark.parametrize("shape", [STANDARD.vit, VISION.vit, replace(VISION.vit, layers=2)])
+def test_the_vit_chooses_the_same_actions_in_a_batch_of_any_size(tmp_path, size, shape):
     states = real_states(size, 24)
-    undecided_vit(tmp_path / "vit.pt", states)
+    undecided_vit(tmp_path / "vit.pt", states, shape)
     session, about = exported(tmp_path / "vit.pt", tmp_path, "--size", size)
     actions = load_policy(tmp_path / "vit.pt").act(states)
     assert len(set(actions)) > 1
@@ -124,7 +126,7 @@ def test_checkpoints_and_pins_are_exported_by_name(script, tmp_path):
     assert len(digests) == 1
 
 
-def test_what_cannot_be_exported_is_refused_and_nothing_is_written(tmp_path, monkeypatch):
+def test_what_cannot_be_exported_is_refused_and_nothing_is_written(tmp_path):
     target = tmp_path / "snake.onnx"
     refusals = {
         "teacher:tree": "a planner, not a network",
@@ -133,6 +135,4 @@ def test_what_cannot_be_exported_is_refused_and_nothing_is_written(tmp_path, mon
     }
     for arguments, cause in refusals.items():
         assert cause in run(f"export {arguments} --onnx", target).refusal
-    monkeypatch.setitem(sys.modules, "onnx", None)
-    assert "snakelab[onnx]" in run("export pretrained:10 --onnx", target).refusal
     assert not target.exists()

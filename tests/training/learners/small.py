@@ -1,4 +1,4 @@
-"""Both recipes shrunk to a 4×4 board and a few dozen samples."""
+"""The recipes shrunk to a 4×4 board and a few dozen samples."""
 
 from dataclasses import replace
 

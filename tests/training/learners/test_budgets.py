@@ -2,7 +2,7 @@ import pytest
 
 from training.learners.budgets import budget_of
 from training.learners.contracts import RunSpec
-from training.recipes import FAST
+from training.recipes import FAST, VISION
 
 
 @pytest.mark.parametrize(
@@ -11,3 +11,11 @@ from training.recipes import FAST
 )
 def test_auto_means_what_it_meant_to_the_runs_that_stored_it(size, bc, ppo):
     assert [budget_of(RunSpec(size, phase, 0, FAST)) for phase in ("bc", "ppo")] == [bc, ppo]
+
+
+@pytest.mark.parametrize(
+    ("size", "bc", "ppo"),
+    [(10, (3, 10, 40), (3, 28, 100)), (20, (1, 12, 0), (2, 48, 12)), (30, (1, 4, 0), (1, 48, 0))],
+)
+def test_so_does_visions(size, bc, ppo):
+    assert [budget_of(RunSpec(size, phase, 0, VISION)) for phase in ("bc", "ppo")] == [bc, ppo]

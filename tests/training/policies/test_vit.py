@@ -4,8 +4,15 @@ import pytest
 import torch
 from torch import nn
 
+from rollouts.game.boards import Boards
+from rollouts.game.views.grid import GRID
+from rollouts.observations import observe
+from tests.support.games import teacher_games
+from training.policies.networks import egocentric
 from training.policies.networks.base import Network
-from training.policies.networks.vit import VIT, EncoderLayer, position_codes
+from training.policies.networks.vit import VIT, EncoderLayer, memory_format_on, position_codes, vit_of
+from training.recipes import VISION
+from training.settings import VitSettings
 
 
 @pytest.fixture(scope="module")
@@ -39,7 +46,7 @@ def test_one_set_of_weights_serves_every_size(network, size, tokens):
 
 
 def test_position_codes_are_row_major_sines_and_cosines():
-    row_2_column_3 = position_codes(5, torch.device("cpu"))[2 * 5 + 3]
+    row_2_column_3 = position_codes(torch.arange(5), torch.arange(5), 256)[2 * 5 + 3]
     assert row_2_column_3[::64].tolist() == pytest.approx(
         [math.sin(2), math.cos(2), math.sin(3), math.cos(3)]
     )
@@ -47,8 +54,72 @@ def test_position_codes_are_row_major_sines_and_cosines():
 
 def test_an_encoder_layer_trains_as_torchs_own_does():
     torch.manual_seed(0)
-    layer, tokens = EncoderLayer(), torch.randn(2, 9, 256)
+    layer, tokens = EncoderLayer(256, 8), torch.randn(2, 9, 256)
     ours, stock = layer(tokens), nn.TransformerEncoderLayer.forward(layer, tokens)
     torch.testing.assert_close(ours, stock)
     gradients = [torch.autograd.grad(each.square().mean(), layer.parameters()) for each in (ours, stock)]
     torch.testing.assert_close(*gradients)
+
+
+def test_one_query_gives_what_the_whole_layer_gives_for_that_token():
+    torch.manual_seed(0)
+    layer, tokens = EncoderLayer(24, 3), torch.randn(5, 9, 24)
+    nn.init.normal_(layer.self_attn.in_proj_bias)
+    stock = nn.TransformerEncoderLayer.forward(layer, tokens)
+    torch.testing.assert_close(layer.forward_one(tokens[:, 4], tokens), stock[:, 4])
+
+
+def test_the_shape_follows_its_settings():
+    network = Network(vit_of(VitSettings(channels=3, blocks=1, width=20, layers=2, heads=5)))
+    channels = [layer.out_channels for layer in network.modules() if isinstance(layer, nn.Conv2d)]
+    heads = [layer.num_heads for layer in network.modules() if isinstance(layer, nn.MultiheadAttention)]
+    assert (channels, heads) == ([3, 3, 3, 6, 6, 6, 20], [5, 5])
+
+
+def four_turns(size):
+    """One position, and the same after each quarter turn clockwise."""
+    [game] = teacher_games(size, 3000, 1)
+    states = [Boards.during(game, [game.steps // 2]).state(0)]
+    for _ in range(3):
+        last = states[-1]
+        food, *snake = ([size - 1 - y, x] for x, y in (last["food"], *last["snake"]))
+        states.append(last | {"food": food, "snake": snake, "dir": "RDLU"["URDL".index(last["dir"])]})
+    return states
+
+
+def test_every_turn_of_a_position_is_seen_as_the_one_that_faces_up():
+    states = four_turns(8)
+    seen = egocentric.face_up(torch.from_numpy(observe(states, "grid")))
+    [upright] = observe([state for state in states if state["dir"] == "U"], "grid")
+    assert seen.shape == (4, egocentric.PLANES, 8, 8)
+    for planes in seen:
+        assert planes[:4].tolist() == upright[:4].tolist()
+        assert torch.equal(planes, seen[0])
+
+
+def test_an_odd_boards_turns_are_told_apart():
+    seen = egocentric.face_up(torch.from_numpy(observe(four_turns(7), "grid")))
+    assert len({tuple(planes.flatten().tolist()) for planes in seen}) == 4
+
+
+@pytest.mark.parametrize("length", [2, 3, 2000, 4095])
+def test_the_tail_is_the_one_enterable_cell_of_a_snake_of_any_length(length):
+    path = [[x if y % 2 else 63 - x, y] for y in range(64) for x in range(64)]
+    (x, y), (neck_x, neck_y) = path[length - 1], path[length - 2]
+    facing = "D" if y > neck_y else "R" if x > neck_x else "L"
+    state = {"size": 64, "snake": path[:length][::-1], "food": path[-1], "dir": facing}
+    [planes] = egocentric.face_up(torch.from_numpy(observe([state], "grid")))
+    occupied, order, enterable = planes[2] == 1, planes[3], planes[4] == 1
+    assert order[occupied & enterable].tolist() == pytest.approx([1 / length])
+    assert enterable[~occupied].all()
+
+
+@pytest.mark.parametrize("size", [4, 7, 30])
+def test_visions_one_set_of_weights_serves_every_size(size):
+    network = Network(vit_of(VISION.vit))
+    assert network(torch.zeros(2, *GRID.shape(size))).shape == (2, 3)
+
+
+def test_mps_gets_the_layout_whose_gradients_are_right_there():
+    assert memory_format_on(torch.device("mps")) == torch.contiguous_format
+    assert memory_format_on(torch.device("cpu")) == torch.channels_last

@@ -10,7 +10,7 @@ from training.learners.base import NetworkLearner
 from training.learners.bc.admission import collect_teacher_batch
 from training.learners.bc.lessons import Lessons
 from training.learners.bc.student_games import StudentGames
-from training.learners.contracts import EpisodeMetrics, Monitor, RunSpec, TeacherBatch
+from training.learners.contracts import EpisodeMetrics, Monitor, Pace, RunSpec, TeacherBatch
 from training.learners.descent import (
     Averages,
     Indices,
@@ -21,6 +21,7 @@ from training.learners.descent import (
     safety_loss,
     set_learning_rate,
 )
+from training.learners.pace import SpeedTrial
 from training.learners.progress import Progress, Stopped
 from training.learners.teacher_games import staggered_starts
 from training.policies.networks.base import Network
@@ -52,6 +53,18 @@ class BcLearner(NetworkLearner):
                     return
         except Stopped:
             yield self._end_episode(cut_short=True, ends_round=True)
+
+    def _training_pace(self, trial: SpeedTrial) -> Pace:
+        settings, size = self.settings, self.spec.size
+        cap = self.spec.settings.snake.rules(size, settings.train_rollout_max_steps).max_steps
+        of_a_game = min(self.teacher.usual_steps(size), cap, settings.samples_per_game)
+        samples = settings.train_rollout_count * of_a_game + settings.student_samples * (
+            1 + settings.hard_position_share
+        )
+        seconds = samples * trial.training(min(settings.batch_size, self.micro_batch))
+        if driven := settings.student_samples * (1 - settings.teacher_drives_share):
+            seconds += driven * trial.acting(min(settings.student_games, self.micro_batch))
+        return Pace(self.budget.passes_per_round * seconds)
 
     def _take_in(self, batch: TeacherBatch) -> Lessons:
         settings = self.settings

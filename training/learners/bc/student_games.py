@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 from rollouts.game.boards import Boards
 from rollouts.game.teachers.base import Teacher
 from training.learners.bc.lessons import Lessons
+from training.learners.hard_positions import hard_positions
 from training.learners.progress import Progress
 from training.learners.skipping import restart, restart_openers, step_past_forced_moves
 from training.policies.policy import Policy
@@ -30,6 +31,11 @@ class StudentGames:
         while progress.done < self.settings.student_samples:
             parts.append(Lessons.labelled(self.boards.take(np.arange(len(self.boards))), self.teacher))
             self._play(self._moves(student, parts[-1]))
+            if self.settings.hard_position_share:
+                hard = hard_positions(
+                    self.boards, self.teacher, self.settings.hard_position_share, self.random
+                )
+                parts.append(Lessons.labelled(hard, self.teacher))
             progress.advance(len(self.boards))
         return parts
 

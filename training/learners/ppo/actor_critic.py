@@ -66,7 +66,7 @@ class ActorCritic(ActorCriticPolicy):
         return logits
 
     def logits_and_values(self, observations: Tensor) -> tuple[Tensor, Tensor]:
-        seen = self._seen(observations)
+        seen = self.seen(observations)
         features = self.pi_features_extractor(seen)
         value_features = features if self.share_features_extractor else self.vf_features_extractor(seen)
         return self.action_net(features), self._values(value_features, observations)
@@ -76,10 +76,14 @@ class ActorCritic(ActorCriticPolicy):
         if self.share_features_extractor:
             self.features_extractor.eval()
         with torch.set_grad_enabled(not self.share_features_extractor):
-            features = self.vf_features_extractor(self._seen(observations))
+            features = self.vf_features_extractor(self.seen(observations))
         return self._values(features, observations)
 
-    def _seen(self, observations: Tensor) -> Tensor:
+    def logits_of(self, seen: Tensor) -> Tensor:
+        return self.action_net(self.pi_features_extractor(seen))
+
+    def seen(self, observations: Tensor) -> Tensor:
+        """The network's own view, out of an observation that may hold more."""
         return observations
 
     def _values(self, features: Tensor, observations: Tensor) -> Tensor:

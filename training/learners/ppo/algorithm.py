@@ -136,4 +136,8 @@ class SnakePpo(PPO):
         if self.safety_weight:
             terms["safety_loss"] = safety_loss(logits, take(experience.safe), self.safety_margin)
             loss = loss + self.safety_weight * terms["safety_loss"]
+        if drills := self.env.drills:
+            drills.keep_near_misses(self.policy.seen(observations), logits, take(experience.safe))
+            terms["drill_loss"] = drills.loss(self.policy.logits_of, len(part), self.device)
+            loss = loss + terms["drill_loss"]
         return {"loss": loss} | terms

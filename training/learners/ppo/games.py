@@ -11,6 +11,7 @@ from rollouts.game.boards import Boards
 from rollouts.game.teachers.base import Teacher
 from rollouts.game.terms import ACTIONS, STEP_CAP
 from rollouts.game.views.base import Observations, View
+from training.learners.ppo.drills import Drills
 from training.learners.skipping import restart
 
 
@@ -18,6 +19,7 @@ class TrainingGames(VecEnv):
     """Restarts each game as it ends, and keeps the teacher's safe moves for every step."""
 
     render_mode = None
+    drills: Drills | None = None
 
     def __init__(self, boards: Boards, view: View, teacher: Teacher, random: np.random.Generator) -> None:
         self.boards = boards
@@ -34,6 +36,8 @@ class TrainingGames(VecEnv):
     def reset(self) -> Observations:
         """Begin a collection with the games as they stand: whoever set `boards` chose where they start."""
         self.safe_moves = []
+        if self.drills:
+            self.drills.begin_collection()
         return self._observe()
 
     def step_async(self, actions: NDArray[np.int64]) -> None:
@@ -58,6 +62,8 @@ class TrainingGames(VecEnv):
 
     def _play(self, actions: NDArray[np.int64]) -> NDArray[np.float64]:
         self.safe_moves.append(self._teacher.safe_moves(self.boards))
+        if self.drills:
+            self.drills.collect(self.boards)
         steps_before = int(self.boards.games["steps"].sum())
         rewards = self._step(actions)
         self.steps_played += int(self.boards.games["steps"].sum()) - steps_before

@@ -55,7 +55,7 @@ class GuidedActorCritic(ActorCritic):
     def predict_values(self, obs: Any) -> Tensor:
         return self.logits_and_values(obs)[1][:, None]
 
-    def _seen(self, observations: Tensor) -> Tensor:
+    def seen(self, observations: Tensor) -> Tensor:
         return observations[:, :-EXTRAS].unflatten(1, self._view_shape)
 
     def _values(self, features: Tensor, observations: Tensor) -> Tensor:

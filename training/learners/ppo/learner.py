@@ -12,10 +12,12 @@ from rollouts.game.boards import Boards
 from rollouts.game.seeds import draw_seeds
 from rollouts.game.terms import Rules
 from training.learners.base import NetworkLearner
-from training.learners.contracts import EpisodeMetrics, Monitor, RunSpec
+from training.learners.contracts import EpisodeMetrics, Monitor, Pace, RunSpec
 from training.learners.descent import Averages, set_learning_rate
+from training.learners.pace import SpeedTrial
 from training.learners.ppo.algorithm import ReportSteps
 from training.learners.ppo.assembly import assemble
+from training.learners.ppo.drills import Drills
 from training.learners.ppo.games import TrainingGames
 from training.learners.ppo.guided_games import GuidedGames
 from training.learners.progress import Progress, Stopped
@@ -40,6 +42,8 @@ class PpoLearner(NetworkLearner):
         self._dealt_under: Rules | None = None
         kind = GuidedGames if settings.guided else TrainingGames
         self.games = kind(boards, network.architecture.view, self.teacher, random)
+        if settings.hard_position_share:
+            self.games.drills = Drills(spec.settings, network.architecture.view, self.teacher, random)
         # A separate value extractor doubles the work that a stop must wait for.
         halved = spec.settings.snake.micro_batch == "auto" and not settings.share_features_extractor
         micro_batch = max(1, self.micro_batch // (1 + halved))
@@ -62,6 +66,18 @@ class PpoLearner(NetworkLearner):
         else:
             self.counters.rounds += 1
             yield self._end_episode(cut_short=False)
+
+    def _training_pace(self, trial: SpeedTrial) -> Pace:
+        settings, micro_batch = self.settings, self.model.micro_batch
+        extractors = 1 if settings.share_features_extractor else 2
+        acting = extractors * trial.acting(min(self.games.num_envs, micro_batch))
+        training = trial.training(min(settings.minibatch_size, micro_batch))
+        cycle = settings.rollout_steps * (
+            acting + settings.epochs * (extractors + settings.hard_position_share) * training
+        )
+        fitting = settings.value_warmup_epochs * (acting if settings.share_features_extractor else training)
+        warm_up = max(settings.value_warmup_steps - self.warmup_steps_done, 0) * (acting + fitting)
+        return Pace(self.budget.passes_per_round * cycle, warm_up)
 
     def _warm_up(self, monitor: Monitor) -> None:
         """Fit the value to the inherited policy, a cycle's worth of steps at a time to bound the memory."""

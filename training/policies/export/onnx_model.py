@@ -40,14 +40,14 @@ def input_layout(view: str) -> str:
 
 def onnx_model(checkpoint: Checkpoint, size: int) -> onnx.ModelProto:
     network = network_of(checkpoint)
-    model = onnx.load_from_string(_traced(network, size))
+    model = onnx.load_from_string(traced(network, size))
     model.doc_string = ABOUT
     onnx.helper.set_model_props(model, _metadata(checkpoint, network, size))
     onnx.checker.check_model(model)
     return model
 
 
-def _traced(network: Network, size: int) -> bytes:
+def traced(network: Network, size: int) -> bytes:
     example, file = torch.zeros(2, *network.architecture.view.shape(size)), io.BytesIO()
     # With gradients on, the transformer keeps off its fused kernel, which ONNX has no operator for.
     with warnings.catch_warnings(), torch.enable_grad():

@@ -8,6 +8,7 @@ from torch import Tensor, nn
 from rollouts.game.terms import ACTIONS
 from rollouts.game.views.base import View
 from training.policies.precision import features_of
+from training.settings import VitSettings
 
 
 @dataclass(frozen=True)
@@ -18,6 +19,8 @@ class Architecture:
     features: int
     activation_bytes: Callable[[int], int]  # kept for the backward pass of one sample, by board size
     gains_from_bf16: bool = False  # where the processor has it
+    gains_from_accelerator: bool = False
+    vit: VitSettings | None = None  # the shape, for a network that has one
 
 
 class Network(nn.Module):

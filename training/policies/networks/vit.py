@@ -1,13 +1,18 @@
 """The CNN → ViT: residual convolutions halve the board into tokens, and a transformer relates them."""
 
+from functools import partial
+from typing import cast
+
 import torch
 from torch import Tensor, nn
 from torch.nn.functional import gelu, linear, scaled_dot_product_attention
 
-from rollouts.game.views.grid import CHANNELS, GRID
+from rollouts.game.views.grid import CHANNELS, GRID, HEAD
+from training.policies.networks import egocentric
 from training.policies.networks.base import Architecture
+from training.settings import VitSettings
 
-WIDTH, LAYERS, HEADS, MLP_RATIO = 256, 6, 8, 4
+MLP_RATIO = 4
 ACTIVATION_BYTES_PER_CELL = 29_000
 
 
@@ -27,65 +32,148 @@ class ResidualBlock(nn.Module):
         return (planes + self.second(self.first(planes).relu_())).relu_()
 
 
-def _level(inputs: int, channels: int, stride: int) -> nn.Sequential:
+def _level(inputs: int, channels: int, stride: int, blocks: int) -> nn.Sequential:
     entrance = _convolution(inputs, channels, stride)
-    return nn.Sequential(entrance, nn.ReLU(inplace=True), ResidualBlock(channels), ResidualBlock(channels))
+    return nn.Sequential(entrance, nn.ReLU(inplace=True), *(ResidualBlock(channels) for _ in range(blocks)))
 
 
 class EncoderLayer(nn.TransformerEncoderLayer):
     """torch's own layer. In training it skips the copies that torch makes to put the batch second."""
 
-    def __init__(self) -> None:
+    def __init__(self, width: int, heads: int) -> None:
         # No dropout: PPO compares the probabilities of two passes over the same state.
         super().__init__(
-            WIDTH, HEADS, MLP_RATIO * WIDTH, dropout=0.0, activation="gelu", batch_first=True, norm_first=True
+            width, heads, MLP_RATIO * width, dropout=0.0, activation="gelu", batch_first=True, norm_first=True
         )
 
     def forward(self, tokens: Tensor) -> Tensor:  # type: ignore[override]
-        if not self.training:
+        if not self.training and not torch.jit.is_tracing():
             return super().forward(tokens)  # one fused kernel
-        tokens = tokens + self._attend(self.norm1(tokens))
+        return self._feed_forward(tokens + self._attend(self.norm1(tokens)))
+
+    def forward_one(self, token: Tensor, tokens: Tensor) -> Tensor:
+        """What `forward(tokens)` makes of `token`, (batch, width), which is one of them.
+
+        With one query, the projections to keys and values can be applied to it and to the result,
+        instead of to every token. The keys' bias adds the same to every score, so it drops out.
+        """
+        heads = self.self_attn.num_heads
+        to_query, to_key, to_value = self.self_attn.in_proj_weight.chunk(3)
+        query_bias, _, value_bias = self.self_attn.in_proj_bias.chunk(3)
+        normed = self.norm1(tokens)
+        query = linear(self.norm1(token), to_query, query_bias).unflatten(1, (heads, -1)).transpose(0, 1)
+        probe = (query * query.shape[-1] ** -0.5) @ to_key.unflatten(0, (heads, -1))
+        mixed = (probe.transpose(0, 1) @ normed.transpose(1, 2)).softmax(dim=2) @ normed
+        attended = (mixed.transpose(0, 1) @ to_value.unflatten(0, (heads, -1)).transpose(1, 2)).transpose(
+            0, 1
+        )
+        return self._feed_forward(token + self.self_attn.out_proj(attended.flatten(1) + value_bias))
+
+    def _feed_forward(self, tokens: Tensor) -> Tensor:
         return tokens + self.linear2(gelu(self.linear1(self.norm2(tokens))))
 
     def _attend(self, tokens: Tensor) -> Tensor:
         packed = linear(tokens, self.self_attn.in_proj_weight, self.self_attn.in_proj_bias)
         query, key, value = (
-            part.unflatten(2, (HEADS, -1)).transpose(1, 2) for part in packed.chunk(3, dim=2)
+            part.unflatten(2, (self.self_attn.num_heads, -1)).transpose(1, 2)
+            for part in packed.chunk(3, dim=2)
         )
         attended = scaled_dot_product_attention(query, key, value)
         return self.self_attn.out_proj(attended.transpose(1, 2).flatten(2))
 
 
-def position_codes(side: int, device: torch.device) -> Tensor:
-    """Fixed 2D sin-cos codes, (side², WIDTH) in row-major order: half for the row, half for the column."""
-    frequencies = 10_000 ** -(torch.arange(WIDTH // 4, device=device) / (WIDTH // 4))
-    angles = torch.arange(side, device=device)[:, None] * frequencies
-    line = torch.cat([angles.sin(), angles.cos()], dim=1)
-    rows, columns = line[:, None].expand(-1, side, -1), line[None].expand(side, -1, -1)
-    return torch.cat([rows, columns], dim=2).flatten(0, 1)
+def position_codes(rows: Tensor, columns: Tensor, width: int, base: int = 10_000) -> Tensor:
+    """Fixed 2D sin-cos codes in row-major order, half for the row and half for the column.
+
+    `rows` and `columns` are (…, side), and the codes (…, side², width).
+    """
+    frequencies = base ** -(torch.arange(width // 4, device=rows.device) / (width // 4))
+    down, across = (
+        torch.cat([angles.sin(), angles.cos()], dim=-1)
+        for angles in (rows[..., None] * frequencies, columns[..., None] * frequencies)
+    )
+    return torch.cat(torch.broadcast_tensors(down.unsqueeze(-2), across.unsqueeze(-3)), dim=-1).flatten(
+        -3, -2
+    )
 
 
 class ConvolutionalVit(nn.Module):
-    def __init__(self) -> None:
+    inputs = CHANNELS
+
+    def __init__(self, shape: VitSettings) -> None:
         super().__init__()
-        self.backbone = nn.Sequential(_level(CHANNELS, 64, 1), _level(64, 128, 2), nn.Conv2d(128, WIDTH, 1))
+        self.backbone = nn.Sequential(
+            _level(self.inputs, shape.channels, 1, shape.blocks),
+            _level(shape.channels, 2 * shape.channels, 2, shape.blocks),
+            nn.Conv2d(2 * shape.channels, shape.width, 1),
+        )
         # Built one by one: nn.TransformerEncoder would start every layer from the same weights.
-        self.encoder = nn.Sequential(*(EncoderLayer() for _ in range(LAYERS)), nn.LayerNorm(WIDTH))
+        layers = (EncoderLayer(shape.width, shape.heads) for _ in range(shape.layers))
+        self.encoder = nn.Sequential(*layers, nn.LayerNorm(shape.width))
 
     def forward(self, planes: Tensor) -> Tensor:
+        tokens, line = self._tokens(planes)
+        return self.encoder(tokens + position_codes(line, line, tokens.shape[-1])).mean(dim=1)
+
+    def _tokens(self, planes: Tensor) -> tuple[Tensor, Tensor]:
+        """The tokens, (batch, side², width), and the numbers of their rows, (side,)."""
         features = self.backbone(self._laid_out(planes))
-        tokens = features.flatten(2).transpose(1, 2) + position_codes(features.shape[-1], planes.device)
-        return self.encoder(tokens).mean(dim=1)
+        return features.flatten(2).transpose(1, 2), torch.arange(features.shape[-1], device=planes.device)
 
     def _laid_out(self, planes: Tensor) -> Tensor:
-        return planes.contiguous(memory_format=torch.channels_last)
+        return planes.contiguous(memory_format=memory_format_on(planes.device))
 
 
-VIT = Architecture(
-    "vit",
-    GRID,
-    ConvolutionalVit,
-    WIDTH,
-    lambda size: ACTIVATION_BYTES_PER_CELL * size**2,
-    gains_from_bf16=True,
-)
+class EgocentricVit(ConvolutionalVit):
+    """Turns the board to face up, measures positions from the head's token, and reads that token out."""
+
+    inputs = egocentric.PLANES
+
+    def forward(self, planes: Tensor) -> Tensor:
+        planes = egocentric.face_up(planes)
+        tokens, line = self._tokens(planes)
+        size, width = planes.shape[-1], tokens.shape[-1]
+        head = planes[:, HEAD].flatten(1).argmax(dim=1, keepdim=True)
+        row, column = head // size // 2, head % size // 2
+        tokens = tokens + position_codes(line - row, line - column, width, base=100)
+        *earlier, last, norm = self.encoder
+        for layer in earlier:
+            tokens = layer(tokens)
+        own = tokens.gather(1, (row * len(line) + column)[:, None].expand(-1, -1, width))[:, 0]
+        return norm(cast(EncoderLayer, last).forward_one(own, tokens))
+
+
+def memory_format_on(device: torch.device) -> torch.memory_format:
+    # Channels-last is quicker, but on MPS its batch norm's backward pass fails or is wrong (pytorch #175189).
+    return torch.contiguous_format if device.type == "mps" else torch.channels_last
+
+
+def _activation_bytes(shape: VitSettings, size: int) -> int:
+    """The measured bytes of the default shape, scaled by the values that each layer keeps for a cell."""
+
+    def values(one: VitSettings) -> int:
+        return (
+            3 * one.channels * (1 + 2 * one.blocks)
+            + 4 * one.width * (one.layers - one.egocentric)
+            + one.width
+        )
+
+    return ACTIVATION_BYTES_PER_CELL * values(shape) // values(VitSettings()) * size**2
+
+
+def vit_of(shape: VitSettings) -> Architecture:
+    extractor = partial(EgocentricVit if shape.egocentric else ConvolutionalVit, shape)
+    activation_bytes = partial(_activation_bytes, shape)
+    return Architecture(
+        "vit",
+        GRID,
+        extractor,
+        shape.width,
+        activation_bytes,
+        gains_from_bf16=True,
+        gains_from_accelerator=True,
+        vit=shape,
+    )
+
+
+VIT = vit_of(VitSettings())
