@@ -1123,7 +1123,8 @@ paths:
   /api/pretrained:
     get:
       operationId: list_pretrained
-      description: The policies that come with Snake Lab, smallest board first.
+      description: The policies that come with Snake Lab, by recipe, smallest board
+        first.
       tags:
       - pretrained
       responses:
@@ -1153,10 +1154,11 @@ paths:
               schema:
                 $ref: '#/components/schemas/ErrorReply'
           description: '5001: the disk, the broker or the server failed.'
-  /api/pretrained/{size}/game:
+  /api/pretrained/{pretrained_id}/game:
     get:
       operationId: get_pretrained_game
-      description: A game that the pretrained policy of this board played.
+      description: A game that a pretrained policy played. Its id is such as `10`
+        or `vision-10`.
       parameters:
       - in: query
         name: limit
@@ -1172,9 +1174,9 @@ paths:
           minimum: 0
           default: 0
       - in: path
-        name: size
+        name: pretrained_id
         schema:
-          type: integer
+          type: string
         required: true
       tags:
       - pretrained
@@ -2182,6 +2184,7 @@ paths:
         schema:
           enum:
           - standard
+          - vision
           - fast
           type: string
           minLength: 1
@@ -2197,6 +2200,19 @@ paths:
         schema:
           type: integer
         required: true
+      - in: query
+        name: target_coverage
+        schema:
+          type: number
+          format: double
+          maximum: 1
+          minimum: 0
+        description: Pause at the first eval that reaches it.
+      - in: query
+        name: to_budget
+        schema:
+          type: boolean
+        description: Pause when the recipe's budget is spent.
       tags:
       - stages
       responses:
@@ -2343,6 +2359,11 @@ paths:
           - bc
           - ppo
         required: true
+      - in: query
+        name: skip_eval
+        schema:
+          type: boolean
+        description: Pause once the weights are saved. A resume evaluates them.
       - in: path
         name: stage_id
         schema:
@@ -2420,6 +2441,17 @@ paths:
         required: true
       tags:
       - stages
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/Stop'
+          application/x-www-form-urlencoded:
+            schema:
+              $ref: '#/components/schemas/Stop'
+          multipart/form-data:
+            schema:
+              $ref: '#/components/schemas/Stop'
       responses:
         '200':
           content:
@@ -2545,6 +2577,17 @@ paths:
         required: true
       tags:
       - stages
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/Stop'
+          application/x-www-form-urlencoded:
+            schema:
+              $ref: '#/components/schemas/Stop'
+          multipart/form-data:
+            schema:
+              $ref: '#/components/schemas/Stop'
       responses:
         '200':
           content:
@@ -2794,6 +2837,81 @@ paths:
         required: true
       tags:
       - stages
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/StageDetail'
+          description: ''
+        '400':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4004: a bad parameter.'
+        '403':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4004: a browser request that came from neither the console
+            nor the browsable API.'
+        '404':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4002: an unknown stage, or a missing or damaged file.'
+        '409':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4001: the state does not allow it. 4003: another run is training.'
+        '413':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4004: the body is too large.'
+        '415':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4004: the body is neither JSON nor a form.'
+        '500':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '5001: the disk, the broker or the server failed.'
+  /api/stages/{stage_id}/switch:
+    post:
+      operationId: switch_recipe
+      description: Stop the run, pin each phase's best, clear the stage, and start
+        its BC under another recipe.
+      parameters:
+      - in: path
+        name: stage_id
+        schema:
+          type: integer
+        required: true
+      tags:
+      - stages
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/Switch'
+          application/x-www-form-urlencoded:
+            schema:
+              $ref: '#/components/schemas/Switch'
+          multipart/form-data:
+            schema:
+              $ref: '#/components/schemas/Switch'
+        required: true
       responses:
         '200':
           content:
@@ -3242,6 +3360,13 @@ components:
       - starved
       - step_cap
       type: string
+    EndedBy:
+      enum:
+      - budget
+      - target
+      - minutes
+      - stop
+      type: string
     Error:
       type: object
       properties:
@@ -3276,6 +3401,32 @@ components:
       required:
       - error
       - ok
+    Estimate:
+      type: object
+      properties:
+        round_seconds:
+          type: number
+          format: double
+        remaining_seconds:
+          type: number
+          format: double
+          description: Until the recipe's budget is spent.
+        rounds:
+          type: integer
+          description: Done so far.
+        budget_rounds:
+          type: integer
+        quicker_recipe:
+          type:
+          - string
+          - 'null'
+          description: Named when the budget takes hours.
+      required:
+      - budget_rounds
+      - quicker_recipe
+      - remaining_seconds
+      - round_seconds
+      - rounds
     Explanation:
       type: object
       properties:
@@ -4133,7 +4284,12 @@ components:
     Pretrained:
       type: object
       properties:
+        id:
+          type: string
+          description: Such as `10` or `vision-10`.
         name:
+          type: string
+        recipe:
           type: string
         size:
           type: integer
@@ -4153,8 +4309,10 @@ components:
           $ref: '#/components/schemas/Score'
       required:
       - command
+      - id
       - name
       - network
+      - recipe
       - score
       - seed
       - settings
@@ -4242,11 +4400,26 @@ components:
           type:
           - string
           - 'null'
+        estimate:
+          oneOf:
+          - $ref: '#/components/schemas/Estimate'
+          - type: 'null'
+          description: From the speed measured at the start, then in rounds.
+        to_budget:
+          type: boolean
+          description: The run pauses when its budget is spent.
+        ended_by:
+          description: Why the last run paused.
+          oneOf:
+          - $ref: '#/components/schemas/EndedBy'
+          - $ref: '#/components/schemas/Null'
       required:
       - activity
       - alive
       - device
       - effective_training
+      - ended_by
+      - estimate
       - heartbeat_at_ms
       - last_error
       - phase
@@ -4256,6 +4429,7 @@ components:
       - round_seconds
       - stale_running
       - status
+      - to_budget
     Progress:
       type: object
       properties:
@@ -4364,6 +4538,7 @@ components:
     RecipeName:
       enum:
       - standard
+      - vision
       - fast
       type: string
     Recipes:
@@ -4372,7 +4547,12 @@ components:
         default:
           allOf:
           - $ref: '#/components/schemas/RecipeName'
-          description: The recipe that `serve` was started with.
+          description: That of a start with no recipe and no parent.
+        suggested:
+          allOf:
+          - $ref: '#/components/schemas/RecipeName'
+          description: 'The one to offer first: `serve`''s if it was given one, else
+            by the device.'
         recipes:
           type: array
           items:
@@ -4380,6 +4560,7 @@ components:
       required:
       - default
       - recipes
+      - suggested
     Repeat:
       type: object
       properties:
@@ -4933,6 +5114,15 @@ components:
           maximum: 4294967295
           minimum: 0
           format: int64
+        to_budget:
+          type: boolean
+          description: Pause when the recipe's budget is spent.
+        target_coverage:
+          type: number
+          format: double
+          maximum: 1
+          minimum: 0
+          description: Pause at the first eval that reaches it.
     Stats:
       type: object
       properties:
@@ -5010,6 +5200,12 @@ components:
       - food
       - snake
       - t
+    Stop:
+      type: object
+      properties:
+        skip_eval:
+          type: boolean
+          description: Pause once the weights are saved. A resume evaluates them.
     SuccessRate:
       type: object
       properties:
@@ -5026,6 +5222,17 @@ components:
       - attempts
       - succeeded
       - success_rate
+    Switch:
+      type: object
+      properties:
+        recipe:
+          $ref: '#/components/schemas/RecipeName'
+        run_id:
+          type: string
+          description: The current phase's. Any other is refused.
+      required:
+      - recipe
+      - run_id
     Trace:
       type: object
       properties:

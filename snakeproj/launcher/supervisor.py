@@ -38,7 +38,7 @@ SAME_KEYPRESS_SECONDS = 1.0
 class ServeOptions:
     host: str
     port: int
-    recipe: str
+    recipe: str | None
     open_browser: bool
     workers: Sequence[str] = (TRAINING_WORKER, JOB_WORKER)
 
@@ -101,7 +101,7 @@ def _environment(options: ServeOptions, url: str, redis_url: str) -> dict[str, s
     return child_environment(
         REDIS_URL=redis_url,
         SNAKE_DATA_DIR=str(data_root()),
-        SNAKE_RECIPE=options.recipe,
+        SNAKE_RECIPE=options.recipe or "",
         SNAKE_SERVER_URL=url,
         SNAKE_ALLOWED_HOSTS=",".join([*settings.SNAKE.allowed_hosts, host_name(options.host)]),
     )

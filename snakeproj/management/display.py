@@ -10,6 +10,7 @@ from rich import progress as bars
 from snakeproj.management.base import percent, plain_console
 from stages.storage.paths import PhaseFolder
 from training.learners.contracts import Activity
+from training.runs.estimates import duration
 from training.runs.monitor import Progress
 
 
@@ -55,13 +56,15 @@ class PhaseBars:
     """One bar for a phase's rounds, and one below it for what the round is doing."""
 
     def __init__(self, shown: bars.Progress, folder: PhaseFolder) -> None:
-        self._shown, self._advised = shown, False
+        self._shown = shown
         self._rounds = shown.add_task(str(folder), total=None, note="")
         self._activity = shown.add_task("  starting", total=None, note="")
 
     def update(self, progress: Progress) -> None:
         runtime, score = progress.runtime, progress.last_eval
         note = f"coverage {percent(score.coverage)}, won {score.wins}/{score.games}" if score else ""
+        if runtime.to_budget and runtime.estimate and runtime.estimate.remaining_seconds:
+            note = f"{note}, about {duration(runtime.estimate.remaining_seconds)} left".removeprefix(", ")
         self._shown.update(self._rounds, completed=progress.rounds, total=progress.target_rounds, note=note)
         doing = f"  {(runtime.activity or '').replace('_', ' ')}"
         stopping = "stopping; Ctrl-C again skips the eval" if runtime.status == "stopping" else ""
@@ -72,18 +75,6 @@ class PhaseBars:
             total=runtime.total or None,
             note=stopping,
         )
-        self._advise(progress)
-
-    def _advise(self, progress: Progress) -> None:
-        runtime = progress.runtime
-        slow = runtime.recipe == "standard" and (runtime.device or "").startswith("cpu")
-        if slow and runtime.round_seconds is not None and not self._advised:
-            self._advised = True
-            advice = "`--recipe fast` is made for CPUs, and fills 10×10 in minutes"
-            self._shown.console.print(
-                f"A round of `standard` takes {runtime.round_seconds:.1f} s on this CPU. {advice}.",
-                soft_wrap=True,
-            )
 
     def close(self) -> None:
         self._shown.remove_task(self._activity)

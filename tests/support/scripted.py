@@ -9,7 +9,7 @@ from functools import cache
 
 from rollouts.game.terms import Rewards
 from tests.support.games import teacher_games, teacher_outcomes
-from training.learners.contracts import Counters, EpisodeMetrics, Evaluation, TeacherBatch
+from training.learners.contracts import Counters, EpisodeMetrics, Evaluation, Pace, TeacherBatch
 from training.learners.evaluation import summarize
 from training.policies.checkpoints import describe, read_checkpoint
 from training.policies.networks.base import Network
@@ -30,6 +30,7 @@ class Script:
     coverage: object = lambda episode: min(1.0, (episode + 2) / 100)
     during_round: object = lambda learner, monitor: None
     during_eval: object = lambda learner, monitor: None
+    pace: Pace = field(default_factory=lambda: Pace(1.0))
     opened: list = field(default_factory=list)
 
     def open_learner(self, spec, *, parent=None, resume=None):
@@ -65,6 +66,9 @@ class ScriptedLearner:
             yield EpisodeMetrics(counters.episode, counters.env_steps, 7, stopped, last or stopped, values)
             if stopped:
                 return
+
+    def measure_pace(self):
+        return self.script.pace
 
     def snapshot(self):
         return _weights(self.spec.size) | {"phase": self.spec.phase, "counters": asdict(self.counters)}

@@ -1,6 +1,6 @@
 """The trained policies that ship with the package. The web process lists them, so nothing here is heavy.
 
-Each has a folder named after its board, written by `scripts/ship_pretrained.py`.
+Each has a folder named after its id, written by `scripts/ship_pretrained.py`.
 """
 
 import json
@@ -16,9 +16,14 @@ PREFIX = "pretrained:"
 ABOUT, CHECKPOINT, GAME = "about.json", "policy.pt", "game.json"
 
 
+def id_of(recipe: str, size: int) -> str:
+    return str(size) if recipe == "fast" else f"{recipe}-{size}"
+
+
 @dataclass(frozen=True)
 class Pretrained:
     size: int
+    recipe: str
     command: str  # the one that trained it
     seed: int
     settings: dict[str, Any]
@@ -26,24 +31,28 @@ class Pretrained:
     score: dict[str, Any]  # what `evaluate` gives
 
     @property
+    def id(self) -> str:
+        return id_of(self.recipe, self.size)
+
+    @property
     def name(self) -> str:
-        return f"{PREFIX}{self.size}"
+        return f"{PREFIX}{self.id}"
 
     @property
     def checkpoint(self) -> Path:
-        return FOLDER / str(self.size) / CHECKPOINT
+        return FOLDER / self.id / CHECKPOINT
 
     @property
     def game(self) -> Path:
         """A rollout file of the first of the games that scored it."""
-        return FOLDER / str(self.size) / GAME
+        return FOLDER / self.id / GAME
 
 
 @cache
 def catalogue() -> list[Pretrained]:
     documents = (json.loads(path.read_bytes()) for path in FOLDER.glob(f"*/{ABOUT}"))
     found = (Pretrained(**{one.name: about[one.name] for one in fields(Pretrained)}) for about in documents)
-    return sorted(found, key=lambda one: one.size)
+    return sorted(found, key=lambda one: (one.recipe, one.size))
 
 
 def find(name: str) -> Pretrained:

@@ -116,7 +116,9 @@ def resume(size: int, phase: str | None = None, dispatch: Dispatch | None = None
     with state_lock():
         folder = _permit("resume", size, phase)
         run, last = read_run(folder), read_runtime(folder)
-        known = Runtime(recipe=run.recipe, device=run.device, round_seconds=last.round_seconds)
+        known = Runtime(
+            recipe=run.recipe, device=run.device, round_seconds=last.round_seconds, estimate=last.estimate
+        )
         launch = _queue(folder, known, "stage_resume")
     return _hand_over(launch, dispatch, undo=lambda folder: mark_paused(folder, last, last.last_error))
 
@@ -148,7 +150,7 @@ def _hand_over(launch: Launch, dispatch: Dispatch | None, undo: Callable[[PhaseF
     return launch
 
 
-def stop(size: int, phase: str | None = None) -> None:
+def stop(size: int, phase: str | None = None, *, skip_eval: bool = False) -> None:
     """Ask the run to save and pause. A phase that nobody is training is paused here and now."""
     with state_lock():
         folder = _permit("stop", size, phase)
@@ -158,6 +160,8 @@ def stop(size: int, phase: str | None = None) -> None:
         elif launch == slot.queued():
             mark_paused(folder, read_runtime(folder), None)
         else:
+            if skip_eval:
+                stop_flags.raise_flag(stop_flags.skip_token(launch.token))
             stop_flags.raise_flag(launch.token)
 
 

@@ -2,7 +2,7 @@
 
 import logging
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from rollouts.game.terms import check_size
 from stages.errors import BadParameter, StateConflict
@@ -11,7 +11,7 @@ from stages.storage.paths import PhaseFolder
 from stages.storage.state import read_state
 from stages.terms import PhaseName
 from training.overrides import flatten
-from training.runs import controls, slot
+from training.runs import controls, slot, switching
 from training.runs.description import changes, read_run
 from training.runs.monitor import Progress
 from training.runs.planning import StartOptions, plan_run
@@ -28,13 +28,16 @@ class Course:
     sizes: tuple[int, ...]
     phases: tuple[PhaseName, ...]
     options: StartOptions
+    first_options: StartOptions | None = None  # the first stage's, where they differ
 
     @property
     def folders(self) -> list[PhaseFolder]:
         return [PhaseFolder(size, phase) for size in sorted(set(self.sizes)) for phase in self.phases]
 
     def options_for(self, folder: PhaseFolder) -> StartOptions:
-        return self.options if folder.size == min(self.sizes) else self.options.for_later_stages()
+        if folder.size == min(self.sizes):
+            return self.first_options or self.options
+        return self.options.for_later_stages()
 
     def remaining(self) -> list[PhaseFolder]:
         return [one for one in self.folders if read_state(one.size).status(one.phase) != "completed"]
@@ -42,19 +45,23 @@ class Course:
 
 def check_course(course: Course) -> None:
     """Refuse now what would be refused hours in. Nothing is written."""
-    for size in course.sizes:
-        check_size(size)
+    _check_stages(course)
     first_bc = PhaseFolder(min(course.sizes), "bc")
     if course.options.named_parent and first_bc not in course.remaining():
         log.warning("--inherit %s is for %s, which this does not train.", course.options.inherit, first_bc)
-    for size in sorted(course.sizes):
-        if read_state(size).current_phase is None:
-            _check_may_begin(size, course)
     for first in course.remaining()[:1]:
         if read_state(first.size).status(first.phase) == "not_started":
             plan_run(first, course.options_for(first))
         else:
             read_run(first)
+
+
+def _check_stages(course: Course) -> None:
+    for size in course.sizes:
+        check_size(size)
+    for size in sorted(course.sizes):
+        if read_state(size).current_phase is None:
+            _check_may_begin(size, course)
 
 
 def _check_may_begin(size: int, course: Course) -> None:
@@ -73,6 +80,21 @@ def _check_may_begin(size: int, course: Course) -> None:
         )
     if "ppo" not in course.phases:
         raise BadParameter("bad_phase", f"Stage {size} needs the PPO of Stage {previous}: leave --phase out.")
+
+
+def start_over(course: Course) -> Course:
+    """Clear the course's first stage, once it is sure that the course can then begin."""
+    size = min(course.sizes)
+    if "bc" not in course.phases:
+        raise BadParameter("conflicting_flags", "--start-over begins with BC: leave --phase ppo out.")
+    with slot.kept_idle():
+        repair_interrupted()
+        if read_state(size).current_phase is None:
+            return course
+        _check_stages(course)
+        course = replace(course, first_options=switching.fitted(size, course.options))
+        switching.clear_stage(size)
+    return course
 
 
 def run_course(course: Course, train: Trainer) -> Iterator[tuple[PhaseFolder, Progress]]:

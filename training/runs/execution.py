@@ -41,6 +41,7 @@ def run_launch(
     try:
         with phase_log(launch.folder), monitor:
             _train(launch.folder, monitor, limits, health_url)
+        monitor.runtime.ended_by = monitor.progress.ending
     except SnakeLabError as error:
         cause = error.message
         raise

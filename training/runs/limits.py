@@ -5,7 +5,7 @@ from training.learners.contracts import Learner
 
 @dataclass(frozen=True)
 class Limits:
-    """When a run ends unasked. With none set, it trains until it is stopped."""
+    """When a run ends unasked. With none set, it trains until a stop or its target coverage."""
 
     rounds: int | None = None  # this many more
     total_rounds: int | None = None  # or else, until the phase has done this many
@@ -18,3 +18,11 @@ class Limits:
         if self.total_rounds is not None:
             return self.total_rounds
         return learner.budget_rounds if self.to_budget else None
+
+    def target_coverage(self, wanted: float, best: float) -> float | None:
+        """A phase pauses at its target once: a resume, or `--rounds`, then trains on beyond it."""
+        is_repeat, asks_for_more = (
+            self.total_rounds is not None,
+            self.rounds is not None or not self.to_budget,
+        )
+        return None if not wanted or is_repeat or (best >= wanted and asks_for_more) else wanted

@@ -7,18 +7,20 @@ from dataclasses import dataclass, replace
 
 from django.conf import settings
 
+from stages.storage import checkpoints
 from stages.storage.files import Document
 from stages.storage.paths import PhaseFolder
 from training.learners import opening
-from training.learners.contracts import Learner, RunSpec, TeacherBatch
-from training.runs import events
+from training.learners.contracts import Learner, Pace, RunSpec, TeacherBatch
+from training.runs import estimates, events
 from training.runs.description import RunDescription, differences, read_run, write_run
 from training.runs.limits import Limits
-from training.runs.monitor import RunMonitor
+from training.runs.monitor import EvalSkipped, RunMonitor
 from training.runs.provenance import Provenance, note_start, parent_file
 from training.runs.recorder import Recorder
 from training.runs.recovery import ResumePoint, recover
 from training.runs.repeating.conditions import on_original_device, original_threads
+from training.runs.runtime import Estimate
 from training.runs.saving import metrics_line
 from training.runs.writer import OrderedWriter
 
@@ -50,8 +52,8 @@ def _train(
     events.record("stage_running", stage_id=folder.size, phase=folder.phase)
     with OrderedWriter(on_failure=monitor.request_stop) as writer:
         recorder = Recorder(folder, Provenance(folder, run, resumed=point is not None), writer)
-        rounds = Rounds(learner, recorder, monitor)
-        rounds.begin(point, limits.target_rounds(learner))
+        rounds = Rounds(learner, recorder, monitor, run)
+        rounds.begin(point, limits)
         if limits.minutes is not None:
             monitor.stop_after(limits.minutes * 60)
         while rounds.remain():
@@ -77,11 +79,17 @@ class Rounds:
     learner: Learner
     recorder: Recorder
     monitor: RunMonitor
+    run: RunDescription
+    target_coverage: float | None = None
+    best_coverage: float = 0.0
 
-    def begin(self, point: ResumePoint | None, target_rounds: int | None) -> None:
+    def begin(self, point: ResumePoint | None, limits: Limits) -> None:
         """See that the weights that training starts from are saved and evaluated."""
-        self.monitor.progress.target_rounds = target_rounds
+        self._aim(limits)
         self._show_counters()
+        log.info(
+            "%s", estimates.in_words(self._estimate(self.learner.measure_pace()), self.recorder.folder.size)
+        )
         self.recorder.begin(point.last_in_metrics if point else -1)
         if point is None:
             self._save(None)
@@ -90,8 +98,14 @@ class Rounds:
 
     def remain(self) -> bool:
         self.monitor.look_for_stop()
-        target = self.monitor.progress.target_rounds
-        return not self.monitor.stop_requested() and (target is None or self.learner.counters.rounds < target)
+        progress = self.monitor.progress
+        if self.monitor.stop_requested():
+            return False
+        if self.target_coverage is not None and self.best_coverage >= self.target_coverage:
+            log.info("%s has reached its target coverage of %g.", self.recorder.folder, self.target_coverage)
+            progress.ending = "target"
+            return False
+        return progress.target_rounds is None or self.learner.counters.rounds < progress.target_rounds
 
     def train_one(self) -> None:
         began, before, last_line = time.monotonic(), replace(self.learner.counters), None
@@ -106,7 +120,24 @@ class Rounds:
             self._save(last_line)
         if self.learner.counters.rounds > before.rounds:
             self.monitor.runtime.round_seconds = round(time.monotonic() - began, 3)
+            self._estimate(Pace(self.monitor.runtime.round_seconds))
         self._show_counters()
+
+    def _aim(self, limits: Limits) -> None:
+        folder, learner = self.recorder.folder, self.learner
+        self.best_coverage = max(
+            (best["coverage"] for best in checkpoints.read_index(folder).best), default=0.0
+        )
+        wanted = getattr(self.run.settings, folder.phase).target_coverage
+        self.target_coverage = limits.target_coverage(wanted, self.best_coverage)
+        if self.run.to_budget and learner.counters.rounds < learner.budget_rounds:
+            limits = replace(limits, to_budget=True)
+        self.monitor.progress.target_rounds = limits.target_rounds(learner)
+        self.monitor.runtime.to_budget = self.monitor.progress.target_rounds == learner.budget_rounds
+
+    def _estimate(self, pace: Pace) -> Estimate:
+        self.monitor.runtime.estimate = estimates.estimate(self.learner, pace, self.run.recipe)
+        return self.monitor.runtime.estimate
 
     def _save(self, line: Document | None) -> None:
         # The weights go first, so that a stop never waits for an eval to have them on disk.
@@ -116,12 +147,16 @@ class Rounds:
     def _evaluate(self, line: Document | None) -> None:
         try:
             evaluation = self.learner.evaluate(self.monitor)
+        except EvalSkipped:
+            log.info("The eval of episode %d is left for a resume.", self.learner.counters.episode)
+            return
         except Exception:
             self.recorder.note_failed_eval()
             raise
         episode, score = self.learner.counters.episode, evaluation.summary
         self.recorder.save_eval(episode, evaluation, line)
         self.monitor.progress.last_eval = score
+        self.best_coverage = max(self.best_coverage, score.coverage)
         outcome = f"coverage {score.coverage:.3f}, {score.wins} of {score.games} won, {score.steps} steps"
         log.info("Episode %d: %s.", episode, outcome)
 

@@ -6,19 +6,20 @@ import time
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from typing import Literal
 
 from stages.errors import WriteFailed
 from stages.terms import now_ms
 from training.learners.contracts import Activity, EvalSummary
 from training.runs import stop_flags
-from training.runs.runtime import Runtime, read_runtime, write_runtime
+from training.runs.runtime import Ending, Runtime, read_runtime, write_runtime
 from training.runs.slot import AnyLaunch
 
 WATCH_SECONDS = 0.1
 HEARTBEAT_SECONDS = 0.5
 
-Ending = Literal["budget", "minutes", "stop"]
+
+class EvalSkipped(Exception):
+    """Unwinds the eval in hand. Its weights are saved, and a resume evaluates them."""
 
 
 @dataclass
@@ -39,7 +40,7 @@ class RunMonitor:
     ) -> None:
         self._launch, self._shutdown, self._on_beat = launch, shutdown, on_beat
         self._stop, self._over = threading.Event(), threading.Event()
-        self._deadline = float("inf")
+        self._deadline, self._skips_eval = float("inf"), False
         self._heart = threading.Thread(target=self._keep_watch, name="heartbeat", daemon=True)
         self.runtime = replace(read_runtime(launch.folder), status="running", activity="starting")
         self.runtime.pid = os.getpid()
@@ -61,6 +62,8 @@ class RunMonitor:
         return self._stop.is_set() or self._shutdown.is_set()
 
     def report(self, activity: Activity, done: int, total: int) -> None:
+        if self._skips_eval and activity == "evaluating":
+            raise EvalSkipped
         self.runtime.activity, self.runtime.done, self.runtime.total = activity, int(done), int(total)
 
     def request_stop(self) -> None:
@@ -71,11 +74,17 @@ class RunMonitor:
         self._deadline = time.monotonic() + seconds
 
     def look_for_stop(self) -> None:
-        if self._shutdown.is_set() or stop_flags.raised_as_file(self._launch.token):
+        self._read_flags(stop_flags.raised_as_file)
+        if self._shutdown.is_set():
             self.request_stop()
         elif time.monotonic() >= self._deadline and not self._stop.is_set():
             self.progress.ending = "minutes"
             self._stop.set()
+
+    def _read_flags(self, is_raised: Callable[[str], bool]) -> None:
+        if is_raised(self._launch.token):
+            self.request_stop()
+            self._skips_eval |= is_raised(stop_flags.skip_token(self._launch.token))
 
     def _keep_watch(self) -> None:
         last_beat = time.monotonic()
@@ -88,8 +97,7 @@ class RunMonitor:
 
     def _watch_redis(self) -> None:
         while not self._over.wait(WATCH_SECONDS):
-            if stop_flags.raised_in_redis(self._launch.token):
-                self.request_stop()
+            self._read_flags(stop_flags.raised_in_redis)
 
     def _beat(self) -> None:
         self.runtime.heartbeat_at_ms = now_ms()

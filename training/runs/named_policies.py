@@ -85,7 +85,13 @@ def _pretrained(shipped: pretrained.Pretrained) -> NamedPolicy:
     score = shipped.score
     facts = {"coverage": score["mean_coverage"], "games": score["games"], "wins": score["wins"]}
     run = {name: getattr(shipped, name) for name in ("command", "seed", "settings", "versions")}
-    return _trained(shipped.name, "pretrained", shipped.checkpoint, facts | {"seed": shipped.seed}, run)
+    return _trained(
+        shipped.name,
+        "pretrained",
+        shipped.checkpoint,
+        facts | {"seed": shipped.seed, "recipe": shipped.recipe},
+        run,
+    )
 
 
 def _of_stage(name: str, checkpoint: Checkpoint) -> NamedPolicy:

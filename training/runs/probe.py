@@ -1,6 +1,6 @@
 """Whether a stage is really training, told from the slot's lock and not from what its state says."""
 
-from dataclasses import asdict, dataclass, replace
+from dataclasses import dataclass, replace
 
 from stages.storage.locks import state_lock
 from stages.storage.paths import PhaseFolder
@@ -33,7 +33,7 @@ def _look(size: int) -> Probe:
         return Probe()
     folder = PhaseFolder(size, state.current_phase)
     launch = slot.live_launch(folder) if state.status(folder.phase) == "running" else None
-    found = Probe(**asdict(read_runtime(folder)), phase=folder.phase)
+    found = Probe(**vars(read_runtime(folder)), phase=folder.phase)
     if launch:
         return _live(found, launch)
     found = replace(found, activity=None, done=0, total=0)

@@ -17,6 +17,11 @@ REDIS_TIMEOUT_SECONDS = 1
 REDIS_KEEP_SECONDS = 24 * 3600
 
 
+def skip_token(token: str) -> str:
+    """The flag of this name asks a stopping run not to wait for its eval."""
+    return f"{token}-skip-eval"
+
+
 def redis_key(token: str) -> str:
     return f"snakelab:stop:{token}"
 

@@ -58,7 +58,9 @@ class NewPinSerializer(Shape):
 
 
 class PretrainedSerializer(Shape):
+    id = serializers.CharField(help_text="Such as `10` or `vision-10`.")
     name = serializers.CharField()
+    recipe = serializers.CharField()
     size = serializers.IntegerField()
     network = serializers.CharField()
     command = serializers.CharField(help_text="The one that trained it.")

@@ -21,7 +21,10 @@ class RecipeSerializer(Shape):
 
 
 class RecipesSerializer(Shape):
-    default = serializers.ChoiceField(RECIPE_NAMES, help_text="The recipe that `serve` was started with.")
+    default = serializers.ChoiceField(RECIPE_NAMES, help_text="That of a start with no recipe and no parent.")
+    suggested = serializers.ChoiceField(
+        RECIPE_NAMES, help_text="The one to offer first: `serve`'s if it was given one, else by the device."
+    )
     recipes = RecipeSerializer(many=True)
 
 

@@ -16,8 +16,17 @@ from snakeproj.api.serializers.common import (
 )
 from snakeproj.api.serializers.rollouts import RolloutItemSerializer
 from training.runs.planning import MAX_SEED
+from training.runs.runtime import ENDINGS
 
 MAX_LOG_LINES = 1000
+
+
+class EstimateSerializer(Shape):
+    round_seconds = serializers.FloatField()
+    remaining_seconds = serializers.FloatField(help_text="Until the recipe's budget is spent.")
+    rounds = serializers.IntegerField(help_text="Done so far.")
+    budget_rounds = serializers.IntegerField()
+    quicker_recipe = serializers.CharField(allow_null=True, help_text="Named when the budget takes hours.")
 
 
 class ProbeSerializer(Shape):
@@ -34,6 +43,11 @@ class ProbeSerializer(Shape):
     round_seconds = serializers.FloatField(allow_null=True, help_text="The last whole round's time.")
     device = serializers.CharField(allow_null=True)
     recipe = serializers.CharField(allow_null=True)
+    estimate = EstimateSerializer(
+        allow_null=True, help_text="From the speed measured at the start, then in rounds."
+    )
+    to_budget = serializers.BooleanField(help_text="The run pauses when its budget is spent.")
+    ended_by = serializers.ChoiceField(ENDINGS, allow_null=True, help_text="Why the last run paused.")
 
 
 class LastEvalSerializer(Shape):
@@ -149,6 +163,21 @@ class StartSerializer(Shape):
     )
     recipe = serializers.ChoiceField(RECIPE_NAMES, required=False)
     seed = serializers.IntegerField(required=False, min_value=0, max_value=MAX_SEED)
+    to_budget = serializers.BooleanField(required=False, help_text="Pause when the recipe's budget is spent.")
+    target_coverage = serializers.FloatField(
+        required=False, min_value=0, max_value=1, help_text="Pause at the first eval that reaches it."
+    )
+
+
+class StopSerializer(Shape):
+    skip_eval = serializers.BooleanField(
+        required=False, help_text="Pause once the weights are saved. A resume evaluates them."
+    )
+
+
+class SwitchSerializer(Shape):
+    recipe = serializers.ChoiceField(RECIPE_NAMES)
+    run_id = serializers.CharField(help_text="The current phase's. Any other is refused.")
 
 
 class LogQuerySerializer(Shape):

@@ -10,11 +10,17 @@ from rest_framework.response import Response
 
 from snakeproj.api.present.stages import stage_detail
 from snakeproj.api.serializers.common import Shape
-from snakeproj.api.serializers.stages import StageDetailSerializer, StartSerializer
+from snakeproj.api.serializers.stages import (
+    StageDetailSerializer,
+    StartSerializer,
+    StopSerializer,
+    SwitchSerializer,
+)
 from snakeproj.api.views.base import PHASE_IN_PATH, WRITE_ERRORS, Endpoint, replies, reply
 from snakeproj.celery import queue_training
 from stages.errors import BadParameter
-from training.runs import controls
+from training.overrides import parse_pairs
+from training.runs import controls, switching
 from training.runs.planning import StartOptions
 
 # Never HEAD, which Django would answer by running `get`.
@@ -64,7 +70,12 @@ class StartPhaseView(Control):
             raise BadParameter(
                 "bad_inherit", "PPO always starts from its stage's best BC: leave `inherit` out."
             )
-        options = StartOptions(**asked, fallback_recipe=settings.SNAKE.default_recipe)
+        target = (
+            [(f"{phase}.target_coverage", asked.pop("target_coverage"))] if "target_coverage" in asked else []
+        )
+        options = StartOptions(
+            **asked, flags=parse_pairs(target, "The request"), fallback_recipe=settings.SNAKE.default_recipe
+        )
         controls.start(size, str(phase), options, queue_training)
 
 
@@ -76,12 +87,14 @@ class ResumeStageView(Control):
         controls.resume(size, phase, queue_training)
 
 
-@documented("pause_stage")
+@documented("pause_stage", body=StopSerializer)
 class PauseStageView(Control):
     """Ask the run to stop. The phase turns `paused` once its weights and their eval are on disk."""
 
+    serializer_class = StopSerializer
+
     def act(self, size: int, phase: str | None) -> None:
-        controls.stop(size, phase)
+        controls.stop(size, phase, **self.parameters(StopSerializer))
 
 
 @documented("complete_stage")
@@ -99,7 +112,7 @@ class ResumePhaseView(ResumeStageView):
     http_method_names = GET_OR_POST
 
 
-@documented("stop_phase", PHASE_IN_PATH)
+@documented("stop_phase", PHASE_IN_PATH, body=StopSerializer)
 class StopPhaseView(PauseStageView):
     """Stop this phase. It turns `paused` once its weights and their eval are on disk."""
 
@@ -119,6 +132,16 @@ class ReopenStageView(Control):
 
     def act(self, size: int, phase: str | None) -> None:
         controls.reopen(size)
+
+
+@documented("switch_recipe", body=SwitchSerializer)
+class SwitchRecipeView(Control):
+    """Stop the run, pin each phase's best, clear the stage, and start its BC under another recipe."""
+
+    serializer_class = SwitchSerializer
+
+    def act(self, size: int, phase: str | None) -> None:
+        switching.switch(size, **self.parameters(SwitchSerializer), dispatch=queue_training)
 
 
 @documented("reset_stage")

@@ -59,7 +59,7 @@ class RemovePinView(Endpoint):
 
 
 class PretrainedListView(Endpoint):
-    """The policies that come with Snake Lab, smallest board first."""
+    """The policies that come with Snake Lab, by recipe, smallest board first."""
 
     @extend_schema(operation_id="list_pretrained", responses=replies(PretrainedSerializer(many=True)))
     def get(self, request: Request) -> Response:
@@ -68,17 +68,17 @@ class PretrainedListView(Endpoint):
 
 def _catalogue_item(shipped: pretrained.Pretrained) -> Fields:
     network, command = shipped.settings["snake"]["network"], snakelab_command(shipped.command)
-    return vars(shipped) | {"name": shipped.name, "network": network, "command": command}
+    return vars(shipped) | {"id": shipped.id, "name": shipped.name, "network": network, "command": command}
 
 
 class PretrainedGameView(Endpoint):
-    """A game that the pretrained policy of this board played."""
+    """A game that a pretrained policy played. Its id is such as `10` or `vision-10`."""
 
     @extend_schema("get_pretrained_game", [WindowQuerySerializer], responses=replies(RolloutReplySerializer))
-    def get(self, request: Request, size: int) -> Response:
+    def get(self, request: Request, pretrained_id: str) -> Response:
         query = self.parameters(WindowQuerySerializer)
         try:
-            shipped = pretrained.find(f"{pretrained.PREFIX}{size}")
+            shipped = pretrained.find(f"{pretrained.PREFIX}{pretrained_id}")
         except BadParameter as error:
             raise MissingData("unknown_rollout", error.message) from None
         return reply(RolloutReplySerializer, window_of(read_rollout(shipped.game), query))

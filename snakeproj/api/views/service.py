@@ -11,6 +11,7 @@ from rest_framework.response import Response
 
 from snakeproj.api.serializers.service import HealthSerializer, RecipesSerializer, StatsSerializer
 from snakeproj.api.views.base import Endpoint, replies, reply
+from snakeproj.suggestion import suggested_recipe
 from training.overrides import resolve
 from training.recipes import RECIPES
 from training.runs import events
@@ -44,7 +45,8 @@ class RecipesView(Endpoint):
     @extend_schema(operation_id="list_recipes", responses=replies(RecipesSerializer))
     def get(self, request: Request) -> Response:
         recipes = [_recipe(name) for name in RECIPES]
-        return reply(RecipesSerializer, {"default": settings.SNAKE.default_recipe, "recipes": recipes})
+        choices = {"default": settings.SNAKE.default_recipe, "suggested": suggested_recipe()}
+        return reply(RecipesSerializer, choices | {"recipes": recipes})
 
 
 def _recipe(name: str) -> dict[str, Any]:

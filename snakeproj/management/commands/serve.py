@@ -14,7 +14,9 @@ class Command(BaseCommand):
     requires_system_checks = ()
 
     def add_arguments(self, parser: CommandParser) -> None:
-        parser.add_argument("--recipe", help="the recipe that the console offers first: standard or fast")
+        parser.add_argument(
+            "--recipe", help="the recipe that the console offers first: standard, vision or fast"
+        )
         parser.add_argument("--host", default="127.0.0.1", help="the address to listen on (127.0.0.1)")
         parser.add_argument(
             "--port", type=int, default=8000, help="the port to listen on (8000); 0 picks one"
@@ -28,7 +30,7 @@ class Command(BaseCommand):
         parser.add_argument("--listening-fd", type=int, help=argparse.SUPPRESS)
 
     def handle(self, *args: Any, only: str | None, listening_fd: int | None, **options: Any) -> None:
-        recipe = check_recipe(options["recipe"] or settings.SNAKE.default_recipe)
+        recipe = check_recipe(options["recipe"]) if options["recipe"] else settings.SNAKE.chosen_recipe
         _log_as(only or "serve")
         if listening_fd is not None:
             from snakeproj.launcher.web import run_web

@@ -35,12 +35,16 @@ class Command(base.Command):
         parser.add_argument("action", choices=ACTIONS)
         parser.add_argument("size", nargs="?", metavar="SIZE", help="The stage; `list` takes none.")
         add_start_arguments(parser)
+        skip_help = "Stop without waiting for the eval. A resume plays it."
+        parser.add_argument("--skip-eval", action="store_true", help=skip_help)
         parser.add_argument("--yes", action="store_true", help="Reset without being asked to confirm.")
 
     def handle(self, *args: Any, **options: Any) -> None:
         action = options["action"]
         if action != "start" and (given := [name for name in START_OPTIONS if options[name] is not None]):
             raise BadParameter("bad_parameter", f"--{given[0]} goes only with `stage start`.")
+        if action != "stop" and options["skip_eval"]:
+            raise BadParameter("bad_parameter", "--skip-eval goes only with `stage stop`.")
         if (options["size"] is None) != (action == "list"):
             need = "takes no SIZE" if action == "list" else "needs a SIZE, such as 10"
             raise BadParameter("bad_size", f"`stage {action}` {need}.")
@@ -76,7 +80,7 @@ def _ask_server(size: int, action: Action, route: str, parameters: Options) -> N
 
 
 def _stop(size: int, options: Options) -> None:
-    controls.stop(size)
+    controls.stop(size, skip_eval=options["skip_eval"])
     while probe(size).status == "stopping":
         time.sleep(POLL_SECONDS)
 

@@ -21,7 +21,7 @@ from stages.storage.layout import listed_sizes
 from stages.storage.paths import PhaseFolder
 from stages.terms import PHASES
 from training.overrides import parse_flags, tidy
-from training.runs.course import Course, run_course
+from training.runs.course import Course, run_course, start_over
 from training.runs.description import Original, read_run
 from training.runs.execution import run_launch
 from training.runs.limits import Limits
@@ -54,6 +54,10 @@ class Command(base.Command):
         parser.add_argument("--minutes", type=base.number(float, 0), metavar="M", help=minutes_help)
         set_help = "Override a setting, such as ppo.lr=3e-4. May be repeated."
         parser.add_argument("--set", action="append", default=[], metavar="KEY=VALUE", help=set_help)
+        over_help = (
+            "Clear the first stage and train it afresh. The best of each of its phases is kept as a pin."
+        )
+        parser.add_argument("--start-over", action="store_true", help=over_help)
         repeat_help = "Repeat the phase that this run.json describes, in a fresh data folder."
         parser.add_argument("--from-run", metavar="FILE", help=repeat_help)
         parent_help = (
@@ -86,6 +90,8 @@ class Command(base.Command):
         course = _course(options)
         limits = Limits(rounds=options["rounds"], to_budget=True, minutes=options["minutes"])
         with _pausing_on_signals() as shutdown, progress_bars() as shown:
+            if options["start_over"]:
+                course = start_over(course)
             trained = dict(run_course(course, partial(_train, shown, shutdown, limits)))
         results = [_result(folder, trained.get(folder)) for folder in course.folders if _is_listed(folder)]
         self.report(options, {"phases": results}, *map(_sentence, results))
@@ -94,6 +100,8 @@ class Command(base.Command):
 def _source(options: dict[str, Any]) -> Source:
     if options["inherit"] is not None:
         raise BadParameter("conflicting_flags", "--from-run starts from the run's own parent: see --parent.")
+    if options["start_over"]:
+        raise BadParameter("conflicting_flags", "--from-run needs a fresh data folder, not --start-over.")
     source = read_source(Path(options["from_run"]))
     source.check_agrees({name: options[name] for name in ("stage", "phase", "recipe", "seed")})
     source.check_agrees(parse_flags(options["set"]))
@@ -170,7 +178,7 @@ def _sentence(result: Document) -> str:
         return f"{name}: {result['status'].replace('_', ' ')}."
     score = f"coverage {base.percent(best['coverage'])}, {best['wins']} of {best['games']} won"
     policy = f"{result['stage_id']}/{result['phase']}/best"
-    spent = result["status"] == "paused" and result.get("ended_by") == "budget"
+    spent = result["status"] == "paused" and result.get("ended_by") in ("budget", "target")
     return (
         f"{name}: {result['status']} at episode {result['episode']}."
         f" {policy} is {best['id']}: {score}, {best['step_count']} steps a game."

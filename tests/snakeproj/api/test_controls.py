@@ -60,3 +60,37 @@ def test_a_reset_clears_ppo_and_keeps_bc(api):
     assert (after["ppo_status"], after["ppo_episode"], after["metrics"]["ppo"]) == ("not_started", 0, [])
     assert after["metrics"]["bc"] == before["metrics"]["bc"]
     assert {it["phase"] for it in api.get("checkpoints?stage_id=20")} == {"bc"}
+
+
+@pytest.mark.parametrize(
+    ("chosen", "device", "accelerator", "suggested"),
+    [
+        (None, "auto", False, "vision"),
+        (None, "auto", True, "standard"),
+        (None, "cpu", True, "vision"),
+        ("standard", "auto", False, "standard"),
+    ],
+)
+def test_the_suggested_recipe_suits_the_device_and_changes_no_default(
+    api, settings, monkeypatch, chosen, device, accelerator, suggested
+):
+    settings.SNAKE = replace(settings.SNAKE, chosen_recipe=chosen)
+    settings.SNAKE_OVERRIDES = {"snake.device": device}
+    monkeypatch.setattr("snakeproj.suggestion.has_accelerator", lambda: accelerator)
+    assert [api.get("recipes")[name] for name in ("suggested", "default")] == [suggested, "standard"]
+
+
+def test_a_start_can_ask_for_a_target_and_for_the_budget(api, data_dir):
+    api.post("stages", size=4)
+    for bad in ("1.5", "-1", "nan"):
+        assert api.refusal("post", "stages/4/bc/start", {"target_coverage": bad})[:2] == (400, 4004)
+    api.post("stages/4/bc/start", target_coverage=0.7, to_budget=True)
+    run = json.loads((data_dir / "stages/4/bc/run.json").read_text())
+    assert (run["settings"]["bc"]["target_coverage"], run["to_budget"]) == (0.7, True)
+
+
+def test_a_switch_applies_to_the_run_that_was_shown(api):
+    api.post("stages", size=4)
+    shown = {"recipe": "vision", "run_id": api.post("stages/4/bc/start")["phases"]["bc"]["run_id"]}
+    assert api.post("stages/4/switch", **shown)["phases"]["bc"]["recipe"] == "vision"
+    assert api.refusal("post", "stages/4/switch", shown) == (409, 4001, "run_replaced")

@@ -2,14 +2,18 @@
 
 import pytest
 
-from stages.models import Stage
+from stages.models import Pin, Stage
 from stages.storage.paths import PhaseFolder
+from stages.storage.pins import weights_of
 from tests.support.commands import run, succeed
 from tests.support.folders import DAMAGES, contents
 from tests.support.scripted import identity, launch
+from training.learners.contracts import Pace
 from training.runs import controls, slot
 
 pytestmark = pytest.mark.usefixtures("script")
+
+OLD_BESTS = [("bc", "000000002"), ("ppo", "000000001")]
 
 
 def outline(line):
@@ -60,8 +64,53 @@ def test_flags_that_a_resume_cannot_honour_are_pointed_out():
     assert "seed was 0, now 5; bc.batch_size was" in again.err
 
 
-def test_standard_on_a_cpu_shows_the_time_of_a_round_and_names_fast():
-    assert "s on this CPU. `--recipe fast`" in succeed("train --stage 10 --phase bc --rounds 1").err
+def test_the_time_is_told_before_the_first_eval_and_hours_name_the_quicker_way(script):
+    script.pace = Pace(round_seconds=540)
+    quick = succeed("train --stage 10 --phase bc --rounds 0").err
+    told = "A round takes about 9 minutes, and the rest of the budget (3 rounds) about 27 minutes."
+    assert quick.index(told) < quick.index("Episode 0")
+    assert "--start-over" not in quick
+    script.pace = Pace(round_seconds=3000, once_seconds=1800)
+    slow = succeed("train --stage 10 --phase bc --rounds 0").err
+    assert "about 3 hours. That is hours on this device" in slow
+    assert "`train --stage 10 --recipe vision --start-over`" in slow
+
+
+def test_starting_over_keeps_what_was_learned_as_pins():
+    succeed("train --stage 10 --rounds 1")
+    old = [identity(PhaseFolder(10, phase).checkpoint("best", id)) for phase, id in OLD_BESTS]
+    phases = succeed("train --json --stage 10 --recipe vision --start-over --rounds 0").document["phases"]
+    assert [(one["recipe"], one["episode"]) for one in phases] == [("vision", 0)] * 2
+    assert {identity(weights_of(pin.name)) for pin in Pin.objects.rows()} == set(old)
+
+
+@pytest.mark.parametrize(
+    "flags", ["--phase ppo", "--inherit nobody", "--set vit.heads=7", "--stage 10,99", "--stage 10,30"]
+)
+def test_a_start_over_that_is_refused_clears_nothing(data_dir, flags):
+    succeed("train --stage 10 --rounds 1")
+    before = contents(data_dir)
+    assert run(f"train --stage 10 --recipe vision --start-over {flags}").refusal
+    assert contents(data_dir) == before
+
+
+def endings(line):
+    phases = succeed(f"train --json --stage 10 {line}").document["phases"]
+    return [(one["episode"], one.get("ended_by")) for one in phases]
+
+
+def test_a_target_ends_its_phase_at_the_first_eval_that_reaches_it():
+    # BC's evals are at episodes 0, 2, 4 and 6, and each has a coverage of (episode + 2) / 100.
+    assert endings("--set bc.target_coverage=0.035 --set ppo.target_coverage=0.02") == [
+        (2, "target"),
+        (0, "target"),
+    ]
+    assert endings("")[1] == (0, "target")
+    assert endings("--rounds 2")[1] == (2, "budget")
+
+
+def test_a_target_out_of_reach_leaves_the_budget_to_end_the_phase():
+    assert endings("--phase bc --set bc.target_coverage=0.9") == [(6, "budget")]
 
 
 def test_a_busy_slot_is_refused_and_a_crashed_run_is_resumed(monkeypatch):

@@ -1,0 +1,109 @@
+"""What a worker's run offers a newcomer: an estimate, an end of its own, a quick stop and a way out."""
+
+import pytest
+
+from stages.errors import SnakeLabError, StateConflict
+from stages.models import Checkpoint, Phase, Pin
+from stages.storage.paths import PhaseFolder
+from tests.support.scripted import finish, in_background, launch, train, until_stopped, wait_until
+from training.learners.contracts import Pace
+from training.runs import controls, slot, switching
+from training.runs.description import read_run
+from training.runs.execution import run_launch
+from training.runs.planning import StartOptions
+from training.runs.probe import probe
+from training.runs.runtime import Estimate
+
+pytestmark = pytest.mark.usefixtures("script")
+
+STANDARD = StartOptions(recipe="standard", seed=7)
+
+
+def endless_eval(learner, monitor):
+    if learner.counters.episode:
+        wait_until(lambda: monitor.report("evaluating", 0, 1))
+
+
+def evaluated():
+    return [row.episode for row in Checkpoint.objects.of(10, "bc", "latest")]
+
+
+def test_the_estimate_comes_before_the_first_eval_and_stays_once_paused(script):
+    script.pace, script.during_eval = Pace(3000.0), until_stopped
+    with in_background(launch(options=STANDARD)):
+        assert wait_until(lambda: probe(10).estimate) == Estimate(3000, 9000, 0, 3, "vision")
+    assert (probe(10).status, probe(10).estimate.quicker_recipe) == ("stopped", "vision")
+
+
+def test_a_whole_round_corrects_the_estimate(script):
+    script.pace = Pace(3000.0)
+    train(1, options=STANDARD)
+    found = probe(10)
+    assert (found.estimate.round_seconds, found.estimate.rounds) == (found.round_seconds, 1)
+    assert found.estimate.quicker_recipe is None
+
+
+def test_a_run_to_its_budget_keeps_to_that_through_a_stop_and_then_goes_on_freely(script):
+    script.during_round = lambda learner, monitor: monitor.request_stop()
+    run_launch(launch(options=StartOptions("fast", to_budget=True)))
+    assert probe(10).ended_by == "stop"
+    script.during_round = lambda learner, monitor: None
+    assert run_launch(launch()).rounds == 3
+    assert probe(10).ended_by == "budget"
+    script.during_round = lambda learner, monitor: learner.counters.rounds == 5 and monitor.request_stop()
+    assert run_launch(launch()).rounds == 5
+
+
+def test_a_resume_goes_on_beyond_a_target_that_was_reached(script):
+    assert run_launch(launch(options=StartOptions("fast", flags={"bc.target_coverage": 0.05}))).rounds == 2
+    assert probe(10).ended_by == "target"
+    script.during_round = lambda learner, monitor: learner.counters.rounds == 5 and monitor.request_stop()
+    assert run_launch(launch()).rounds == 5
+
+
+def test_a_stop_can_skip_its_eval_which_the_resume_then_plays(script):
+    script.during_eval = endless_eval
+    with in_background(launch()) as running:
+        wait_until(PhaseFolder(10, "bc").checkpoint("latest", "000000002").exists)
+        controls.stop(10)
+        controls.stop(10, skip_eval=True)
+        running.result()
+    assert (probe(10).status, probe(10).last_error, evaluated()) == ("stopped", None, [0])
+    script.during_eval = lambda learner, monitor: None
+    train(0)
+    assert evaluated() == [2, 0]
+
+
+def switch(size=10, phase="bc", recipe="vision", run_id=None):
+    switching.switch(size, recipe, run_id or Phase.objects.load(size, phase).run_id, lambda launched: None)
+
+
+def test_a_switch_stops_the_run_keeps_its_best_and_starts_bc_once(script):
+    train(1, options=STANDARD)
+    shown, script.during_eval = Phase.objects.load(10, "bc").run_id, endless_eval
+    with in_background(launch()):
+        wait_until(lambda: probe(10).activity == "evaluating")
+        switch(run_id=shown)
+    new = read_run(PhaseFolder(10, "bc"))
+    assert (new.recipe, new.seed, probe(10).status) == ("vision", 7, "queued")
+    assert [(pin.run_id, pin.episode) for pin in Pin.objects.rows()] == [(shown, 2)]
+    with pytest.raises(StateConflict, match="no longer on that run"):
+        switch(run_id=shown)
+    assert (read_run(PhaseFolder(10, "bc")), probe(10).status) == (new, "queued")
+
+
+@pytest.mark.parametrize(("recipe", "inherits"), [("vision", False), ("fast", True)])
+def test_a_switch_inherits_only_a_network_that_fits(recipe, inherits):
+    finish(10)
+    train(0, 20)
+    switch(20, recipe=recipe)
+    assert (read_run(PhaseFolder(20, "bc")).parent is not None) == inherits
+    assert list(Pin.objects.rows()) == []
+
+
+def test_a_switch_that_could_not_start_clears_nothing():
+    train(1, options=STANDARD)
+    controls.add_stage(6)
+    with pytest.raises(SnakeLabError, match="Stage 6 must be completed"):
+        switch()
+    assert (evaluated(), slot.queued()) == ([2, 0], None)
