@@ -2706,6 +2706,22 @@ paths:
       description: Delete the current phase's checkpoints, metrics and rollouts. This
         cannot be undone.
       parameters:
+      - in: query
+        name: phase
+        schema:
+          enum:
+          - bc
+          - ppo
+          - none
+          type: string
+          minLength: 1
+        description: Refuse unless this is the current phase.
+      - in: query
+        name: run_id
+        schema:
+          type: string
+          minLength: 1
+        description: Refuse unless this is the current phase's.
       - in: path
         name: stage_id
         schema:
@@ -2775,6 +2791,17 @@ paths:
         required: true
       tags:
       - stages
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/Reset'
+          application/x-www-form-urlencoded:
+            schema:
+              $ref: '#/components/schemas/Reset'
+          multipart/form-data:
+            schema:
+              $ref: '#/components/schemas/Reset'
       responses:
         '200':
           content:
@@ -4576,6 +4603,22 @@ components:
       required:
       - matched
       - run_id
+    Reset:
+      type: object
+      properties:
+        phase:
+          allOf:
+          - $ref: '#/components/schemas/ResetPhase'
+          description: Refuse unless this is the current phase.
+        run_id:
+          type: string
+          description: Refuse unless this is the current phase's.
+    ResetPhase:
+      enum:
+      - bc
+      - ppo
+      - none
+      type: string
     Rewards:
       type: object
       properties:

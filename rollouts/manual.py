@@ -11,7 +11,7 @@ from rollouts.game.terms import PlayedGame
 from rollouts.recording import Occasion
 from stages.errors import MissingData, StateConflict, WriteFailed
 from stages.models.phase import run_facts
-from stages.storage import checkpoints, files
+from stages.storage import checkpoints, files, ownership
 from stages.storage.files import Document
 from stages.storage.locks import state_lock
 from stages.storage.paths import PhaseFolder
@@ -109,7 +109,7 @@ def trim(folder: PhaseFolder) -> None:
     """Delete the sets whose checkpoints have gone."""
     with state_lock():
         found = read_index(folder)
-        if len(files.children(folder.manual / "latest")) > len(found):
+        if sum(map(ownership.is_own_folder, files.children(folder.manual / "latest"))) > len(found):
             _swap(folder, found)
 
 

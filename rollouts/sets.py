@@ -9,7 +9,7 @@ from rollouts import recording
 from rollouts.game.terms import PlayedGame
 from rollouts.recording import SUMMARY, Occasion
 from stages.errors import MissingData
-from stages.storage import files
+from stages.storage import files, ownership
 from stages.storage.files import Document, Shape
 from stages.storage.paths import data_root, locate, relative
 from stages.storage.ranking import Shelves
@@ -51,7 +51,7 @@ def shelve_set(home: Path, name: str, games: list[Document], summary: Document, 
 
 
 def _write(folder: Path, games: list[Document], summary: Document) -> list[Document]:
-    files.remove(folder)  # what an interrupted try left, which no index names
+    ownership.remove_own(folder)  # what an interrupted try left, which no index names
     paths = [folder / "rollouts" / recording.file_name(game) for game in games]
     for path, game in zip(paths, games, strict=True):
         recording.write_rollout(path, game)
@@ -73,12 +73,13 @@ def _entry(game: Document, path: Path) -> Document:
 
 
 def whole_sets(shelf: Path) -> list[Path]:
-    return [folder for folder in files.children(shelf) if (folder / "summary.json").is_file()]
+    own = filter(ownership.is_own_folder, files.children(shelf))
+    return [folder for folder in own if (folder / "summary.json").is_file()]
 
 
 def entries_in(folder: Path) -> Iterator[Document]:
     """Work out a set's index entries from those of its files that can be read."""
-    for path in sorted((folder / "rollouts").glob("rollout_*.json"), key=lambda p: (len(p.name), p.name)):
+    for path in sorted(ownership.own_files(folder / "rollouts"), key=lambda p: (len(p.name), p.name)):
         with suppress(MissingData, KeyError, TypeError, ValueError):
             entry = _entry(recording.read_rollout(locate(relative(path))), path)
             if files.shape_fault(entry, ENTRY) is None:
@@ -89,4 +90,4 @@ def sweep(home: Path, *indexes: Shelves) -> None:
     """Delete the sets of which none of `indexes` names a game."""
     kept = {(data_root() / entry["path"]).parent.parent for shelves in indexes for entry in shelves.entries}
     for shelf in SHELVES:
-        files.remove_all_but(home / shelf, kept)
+        ownership.remove_own_but(home / shelf, kept)

@@ -3,7 +3,7 @@
 from rollouts import recording
 from rollouts.game.terms import PlayedGame
 from rollouts.recording import Occasion
-from stages.storage import files
+from stages.storage import files, ownership
 from stages.storage.files import Document
 from stages.storage.paths import PhaseFolder, data_root, relative
 
@@ -27,7 +27,7 @@ def store_batch(occasion: Occasion, games: list[PlayedGame], rejected: int, targ
     files.write_json(home / "summary.json", summary, durable=False)
     latest = {**batch, **gate, **made, "path": relative(home / "summary.json")}
     files.write_json(home / "index.json", {"latest": latest}, durable=False)
-    files.remove_all_but(home / "rollouts", {data_root() / entry["path"] for entry in listed})
+    ownership.remove_own_but(home / "rollouts", {data_root() / entry["path"] for entry in listed})
 
 
 def _store_game(game: PlayedGame, occasion: Occasion, number: int) -> Document:
@@ -40,4 +40,4 @@ def _store_game(game: PlayedGame, occasion: Occasion, number: int) -> Document:
 
 def clear(folder: PhaseFolder) -> None:
     for name in ("index.json", "summary.json", "rollouts"):
-        files.remove(folder.train_rollouts / name)
+        ownership.remove_own(folder.train_rollouts / name)

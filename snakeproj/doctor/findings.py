@@ -18,7 +18,7 @@ def unless_readable(read: Callable[[], object], repair: Repair | None) -> Iterat
     try:
         read()
     except MissingData as error:
-        yield Finding("problem", error.message, repair)
+        yield Finding("problem", error.message, None if error.reason == "newer_release" else repair)
 
 
 def beyond_repair(read: Callable[[], object], advice: str) -> Iterator[Finding]:

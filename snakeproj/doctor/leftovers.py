@@ -9,6 +9,7 @@ from snakeproj.doctor.findings import Finding, Repair
 from stages.storage import files
 from stages.storage.files import Shape
 from stages.storage.lines import parse_record
+from stages.storage.ownership import own_files
 from stages.storage.paths import relative
 
 
@@ -22,8 +23,15 @@ def check_lines(path: Path, shape: Shape) -> Iterator[Finding]:
         )
 
 
+def _is_our_draft(path: Path) -> bool:
+    """Within a stage, a user may keep anything, whatever its name."""
+    if not relative(path).startswith("stages/"):
+        return True
+    return path in own_files(path)
+
+
 def check_drafts(root: Path, repair: Repair | None = None) -> Iterator[Finding]:
     """Unless told how to `repair` them, they are deleted."""
-    if drafts := list(root.rglob(f".*{files.DRAFT_SUFFIX}")):
+    if drafts := [path for path in root.rglob(f".*{files.DRAFT_SUFFIX}") if _is_our_draft(path)]:
         message = f"An interrupted write left {relative(drafts[0])}."
         yield Finding("problem", message, repair or (lambda: list(map(files.remove, drafts))))

@@ -10,9 +10,10 @@ from rollouts import evals, manual, sets
 from stages.storage import checkpoints, files, layout
 from stages.storage.files import Document, Shape
 from stages.storage.lines import read_records
+from stages.storage.ownership import set_aside
 from stages.storage.paths import PhaseFolder, data_root, stage_dir
 from stages.storage.ranking import Shelves
-from training.runs.repair import mend_checkpoints, set_aside
+from training.runs.repair import mend_checkpoints
 
 
 def describe_stage(size: int) -> None:

@@ -12,7 +12,7 @@ from snakeproj.doctor.leftovers import check_drafts, check_lines
 from snakeproj.doctor.loop_runs import check_loop_runs
 from stages.models.metric import LINE
 from stages.models.phase import run_facts
-from stages.storage import checkpoints, files, layout
+from stages.storage import checkpoints, files, layout, ownership
 from stages.storage.files import Document
 from stages.storage.lines import read_records
 from stages.storage.paths import PhaseFolder, data_root, events_path, locate, relative, stage_dir
@@ -39,6 +39,11 @@ def _check_stages() -> Iterator[Finding]:
     yield from unless_readable(layout.read_stored_sizes, lambda: layout.write_sizes(layout.listed_sizes()))
     yield from check_lines(events_path(), {"event": str})
     for size in layout.listed_sizes():
+        try:
+            ownership.check_none_newer(size)
+        except files.NewerRelease as refusal:
+            yield Finding("problem", refusal.message)
+            continue
         if stage_dir(size).is_dir():
             yield from _check_stage(size)
 

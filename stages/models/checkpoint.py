@@ -9,6 +9,7 @@ from stages.errors import MissingData
 from stages.models.base import FileManager, choices, every_phase, phase_folder
 from stages.storage import checkpoints
 from stages.storage.files import Document
+from stages.storage.headers import check_archive
 from stages.storage.paths import PhaseFolder, locate
 from stages.storage.state import has_begun
 from stages.terms import PHASES, SHELVES, Shelf, check_choice
@@ -84,5 +85,5 @@ class Checkpoint(models.Model):
     def file(self) -> Path:
         """Return the file, unless it is missing or plainly not a checkpoint."""
         path = locate(self.path)
-        checkpoints.check_archive(path)
+        check_archive(path)
         return path

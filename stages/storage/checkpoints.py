@@ -4,17 +4,20 @@ Writing this index is what makes a round's save count: readers ignore whatever i
 """
 
 import io
+import logging
 import zipfile
 from contextlib import suppress
 from pathlib import Path
 
 from stages.errors import MissingData
-from stages.storage import files
+from stages.storage import files, ownership
 from stages.storage.files import Document, Shape
 from stages.storage.lines import read_records
 from stages.storage.paths import PhaseFolder, data_root, locate, relative
 from stages.storage.ranking import Shelves
 from stages.terms import SHELVES, Shelf, is_episode_id
+
+log = logging.getLogger("training.checkpoints")  # so that it reaches the phase's log
 
 SCORE: Shape = {"id": str, "episode": int, "coverage": float | int, "step_count": int, "created_at_ms": int}
 ENTRY: Shape = {**SCORE, "path": str}
@@ -77,21 +80,36 @@ def sweep(folder: PhaseFolder, *indexes: Shelves) -> None:
     kept = {data_root() / entry["path"] for shelves in indexes for entry in shelves.entries}
     newest = max(map(saved_episode, indexes))
     kept |= {path for shelf in SHELVES for path in on_disk(folder, shelf) if int(path.stem) > newest}
+    set_aside_unranked(folder, indexes[-1])
+    for best in indexes[-1].best:
+        if folder.checkpoint("latest", best["id"]) not in kept:
+            mend_best(folder, best)
     for shelf in SHELVES:
-        files.remove_all_but(folder.checkpoints / shelf, kept)
+        ownership.remove_own_but(folder.checkpoints / shelf, kept)
 
 
-def check_archive(path: Path) -> None:
-    """Refuse a missing, truncated or foreign checkpoint, as far as that can be told without torch."""
-    try:
-        with zipfile.ZipFile(path) as archive:
-            names = archive.namelist()
-    except FileNotFoundError:
-        raise files.missing(path) from None
-    except (OSError, ValueError, NotImplementedError, zipfile.BadZipFile):
-        names = []
-    if not any(name.endswith("data.pkl") for name in names):
-        raise files.damaged(path, "it is not a whole checkpoint")
+def mend_best(folder: PhaseFolder, best: Document) -> None:
+    """Replace a damaged best with its copy among the latest, while there is one."""
+    path, copy = (folder.checkpoint(shelf, best["id"]) for shelf in ("best", "latest"))
+    if copy.is_file() and not is_whole(path) and is_whole(copy):
+        log.warning("%s is lost or damaged, and is restored from %s.", relative(path), relative(copy))
+        ownership.set_aside(folder, path)
+        files.write_bytes(path, read_whole(copy))
+
+
+def set_aside_unranked(folder: PhaseFolder, shelves: Shelves) -> None:
+    """A best file that is newer than the index's own best was never beaten: it has only lost its score."""
+    ranked, saved = max((best["episode"] for best in shelves.best), default=-1), saved_episode(shelves)
+    for path in on_disk(folder, "best"):
+        if ranked < int(path.stem) <= saved:
+            log.warning("The score of %s is lost, so it is set aside.", relative(path))
+            ownership.set_aside(folder, path)
+
+
+def is_whole(path: Path) -> bool:
+    with suppress(MissingData):
+        return bool(read_whole(path))
+    return False
 
 
 def read_whole(path: Path) -> bytes:

@@ -1,6 +1,6 @@
 """Whole-file reads and atomic writes. Every failure names its file."""
 
-import os
+import re
 import secrets
 import shutil
 from collections.abc import Iterable, Iterator, Mapping
@@ -11,14 +11,28 @@ from typing import Any
 
 import orjson
 
+from stages.durability import sync, sync_folder
 from stages.errors import MissingData, WriteFailed
 from stages.storage.paths import relative
 
 FORMAT_VERSION = 1
 DRAFT_SUFFIX = ".tmp"
+DRAFT_NAME = re.compile(rf"\.(.+)\.[0-9a-f]{{8}}{re.escape(DRAFT_SUFFIX)}")
 
 Document = dict[str, Any]
 Shape = Mapping[str, type | UnionType]
+
+
+class NewerRelease(WriteFailed):
+    """A change was refused, since this release might spoil what a newer one wrote."""
+
+    code = 4001
+    http_status = 409
+
+    @classmethod
+    def of(cls, path: Path) -> "NewerRelease":
+        advice = "so it is left as it is: upgrade Snake Lab"
+        return cls("newer_release", f"The file {relative(path)} was written by a newer release, {advice}.")
 
 
 @contextmanager
@@ -46,15 +60,40 @@ def write_chunks(path: Path, chunks: Iterable[bytes], *, durable: bool = True) -
                     file.write(chunk)
                 if durable:
                     file.flush()
-                    os.fsync(file.fileno())
+                    sync(file.fileno())
             draft.replace(path)
         except BaseException:
             with suppress(OSError):
                 draft.unlink()
             raise
+    if durable:
+        sync_folder(path.parent)
+
+
+def draft_of(path: Path) -> Path | None:
+    """The file that `path` was to become, if it is a draft."""
+    match = DRAFT_NAME.fullmatch(path.name)
+    return path.with_name(match[1]) if match and match[1] not in (".", "..") else None
+
+
+def is_newer_version(version: object) -> bool:
+    return isinstance(version, int) and version > FORMAT_VERSION
+
+
+def holds_newer_json(path: Path) -> bool:
+    try:
+        document = orjson.loads(path.read_bytes())
+    except (OSError, orjson.JSONDecodeError):
+        return False
+    if not isinstance(document, dict):
+        return False
+    meta = document.get("meta")  # a game states its version there
+    return is_newer_version(meta.get("schema_version") if isinstance(meta, dict) else document.get("version"))
 
 
 def write_json(path: Path, document: Mapping[str, Any], *, durable: bool = True) -> None:
+    if holds_newer_json(path):
+        raise NewerRelease.of(path)
     options = orjson.OPT_INDENT_2 | orjson.OPT_APPEND_NEWLINE | orjson.OPT_SERIALIZE_NUMPY
     write_bytes(path, orjson.dumps({"version": FORMAT_VERSION, **document}, option=options), durable=durable)
 
@@ -109,6 +148,8 @@ def read_json(path: Path, shape: Shape) -> Document:
         document = orjson.loads(read_bytes(path))
     except orjson.JSONDecodeError:
         raise damaged(path, "it is not complete JSON") from None
+    if isinstance(document, dict) and is_newer_version(document.get("version")):
+        raise MissingData("newer_release", NewerRelease.of(path).message)
     if fault := shape_fault(document, shape):
         raise damaged(path, fault)
     if document.get("version", FORMAT_VERSION) != FORMAT_VERSION:

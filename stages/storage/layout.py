@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from stages.errors import MissingData
-from stages.storage import files
+from stages.storage import files, ownership
 from stages.storage.locks import state_lock
 from stages.storage.paths import PhaseFolder, data_root, stage_dir, stage_index_path, state_path
 from stages.storage.ranking import Shelves
@@ -73,7 +73,7 @@ def build_phase(folder: PhaseFolder) -> None:
 
 
 def clear_phase(folder: PhaseFolder) -> None:
-    files.remove(folder.run)
+    ownership.remove_own(folder.run)
     files.remove(folder.runtime)
-    files.remove(folder.root)
+    ownership.remove_own(folder.root)
     build_phase(folder)

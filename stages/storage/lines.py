@@ -8,6 +8,7 @@ from typing import Any, BinaryIO
 
 import orjson
 
+from stages.durability import sync
 from stages.storage.files import Document, Shape, changing, shape_fault
 
 BLOCK_BYTES = 16 * 1024
@@ -22,7 +23,7 @@ def append_record(path: Path, record: Mapping[str, Any], *, durable: bool = True
             file.write(b"\n" + line if _ends_mid_line(file) else line)
             file.flush()
             if durable:
-                os.fsync(file.fileno())
+                sync(file.fileno())
 
 
 def _ends_mid_line(file: BinaryIO) -> bool:

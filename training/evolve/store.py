@@ -12,6 +12,7 @@ from typing import Any
 import orjson
 import torch
 
+from stages.durability import sync, sync_folder
 from stages.errors import MissingData, SnakeLabError, WriteFailed
 from training.evolve.layout import JOURNALS, VERSION, RunFiles
 
@@ -34,8 +35,9 @@ def _replace(path: Path, content: bytes) -> None:
             with draft.open("wb") as file:
                 file.write(content)
                 file.flush()
-                os.fsync(file.fileno())
+                sync(file.fileno())
             draft.replace(path)
+            sync_folder(path.parent)
         finally:
             draft.unlink(missing_ok=True)
 

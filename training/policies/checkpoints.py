@@ -34,6 +34,10 @@ def describe(network: Network, size: int, rewards: Rewards) -> Checkpoint:
     }
 
 
+def is_finite(checkpoint: Checkpoint) -> bool:
+    return all(weights.isfinite().all() for weights in checkpoint["weights"].values())
+
+
 def without_resume_state(checkpoint: Checkpoint) -> Checkpoint:
     return {name: part for name, part in checkpoint.items() if name not in ("training", "metrics_line")}
 

@@ -8,7 +8,8 @@ from pathlib import Path
 from rollouts.game.terms import check_size
 from stages.errors import SnakeLabError, StateConflict, WriteFailed
 from stages.models.base import check_listed, phase_folder
-from stages.storage import checkpoints, files, layout
+from stages.models.phase import run_facts
+from stages.storage import checkpoints, files, layout, ownership
 from stages.storage.locks import state_lock
 from stages.storage.paths import PhaseFolder, locate, relative, stage_dir
 from stages.storage.state import StageState, read_state, update_phase, write_state
@@ -24,6 +25,7 @@ from training.runs.runtime import Runtime, read_runtime, write_runtime
 from training.runs.slot import Launch
 
 Dispatch = Callable[[Launch], None]
+NO_PHASE = "none"
 STARTS: dict[PhaseName, Action] = {"bc": "start_bc", "ppo": "start_ppo"}
 
 
@@ -61,6 +63,8 @@ def _permit(action: Action, size: int, phase: str | None = None) -> PhaseFolder:
     facts = stage_facts(size)
     if error := refusal(action, facts, named):
         raise error
+    if action != "stop":
+        ownership.check_none_newer(size)
     return PhaseFolder(size, facts.phase or "bc")
 
 
@@ -179,10 +183,23 @@ def reopen(size: int, phase: str | None = None) -> None:
     events.record("stage_reopen", stage_id=size, phase=folder.phase)
 
 
-def reset(size: int) -> None:
-    """Clear the current phase, or the whole stage if neither has begun."""
+def check_run(size: int, run_id: str) -> PhaseFolder:
+    """Refuse unless `run_id` is the current phase's, so that an action applies to the run that was shown."""
+    check_listed(size)
+    phase = read_state(size).current_phase
+    if phase is None or run_facts(PhaseFolder(size, phase)).get("run_id") != run_id:
+        raise StateConflict("run_replaced", f"Stage {size} is no longer on that run, so nothing was changed.")
+    return PhaseFolder(size, phase)
+
+
+def reset(size: int, phase: str | None = None, run_id: str | None = None) -> None:
+    """Clear the current phase, or the whole stage if neither has begun. The phase `none` means the latter."""
     with state_lock():
-        folder = _permit("reset", size)
+        if run_id is not None:
+            check_run(size, run_id)
+        folder = _permit("reset", size, None if phase == NO_PHASE else phase)
+        if phase == NO_PHASE and read_state(size).current_phase:
+            raise StateConflict("already_started", f"Stage {size} has started since, so nothing was reset.")
         if read_state(size).current_phase is None:
             _renew_stage(size)
         else:
@@ -201,5 +218,5 @@ def _forget(folder: PhaseFolder) -> None:
 def _renew_stage(size: int) -> None:
     now = now_ms()
     write_state(size, StageState(updated_at_ms=now, last_status_change_at_ms=now))
-    files.remove_all_but(stage_dir(size), {stage_dir(size) / "state.json"})
+    ownership.remove_own_but(stage_dir(size), {stage_dir(size) / "state.json"})
     layout.ensure_stage(size)

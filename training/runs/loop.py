@@ -7,11 +7,13 @@ from dataclasses import dataclass, replace
 
 from django.conf import settings
 
+from stages.errors import TrainingFailed
 from stages.storage import checkpoints
 from stages.storage.files import Document
 from stages.storage.paths import PhaseFolder
 from training.learners import opening
 from training.learners.contracts import Learner, Pace, RunSpec, TeacherBatch
+from training.policies.checkpoints import is_finite
 from training.runs import estimates, events
 from training.runs.description import RunDescription, differences, read_run, write_run
 from training.runs.limits import Limits
@@ -140,8 +142,14 @@ class Rounds:
         return self.monitor.runtime.estimate
 
     def _save(self, line: Document | None) -> None:
+        if not is_finite(snapshot := self.learner.snapshot()):
+            message = (
+                "The weights are no longer finite numbers, and were not saved. Try a lower learning rate."
+            )
+            raise TrainingFailed("diverged", message)
         # The weights go first, so that a stop never waits for an eval to have them on disk.
-        self.recorder.save_weights(self.learner.counters.episode, self.learner.snapshot(), line)
+        self.recorder.save_weights(self.learner.counters.episode, snapshot, line)
+        self.monitor.progress.saved = True
         self._evaluate(line)
 
     def _evaluate(self, line: Document | None) -> None:

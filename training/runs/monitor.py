@@ -32,6 +32,7 @@ class Progress:
     target_rounds: int | None = None
     last_eval: EvalSummary | None = None
     ending: Ending = "budget"
+    saved: bool = False  # whether this start or resume has saved any weights
 
 
 class RunMonitor:

@@ -9,11 +9,13 @@ from stages.errors import MissingData
 from stages.models.metric import LINE
 from stages.storage import checkpoints, files
 from stages.storage.files import Document
+from stages.storage.headers import check_archive
 from stages.storage.lines import append_record, drop_records_after, tail_records
+from stages.storage.ownership import set_aside
 from stages.storage.paths import PhaseFolder, locate, relative
 from stages.storage.state import update_phase
-from training.policies.checkpoints import read_checkpoint
-from training.runs.repair import mend_checkpoints, set_aside, tidy
+from training.policies.checkpoints import is_finite, read_checkpoint
+from training.runs.repair import mend_checkpoints, tidy
 from training.runs.saving import with_score
 
 log = logging.getLogger(__name__)
@@ -74,8 +76,10 @@ def _age(path: Path) -> tuple[str, str]:
 
 def read_own_checkpoint(path: Path, run_id: str | None) -> Document:
     """Read a checkpoint, which must be the one that its name and its folder say it is."""
-    checkpoints.check_archive(locate(relative(path)))
+    check_archive(locate(relative(path)))
     content = read_checkpoint(path)
     if run_id not in (None, content.get("run_id")) or content["counters"]["episode"] != int(path.stem):
         raise files.damaged(path, "it belongs to another run or episode")
+    if not is_finite(content):
+        raise files.damaged(path, "its weights are not all finite numbers")
     return content

@@ -1,12 +1,11 @@
 """Puts a phase in order after a crash, or after some of its files were lost. None of it needs torch."""
 
 from contextlib import suppress
-from pathlib import Path
 
 from rollouts import evals, manual, sets
 from stages.errors import SnakeLabError
 from stages.models.base import every_phase
-from stages.storage import checkpoints, files
+from stages.storage import checkpoints, files, ownership
 from stages.storage.files import Document
 from stages.storage.locks import state_lock
 from stages.storage.paths import PhaseFolder, data_root
@@ -44,6 +43,7 @@ def repair_phase(folder: PhaseFolder) -> None:
 
 def tidy(folder: PhaseFolder) -> None:
     """Delete what no index names. Weights that await their eval stay, for a resume to take up."""
+    ownership.check_none_newer(folder.size)
     saved = checkpoints.read_index(folder)
     games = evals.read_index(folder).up_to(checkpoints.saved_episode(saved))
     evals.write_index(folder, games)
@@ -51,18 +51,23 @@ def tidy(folder: PhaseFolder) -> None:
     checkpoints.sweep(folder, saved)
     with state_lock():
         manual.trim(folder)
-        for draft in list(folder.root.rglob(f".*{files.DRAFT_SUFFIX}")):
+        for draft in list(filter(files.draft_of, ownership.own_files(folder.root))):
             files.remove(draft)
 
 
 def mend_checkpoints(folder: PhaseFolder) -> Shelves:
-    """Drop the entries whose files are gone. A lost best is copied anew from the best of the latest."""
+    """Drop the entries whose files are gone. A lost or damaged best is copied anew from the latest."""
     saved = checkpoints.read_index(folder)
-    best, latest = (_present(entries) for entries in (saved.best, saved.latest))
+    checkpoints.set_aside_unranked(folder, saved)
     if not saved.entries:  # every score is lost, and the next save would delete what was the best
         for unranked in checkpoints.on_disk(folder, "best"):
-            set_aside(folder, unranked)
-    if not best and (successor := best_of(latest)):
+            ownership.set_aside(folder, unranked)
+    for entry in saved.best:
+        checkpoints.mend_best(folder, entry)
+    best, latest = (_present(entries) for entries in (saved.best, saved.latest))
+    if not best and (
+        successor := best_of(one for one in latest if checkpoints.is_whole(data_root() / one["path"]))
+    ):
         best = [checkpoints.copy_to_best(folder, successor)]
     mended = Shelves(best, latest)
     checkpoints.write_index(folder, mended)
@@ -71,12 +76,3 @@ def mend_checkpoints(folder: PhaseFolder) -> Shelves:
 
 def _present(entries: list[Document]) -> list[Document]:
     return [entry for entry in entries if (data_root() / entry["path"]).is_file()]
-
-
-def set_aside(folder: PhaseFolder, path: Path) -> None:
-    """Move a file that cannot be read out of the way. It is never deleted: a newer version may read it."""
-    target = folder.root / "unreadable" / "-".join(path.relative_to(folder.root).parts)
-    if path.exists() or path.is_symlink():
-        files.make_folder(target.parent)
-        with files.changing(target):
-            path.replace(target)

@@ -4,9 +4,8 @@ import logging
 import time
 from dataclasses import replace
 
-from stages.errors import BadParameter, StateConflict
+from stages.errors import BadParameter
 from stages.models import Checkpoint, Phase
-from stages.models.base import check_listed
 from stages.storage import pins
 from stages.storage.locks import state_lock
 from stages.storage.paths import PhaseFolder
@@ -27,7 +26,7 @@ POLL_SECONDS, PATIENCE_SECONDS = 0.1, 60
 def switch(size: int, recipe: str, run_id: str, dispatch: controls.Dispatch) -> None:
     """Stop the run `run_id`, clear its stage, and start BC under `recipe`."""
     with state_lock():
-        run = read_run(_shown_phase(size, run_id))
+        run = read_run(controls.check_run(size, run_id))
         targets = {key: value for key, value in run.flags.items() if key.endswith(".target_coverage")}
         options = fitted(size, StartOptions(recipe, run.seed, flags=targets, to_budget=run.to_budget))
         if controls.actions(size)["stop"] is None:
@@ -36,17 +35,9 @@ def switch(size: int, recipe: str, run_id: str, dispatch: controls.Dispatch) -> 
     while probe(size).alive and time.monotonic() < deadline:
         time.sleep(POLL_SECONDS)
     with state_lock():
-        _shown_phase(size, run_id)
+        controls.check_run(size, run_id)
         clear_stage(size)
         controls.start(size, "bc", options, dispatch)
-
-
-def _shown_phase(size: int, run_id: str) -> PhaseFolder:
-    check_listed(size)
-    phase = read_state(size).current_phase
-    if phase is None or Phase.objects.load(size, phase).run_id != run_id:
-        raise StateConflict("run_replaced", f"Stage {size} is no longer on that run, so nothing was changed.")
-    return PhaseFolder(size, phase)
 
 
 def fitted(size: int, options: StartOptions) -> StartOptions:

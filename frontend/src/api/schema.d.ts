@@ -1381,6 +1381,14 @@ export interface components {
             /** @description Whether the weights came out the same. Null until they are compared. */
             matched: boolean | null;
         };
+        Reset: {
+            /** @description Refuse unless this is the current phase. */
+            phase?: components["schemas"]["ResetPhase"];
+            /** @description Refuse unless this is the current phase's. */
+            run_id?: string;
+        };
+        /** @enum {string} */
+        ResetPhase: "bc" | "ppo" | "none";
         Rewards: {
             /** Format: double */
             hunger_budget: number;
@@ -4856,7 +4864,12 @@ export interface operations {
     };
     reset_stage_by_get: {
         parameters: {
-            query?: never;
+            query?: {
+                /** @description Refuse unless this is the current phase. */
+                phase?: "bc" | "ppo" | "none";
+                /** @description Refuse unless this is the current phase's. */
+                run_id?: string;
+            };
             header?: never;
             path: {
                 stage_id: number;
@@ -4947,7 +4960,13 @@ export interface operations {
             };
             cookie?: never;
         };
-        requestBody?: never;
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["Reset"];
+                "application/x-www-form-urlencoded": components["schemas"]["Reset"];
+                "multipart/form-data": components["schemas"]["Reset"];
+            };
+        };
         responses: {
             200: {
                 headers: {

@@ -39,8 +39,15 @@ export function switchRecipe(stage_id: number, body: Switch) {
 /** Names the phase on the button where it can, so that a page that is out of date cannot act on another. */
 export function controlStage(stage: StageDetail, action: StageAction, options: StartOptions = {}) {
   const { stage_id } = stage;
-  if (action === "reopen" || action === "reset") {
-    return dataOf(http.POST(`/api/stages/{stage_id}/${action}`, { params: { path: { stage_id } } }));
+  const params = { path: { stage_id } };
+  if (action === "reopen") return dataOf(http.POST("/api/stages/{stage_id}/reopen", { params }));
+  if (action === "reset") {
+    const phase = stage.current_phase;
+    const body = {
+      phase: phase ?? "none",
+      run_id: (phase && stage.phases[phase].run_id) ?? undefined,
+    } as const;
+    return dataOf(http.POST("/api/stages/{stage_id}/reset", { params, body }));
   }
   if (action === "start_bc" || action === "start_ppo") {
     return startPhase({ stage_id, phase: action === "start_bc" ? "bc" : "ppo" }, options);

@@ -19,6 +19,7 @@ export const ZH_REASONS: Record<string, string> = {
   not_completed: "当前阶段尚未完成",
   stage_completed: "Stage 已完成，请先重新打开",
   not_current_phase: "该阶段不是当前阶段",
+  newer_release: "该文件由更新的版本写入，已保持原样：请升级 Snake Lab",
   run_replaced: "这次训练已在别处被初始化或替换，未做任何更改",
   stage_exists: "该 Stage 已存在",
   slot_busy: "已有 Stage 正在训练，全局仅允许一个",

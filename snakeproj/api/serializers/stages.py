@@ -15,6 +15,7 @@ from snakeproj.api.serializers.common import (
     StoredShape,
 )
 from snakeproj.api.serializers.rollouts import RolloutItemSerializer
+from training.runs.controls import NO_PHASE
 from training.runs.planning import MAX_SEED
 from training.runs.runtime import ENDINGS
 
@@ -173,6 +174,13 @@ class StopSerializer(Shape):
     skip_eval = serializers.BooleanField(
         required=False, help_text="Pause once the weights are saved. A resume evaluates them."
     )
+
+
+class ResetSerializer(Shape):
+    phase = serializers.ChoiceField(
+        [*PHASES, NO_PHASE], required=False, help_text="Refuse unless this is the current phase."
+    )
+    run_id = serializers.CharField(required=False, help_text="Refuse unless this is the current phase's.")
 
 
 class SwitchSerializer(Shape):

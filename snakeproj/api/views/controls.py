@@ -11,6 +11,7 @@ from rest_framework.response import Response
 from snakeproj.api.present.stages import stage_detail
 from snakeproj.api.serializers.common import Shape
 from snakeproj.api.serializers.stages import (
+    ResetSerializer,
     StageDetailSerializer,
     StartSerializer,
     StopSerializer,
@@ -144,11 +145,12 @@ class SwitchRecipeView(Control):
         switching.switch(size, **self.parameters(SwitchSerializer), dispatch=queue_training)
 
 
-@documented("reset_stage")
+@documented("reset_stage", body=ResetSerializer)
 class ResetStageView(Control):
     """Delete the current phase's checkpoints, metrics and rollouts. This cannot be undone."""
 
     http_method_names = GET_OR_POST
+    serializer_class = ResetSerializer
 
     def act(self, size: int, phase: str | None) -> None:
-        controls.reset(size)
+        controls.reset(size, **self.parameters(ResetSerializer))

@@ -14,7 +14,7 @@ from snakeproj.management.arguments import add_start_arguments, board_size
 from stages.errors import BadParameter, StateConflict
 from stages.models import Checkpoint, Phase, Stage
 from stages.storage.files import Document
-from stages.storage.layout import prepare_data_folder
+from stages.storage.layout import listed_sizes, prepare_data_folder
 from stages.storage.state import read_state
 from stages.terms import PHASES
 from stages.transitions import Action
@@ -86,13 +86,16 @@ def _stop(size: int, options: Options) -> None:
 
 
 def _reset(size: int, options: Options) -> None:
+    phase = read_state(size).current_phase if size in listed_sizes() else None
+    run_id = Phase.objects.load(size, phase).run_id if phase else None
     if controls.actions(size)["reset"] is None and sys.stdin.isatty() and not options["yes"]:
-        phase = read_state(size).current_phase
         doomed = f"all of Stage {size}'s {phase.upper()}" if phase else f"the folder of Stage {size}"
         print(f"This deletes {doomed}. Go on? [y/N] ", end="", file=sys.stderr, flush=True)
         if sys.stdin.readline().strip().lower() not in ("y", "yes"):
             raise StateConflict("not_confirmed", "Nothing was reset.")
-    controls.reset(size)
+    controls.reset(
+        size, phase or controls.NO_PHASE, run_id
+    )  # the stage may have moved on during the question
 
 
 HANDLERS: dict[str, Callable[[int, Options], object]] = {

@@ -135,11 +135,11 @@ def test_ids_repeat_after_a_reset_but_the_run_id_does_not():
     assert Stage.objects.load(10).last_eval_coverage is None
 
 
-def test_resetting_a_stage_that_has_not_begun_renews_its_folder(data_dir):
+def test_resetting_a_stage_that_has_not_begun_renews_our_files_and_keeps_others(data_dir):
     prepare_data_folder()
     (data_dir / "stages/10/stray.txt").touch()
     controls.reset(10)
-    assert names(data_dir / "stages/10") == ["bc", "ppo", "stage.json", "state.json"]
+    assert names(data_dir / "stages/10") == ["bc", "ppo", "stage.json", "state.json", "stray.txt"]
 
 
 @pytest.mark.parametrize(

@@ -36,8 +36,9 @@ function ResetDialog({ stage, control, onClose }: ResetProps & { onClose: () => 
 export function ResetControl({ stage, control }: ResetProps) {
   const t = useMessages().controls;
   const { show } = useToasts();
-  // The question is about one phase, and is dropped if another tab moves the stage on to a different one.
-  const subject = stage.current_phase ?? "stage";
+  // The question is about one run, and is dropped if another tab moves the stage on to a different one.
+  const phase = stage.current_phase;
+  const subject = phase ? `${phase} ${stage.phases[phase].run_id ?? ""}` : "stage";
   const [asked, setAsked] = useState<string | null>(null);
   if (asked !== null && asked !== subject) setAsked(null);
   const refusal = control.refusalOf("reset");
