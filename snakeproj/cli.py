@@ -1,5 +1,7 @@
 """The entry point behind `manage.py` and `snakelab`."""
 
+import io
+import os
 import sys
 from pathlib import Path
 
@@ -9,15 +11,23 @@ from snakeproj.config import load_config, use_project_settings
 from snakeproj.overview import overview, release
 from stages.errors import SnakeLabError
 
-INTERRUPTED = 130
+INTERRUPTED, READER_GONE = 130, 141  # as a shell reports SIGINT and SIGPIPE
 
 
 def main() -> None:
     """Run a command. A refusal is one line on standard error, and a non-zero exit."""
+    if sys.platform == "win32":
+        sys.exit("Error: Snake Lab runs on Linux and macOS. On Windows, install it inside WSL 2.")
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
     use_project_settings()
     try:
         load_config()
         _run(sys.argv)
+        sys.stdout.flush()
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or the exit would flush it again
+        sys.exit(READER_GONE)
     except SnakeLabError as error:
         sys.exit(f"Error: {' '.join(error.message.splitlines())}")
     except CommandError as error:  # a bad flag

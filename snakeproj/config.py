@@ -50,8 +50,9 @@ def child_environment(**changes: str) -> dict[str, str]:
 
 
 def use_project_settings() -> None:
-    """Point Django at this project, whatever other project the shell was set up for."""
+    """Point Django and Celery at this project, whatever other project the shell was set up for."""
     os.environ["DJANGO_SETTINGS_MODULE"] = "snakeproj.settings"
+    os.environ.pop("CELERY_RESULT_BACKEND", None)  # it would override the app's own setting
 
 
 def share_device(overrides: Overrides) -> None:

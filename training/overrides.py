@@ -111,7 +111,7 @@ def find_setting(name: str, source: str) -> Setting:
     spelled = tidy(name).upper().replace(".", "_").replace("-", "_")
     if spelled in by_variable:
         return by_variable[spelled]
-    close = difflib.get_close_matches(spelled, by_variable, n=1)
+    close = difflib.get_close_matches(spelled, by_variable, n=1, cutoff=0.8)
     hint = f" Did you mean {by_variable[close[0]].key}?" if close else ""
     raise BadParameter("bad_setting", f"{source}: there is no setting {name!r}.{hint}")
 

@@ -11,6 +11,9 @@ from stages.errors import BadParameter
 
 Auto = Literal["auto"]
 
+# What is held in memory at once. Both are far above real use.
+MAX_GAMES, MAX_SAMPLES = 100_000, 100_000_000
+
 
 def setting(default: Any, meaning: str, **limits: float) -> Any:
     """Declare a setting. `limits` may hold `at_least`, `above` and `at_most`."""
@@ -66,7 +69,10 @@ class SnakeSettings:
     )
     starving: bool = setting(False, "Whether 4·N² steps without food end a game.")
     ranking_games: int | Auto = setting(
-        0, "Games on fixed seeds that rank a checkpoint; with 0, the five recorded ones do.", at_least=0
+        0,
+        "Games on fixed seeds that rank a checkpoint; with 0, the five recorded ones do.",
+        at_least=0,
+        at_most=MAX_GAMES,
     )
     hunger_budget: float = setting(2.0, "The hunger penalty of a game spent wholly hungry.", at_least=0)
     hunger_grace_steps: int = setting(
@@ -118,7 +124,9 @@ class BcSettings:
     final_lr_share: float = _final_lr_share()
     weight_decay: float = setting(0.01, "AdamW's weight decay.", at_least=0)
     batch_size: int = setting(2048, "Samples in an optimizer step.", at_least=1)
-    train_rollout_count: int = setting(10, "Teacher games admitted in a round.", at_least=1)
+    train_rollout_count: int = setting(
+        10, "Teacher games admitted in a round.", at_least=1, at_most=MAX_GAMES
+    )
     train_min_rollout_coverage: float = setting(
         0.70, "The coverage that a teacher game needs to be admitted.", at_least=0, at_most=1
     )
@@ -132,8 +140,11 @@ class BcSettings:
         0,
         "Fresh samples for each pass, from games that the student drives and the teacher labels.",
         at_least=0,
+        at_most=MAX_SAMPLES,
     )
-    student_games: int = setting(512, "The student's games, which go on from round to round.", at_least=1)
+    student_games: int = setting(
+        512, "The student's games, which go on from round to round.", at_least=1, at_most=MAX_GAMES
+    )
     skip_forced_share: float = _skip_forced_share()
     hard_position_share: float = _hard_position_share()
     random_move_share: float = setting(
@@ -151,7 +162,9 @@ class PpoSettings:
     budget_rounds: int | Auto = setting(100, "The rounds that `train` does by default.", at_least=1)
     target_coverage: float = _target_coverage()
     episodes_per_train: int | Auto = setting(1, "Collect-and-update cycles in a round.", at_least=1)
-    environments: int = setting(1, "Games played at once; at most an eighth of a cycle's steps.", at_least=1)
+    environments: int = setting(
+        1, "Games played at once; at most an eighth of a cycle's steps.", at_least=1, at_most=MAX_GAMES
+    )
     lr: float = setting(1e-4, "The learning rate at the start.", at_least=0)
     final_lr_share: float = _final_lr_share()
     weight_decay: float = setting(0.01, "AdamW's weight decay.", at_least=0)
@@ -169,7 +182,9 @@ class PpoSettings:
     clip: float = setting(0.1, "The clip range of the probability ratio.", above=0)
     epochs: int = setting(4, "Passes over the steps of a cycle.", at_least=1)
     minibatch_size: int = setting(2048, "Samples in an optimizer step.", at_least=2)
-    rollout_steps: int = setting(8192, "Steps collected in a cycle, over all environments.", at_least=2)
+    rollout_steps: int = setting(
+        8192, "Steps collected in a cycle, over all environments.", at_least=2, at_most=MAX_SAMPLES
+    )
     rollout_max_steps: int | Auto = _step_cap(2048, "a training game")
     eval_max_steps: int | Auto = _step_cap(2048, "an eval game")
     share_features_extractor: bool = setting(False, "Whether the policy and the value use one extractor.")

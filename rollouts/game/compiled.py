@@ -2,10 +2,12 @@
 
 import hashlib
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
+from numba.core.caching import FunctionCache
 from platformdirs import user_cache_path
 
 Function = TypeVar("Function", bound=Callable[..., object])
@@ -19,7 +21,23 @@ def _cache_folder() -> Path:
 
 
 _CACHE_FOLDER = _cache_folder()
-_OPTIONS: dict[str, Any] = {"cache": True, "nogil": True, "error_model": "numpy", "_nrt": False}
+_OPTIONS: dict[str, Any] = {"nogil": True, "error_model": "numpy", "_nrt": False}
+
+
+class _ForgivingCache(FunctionCache):
+    """A damaged or unwritable cache costs a compilation, and never the game."""
+
+    def load_overload(self, *arguments: Any) -> Any:
+        try:
+            return super().load_overload(*arguments)
+        except Exception:  # its files are pickles, which can fail in any way
+            with suppress(OSError):
+                self.flush()
+            return None
+
+    def save_overload(self, *arguments: Any) -> None:
+        with suppress(OSError):
+            super().save_overload(*arguments)
 
 
 def compiled(function: Function) -> Function:
@@ -29,7 +47,8 @@ def compiled(function: Function) -> Function:
     """
     config: Any = numba.config
     users_folder, config.CACHE_DIR = config.CACHE_DIR, str(_CACHE_FOLDER)
-    try:
-        return cast(Function, numba.njit(**_OPTIONS)(function))
-    finally:
-        config.CACHE_DIR = users_folder
+    dispatcher: Any = numba.njit(**_OPTIONS)(function)
+    with suppress(RuntimeError):  # no folder can be written to
+        dispatcher._cache = _ForgivingCache(function)
+    config.CACHE_DIR = users_folder
+    return cast(Function, dispatcher)

@@ -1,9 +1,11 @@
 """A batch of games as a Gymnasium vector environment, stepped in one compiled call."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 from gymnasium.spaces import Discrete
+from gymnasium.utils.seeding import np_random
 from gymnasium.vector import AutoresetMode, VectorEnv
 from gymnasium.vector.utils import batch_space
 from numpy.typing import NDArray
@@ -13,6 +15,7 @@ from rollouts.game.env_options import RENDERING, checked_actions, picture, rules
 from rollouts.game.seeds import draw_seeds
 from rollouts.game.terms import ACTIONS, END_REASONS, STEP_CAP
 from rollouts.game.views.base import Observations
+from stages.errors import BadParameter
 
 Flags = NDArray[np.bool_]
 _REASON_NAMES = np.array([END_REASONS.get(ending) for ending in range(len(END_REASONS) + 1)], object)
@@ -31,9 +34,13 @@ class SnakeVectorEnv(VectorEnv):
         starving: bool = True,
         view: str = "grid",
         render_mode: str | None = None,
+        max_episode_steps: int | None = None,
         **rewards: float,
     ) -> None:
-        self.boards = Boards.new(rules_from(size, max_steps, starving, rewards), np.arange(num_envs))
+        # Gymnasium's own limit, which it leaves to a vector environment to apply. The lower cap holds.
+        caps = (max_steps, max_steps if max_episode_steps is None else max_episode_steps)
+        rules = min(rules_from(size, cap, starving, rewards) for cap in caps)
+        self.boards = Boards.new(rules, np.arange(num_envs))
         self._view = view_named(view)
         self.num_envs = num_envs
         self.render_mode = render_mode
@@ -43,10 +50,14 @@ class SnakeVectorEnv(VectorEnv):
         self.action_space = batch_space(self.single_action_space, num_envs)
 
     def reset(
-        self, *, seed: int | None = None, options: dict[str, Any] | None = None
+        self, *, seed: int | Sequence[int | None] | None = None, options: dict[str, Any] | None = None
     ) -> tuple[Observations, dict[str, Any]]:
-        super().reset(seed=seed)
-        self._restart((options or {}).get("reset_mask", np.ones(self.num_envs, np.bool_)))
+        which = (options or {}).get("reset_mask", np.ones(self.num_envs, np.bool_))
+        if isinstance(seed, Sequence):
+            self._restart_from(seed, which)
+        else:
+            super().reset(seed=seed)
+            self._restart(which)
         return self._view.observe(self.boards), self._info()
 
     def step(self, actions: Any) -> tuple[Observations, NDArray[np.float64], Flags, Flags, dict[str, Any]]:
@@ -70,6 +81,15 @@ class SnakeVectorEnv(VectorEnv):
 
     def _restart(self, which: Flags) -> None:
         self.boards.restart(np.flatnonzero(which), draw_seeds(self.np_random, int(which.sum())))
+
+    def _restart_from(self, seeds: Sequence[int | None], which: Flags) -> None:
+        """Each game starts as a single environment would from its seed. Together they fix the rest."""
+        if len(seeds) != self.num_envs:
+            raise BadParameter("bad_seed", f"Expected {self.num_envs} seeds, not {len(seeds)}.")
+        own = [self.np_random if seed is None else np_random(seed)[0] for seed in seeds]
+        starts = np.concatenate([draw_seeds(random, 1) for random in own])
+        self.np_random = np.random.default_rng(starts)
+        self.boards.restart(np.flatnonzero(which), starts[which])
 
     def _info(self) -> dict[str, Any]:
         lengths, finished = self.boards.games["length"].copy(), self.boards.finished

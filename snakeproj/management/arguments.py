@@ -10,6 +10,7 @@ from training.comparing.terms import DEFAULT_GAMES
 from training.recipes import RECIPES
 from training.runs.planning import MAX_SEED
 from training.runs.policy_names import EXAMPLES
+from training.settings import MAX_GAMES
 
 POLICY_HELP = f"A .pt file, {EXAMPLES}."
 
@@ -35,7 +36,7 @@ def add_start_arguments(parser: ArgumentParser) -> None:
 
 def add_games_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--size", metavar="N", help="Default: the policy's own; for a teacher, 10.")
-    games, usual = number(int, 1), f"Default: {DEFAULT_GAMES}."
+    games, usual = number(int, 1, MAX_GAMES), f"Default: {DEFAULT_GAMES}."
     parser.add_argument("--games", type=games, default=DEFAULT_GAMES, metavar="G", help=usual)
     parser.add_argument("--seed", type=seed, default=0, metavar="S", help="Picks the games. Default: 0.")
 

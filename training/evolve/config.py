@@ -5,6 +5,7 @@ import json
 from collections.abc import Iterator, Mapping
 from dataclasses import asdict, is_dataclass, replace
 from functools import cache
+from os import PathLike
 from pathlib import Path
 from typing import Any, get_type_hints
 
@@ -33,9 +34,9 @@ def catalogue() -> dict[str, Setting]:
     return {"enabled": ENABLED} | {setting.key: setting for section in sections for setting in section}
 
 
-def read_config(path: Path) -> LoopSettings:
+def read_config(path: str | PathLike[str]) -> LoopSettings:
     try:
-        with path.open("rb") as file:
+        with Path(path).open("rb") as file:
             return parse_config(file.read(MAX_BYTES + 1), str(path))
     except OSError as error:
         raise _refusal(f"Cannot read {path}: {error.strerror}.") from None

@@ -12,9 +12,9 @@ from training.learners.contracts import EvalSummary, Monitor, Unwatched
 from training.learners.seeds import reporting_seeds
 from training.learners.statistics import mean_interval, rate_interval
 from training.policies.policy import Policy
+from training.settings import MAX_GAMES
 
 UNWATCHED = Unwatched()
-MAX_GAMES = 100_000
 STEPS_BETWEEN_REPORTS = 16
 
 

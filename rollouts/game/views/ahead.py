@@ -111,4 +111,4 @@ def _draw(boards: Boards, observations: Observations) -> None:
     draw_all(boards.games, boards.entered_at, boards.size, observations)
 
 
-AHEAD = View(shape=lambda size: (FEATURES,), bounds=(-2.0, 2.0), draw=_draw)
+AHEAD = View(shape=lambda size: (FEATURES,), bounds=(-2.0, 2.0), draw=_draw, home=f"{__name__}:AHEAD")

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from pkgutil import resolve_name
 from typing import Any
 
 import numpy as np
@@ -18,6 +19,10 @@ class View:
     shape: Callable[[int], tuple[int, ...]]  # of one observation, for a board size
     bounds: tuple[float, float]
     draw: Callable[[Boards, Observations], None]
+    home: str  # `module:NAME`, so that a copy or a pickle of a view is that very view
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return resolve_name, (self.home,)
 
     def observe(self, boards: Boards) -> Observations:
         observations = np.empty((len(boards), *self.shape(boards.size)), np.float32)

@@ -38,4 +38,4 @@ def _draw(boards: Boards, observations: Observations) -> None:
     draw_all(boards.games, boards.entered_at, boards.rules, flat_planes)
 
 
-GRID = View(shape=lambda size: (CHANNELS, size, size), bounds=(0.0, 1.0), draw=_draw)
+GRID = View(shape=lambda size: (CHANNELS, size, size), bounds=(0.0, 1.0), draw=_draw, home=f"{__name__}:GRID")

@@ -35,6 +35,11 @@ log = logging.getLogger("training")
 
 PHASE_FIELDS = ("stage_id", "phase", "status", "run_id", "recipe", "seed", "network", "device")
 BEST_FIELDS = ("id", "coverage", "step_count", "games", "wins", "path")
+NOTHING_TRAINED = {
+    "budget": "the budget was already spent. `--start-over` trains afresh, with the flags given.",
+    "target": "the target was already reached. `--start-over` trains afresh, with the flags given.",
+    "completed": "every phase asked for is completed. `stage reopen` makes one trainable again.",
+}
 
 
 class Command(base.Command):
@@ -94,7 +99,18 @@ class Command(base.Command):
                 course = start_over(course)
             trained = dict(run_course(course, partial(_train, shown, shutdown, limits)))
         results = [_result(folder, trained.get(folder)) for folder in course.folders if _is_listed(folder)]
-        self.report(options, {"phases": results}, *map(_sentence, results))
+        idle = (
+            {"nothing_trained": why} if (why := _why_nothing_was_trained([*trained.values()], limits)) else {}
+        )
+        verdict = [f"Nothing was trained: {NOTHING_TRAINED[why]}"] if why else []
+        self.report(options, {"phases": results, **idle}, *map(_sentence, results), *verdict)
+
+
+def _why_nothing_was_trained(runs: list[Progress], limits: Limits) -> str | None:
+    if any(run.saved for run in runs) or (runs and limits.rounds is not None):
+        return None
+    why = runs[-1].ending if runs else "completed"
+    return why if why in NOTHING_TRAINED else None
 
 
 def _source(options: dict[str, Any]) -> Source:

@@ -166,3 +166,29 @@ def test_a_damaged_parent_is_refused_without_completing_its_phase(data_dir):
     assert "best/000000000.pt" in run("train --stage 10 --phase ppo").refusal
     assert "best/000000000.pt" in run("evaluate 10/bc/best").refusal
     assert contents(data_dir) == before
+
+
+def test_a_command_that_finds_nothing_left_to_train_ends_by_saying_so():
+    assert "nothing_trained" not in succeed("train --json --stage 10").document
+    assert succeed("train --json --stage 10 --seed 5").document["nothing_trained"] == "budget"
+    assert (
+        succeed("train --stage 10 --seed 5")
+        .out.splitlines()[-1]
+        .startswith("Nothing was trained: the budget")
+    )
+    assert succeed("train --json --stage 10 --phase bc").document["nothing_trained"] == "completed"
+
+
+@pytest.mark.parametrize(
+    "setting", ["ppo.rollout_steps=1e12", "snake.ranking_games=1e9", "bc.student_games=1e9"]
+)
+def test_a_count_that_no_memory_could_hold_is_refused_by_name(data_dir, setting):
+    refusal = run(f"train --stage 10 --set {setting}").refusal
+    assert setting.partition("=")[0] in refusal
+    assert ("at most" in refusal, data_dir.exists()) == (True, False)
+
+
+def test_an_unknown_setting_gets_no_far_fetched_guess():
+    assert run("train --stage 10 --set snake.food_reward=2").refusal.endswith(
+        "no setting 'snake.food_reward'."
+    )

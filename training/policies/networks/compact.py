@@ -14,4 +14,8 @@ def _extractor() -> nn.Module:
     )
 
 
-COMPACT = Architecture("compact", AHEAD, _extractor, OUTPUT, lambda size: 4 * (FEATURES + HIDDEN + OUTPUT))
+def _activation_bytes(size: int) -> int:
+    return 4 * (FEATURES + HIDDEN + OUTPUT)
+
+
+COMPACT = Architecture("compact", AHEAD, _extractor, OUTPUT, _activation_bytes)
