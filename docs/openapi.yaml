@@ -2638,6 +2638,70 @@ paths:
               schema:
                 $ref: '#/components/schemas/ErrorReply'
           description: '5001: the disk, the broker or the server failed.'
+  /api/stages/{stage_id}/remove:
+    post:
+      operationId: remove_stage
+      description: Remove a stage that has not begun, and list those that remain.
+      parameters:
+      - in: path
+        name: stage_id
+        schema:
+          type: integer
+        required: true
+      tags:
+      - stages
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                type: array
+                items:
+                  $ref: '#/components/schemas/Stage'
+          description: ''
+        '400':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4004: a bad parameter.'
+        '403':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4004: a browser request that came from neither the console
+            nor the browsable API.'
+        '404':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4002: an unknown stage, or a missing or damaged file.'
+        '409':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4001: the state does not allow it. 4003: another run is training.'
+        '413':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4004: the body is too large.'
+        '415':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4004: the body is neither JSON nor a form.'
+        '500':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '5001: the disk, the broker or the server failed.'
   /api/stages/{stage_id}/reopen:
     post:
       operationId: reopen_stage
@@ -4104,6 +4168,10 @@ components:
           oneOf:
           - $ref: '#/components/schemas/LastEval'
           - type: 'null'
+        eval_pending:
+          type: boolean
+          description: It paused before the eval of its newest weights, which a resume
+            plays.
       required:
       - device
       - last_eval

@@ -7,7 +7,7 @@ from typing import Any
 
 from rollouts.recording import Occasion, record, write_rollout
 from scripts.benchmarks.commands import best_checkpoint
-from scripts.benchmarks.fast import GAMES
+from scripts.benchmarks.fast import GAMES, GAMES_OF
 from stages.storage.files import write_json
 from stages.storage.paths import PhaseFolder
 from training import load_policy, pretrained
@@ -19,14 +19,17 @@ from training.policies.checkpoints import read_checkpoint, without_resume_state,
 def how_it_was_made(run: dict[str, Any], stages: list[int]) -> dict[str, Any]:
     words = [f"train --stage {','.join(map(str, stages))} --recipe {run['recipe']} --seed {run['seed']}"]
     words += [f"--set {key}={value}" for key, value in run["flags"].items()]
-    return {"command": " ".join(words)} | {key: run[key] for key in ("seed", "settings", "versions")}
+    return {"command": " ".join(words)} | {
+        key: run[key] for key in ("recipe", "seed", "settings", "versions", "threads")
+    }
 
 
 def ship(data: Path, size: int, stages: list[int]) -> None:
-    folder, best = pretrained.FOLDER / str(size), best_checkpoint(data, size, "ppo")
+    best = best_checkpoint(data, size, "ppo")
     checkpoint, policy = read_checkpoint(best), load_policy(best)
     run = json.loads((data / "stages" / str(size) / "ppo" / "run.json").read_text())
-    outcomes = play_games(policy, policy.whole_game_rules(size), reporting_seeds(0, GAMES[size]), record=1)
+    folder, games = pretrained.FOLDER / pretrained.id_of(run["recipe"], size), GAMES_OF[run["recipe"]][size]
+    outcomes = play_games(policy, policy.whole_game_rules(size), reporting_seeds(0, games), record=1)
     if outcomes.recorded[0].end_reason != "win":
         raise SystemExit(f"The policy of Stage {size} loses the game that the console would show first.")
     folder.mkdir(exist_ok=True)
@@ -43,8 +46,11 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path, help="the data folder that one `train` command filled")
     parser.add_argument("--stages", type=int, nargs="+", default=list(GAMES), choices=GAMES, help="of it")
+    parser.add_argument(
+        "--only", type=int, nargs="+", choices=GAMES, help="the stages to ship; by default all"
+    )
     options = parser.parse_args()
-    for size in options.stages:
+    for size in options.only or options.stages:
         ship(options.data, size, options.stages)
 
 

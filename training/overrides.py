@@ -14,7 +14,7 @@ from typing import Any, Literal, Union, get_args, get_origin, get_type_hints
 from stages.errors import BadParameter
 from stages.terms import check_choice
 from training.recipes import DEFAULT_RECIPE, RECIPES
-from training.settings import Settings, VitSettings
+from training.settings import MAX_GAMES, MAX_SAMPLES, Settings, VitSettings
 
 Overrides = Mapping[str, Any]  # `section.name` → a checked value
 
@@ -116,10 +116,13 @@ def find_setting(name: str, source: str) -> Setting:
     raise BadParameter("bad_setting", f"{source}: there is no setting {name!r}.{hint}")
 
 
-def parse_pairs(pairs: Iterable[tuple[str, object]], source: str) -> dict[str, Any]:
+def parse_pairs(pairs: Iterable[tuple[str, object]], source: str, *, stored: bool = False) -> dict[str, Any]:
+    """A `stored` run may be from before its counts had upper limits."""
     parsed: dict[str, Any] = {}
     for name, raw in pairs:
         setting = find_setting(name, source)
+        if stored and setting.limits.get("at_most") in (MAX_GAMES, MAX_SAMPLES):
+            setting = replace(setting, limits={"at_least": setting.limits["at_least"]})
         value = setting.parse(raw, f"{source}: {setting.key}")
         if parsed.setdefault(setting.key, value) != value:
             raise BadParameter("bad_setting", f"{source}: {setting.key} is given twice, with two values.")

@@ -107,7 +107,7 @@ class VitSettings:
         False, "Whether the network turns the board to face up, and reads it from the snake's head."
     )
 
-    def __post_init__(self) -> None:
+    def check(self) -> None:
         if self.width % 4 or self.width % self.heads:
             message = f"vit.width must be a multiple of 4 and of vit.heads ({self.heads}), not {self.width}."
             raise BadParameter("bad_setting", message)
@@ -142,9 +142,7 @@ class BcSettings:
         at_least=0,
         at_most=MAX_SAMPLES,
     )
-    student_games: int = setting(
-        512, "The student's games, which go on from round to round.", at_least=1, at_most=MAX_GAMES
-    )
+    student_games: int = setting(512, "The student's games, which go on from round to round.", at_least=1)
     skip_forced_share: float = _skip_forced_share()
     hard_position_share: float = _hard_position_share()
     random_move_share: float = setting(
@@ -162,9 +160,7 @@ class PpoSettings:
     budget_rounds: int | Auto = setting(100, "The rounds that `train` does by default.", at_least=1)
     target_coverage: float = _target_coverage()
     episodes_per_train: int | Auto = setting(1, "Collect-and-update cycles in a round.", at_least=1)
-    environments: int = setting(
-        1, "Games played at once; at most an eighth of a cycle's steps.", at_least=1, at_most=MAX_GAMES
-    )
+    environments: int = setting(1, "Games played at once; at most an eighth of a cycle's steps.", at_least=1)
     lr: float = setting(1e-4, "The learning rate at the start.", at_least=0)
     final_lr_share: float = _final_lr_share()
     weight_decay: float = setting(0.01, "AdamW's weight decay.", at_least=0)

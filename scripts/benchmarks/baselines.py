@@ -6,7 +6,9 @@ The baselines get our compiled batch of games, our view and a network of our siz
 import argparse
 import tempfile
 import time
+from collections.abc import Mapping
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import torch
@@ -22,6 +24,7 @@ from rollouts.game.seeds import draw_seeds
 from rollouts.game.teachers.registry import teacher_for
 from rollouts.game.terms import ACTIONS, Rewards, Rules, auto_step_cap
 from rollouts.game.views.ahead import AHEAD
+from rollouts.game.views.base import View
 from scripts.benchmarks.commands import best_checkpoint, manage, metrics, show
 from training import load_policy
 from training.evolve.worlds.snake_kernels import mark_survivable
@@ -32,7 +35,14 @@ from training.policies.policy import Policy
 
 SIZE, GAMES, TARGET, TIMES_OURS, ENVIRONMENTS = 10, 2000, 0.9, 10, 256
 RULES = Rules(SIZE, auto_step_cap(SIZE), rewards=Rewards(hunger_budget=0.0, terminal_incomplete_beta=0.0))
-ARGUMENTS = {"n_steps": 64, "batch_size": 1024, "n_epochs": 4, "gamma": 0.99, "ent_coef": 0.01}
+ARGUMENTS = {
+    "n_steps": 64,
+    "batch_size": 1024,
+    "n_epochs": 4,
+    "gamma": 0.99,
+    "ent_coef": 0.01,
+    "policy_kwargs": {"net_arch": [HIDDEN, OUTPUT], "activation_fn": torch.nn.ReLU},
+}
 
 
 def survivable(boards: Boards) -> NDArray[np.bool_]:
@@ -58,12 +68,12 @@ class PlainGames(TrainingGames):
 
 
 class Baseline(Policy):
-    def __init__(self, model: PPO | MaskablePPO, *, masked: bool) -> None:
-        self._model, self._masked = model, masked
+    def __init__(self, model: PPO | MaskablePPO, view: View = AHEAD, *, masked: bool) -> None:
+        self._model, self._view, self._masked = model, view, masked
 
     def decide(self, boards: Boards) -> Decision:
         masks = {"action_masks": survivable(boards)} if self._masked else {}
-        return self._model.predict(AHEAD.observe(boards), deterministic=True, **masks)[0], None  # type: ignore[arg-type]
+        return self._model.predict(self._view.observe(boards), deterministic=True, **masks)[0], None  # type: ignore[arg-type]
 
 
 def our_seconds(seed: int) -> float:
@@ -85,17 +95,23 @@ def our_seconds(seed: int) -> float:
     raise SystemExit("BC did not reach the target.")
 
 
-def train(kind: type[PPO | MaskablePPO], seconds: float, lr: float, seed: int) -> PPO | MaskablePPO:
+def train(
+    kind: type[PPO | MaskablePPO],
+    seconds: float,
+    lr: float,
+    seed: int,
+    view: View = AHEAD,
+    arguments: Mapping[str, Any] = ARGUMENTS,
+) -> PPO | MaskablePPO:
     random, deadline = np.random.default_rng(seed), time.perf_counter() + seconds
     boards = Boards.new(RULES, draw_seeds(random, ENVIRONMENTS))
-    games = PlainGames(boards, AHEAD, teacher_for("tree", SIZE), random)
+    games = PlainGames(boards, view, teacher_for("tree", SIZE), random)
     model = kind(
         "MlpPolicy",
         games,
         learning_rate=lambda _: lr * max(deadline - time.perf_counter(), 0) / seconds,
-        policy_kwargs={"net_arch": [HIDDEN, OUTPUT], "activation_fn": torch.nn.ReLU},
         seed=seed,
-        **ARGUMENTS,  # type: ignore[arg-type]
+        **arguments,
     )
     model.set_logger(Logger(folder=None, output_formats=[]))
     while time.perf_counter() < deadline:

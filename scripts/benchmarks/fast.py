@@ -1,4 +1,4 @@
-"""The README's training command, timed and scored: `uv run scripts/benchmarks/fast.py`."""
+"""A recipe's training command, timed and scored: `uv run scripts/benchmarks/fast.py [--recipe vision]`."""
 
 import argparse
 import shutil
@@ -15,6 +15,7 @@ from training.comparing.pairs import pair_up
 from training.learners.evaluation import play_unseen_games, report
 
 GAMES = {10: 2000, 20: 500, 30: 100}
+GAMES_OF = {"fast": GAMES, "vision": {10: 1000, 20: 100, 30: 20}}
 PHASES = ("bc", "ppo")
 
 
@@ -38,19 +39,21 @@ def score(data: Path, size: int, games: int) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--recipe", default="fast", choices=GAMES_OF)
     parser.add_argument("--seeds", type=int, nargs="+", default=[0, 1, 2], help="of training")
     parser.add_argument("--stages", type=int, nargs="+", default=[10], choices=GAMES)
-    parser.add_argument("--games", type=int, help=f"that score a checkpoint; by default {GAMES}")
+    parser.add_argument("--games", type=int, help=f"that score a checkpoint; by default {GAMES_OF}")
     parser.add_argument("--keep", type=Path, help="a folder for a copy of each run's data")
     options = parser.parse_args()
     for seed in options.seeds:
         with tempfile.TemporaryDirectory() as folder:
-            command = f"train --stage {','.join(map(str, options.stages))} --recipe fast --seed {seed}"
+            stages = ",".join(map(str, options.stages))
+            command = f"train --stage {stages} --recipe {options.recipe} --seed {seed}"
             show({"command": command} | manage(Path(folder), command).costs())
             if options.keep:
                 shutil.copytree(folder, options.keep / f"seed-{seed}")
             for size in options.stages:
-                score(Path(folder), size, options.games or GAMES[size])
+                score(Path(folder), size, options.games or GAMES_OF[options.recipe][size])
 
 
 if __name__ == "__main__":

@@ -27,6 +27,7 @@ urlpatterns = [
     path("schema", SpectacularAPIView.as_view()),
     path("stages", stages.StageListView.as_view()),
     path(STAGE, stages.StageDetailView.as_view()),
+    path(f"{STAGE}/remove", stages.RemoveStageView.as_view()),
     path(f"{STAGE}/pause", controls.PauseStageView.as_view()),
     path(f"{STAGE}/resume", controls.ResumeStageView.as_view()),
     path(f"{STAGE}/complete", controls.CompleteStageView.as_view()),

@@ -10,6 +10,7 @@ from django.contrib.staticfiles import finders
 from redis import RedisError
 
 from snakeproj.doctor.findings import Finding
+from stages.errors import BadParameter
 from stages.storage.paths import data_root
 from training.overrides import resolve
 from training.recipes import RECIPES
@@ -51,7 +52,14 @@ def _devices() -> Iterator[Finding]:
         yield Finding("note", f"This machine has NVIDIA's driver, but no GPU is used: {reason}.")
     for recipe in RECIPES:
         resolved = resolve(recipe, settings.SNAKE_OVERRIDES)
-        wanted, architecture = resolved.snake.device, architecture_of(resolved.snake.network, resolved.vit)
+        try:
+            wanted, architecture = (
+                resolved.snake.device,
+                architecture_of(resolved.snake.network, resolved.vit),
+            )
+        except BadParameter as error:
+            yield Finding("note", f"With these overrides, `{recipe}` cannot start: {error}")
+            continue
         for name in devices.accelerators_for(wanted, architecture):
             if fault := devices.fault_of(name, architecture, devices.TRIAL_SIZE):
                 yield Finding("note", f"The {name} device fails a trial step of `{recipe}`: {fault}.")

@@ -19,7 +19,15 @@ from stages.terms import SHELVES, Shelf, is_episode_id
 
 log = logging.getLogger("training.checkpoints")  # so that it reaches the phase's log
 
-SCORE: Shape = {"id": str, "episode": int, "coverage": float | int, "step_count": int, "created_at_ms": int}
+SCORE: Shape = {
+    "id": str,
+    "episode": int,
+    "coverage": float | int,
+    "step_count": int,
+    "created_at_ms": int,
+    "games": int | None,
+    "wins": int | None,
+}
 ENTRY: Shape = {**SCORE, "path": str}
 
 
@@ -66,6 +74,12 @@ def on_disk(folder: PhaseFolder, shelf: Shelf) -> list[Path]:
 def saved_episode(shelves: Shelves) -> int:
     """The episode of the last save that counts, or -1 before the first."""
     return max((entry["episode"] for entry in shelves.entries), default=-1)
+
+
+def awaiting_eval(folder: PhaseFolder) -> Path | None:
+    """The newest weights, if their eval was skipped or cut off. They have no rank until a resume."""
+    saved = saved_episode(read_index(folder))
+    return next((path for path in on_disk(folder, "latest") if int(path.stem) > saved), None)
 
 
 def copy_to_best(folder: PhaseFolder, entry: Document) -> Document:

@@ -42,7 +42,7 @@ def test_a_run_of_hours_says_so_and_is_switched_to_the_quicker_recipe(user, serv
     user.is_told("BC 已改用 fast 开始")
     expect(page.get_by_role("dialog")).to_be_hidden()
     expect(user.card("BC 状态")).to_contain_text("fast")
-    assert [pin["recipe"] for pin in server.get("pins")] == ["vision"]
+    assert {pin["recipe"] for pin in server.get("pins")} == {"vision"}
 
 
 def test_a_stop_offers_to_skip_the_eval_and_a_double_click_does_not(user, server):

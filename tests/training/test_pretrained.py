@@ -1,6 +1,5 @@
 import subprocess
 import sys
-from dataclasses import asdict
 
 import numpy as np
 import pytest
@@ -11,8 +10,9 @@ from rollouts.replay import Replay
 from stages.errors import BadParameter
 from training import load_policy, pretrained
 from training.learners.evaluation import evaluate_policy
+from training.overrides import resolve
 from training.policies.checkpoints import read_checkpoint
-from training.recipes import FAST
+from training.recipes import RECIPES
 
 SHIPPED = pretrained.catalogue()
 BEST_PLANNER = {10: 1032, 20: 11165, 30: 48423}
@@ -28,7 +28,9 @@ def states_of(replay, steps):
 
 
 def test_a_policy_ships_for_each_stage_in_under_ten_megabytes():
-    assert [one.name for one in SHIPPED] == ["pretrained:10", "pretrained:20", "pretrained:30"]
+    ids = ["10", "20", "30", "vision-10", "vision-20", "vision-30"]
+    assert [one.name for one in SHIPPED] == [f"pretrained:{one}" for one in ids]
+    assert sum(path.stat().st_size for path in pretrained.FOLDER.glob("vision-*/*")) < 5 * 10**6
     assert sum(path.stat().st_size for path in pretrained.FOLDER.glob("[0-9]*/*")) < 10**7
 
 
@@ -37,8 +39,12 @@ def test_it_says_what_made_it(shipped):
     checkpoint = read_checkpoint(shipped.checkpoint)
     assert (checkpoint["size"], checkpoint["phase"]) == (shipped.size, "ppo")
     assert checkpoint["network"] == shipped.settings["snake"]["network"]
-    assert shipped.settings == asdict(FAST), "the recipe has changed: train again, and ship that"
-    assert shipped.command == f"train --stage 10,20,30 --recipe fast --seed {shipped.seed}"
+    stored = {f"{part}.{name}": value for part, of in shipped.settings.items() for name, value in of.items()}
+    # A setting that is newer than the policy had its default then.
+    assert resolve("standard", stored) == RECIPES[shipped.recipe], (
+        "the recipe has changed: train again, and ship that"
+    )
+    assert shipped.command == f"train --stage 10,20,30 --recipe {shipped.recipe} --seed {shipped.seed}"
 
 
 @each_shipped
@@ -57,6 +63,12 @@ def test_it_still_fills_its_board_in_fewer_steps_than_the_best_planner(size, gam
     score = evaluate_policy(load_policy(f"pretrained:{size}"), size, games, seed=1)
     assert score["wins"] >= games - 1
     assert score["mean_steps_to_win"] < BEST_PLANNER[size]
+
+
+def test_the_vision_network_still_fills_its_board_from_the_raw_planes():
+    score = evaluate_policy(load_policy("pretrained:vision-10"), 10, 60, seed=1)
+    assert score["wins"] >= 58
+    assert score["mean_steps_to_win"] < BEST_PLANNER[10]
 
 
 def test_an_unknown_one_is_refused_with_the_known_names():

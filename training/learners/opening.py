@@ -16,7 +16,7 @@ from training.learners.ppo.learner import PpoLearner
 from training.learners.teacher_games import play_teacher_games, staggered_starts
 from training.policies.checkpoints import Checkpoint, architecture_in, read_checkpoint
 from training.policies.compiled_player import compiled_player
-from training.policies.devices import choose_device
+from training.policies.devices import choose_device, make_repeatable
 from training.policies.networks.base import Architecture, Network
 from training.policies.networks.registry import architecture_of
 
@@ -32,6 +32,7 @@ def open_learner(spec: RunSpec, *, parent: Path | None = None, resume: Path | No
     checkpoint = _read_matching(source, architecture) if source else None
     random = np.random.default_rng([spec.seed, spec.size, list(LEARNERS).index(spec.phase)])
     device = choose_device(spec.settings.snake.device, architecture, spec.size)
+    make_repeatable(device)
     keep_freed_memory()
     torch.manual_seed(int(random.integers(2**63)))
     network = Network(architecture)

@@ -16,6 +16,7 @@ from training.policies.networks.registry import architecture_of
 
 FORMAT = "snakelab-checkpoint"
 FORMAT_VERSION = 1
+TAKEN = "A policy's file is a .pt that Snake Lab wrote; an ONNX model or a Stable-Baselines3 zip is not taken"
 
 Checkpoint = dict[str, Any]
 
@@ -69,7 +70,7 @@ def read_checkpoint(path: str | PathLike[str]) -> Checkpoint:
         raise MissingData("checkpoint_missing", f"There is no checkpoint at {path}.")
     checkpoint = _unpack(path)
     if not isinstance(checkpoint, dict) or checkpoint.get("format") != FORMAT:
-        raise _unreadable(path, "it is not a Snake Lab checkpoint")
+        raise _unreadable(path, f"it is not a Snake Lab checkpoint. {TAKEN}")
     if (version := checkpoint.get("format_version")) != FORMAT_VERSION:
         raise _unreadable(path, f"its format version is {version!r}, and this release reads {FORMAT_VERSION}")
     try:
@@ -101,7 +102,7 @@ def _unpack(path: str | PathLike[str]) -> object:
                 raise zipfile.BadZipFile(damaged)
         return torch.load(path, map_location="cpu", weights_only=True)
     except Exception as failure:  # a foreign file can fail the unpickler in any way
-        raise _unreadable(path, "it is cut short, damaged or of another kind") from failure
+        raise _unreadable(path, f"it is cut short, damaged or of another kind. {TAKEN}") from failure
 
 
 def _unreadable(path: str | PathLike[str], why: str) -> MissingData:

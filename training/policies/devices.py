@@ -2,6 +2,8 @@
 
 import logging
 import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
 from copy import deepcopy
 
 import torch
@@ -52,8 +54,8 @@ def _rehearse(architecture: Architecture, size: int, device: torch.device) -> No
 def fault_of(name: str, architecture: Architecture, size: int) -> str | None:
     """Why an accelerator that is present cannot run this network, if it cannot."""
     try:
-        _make_exact(name)
-        _rehearse(architecture, size, torch.device(name))
+        with without_tf32(torch.device(name)):
+            _rehearse(architecture, size, torch.device(name))
     except Exception as failure:  # drivers fail with errors of many kinds
         return str(failure).partition("\n")[0]
     return None
@@ -90,9 +92,22 @@ def choose_device(first: str, architecture: Architecture, size: int) -> torch.de
     return torch.device("cpu")
 
 
-def _make_exact(name: str) -> None:
+@contextmanager
+def without_tf32(device: torch.device) -> Iterator[None]:
+    """CUDA rounds convolutions to TF32 by default. The switch is the process's, so it is put back."""
+    if device.type != "cuda":
+        yield
+        return
+    before, torch.backends.cudnn.allow_tf32 = torch.backends.cudnn.allow_tf32, False
+    try:
+        yield
+    finally:
+        torch.backends.cudnn.allow_tf32 = before
+
+
+def make_repeatable(device: torch.device) -> None:
     """On CUDA, rule out TF32, and the kernels whose backward passes add in no fixed order."""
-    if name == "cuda":
+    if device.type == "cuda":
         torch.backends.cudnn.allow_tf32 = torch.backends.cuda.matmul.allow_tf32 = False
         torch.backends.cudnn.deterministic = True
         torch.backends.cuda.enable_mem_efficient_sdp(False)

@@ -10,7 +10,7 @@ from rollouts.game.boards import Boards
 from rollouts.game.playing import Decision, Stretch, one_step
 from rollouts.game.terms import Rewards
 from training.policies.compiled_player import compiled_player
-from training.policies.devices import micro_batch_for
+from training.policies.devices import micro_batch_for, without_tf32
 from training.policies.networks.base import Network
 from training.policies.onnx_player import OnnxPlayer
 from training.policies.policy import Policy
@@ -41,7 +41,8 @@ class NetworkPolicy(Policy):
         if self.network.extractor.training:
             self.network.eval()
         observations = self.network.architecture.view.observe(boards)
-        return self.network(torch.from_numpy(observations).to(self._device)).cpu()
+        with without_tf32(self._device):
+            return self.network(torch.from_numpy(observations).to(self._device)).cpu()
 
     def decide(self, boards: Boards) -> Decision:
         logits = self.logits(boards)

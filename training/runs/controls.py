@@ -78,6 +78,17 @@ def add_stage(size: int) -> None:
         layout.write_sizes([*sizes, size])
 
 
+def remove_stage(size: int) -> None:
+    """Take a stage that has not begun off the list, so that it no longer holds up the larger ones."""
+    with state_lock():
+        check_listed(size)
+        if read_state(size).current_phase:
+            raise StateConflict("already_started", f"Stage {size} has already started: reset it first.")
+        ownership.check_none_newer(size)
+        layout.write_sizes([other for other in layout.listed_sizes() if other != size])
+        ownership.remove_own(stage_dir(size))
+
+
 def start(
     size: int, phase: str, options: StartOptions | None = None, dispatch: Dispatch | None = None
 ) -> Launch:

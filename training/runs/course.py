@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 from rollouts.game.terms import check_size
 from stages.errors import BadParameter, StateConflict
-from stages.storage import layout
+from stages.storage import checkpoints, layout
 from stages.storage.paths import PhaseFolder
 from stages.storage.state import read_state
 from stages.terms import PhaseName
@@ -89,11 +89,10 @@ def start_over(course: Course) -> Course:
         raise BadParameter("conflicting_flags", "--start-over begins with BC: leave --phase ppo out.")
     with slot.kept_idle():
         repair_interrupted()
-        if read_state(size).current_phase is None:
-            return course
         _check_stages(course)
         course = replace(course, first_options=switching.fitted(size, course.options))
-        switching.clear_stage(size)
+        if read_state(size).current_phase:
+            switching.clear_stage(size)
     return course
 
 
@@ -125,6 +124,10 @@ def _launch(folder: PhaseFolder, options: StartOptions) -> Launch:
             return controls.resume(folder.size, folder.phase)
         if folder.phase == "ppo" and state.bc_status == "paused":
             controls.complete(folder.size, "bc")
+        if folder.phase == "ppo" and (unranked := checkpoints.awaiting_eval(PhaseFolder(folder.size, "bc"))):
+            log.warning(
+                "BC's episode %d was never evaluated, so PPO cannot start from it.", int(unranked.stem)
+            )
         return controls.start(folder.size, folder.phase, options)
 
 

@@ -98,8 +98,8 @@ def parse_run(document: Document, path: Path) -> RunDescription:
     _part(document.get("parent"), {"path": str}, path)
     pairs = ((f"{s}.{name}", value) for s in SECTIONS for name, value in sections[s].items())
     try:
-        settings = resolve(document["recipe"], parse_pairs(pairs, "settings"))
-        flags = parse_pairs(document["flags"].items(), "flags")
+        settings = resolve(document["recipe"], parse_pairs(pairs, "settings", stored=True))
+        flags = parse_pairs(document["flags"].items(), "flags", stored=True)
     except BadParameter as error:
         raise files.damaged(path, error.message.rstrip(".")) from None
     stored = {one.name: document[one.name] for one in fields(RunDescription) if one.name in document}

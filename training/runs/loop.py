@@ -3,7 +3,7 @@
 import logging
 import time
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 from django.conf import settings
 
@@ -84,14 +84,14 @@ class Rounds:
     run: RunDescription
     target_coverage: float | None = None
     best_coverage: float = 0.0
+    pace: Pace = field(init=False)
 
     def begin(self, point: ResumePoint | None, limits: Limits) -> None:
         """See that the weights that training starts from are saved and evaluated."""
         self._aim(limits)
         self._show_counters()
-        log.info(
-            "%s", estimates.in_words(self._estimate(self.learner.measure_pace()), self.recorder.folder.size)
-        )
+        found = self._estimate(self.learner.measure_pace())
+        log.info("%s", estimates.in_words(found, self.recorder.folder.size))
         self.recorder.begin(point.last_in_metrics if point else -1)
         if point is None:
             self._save(None)
@@ -122,7 +122,9 @@ class Rounds:
             self._save(last_line)
         if self.learner.counters.rounds > before.rounds:
             self.monitor.runtime.round_seconds = round(time.monotonic() - began, 3)
-            self._estimate(Pace(self.monitor.runtime.round_seconds))
+            # A round that held the warm-up says little about those to come.
+            trial = self.pace.round_seconds if self.pace.once_seconds else None
+            self._estimate(Pace(trial or self.monitor.runtime.round_seconds))
         self._show_counters()
 
     def _aim(self, limits: Limits) -> None:
@@ -138,6 +140,7 @@ class Rounds:
         self.monitor.runtime.to_budget = self.monitor.progress.target_rounds == learner.budget_rounds
 
     def _estimate(self, pace: Pace) -> Estimate:
+        self.pace = pace
         self.monitor.runtime.estimate = estimates.estimate(self.learner, pace, self.run.recipe)
         return self.monitor.runtime.estimate
 

@@ -74,11 +74,14 @@ def plan_run(folder: PhaseFolder, options: StartOptions) -> RunDescription:
     overrides = {**settings.SNAKE_OVERRIDES, **options.flags}
     if ancestry.get("network"):
         overrides |= _inherited_network(ancestry, recipe, overrides)
+    resolved = resolve(recipe, overrides)
+    if resolved.snake.network == "vit":
+        resolved.vit.check()
     return RunDescription(
         run_id=uuid.uuid4().hex,
         recipe=recipe,
         seed=ancestry.get("seed", DEFAULT_SEED) if options.seed is None else options.seed,
-        settings=resolve(recipe, overrides),
+        settings=resolved,
         created_at_ms=now_ms(),
         flags=dict(options.flags),
         parent=parent,
@@ -104,14 +107,15 @@ def _describe(source: PhaseFolder, shelf: str) -> Document:
 
 
 def _describe_named(policy: NamedPolicy, heir: PhaseFolder) -> Document:
-    """Weights that name no recipe of their own take the one whose network is most like theirs."""
+    """Weights that name no recipe of their own take the one that has their kind of network."""
     parent = {"type": policy.kind, "name": policy.name, "path": relative(heir.parent_weights), **policy.facts}
     parent |= _shape_of(policy.weights())
     if "checkpoint_id" in parent:
         parent["id"] = parent.pop("checkpoint_id")
     if parent.get("recipe") not in RECIPES:
-        own = _network_of(parent).items()
-        parent["recipe"] = max(RECIPES, key=lambda name: len(own & network_settings(RECIPES[name]).items()))
+        kind = parent["network"], vit_shape(parent.get("vit", {})).egocentric
+        fitting = (name for name, one in RECIPES.items() if (one.snake.network, one.vit.egocentric) == kind)
+        parent["recipe"] = next(fitting, DEFAULT_RECIPE)
     return parent
 
 

@@ -15,6 +15,10 @@ export function addStage(size: number) {
   return dataOf(http.POST("/api/stages", { body: { size } }));
 }
 
+export function removeStage(stage_id: number) {
+  return dataOf(http.POST("/api/stages/{stage_id}/remove", { params: { path: { stage_id } } }));
+}
+
 export function fetchLog(path: PhaseAddress) {
   return dataOf(
     http.GET("/api/stages/{stage_id}/{phase}/log", { params: { path, query: { lines: LOG_LINES } } }),

@@ -102,6 +102,13 @@ export const en = {
     addHelp: "A stage is one board size. It starts once the nearest smaller stage is completed.",
     sizeHelp: "A whole number from 4 to 64",
     added: (size: number) => `Stage ${size} was added`,
+    remove: (size: number) => ({
+      label: `Remove Stage ${size}`,
+      question: `Remove Stage ${size}?`,
+      warning: "It has not begun, so no training is lost. You can add it again.",
+      confirm: "Remove",
+      done: `Stage ${size} was removed`,
+    }),
     unreadable: "Unreadable",
     latest: (size: number) => `Latest on Stage ${size}`,
   },
@@ -145,6 +152,8 @@ export const en = {
       ppo: "Resume to train further, or complete PPO so that a larger stage can inherit it.",
     },
     reached: { budget: "Paused: the budget is spent", target: "Paused: the target coverage is reached" },
+    evalPending:
+      "The newest weights have not been evaluated, so they cannot be the best. Resume to evaluate them before you complete this phase.",
     afterReaching: {
       bc: "Complete BC to go on to PPO, or resume to train further.",
       ppo: "Complete PPO so that a larger stage can inherit it, or resume to train further.",
@@ -189,7 +198,7 @@ export const en = {
     switchTo: (recipe: string) => `Switch to ${recipe}`,
     switchTitle: (size: number, recipe: string) => `Start Stage ${size} again with ${recipe}?`,
     switchHelp: (recipe: string) =>
-      `If the stage is training, it stops without its eval. The best checkpoint of each phase that has trained is kept as a pin. The stage's BC and PPO are then cleared, with their checkpoints, rollouts and metrics, and BC starts with ${recipe}. It cannot be undone.`,
+      `If the stage is training, it stops without its eval. The best checkpoint of each phase that has trained is kept as a pin, and so are newer weights without an eval. The stage's BC and PPO are then cleared, with their checkpoints, rollouts and metrics, and BC starts with ${recipe}. It cannot be undone.`,
     switchInherits: (size: number) =>
       `The new BC inherits Stage ${size}'s best if the networks are the same, and otherwise nothing.`,
     switchConfirm: "Clear and start BC",

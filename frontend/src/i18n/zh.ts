@@ -103,6 +103,13 @@ export const zh: Messages = {
     addHelp: "一个 Stage 对应一种地图尺寸，需在前置 Stage 完成后才能开始。",
     sizeHelp: "4 到 64 的整数",
     added: (size) => `已新增 Stage ${size}`,
+    remove: (size) => ({
+      label: `移除 Stage ${size}`,
+      question: `移除 Stage ${size}？`,
+      warning: "它尚未开始，不会丢失任何训练结果，之后也可以重新添加。",
+      confirm: "移除",
+      done: `已移除 Stage ${size}`,
+    }),
     unreadable: "无法读取",
     latest: (size) => `Stage ${size} 的最新进展`,
   },
@@ -145,6 +152,7 @@ export const zh: Messages = {
       ppo: "可恢复以继续训练，或完成 PPO，供更大的 Stage 继承。",
     },
     reached: { budget: "已自动暂停：预算已用完", target: "已自动暂停：已达到目标覆盖率" },
+    evalPending: "最新的权重还没有 eval，因此不能成为 best。请先恢复训练让它完成 eval，再完成本阶段。",
     afterReaching: {
       bc: "可完成 BC 以进入 PPO，或恢复以继续训练。",
       ppo: "可完成 PPO，供更大的 Stage 继承，或恢复以继续训练。",
@@ -187,7 +195,7 @@ export const zh: Messages = {
     switchTo: (recipe) => `改用 ${recipe}`,
     switchTitle: (size, recipe) => `改用 ${recipe} 重新开始 Stage ${size}？`,
     switchHelp: (recipe) =>
-      `正在进行的训练会停止，且不做 eval。每个训练过的阶段，其 best checkpoint 会被固定保留。随后清空该 Stage 的 BC 与 PPO（包括 checkpoint、rollout 与指标），并以 ${recipe} 配方开始 BC。此操作无法撤销。`,
+      `正在进行的训练会停止，且不做 eval。每个训练过的阶段，其 best checkpoint 和尚未 eval 的最新权重会被固定保留。随后清空该 Stage 的 BC 与 PPO（包括 checkpoint、rollout 与指标），并以 ${recipe} 配方开始 BC。此操作无法撤销。`,
     switchInherits: (size) => `若网络相同，新的 BC 会继承 Stage ${size} 的 best，否则不继承。`,
     switchConfirm: "清空并开始 BC",
     switched: (recipe) => `BC 已改用 ${recipe} 开始`,

@@ -9,6 +9,8 @@ from snakeproj.api.errors import as_refusal, describe
 from snakeproj.api.present.records import Fields, fields_of
 from stages.errors import SnakeLabError
 from stages.models import Checkpoint, Metric, Phase, Stage
+from stages.models.base import phase_folder
+from stages.storage.checkpoints import awaiting_eval
 from stages.storage.layout import listed_sizes
 from stages.storage.state import StageState
 from stages.terms import PHASES
@@ -61,7 +63,9 @@ def _previous(size: int) -> Fields:
 def _phase(size: int, phase: str) -> Fields:
     newest = next(iter(Checkpoint.objects.of(size, phase, "latest")), None)
     last_eval = fields_of(newest) | {"eval_id": newest.id, "steps": newest.step_count} if newest else None
-    return fields_of(Phase.objects.load(size, phase)) | {"last_eval": last_eval}
+    row = Phase.objects.load(size, phase)
+    pending = row.status == "paused" and awaiting_eval(phase_folder(size, phase)) is not None
+    return fields_of(row) | {"last_eval": last_eval, "eval_pending": pending}
 
 
 def _eval_rollouts(size: int) -> list[Fields]:

@@ -127,6 +127,9 @@ class PhaseDetailSerializer(Shape):
     seed = serializers.IntegerField(allow_null=True)
     device = serializers.CharField(allow_null=True)
     last_eval = LastEvalSerializer(allow_null=True)
+    eval_pending = serializers.BooleanField(
+        required=False, help_text="It paused before the eval of its newest weights, which a resume plays."
+    )
 
 
 class PhasesSerializer(Shape):

@@ -5,6 +5,7 @@ from typing import Any
 
 from django.conf import settings
 from drf_spectacular.utils import extend_schema, extend_schema_view
+from rest_framework.exceptions import ParseError, UnsupportedMediaType
 from rest_framework.request import Request
 from rest_framework.response import Response
 
@@ -36,6 +37,15 @@ class Control(Endpoint):
 
     def act(self, size: int, phase: str | None) -> None:
         raise NotImplementedError
+
+    def options_given(self, shape: type[Shape]) -> dict[str, Any]:
+        """For the routes that once took no parameters, and so still act on a body that cannot hold any."""
+        try:
+            return self.parameters(shape)
+        except (BadParameter, ParseError, UnsupportedMediaType):
+            query = shape(data=self.request.query_params.dict())
+            query.is_valid(raise_exception=True)
+            return dict(query.validated_data)
 
     def post(self, request: Request, stage_id: int, phase: str | None = None) -> Response:
         self.act(stage_id, phase)
@@ -95,7 +105,7 @@ class PauseStageView(Control):
     serializer_class = StopSerializer
 
     def act(self, size: int, phase: str | None) -> None:
-        controls.stop(size, phase, **self.parameters(StopSerializer))
+        controls.stop(size, phase, **self.options_given(StopSerializer))
 
 
 @documented("complete_stage")
@@ -153,4 +163,4 @@ class ResetStageView(Control):
     serializer_class = ResetSerializer
 
     def act(self, size: int, phase: str | None) -> None:
-        controls.reset(size, **self.parameters(ResetSerializer))
+        controls.reset(size, **self.options_given(ResetSerializer))

@@ -5,6 +5,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from snakeproj.api.present.stages import stage_detail, stage_list
+from snakeproj.api.serializers.common import Shape
 from snakeproj.api.serializers.stages import (
     LogQuerySerializer,
     LogSerializer,
@@ -31,6 +32,17 @@ class StageListView(Endpoint):
         size = self.parameters(NewStageSerializer)["size"]
         controls.add_stage(size)
         return reply(StageDetailSerializer, stage_detail(size), 201)
+
+
+class RemoveStageView(Endpoint):
+    """Remove a stage that has not begun, and list those that remain."""
+
+    serializer_class = Shape
+
+    @extend_schema("remove_stage", request=None, responses=replies(StageSerializer(many=True), WRITE_ERRORS))
+    def post(self, request: Request, stage_id: int) -> Response:
+        controls.remove_stage(stage_id)
+        return reply(StageSerializer, stage_list())
 
 
 class StageDetailView(Endpoint):

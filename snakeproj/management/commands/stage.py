@@ -21,7 +21,7 @@ from stages.transitions import Action
 from training.runs import controls
 from training.runs.probe import probe
 
-ACTIONS = ("list", "show", "add", "start", "stop", "resume", "complete", "reopen", "reset")
+ACTIONS = ("list", "show", "add", "remove", "start", "stop", "resume", "complete", "reopen", "reset")
 START_OPTIONS = ("recipe", "inherit", "seed")
 POLL_SECONDS = 0.1
 
@@ -48,7 +48,9 @@ class Command(base.Command):
         if (options["size"] is None) != (action == "list"):
             need = "takes no SIZE" if action == "list" else "needs a SIZE, such as 10"
             raise BadParameter("bad_size", f"`stage {action}` {need}.")
-        if action == "list":
+        if action == "remove":
+            controls.remove_stage(board_size(options["size"]))
+        if action in ("list", "remove"):
             prepare_data_folder()
             stages = [_describe(stage) for stage in Stage.objects.rows()]
             return self.report(options, stages, _stage_table(stages))

@@ -94,3 +94,32 @@ def test_a_switch_applies_to_the_run_that_was_shown(api):
     shown = {"recipe": "vision", "run_id": api.post("stages/4/bc/start")["phases"]["bc"]["run_id"]}
     assert api.post("stages/4/switch", **shown)["phases"]["bc"]["recipe"] == "vision"
     assert api.refusal("post", "stages/4/switch", shown) == (409, 4001, "run_replaced")
+
+
+def test_a_reset_that_is_sent_twice_clears_only_the_phase_that_was_shown(api):
+    shown = {"phase": "ppo", "run_id": api.get("stages/20")["phases"]["ppo"]["run_id"]}
+    api.post("stages/20/reset", **shown)
+    assert api.refusal("post", "stages/20/reset", shown) == (409, 4001, "run_replaced")
+    assert api.get("stages/20")["bc_status"] == "completed"
+
+
+def test_only_a_stage_that_has_not_begun_is_removed(api):
+    api.post("stages", size=12)
+    assert [stage["size"] for stage in api.post("stages/12/remove")] == [10, 20, 30]
+    assert api.refusal("post", "stages/20/remove") == (409, 4001, "already_started")
+
+
+@pytest.mark.parametrize(("body", "kind"), [("{}", "text/plain"), ("null", "application/json")])
+def test_a_reset_still_ignores_a_body_that_holds_no_parameters(api, client, body, kind):
+    assert client.post("/api/stages/20/reset", body, content_type=kind).json()["ppo_status"] == "not_started"
+
+
+def test_weights_that_await_their_eval_are_pointed_out(api, data_dir):
+    assert api.get("stages/20")["phases"]["ppo"]["eval_pending"] is False
+    (data_dir / "stages/20/ppo/checkpoints/latest/000000999.pt").touch()
+    assert api.get("stages/20")["phases"]["ppo"]["eval_pending"] is True
+
+
+def test_a_shape_that_suits_one_recipe_leaves_the_others_listed(api, settings):
+    settings.SNAKE_OVERRIDES = {"vit.width": 36}
+    assert len(api.get("recipes")["recipes"]) == 3

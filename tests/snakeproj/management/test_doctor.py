@@ -5,7 +5,7 @@ from stages.models import Checkpoint
 from stages.storage.paths import PhaseFolder
 from stages.storage.pins import PinFolder
 from tests.support.commands import findings, run, succeed
-from tests.support.folders import DAMAGES, as_read, contents, episodes, names
+from tests.support.folders import DAMAGES, as_read, contents, edit_json, episodes, names
 from tests.support.games import teacher_games
 from tests.support.scripted import launch, train
 from training.comparing.store import ComparisonFolder
@@ -97,3 +97,9 @@ def test_a_live_run_is_left_alone_and_a_crashed_one_is_paused(monkeypatch):
     monkeypatch.setattr(slot, "now_ms", lambda: 2**60)
     assert "says it is running" in findings("doctor --repair", "repaired")[0]
     assert findings("doctor", "problem") == []
+
+
+def test_a_field_of_the_wrong_type_in_the_index_is_named_and_spoils_no_list():
+    edit_json(BC.checkpoints / "index.json", lambda index: index["latest"][0].update(games="x"))
+    assert {row.games for row in Checkpoint.objects.of(10, "bc")} == {5}
+    assert "'games' is missing or of the wrong type" in findings("doctor", "problem")[0]

@@ -57,3 +57,13 @@ def test_at_a_terminal_reset_asks_first(monkeypatch, answer, status):
     monkeypatch.setattr("sys.stdin", Terminal(answer))
     assert "deletes all of Stage 10's BC" in run("stage reset 10").err
     assert succeed("stage show 10 --json").document["bc_status"] == status
+
+
+def test_a_stage_added_by_mistake_is_removed_and_no_longer_blocks_the_next(script, data_dir):
+    succeed("stage add 6")
+    assert "Stage 6 must be completed" in run("train --stage 10 --rounds 0").refusal
+    assert [stage["size"] for stage in succeed("stage remove 6 --json").document] == [10, 20, 30]
+    assert not (data_dir / "stages/6").exists()
+    assert "no Stage 6" in run("stage remove 6").refusal
+    succeed("train --stage 10 --rounds 0")
+    assert "reset it first" in run("stage remove 10").refusal

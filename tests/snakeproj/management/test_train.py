@@ -6,7 +6,7 @@ from stages.models import Pin, Stage
 from stages.storage.paths import PhaseFolder
 from stages.storage.pins import weights_of
 from tests.support.commands import run, succeed
-from tests.support.folders import DAMAGES, contents
+from tests.support.folders import DAMAGES, contents, edit_json
 from tests.support.scripted import identity, launch
 from training.learners.contracts import Pace
 from training.runs import controls, slot
@@ -85,7 +85,15 @@ def test_starting_over_keeps_what_was_learned_as_pins():
 
 
 @pytest.mark.parametrize(
-    "flags", ["--phase ppo", "--inherit nobody", "--set vit.heads=7", "--stage 10,99", "--stage 10,30"]
+    "flags",
+    [
+        "--phase ppo",
+        "--inherit nobody",
+        "--inherit 10/ppo/best",
+        "--set vit.heads=7",
+        "--stage 10,99",
+        "--stage 10,30",
+    ],
 )
 def test_a_start_over_that_is_refused_clears_nothing(data_dir, flags):
     succeed("train --stage 10 --rounds 1")
@@ -180,7 +188,7 @@ def test_a_command_that_finds_nothing_left_to_train_ends_by_saying_so():
 
 
 @pytest.mark.parametrize(
-    "setting", ["ppo.rollout_steps=1e12", "snake.ranking_games=1e9", "bc.student_games=1e9"]
+    "setting", ["ppo.rollout_steps=1e12", "snake.ranking_games=1e9", "bc.student_samples=1e9"]
 )
 def test_a_count_that_no_memory_could_hold_is_refused_by_name(data_dir, setting):
     refusal = run(f"train --stage 10 --set {setting}").refusal
@@ -192,3 +200,9 @@ def test_an_unknown_setting_gets_no_far_fetched_guess():
     assert run("train --stage 10 --set snake.food_reward=2").refusal.endswith(
         "no setting 'snake.food_reward'."
     )
+
+
+def test_a_run_from_before_counts_had_limits_still_resumes():
+    succeed("train --stage 10 --phase bc --rounds 0")
+    edit_json(PhaseFolder(10, "bc").run, lambda run: run["settings"]["snake"].update(ranking_games=200_000))
+    assert outline("--stage 10 --phase bc --rounds 1") == [(10, "bc", "paused", 2)]

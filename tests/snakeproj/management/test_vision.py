@@ -1,6 +1,7 @@
 """The `vision` recipe, with real learners on tiny budgets."""
 
 import json
+from dataclasses import replace
 
 import pytest
 
@@ -43,12 +44,13 @@ def test_another_shape_than_the_parents_is_refused_before_anything_starts(flags)
     assert not PhaseFolder(4, "ppo").run.exists()
 
 
-def test_weights_from_elsewhere_bring_their_shape_and_its_recipe(tmp_path):
-    succeed(f"train --stage 5 --phase bc --recipe vision --rounds 0 {SHAPED}")
+@pytest.mark.parametrize("recipe", ["vision", "standard"])
+def test_weights_from_elsewhere_bring_their_shape_and_its_recipe(recipe):
+    succeed(f"train --stage 5 --phase bc --recipe {recipe} --rounds 0 {SHAPED}")
     succeed("pin add", PhaseFolder(5, "bc").checkpoint("best", "000000000"), "theirs")
     succeed("train --stage 4 --phase bc --inherit theirs --rounds 0")
     heir = read_run(PhaseFolder(4, "bc"))
-    assert (heir.recipe, heir.settings.vit) == ("vision", SHAPE)
+    assert (heir.recipe, heir.settings.vit) == (recipe, replace(SHAPE, egocentric=recipe == "vision"))
 
 
 @pytest.mark.parametrize("flags", ["--set vit.width=30 --set vit.heads=2", "--set vit.heads=7"])

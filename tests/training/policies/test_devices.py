@@ -24,7 +24,6 @@ def pretend(monkeypatch, present, broken=()):
     monkeypatch.setattr(torch.cuda, "is_available", lambda: "cuda" in present)
     monkeypatch.setattr(torch.backends.mps, "is_available", lambda: "mps" in present)
     monkeypatch.setattr(devices, "_rehearse", rehearse)
-    monkeypatch.setattr(devices, "_make_exact", lambda name: None)
 
 
 @pytest.mark.parametrize(
@@ -127,8 +126,15 @@ def test_doctor_says_why_a_gpu_is_not_used(monkeypatch):
 
 def test_cuda_is_held_to_fp32_and_to_kernels_that_repeat():
     script = (
-        "import torch; from training.policies.devices import _make_exact; _make_exact('cuda');"
+        "import torch; from training.policies.devices import make_repeatable;"
+        "make_repeatable(torch.device('cuda'));"
         "cuda = torch.backends.cuda;"
         "print(torch.backends.cudnn.allow_tf32, cuda.matmul.allow_tf32, cuda.flash_sdp_enabled())"
     )
     assert subprocess.check_output([sys.executable, "-c", script], text=True).split() == ["False"] * 3
+
+
+def test_a_score_on_cuda_has_no_tf32_and_leaves_the_callers_choice_alone():
+    with devices.without_tf32(torch.device("cuda")):
+        assert not torch.backends.cudnn.allow_tf32
+    assert torch.backends.cudnn.allow_tf32

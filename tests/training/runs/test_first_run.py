@@ -5,11 +5,13 @@ import pytest
 from stages.errors import SnakeLabError, StateConflict
 from stages.models import Checkpoint, Phase, Pin
 from stages.storage.paths import PhaseFolder
-from tests.support.scripted import finish, in_background, launch, train, until_stopped, wait_until
+from stages.storage.pins import weights_of
+from tests.support.scripted import finish, identity, in_background, launch, train, until_stopped, wait_until
 from training.learners.contracts import Pace
 from training.runs import controls, slot, switching
 from training.runs.description import read_run
 from training.runs.execution import run_launch
+from training.runs.lineage import name_of
 from training.runs.planning import StartOptions
 from training.runs.probe import probe
 from training.runs.runtime import Estimate
@@ -78,7 +80,7 @@ def switch(size=10, phase="bc", recipe="vision", run_id=None):
     switching.switch(size, recipe, run_id or Phase.objects.load(size, phase).run_id, lambda launched: None)
 
 
-def test_a_switch_stops_the_run_keeps_its_best_and_starts_bc_once(script):
+def test_a_switch_stops_the_run_keeps_its_best_and_newest_and_starts_bc_once(script):
     train(1, options=STANDARD)
     shown, script.during_eval = Phase.objects.load(10, "bc").run_id, endless_eval
     with in_background(launch()):
@@ -86,18 +88,20 @@ def test_a_switch_stops_the_run_keeps_its_best_and_starts_bc_once(script):
         switch(run_id=shown)
     new = read_run(PhaseFolder(10, "bc"))
     assert (new.recipe, new.seed, probe(10).status) == ("vision", 7, "queued")
-    assert [(pin.run_id, pin.episode) for pin in Pin.objects.rows()] == [(shown, 2)]
+    assert {identity(weights_of(pin.name)) for pin in Pin.objects.rows()} == {(shown, 2), (shown, 4)}
     with pytest.raises(StateConflict, match="no longer on that run"):
         switch(run_id=shown)
     assert (read_run(PhaseFolder(10, "bc")), probe(10).status) == (new, "queued")
 
 
-@pytest.mark.parametrize(("recipe", "inherits"), [("vision", False), ("fast", True)])
-def test_a_switch_inherits_only_a_network_that_fits(recipe, inherits):
+@pytest.mark.parametrize(
+    ("recipe", "parent"), [("vision", "pretrained:vision-10"), ("fast", "10/ppo/000000001")]
+)
+def test_a_switch_inherits_only_a_network_that_fits(recipe, parent):
     finish(10)
     train(0, 20)
     switch(20, recipe=recipe)
-    assert (read_run(PhaseFolder(20, "bc")).parent is not None) == inherits
+    assert name_of(read_run(PhaseFolder(20, "bc")).parent) == parent
     assert list(Pin.objects.rows()) == []
 
 
@@ -107,3 +111,16 @@ def test_a_switch_that_could_not_start_clears_nothing():
     with pytest.raises(SnakeLabError, match="Stage 6 must be completed"):
         switch()
     assert (evaluated(), slot.queued()) == ([2, 0], None)
+
+
+def test_a_switch_from_ppo_gives_its_target_to_the_new_bc():
+    finish(phases=["bc"])
+    train(0, phase="ppo", options=StartOptions(flags={"ppo.target_coverage": 0.7}))
+    switch(phase="ppo")
+    assert read_run(PhaseFolder(10, "bc")).settings.bc.target_coverage == 0.7
+
+
+def test_the_warm_up_is_not_counted_into_every_round(script):
+    script.pace = Pace(100.0, once_seconds=5000.0)
+    train(1)
+    assert probe(10).estimate.remaining_seconds == 200

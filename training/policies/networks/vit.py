@@ -162,6 +162,7 @@ def _activation_bytes(shape: VitSettings, size: int) -> int:
 
 
 def vit_of(shape: VitSettings) -> Architecture:
+    shape.check()
     extractor = partial(EgocentricVit if shape.egocentric else ConvolutionalVit, shape)
     activation_bytes = partial(_activation_bytes, shape)
     return Architecture(

@@ -43,6 +43,13 @@ test("a refused button is greyed, gives the server's reason, and sends nothing",
   expect(posts()).toEqual([]);
 });
 
+test("a pause that skipped its eval says to resume before completing", async () => {
+  const stage = aStage("paused", "not_started");
+  await openStage({ ...stage, phases: { ...stage.phases, bc: { ...stage.phases.bc, eval_pending: true } } });
+
+  expect(screen.getByText(/最新的权重还没有 eval/)).toBeVisible();
+});
+
 test("the first stage starts at once with the chosen recipe", async () => {
   const started = { "POST /api/stages/10/bc/start": aStage("running", "not_started") };
   const { user, press, posts } = await openStage(aStage("not_started", "not_started"), started);

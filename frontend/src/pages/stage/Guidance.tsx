@@ -43,6 +43,7 @@ function nextStep(stage: StageDetail, { next }: Messages): Step | null {
   const status = phaseStatus(stage, phase);
   if (!phase || (status !== "running" && status !== "paused")) return null;
   if (status === "running") return { title, advice: probe.to_budget ? next.toBudget : next.running[phase] };
+  if (stage.phases[phase].eval_pending) return { title, advice: next.evalPending };
   const reached = probe.phase === phase && probe.ended_by;
   return reached === "budget" || reached === "target"
     ? { title: next.reached[reached], advice: next.afterReaching[phase] }

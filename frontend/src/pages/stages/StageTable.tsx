@@ -1,12 +1,14 @@
-import { TriangleAlert } from "lucide-react";
+import { Trash2, TriangleAlert } from "lucide-react";
 import { useNavigate } from "react-router";
 import { stageLink } from "@/api/links";
+import { removeStage } from "@/api/stages";
 import type { Stage } from "@/api/types";
 import { PhaseBadge, StageBadge } from "@/components/training/StatusBadge";
 import { Badge } from "@/components/ui/Badge";
 import { LinkButton } from "@/components/ui/Button";
 import { Hint } from "@/components/ui/Hint";
 import { Coverage } from "@/components/ui/Meter";
+import { RemoveButton } from "@/components/ui/RemoveButton";
 import { type Column, Table } from "@/components/ui/Table";
 import { Time } from "@/components/ui/Time";
 import type { Messages } from "@/i18n/en";
@@ -27,12 +29,18 @@ function Status({ stage }: { stage: Stage }) {
   );
 }
 
-function DetailsLink({ stageId }: { stageId: number }) {
-  const { details } = useMessages().stages;
+function Actions({ stage }: { stage: Stage }) {
+  const { details, remove } = useMessages().stages;
+  const id = stage.stage_id;
   return (
-    <LinkButton small to={stageLink(stageId)} aria-label={`Stage ${stageId} ${details}`}>
-      {details}
-    </LinkButton>
+    <span className="row stage-actions">
+      {!stage.current_phase && !stage.error && (
+        <RemoveButton icon={Trash2} words={remove(id)} list="stages" remove={() => removeStage(id)} />
+      )}
+      <LinkButton small to={stageLink(id)} aria-label={`Stage ${id} ${details}`}>
+        {details}
+      </LinkButton>
+    </span>
   );
 }
 
@@ -53,7 +61,7 @@ function columnsOf({ fields, common }: Messages): Column<Stage>[] {
       name: common.actions,
       unnamed: true,
       end: true,
-      cell: ({ stage_id }) => <DetailsLink stageId={stage_id} />,
+      cell: (stage) => <Actions stage={stage} />,
     },
   ];
 }

@@ -35,6 +35,18 @@ test("a status explains itself on hover, and a click on the row opens the stage"
   expect(address()).toBe("/stages/10");
 });
 
+test("only a stage that has not begun can be removed, after a yes", async () => {
+  const stages = [aStage("paused", "not_started"), { ...FRESH, stage_id: 12, size: 12 }];
+  const replies = { "GET /api/stages": stages, "POST /api/stages/12/remove": stages.slice(0, 1) };
+  const { user, posts, address } = openConsole("/", replies, "en");
+  await user.click(await screen.findByRole("button", { name: /^Remove Stage/ }));
+  expect(posts()).toEqual([]);
+  await user.click(screen.getByRole("button", { name: "Remove" }));
+
+  expect(await screen.findByText("Stage 12 was removed")).toBeVisible();
+  expect([posts().length, address()]).toEqual([1, "/"]);
+});
+
 test("a first visit points at the first stage", async () => {
   openConsole("/", repliesFor(FRESH));
 

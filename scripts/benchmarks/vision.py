@@ -1,0 +1,81 @@
+"""Our time to coverage 0.7 on 10×10 from the raw planes: `uv run scripts/benchmarks/vision.py PART`.
+
+`baseline` gives Stable-Baselines3's PPO, with a small CNN on the same planes, three times as long.
+`full-size` times the network of `standard`'s sizes.
+"""
+
+import argparse
+import tempfile
+from collections.abc import Mapping
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+from stable_baselines3 import PPO
+from stable_baselines3.common.torch_layers import BaseFeaturesExtractor
+from torch import Tensor, nn
+
+from rollouts.game.views.grid import CHANNELS, GRID
+from scripts.benchmarks import baselines
+from scripts.benchmarks.commands import best_checkpoint, manage, metrics, show
+from training import load_policy
+from training.learners.evaluation import evaluate_policy
+from training.recipes import STANDARD
+
+SIZE, TARGET, TIMES_OURS, FEATURES = 10, 0.7, 3, 128
+FULL_SIZE = {f"vit.{name}": value for name, value in asdict(STANDARD.vit).items() if name != "egocentric"}
+# A larger network takes smaller steps, and its samples and games cost sixty times as much.
+FULL_SIZE |= {"bc.lr": 4e-4, "bc.batch_size": 32, "bc.student_samples": 4096, "bc.episodes_per_train": 7}
+FULL_SIZE |= {"bc.budget_rounds": 2, "snake.ranking_games": 10, "snake.micro_batch": 512}
+
+
+class SmallCnn(BaseFeaturesExtractor):
+    def __init__(self, observation_space: Any) -> None:
+        super().__init__(observation_space, FEATURES)
+        self.layers = nn.Sequential(
+            *(nn.Conv2d(CHANNELS, 16, 3, padding=1), nn.ReLU()),
+            *(nn.Conv2d(16, 32, 3, stride=2, padding=1), nn.ReLU()),
+            *(nn.Flatten(), nn.Linear(32 * (SIZE // 2) ** 2, FEATURES), nn.ReLU()),
+        )
+
+    def forward(self, planes: Tensor) -> Tensor:
+        return self.layers(planes)
+
+
+def our_seconds(seed: int, games: int, settings: Mapping[str, object]) -> float:
+    """From the command to its exit, for BC up to the first eval that reaches the target."""
+    with tempfile.TemporaryDirectory() as folder:
+        data, command = Path(folder), f"train --stage {SIZE} --recipe vision --phase bc --seed {seed}"
+        run = manage(data, command, {"bc.target_coverage": TARGET, **settings})
+        curve = [round(one["coverage"], 3) for one in metrics(data, SIZE, "bc", "evals")]
+        score = evaluate_policy(load_policy(best_checkpoint(data, SIZE, "bc")), SIZE, games, seed)
+    show(
+        {"method": "vision", "ended_by": run.output["phases"][0]["ended_by"], "evals": curve}
+        | run.costs()
+        | score
+    )
+    return run.seconds
+
+
+def against_ppo(seed: int, games: int) -> None:
+    seconds = TIMES_OURS * our_seconds(seed, games, {})
+    cnn = {"policy_kwargs": {"features_extractor_class": SmallCnn, "net_arch": []}}
+    model = baselines.train(PPO, seconds, 1e-3, seed, GRID, baselines.ARGUMENTS | cnn)
+    score = evaluate_policy(baselines.Baseline(model, GRID, masked=False), SIZE, games, seed)
+    show({"method": "PPO", "seconds": round(seconds, 1), "steps": model.num_timesteps} | score)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("part", choices=["baseline", "full-size"])
+    parser.add_argument("--seed", type=int, default=0)
+    parser.add_argument("--games", type=int, default=200, help="unseen ones, which score each result")
+    options = parser.parse_args()
+    if options.part == "baseline":
+        against_ppo(options.seed, options.games)
+    else:
+        our_seconds(options.seed, options.games, FULL_SIZE)
+
+
+if __name__ == "__main__":
+    main()
