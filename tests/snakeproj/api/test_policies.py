@@ -86,8 +86,8 @@ def test_each_pretrained_policy_has_a_score_and_a_game_to_watch(api):
     assert listed[0]["command"].startswith("uv run manage.py train --stage 10")
     assert [one["score"]["wins"] for one in listed] == [one.score["wins"] for one in pretrained.catalogue()]
     for one in listed:
-        game = api.get(f"pretrained/{one['size']}/game?limit=0")["rollout"]
-        ending = api.get(f"pretrained/{one['size']}/game?offset={game['summary']['steps'] - 1}")
+        game = api.get(f"pretrained/{one['id']}/game?limit=0")["rollout"]
+        ending = api.get(f"pretrained/{one['id']}/game?offset={game['summary']['steps'] - 1}")
         (last,) = ending["rollout"]["steps"]
         assert (len(last["snake_next"]), ending["next_offset"]) == (one["size"] ** 2, None)
     assert api.refusal("get", "pretrained/11/game") == (404, 4002, "unknown_rollout")
