@@ -84,8 +84,13 @@ def test_the_learning_rate_falls_to_its_floor_and_stays_there():
 
 
 @pytest.mark.parametrize("activity", ["collecting", "training"])
-def test_a_stop_ends_the_round_at_once_with_a_partial_episode(activity):
+def test_a_stop_before_the_first_update_makes_no_episode(activity):
     learner, monitor = learner_of("fast", "bc", snake={"micro_batch": 2}), StopDuring(activity)
+    assert (train(learner, monitor=monitor), monitor.reports_since, learner.counters.episode) == ([], 0, 0)
+
+
+def test_a_stop_ends_the_round_at_once_with_a_partial_episode():
+    learner, monitor = learner_of("fast", "bc", snake={"micro_batch": 2}), StopDuring("training", done=7)
     (episode,) = train(learner, monitor=monitor)
     assert (episode.episode, episode.partial, episode.ends_round) == (1, True, True)
     assert (monitor.reports_since, learner.counters.rounds) == (0, 0)

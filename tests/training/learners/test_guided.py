@@ -62,11 +62,23 @@ def test_only_forced_moves_are_skipped():
 
 def test_returns_are_discounted_at_food_and_cut_at_the_end_of_a_game():
     games = guided_games(1)
-    buffer = PerFoodBuffer(4, games.observation_space, games.action_space, "cpu", 1.0, 0.5, games=games)
+    buffer = PerFoodBuffer(
+        4, games.observation_space, games.action_space, "cpu", 1.0, games=games, per_food=0.5
+    )
     games.meals = [np.array([ate]) for ate in (False, True, False, True)]
     buffer.rewards[:, 0], buffer.episode_starts[:, 0] = [1, 2, 4, 8], [0, 0, 0, 1]
     buffer.compute_returns_and_advantage(torch.tensor([[16.0]]), np.array([False]))
     assert buffer.returns[:, 0].tolist() == [1 + 2 + 0.5 * 4, 2 + 0.5 * 4, 4, 8 + 0.5 * 16]
+
+
+def test_the_value_at_the_step_cap_is_not_discounted_as_if_a_food_were_eaten():
+    def rewards_if_the_value_is(value):
+        learner = learner_of("fast", "ppo", size=6, environments=1, rollout_max_steps=1, lr=0.0)
+        torch.nn.init.constant_(learner.network.value_head.bias, value)
+        train(learner)
+        return learner.model.rollout_buffer.rewards
+
+    assert rewards_if_the_value_is(10) - rewards_if_the_value_is(0) == pytest.approx(10)
 
 
 def test_even_an_untrained_policy_takes_only_safe_moves_while_collecting():

@@ -164,9 +164,15 @@ def test_the_step_cap_is_either_paid_for_or_bootstrapped(beta, bootstrapped):
     assert (infos[0].get("TimeLimit.truncated", False), rewards[0] > -1) == (bootstrapped, bootstrapped)
 
 
-@pytest.mark.parametrize("activity", ["warming_up", "collecting", "training"])
-def test_a_stop_ends_the_round_at_once_with_a_partial_episode(activity):
+@pytest.mark.parametrize("activity", ["collecting", "training"])
+def test_a_stop_before_the_first_update_makes_no_episode(activity):
+    learner, monitor = learner_of("fast", "ppo", snake={"micro_batch": 2}), StopDuring(activity)
+    assert (train(learner, monitor=monitor), monitor.reports_since, learner.counters.episode) == ([], 0, 0)
+
+
+@pytest.mark.parametrize(("activity", "done"), [("warming_up", 33), ("collecting", 1), ("training", 1)])
+def test_a_stop_ends_the_round_at_once_with_a_partial_episode(activity, done):
     learner = learner_of("fast", "ppo", snake={"micro_batch": 2}, environments=1, value_warmup_steps=16)
-    monitor = StopDuring(activity)
+    monitor = StopDuring(activity, done)
     (episode,) = train(learner, monitor=monitor)
     assert (episode.partial, monitor.reports_since, learner.counters.rounds) == (True, 0, 0)

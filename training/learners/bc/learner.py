@@ -52,7 +52,8 @@ class BcLearner(NetworkLearner):
                 if ends_round:
                     return
         except Stopped:
-            yield self._end_episode(cut_short=True, ends_round=True)
+            if self._averages.samples("loss"):  # else the last episode's weights still stand
+                yield self._end_episode(cut_short=True, ends_round=True)
 
     def _training_pace(self, trial: SpeedTrial) -> Pace:
         settings, size = self.settings, self.spec.size

@@ -46,7 +46,8 @@ def _guided(arguments: dict[str, Any], network: Network, games: GuidedGames) -> 
         "policy": GuidedActorCritic,
         "policy_kwargs": arguments["policy_kwargs"] | {"view_shape": view_shape},
         "rollout_buffer_class": PerFoodBuffer,
-        "rollout_buffer_kwargs": {"games": games},
+        "rollout_buffer_kwargs": {"games": games, "per_food": arguments["gamma"]},
+        "gamma": 1.0,  # by the step, which is how the value at the step cap is bootstrapped
     }
 
 

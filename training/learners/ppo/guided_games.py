@@ -87,14 +87,14 @@ def _hints(boards: Boards, outlook: Outlook) -> NDArray[np.float64]:
 class PerFoodBuffer(RolloutBuffer):
     """Discounts at each food and not in between. By the step, putting off a charge would look like a gain."""
 
-    def __init__(self, *args: Any, games: GuidedGames, **kwargs: Any) -> None:
-        self._games = games
+    def __init__(self, *args: Any, games: GuidedGames, per_food: float, **kwargs: Any) -> None:
+        self._games, self._per_food = games, per_food
         super().__init__(*args, **kwargs)
 
     def compute_returns_and_advantage(self, last_values: Tensor, dones: np.ndarray) -> None:
         next_values = np.vstack([self.values[1:], last_values.cpu().numpy().T])
         going_on = 1.0 - np.vstack([self.episode_starts[1:], dones])
-        discounts = np.where(self._games.meals, self.gamma, 1.0) * going_on
+        discounts = np.where(self._games.meals, self._per_food, 1.0) * going_on
         surprises = self.rewards + discounts * next_values - self.values
         advantage = np.zeros(self.n_envs)
         for step in reversed(range(self.buffer_size)):

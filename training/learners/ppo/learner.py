@@ -62,7 +62,8 @@ class PpoLearner(NetworkLearner):
             for _ in range(self.budget.passes_per_round):
                 self._cycle(monitor)
         except Stopped:
-            yield self._end_episode(cut_short=True)
+            if model.averages.samples("loss") or model.averages.samples("warmup_value_loss"):
+                yield self._end_episode(cut_short=True)
         else:
             self.counters.rounds += 1
             yield self._end_episode(cut_short=False)
