@@ -161,3 +161,38 @@ def test_snake_efficiency_is_the_shortest_distance_over_the_steps_taken():
     detour = [LEFT, RIGHT, STRAIGHT, RIGHT]
     results = follow(SnakeWorld(RULES, AHEAD), snake_at([[2, 2], [1, 2]], [4, 2], "R"), detour, limit=1)
     assert results.parts[0].tolist() == pytest.approx([1, 1, 2 / 4, 0, 1])
+
+
+class Wrapped(gymnasium.Wrapper):
+    pass
+
+
+def walk_of_ten():
+    return gymnasium.make("CliffWalking-v1", max_episode_steps=10)
+
+
+@pytest.mark.parametrize(
+    ("source", "asked", "steps"),
+    [
+        (lambda: gymnasium.wrappers.TimeLimit(walk_of_ten(), 3), {}, 3),
+        (lambda: Wrapped(walk_of_ten()), {}, 10),
+        (lambda: Wrapped(walk_of_ten()), {"max_steps": 20}, 20),
+    ],
+)
+def test_an_episode_lasts_as_long_as_was_asked_for(source, asked, steps):
+    env = source()
+    world, up = world_of(env, **asked), 0
+    assert follow(world, world.start(np.array([0])), [up] * 30).steps.tolist() == [steps]
+    env.reset()
+    assert any(env.step(up)[3] for _ in range(10)), "the caller's own environment keeps its limit"
+
+
+def test_an_environments_own_fault_is_not_taken_for_one_of_copying():
+    class OldStyle(Corridor):
+        def reset(self):
+            return 0
+
+    with pytest.raises(BadParameter, match=r"fails with TypeError.*'seed'"):
+        world_of(OldStyle())
+    with pytest.raises(BadParameter, match="neither an id nor"):
+        world_of(Corridor)

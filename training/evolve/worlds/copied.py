@@ -1,13 +1,15 @@
 """Any Gymnasium environment as a world: each position is a deep copy of it."""
 
 import copy
-from collections.abc import Sequence
+import sys
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Self
 
 import gymnasium
 import numpy as np
 from gymnasium.spaces import Discrete, flatdim, flatten
+from gymnasium.wrappers import TimeLimit
 from numpy.typing import NDArray
 
 from training.evolve.settings import Effort
@@ -25,6 +27,17 @@ DESCRIPTIONS = ("spec", "_cached_spec", "metadata", "observation_space", "action
 def reward_quality(rewards: Floats) -> Floats:
     """An environment's own rewards, squeezed into 0 to 1."""
     return 0.5 + 0.5 * rewards / (1.0 + np.abs(rewards))
+
+
+def time_limits_in(env: Env) -> Iterator[TimeLimit[Any, Any]]:
+    while isinstance(env, gymnasium.Wrapper):
+        if isinstance(env, TimeLimit):
+            yield env
+        env = env.env
+
+
+class Uncopyable(TypeError):
+    """Tells a failure to copy an environment from a failure of its own."""
 
 
 @dataclass
@@ -54,8 +67,16 @@ class CopiedWorld(World):
     def start(self, seeds: Ints) -> "Copies":
         return Copies(self, [self._reset(int(seed)) for seed in seeds])
 
+    def _copy(self, state: Any) -> Any:
+        try:
+            return copy.deepcopy(state, dict(self._shared))
+        except TypeError as error:
+            raise Uncopyable(error) from error
+
     def _reset(self, seed: int) -> Copy:
-        env = copy.deepcopy(self.env, dict(self._shared))
+        env = self._copy(self.env)
+        for clock in time_limits_in(env):  # those beneath another wrapper, which cannot be taken off
+            clock._max_episode_steps = sys.maxsize
         observation, info = env.reset(seed=seed)
         return Copy(env, observation, info.get("action_mask"), [seed])
 
@@ -69,7 +90,7 @@ class CopiedWorld(World):
         return Copies(self, [one])
 
     def duplicate(self, one: Copy) -> Copy:
-        env, observation, mask = copy.deepcopy((one.env, one.observation, one.mask), dict(self._shared))
+        env, observation, mask = self._copy((one.env, one.observation, one.mask))
         return Copy(env, observation, mask, one.history.copy())
 
     def reseed(self, one: Copy, seed: int) -> None:

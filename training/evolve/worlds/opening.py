@@ -6,13 +6,12 @@ from typing import Any
 import gymnasium
 import numpy as np
 from gymnasium import spaces
-from gymnasium.envs.registration import EnvSpec
 from gymnasium.wrappers import OrderEnforcing, PassiveEnvChecker, TimeLimit
 
 from stages.errors import BadParameter, SnakeLabError
 from training.evolve.settings import Environment
 from training.evolve.worlds.base import Flags, World
-from training.evolve.worlds.copied import CopiedWorld, Copy, Env
+from training.evolve.worlds.copied import CopiedWorld, Copy, Env, Uncopyable, time_limits_in
 from training.evolve.worlds.success import SuccessTest, success_test
 from training.evolve.worlds.table import TableWorld, has_table
 
@@ -23,6 +22,8 @@ PROBES, PROBE_STEPS = 6, 12
 
 def open_environment(source: str | Env, settings: Environment, test: SuccessTest | None = None) -> World:
     """`source` is an id or an environment. A `test` of one's own takes the place of the configured one."""
+    if not isinstance(source, str | gymnasium.Env):
+        raise _unsuitable(f"a {type(source).__name__}", "it is neither an id nor a `gymnasium.Env`")
     name = source if isinstance(source, str) else getattr(source.spec, "id", type(source.unwrapped).__name__)
     try:
         env, own_limit = _without_clock(
@@ -49,10 +50,8 @@ def _make(env_id: str, options: dict[str, Any]) -> Env:
 
 def _without_clock(env: Env) -> tuple[Env, int | None]:
     """The loop keeps the time itself, so that a continuation has as long as an episode has."""
-    spec: EnvSpec | None = env.spec
-    limit = spec.max_episode_steps if spec else None
+    limit = min((clock._max_episode_steps for clock in time_limits_in(env)), default=None)
     while isinstance(env, TimeLimit | OrderEnforcing | PassiveEnvChecker):
-        limit = env._max_episode_steps if isinstance(env, TimeLimit) else limit
         env = env.env
     return env, limit
 
@@ -84,10 +83,10 @@ def _check_copies(world: CopiedWorld) -> None:
     random = np.random.default_rng(0)
     for seed in range(PROBES):
         try:
-            original = world.start(np.array([seed])).members[0]
-            twins = [original, world.start(np.array([seed])).members[0]]
+            original, twin = world.start(np.array([seed, seed])).members
+            twins = [original, twin]
             world.duplicate(original)
-        except TypeError as error:
+        except Uncopyable as error:
             raise _unsuitable(world.name, f"its state cannot be copied ({error})") from error
         for action in random.choice(np.flatnonzero(world.permitted), PROBE_STEPS).tolist():
             twins = [world.duplicate(original), *twins[-2:]]
