@@ -15,6 +15,8 @@ RUN uv sync --locked --no-dev --no-cache
 
 # HOME holds only caches, and must be writable by whichever user the container runs as.
 ENV UV_NO_SYNC=1 SNAKE_DATA_DIR=/app/datas HOME=/tmp
+# A named volume takes its permissions from this folder.
+RUN mkdir -p -m 1777 /app/datas/.run
 VOLUME /app/datas
 EXPOSE 8000
 CMD ["uv", "run", "manage.py", "serve", "--host", "0.0.0.0", "--no-browser"]

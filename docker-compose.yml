@@ -7,6 +7,7 @@ x-snakelab: &snakelab
   user: "${SNAKE_USER:-0:0}"
   volumes:
     - ./datas:/app/datas
+    - run:/app/datas/.run # Docker Desktop lets two processes hold one lock on a bind mount
   environment:
     REDIS_URL: redis://redis:6379/0
     SNAKE_SERVER_URL: http://web:${SNAKE_PORT:-8000}
@@ -41,3 +42,6 @@ services:
     <<: *snakelab
     command: uv run manage.py serve --only job-worker
     depends_on: [web]
+
+volumes:
+  run:

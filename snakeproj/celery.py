@@ -9,7 +9,7 @@ from kombu import Connection
 from kombu.exceptions import KombuError
 from redis import RedisError
 
-from snakeproj.launcher.file_transport import queue_folder
+from snakeproj.launcher.transports import queue_folder
 from stages.errors import SnakeLabError
 from stages.storage.paths import data_root
 from training import tasks
@@ -52,13 +52,16 @@ def build_app() -> Celery:
 def _broker_settings() -> dict[str, Any]:
     options: dict[str, Any]
     if settings.SNAKE_REDIS_URL:
-        url = settings.SNAKE_REDIS_URL.replace("unix://", "redis+socket://", 1)
+        url = "redis://localhost"  # the transport puts REDIS_URL in its place
         options = {"socket_connect_timeout": BROKER_PATIENCE_SECONDS, "socket_timeout": 5}
-        extras: dict[str, Any] = {"worker_disable_prefetch": True}
+        extras: dict[str, Any] = {
+            "broker_transport": "snakeproj.launcher.transports:RedisTransport",
+            "worker_disable_prefetch": True,
+        }
     else:
         url, folder = "filesystem://localhost", str(queue_folder())
         options = {"data_folder_in": folder, "data_folder_out": folder, "polling_interval": FILE_POLL_SECONDS}
-        extras = {"broker_transport": "snakeproj.launcher.file_transport:Transport"}
+        extras = {"broker_transport": "snakeproj.launcher.transports:FileTransport"}
     # Not `broker_url`, which another project's CELERY_BROKER_URL would override.
     return {"broker_read_url": url, "broker_write_url": url, "broker_transport_options": options, **extras}
 

@@ -17,7 +17,7 @@ from redis.retry import Retry
 
 from snakeproj.config import child_environment
 from snakeproj.launcher.children import Child
-from snakeproj.launcher.file_transport import queue_folder
+from snakeproj.launcher.transports import queue_folder
 from stages.errors import SnakeLabError
 from stages.storage import files
 

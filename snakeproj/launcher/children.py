@@ -15,7 +15,8 @@ RESTART_PAUSE_SECONDS = 1.0
 # The shell becomes the command, leaving behind a watcher that reads a pipe from the parent. The pipe closes
 # however the parent ends, kill -9 included, and the watcher then sends SIGTERM to the command and itself.
 # The terminal's own signals are ignored: they would stop or end a run before it has saved.
-TETHER = 'trap "" HUP TTOU; exec 9<&0 </dev/null; (read _ <&9; kill 0) >/dev/null 2>&1 & exec "$@" 9<&-'
+TETHER = 'trap "" HUP TTOU; exec {0}<&0 </dev/null; (read _ <&{0}; kill 0) >/dev/null 2>&1 & exec "$@" {0}<&-'
+SHELL_DESCRIPTORS = range(3, 10)  # a plain shell can name no others
 
 
 class Child:
@@ -28,8 +29,9 @@ class Child:
 
     def _start(self) -> None:
         self._started_at = time.monotonic()
+        spare = next(number for number in SHELL_DESCRIPTORS if number not in self._inherited)
         self._process = subprocess.Popen(
-            ["/bin/sh", "-c", TETHER, self.name, *self._command],
+            ["/bin/sh", "-c", TETHER.format(spare), self.name, *self._command],
             stdin=subprocess.PIPE,
             env=self._environment,
             pass_fds=self._inherited,

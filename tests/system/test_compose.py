@@ -49,7 +49,9 @@ def test_only_the_web_port_is_published_on_loopback_and_the_data_is_a_volume(ser
     assert {name for name, service in services.items() if "ports" in service} == {"web"}
     assert all("127.0.0.1" in str(published) for published in services["web"]["ports"])
     for name in ("web", "training-worker", "job-worker"):
-        (volume,) = services[name]["volumes"]
+        volume, locks = services[name]["volumes"]
+        assert "/app/datas/.run" in str(locks)
+        assert str(ROOT) not in str(locks)
         assert str(ROOT / "datas") in str(volume)
         assert "/app/datas" in str(volume)
     assert "SNAKE_DATA_DIR=/app/datas" in (ROOT / "Dockerfile").read_text()

@@ -1,11 +1,18 @@
 """How `serve` starts, refuses and ends."""
 
 import json
+import os
 import signal
 import socket
+import subprocess
+import sys
+from tempfile import TemporaryDirectory
 
 import pytest
+import redis
 
+from snakeproj.celery import build_app
+from snakeproj.launcher.children import Child
 from tests.system.serving import Server, is_alive, wait_for
 
 
@@ -84,3 +91,47 @@ def test_a_second_ctrl_c_does_not_wait_for_a_stuck_worker(data_dir):
             wait_for(lambda: not is_alive(worker) or server.process.send_signal(signal.SIGINT), "the second")
         wait_for(lambda: not server.family(), "the processes to end")
         assert json.loads((data_dir / "stages/10/state.json").read_text())["bc_status"] == "paused"
+
+
+@pytest.mark.parametrize("descriptor", [3, 9])
+def test_a_child_gets_the_descriptor_that_it_inherits_whatever_its_number(tmp_path, descriptor):
+    program = f"""
+import os, sys, time
+from {Child.__module__} import Child
+os.dup2(os.open({str(tmp_path / "out")!r}, os.O_WRONLY | os.O_CREAT), {descriptor})
+writes = [sys.executable, "-c", "import os; os.write({descriptor}, b'mine')"]
+child = Child("test", writes, dict(os.environ), [{descriptor}])
+while child.alive:
+    time.sleep(0.01)
+"""
+    subprocess.run([sys.executable, "-c", program], check=True, env=os.environ)
+    assert (tmp_path / "out").read_text() == "mine"
+
+
+@pytest.mark.usefixtures("real_redis")
+def test_the_queue_reads_the_redis_url_as_redis_py_does(settings):
+    with TemporaryDirectory() as folder:  # a socket's path must be short
+        command = ["redis-server", "--port", "0", "--unixsocket", f"{folder}/s", "--save", ""]
+        with subprocess.Popen(command, stdout=subprocess.DEVNULL) as server:
+            try:
+                wait_for(lambda: os.listdir(folder), "Redis")  # noqa: PTH208
+                settings.SNAKE_REDIS_URL = f"unix://{folder}/s?db=3&socket_timeout=4"
+                with build_app() as app:
+                    app.send_task("any", queue="mine")
+                assert redis.Redis.from_url(settings.SNAKE_REDIS_URL).llen("mine") == 1
+            finally:
+                server.kill()
+
+
+def test_the_queue_checks_the_certificate_of_a_redis_over_tls(settings, monkeypatch):
+    class Seen(Exception):
+        pass
+
+    def instead_of_connecting(connection):
+        raise Seen(connection.host, connection.port, connection.cert_reqs.name, connection.check_hostname)
+
+    monkeypatch.setattr(redis.SSLConnection, "_connect", instead_of_connecting)
+    settings.SNAKE_REDIS_URL = "rediss://127.0.0.1:1"
+    with pytest.raises(Seen) as seen, build_app() as app, app.connection_for_write() as connection:
+        connection.channel()
+    assert seen.value.args == ("127.0.0.1", 1, "CERT_REQUIRED", True)

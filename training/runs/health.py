@@ -5,7 +5,8 @@ from http.client import HTTPException
 
 from stages.errors import TrainingFailed
 
-TIMEOUT_SECONDS = 5
+# While `serve` restarts its web server, a request waits. One that is gone for good refuses at once.
+TIMEOUT_SECONDS = 120
 
 
 def check_server(health_url: str) -> None:
