@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
-from rollouts.game.env_options import rules_from, view_named
+from rollouts.game.env import rules_from, view_named
 from rollouts.game.positions import State, boards_from_states, size_of
 from rollouts.game.terms import Rewards
 from rollouts.game.views.base import Observations

@@ -11,8 +11,7 @@ from scripts.benchmarks.fast import GAMES, GAMES_OF
 from stages.storage.files import write_json
 from stages.storage.paths import PhaseFolder
 from training import load_policy, pretrained
-from training.learners.evaluation import play_games, report
-from training.learners.seeds import reporting_seeds
+from training.evaluation.scoring import play_games, report, reporting_seeds
 from training.policies.checkpoints import read_checkpoint, without_resume_state, write_checkpoint
 
 

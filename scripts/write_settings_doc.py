@@ -4,8 +4,8 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from training.overrides import SECTIONS, catalogue
-from training.recipes import RECIPES, STANDARD
+from training.settings.phase import PHASE_SETTINGS
+from training.settings.recipes import RECIPES, STANDARD
 
 PAGE = Path(__file__).resolve().parent.parent / "docs" / "settings.md"
 MARKER = "<!-- The rest is written by scripts/write_settings_doc.py. -->\n"
@@ -16,7 +16,7 @@ def section_lines(section: str) -> Iterator[str]:
     columns = ["Setting", "Variable", *(f"`{recipe}`" for recipe in RECIPES), "Meaning", "Takes"]
     yield row(columns)
     yield row(["---"] * len(columns))
-    for key, setting in catalogue().items():
+    for key, setting in PHASE_SETTINGS.catalogue.items():
         if key.startswith(f"{section}."):
             values = (str(setting.value_in(recipe)).lower() for recipe in RECIPES.values())
             yield row([f"`{key}`", f"`{setting.variable}`", *values, setting.meaning, setting.expected])
@@ -28,7 +28,9 @@ def row(cells: list[str]) -> str:
 
 def fresh_page() -> str:
     introduction = PAGE.read_text(encoding="utf-8").partition(MARKER)[0]
-    return introduction + MARKER + "".join(f"{line}\n" for one in SECTIONS for line in section_lines(one))
+    return (
+        introduction + MARKER + "".join(f"{line}\n" for one in vars(STANDARD) for line in section_lines(one))
+    )
 
 
 if __name__ == "__main__":

@@ -1,18 +1,19 @@
 """Reads the environment and the YAML file, for every command, worker and request."""
 
 import os
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from types import MappingProxyType
 from typing import Any
 
-import yaml
-
 from snakeproj.invocation import PROJECT_ROOT, in_a_clone
 from stages.errors import BadParameter
-from training.overrides import SECTIONS, Overrides, parse_pairs, parse_variables, tidy, unquoted
-from training.recipes import DEFAULT_RECIPE, RECIPES
+from stages.terms import tidy, unquoted
+from training.settings.phase import PHASE_SETTINGS
+from training.settings.recipes import DEFAULT_RECIPE, RECIPES, parse_variables
+from training.settings.schema import Overrides
+from training.settings.yaml_file import parse_yaml, read_settings_file
 
 REDIS_SCHEMES = ("redis://", "rediss://", "unix://")
 
@@ -25,14 +26,14 @@ class Config:
     chosen_recipe: str | None  # the default, if the user named it
     server_url: str | None
     allowed_hosts: tuple[str, ...]
-    overrides: Overrides
+    overrides: Mapping[str, Any]
 
 
 def load_config(environment: Mapping[str, str] = os.environ) -> Config:
     def text(name: str) -> str:
         return unquoted(environment.get(name, ""))
 
-    from_file = read_yaml(_path(text("SNAKE_CONFIG"))) if text("SNAKE_CONFIG") else {}
+    from_file = _from_file(_path(text("SNAKE_CONFIG"))) if text("SNAKE_CONFIG") else {}
     recipe = _recipe(text("SNAKE_RECIPE"))
     return Config(
         data_dir=_data_dir(text("SNAKE_DATA_DIR")),
@@ -55,7 +56,7 @@ def use_project_settings() -> None:
     os.environ.pop("CELERY_RESULT_BACKEND", None)  # it would override the app's own setting
 
 
-def share_device(overrides: Overrides) -> None:
+def share_device(overrides: Mapping[str, Any]) -> None:
     """`load_policy` knows no Django, and reads the variable. A device from the YAML file is put there."""
     if "snake.device" in overrides:
         os.environ["SNAKE_DEVICE"] = overrides["snake.device"]
@@ -72,6 +73,10 @@ def shorten_idle_spinning() -> None:
 
 def _path(given: str) -> Path:
     return Path(os.path.expanduser(given))  # noqa: PTH111 (pathlib's raises on a name such as `~runs`)
+
+
+def _from_file(path: Path) -> Overrides:
+    return parse_yaml(PHASE_SETTINGS, read_settings_file(path, "SNAKE_CONFIG: "), str(path))
 
 
 def _data_dir(given: str) -> Path:
@@ -97,35 +102,3 @@ def _redis_url(given: str) -> str | None:
     if given and not given.startswith(REDIS_SCHEMES):
         raise BadParameter("bad_setting", f"REDIS_URL must begin with one of {', '.join(REDIS_SCHEMES)}.")
     return given or None
-
-
-def read_yaml(path: Path) -> dict[str, Any]:
-    """Read `section: {name: value}`, or flat `section.name` or `SECTION_NAME` keys.
-
-    Values stay text until their setting reads them, since YAML's own guesses make `3e-4` a string
-    and `010` eight.
-    """
-    try:
-        root = yaml.compose(path.read_bytes(), Loader=yaml.SafeLoader)
-    except OSError as error:
-        raise BadParameter("bad_setting", f"SNAKE_CONFIG: cannot read {path}: {error.strerror}.") from None
-    except yaml.reader.ReaderError:
-        raise BadParameter("bad_setting", f"{path} is not text in UTF-8: save it as that.") from None
-    except yaml.MarkedYAMLError as error:
-        line = f", line {error.problem_mark.line + 1}," if error.problem_mark else ""
-        raise BadParameter("bad_setting", f"{path}{line} is not valid YAML: {error.problem}.") from None
-    return {} if root is None or root.value == "" else parse_pairs(_leaves(root, path), str(path))
-
-
-def _leaves(node: yaml.Node, path: Path, section: str = "") -> Iterator[tuple[str, str]]:
-    if not isinstance(node, yaml.MappingNode):
-        where = f"{path}, line {node.start_mark.line + 1}"
-        raise BadParameter("bad_setting", f"{where}: expected settings, written as `name: value`.")
-    for key, value in node.value:
-        name = f"{section}{key.value}"
-        if isinstance(value, yaml.MappingNode) and not section:
-            yield from _leaves(value, path, f"{name}.")
-        elif not isinstance(value, yaml.ScalarNode):
-            raise BadParameter("bad_setting", f"{path}: {name} must be a single value.")
-        elif value.value or name.lower() not in SECTIONS:
-            yield name, value.value

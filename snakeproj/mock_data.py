@@ -13,8 +13,7 @@ import numpy as np
 
 from rollouts import manual
 from rollouts.game.boards import Boards
-from rollouts.game.playing import Decision, Match, Outcomes
-from rollouts.game.teachers.registry import teacher_for
+from rollouts.game.playing import Decision, Outcomes, RolloutBatch
 from rollouts.game.terms import ACTIONS
 from stages.errors import MissingData, StateConflict
 from stages.models import Phase
@@ -22,9 +21,11 @@ from stages.storage import files, layout
 from stages.storage.paths import PhaseFolder, data_root, events_path
 from stages.storage.state import update_phase
 from stages.terms import DEFAULT_SIZES, Status, episode_id
-from training.learners.contracts import EVAL_ROLLOUTS, Counters, EpisodeMetrics, Evaluation, RunSpec
-from training.learners.evaluation import summarize
-from training.learners.opening import open_learner
+from training.algorithms.contracts import Counters, EpisodeMetrics, Evaluation, RunSpec
+from training.algorithms.opening import open_learner
+from training.evaluation.records import EVAL_ROLLOUTS
+from training.evaluation.scoring import summarize
+from training.registry import teacher_for
 from training.runs import slot
 from training.runs.description import RunDescription, write_run
 from training.runs.pausing import mark_paused
@@ -139,11 +140,13 @@ def _play(
     blunder_at = random.exponential(lifetime, games) if math.isfinite(lifetime) else np.full(games, math.inf)
 
     def decide(boards: Boards) -> Decision:
-        lost = np.sort(blunder_at)[games - len(boards) :] <= match.steps
+        lost = np.sort(blunder_at)[games - len(boards) :] <= batch.steps
         actions = np.where(lost, ACTIONS.index("S"), teacher.best_moves(boards))
         return actions, leanings[actions]
 
-    match = Match(run.settings.snake.rules(size, "auto"), random.integers(2**32, size=games), record=games)
-    while not match.over:
-        match.advance(decide)
-    return match.outcomes()
+    batch = RolloutBatch(
+        run.settings.snake.rules(size, "auto"), random.integers(2**32, size=games), record=games
+    )
+    while not batch.over:
+        batch.advance(decide)
+    return batch.outcomes()

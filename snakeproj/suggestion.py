@@ -6,7 +6,7 @@ from functools import cache
 
 from django.conf import settings
 
-from training.recipes import CPU_RECIPE, DEFAULT_RECIPE
+from training.settings.recipes import CPU_RECIPE, DEFAULT_RECIPE
 
 QUESTION = "import torch; print(torch.cuda.is_available() or torch.backends.mps.is_available())"
 PATIENCE_SECONDS = 30

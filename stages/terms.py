@@ -1,6 +1,7 @@
 """The curriculum's vocabulary and its fixed numbers."""
 
 import time
+import unicodedata
 from typing import Literal, TypeVar
 
 from stages.errors import BadParameter
@@ -19,6 +20,7 @@ LATEST_KEEP = 10
 CHART_EPISODES = 200
 
 Choice = TypeVar("Choice", bound=str)
+QUOTES = ("''", '""', "‘’", "“”")
 
 
 def check_choice(name: str, value: object, choices: tuple[Choice, ...]) -> Choice:
@@ -40,3 +42,14 @@ def is_episode_id(text: str) -> bool:
 
 def now_ms() -> int:
     return time.time_ns() // 1_000_000
+
+
+def tidy(text: str) -> str:
+    """Drop the spaces and quotes that come along with a value, and narrow full-width characters."""
+    return unquoted(unicodedata.normalize("NFKC", text))
+
+
+def unquoted(text: str) -> str:
+    """A file of variables hands on its quotes, its line ends and its byte-order mark."""
+    text = text.replace("\ufeff", "").strip()
+    return text[1:-1].strip() if len(text) > 1 and text[0] + text[-1] in QUOTES else text

@@ -23,7 +23,7 @@ def script(monkeypatch):
     from tests.support.scripted import Script
 
     scripted = Script()
-    monkeypatch.setattr("training.learners.opening.open_learner", scripted.open_learner)
+    monkeypatch.setattr("training.algorithms.opening.open_learner", scripted.open_learner)
     monkeypatch.setattr("os.fsync", lambda descriptor: None)
     return scripted
 

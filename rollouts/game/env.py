@@ -1,4 +1,4 @@
-"""One game as a Gymnasium environment."""
+"""Snake as a Gymnasium environment, and the options, checks and picture that the vector one shares."""
 
 from typing import Any
 
@@ -7,10 +7,67 @@ import numpy as np
 from numpy.typing import NDArray
 
 from rollouts.game.boards import Boards
-from rollouts.game.env_options import RENDERING, checked_actions, picture, rules_from, view_named
 from rollouts.game.seeds import draw_seeds
-from rollouts.game.terms import ACTIONS, END_REASONS, PLAYING, STEP_CAP
-from rollouts.game.views.base import Observations
+from rollouts.game.state import NOWHERE
+from rollouts.game.terms import (
+    ACTIONS,
+    END_REASONS,
+    MAX_STEPS,
+    PLAYING,
+    STEP_CAP,
+    Rewards,
+    Rules,
+    auto_step_cap,
+    check_size,
+)
+from rollouts.game.views.ahead import AHEAD
+from rollouts.game.views.base import Observations, View
+from rollouts.game.views.grid import GRID
+from stages.errors import BadParameter
+
+VIEWS = {"grid": GRID, "ahead": AHEAD}
+RENDERING: dict[str, Any] = {"render_modes": ["rgb_array"], "render_fps": 15}
+
+CELL_PIXELS = 16
+EMPTY, TAIL, NECK, HEAD, FOOD = (24, 26, 33), (38, 82, 140), (96, 170, 255), (255, 255, 255), (255, 176, 32)
+
+
+def rules_from(size: int, max_steps: int | None, starving: bool, rewards: dict[str, float]) -> Rules:
+    size = check_size(size)
+    cap = auto_step_cap(size) if max_steps is None else max_steps
+    if not isinstance(cap, int | np.integer) or not 1 <= cap <= MAX_STEPS:
+        raise BadParameter(
+            "bad_setting", f"max_steps must be a whole number from 1 to {MAX_STEPS}, not {cap!r}."
+        )
+    if unknown := sorted(set(rewards) - set(Rewards._fields)):
+        raise BadParameter("bad_setting", f"The Snake environment has no option {unknown[0]!r}.")
+    amounts = {
+        name: type(default)(rewards.get(name, default)) for name, default in Rewards()._asdict().items()
+    }
+    return Rules(size, int(cap), bool(starving), Rewards(**amounts))
+
+
+def view_named(name: str) -> View:
+    if name not in VIEWS:
+        raise BadParameter("bad_setting", f"view must be one of {', '.join(VIEWS)}, not {name!r}.")
+    return VIEWS[name]
+
+
+def checked_actions(actions: Any) -> NDArray[np.int64]:
+    moves = np.asarray(actions)
+    if moves.dtype.kind not in "iu" or ((moves < 0) | (moves > 2)).any():
+        raise BadParameter("bad_action", "An action is 0 (left), 1 (straight) or 2 (right).")
+    return moves
+
+
+def picture(boards: Boards, index: int) -> NDArray[np.uint8]:
+    game = boards.games[index]
+    order = (boards.entered_at[index, :, None] + game["length"] - game["moves"]) / game["length"]
+    colours = np.where(order > 0, np.add(TAIL, order * np.subtract(NECK, TAIL)), EMPTY).astype(np.uint8)
+    colours[game["head"]] = HEAD
+    if game["food"] != NOWHERE:
+        colours[game["food"]] = FOOD
+    return colours.reshape(boards.size, boards.size, 3).repeat(CELL_PIXELS, 0).repeat(CELL_PIXELS, 1)
 
 
 class SnakeEnv(gymnasium.Env[Observations, np.int64]):

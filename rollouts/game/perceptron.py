@@ -12,10 +12,10 @@ from numpy.typing import NDArray
 from rollouts.game.boards import Boards
 from rollouts.game.compiled import compiled
 from rollouts.game.engine import step_game
-from rollouts.game.playing import Stretch
+from rollouts.game.playing import Segment
 from rollouts.game.state import Cells, Game, Games
 from rollouts.game.terms import PLAYING, Rules
-from rollouts.game.views.ahead import draw_game
+from rollouts.game.views.ahead import encode_game
 
 Floats = NDArray[np.float32]
 
@@ -78,14 +78,14 @@ def choose(logits: Floats, probabilities: Floats) -> int:
 
 @compiled
 def play_all(
-    games: Games, entered_at: Cells, rules: Rules, layers: tuple[Layer, ...], space: Workspace, out: Stretch
+    games: Games, entered_at: Cells, rules: Rules, layers: tuple[Layer, ...], space: Workspace, out: Segment
 ) -> None:
     for index in range(len(games)):
         game: Game = games[index]
         for step in range(out.actions.shape[1]):
             if game.ending != PLAYING:
                 break
-            draw_game(game, entered_at[index], rules.size, space.signal)
+            encode_game(game, entered_at[index], rules.size, space.signal)
             for depth in range(len(layers)):
                 apply_layer(layers[depth], space, depth > 0)
             action = choose(space.signal, out.probabilities[index, step])
@@ -93,10 +93,10 @@ def play_all(
             out.actions[index, step], out.foods[index, step] = action, game.food
 
 
-def play_stretch(layers: tuple[Layer, ...], steps: int, boards: Boards) -> Stretch:
+def play_segment(layers: tuple[Layer, ...], steps: int, boards: Boards) -> Segment:
     """Take each game up to `steps` further by the argmax of `layers`, which have a ReLU between them."""
     width = max(max(layer.weights.shape) for layer in layers) + ROWS_AT_ONCE
     space = Workspace(np.zeros(width, np.float32), np.zeros(width, np.uint32), np.zeros(width, np.float32))
-    stretch = Stretch.blank(len(boards), steps)
-    play_all(boards.games, boards.entered_at, boards.rules, layers, space, stretch)
-    return stretch
+    segment = Segment.blank(len(boards), steps)
+    play_all(boards.games, boards.entered_at, boards.rules, layers, space, segment)
+    return segment

@@ -28,7 +28,7 @@ class Outcomes:
     recorded: list[PlayedGame]
 
 
-class Stretch(NamedTuple):
+class Segment(NamedTuple):
     """Some steps of each game. What lies beyond a game's end means nothing."""
 
     actions: NDArray[np.integer]  # (games, steps)
@@ -37,41 +37,41 @@ class Stretch(NamedTuple):
     rewards: NDArray[np.float64]  # (games,), summed
 
     @classmethod
-    def blank(cls, games: int, steps: int) -> "Stretch":
+    def blank(cls, games: int, steps: int) -> "Segment":
         actions, foods = np.zeros((games, steps), np.uint8), np.zeros((games, steps), np.int32)
         return cls(actions, foods, np.zeros((games, steps, 3), np.float32), np.zeros(games))
 
 
-class _Tape:
+class _TrajectoryBuffer:
     """What happened at each step of the recorded games. Rows are games, columns are steps."""
 
     def __init__(self, games: int) -> None:
-        self.actions, self.foods, self.probabilities, _ = Stretch.blank(games, 1024)
+        self.actions, self.foods, self.probabilities, _ = Segment.blank(games, 1024)
         self.has_probabilities = False
 
-    def write(self, steps: slice, games: NDArray[np.int64], stretch: Stretch) -> None:
+    def write(self, steps: slice, games: NDArray[np.int64], segment: Segment) -> None:
         while steps.stop > self.actions.shape[1]:
             self.actions = np.hstack([self.actions] * 2)
             self.foods = np.hstack([self.foods] * 2)
             self.probabilities = np.hstack([self.probabilities] * 2)
         # A slice is several times quicker, and until one of the games ends it says the same.
         rows = slice(None) if len(games) == len(self.actions) else games
-        self.actions[rows, steps] = stretch.actions[: len(games)]
-        self.foods[rows, steps] = stretch.foods[: len(games)]
-        if stretch.probabilities is not None:
-            self.probabilities[rows, steps] = stretch.probabilities[: len(games)]
+        self.actions[rows, steps] = segment.actions[: len(games)]
+        self.foods[rows, steps] = segment.foods[: len(games)]
+        if segment.probabilities is not None:
+            self.probabilities[rows, steps] = segment.probabilities[: len(games)]
             self.has_probabilities = True
 
 
-def one_step(decide: Callable[[Boards], Decision], boards: Boards) -> Stretch:
+def one_step(decide: Callable[[Boards], Decision], boards: Boards) -> Segment:
     actions, shares = decide(boards)
     rewards = boards.step(actions)
-    return Stretch(
+    return Segment(
         actions[:, None], boards.games["food"][:, None], None if shares is None else shares[:, None], rewards
     )
 
 
-class Match:
+class RolloutBatch:
     """A batch of games played to their ends, a little at a time so that the caller can watch and stop."""
 
     def __init__(self, rules: Rules, seeds: Sequence[int] | NDArray[np.int64], record: int = 0) -> None:
@@ -81,7 +81,7 @@ class Match:
         self._results = self._live.games.copy()
         self._numbers = np.arange(len(seeds))  # of the live games, ascending: the recorded ones come first
         self._rewards = np.zeros(len(seeds))
-        self._tape = _Tape(len(self._starts))
+        self._buffer = _TrajectoryBuffer(len(self._starts))
         self.steps = 0
 
     @property
@@ -101,13 +101,13 @@ class Match:
     def advance(self, decide: Callable[[Boards], Decision]) -> None:
         self.play_on(partial(one_step, decide))
 
-    def play_on(self, play: Callable[[Boards], Stretch]) -> None:
+    def play_on(self, play: Callable[[Boards], Segment]) -> None:
         """Let `play` step the unfinished games as far as it likes."""
-        stretch = play(self._live)
-        self._rewards[self._numbers] += stretch.rewards
-        steps = slice(self.steps, self.steps + stretch.actions.shape[1])
-        if taped := self._numbers.searchsorted(len(self._starts)):
-            self._tape.write(steps, self._numbers[:taped], stretch)
+        segment = play(self._live)
+        self._rewards[self._numbers] += segment.rewards
+        steps = slice(self.steps, self.steps + segment.actions.shape[1])
+        if recorded := self._numbers.searchsorted(len(self._starts)):
+            self._buffer.write(steps, self._numbers[:recorded], segment)
         self.steps = steps.stop
         finished = self._live.finished
         if finished.any():
@@ -122,9 +122,9 @@ class Match:
         )
 
     def _recorded(self, number: int) -> PlayedGame:
-        start, result, tape = self._starts[number], self._results[number], self._tape
+        start, result, buffer = self._starts[number], self._results[number], self._buffer
         steps = result["steps"]
-        shown = np.concatenate([[start["food"]], tape.foods[number, :steps]])
+        shown = np.concatenate([[start["food"]], buffer.foods[number, :steps]])
         # A new food is never where the last one was: the head is there.
         foods = shown[(np.diff(shown, prepend=NOWHERE) != 0) & (shown != NOWHERE)]
         return PlayedGame(
@@ -132,9 +132,9 @@ class Match:
             seed=int(self._seeds[number]),
             start=self._live.points([start["head"], start["tail"]]),
             start_direction=int(start["direction"]),
-            actions=tape.actions[number, :steps].astype(np.uint8),
+            actions=buffer.actions[number, :steps].astype(np.uint8),
             foods=self._live.points(foods),
-            probabilities=tape.probabilities[number, :steps].copy() if tape.has_probabilities else None,
+            probabilities=buffer.probabilities[number, :steps].copy() if buffer.has_probabilities else None,
             end_reason=END_REASONS[int(result["ending"])],
             length=int(result["length"]),
             reward_total=float(self._rewards[number]),

@@ -11,7 +11,7 @@ from gymnasium.vector.utils import batch_space
 from numpy.typing import NDArray
 
 from rollouts.game.boards import Boards
-from rollouts.game.env_options import RENDERING, checked_actions, picture, rules_from, view_named
+from rollouts.game.env import RENDERING, checked_actions, picture, rules_from, view_named
 from rollouts.game.seeds import draw_seeds
 from rollouts.game.terms import ACTIONS, END_REASONS, STEP_CAP
 from rollouts.game.views.base import Observations

@@ -21,17 +21,17 @@ from stable_baselines3.common.vec_env.base_vec_env import VecEnvIndices
 from rollouts.game.boards import Boards
 from rollouts.game.playing import Decision
 from rollouts.game.seeds import draw_seeds
-from rollouts.game.teachers.registry import teacher_for
 from rollouts.game.terms import ACTIONS, Rewards, Rules, auto_step_cap
 from rollouts.game.views.ahead import AHEAD
 from rollouts.game.views.base import View
 from scripts.benchmarks.commands import best_checkpoint, manage, metrics, show
 from training import load_policy
-from training.evolve.worlds.snake_kernels import mark_survivable
-from training.learners.evaluation import evaluate_policy
-from training.learners.ppo.games import TrainingGames
+from training.algorithms.ppo.env import TrainingGames
+from training.algorithms.rl_loop.envs.snake import mark_survivable
+from training.evaluation.scoring import evaluate_policy
 from training.policies.networks.compact import HIDDEN, OUTPUT
 from training.policies.policy import Policy
+from training.registry import teacher_for
 
 SIZE, GAMES, TARGET, TIMES_OURS, ENVIRONMENTS = 10, 2000, 0.9, 10, 256
 RULES = Rules(SIZE, auto_step_cap(SIZE), rewards=Rewards(hunger_budget=0.0, terminal_incomplete_beta=0.0))

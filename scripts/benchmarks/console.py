@@ -21,11 +21,11 @@ import numpy as np
 import psutil
 from playwright.sync_api import Browser, Page, ViewportSize, sync_playwright
 
-from rollouts.game.playing import Match
-from rollouts.game.teachers.registry import teacher_for
+from rollouts.game.playing import RolloutBatch
 from rollouts.game.terms import PlayedGame, Rules, auto_step_cap
 from tests.browser.chromium import launch
 from tests.system.serving import Server
+from training.registry import teacher_for
 
 WINDOW: ViewportSize = {"width": 1440, "height": 900}
 LOADS, SEEKS = 5, 200
@@ -74,7 +74,7 @@ def served() -> Iterator[tuple[Any, Browser]]:
 def teachers_win(size: int) -> PlayedGame:
     """With probabilities added, so that its file is as large as a network's would be."""
     teacher, shares = teacher_for("tree", size), np.eye(3, dtype=np.float32)
-    match = Match(Rules(size, auto_step_cap(size)), [0], record=1)
+    match = RolloutBatch(Rules(size, auto_step_cap(size)), [0], record=1)
     while not match.over:
         match.advance(lambda boards: (moves := teacher.best_moves(boards), shares[moves]))
     (game,) = match.outcomes().recorded

@@ -19,14 +19,15 @@ import torch
 from rollouts.game.terms import WIN
 from scripts.benchmarks.commands import manage, show
 from training import load_policy
-from training.evolve.settings import AttributionSettings, LoopSettings
-from training.evolve.trainer import AgentTrainer
-from training.learners.contracts import Activity, RunSpec
-from training.learners.evaluation import evaluate_policy, play_unseen_games, report
-from training.learners.opening import open_learner
-from training.learners.statistics import mean_interval
-from training.overrides import resolve
+from training.algorithms.contracts import RunSpec
+from training.algorithms.opening import open_learner
+from training.algorithms.rl_loop.trainer import AgentTrainer
+from training.evaluation.intervals import mean_interval
+from training.evaluation.scoring import evaluate_policy, play_unseen_games, report
+from training.monitoring import Activity
 from training.policies.checkpoints import Checkpoint, write_checkpoint
+from training.settings.recipes import resolve
+from training.settings.rl_loop import AttributionSettings, LoopSettings
 
 SIZE, GAMES = 10, 1000
 EXAMPLE = Path(__file__).parents[2] / "docs" / "rl-loop.yaml"
@@ -126,7 +127,7 @@ def gym(options: argparse.Namespace, work: Path) -> None:
 
 
 def blunders(options: argparse.Namespace, work: Path) -> None:
-    from tests.training.evolve.blunders import Blunderer, blame, last_deviation, planted_games
+    from tests.training.algorithms.rl_loop.blunders import Blunderer, blame, last_deviation, planted_games
 
     for fatal, wandering in product((True, False), (0.0, WANDERING)):
         games = planted_games(100, options.seeds[0], fatal=fatal, wandering=wandering)

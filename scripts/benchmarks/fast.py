@@ -10,9 +10,9 @@ from typing import Any
 from rollouts.game.playing import Outcomes
 from scripts.benchmarks.commands import best_checkpoint, manage, metrics, show
 from training import load_policy
-from training.comparing.intervals import CONFIDENCE
-from training.comparing.pairs import pair_up
-from training.learners.evaluation import play_unseen_games, report
+from training.evaluation.comparison import pair_up
+from training.evaluation.intervals import CONFIDENCE
+from training.evaluation.scoring import play_unseen_games, report
 
 GAMES = {10: 2000, 20: 500, 30: 100}
 GAMES_OF = {"fast": GAMES, "vision": {10: 1000, 20: 100, 30: 20}}

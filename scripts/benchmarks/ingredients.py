@@ -16,11 +16,13 @@ from scripts.benchmarks.commands import show
 from scripts.benchmarks.fast import GAMES
 from stages.terms import PhaseName
 from training import load_policy
-from training.learners.contracts import RunSpec, Unwatched
-from training.learners.evaluation import evaluate_policy
-from training.learners.opening import open_learner
-from training.overrides import Overrides, resolve
+from training.algorithms.contracts import RunSpec
+from training.algorithms.opening import open_learner
+from training.evaluation.scoring import evaluate_policy
+from training.monitoring import Unwatched
 from training.policies.checkpoints import write_checkpoint
+from training.settings.recipes import resolve
+from training.settings.schema import Overrides
 
 
 @dataclass(frozen=True)

@@ -101,7 +101,7 @@ def store_long_game() -> int:
     from rollouts.game.terms import Rules, auto_step_cap
     from stages.storage.paths import PhaseFolder
     from training import load_policy
-    from training.learners.evaluation import play_games
+    from training.evaluation.scoring import play_games
     from training.runs.description import read_run
 
     outcomes = play_games(load_policy("teacher:tree"), Rules(30, auto_step_cap(30)), range(32), record=32)

@@ -11,17 +11,18 @@ import numpy as np
 from stable_baselines3 import PPO
 
 from rollouts.game.boards import Boards
-from rollouts.game.env_options import VIEWS
-from rollouts.game.teachers.registry import teacher_for
+from rollouts.game.env import VIEWS
 from scripts.benchmarks.commands import show
 from tests.rollouts.game import oracle
-from training.learners.contracts import RunSpec, Unwatched
-from training.learners.opening import open_learner
-from training.learners.ppo.actor_critic import ActorCritic
-from training.learners.teacher_games import play_teacher_games, staggered_starts
+from training.algorithms.contracts import RunSpec
+from training.algorithms.games import play_teacher_games, staggered_starts
+from training.algorithms.opening import open_learner
+from training.algorithms.ppo.actor_critic import ActorCritic
+from training.monitoring import Unwatched
 from training.policies.networks.base import Network
 from training.policies.networks.compact import COMPACT
-from training.recipes import FAST
+from training.registry import teacher_for
+from training.settings.recipes import FAST
 
 SIZE, GAMES, STEPS, REPEATS = 10, 512, 20, 5
 

@@ -12,11 +12,11 @@ from torch import Tensor
 from rollouts.game.boards import Boards
 from rollouts.game.teachers.tree import TreeTeacher
 from rollouts.game.views.base import View
-from training.learners.base import NetworkLearner
-from training.learners.ppo import guided_games
-from training.learners.ppo.actor_critic import ActorCritic
-from training.learners.ppo.algorithm import SnakePpo
-from training.learners.ppo.learner import PpoLearner
+from training.algorithms.learner import NetworkLearner
+from training.algorithms.ppo import guided
+from training.algorithms.ppo.actor_critic import ActorCritic
+from training.algorithms.ppo.learner import PpoLearner
+from training.algorithms.ppo.update import SnakePpo
 from training.runs.writer import OrderedWriter
 
 Seconds = defaultdict[str, float]
@@ -26,7 +26,7 @@ ROUND_PARTS: dict[str, list[tuple[object, str]]] = {
     "network": [(ActorCritic, name) for name in FORWARD_PASSES],
     "optimizer": [(SnakePpo, "_descend")],
     "encoding": [(View, "observe")],
-    "teacher": [(guided_games, "survey"), (TreeTeacher, "safe_moves"), (TreeTeacher, "best_moves")],
+    "teacher": [(guided, "survey"), (TreeTeacher, "safe_moves"), (TreeTeacher, "best_moves")],
     "game": [(Boards, "step")],
 }
 

@@ -2,7 +2,7 @@
 
 from scripts.benchmarks.commands import show
 from training import load_policy
-from training.learners.evaluation import evaluate_policy
+from training.evaluation.scoring import evaluate_policy
 
 GAMES = {10: 2000, 20: 500, 30: 100}
 

@@ -19,8 +19,8 @@ from rollouts.game.views.grid import CHANNELS, GRID
 from scripts.benchmarks import baselines
 from scripts.benchmarks.commands import best_checkpoint, manage, metrics, show
 from training import load_policy
-from training.learners.evaluation import evaluate_policy
-from training.recipes import STANDARD
+from training.evaluation.scoring import evaluate_policy
+from training.settings.recipes import STANDARD
 
 SIZE, TARGET, TIMES_OURS, FEATURES = 10, 0.7, 3, 128
 FULL_SIZE = {f"vit.{name}": value for name, value in asdict(STANDARD.vit).items() if name != "egocentric"}

@@ -12,10 +12,9 @@ from redis import RedisError
 from snakeproj.doctor.findings import Finding
 from stages.errors import BadParameter
 from stages.storage.paths import data_root
-from training.overrides import resolve
-from training.recipes import RECIPES
 from training.runs import stop_flags
 from training.runs.description import library_versions
+from training.settings.recipes import RECIPES, resolve
 
 MODULES = ("torch", "stable_baselines3", "gymnasium", "numba", "onnx", "celery", "waitress")
 COMFORTABLE_BYTES = 2 * 1024**3  # a phase of `standard` keeps about a gigabyte of checkpoints
@@ -46,7 +45,7 @@ def _broken_libraries() -> Iterator[Finding]:
 
 def _devices() -> Iterator[Finding]:
     from training.policies import devices
-    from training.policies.networks.registry import architecture_of
+    from training.policies.networks.base import architecture_of
 
     if reason := devices.why_no_cuda():
         yield Finding("note", f"This machine has NVIDIA's driver, but no GPU is used: {reason}.")

@@ -7,7 +7,7 @@ from pathlib import Path
 from snakeproj.doctor.findings import Finding, Repair, beyond_repair, unless_readable
 from snakeproj.doctor.leftovers import check_drafts, check_lines
 from stages.storage import files
-from training.evolve.layout import JOURNALS
+from training.algorithms.rl_loop.layout import JOURNALS
 from training.runs.evolving import status
 from training.runs.evolving.folders import LoopFolder, loop_folders
 from training.runs.evolving.plans import open_trainer, read_plan
@@ -37,7 +37,7 @@ def _check_run(folder: LoopFolder) -> Iterator[Finding]:
 
 
 def _read_essentials(folder: LoopFolder) -> None:
-    from training.evolve.store import Store
+    from training.algorithms.rl_loop.store import Store
 
     if read_plan(folder).policy is not None:
         _read_policy(folder.files.policy("start"))
@@ -51,7 +51,7 @@ def _check_results(folder: LoopFolder, repair: Repair | None) -> Iterator[Findin
 
 
 def _read_policy(path: Path) -> None:
-    from training.evolve.store import read_tensors
+    from training.algorithms.rl_loop.store import read_tensors
 
     if not path.exists():
         raise files.missing(path)

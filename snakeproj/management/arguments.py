@@ -6,11 +6,11 @@ from typing import Any
 
 from rollouts.game.terms import check_size
 from snakeproj.management.base import number
-from training.comparing.terms import DEFAULT_GAMES
-from training.recipes import RECIPES
+from training.evaluation.records import DEFAULT_GAMES
 from training.runs.planning import MAX_SEED
 from training.runs.policy_names import EXAMPLES
-from training.settings import MAX_GAMES
+from training.settings.recipes import RECIPES
+from training.settings.schema import MAX_GAMES
 
 POLICY_HELP = f"A .pt file, {EXAMPLES}."
 

@@ -9,9 +9,9 @@ from rich import progress as bars
 
 from snakeproj.management.base import percent, plain_console
 from stages.storage.paths import PhaseFolder
-from training.learners.contracts import Activity
+from training.monitoring import Activity
 from training.runs.estimates import duration
-from training.runs.monitor import Progress
+from training.runs.monitor import RunProgress
 
 
 class _LinesAboveBars(logging.Handler):
@@ -60,7 +60,7 @@ class PhaseBars:
         self._rounds = shown.add_task(str(folder), total=None, note="")
         self._activity = shown.add_task("  starting", total=None, note="")
 
-    def update(self, progress: Progress) -> None:
+    def update(self, progress: RunProgress) -> None:
         runtime, score = progress.runtime, progress.last_eval
         note = f"coverage {percent(score.coverage)}, won {score.wins}/{score.games}" if score else ""
         if runtime.to_budget and runtime.estimate and runtime.estimate.remaining_seconds:

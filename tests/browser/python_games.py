@@ -8,11 +8,11 @@ from pathlib import Path
 import numpy as np
 import orjson
 
-from rollouts.game.playing import Match
-from rollouts.game.teachers.registry import teacher_for
+from rollouts.game.playing import RolloutBatch
 from rollouts.game.terms import END_REASONS, RIGHT, Rewards, Rules
 from rollouts.recording import Occasion, record
 from stages.storage.paths import PhaseFolder
+from training.registry import teacher_for
 
 FOLDER = Path(__file__).parents[2] / "frontend" / "src" / "testing" / "games"
 REWARDS = Rewards(hunger_grace_steps=3)
@@ -21,7 +21,7 @@ SEEDS = range(60)
 
 def play(rules, choose, seeds=SEEDS):
     random = np.random.default_rng(0)
-    match = Match(rules, seeds, record=len(seeds))
+    match = RolloutBatch(rules, seeds, record=len(seeds))
     while not match.over:
         match.advance(lambda boards: (choose(boards), random.dirichlet([1, 1, 1], len(boards))))
     return match.outcomes().recorded

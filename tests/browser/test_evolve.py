@@ -1,6 +1,6 @@
 from playwright.sync_api import expect
 
-from tests.training.evolve.games import store_a_lost_game
+from tests.training.algorithms.rl_loop.games import store_a_lost_game
 
 QUICK = "rl_loop: {effort: {eval_games: 4, held_out_games: 8}, training: {eval_interval: 5, patience: 9999}}"
 

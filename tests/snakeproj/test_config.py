@@ -2,8 +2,8 @@ import pytest
 
 from snakeproj.config import load_config, shorten_idle_spinning
 from stages.errors import BadParameter
-from training.overrides import catalogue, flatten, parse_flags, resolve
-from training.recipes import RECIPES
+from training.settings.phase import PHASE_SETTINGS
+from training.settings.recipes import RECIPES, parse_flags, resolve
 
 CLEAN = {"ppo.lr": 0.0003, "ppo.freeze_bn": True, "bc.batch_size": 2048}
 NESTED = "ppo:\n  lr: 0.0003\n  freeze_bn: true\nbc:\n  batch_size: 2048\n"
@@ -61,7 +61,7 @@ def test_an_empty_file_overrides_nothing(from_yaml, content):
         ("ppo:\n  epochs: true\n", "ppo.epochs must be a whole number"),
         ("ppo:\n  freeze_bn: 2\n", "ppo.freeze_bn must be true or false"),
         ("snake:\n  network: resnet\n", "snake.network must be vit or compact"),
-        ("ppo:\n  lr: [1, 2]\n", "ppo.lr must be a single value"),
+        ("ppo:\n  lr: [1, 2]\n", "ppo.lr must be a number, at least 0, not [1, 2]"),
         ("ppo:\n  lr: 1\n  lr: 2\n", "ppo.lr is given twice"),
         ("ppo:\n\tlr: 1\n", "line 2, is not valid YAML"),
         ("ppo.lr=1\n", "line 1: expected settings"),
@@ -102,7 +102,10 @@ def test_a_flag_beats_a_variable_which_beats_the_file_which_beats_the_recipe(fro
 
 @pytest.mark.parametrize(("base", "wanted"), [("standard", "fast"), ("fast", "standard")])
 def test_the_variables_can_turn_either_recipe_into_the_other(base, wanted):
-    environment = {catalogue()[key].variable: str(value) for key, value in flatten(RECIPES[wanted]).items()}
+    environment = {
+        PHASE_SETTINGS.catalogue[key].variable: str(value)
+        for key, value in PHASE_SETTINGS.flatten(RECIPES[wanted]).items()
+    }
     assert resolve(base, load_config(environment).overrides) == RECIPES[wanted]
 
 

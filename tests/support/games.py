@@ -4,16 +4,16 @@ from functools import cache
 
 import numpy as np
 
-from rollouts.game.playing import Match
-from rollouts.game.teachers.registry import teacher_for
+from rollouts.game.playing import RolloutBatch
 from rollouts.game.terms import Rules
+from training.registry import teacher_for
 
 
 def play(rules, seeds, decide):
-    match = Match(rules, list(seeds), record=len(seeds))
-    while not match.over:
-        match.advance(decide)
-    return match.outcomes()
+    batch = RolloutBatch(rules, list(seeds), record=len(seeds))
+    while not batch.over:
+        batch.advance(decide)
+    return batch.outcomes()
 
 
 @cache

@@ -9,15 +9,15 @@ from functools import cache
 
 from rollouts.game.terms import Rewards
 from tests.support.games import teacher_games, teacher_outcomes
-from training.learners.contracts import Counters, EpisodeMetrics, Evaluation, Pace, TeacherBatch
-from training.learners.evaluation import summarize
+from training.algorithms.contracts import Counters, EpisodeMetrics, Evaluation, Pace, TeacherBatch
+from training.evaluation.scoring import summarize
 from training.policies.checkpoints import describe, read_checkpoint
-from training.policies.networks.base import Network
-from training.policies.networks.registry import ARCHITECTURES
+from training.policies.networks.base import Network, architecture_of
 from training.runs import controls
 from training.runs.execution import run_launch
 from training.runs.limits import Limits
 from training.runs.planning import StartOptions
+from training.settings.phase import VitSettings
 
 FAST = StartOptions(recipe="fast")
 PATIENCE_SECONDS = 120
@@ -41,7 +41,7 @@ class Script:
 
 @cache
 def _weights(size):
-    return describe(Network(ARCHITECTURES["compact"]), size, Rewards())
+    return describe(Network(architecture_of("compact", VitSettings())), size, Rewards())
 
 
 @dataclass

@@ -9,10 +9,9 @@ from rollouts.recording import read_rollout
 from rollouts.replay import Replay
 from stages.errors import BadParameter
 from training import load_policy, pretrained
-from training.learners.evaluation import evaluate_policy
-from training.overrides import resolve
+from training.evaluation.scoring import evaluate_policy
 from training.policies.checkpoints import read_checkpoint
-from training.recipes import RECIPES
+from training.settings.recipes import RECIPES, resolve
 
 SHIPPED = pretrained.catalogue()
 BEST_PLANNER = {10: 1032, 20: 11165, 30: 48423}

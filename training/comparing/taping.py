@@ -17,10 +17,9 @@ from stages.storage.paths import PhaseFolder
 from stages.terms import PhaseName
 from training import load_policy
 from training.comparing import store
-from training.comparing.results import compare_outcomes, game_by_game
-from training.learners.contracts import Activity, Monitor
-from training.learners.evaluation import play_games
-from training.learners.seeds import reporting_seeds
+from training.evaluation.comparison import compare_outcomes, game_by_game
+from training.evaluation.scoring import play_games, reporting_seeds
+from training.monitoring import Activity, Monitor
 
 TAPED_STEPS = 2**24  # at 17 bytes each, what a batch may hold if all its games reach the step cap
 

@@ -1,1 +1,1 @@
-"""The RL Loop: find out why a policy loses, practise that, and verify the cure."""
+"""The RL Loop's public import paths. Its code is in `training.algorithms.rl_loop`."""

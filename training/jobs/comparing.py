@@ -9,12 +9,12 @@ from stages.storage import files
 from stages.terms import now_ms
 from training.comparing import store
 from training.comparing.store import ComparisonFolder
-from training.comparing.terms import shared_size
+from training.evaluation.records import shared_size
 from training.jobs import records
 from training.jobs.records import Job
 from training.jobs.requests import keep_weights
-from training.learners.contracts import Monitor
-from training.runs.named_policies import TEACHERS, NamedPolicy, find_policy
+from training.monitoring import Monitor
+from training.runs.named_policies import TEACHER_NAMES, NamedPolicy, find_policy
 
 KIND = "comparison"
 
@@ -82,7 +82,7 @@ def compare(job: Job, monitor: Monitor) -> None:
     folder = store.find_folder(job.job_id)
     names = store.read_request(folder)["policies"]
     kept = [_weights(job, index) for index in range(len(names))]
-    sources = [name if name in TEACHERS else path for name, path in zip(names, kept, strict=True)]
+    sources = [name if name in TEACHER_NAMES else path for name, path in zip(names, kept, strict=True)]
     try:
         play_comparison(folder, sources, monitor)
     except SnakeLabError as error:

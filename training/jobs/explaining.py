@@ -18,11 +18,11 @@ from stages.storage.files import Document
 from training.jobs import records
 from training.jobs.records import Job
 from training.jobs.requests import new_job
-from training.learners.contracts import Monitor
+from training.monitoring import Monitor
 from training.runs.description import read_run
 
 if TYPE_CHECKING:
-    from training.evolve.attribution import Attribution
+    from training.algorithms.rl_loop.attribution import Attribution
 
 KIND = "explanation"
 DEATHS = ("wall", "body", "starved")
@@ -79,7 +79,7 @@ def find_explanation(job_id: str) -> tuple[Job, Document | None]:
 
 def explain(job: Job, monitor: Monitor) -> None:
     from training import load_policy
-    from training.evolve.explanation import Explainer
+    from training.algorithms.rl_loop.attribution import Explainer
 
     document = recording.read_rollout(job.input)
     meta, actions = document["meta"], np.array([ACTIONS.index(move) for move in document["trace"]["actions"]])
@@ -101,7 +101,7 @@ def explain(job: Job, monitor: Monitor) -> None:
 def _checked_rules(document: Document, actions: np.ndarray) -> Rules:
     """People can edit these files, and compiled code checks nothing: so play the game again first."""
     from rollouts.game.boards import Boards
-    from rollouts.game.env_options import rules_from
+    from rollouts.game.env import rules_from
 
     meta = document["meta"]
     rewards = {name: meta["rewards"][name] for name in Rewards._fields if name in meta["rewards"]}

@@ -14,9 +14,9 @@ from stages.errors import SnakeLabError, StateConflict
 from stages.storage.state import has_begun
 from training.jobs import comparing, explaining, records
 from training.jobs.records import Job
-from training.learners.contracts import Activity
+from training.monitoring import Activity
 from training.runs.description import read_run
-from training.settings import Settings
+from training.settings.phase import Settings
 
 logger = logging.getLogger(__name__)
 
@@ -87,8 +87,7 @@ WORK: dict[str, Callable[[Job, JobMonitor], None]] = {
 
 def _play(job: Job, generation: int, monitor: JobMonitor) -> list[PlayedGame]:
     from training import load_policy
-    from training.learners.evaluation import play_games
-    from training.learners.seeds import manual_seeds
+    from training.evaluation.scoring import manual_seeds, play_games
 
     settings, phase = _settings(job), job.folder.phase
     rules = settings.snake.rules(job.stage_id, getattr(settings, phase).eval_max_steps)

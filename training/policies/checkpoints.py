@@ -1,5 +1,6 @@
 """What a checkpoint holds: tensors and plain values only, so that loading one runs no code from it."""
 
+import hashlib
 import zipfile
 from dataclasses import asdict
 from os import PathLike
@@ -10,9 +11,8 @@ import torch
 
 from rollouts.game.terms import Rewards, check_size
 from stages.errors import BadParameter, MissingData
-from training.overrides import vit_shape
-from training.policies.networks.base import Architecture, Network
-from training.policies.networks.registry import architecture_of
+from training.policies.networks.base import Architecture, Network, architecture_of
+from training.settings.recipes import vit_shape
 
 FORMAT = "snakelab-checkpoint"
 FORMAT_VERSION = 1
@@ -107,3 +107,12 @@ def _unpack(path: str | PathLike[str]) -> object:
 
 def _unreadable(path: str | PathLike[str], why: str) -> MissingData:
     return MissingData("checkpoint_damaged", f"Cannot load the checkpoint {path}: {why}.")
+
+
+def weights_digest(checkpoint: Checkpoint) -> str:
+    """The same for the same weights, whatever file they are in and whatever else that holds."""
+    digest = hashlib.sha256()
+    for name, tensor in sorted(checkpoint["weights"].items()):
+        digest.update(name.encode())
+        digest.update(tensor.detach().flatten().contiguous().view(torch.uint8).numpy().tobytes())
+    return digest.hexdigest()

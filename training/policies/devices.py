@@ -10,7 +10,6 @@ import torch
 from torch import Tensor
 
 from training.policies.networks.base import Architecture, Network
-from training.policies.precision import processor_has_bf16
 
 logger = logging.getLogger(__name__)
 
@@ -128,3 +127,8 @@ def micro_batch_for(architecture: Architecture, size: int, device: torch.device)
     else:
         budget = MPS_ACTIVATION_BYTES if device.type == "mps" else CPU_ACTIVATION_BYTES
     return max(1, budget // architecture.activation_bytes(size))
+
+
+def processor_has_bf16() -> bool:
+    """Without these instructions torch emulates bf16, many times slower than fp32."""
+    return torch.cpu._is_avx512_bf16_supported()

@@ -2,12 +2,12 @@
 
 from os import PathLike
 
-from rollouts.game.teachers.registry import TEACHERS
 from rollouts.game.terms import Rewards
 from stages.errors import BadParameter
-from training.overrides import preferred_device
 from training.policies.policy import Policy, TeacherPolicy
 from training.pretrained import checkpoint_or_path
+from training.registry import TEACHERS
+from training.settings.recipes import preferred_device
 
 
 def load(source: str | PathLike[str]) -> Policy:

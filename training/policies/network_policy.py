@@ -7,12 +7,11 @@ import numpy as np
 import torch
 
 from rollouts.game.boards import Boards
-from rollouts.game.playing import Decision, Stretch, one_step
+from rollouts.game.playing import Decision, Segment, one_step
 from rollouts.game.terms import Rewards
-from training.policies.compiled_player import compiled_player
 from training.policies.devices import micro_batch_for, without_tf32
 from training.policies.networks.base import Network
-from training.policies.onnx_player import OnnxPlayer
+from training.policies.players import OnnxPlayer, compiled_player
 from training.policies.policy import Policy
 
 # An export takes a second or two, which games that end at once would not win back.
@@ -48,17 +47,17 @@ class NetworkPolicy(Policy):
         logits = self.logits(boards)
         return logits.numpy().argmax(axis=1), logits.softmax(dim=1).numpy()
 
-    def player(self) -> Callable[[Boards], Stretch]:
+    def player(self) -> Callable[[Boards], Segment]:
         if self.network.architecture.vit and self._device.type == "cpu":
             return partial(self._play_on_cpu, cache(self._onnx_player))
         return compiled_player(self.network) or super().player()
 
     def _play_on_cpu(
-        self, player_for: Callable[[int], Callable[[Boards], Stretch]], boards: Boards
-    ) -> Stretch:
+        self, player_for: Callable[[int], Callable[[Boards], Segment]], boards: Boards
+    ) -> Segment:
         if boards.games["steps"].max() < STEPS_BEFORE_EXPORT:
             return one_step(self.decide, boards)
         return player_for(boards.size)(boards)
 
-    def _onnx_player(self, size: int) -> Callable[[Boards], Stretch]:
+    def _onnx_player(self, size: int) -> Callable[[Boards], Segment]:
         return OnnxPlayer(self.network, size, self.games_at_once(size))

@@ -5,11 +5,11 @@ from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 
 from rollouts.game.boards import Boards
-from rollouts.game.playing import Decision, Stretch, one_step
+from rollouts.game.playing import Decision, Segment, one_step
 from rollouts.game.positions import State, boards_from_states, size_of
-from rollouts.game.teachers.registry import teacher_for
 from rollouts.game.terms import ACTIONS, Rewards, Rules, auto_step_cap
 from stages.errors import BadParameter
+from training.registry import teacher_for
 
 
 class Policy(ABC):
@@ -20,7 +20,7 @@ class Policy(ABC):
     def decide(self, boards: Boards) -> Decision:
         """The move in each game, with no mask, search or fallback."""
 
-    def player(self) -> Callable[[Boards], Stretch]:
+    def player(self) -> Callable[[Boards], Segment]:
         """What plays a match by this policy as it is now."""
         return partial(one_step, self.decide)
 

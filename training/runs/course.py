@@ -10,17 +10,18 @@ from stages.storage import checkpoints, layout
 from stages.storage.paths import PhaseFolder
 from stages.storage.state import read_state
 from stages.terms import PhaseName
-from training.overrides import flatten
 from training.runs import controls, slot, switching
-from training.runs.description import changes, read_run
-from training.runs.monitor import Progress
+from training.runs.description import read_run
+from training.runs.monitor import RunProgress
 from training.runs.planning import StartOptions, plan_run
 from training.runs.repair import repair_interrupted
 from training.runs.slot import Launch
+from training.settings.phase import PHASE_SETTINGS
+from training.settings.schema import changes
 
 log = logging.getLogger(__name__)
 
-Trainer = Callable[[Launch], Progress | None]
+Trainer = Callable[[Launch], RunProgress | None]
 
 
 @dataclass(frozen=True)
@@ -96,7 +97,7 @@ def start_over(course: Course) -> Course:
     return course
 
 
-def run_course(course: Course, train: Trainer) -> Iterator[tuple[PhaseFolder, Progress]]:
+def run_course(course: Course, train: Trainer) -> Iterator[tuple[PhaseFolder, RunProgress]]:
     """Train each unfinished phase, completing those that another follows. A stop ends the whole course."""
     check_course(course)
     remaining = course.remaining()
@@ -134,7 +135,7 @@ def _launch(folder: PhaseFolder, options: StartOptions) -> Launch:
 def _warn_of_ignored(folder: PhaseFolder, options: StartOptions) -> None:
     run = read_run(folder)
     asked = {"recipe": options.recipe, "seed": options.seed, **options.flags}
-    stored = {"recipe": run.recipe, "seed": run.seed, **flatten(run.settings)}
+    stored = {"recipe": run.recipe, "seed": run.seed, **PHASE_SETTINGS.flatten(run.settings)}
     if folder.phase == "bc" and (named := options.named_parent):
         asked["inherit"], stored["inherit"] = named.name, (run.parent or {}).get("name", "no named policy")
     if ignored := changes(stored, {name: value for name, value in asked.items() if value is not None}):

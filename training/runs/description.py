@@ -11,8 +11,9 @@ from stages.errors import BadParameter
 from stages.storage import files
 from stages.storage.files import Document, Shape
 from stages.storage.paths import PhaseFolder
-from training.overrides import SECTIONS, Overrides, flatten, network_settings, parse_pairs, resolve
-from training.settings import Settings
+from training.settings.phase import PHASE_SETTINGS, Settings
+from training.settings.recipes import STANDARD, network_settings, resolve
+from training.settings.schema import Overrides, changes
 
 LIBRARIES = ("snakelab", "torch", "stable-baselines3", "gymnasium", "numpy", "numba")
 SHAPE: Shape = {
@@ -94,12 +95,12 @@ def read_run(folder: PhaseFolder) -> RunDescription:
 def parse_run(document: Document, path: Path) -> RunDescription:
     """`document` has `SHAPE`, and was read from `path`."""
     sections = {"vit": {}} | document["settings"]  # earlier releases had the one shape, which is the default
-    _part(sections, dict.fromkeys(SECTIONS, dict), path)
+    _part(sections, dict.fromkeys(vars(STANDARD), dict), path)
     _part(document.get("parent"), {"path": str}, path)
-    pairs = ((f"{s}.{name}", value) for s in SECTIONS for name, value in sections[s].items())
+    pairs = ((f"{s}.{name}", value) for s in vars(STANDARD) for name, value in sections[s].items())
     try:
-        settings = resolve(document["recipe"], parse_pairs(pairs, "settings", stored=True))
-        flags = parse_pairs(document["flags"].items(), "flags", stored=True)
+        settings = resolve(document["recipe"], PHASE_SETTINGS.parse(pairs, "settings", stored=True))
+        flags = PHASE_SETTINGS.parse(document["flags"].items(), "flags", stored=True)
     except BadParameter as error:
         raise files.damaged(path, error.message.rstrip(".")) from None
     stored = {one.name: document[one.name] for one in fields(RunDescription) if one.name in document}
@@ -131,14 +132,9 @@ def _original(value: Document | None, path: Path) -> Original | None:
 
 def differences(run: RunDescription, overrides: Overrides) -> list[str]:
     """Say how a start made today would differ from `run`, which a resume nevertheless keeps to."""
-    inherited = network_settings(run.settings) if run.parent else {}
-    today = flatten(resolve(run.recipe, {**inherited, **overrides, **run.flags})) | library_versions()
-    return changes(flatten(run.settings) | run.versions, today)
-
-
-def changes(stored: Overrides, wanted: Overrides) -> list[str]:
-    return [
-        f"{name} was {stored[name]}, now {value}"
-        for name, value in wanted.items()
-        if stored.get(name, value) != value
-    ]
+    inherited = network_settings(run.settings.snake.network, run.settings.vit) if run.parent else {}
+    today = (
+        PHASE_SETTINGS.flatten(resolve(run.recipe, {**inherited, **overrides, **run.flags}))
+        | library_versions()
+    )
+    return changes(PHASE_SETTINGS.flatten(run.settings) | run.versions, today)

@@ -1,8 +1,8 @@
 """How long a phase will take, and what to say when that is hours."""
 
-from training.learners.contracts import Learner, Pace
-from training.recipes import QUICKER
+from training.algorithms.contracts import Learner, Pace
 from training.runs.runtime import Estimate
+from training.settings.recipes import QUICKER
 
 HOUR = 3600
 LONG_SECONDS = 2 * HOUR

@@ -13,7 +13,7 @@ from stages.storage.paths import PhaseFolder, relative
 from training.runs import slot
 from training.runs.health import check_server
 from training.runs.limits import Limits
-from training.runs.monitor import Progress, RunMonitor
+from training.runs.monitor import RunMonitor, RunProgress
 from training.runs.pausing import mark_paused
 from training.runs.phase_log import phase_log
 from training.runs.repair import tidy
@@ -31,8 +31,8 @@ def run_launch(
     health_url: str | None = None,
     *,
     limits: Limits = UNTIL_STOPPED,
-    on_beat: Callable[[Progress], None] = lambda progress: None,
-) -> Progress | None:
+    on_beat: Callable[[RunProgress], None] = lambda progress: None,
+) -> RunProgress | None:
     """Train until a stop or a limit, and return how far it got. A launch that was voided does nothing."""
     lock = slot.take(launch)
     if lock is None:

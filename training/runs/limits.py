@@ -1,6 +1,6 @@
 from dataclasses import dataclass
 
-from training.learners.contracts import Learner
+from training.algorithms.contracts import Learner
 
 
 @dataclass(frozen=True)

@@ -11,8 +11,8 @@ from stages.errors import TrainingFailed
 from stages.storage import checkpoints
 from stages.storage.files import Document
 from stages.storage.paths import PhaseFolder
-from training.learners import opening
-from training.learners.contracts import Learner, Pace, RunSpec, TeacherBatch
+from training.algorithms import opening
+from training.algorithms.contracts import Learner, Pace, RunSpec, TeacherBatch
 from training.policies.checkpoints import is_finite
 from training.runs import estimates, events
 from training.runs.description import RunDescription, differences, read_run, write_run

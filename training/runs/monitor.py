@@ -9,7 +9,8 @@ from dataclasses import dataclass, replace
 
 from stages.errors import WriteFailed
 from stages.terms import now_ms
-from training.learners.contracts import Activity, EvalSummary
+from training.evaluation.records import EvalSummary
+from training.monitoring import Activity
 from training.runs import stop_flags
 from training.runs.runtime import Ending, Runtime, read_runtime, write_runtime
 from training.runs.slot import AnyLaunch
@@ -23,7 +24,7 @@ class EvalSkipped(Exception):
 
 
 @dataclass
-class Progress:
+class RunProgress:
     """How far a run has got. The loop writes it, and anyone may look."""
 
     runtime: Runtime
@@ -37,7 +38,7 @@ class Progress:
 
 class RunMonitor:
     def __init__(
-        self, launch: AnyLaunch, shutdown: threading.Event, on_beat: Callable[[Progress], None]
+        self, launch: AnyLaunch, shutdown: threading.Event, on_beat: Callable[[RunProgress], None]
     ) -> None:
         self._launch, self._shutdown, self._on_beat = launch, shutdown, on_beat
         self._stop, self._over = threading.Event(), threading.Event()
@@ -45,7 +46,7 @@ class RunMonitor:
         self._heart = threading.Thread(target=self._keep_watch, name="heartbeat", daemon=True)
         self.runtime = replace(read_runtime(launch.folder), status="running", activity="starting")
         self.runtime.pid = os.getpid()
-        self.progress = Progress(self.runtime)
+        self.progress = RunProgress(self.runtime)
 
     def __enter__(self) -> "RunMonitor":
         self._beat()

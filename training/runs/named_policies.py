@@ -19,7 +19,7 @@ from training.runs.evolving.folders import evolved_policy, loop_folders
 from training.runs.policy_names import resolve_policy, stage_checkpoint, unknown_policy
 
 Kind = Literal["pretrained", "pin", "checkpoint", "evolved", "teacher"]
-TEACHERS = ("teacher:tree", "teacher:cycle")
+TEACHER_NAMES = ("teacher:tree", "teacher:cycle")
 
 
 @dataclass(frozen=True)
@@ -41,7 +41,7 @@ class NamedPolicy:
 
 def find_policy(name: str) -> NamedPolicy:
     """Takes names only, never a path, so it is safe to hand it what a request says."""
-    if name in TEACHERS:
+    if name in TEACHER_NAMES:
         return NamedPolicy(name, "teacher")
     if name.startswith(pretrained.PREFIX):
         return _pretrained(pretrained.find(name))
@@ -78,7 +78,7 @@ def _names() -> Iterator[str]:
         shelves, ids = [row.shelf for row in saved], sorted((row.id for row in saved), reverse=True)
         yield from (f"{folder.size}/{folder.phase}/{which}" for which in dict.fromkeys([*shelves, *ids]))
     yield from (f"evolve/{folder.number}/best" for folder in loop_folders())
-    yield from TEACHERS
+    yield from TEACHER_NAMES
 
 
 def _pretrained(shipped: pretrained.Pretrained) -> NamedPolicy:

@@ -14,11 +14,18 @@ from stages.storage.headers import read_header
 from stages.storage.layout import previous_size
 from stages.storage.paths import PhaseFolder, relative
 from stages.terms import INHERIT_CHOICES, now_ms
-from training.overrides import Overrides, check_recipe, flatten, network_settings, resolve, vit_shape
-from training.recipes import DEFAULT_RECIPE, RECIPES, STANDARD
 from training.runs.description import RunDescription
 from training.runs.named_policies import NamedPolicy, find_policy
-from training.settings import Settings
+from training.settings.phase import PHASE_SETTINGS
+from training.settings.recipes import (
+    DEFAULT_RECIPE,
+    RECIPES,
+    check_recipe,
+    network_settings,
+    resolve,
+    vit_shape,
+)
+from training.settings.schema import Overrides
 
 DEFAULT_SEED, MAX_SEED = 0, 2**32 - 1
 
@@ -124,14 +131,13 @@ def _shape_of(weights: Path) -> Document:
 
 
 def _network_of(parent: Document) -> Overrides:
-    snake = replace(STANDARD.snake, network=parent["network"])
-    return network_settings(Settings(snake, vit=vit_shape(parent.get("vit", {}))))
+    return network_settings(parent["network"], vit_shape(parent.get("vit", {})))
 
 
 def _inherited_network(parent: Document, recipe: str, overrides: Overrides) -> Overrides:
     """Naming the parent's own recipe asks for nothing new, even if the parent overrode its network."""
     own = _network_of(parent)
-    asked = {**(own if recipe == parent["recipe"] else flatten(RECIPES[recipe])), **overrides}
+    asked = {**(own if recipe == parent["recipe"] else PHASE_SETTINGS.flatten(RECIPES[recipe])), **overrides}
     if differing := next((key for key in own if asked[key] != own[key]), None):
         source = parent.get("name") or PhaseFolder(parent["stage_id"], parent["phase"])
         wanted, has = f"{differing}={asked[differing]}", f"{differing}={own[differing]}"

@@ -8,8 +8,13 @@ import torch
 
 from stages.storage import files
 from stages.storage.paths import PhaseFolder, locate
-from training.policies.checkpoints import Checkpoint, read_checkpoint, without_resume_state, write_checkpoint
-from training.policies.digest import weights_digest
+from training.policies.checkpoints import (
+    Checkpoint,
+    read_checkpoint,
+    weights_digest,
+    without_resume_state,
+    write_checkpoint,
+)
 from training.runs.description import Milestone, RunDescription, write_run
 from training.runs.lineage import ancestry, known_facts
 

@@ -9,7 +9,7 @@ from stages.storage import checkpoints
 from stages.storage.files import Document
 from stages.storage.paths import PhaseFolder
 from stages.terms import episode_id, now_ms
-from training.learners.contracts import Evaluation, TeacherBatch
+from training.algorithms.contracts import Evaluation, TeacherBatch
 from training.runs import events, saving
 from training.runs.history.figures import Episode
 from training.runs.history.tensorboard_log import TensorBoardLog

@@ -11,7 +11,7 @@ from stages.storage.lines import append_record
 from stages.storage.paths import PhaseFolder, relative
 from stages.storage.state import update_phase
 from stages.terms import episode_id, now_ms
-from training.learners.contracts import EpisodeMetrics, Evaluation
+from training.algorithms.contracts import EpisodeMetrics, Evaluation
 from training.runs import events
 
 

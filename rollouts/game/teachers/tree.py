@@ -9,6 +9,7 @@ from rollouts.game.boards import Boards
 from rollouts.game.compiled import compiled
 from rollouts.game.state import NOWHERE, Cells, Game, Games, moves_until_free, target_of
 from rollouts.game.teachers.base import Mask, Teacher
+from rollouts.game.teachers.cycle import CycleTeacher
 from rollouts.game.teachers.streets import Streets, lay_streets, mark_safe, may_leave, may_stay
 
 # After this many times the board's cells without food, the teacher stops minding holes.
@@ -185,3 +186,8 @@ class TreeTeacher(Teacher):
         distances = np.empty_like(boards.entered_at)
         measure_all(boards.games, boards.entered_at, self._streets, _working_space(boards.size), distances)
         return distances
+
+
+def tree_teacher(size: int) -> Teacher:
+    """An odd board cannot be cut into 2×2 blocks, so there the cycle teacher stands in."""
+    return CycleTeacher(size) if size % 2 else TreeTeacher(size)

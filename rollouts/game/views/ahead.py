@@ -17,9 +17,9 @@ from rollouts.game.views.surroundings import (
     PER_CELL,
     PER_RAY,
     RAYS,
-    draw_blocks,
-    draw_cells,
-    draw_rays,
+    encode_blocks,
+    encode_cells,
+    encode_rays,
 )
 
 CELL_REACH, HEAD_REACH, FOOD_REACH, BEARING_REACH = 2, 3, 2, 5
@@ -48,7 +48,7 @@ def clipped(value: float, limit: float) -> float:
 
 
 @compiled
-def draw_facts(game: Game, size: int, features: Observations) -> None:
+def encode_facts(game: Game, size: int, features: Observations) -> None:
     features[HEAD_CORNER + corner_of(game.direction, size, game.head)] = 1.0
     twice_x, twice_y = size - 1 - 2 * (game.head % size), size - 1 - 2 * (game.head // size)
     centre, tail = (
@@ -66,7 +66,7 @@ def draw_facts(game: Game, size: int, features: Observations) -> None:
 
 
 @compiled
-def draw_bearings(game: Game, size: int, features: Observations) -> None:
+def encode_bearings(game: Game, size: int, features: Observations) -> None:
     """Along each axis: the food's offset at several scales and one-hot, and the tail's from the food."""
     cells = offset(game.direction, size, game.head, game.food)
     tail = offset(game.direction, size, game.food, game.tail)
@@ -87,28 +87,28 @@ def draw_bearings(game: Game, size: int, features: Observations) -> None:
 
 
 @compiled
-def draw_game(game: Game, cells: Cells, size: int, features: Observations) -> None:
+def encode_game(game: Game, cells: Cells, size: int, features: Observations) -> None:
     for slot in range(HEAD_CORNER, FEATURES):
         features[slot] = 0.0
-    draw_cells(game, cells, size, CELL_REACH, features[NEAR_CELLS:])
-    draw_blocks(game, cells, size, game.head, HEAD_REACH, features[HEAD_BLOCKS:])
-    draw_rays(game, cells, size, game.head, features[HEAD_RAYS:])
-    draw_facts(game, size, features)
+    encode_cells(game, cells, size, CELL_REACH, features[NEAR_CELLS:])
+    encode_blocks(game, cells, size, game.head, HEAD_REACH, features[HEAD_BLOCKS:])
+    encode_rays(game, cells, size, game.head, features[HEAD_RAYS:])
+    encode_facts(game, size, features)
     if game.food != NOWHERE:
-        draw_blocks(game, cells, size, game.food, FOOD_REACH, features[FOOD_BLOCKS:])
-        draw_rays(game, cells, size, game.food, features[FOOD_RAYS:])
+        encode_blocks(game, cells, size, game.food, FOOD_REACH, features[FOOD_BLOCKS:])
+        encode_rays(game, cells, size, game.food, features[FOOD_RAYS:])
         features[FOOD_CORNER + corner_of(game.direction, size, game.food)] = 1.0
-        draw_bearings(game, size, features)
+        encode_bearings(game, size, features)
 
 
 @compiled
-def draw_all(games: Games, entered_at: Cells, size: int, observations: Observations) -> None:
+def encode_all(games: Games, entered_at: Cells, size: int, observations: Observations) -> None:
     for index in range(len(games)):
-        draw_game(games[index], entered_at[index], size, observations[index])
+        encode_game(games[index], entered_at[index], size, observations[index])
 
 
-def _draw(boards: Boards, observations: Observations) -> None:
-    draw_all(boards.games, boards.entered_at, boards.size, observations)
+def _encode(boards: Boards, observations: Observations) -> None:
+    encode_all(boards.games, boards.entered_at, boards.size, observations)
 
 
-AHEAD = View(shape=lambda size: (FEATURES,), bounds=(-2.0, 2.0), draw=_draw, home=f"{__name__}:AHEAD")
+AHEAD = View(shape=lambda size: (FEATURES,), bounds=(-2.0, 2.0), encode=_encode, home=f"{__name__}:AHEAD")

@@ -18,7 +18,7 @@ Observations = NDArray[np.float32]  # (games, *shape)
 class View:
     shape: Callable[[int], tuple[int, ...]]  # of one observation, for a board size
     bounds: tuple[float, float]
-    draw: Callable[[Boards, Observations], None]
+    encode: Callable[[Boards, Observations], None]
     home: str  # `module:NAME`, so that a copy or a pickle of a view is that very view
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -26,7 +26,7 @@ class View:
 
     def observe(self, boards: Boards) -> Observations:
         observations = np.empty((len(boards), *self.shape(boards.size)), np.float32)
-        self.draw(boards, observations)
+        self.encode(boards, observations)
         return observations
 
     def space(self, size: int) -> Space[Any]:

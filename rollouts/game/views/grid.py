@@ -12,7 +12,7 @@ CHANNELS = 11
 
 
 @compiled
-def draw_planes(game: Game, entered_at: Cells, rules: Rules, planes: Observations) -> None:
+def encode_planes(game: Game, entered_at: Cells, rules: Rules, planes: Observations) -> None:
     planes[:] = 0.0
     planes[HEAD, game.head] = 1.0
     if game.food != NOWHERE:
@@ -28,14 +28,16 @@ def draw_planes(game: Game, entered_at: Cells, rules: Rules, planes: Observation
 
 
 @compiled
-def draw_all(games: Games, entered_at: Cells, rules: Rules, planes: Observations) -> None:
+def encode_all(games: Games, entered_at: Cells, rules: Rules, planes: Observations) -> None:
     for index in range(len(games)):
-        draw_planes(games[index], entered_at[index], rules, planes[index])
+        encode_planes(games[index], entered_at[index], rules, planes[index])
 
 
-def _draw(boards: Boards, observations: Observations) -> None:
+def _encode(boards: Boards, observations: Observations) -> None:
     flat_planes = observations.reshape(len(boards), CHANNELS, boards.size**2)
-    draw_all(boards.games, boards.entered_at, boards.rules, flat_planes)
+    encode_all(boards.games, boards.entered_at, boards.rules, flat_planes)
 
 
-GRID = View(shape=lambda size: (CHANNELS, size, size), bounds=(0.0, 1.0), draw=_draw, home=f"{__name__}:GRID")
+GRID = View(
+    shape=lambda size: (CHANNELS, size, size), bounds=(0.0, 1.0), encode=_encode, home=f"{__name__}:GRID"
+)

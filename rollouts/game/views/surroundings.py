@@ -14,7 +14,7 @@ FAR_BLOCKS = 8
 
 
 @compiled
-def draw_cells(game: Game, entered_at: Cells, size: int, reach: int, features: Observations) -> None:
+def encode_cells(game: Game, entered_at: Cells, size: int, reach: int, features: Observations) -> None:
     """For each cell round the head: whether it would kill (the tail would not), and its place in the body."""
     slot = 0
     for down in range(-reach, reach + 1):
@@ -45,7 +45,7 @@ def look_at_block(game: Game, entered_at: Cells, size: int, x: int, y: int) -> t
 
 
 @compiled
-def draw_blocks(
+def encode_blocks(
     game: Game, entered_at: Cells, size: int, cell: int, reach: int, features: Observations
 ) -> None:
     corner_x, corner_y = cell % size & ~1, cell // size & ~1
@@ -62,7 +62,7 @@ def draw_blocks(
 
 
 @compiled
-def draw_rays(game: Game, entered_at: Cells, size: int, cell: int, features: Observations) -> None:
+def encode_rays(game: Game, entered_at: Cells, size: int, cell: int, features: Observations) -> None:
     """In eight directions, the first block that is not empty: how far, wall or body, and if it has room."""
     corner_x, corner_y = cell % size & ~1, cell // size & ~1
     slot = 0

@@ -10,12 +10,12 @@ from stages.models import Phase
 from stages.models.base import phase_folder
 from stages.storage.paths import PhaseFolder, stage_dir
 from stages.storage.state import has_begun
-from training.overrides import catalogue
-from training.recipes import RECIPES
 from training.runs import lineage
 from training.runs.description import RunDescription, read_run
 from training.runs.history.curves import read_curves
 from training.runs.history.thinning import thin
+from training.settings.phase import PHASE_SETTINGS
+from training.settings.recipes import RECIPES
 
 
 def begun_phase(size: int, phase: str) -> PhaseFolder:
@@ -66,7 +66,7 @@ def _settings(run: RunDescription) -> list[Fields]:
             "default": str(setting.value_in(RECIPES[run.recipe])).lower(),
             "meaning": setting.meaning,
         }
-        for key, setting in catalogue().items()
+        for key, setting in PHASE_SETTINGS.catalogue.items()
     ]
 
 

@@ -7,11 +7,11 @@ from rest_framework import serializers
 from rollouts.game.terms import ACTIONS, DIRECTIONS, END_REASONS
 from rollouts.models import Source
 from stages.terms import PhaseName, Shelf, Status
-from training.comparing.terms import VerdictKey
+from training.evaluation.records import VerdictKey
 from training.jobs.records import Status as JobStatus
-from training.recipes import RECIPES
 from training.runs import runtime
 from training.runs.named_policies import Kind
+from training.settings.recipes import RECIPES
 
 PHASES = list(get_args(PhaseName))
 PHASE_STATUSES = list(get_args(Status))

@@ -13,7 +13,7 @@ from snakeproj.api.serializers.common import (
     StoredShape,
 )
 from snakeproj.api.serializers.policies import PolicySerializer, ScoreSerializer, interval
-from training.comparing.terms import DEFAULT_GAMES, MAX_POLICIES, MIN_POLICIES
+from training.evaluation.records import DEFAULT_GAMES, MAX_POLICIES, MIN_POLICIES
 from training.runs.planning import MAX_SEED
 
 MAX_GAMES = 1000  # every one is recorded

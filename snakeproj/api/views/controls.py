@@ -21,9 +21,9 @@ from snakeproj.api.serializers.stages import (
 from snakeproj.api.views.base import PHASE_IN_PATH, WRITE_ERRORS, Endpoint, replies, reply
 from snakeproj.celery import queue_training
 from stages.errors import BadParameter
-from training.overrides import parse_pairs
 from training.runs import controls, switching
 from training.runs.planning import StartOptions
+from training.settings.phase import PHASE_SETTINGS
 
 # Never HEAD, which Django would answer by running `get`.
 POST_ONLY = ["post", "options"]
@@ -85,7 +85,9 @@ class StartPhaseView(Control):
             [(f"{phase}.target_coverage", asked.pop("target_coverage"))] if "target_coverage" in asked else []
         )
         options = StartOptions(
-            **asked, flags=parse_pairs(target, "The request"), fallback_recipe=settings.SNAKE.default_recipe
+            **asked,
+            flags=PHASE_SETTINGS.parse(target, "The request"),
+            fallback_recipe=settings.SNAKE.default_recipe,
         )
         controls.start(size, str(phase), options, queue_training)
 

@@ -20,12 +20,12 @@ from snakeproj.api.serializers.evolve import (
 from snakeproj.api.views.base import WRITE_ERRORS, Endpoint, replies, reply
 from snakeproj.celery import queue_job, queue_loop
 from stages.errors import BadParameter
-from training.evolve.config import parse_config
 from training.jobs.explaining import find_explanation, request_explanation
 from training.runs.evolving import controls
 from training.runs.evolving.folders import find_folder, loop_folders
 from training.runs.evolving.plans import Plan
 from training.runs.named_policies import find_policy
+from training.settings.rl_loop import parse_config
 
 CONTROL_REPLIES = replies(LoopDetailSerializer, WRITE_ERRORS)
 

@@ -12,9 +12,8 @@ from rest_framework.response import Response
 from snakeproj.api.serializers.service import HealthSerializer, RecipesSerializer, StatsSerializer
 from snakeproj.api.views.base import Endpoint, replies, reply
 from snakeproj.suggestion import suggested_recipe
-from training.overrides import resolve
-from training.recipes import RECIPES
 from training.runs import events
+from training.settings.recipes import RECIPES, resolve
 
 VERSION = version("snakelab")
 LISTED_ROUTES = (

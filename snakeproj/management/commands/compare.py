@@ -16,7 +16,7 @@ from snakeproj.management.arguments import (
 from snakeproj.management.display import GamesBar, progress_bars
 from stages.errors import BadParameter
 from stages.storage.files import Document
-from training.comparing.terms import MAX_POLICIES, MIN_POLICIES, shared_size
+from training.evaluation.records import MAX_POLICIES, MIN_POLICIES, shared_size
 from training.runs.policy_names import resolve_policy
 
 
@@ -36,8 +36,8 @@ class Command(base.Command):
         # All are loaded before any plays, so that a run beside this cannot trim one meanwhile.
         policies = [training.load_policy(resolve_policy(name)) for name in names]
         size = size or shared_size([policy.size for policy in policies])
-        from training.comparing.results import compare_outcomes
-        from training.learners.evaluation import play_unseen_games
+        from training.evaluation.comparison import compare_outcomes
+        from training.evaluation.scoring import play_unseen_games
 
         with progress_bars() as shown:
             outcomes = [

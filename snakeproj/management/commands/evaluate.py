@@ -8,7 +8,7 @@ from snakeproj.management import base
 from snakeproj.management.arguments import POLICY_HELP, add_games_arguments, asked_size
 from snakeproj.management.display import GamesBar, progress_bars
 from stages.storage.files import Document
-from training.comparing.terms import shared_size
+from training.evaluation.records import shared_size
 from training.runs.policy_names import resolve_policy
 
 
@@ -24,7 +24,7 @@ class Command(base.Command):
         policy = training.load_policy(resolve_policy(options["policy"]))
         size = size or shared_size([policy.size])
         # Not at the top, so that a refusal does not wait for the engine to load.
-        from training.learners.evaluation import evaluate_policy
+        from training.evaluation.scoring import evaluate_policy
 
         with progress_bars() as shown:
             monitor = GamesBar(shown, options["policy"])

@@ -17,15 +17,14 @@ from snakeproj.management.display import progress_bars
 from stages.errors import BadParameter, StateConflict
 from stages.storage.files import Document
 from stages.storage.paths import relative
-from training.evolve.config import check_enabled, read_config
-from training.evolve.settings import LoopSettings
 from training.runs.evolving import controls
 from training.runs.evolving.execution import Signals, run_loop
 from training.runs.evolving.folders import LoopFolder
 from training.runs.evolving.plans import Plan
 from training.runs.evolving.status import read_stats
-from training.runs.monitor import Progress
+from training.runs.monitor import RunProgress
 from training.runs.slot import LoopLaunch
+from training.settings.rl_loop import LoopSettings, check_enabled, read_config
 
 ENDINGS = {
     "max_episodes": "finished: it reached training.max_episodes",
@@ -92,7 +91,7 @@ def _steering_by_signals() -> Iterator[tuple[threading.Event, threading.Event]]:
             signal.signal(one, handler)
 
 
-def _show(shown: bars.Progress, task: bars.TaskID, folder: LoopFolder, progress: Progress) -> None:
+def _show(shown: bars.Progress, task: bars.TaskID, folder: LoopFolder, progress: RunProgress) -> None:
     runtime, stats = progress.runtime, read_stats(folder) or {}
     note = f"success {base.percent(stats.get('success_rate'))}"
     if runtime.status == "stopping":

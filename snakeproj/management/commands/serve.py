@@ -6,7 +6,7 @@ from django.conf import settings
 from django.core.management.base import BaseCommand, CommandParser
 
 from snakeproj.launcher.supervisor import JOB_WORKER, TRAINING_WORKER, WEB, ServeOptions, serve
-from training.overrides import check_recipe
+from training.settings.recipes import check_recipe
 
 
 class Command(BaseCommand):

@@ -19,17 +19,17 @@ from stages.models import Checkpoint, Phase
 from stages.storage.files import Document
 from stages.storage.layout import listed_sizes
 from stages.storage.paths import PhaseFolder
-from stages.terms import PHASES
-from training.overrides import parse_flags, tidy
+from stages.terms import PHASES, tidy
 from training.runs.course import Course, run_course, start_over
 from training.runs.description import Original, read_run
 from training.runs.execution import run_launch
 from training.runs.limits import Limits
-from training.runs.monitor import Progress
+from training.runs.monitor import RunProgress
 from training.runs.planning import StartOptions
 from training.runs.repeating.launching import launch_repeat
 from training.runs.repeating.source import Source, read_source
 from training.runs.slot import Launch
+from training.settings.recipes import parse_flags
 
 log = logging.getLogger("training")
 
@@ -106,7 +106,7 @@ class Command(base.Command):
         self.report(options, {"phases": results, **idle}, *map(_sentence, results), *verdict)
 
 
-def _why_nothing_was_trained(runs: list[Progress], limits: Limits) -> str | None:
+def _why_nothing_was_trained(runs: list[RunProgress], limits: Limits) -> str | None:
     if any(run.saved for run in runs) or (runs and limits.rounds is not None):
         return None
     why = runs[-1].ending if runs else "completed"
@@ -168,7 +168,7 @@ def _pausing_on_signals() -> Iterator[threading.Event]:
 
 def _train(
     shown: bars.Progress, shutdown: threading.Event, limits: Limits, launch: Launch
-) -> Progress | None:
+) -> RunProgress | None:
     with closing(PhaseBars(shown, launch.folder)) as phase_bars:
         return run_launch(launch, shutdown, limits=limits, on_beat=phase_bars.update)
 
@@ -177,7 +177,7 @@ def _is_listed(folder: PhaseFolder) -> bool:
     return folder.size in listed_sizes()
 
 
-def _result(folder: PhaseFolder, progress: Progress | None) -> Document:
+def _result(folder: PhaseFolder, progress: RunProgress | None) -> Document:
     phase = Phase.objects.load(folder.size, folder.phase)
     result = {name: getattr(phase, name) for name in PHASE_FIELDS} | {"episode": phase.episode_count}
     if progress:

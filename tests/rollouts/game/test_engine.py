@@ -5,7 +5,6 @@ import pytest
 from scipy.stats import chisquare
 
 from rollouts.game.boards import Boards
-from rollouts.game.teachers.registry import teacher_for
 from rollouts.game.terms import (
     BODY,
     END_REASONS,
@@ -22,6 +21,7 @@ from rollouts.game.terms import (
 from stages.errors import BadParameter
 from tests.rollouts.game.oracle import PlainSnake
 from tests.rollouts.game.positions import position
+from training.registry import teacher_for
 
 SQUARE = [[1, 1], [1, 2], [2, 2], [2, 1]]  # facing up, with the tail on its right
 

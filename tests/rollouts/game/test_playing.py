@@ -4,12 +4,12 @@ import numpy as np
 import pytest
 
 from rollouts.game.boards import Boards
-from rollouts.game.playing import Match
+from rollouts.game.playing import RolloutBatch
 from rollouts.game.seeds import Purpose, draw_seeds, fixed_seeds
-from rollouts.game.teachers.registry import teacher_for
 from rollouts.game.terms import DIRECTIONS, Rules
 from stages.errors import BadParameter
 from tests.rollouts.game.oracle import PlainSnake
+from training.registry import teacher_for
 
 
 def teacher(boards):
@@ -22,7 +22,7 @@ def wanderer(boards):
 
 
 def outcomes_of(player, seeds, record):
-    match = Match(Rules(10, 2048), seeds, record)
+    match = RolloutBatch(Rules(10, 2048), seeds, record)
     while not match.over:
         match.advance(player)
     assert match.progress() == (100 * len(seeds),) * 2
@@ -82,7 +82,7 @@ def test_asking_for_more_seeds_keeps_the_first_ones():
 
 
 def test_a_game_that_circles_still_makes_progress():
-    match = Match(Rules(10, 40, starving=False), [0])
+    match = RolloutBatch(Rules(10, 40, starving=False), [0])
     for _ in range(20):
         match.advance(lambda boards: (np.zeros(1, np.int64), None))
     assert match.progress() == (50, 100)

@@ -3,8 +3,8 @@ import pytest
 
 from rollouts.game.boards import Boards
 from rollouts.game.teachers.cycle import CycleTeacher, cycle_places
-from rollouts.game.teachers.registry import teacher_for
 from rollouts.game.terms import WIN, Rules, auto_step_cap
+from training.registry import teacher_for
 
 
 def play(name, size, games, max_steps=10**6):

@@ -3,12 +3,12 @@ import pytest
 
 from rollouts.game.boards import Boards
 from rollouts.game.positions import boards_from_states
-from rollouts.game.teachers.registry import teacher_for
 from rollouts.game.terms import Rewards, Rules
 from rollouts.game.views.ahead import AHEAD
 from rollouts.game.views.grid import GRID
 from tests.rollouts.game.oracle import PlainSnake, ahead_view, grid_view
 from tests.rollouts.game.positions import state_of
+from training.registry import teacher_for
 
 
 def positions_of_a_game(size, every):

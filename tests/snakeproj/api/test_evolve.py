@@ -4,7 +4,7 @@ import pytest
 import torch
 
 from tests.support.commands import run, succeed
-from tests.training.evolve.games import store_a_lost_game
+from tests.training.algorithms.rl_loop.games import store_a_lost_game
 from training.jobs.playing import run_job
 from training.runs import slot
 from training.runs.evolving.execution import Signals, run_loop

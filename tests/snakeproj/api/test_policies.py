@@ -6,8 +6,7 @@ import pytest
 from stages.models import Checkpoint
 from stages.storage.paths import PhaseFolder
 from training import pretrained
-from training.policies.checkpoints import read_checkpoint
-from training.policies.digest import weights_digest
+from training.policies.checkpoints import read_checkpoint, weights_digest
 from training.runs import slot
 from training.runs.execution import run_launch
 from training.runs.limits import Limits

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from rollouts import manual
-from rollouts.game.playing import Match
+from rollouts.game.playing import RolloutBatch
 from rollouts.game.terms import Rules
 from rollouts.models import Rollout
 from stages.storage.paths import PhaseFolder
@@ -22,7 +22,7 @@ def game(api, data_dir):
 
 @pytest.fixture
 def long_game(api):
-    match, teacher = Match(Rules(20, 2500), np.arange(1), record=1), load_policy("teacher:tree")
+    match, teacher = RolloutBatch(Rules(20, 2500), np.arange(1), record=1), load_policy("teacher:tree")
     while not match.over:
         match.advance(teacher.decide)
     run_id = api.get("stages/20")["phases"]["bc"]["run_id"]

@@ -24,7 +24,7 @@ from training.policies.checkpoints import describe
 from training.policies.export.onnx_model import input_layout
 from training.policies.networks.base import Network
 from training.policies.networks.vit import vit_of
-from training.recipes import STANDARD, VISION
+from training.settings.recipes import STANDARD, VISION
 
 MANUAL = Path(__file__).parents[3] / "docs" / "export.md"
 

@@ -8,7 +8,7 @@ from stages.storage.pins import weights_of
 from tests.support.commands import run, succeed
 from tests.support.folders import DAMAGES, contents, edit_json
 from tests.support.scripted import identity, launch
-from training.learners.contracts import Pace
+from training.algorithms.contracts import Pace
 from training.runs import controls, slot
 
 pytestmark = pytest.mark.usefixtures("script")

@@ -9,7 +9,7 @@ from stages.storage.paths import PhaseFolder
 from tests.support.commands import run, succeed
 from training import load_policy
 from training.runs.description import read_run
-from training.settings import VitSettings
+from training.settings.phase import VitSettings
 
 TINY = {
     "snake.ranking_games": 0,

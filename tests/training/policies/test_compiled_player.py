@@ -8,12 +8,12 @@ from torch import nn
 from rollouts.game.boards import Boards
 from rollouts.game.terms import Rewards, Rules
 from training import load_policy
-from training.learners.evaluation import play_games
-from training.policies.compiled_player import compiled_player
+from training.evaluation.scoring import play_games
 from training.policies.network_policy import NetworkPolicy
 from training.policies.networks.base import Network
 from training.policies.networks.compact import COMPACT
 from training.policies.networks.vit import VIT
+from training.policies.players import compiled_player
 
 
 def perceptron(*layers):
@@ -38,7 +38,7 @@ def threads():
 def test_every_move_is_the_argmax_of_the_network_in_torch(make, size):
     policy = make()
     assert compiled_player(policy.network)
-    # So many games that each is played in several stretches, and some end in the middle of one.
+    # So many games that each is played in several segments, and some end in the middle of one.
     outcomes = play_games(policy, policy.whole_game_rules(size), range(40), record=4)
     for game in outcomes.recorded:
         logits = policy.logits(Boards.during(game, range(game.steps)))

@@ -6,14 +6,14 @@ import pytest
 import torch
 
 from tests.support.commands import findings
-from tests.training.learners.small import learner_of
+from tests.training.algorithms.small import learner_of
 from training import load_policy, pretrained
-from training.evolve.subjects import SnakeSubject
+from training.algorithms.rl_loop.agents import SnakeAgent
 from training.policies import devices
 from training.policies.networks import vit
 from training.policies.networks.compact import COMPACT
 from training.policies.networks.vit import VIT, memory_format_on, vit_of
-from training.recipes import VISION
+from training.settings.recipes import VISION
 
 
 def pretend(monkeypatch, present, broken=()):
@@ -62,7 +62,7 @@ def test_the_compact_network_stays_on_the_cpu_unless_it_is_sent_elsewhere(monkey
     assert [devices.choose_device(first, COMPACT, 10).type for first in ("auto", "mps")] == ["cpu", "mps"]
 
 
-@pytest.mark.parametrize("load", [load_policy, SnakeSubject])
+@pytest.mark.parametrize("load", [load_policy, SnakeAgent])
 def test_the_device_setting_holds_outside_a_phase(monkeypatch, caplog, load):
     pretend(monkeypatch, {"mps"}, broken={"mps"})
     monkeypatch.setenv("SNAKE_DEVICE", " MPS")

@@ -12,8 +12,9 @@ from tests.rollouts.game.positions import state_of
 from training import load_policy
 from training.policies.checkpoints import describe, write_checkpoint
 from training.policies.network_policy import NetworkPolicy
-from training.policies.networks.base import Network
-from training.policies.networks.registry import ARCHITECTURES
+from training.policies.networks.base import Network, architecture_of
+from training.registry import NETWORKS
+from training.settings.phase import VitSettings
 
 STATE = state_of([[4, 4], [3, 4]], food=[7, 1], size=10)
 
@@ -24,10 +25,10 @@ def write(path, network, **changes):
     return path
 
 
-@pytest.mark.parametrize("name", ARCHITECTURES)
+@pytest.mark.parametrize("name", NETWORKS)
 def test_a_loaded_network_acts_on_states_as_it_did_on_boards(name, tmp_path):
     torch.manual_seed(0)
-    original = NetworkPolicy(Network(ARCHITECTURES[name]), 10, Rewards())
+    original = NetworkPolicy(Network(architecture_of(name, VitSettings())), 10, Rewards())
     boards = Boards.new(original.whole_game_rules(10), range(40))
     # Centred, so that even an untrained network varies its action.
     original.network.policy_head.bias.data -= original.logits(boards).mean(dim=0)
@@ -91,12 +92,12 @@ def flip_a_byte(path):
         lambda path: path.write_bytes(path.read_bytes()[:5000]),
         lambda path: path.write_text("not a checkpoint"),
         lambda path: torch.save({"weights": torch.zeros(3)}, path),
-        lambda path: write(path, Network(ARCHITECTURES["compact"]), format_version=99),
-        lambda path: write(path, Network(ARCHITECTURES["compact"]), weights={}),
+        lambda path: write(path, Network(architecture_of("compact", VitSettings())), format_version=99),
+        lambda path: write(path, Network(architecture_of("compact", VitSettings())), weights={}),
     ],
 )
 def test_a_bad_checkpoint_gets_one_line_that_names_it(spoil, tmp_path):
-    path = write(tmp_path / "spoiled.pt", Network(ARCHITECTURES["compact"]))
+    path = write(tmp_path / "spoiled.pt", Network(architecture_of("compact", VitSettings())))
     spoil(path)
     with pytest.raises(MissingData, match=r"^.*spoiled\.pt.*$"):
         load_policy(path)
@@ -112,7 +113,9 @@ class MakesAFile:
 
 def test_loading_a_checkpoint_runs_no_code_from_it(tmp_path):
     path = write(
-        tmp_path / "policy.pt", Network(ARCHITECTURES["compact"]), extra=MakesAFile(tmp_path / "made")
+        tmp_path / "policy.pt",
+        Network(architecture_of("compact", VitSettings())),
+        extra=MakesAFile(tmp_path / "made"),
     )
     with pytest.raises(MissingData):
         load_policy(path)

@@ -7,12 +7,12 @@ import torch
 from rollouts.game.boards import Boards
 from rollouts.game.terms import RIGHT, Rewards, Rules
 from training import load_policy
-from training.learners.evaluation import play_games
+from training.evaluation.scoring import play_games
 from training.policies.network_policy import STEPS_BEFORE_EXPORT, NetworkPolicy
 from training.policies.networks.base import Network
 from training.policies.networks.vit import vit_of
-from training.policies.onnx_player import OnnxPlayer
-from training.settings import VitSettings
+from training.policies.players import OnnxPlayer
+from training.settings.phase import VitSettings
 
 
 def circling(shape):

@@ -11,8 +11,8 @@ from tests.support.games import teacher_games
 from training.policies.networks import egocentric
 from training.policies.networks.base import Network
 from training.policies.networks.vit import VIT, EncoderLayer, memory_format_on, position_codes, vit_of
-from training.recipes import VISION
-from training.settings import VitSettings
+from training.settings.phase import VitSettings
+from training.settings.recipes import VISION
 
 
 @pytest.fixture(scope="module")

@@ -7,7 +7,7 @@ from stages.models import Checkpoint, Phase, Pin
 from stages.storage.paths import PhaseFolder
 from stages.storage.pins import weights_of
 from tests.support.scripted import finish, identity, in_background, launch, train, until_stopped, wait_until
-from training.learners.contracts import Pace
+from training.algorithms.contracts import Pace
 from training.runs import controls, slot, switching
 from training.runs.description import read_run
 from training.runs.execution import run_launch

@@ -1,1 +1,0 @@
-"""What the loop practises on: Snake, or a Gymnasium environment."""

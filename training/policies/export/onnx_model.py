@@ -8,10 +8,9 @@ import onnx
 import torch
 from torch import Tensor, nn
 
-from rollouts.game.env_options import VIEWS
+from rollouts.game.env import VIEWS
 from rollouts.game.terms import ACTIONS, Rewards
-from training.policies.checkpoints import Checkpoint, network_of
-from training.policies.digest import weights_digest
+from training.policies.checkpoints import Checkpoint, network_of, weights_digest
 from training.policies.networks.base import Network
 
 FORMAT, FORMAT_VERSION = "snakelab-policy", 1

@@ -2,13 +2,15 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from pkgutil import resolve_name
 
+import torch
 from torch import Tensor, nn
 
 from rollouts.game.terms import ACTIONS
 from rollouts.game.views.base import View
-from training.policies.precision import features_of
-from training.settings import VitSettings
+from training.registry import NETWORKS
+from training.settings.phase import VitSettings
 
 
 @dataclass(frozen=True)
@@ -36,3 +38,15 @@ class Network(nn.Module):
     def forward(self, observations: Tensor, bf16: bool = False) -> Tensor:
         """The logits of the three actions."""
         return self.policy_head(features_of(self.extractor, observations, bf16))
+
+
+def features_of(extractor: nn.Module, observations: Tensor, bf16: bool) -> Tensor:
+    """Only the extractor's passes use bf16: weights, heads, losses and every score stay fp32."""
+    if not bf16:
+        return extractor(observations)
+    with torch.autocast(observations.device.type, torch.bfloat16):
+        return extractor(observations).float()
+
+
+def architecture_of(name: str, shape: VitSettings) -> Architecture:
+    return resolve_name(NETWORKS[name])(shape)

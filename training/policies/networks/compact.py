@@ -4,6 +4,7 @@ from torch import nn
 
 from rollouts.game.views.ahead import AHEAD, FEATURES
 from training.policies.networks.base import Architecture
+from training.settings.phase import VitSettings
 
 HIDDEN, OUTPUT = 256, 128
 
@@ -19,3 +20,7 @@ def _activation_bytes(size: int) -> int:
 
 
 COMPACT = Architecture("compact", AHEAD, _extractor, OUTPUT, _activation_bytes)
+
+
+def compact_of(shape: VitSettings) -> Architecture:
+    return COMPACT

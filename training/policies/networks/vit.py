@@ -10,7 +10,7 @@ from torch.nn.functional import gelu, linear, scaled_dot_product_attention
 from rollouts.game.views.grid import CHANNELS, GRID, HEAD
 from training.policies.networks import egocentric
 from training.policies.networks.base import Architecture
-from training.settings import VitSettings
+from training.settings.phase import VitSettings
 
 MLP_RATIO = 4
 ACTIVATION_BYTES_PER_CELL = 29_000

@@ -7,7 +7,6 @@ from dataclasses import replace
 from stages.errors import SnakeLabError, StateConflict, WriteFailed
 from stages.storage import files
 from stages.storage.locks import state_lock
-from training.evolve.config import check_enabled
 from training.runs import slot, stop_flags
 from training.runs.evolving import status
 from training.runs.evolving.folders import LoopFolder, find_folder, loop_folders
@@ -15,6 +14,7 @@ from training.runs.evolving.plans import Plan, read_plan, write_plan
 from training.runs.pausing import release_run_files, reserve_space
 from training.runs.runtime import Runtime, read_runtime, write_runtime
 from training.runs.slot import LoopLaunch
+from training.settings.rl_loop import check_enabled
 
 Dispatch = Callable[[LoopLaunch], None]
 

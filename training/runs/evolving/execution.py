@@ -11,12 +11,12 @@ from stages.errors import SnakeLabError, TrainingFailed
 from stages.storage.files import Document
 from stages.storage.locks import state_lock
 from stages.storage.paths import relative
-from training.learners.contracts import Activity
+from training.monitoring import Activity
 from training.runs import slot, stop_flags
 from training.runs.evolving.controls import hurry_token, mark_ended
 from training.runs.evolving.plans import open_trainer, read_plan
 from training.runs.health import check_server
-from training.runs.monitor import Progress, RunMonitor
+from training.runs.monitor import RunMonitor, RunProgress
 from training.runs.phase_log import phase_log
 from training.runs.slot import LoopLaunch
 
@@ -33,7 +33,7 @@ class Signals:
     hurry: threading.Event = field(default_factory=threading.Event)  # skip the last comparison too
     minutes: float | None = None
     health_url: str | None = None
-    on_beat: Callable[[Progress], None] = lambda progress: None
+    on_beat: Callable[[RunProgress], None] = lambda progress: None
 
 
 class _Training:

@@ -8,7 +8,7 @@ from pathlib import Path
 from stages.errors import MissingData
 from stages.storage import files
 from stages.storage.paths import PhaseFolder, TrainingFolder, data_root, run_dir
-from training.evolve.layout import RunFiles
+from training.algorithms.rl_loop.layout import RunFiles
 
 POLICY_NAME = re.compile(r"evolve/([0-9]{1,9})/(best|latest|start)")
 

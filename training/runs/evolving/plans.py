@@ -9,13 +9,12 @@ from stages.storage import files
 from stages.storage.files import Shape
 from stages.storage.paths import relative
 from stages.terms import now_ms
-from training.evolve.config import flatten, unflatten
-from training.evolve.settings import LoopSettings
 from training.runs.evolving.folders import LoopFolder
 from training.runs.named_policies import find_policy_or_file
+from training.settings.rl_loop import LOOP_SETTINGS, LoopSettings, unflatten
 
 if TYPE_CHECKING:
-    from training.evolve.trainer import AgentTrainer
+    from training.algorithms.rl_loop.trainer import AgentTrainer
 
 SHAPE: Shape = {"policy": str | None, "env": str | None, "seed": int, "settings": dict, "created_at_ms": int}
 
@@ -33,13 +32,13 @@ class Plan:
 
     def trainer(self, storage: Path, checkpoint: Path | None) -> "AgentTrainer":
         # Not at the top: it imports torch, and the web process reads plans too.
-        from training.evolve.trainer import AgentTrainer
+        from training.algorithms.rl_loop.trainer import AgentTrainer
 
         return AgentTrainer(storage, policy=checkpoint, env=self.env, settings=self.settings, seed=self.seed)
 
 
 def write_plan(folder: LoopFolder, plan: Plan) -> None:
-    files.write_json(folder.run, vars(plan) | {"settings": flatten(plan.settings)})
+    files.write_json(folder.run, vars(plan) | {"settings": LOOP_SETTINGS.flatten(plan.settings)})
 
 
 def read_plan(folder: LoopFolder) -> Plan:

@@ -9,7 +9,7 @@ import torch
 
 from training.policies.devices import PREFERENCE
 from training.runs.description import RunDescription
-from training.settings import Settings
+from training.settings.phase import Settings
 
 log = logging.getLogger(__name__)
 

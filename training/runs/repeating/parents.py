@@ -8,8 +8,7 @@ from stages.errors import BadParameter, MissingData, SnakeLabError
 from stages.storage.files import Document
 from stages.storage.paths import is_plain_relative
 from stages.terms import episode_id
-from training.policies.checkpoints import read_checkpoint
-from training.policies.digest import weights_digest
+from training.policies.checkpoints import read_checkpoint, weights_digest
 from training.runs.lineage import known_facts, name_of
 from training.runs.policy_names import resolve_policy
 from training.runs.repeating.source import Source

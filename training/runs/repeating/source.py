@@ -11,9 +11,10 @@ from stages.storage import files
 from stages.storage.files import Shape
 from stages.storage.paths import PhaseFolder
 from stages.terms import PHASES, check_choice
-from training.overrides import Overrides, flatten
-from training.runs.description import SHAPE, RunDescription, changes, library_versions, parse_run
+from training.runs.description import SHAPE, RunDescription, library_versions, parse_run
 from training.runs.planning import check_seed
+from training.settings.phase import PHASE_SETTINGS
+from training.settings.schema import Overrides, changes
 
 PLACED: Shape = {"stage_id": int, "phase": str, **SHAPE}
 MOST_THREADS = 1024
@@ -28,14 +29,18 @@ class Source:
     def check_agrees(self, asked: Overrides) -> None:
         """A flag may say what the file says, and nothing else."""
         where = {"stage": str(self.folder.size), "phase": self.folder.phase}
-        stored = where | {"recipe": self.run.recipe, "seed": self.run.seed} | flatten(self.run.settings)
+        stored = (
+            where
+            | {"recipe": self.run.recipe, "seed": self.run.seed}
+            | PHASE_SETTINGS.flatten(self.run.settings)
+        )
         if changed := changes(stored, {name: value for name, value in asked.items() if value is not None}):
             message = f"--from-run repeats a run as it was, but the flags differ: {'; '.join(changed)}."
             raise BadParameter("conflicting_flags", message)
 
     def caveats(self) -> list[str]:
         run, found = self.run, []
-        if ignored := changes(flatten(run.settings), settings.SNAKE_OVERRIDES):
+        if ignored := changes(PHASE_SETTINGS.flatten(run.settings), settings.SNAKE_OVERRIDES):
             found.append(
                 f"It keeps the run's settings, though the environment differs: {'; '.join(ignored)}."
             )

@@ -1,0 +1,71 @@
+"""The recipes shrunk to a 4×4 board and a few dozen samples."""
+
+from dataclasses import replace
+
+import torch
+
+from training.algorithms.contracts import EpisodeMetrics, RunSpec
+from training.algorithms.opening import open_learner
+from training.monitoring import Unwatched
+from training.policies.checkpoints import write_checkpoint
+from training.settings.recipes import RECIPES
+
+SHRUNK = {
+    "snake": {"ranking_games": 0, "precision": "fp32"},
+    "bc": {"episodes_per_train": 2, "train_rollout_count": 1, "samples_per_game": 12, "batch_size": 6},
+    "ppo": {
+        "episodes_per_train": 1,
+        "rollout_steps": 16,
+        "minibatch_size": 8,
+        "epochs": 1,
+        "value_warmup_steps": 0,
+        "freeze_policy_rounds": 0,
+    },
+}
+
+
+def spec_of(recipe, phase, size=4, seed=0, snake=None, **changes):
+    base = RECIPES[recipe]
+    asked = {"snake": snake or {}, "bc": {"student_samples": min(base.bc.student_samples, 32)}, "ppo": {}}
+    asked[phase] |= {"eval_max_steps": 8} | changes
+    sections = {name: replace(getattr(base, name), **SHRUNK[name] | asked[name]) for name in SHRUNK}
+    return RunSpec(size, phase, seed, replace(base, **sections))
+
+
+def learner_of(recipe, phase, parent=None, resume=None, **changes):
+    return open_learner(spec_of(recipe, phase, **changes), parent=parent, resume=resume)
+
+
+def train(learner, rounds=1, monitor=None):
+    results = [result for _ in range(rounds) for result in learner.train_round(monitor or Unwatched())]
+    return [result for result in results if isinstance(result, EpisodeMetrics)]
+
+
+def saved(learner, path):
+    with path.open("wb") as file:
+        write_checkpoint(learner.snapshot(), file)
+    return path
+
+
+def weights(module):
+    return {name: tensor.clone() for name, tensor in module.state_dict().items()}
+
+
+def changed(before, module):
+    return {name for name, tensor in module.state_dict().items() if not torch.equal(tensor, before[name])}
+
+
+class StopDuring(Unwatched):
+    """Asks for a stop once `activity` has done `done` units, and counts the reports that follow."""
+
+    def __init__(self, activity, done=1):
+        self.activity, self.done, self.reports_since = activity, done, None
+
+    def report(self, activity, done, total):
+        if self.reports_since is not None:
+            self.reports_since += 1
+        elif activity == self.activity and done >= self.done:
+            self.reports_since = 0
+
+    def stop_requested(self):
+        return self.reports_since is not None

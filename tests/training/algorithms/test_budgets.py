@@ -1,0 +1,21 @@
+import pytest
+
+from training.algorithms.budgets import budget_of
+from training.algorithms.contracts import RunSpec
+from training.settings.recipes import FAST, VISION
+
+
+@pytest.mark.parametrize(
+    ("size", "bc", "ppo"),
+    [(10, (4, 8, 256), (8, 4, 256)), (20, (2, 32, 64), (4, 23, 64)), (30, (2, 48, 28), (3, 55, 28))],
+)
+def test_auto_means_what_it_meant_to_the_runs_that_stored_it(size, bc, ppo):
+    assert [budget_of(RunSpec(size, phase, 0, FAST)) for phase in ("bc", "ppo")] == [bc, ppo]
+
+
+@pytest.mark.parametrize(
+    ("size", "bc", "ppo"),
+    [(10, (3, 10, 40), (3, 28, 100)), (20, (1, 12, 0), (2, 48, 12)), (30, (1, 4, 0), (1, 48, 0))],
+)
+def test_so_does_visions(size, bc, ppo):
+    assert [budget_of(RunSpec(size, phase, 0, VISION)) for phase in ("bc", "ppo")] == [bc, ppo]

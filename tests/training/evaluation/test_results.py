@@ -1,0 +1,54 @@
+import numpy as np
+import pytest
+
+from rollouts.game.playing import Outcomes
+from rollouts.game.terms import BODY, WIN
+from training.evaluation.comparison import compare_outcomes
+
+
+def played(games=40, lost=(), pace=0, dies_at=20):
+    won = ~np.isin(np.arange(games), lost)
+    steps = 200 + pace + np.random.default_rng(pace).integers(10, size=games)
+    return Outcomes(6, steps, np.where(won, 36, dies_at), np.where(won, WIN, BODY), np.zeros(games), [])
+
+
+def compare(*outcomes):
+    return compare_outcomes(list("ABCD"[: len(outcomes)]), list(outcomes))
+
+
+@pytest.mark.parametrize(
+    ("outcomes", "key", "better"),
+    [
+        ((played(), played()), "no_difference", None),
+        ((played(lost=range(5)), played()), "too_few_games", None),
+        ((played(lost=range(6)), played(pace=50)), "more_wins", 1),
+        ((played(lost=[0]), played(pace=50)), "fewer_steps", 0),
+        ((played(9), played(9, pace=50)), "too_few_games", None),
+        ((played(lost=range(40)), played(lost=range(40), dies_at=30)), "more_coverage", 1),
+        ((played(3, lost=range(3)), played(3, lost=range(3), dies_at=30)), "too_few_games", None),
+        ((played(), played(), played()), "no_difference", None),
+        ((played(pace=50), played(), played(pace=90)), "best_of_all", 1),
+        ((played(), played(), played(pace=90)), "no_single_best", None),
+        # Six losses were enough for one pair, but three pairs have three chances of a fluke.
+        ((played(lost=range(6)), played(), played()), "too_few_games", None),
+    ],
+)
+def test_the_verdict_claims_only_what_the_games_show(outcomes, key, better):
+    verdict = compare(*outcomes)["verdict"]
+    assert (verdict["key"], verdict["better"]) == (key, better)
+    assert better is None or verdict["text"].startswith("ABC"[better])
+
+
+def test_steps_are_paired_only_where_both_won():
+    first, second = played(lost=[1, 2]), played(lost=[2, 3, 4], pace=50)
+    first.steps[1] = 10**6
+    (pair,) = compare(first, second)["pairs"]
+    assert (pair["both_won"], pair["only_first_won"], pair["only_second_won"]) == (36, 2, 1)
+    assert pair["win_rate"]["mean"] == 1 / 40
+    assert pair["steps_to_win"]["mean"] == pytest.approx(-50, abs=3)
+
+
+def test_the_games_that_only_one_won_are_the_most_notable_and_then_the_widest_gaps():
+    first = played(lost=[17])
+    first.steps[30] += 500
+    assert compare(first, played(pace=1))["pairs"][0]["notable_games"][:2] == [17, 30]

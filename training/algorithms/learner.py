@@ -1,0 +1,109 @@
+"""What BC and PPO share: the network, the counters, the schedule, the eval and the checkpoint."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterator
+from dataclasses import asdict, replace
+from typing import Any
+
+import numpy as np
+import torch
+
+from training.algorithms.budgets import budget_of
+from training.algorithms.contracts import Counters, EpisodeMetrics, Evaluation, Pace, RunSpec, TeacherBatch
+from training.algorithms.pace import SpeedTrial
+from training.evaluation.records import EVAL_ROLLOUTS
+from training.evaluation.scoring import eval_seeds, play_games, ranking_seeds, summarize
+from training.monitoring import Monitor
+from training.policies.checkpoints import Checkpoint, copy_to_cpu, describe
+from training.policies.devices import micro_batch_for, trains_in_bf16
+from training.policies.network_policy import NetworkPolicy
+from training.policies.networks.base import Network
+from training.registry import teacher_for
+from training.settings.phase import BcSettings, PpoSettings
+
+
+class NetworkLearner(ABC):
+    optimizer: torch.optim.Optimizer
+
+    def __init__(self, spec: RunSpec, network: Network, random: np.random.Generator) -> None:
+        snake = spec.settings.snake
+        self.spec = spec
+        self.network = network
+        self.random = random
+        self.device = network.policy_head.weight.device
+        self.bf16 = trains_in_bf16(snake.precision, network.architecture, self.device)
+        self.counters = Counters()
+        self.budget = budget_of(spec)
+        self.passes_done = 0  # whole BC passes or PPO cycles: the schedules' clock
+        self.teacher = teacher_for(snake.teacher, spec.size)
+        automatic = micro_batch_for(network.architecture, spec.size, self.device)
+        self.micro_batch = automatic if snake.micro_batch == "auto" else snake.micro_batch
+        self._section: BcSettings | PpoSettings = getattr(spec.settings, spec.phase)
+        self._eval_rules = snake.rules(spec.size, self._section.eval_max_steps)
+        self.policy = NetworkPolicy(network, spec.size, self._eval_rules.rewards)
+
+    @abstractmethod
+    def train_round(self, monitor: Monitor) -> Iterator[TeacherBatch | EpisodeMetrics]: ...
+
+    @abstractmethod
+    def _training_pace(self, trial: SpeedTrial) -> Pace:
+        """That of a round without its eval."""
+
+    @property
+    def device_name(self) -> str:
+        return self.device.type
+
+    @property
+    def budget_rounds(self) -> int:
+        return self.budget.rounds
+
+    @property
+    def budget_used(self) -> float:
+        return min(self.passes_done / self.budget.passes, 1.0)
+
+    @property
+    def learning_rate(self) -> float:
+        """Falls to a floor, not to 0: a run has no known end, and must still learn when it goes on."""
+        return self._section.lr * (1.0 - (1.0 - self._section.final_lr_share) * self.budget_used)
+
+    def measure_pace(self) -> Pace:
+        """The eval is counted at its longest: every game lasts as long as the teacher's."""
+        trial = SpeedTrial(self.network, self._eval_rules, self.bf16)
+        games = EVAL_ROLLOUTS + self.budget.ranking_games
+        steps = games * min(self.teacher.usual_steps(self.spec.size), self._eval_rules.max_steps)
+        at_once = min(games, max(EVAL_ROLLOUTS, self.policy.games_at_once(self.spec.size)))
+        pace = self._training_pace(trial)
+        return replace(
+            pace, round_seconds=pace.round_seconds + steps * trial.evaluating(self.policy, at_once)
+        )
+
+    def evaluate(self, monitor: Monitor) -> Evaluation:
+        recorded = eval_seeds(self.spec.size, self.spec.phase, self.counters.episode)
+        ranking = ranking_seeds(self.spec.size, self.budget.ranking_games)
+        outcomes = play_games(
+            self.policy, self._eval_rules, recorded + ranking, record=EVAL_ROLLOUTS, monitor=monitor
+        )
+        return Evaluation(outcomes.recorded, summarize(outcomes, first=EVAL_ROLLOUTS if ranking else 0))
+
+    def snapshot(self) -> Checkpoint:
+        return describe(self.network, self.spec.size, self.policy.rewards) | {
+            "phase": self.spec.phase,
+            "counters": asdict(self.counters),
+            "training": copy_to_cpu(self._training_state()),
+        }
+
+    def restore(self, checkpoint: Checkpoint) -> None:
+        """Go on from `checkpoint`, whose weights the network already has."""
+        training = checkpoint["training"]
+        self.counters = Counters(**checkpoint["counters"])
+        self.passes_done = training["passes_done"]
+        self.random.bit_generator.state = training["random"]
+        # The options stay this optimizer's own, since some depend on the device and that may have changed.
+        self.optimizer.load_state_dict(self.optimizer.state_dict() | {"state": training["optimizer"]})
+
+    def _training_state(self) -> dict[str, Any]:
+        return {
+            "passes_done": self.passes_done,
+            "random": self.random.bit_generator.state,
+            "optimizer": self.optimizer.state_dict()["state"],
+        }

@@ -1,0 +1,1 @@
+"""The RL Loop: find out why a policy loses, practise that, and verify the cure."""

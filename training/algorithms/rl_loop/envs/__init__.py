@@ -1,0 +1,1 @@
+"""What the loop practises on: Snake, or a Gymnasium environment."""

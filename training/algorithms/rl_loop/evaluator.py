@@ -1,0 +1,149 @@
+"""Scores the bare policy: on new games, on held-out ones against the best, and for the report."""
+
+import logging
+from dataclasses import asdict, replace
+from typing import Any
+
+import numpy as np
+from torch import nn
+
+from rollouts.game.seeds import Purpose, draw_seeds, fixed_seeds
+from training.algorithms.rl_loop.envs.base import Ints, Positions, joined
+from training.algorithms.rl_loop.exploration import bare
+from training.algorithms.rl_loop.optimizer import sample_positions
+from training.algorithms.rl_loop.playing import Results
+from training.algorithms.rl_loop.questions import Findings, Question
+from training.algorithms.rl_loop.state import TrainerState, Verdict, scores
+from training.evaluation.scoring import reporting_seeds
+
+logger = logging.getLogger(__name__)
+
+ANCHORS_PER_EVAL = 16  # batches of ordinary positions
+STABILITY_SAMPLES = 1024
+
+
+class Evaluator:
+    def __init__(self, state: TrainerState) -> None:
+        self._state = state
+        self._reference: tuple[Positions, Ints] | None = None  # positions, and the moves at the last eval
+
+    def snapshot(self) -> tuple[list[list[int]], list[int]] | None:
+        if self._reference is None:
+            return None
+        positions, moves = self._reference
+        return [positions.pack(index) for index in range(len(positions))], moves.tolist()
+
+    def restore(self, state: tuple[list[list[int]], list[int]] | None) -> None:
+        if state:
+            packed, moves = state
+            self._reference = joined([self._state.environment.unpack(one) for one in packed]), np.array(moves)
+
+    def evaluate(self) -> dict[str, Any]:
+        """One line of the metrics."""
+        state, counters = self._state, self._state.counters
+        stability = self._stability()
+        results = self._survey()
+        wins, games = int(results.succeeded.sum()), len(results.succeeded)
+        counters.unchallenged = [counters.unchallenged[0] + wins, counters.unchallenged[1] + games]
+        counters.evals_since_gain += 1
+        verdict = self.challenge() if self._deserves_a_challenge() else None
+        return {
+            "episode": counters.episode,
+            "avg_reward": counters.avg_reward,
+            "reward_parts": counters.reward_parts,
+            "success_rate": wins / games,
+            "exploration_rate": state.settings.exploration.epsilon(counters.episode),
+            "policy_stability": stability,
+            "best_success_rate": state.best.success_rate,
+            "comparison": asdict(verdict) if verdict else None,
+        }
+
+    def _stability(self) -> float | None:
+        """The share of the last eval's positions in which the policy still makes the same move."""
+        if self._reference is None:
+            return None
+        positions, moves = self._reference
+        return float(
+            (self._state.agent.player(self._state.optimizer.target)(positions).argmax(1) == moves).mean()
+        )
+
+    def _survey(self) -> Results:
+        """Play new games. Their positions anchor the policy, and the lost ones await their reflection."""
+        state, count = self._state, self._state.effort.eval_games
+        runner, ids = (
+            state.runner(state.optimizer.target),
+            [f"eval-{state.counters.episode}-{n + 1}" for n in range(count)],
+        )
+        results, games = runner.record(state.environment.start(draw_seeds(state.random, count)), bare, ids)
+        won = [game for game in games if game.succeeded and not state.environment.starts_untrained]
+        positions = sample_positions(won or games, ANCHORS_PER_EVAL * state.effort.anchor_batch, state.random)
+        state.optimizer.ordinary.add(positions.observe())
+        reference = positions.keep(state.random.permutation(len(positions))[:STABILITY_SAMPLES])
+        self._reference = reference, runner.player(reference).argmax(axis=1)
+        state.unexplained = [game for game in games if not game.succeeded]
+        records = state.trajectory_records(games, results)
+        state.store.append("trajectories", (record for record in records if not record["succeeded"]))
+        return results
+
+    def _deserves_a_challenge(self) -> bool:
+        """Held-out games are dear, so they wait until as many eval games have been played, and gone well."""
+        state = self._state
+        wins, games = state.counters.unchallenged
+        if games < state.effort.held_out_games:
+            return False
+        state.counters.unchallenged = [0, 0]
+        to_beat = state.best.success_rate or 0.0
+        return wins / games >= to_beat - (to_beat * (1 - to_beat) / games) ** 0.5
+
+    def challenge(self, *, renews_patience: bool = True) -> Verdict | None:
+        """Compare the policy with the best on the held-out games, unless it has not changed since."""
+        state, counters = self._state, self._state.counters
+        if counters.challenged_at == counters.episode:
+            return None
+        verdict = state.best.challenge(
+            state.optimizer.target, self._held_out(state.optimizer.target), counters.episode
+        )
+        counters.challenged_at, counters.unchallenged = counters.episode, [0, 0]
+        answer = f"It succeeds in {verdict.wins} of {verdict.games}, and the best in {verdict.best_wins}"
+        answer += ": it is the new best." if verdict.replaces else ": the best stays."
+        question = "Does the policy now beat the best on the held-out games?"
+        asked = Question("held_out", question, asdict(verdict), "It does.", answer, verdict.replaces)
+        state.write_findings(Findings([asked]))
+        if renews_patience and verdict.replaces and verdict.wins > verdict.best_wins:
+            counters.evals_since_gain = 0
+        if verdict.replaces:
+            logger.info(
+                "Episode %d: a new best, with %d of %d held-out games.",
+                counters.episode,
+                verdict.wins,
+                verdict.games,
+            )
+        return verdict
+
+    def score_the_start(self) -> None:
+        state = self._state
+        if not len(state.best.scores):
+            state.best.scores = scores(self._held_out(state.best.network))
+        if state.counters.success_rate_before is None:
+            state.counters.success_rate_before = self.report(state.agent.network)
+
+    def score_the_best(self) -> None:
+        best, counters = self._state.best, self._state.counters
+        if counters.reported_best != best.episode:
+            rate = self.report(best.network) if best.episode else counters.success_rate_before
+            counters.success_rate_after, counters.reported_best = rate, best.episode
+
+    def _held_out(self, network: nn.Module) -> Results:
+        state = self._state
+        seeds = np.array(fixed_seeds(Purpose.HELD_OUT, state.effort.held_out_games, state.seed))
+        return state.runner(network).play(state.environment.start(seeds))
+
+    @property
+    def reporting_games(self) -> int:
+        return 2 * self._state.effort.held_out_games
+
+    def report(self, network: nn.Module) -> float:
+        """The success rate on games that nothing was learned or chosen by."""
+        state, seeds = self._state, np.array(reporting_seeds(self._state.seed, self.reporting_games))
+        runner = replace(state.runner(network), environment=state.environment.referee)
+        return float(runner.play(runner.environment.start(seeds)).succeeded.mean())

@@ -1,0 +1,158 @@
+"""Policy gradient on the attributions, anchored by a target policy that follows softly."""
+
+import copy
+from typing import Any, NamedTuple
+
+import numpy as np
+import torch
+from numpy.typing import NDArray
+from torch import Tensor
+
+from training.algorithms.descent import Indices, Terms, accumulate_gradient, adamw_options
+from training.algorithms.rl_loop.agents import Agent
+from training.algorithms.rl_loop.counterfactuals import Trial
+from training.algorithms.rl_loop.envs.base import Floats, Positions, joined
+from training.algorithms.rl_loop.playing import Trajectory
+from training.monitoring import Progress
+from training.policies.checkpoints import copy_to_cpu
+from training.settings.rl_loop import Effort, Learning
+
+# A sample in which all the safe actions did alike would only take the place of one that teaches.
+LEAST_PREFERENCE = 0.25  # in logits: the credit times the sharpness
+STEPS_SHARING_OUTCOME = 32
+WEIGHT_DECAY = 0.01
+ANCHOR_BATCHES = 64  # the ordinary positions kept, in batches
+
+
+class Samples(NamedTuple):
+    observations: NDArray[Any]
+    credit: NDArray[np.float32]  # (samples, actions), from −1 to 1
+
+
+def samples_of_trials(trials: list[Trial], sharpness: float) -> Samples | None:
+    telling = [
+        (trial, credit)
+        for trial in trials
+        if np.ptp(credit := trial.credit()) * sharpness >= LEAST_PREFERENCE
+    ]
+    if not telling:
+        return None
+    positions = joined([trial.position for trial, _ in telling])
+    return Samples(positions.observe(), np.array([credit for _, credit in telling], np.float32))
+
+
+def samples_of_outcomes(
+    games: list[Trajectory], advantages: Floats, actions: int, random: np.random.Generator
+) -> Samples:
+    """With attribution off: each of a sample of a game's moves is credited with the whole game's outcome."""
+    positions, credits = [], []
+    for game, advantage in zip(games, advantages, strict=True):
+        steps = sample_steps(game, STEPS_SHARING_OUTCOME, random)
+        positions.append(game.at(steps))
+        credits.append(np.eye(actions)[game.actions[steps]] * advantage)
+    return Samples(joined(positions).observe(), np.concatenate(credits).astype(np.float32))
+
+
+def sample_steps(game: Trajectory, count: int, random: np.random.Generator) -> NDArray[np.int64]:
+    return np.sort(random.choice(len(game), min(count, len(game)), replace=False))
+
+
+def sample_positions(games: list[Trajectory], count: int, random: np.random.Generator) -> Positions:
+    return joined([game.at(sample_steps(game, -(-count // len(games)), random)) for game in games])
+
+
+class ReplayBuffer:
+    """The newest rows of some arrays."""
+
+    MAX_BYTES = 256 * 2**20  # a whole-board observation of a large board is 40 KB
+
+    def __init__(self, capacity: int) -> None:
+        self._capacity = capacity
+        self.columns: list[NDArray[Any]] = []
+
+    def __len__(self) -> int:
+        return len(self.columns[0]) if self.columns else 0
+
+    def add(self, *columns: NDArray[Any]) -> None:
+        kept = min(self._capacity, max(self.MAX_BYTES // columns[0][0].nbytes, 1))
+        pairs = zip(self.columns or [column[:0] for column in columns], columns, strict=True)
+        self.columns = [np.concatenate(pair)[-kept:] for pair in pairs]
+
+    def sample(self, count: int, random: np.random.Generator) -> list[NDArray[Any]]:
+        rows = random.integers(len(self), size=count)
+        return [column[rows] for column in self.columns]
+
+
+def attribution_loss(logits: Tensor, credit: Tensor, sharpness: float) -> Tensor:
+    """−log E[exp(sharpness · credit)] over the policy's actions.
+
+    For small credits its gradient is the plain policy gradient, Σ π(a) · credit(a) · ∇log π(a), times
+    the sharpness. Unlike that, it does not vanish where the policy is sure of a move that loses.
+    """
+    return -(logits.log_softmax(dim=1) + sharpness * credit).logsumexp(dim=1).mean()
+
+
+def anchor_loss(logits: Tensor, target_logits: Tensor) -> Tensor:
+    """Holds the gaps between logits. A KL would let a sure policy's margins wear away at almost no cost."""
+    return (logits - target_logits).var(dim=1, correction=0).mean()
+
+
+class PolicyOptimizer:
+    """The learner takes the noisy steps. The target, their running average, is the policy that plays."""
+
+    def __init__(self, agent: Agent, learning: Learning, effort: Effort) -> None:
+        self._learning, self._effort, self._micro_batch = learning, effort, agent.micro_batch
+        # In eval mode throughout: hard positions are no sample to take batch norm's statistics from.
+        self.learner, self.target = (copy.deepcopy(agent.network).eval() for _ in range(2))
+        self.target.requires_grad_(False)
+        self._device = next(self.learner.parameters()).device
+        options = adamw_options(self._device, WEIGHT_DECAY)
+        self._adamw = torch.optim.AdamW(self.learner.parameters(), lr=learning.learning_rate, **options)
+        self.hard = ReplayBuffer(learning.replay_size)
+        self.ordinary = ReplayBuffer(ANCHOR_BATCHES * effort.anchor_batch)
+
+    def update(self, steps: int, random: np.random.Generator, progress: Progress) -> None:
+        for _ in range(steps if len(self.hard) else 0):
+            self._adamw.zero_grad()
+            self._add_attribution_gradient(random, progress)
+            if self._effort.anchor_weight and len(self.ordinary):
+                self._add_anchor_gradient(random, progress)
+            self._adamw.step()
+            with torch.no_grad():
+                for follower, leader in zip(self.target.parameters(), self.learner.parameters(), strict=True):
+                    follower.lerp_(leader, self._learning.target_rate)
+
+    def _add_attribution_gradient(self, random: np.random.Generator, progress: Progress) -> None:
+        observations, credit = map(self._tensor, self.hard.sample(self._learning.batch_size, random))
+
+        def terms(part: Indices) -> Terms:
+            return {
+                "loss": attribution_loss(
+                    self.learner(observations[part]), credit[part], self._effort.sharpness
+                )
+            }
+
+        accumulate_gradient(np.arange(len(credit)), self._micro_batch, terms, progress)
+
+    def _add_anchor_gradient(self, random: np.random.Generator, progress: Progress) -> None:
+        (observations,) = map(self._tensor, self.ordinary.sample(self._effort.anchor_batch, random))
+
+        def terms(part: Indices) -> Terms:
+            seen = observations[part]
+            return {"loss": self._effort.anchor_weight * anchor_loss(self.learner(seen), self.target(seen))}
+
+        accumulate_gradient(np.arange(len(observations)), self._micro_batch, terms, progress)
+
+    def _tensor(self, array: np.ndarray) -> Tensor:
+        return torch.from_numpy(array).to(self._device)
+
+    def snapshot(self) -> dict[str, Any]:
+        networks = {"learner": self.learner.state_dict(), "target": self.target.state_dict()}
+        replay = [torch.from_numpy(column) for column in self.hard.columns]
+        return copy_to_cpu(networks | {"adamw": self._adamw.state_dict()["state"], "hard": replay})
+
+    def restore(self, state: dict[str, Any]) -> None:
+        self.learner.load_state_dict(state["learner"])
+        self.target.load_state_dict(state["target"])
+        self._adamw.load_state_dict(self._adamw.state_dict() | {"state": state["adamw"]})
+        self.hard.columns = [column.numpy() for column in state["hard"]]

@@ -1,0 +1,162 @@
+"""Plays a batch of positions to their ends, and keeps their rewards and trajectories."""
+
+from dataclasses import astuple, dataclass, field, fields, replace
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from training.algorithms.rl_loop.agents import Player
+from training.algorithms.rl_loop.envs.base import Environment, Flags, Floats, Ints, Positions, Step
+from training.algorithms.rl_loop.exploration import Curiosity, Selector, Turn, bare
+from training.monitoring import Monitor, Stopped, Unwatched
+from training.settings.rl_loop import Weights
+
+PARTS = tuple(field.name for field in fields(Weights))
+
+
+class Tally:
+    """What each segment has gathered so far. Rows are the figures, columns the segments."""
+
+    STEPS, QUALITY, MEASURES, HEADWAY, NOVELTY, SUCCEEDED, UNSAFE = range(7)
+
+    @classmethod
+    def blank(cls, count: int) -> Floats:
+        return np.zeros((cls.UNSAFE + 1, count))
+
+    @classmethod
+    def add(cls, sums: Floats, step: Step, novelty: Floats) -> None:
+        sums[cls.STEPS] += 1
+        sums[cls.QUALITY] += np.fmax(step.quality, 0.0)
+        sums[cls.MEASURES] += step.quality >= 0
+        sums[cls.HEADWAY] += step.headway
+        sums[cls.NOVELTY] += novelty
+        sums[cls.SUCCEEDED], sums[cls.UNSAFE] = step.succeeded, step.unsafe
+
+
+@dataclass(frozen=True)
+class Results:
+    """How each segment of play ended. Its reward has five parts, each from 0 to 1 before its weight."""
+
+    steps: Floats
+    succeeded: Flags
+    parts: Floats  # (segments, 5), in the order of PARTS
+    attainment: Floats
+
+    @classmethod
+    def of(cls, environment: Environment, sums: Floats) -> "Results":
+        steps, succeeded, measures = sums[Tally.STEPS], sums[Tally.SUCCEEDED] > 0, sums[Tally.MEASURES]
+        quality = sums[Tally.QUALITY] / np.maximum(measures, 1)
+        efficiency = environment.efficiency(steps, sums[Tally.HEADWAY], succeeded)
+        parts = [succeeded, quality, efficiency, sums[Tally.UNSAFE], sums[Tally.NOVELTY] / steps]
+        return cls(steps, succeeded, np.stack(parts, axis=1), environment.attainment(efficiency, measures))
+
+    def weighted(self, weights: Weights) -> Floats:
+        return self.parts * astuple(weights)
+
+    def rewards(self, weights: Weights) -> Floats:
+        return self.weighted(weights).sum(axis=1)
+
+
+class Notes(NamedTuple):
+    """What is noted of each move."""
+
+    actions: Ints
+    had_choice: Flags  # another action was safe
+    deviated: Flags  # it was not the policy's own move
+    doubt: Floats  # the probability of the policy's other moves, plus the novelty of this one
+
+    @classmethod
+    def of(cls, positions: Positions, probabilities: Floats, actions: Ints, novelty: ArrayLike) -> "Notes":
+        others = positions.allowed()
+        others[np.arange(len(actions)), actions] = False
+        doubt = 1.0 - probabilities.max(axis=1) + novelty
+        return cls(actions, others.sum(axis=1) > 0, actions != probabilities.argmax(axis=1), doubt)
+
+    @classmethod
+    def joined(cls, parts: list["Notes"]) -> "Notes":
+        return cls(*map(np.concatenate, zip(*parts, strict=True)))
+
+
+@dataclass(frozen=True)
+class Trajectory:
+    id: str
+    start: Positions  # a batch of one
+    notes: Notes
+    succeeded: bool
+
+    @property
+    def actions(self) -> Ints:
+        return self.notes.actions
+
+    def __len__(self) -> int:
+        return len(self.actions)
+
+    def at(self, steps: ArrayLike) -> Positions:
+        """Copies of the position before each of the ascending `steps`, which count from 0."""
+        return self.start.along(self.actions, np.asarray(steps, np.int64))
+
+    def without_last(self, steps: int) -> "Trajectory":
+        return replace(self, notes=Notes._make(column[: max(len(self) - steps, 1)] for column in self.notes))
+
+    def is_own_play(self, step: int, memory: int) -> bool:
+        """Whether the `memory` moves before `step` were all the policy's own."""
+        return not self.notes.deviated[max(step - memory, 0) : step].any()
+
+
+class _TrajectoryBuffer:
+    def __init__(self) -> None:
+        self.rows: list[Ints] = []
+        self.notes: list[Notes] = []
+
+    def by_row(self) -> list[Notes]:
+        rows = np.concatenate(self.rows)
+        order, cuts = np.argsort(rows, kind="stable"), np.bincount(rows).cumsum()[:-1]
+        columns = (np.split(column[order], cuts) for column in Notes.joined(self.notes))
+        return [Notes(*parts) for parts in zip(*columns, strict=True)]
+
+
+@dataclass
+class Runner:
+    """An environment with a player in it."""
+
+    environment: Environment
+    player: Player
+    curiosity: Curiosity
+    monitor: Monitor = field(default_factory=Unwatched)
+
+    def play(
+        self,
+        live: Positions,
+        select: Selector = bare,
+        limit: float | None = None,
+        buffer: _TrajectoryBuffer | None = None,
+    ) -> Results:
+        """Play `live` itself, with overtime from the `limit`-th step. Raises `Stopped` on a stop."""
+        limit = self.environment.time_limit if limit is None else limit
+        rows, sums, final, step = np.arange(len(live)), Tally.blank(len(live)), Tally.blank(len(live)), 0
+        while len(rows):
+            if self.monitor.stop_requested():
+                raise Stopped
+            probabilities = self.player(live)
+            actions = select(Turn(live, probabilities, rows, step))
+            novelty = self.curiosity.novelty_of(live.keys(), actions)
+            if buffer:
+                buffer.rows.append(rows)
+                buffer.notes.append(Notes.of(live, probabilities, actions, novelty))
+            step += 1
+            outcome = live.step(actions, overtime=step >= limit)
+            Tally.add(sums, outcome, novelty)
+            if outcome.ended.any():
+                final[:, rows[outcome.ended]] = sums[:, outcome.ended]
+                going = np.flatnonzero(~outcome.ended)
+                live, rows, sums = live.keep(going), rows[going], sums.take(going, axis=1)
+        return Results.of(self.environment, final)
+
+    def record(self, starts: Positions, select: Selector, ids: list[str]) -> tuple[Results, list[Trajectory]]:
+        buffer = _TrajectoryBuffer()
+        results = self.play(starts.copies(np.arange(len(starts))), select, buffer=buffer)
+        return results, [
+            Trajectory(ids[row], starts.keep(np.array([row])), notes, bool(results.succeeded[row]))
+            for row, notes in enumerate(buffer.by_row())
+        ]

@@ -1,0 +1,159 @@
+"""All that a run's episodes and evals share and save: its counters, its best policy and its optimizer."""
+
+import copy
+from dataclasses import asdict, dataclass, field
+from typing import Any
+
+import numpy as np
+import torch
+from torch import nn
+
+from training.algorithms.rl_loop.agents import Agent
+from training.algorithms.rl_loop.envs.base import Floats
+from training.algorithms.rl_loop.exploration import Curiosity
+from training.algorithms.rl_loop.optimizer import PolicyOptimizer
+from training.algorithms.rl_loop.playing import PARTS, Results, Runner, Trajectory
+from training.algorithms.rl_loop.questions import Findings, HardPositions
+from training.algorithms.rl_loop.store import Store
+from training.evaluation.intervals import mean_interval
+from training.monitoring import Monitor, Unwatched
+from training.policies.checkpoints import copy_to_cpu
+from training.settings.rl_loop import LoopSettings
+
+RECENT_EPISODES = 100
+
+
+@dataclass
+class LoopCounters:
+    episode: int = 0
+    questions: int = 0
+    attributions: int = 0
+    recent_parts: list[list[float]] = field(default_factory=list)  # the weighted parts of the last episodes
+    last_eval: dict[str, Any] = field(default_factory=dict)
+    unchallenged: list[int] = field(default_factory=lambda: [0, 0])  # eval wins and games since a comparison
+    challenged_at: int = 0  # the episode of the last comparison
+    evals_since_gain: int = 0  # since the best last gained held-out wins
+    success_rate_before: float | None = None  # on the unseen games, as is the next
+    success_rate_after: float | None = None
+    reported_best: int | None = None  # the episode of the best that has that rate
+
+    def add_episodes(self, weighted_parts: Floats) -> None:
+        self.episode += len(weighted_parts)
+        self.recent_parts = [*self.recent_parts, *weighted_parts.tolist()][-RECENT_EPISODES:]
+
+    @property
+    def reward_parts(self) -> dict[str, float]:
+        if not self.recent_parts:
+            return {}
+        return dict(zip(PARTS, np.mean(self.recent_parts, axis=0).tolist(), strict=True))
+
+    @property
+    def avg_reward(self) -> float | None:
+        return sum(self.reward_parts.values()) if self.recent_parts else None
+
+
+def scores(results: Results) -> Floats:
+    """A success is worth 1. Half the attainment is added, so that no failure outscores a success."""
+    return results.succeeded + results.attainment / 2
+
+
+@dataclass(frozen=True)
+class Verdict:
+    games: int
+    wins: int
+    best_wins: int
+    difference_interval: tuple[float, float]  # 95%, of the mean paired difference in score
+    replaces: bool
+
+
+def compare(challenger: Floats, best: Floats) -> Verdict:
+    interval = mean_interval(challenger - best)
+    assert interval is not None
+    wins, best_wins = int((challenger >= 1).sum()), int((best >= 1).sum())
+    return Verdict(len(best), wins, best_wins, interval, interval[0] > 0 and wins >= best_wins)
+
+
+class Best:
+    def __init__(self, network: nn.Module) -> None:
+        self.network = copy.deepcopy(network).eval()
+        self.episode = 0
+        self.scores: Floats = np.zeros(0)  # on the held-out games, once they have been played
+
+    @property
+    def success_rate(self) -> float | None:
+        return float((self.scores >= 1).mean()) if len(self.scores) else None
+
+    def challenge(self, network: nn.Module, held_out: Results, episode: int) -> Verdict:
+        verdict = compare(scores(held_out), self.scores)
+        if verdict.replaces:
+            self.network.load_state_dict(network.state_dict())
+            self.episode, self.scores = episode, scores(held_out)
+        return verdict
+
+    def snapshot(self) -> dict[str, Any]:
+        weights = copy_to_cpu(self.network.state_dict())
+        return {"weights": weights, "episode": self.episode, "scores": torch.from_numpy(self.scores)}
+
+    def restore(self, state: dict[str, Any]) -> None:
+        self.network.load_state_dict(state["weights"])
+        self.episode, self.scores = state["episode"], state["scores"].numpy()
+
+
+class TrainerState:
+    def __init__(self, agent: Agent, settings: LoopSettings, seed: int, store: Store) -> None:
+        self.agent, self.settings, self.seed, self.store = agent, settings, seed, store
+        self.environment = agent.environment
+        self.effort = settings.effort.over(self.environment.effort)
+        self.random = np.random.default_rng(seed)
+        self.counters = LoopCounters()
+        self.curiosity = Curiosity(len(self.environment.action_names))
+        self.hard = HardPositions(self.environment)
+        self.optimizer = PolicyOptimizer(agent, settings.learning, self.effort)
+        self.best = Best(agent.network)
+        self.unexplained: list[Trajectory] = []  # the games that the bare policy lost in the last eval
+        self.monitor: Monitor = Unwatched()
+
+    def runner(self, network: nn.Module) -> Runner:
+        return Runner(self.environment, self.agent.player(network), self.curiosity, self.monitor)
+
+    def trajectory_records(self, games: list[Trajectory], results: Results) -> list[dict[str, Any]]:
+        return [
+            {
+                "id": game.id,
+                "succeeded": game.succeeded,
+                "steps": len(game),
+                "total_reward": float(parts.sum()),
+                "reward_parts": dict(zip(PARTS, parts.tolist(), strict=True)),
+                "start": game.start.pack(0),
+                "actions": game.actions.tolist(),
+            }
+            for game, parts in zip(games, results.weighted(self.settings.weights), strict=True)
+        ]
+
+    def write_findings(self, findings: Findings) -> None:
+        counters, when = self.counters, {"episode": self.counters.episode}
+        numbered = enumerate(findings.questions, counters.questions + 1)
+        lines = ({"id": f"q{number}", **when, "type": one.type, **vars(one)} for number, one in numbered)
+        self.store.append("questions", lines)
+        self.store.append("attributions", (when | vars(one) for one in findings.attributions))
+        counters.questions += len(findings.questions)
+        counters.attributions += len(findings.attributions)
+
+    def snapshot(self) -> dict[str, Any]:
+        return {
+            "world": self.environment.name,
+            "ledger": asdict(self.counters),
+            "random": self.random.bit_generator.state,
+            "visits": torch.from_numpy(self.curiosity.visits),
+            "hard": self.hard.snapshot(),
+            "optimizer": self.optimizer.snapshot(),
+            "best": self.best.snapshot(),
+        }
+
+    def restore(self, state: dict[str, Any]) -> None:
+        self.counters = LoopCounters(**state["ledger"])
+        self.random.bit_generator.state = state["random"]
+        self.curiosity.visits[:] = state["visits"].numpy()
+        self.hard.restore(state["hard"])
+        self.optimizer.restore(state["optimizer"])
+        self.best.restore(state["best"])

@@ -1,0 +1,87 @@
+"""What a trainer is asked to work on. A saved run supplies whatever the caller leaves out."""
+
+from dataclasses import dataclass, replace
+from os import PathLike, fspath
+from typing import Any
+
+import numpy as np
+
+from stages.errors import BadParameter
+from training import pretrained
+from training.algorithms.rl_loop.agents import Agent, GymAgent, SnakeAgent
+from training.algorithms.rl_loop.envs.gym import Env, SuccessTest
+from training.algorithms.rl_loop.envs.opening import open_environment
+from training.algorithms.rl_loop.layout import RunFiles
+from training.settings.rl_loop import LOOP_SETTINGS, LoopSettings, unflatten
+
+
+def check_seed(seed: Any, name: str) -> None:
+    if seed is not None and not (isinstance(seed, int | np.integer) and 0 <= seed < 2**63):
+        raise BadParameter("bad_seed", f"A {name} is a whole number from 0, not {seed!r}.")
+
+
+def _plain(value: Any) -> Any:
+    """A saved state holds no numpy numbers: it would not load."""
+    if isinstance(value, list | tuple):
+        return type(value)(map(_plain, value))
+    return value.item() if isinstance(value, np.generic) else value
+
+
+@dataclass(frozen=True)
+class Task:
+    policy: str | PathLike[str] | None
+    env: str | Env | None
+    settings: LoopSettings | None
+    seed: int | None
+    success: SuccessTest | None
+
+    def completed_by(self, state: dict[str, Any], files: RunFiles) -> "Task":
+        task = self._over(state["terms"], files) if "terms" in state else self
+        if task.policy is None and task.env is None:
+            message = f"{files.root} holds a run on {state['world']}: give its `env` or `policy` again."
+            raise BadParameter("bad_parameter", message)
+        return task
+
+    def _over(self, saved: dict[str, Any], files: RunFiles) -> "Task":
+        """`saved` is an earlier `snapshot`."""
+        if self.seed not in (None, saved["seed"]):  # it picks the games that the best was scored on
+            message = f"{files.root} holds a run with the seed {saved['seed']}, not {self.seed}."
+            raise BadParameter("bad_storage", message)
+        if saved.get("own_success") and self.success is None:  # the best was scored by it
+            message = (
+                f"{files.root} holds a run with its own success test: give its `env` and `success` again."
+            )
+            raise BadParameter("bad_parameter", message)
+        settings = self.settings or unflatten(saved["settings"], str(files.state))
+        task = replace(self, settings=settings, seed=saved["seed"])
+        if self.policy is not None or self.env is not None:
+            return task
+        return replace(task, policy=files.policy("best") if saved["snake"] else None, env=saved["env"])
+
+    def snapshot(self) -> dict[str, Any]:
+        by_name = isinstance(self.env, str) and self.success is None  # code cannot be stored
+        return {
+            "snake": self.policy is not None,
+            "env": self.env if by_name else None,
+            "own_success": self.success is not None,
+            "settings": {
+                key: _plain(value) for key, value in LOOP_SETTINGS.flatten(self.settings_or_default).items()
+            },
+            "seed": self.seed_or_default,
+        }
+
+    @property
+    def settings_or_default(self) -> LoopSettings:
+        return self.settings or LoopSettings()
+
+    @property
+    def seed_or_default(self) -> int:
+        return int(self.seed or 0)
+
+    def open_agent(self) -> Agent:
+        if self.policy is not None and self.env is None:
+            return SnakeAgent(pretrained.checkpoint_or_path(fspath(self.policy)))
+        if self.env is not None and self.policy is None:
+            environment = open_environment(self.env, self.settings_or_default.environment, self.success)
+            return GymAgent(environment, self.seed_or_default)
+        raise BadParameter("bad_parameter", "Give either a Snake checkpoint or a Gymnasium environment.")

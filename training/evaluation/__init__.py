@@ -1,0 +1,1 @@
+"""Scores, their intervals, and comparisons of policies on the same seeds."""

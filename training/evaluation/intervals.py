@@ -1,0 +1,66 @@
+"""Confidence intervals: of a figure, and of the difference between two policies on the same games."""
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+from scipy.optimize import brentq
+from scipy.special import betainc, betaincinv, ndtri, stdtrit
+
+UPPER_QUANTILE = 0.975
+
+Interval = tuple[float, float]
+CONFIDENCE = 2 * UPPER_QUANTILE - 1
+QUANTILES = (np.arange(4096) + 0.5) / 4096
+
+
+def rate_interval(successes: int, trials: int) -> Interval:
+    """Wilson's score interval, which stays honest at rates near 0 and 1."""
+    z = float(ndtri(UPPER_QUANTILE))
+    centre = (successes + z**2 / 2) / (trials + z**2)
+    spread = z * (successes * (trials - successes) / trials + z**2 / 4) ** 0.5 / (trials + z**2)
+    return 0.0 if successes == 0 else centre - spread, 1.0 if successes == trials else centre + spread
+
+
+def mean_interval(samples: ArrayLike) -> Interval | None:
+    """Student's t interval; there is none for fewer than two samples. Give it differences to pair."""
+    values = np.asarray(samples, np.float64)
+    if len(values) < 2:
+        return None
+    spread = stdtrit(len(values) - 1, UPPER_QUANTILE) * values.std(ddof=1) / len(values) ** 0.5
+    return float(values.mean() - spread), float(values.mean() + spread)
+
+
+def paired_mean_interval(differences: NDArray[np.number], confidence: float) -> Interval | None:
+    """Student's t interval, stretched from 95% to `confidence`."""
+    if (usual := mean_interval(differences)) is None:
+        return None
+    mean, freedom = float(differences.mean()), len(differences) - 1
+    stretch = float(stdtrit(freedom, (1 + confidence) / 2) / stdtrit(freedom, UPPER_QUANTILE))
+    return mean + (usual[0] - mean) * stretch, mean + (usual[1] - mean) * stretch
+
+
+def paired_rate_interval(gains: int, losses: int, games: int, confidence: float = CONFIDENCE) -> Interval:
+    """Fay and Lumbard's melded interval, where `gains` are the games that only the first policy won.
+
+    It leaves out 0 just when McNemar's exact test rejects, and keeps a width when no game is discordant.
+    """
+    tail = (1 - confidence) / 2
+    return _lower_limit(gains, losses, games, tail), -_lower_limit(losses, gains, games, tail)
+
+
+def _lower_limit(gains: int, losses: int, games: int, tail: float) -> float:
+    """The difference is share × (2 × lean − 1): the share of discordant games, and the gains' part of those.
+
+    Each has the beta distribution behind its Clopper-Pearson limit, and this is the product's quantile.
+    """
+    discordant, concordant = gains + losses, games - gains - losses
+    if gains == 0:
+        return -float(betaincinv(discordant + 1, concordant, 1 - tail)) if concordant else -1.0
+    if betainc(gains, losses + 1, 0.5) < tail:
+        shares = betaincinv(discordant, concordant + 1, QUANTILES)
+    else:
+        shares = betaincinv(discordant + 1, concordant, QUANTILES) if concordant else np.ones(1)
+
+    def chance_below(difference: float) -> float:
+        return float(betainc(gains, losses + 1, ((1 + difference / shares) / 2).clip(0, 1)).mean())
+
+    return float(brentq(lambda difference: chance_below(difference) - tail, -1, 1))

@@ -1,0 +1,104 @@
+"""Scoring a policy by playing whole games, and the seeds of those games."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from rollouts.game.playing import Outcomes, RolloutBatch
+from rollouts.game.seeds import Purpose, fixed_seeds
+from rollouts.game.terms import END_REASONS, WIN, Rules, check_size
+from stages.errors import BadParameter
+from training.evaluation.intervals import mean_interval, rate_interval
+from training.evaluation.records import EVAL_ROLLOUTS, EvalSummary
+from training.monitoring import Monitor, Unwatched
+from training.policies.policy import Policy
+from training.settings.schema import MAX_GAMES
+
+_PHASE_NUMBERS = {"bc": 0, "ppo": 1}
+UNWATCHED = Unwatched()
+STEPS_BETWEEN_REPORTS = 16
+
+
+def eval_seeds(size: int, phase: str, episode: int) -> list[int]:
+    """The recorded games of an eval: new ones for each episode."""
+    return fixed_seeds(Purpose.RECORDED_EVAL, EVAL_ROLLOUTS, size, _PHASE_NUMBERS[phase], episode)
+
+
+def ranking_seeds(size: int, count: int) -> list[int]:
+    """The same for every checkpoint of a stage, so that their ranking is a paired one."""
+    return fixed_seeds(Purpose.RANKING, count, size)
+
+
+def manual_seeds(size: int, phase: str, episode: int, count: int, generation: int) -> list[int]:
+    return fixed_seeds(Purpose.MANUAL, count, size, _PHASE_NUMBERS[phase], episode, generation)
+
+
+def reporting_seeds(seed: int, count: int) -> list[int]:
+    """Games that no run has trained on or been ranked by."""
+    return fixed_seeds(Purpose.REPORTING, count, seed)
+
+
+def play_games(
+    policy: Policy, rules: Rules, seeds: Sequence[int], *, record: int = 0, monitor: Monitor = UNWATCHED
+) -> Outcomes:
+    """Play a game from each seed to its end, and record the first `record` of them."""
+    batch, player, next_report = RolloutBatch(rules, seeds, record), policy.player(), 0
+    while not batch.over:
+        if batch.steps >= next_report:
+            monitor.report("evaluating", *batch.progress())
+            next_report = batch.steps + STEPS_BETWEEN_REPORTS
+        batch.play_on(player)
+    monitor.report("evaluating", *batch.progress())
+    return batch.outcomes()
+
+
+def summarize(outcomes: Outcomes, first: int = 0) -> EvalSummary:
+    """The summary of the games from number `first` on."""
+    lengths = outcomes.lengths[first:]
+    return EvalSummary(
+        coverage=float(lengths.mean()) / outcomes.size**2,
+        steps=round(float(outcomes.steps[first:].mean())),
+        length_max=int(lengths.max()),
+        reward_total=float(outcomes.rewards[first:].mean()),
+        games=len(lengths),
+        wins=int((outcomes.endings[first:] == WIN).sum()),
+    )
+
+
+def play_unseen_games(
+    policy: Policy, size: int, games: int, seed: int, monitor: Monitor = UNWATCHED
+) -> Outcomes:
+    if not 1 <= games <= MAX_GAMES:
+        raise BadParameter("bad_games", f"The number of games must be from 1 to {MAX_GAMES}, not {games}.")
+    if seed < 0:
+        raise BadParameter("bad_seed", f"The seed must be 0 or more, not {seed}.")
+    rules = policy.whole_game_rules(check_size(size))
+    return play_games(policy, rules, reporting_seeds(seed, games), monitor=monitor)
+
+
+def report(outcomes: Outcomes) -> dict[str, Any]:
+    """What `evaluate` prints. With no win, there are no steps to win."""
+    summary = summarize(outcomes)
+    winning_steps = outcomes.steps[outcomes.endings == WIN]
+    endings, counts = np.unique(outcomes.endings, return_counts=True)
+    steps_interval = mean_interval(winning_steps)
+    return {
+        "size": outcomes.size,
+        "games": summary.games,
+        "wins": summary.wins,
+        "win_rate": summary.wins / summary.games,
+        "win_rate_interval": list(rate_interval(summary.wins, summary.games)),
+        "mean_steps_to_win": float(winning_steps.mean()) if summary.wins else None,
+        "steps_to_win_interval": list(steps_interval) if steps_interval else None,
+        "mean_coverage": summary.coverage,
+        "end_reasons": {
+            END_REASONS[ending]: int(count) for ending, count in zip(endings, counts, strict=True)
+        },
+    }
+
+
+def evaluate_policy(
+    policy: Policy, size: int, games: int, seed: int, monitor: Monitor = UNWATCHED
+) -> dict[str, Any]:
+    return report(play_unseen_games(policy, size, games, seed, monitor))

@@ -1,1 +1,0 @@
-"""Behaviour cloning, PPO and evaluation. Nothing here knows of Django or the data folder."""

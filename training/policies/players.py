@@ -1,0 +1,109 @@
+"""Quicker ways than torch's to play whole games on a CPU: compiled for an MLP, and ONNX Runtime for a ViT."""
+
+import os
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+from typing import TypeVar
+
+import numpy as np
+import torch
+from numpy.typing import NDArray
+from torch import nn
+
+from rollouts.game.boards import Boards
+from rollouts.game.perceptron import Layer, play_segment
+from rollouts.game.playing import Decision, Segment, one_step
+from rollouts.game.views.ahead import AHEAD, FEATURES
+from training.policies.export.onnx_model import INPUT, traced
+from training.policies.networks.base import Network
+
+Result = TypeVar("Result")
+
+FEWEST_STEPS = 256  # with less work, waking the second thread takes longer than it saves
+_second_thread = ThreadPoolExecutor(1, thread_name_prefix="second-half")
+STEPS_PER_SEGMENT = 2**13  # over all the games: progress is reported between segments
+CELLS_AT_ONCE = 8192  # a batch of this many stays in the processor's cache
+LONGEST_SEGMENT = 16
+
+
+def in_halves(work: Callable[[Boards], Result], boards: Boards, steps_each: int = 1) -> list[Result]:
+    """Share compiled `work` between two cores. Its results are for consecutive views of `boards`."""
+    if len(boards) < 2 or len(boards) * steps_each < FEWEST_STEPS or torch.get_num_threads() == 1:
+        return [work(boards)]
+    first, second = (
+        Boards(boards.rules, boards.games[half], boards.entered_at[half])
+        for half in (slice(len(boards) // 2), slice(len(boards) // 2, None))
+    )
+    pending = _second_thread.submit(work, second)
+    return [work(first), pending.result()]
+
+
+def compiled_player(network: Network) -> Callable[[Boards], Segment] | None:
+    """None unless the extractor is linear layers on the `ahead` view, each followed by a ReLU."""
+    if network.architecture.view is not AHEAD or type(network.extractor) is not nn.Sequential:
+        return None
+    parts = list(network.extractor)
+    if [type(part) for part in parts] != [nn.Linear, nn.ReLU] * (len(parts) // 2):
+        return None
+    linears = [part for part in parts if isinstance(part, nn.Linear)]
+    layers = tuple(_layer(linear) for linear in [*linears, network.policy_head])
+    widths = [FEATURES, *(len(layer.biases) for layer in layers[:-1])]
+    if widths != [len(layer.weights) for layer in layers]:  # compiled code checks no bounds
+        return None
+    return partial(_play, layers)
+
+
+def _layer(linear: nn.Linear) -> Layer:
+    biases = torch.zeros(linear.out_features) if linear.bias is None else linear.bias
+    # Copied by torch, which aligns its memory for vector loads.
+    copies = (
+        torch.empty(tensor.shape).copy_(tensor.detach()).numpy() for tensor in (linear.weight.T, biases)
+    )
+    return Layer(*copies)
+
+
+def _play(layers: tuple[Layer, ...], boards: Boards) -> Segment:
+    until_the_cap = boards.rules.max_steps - int(boards.games["steps"].min())
+    steps = max(1, min(STEPS_PER_SEGMENT // len(boards), until_the_cap))
+    halves = in_halves(partial(play_segment, layers, steps), boards, steps)
+    return Segment(*(np.concatenate(parts) for parts in zip(*halves, strict=True)))
+
+
+class OnnxPlayer:
+    """Plays one board size, with the weights that `network` has now."""
+
+    def __init__(self, network: Network, size: int, passes_per_segment: int) -> None:
+        # Its official builds report usage to their makers, unless this is set before they load.
+        os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
+        import onnxruntime
+
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads = max(1, torch.get_num_threads() // 2)  # for each half of the games
+        self._session = onnxruntime.InferenceSession(traced(network, size), options, ["CPUExecutionProvider"])
+        self._view, self._passes_per_segment = network.architecture.view, passes_per_segment
+
+    def __call__(self, boards: Boards) -> Segment:
+        until_the_cap = boards.rules.max_steps - int(boards.games["steps"].min())
+        steps = max(1, min(self._passes_per_segment // len(boards), LONGEST_SEGMENT, until_the_cap))
+        halves = in_halves(partial(self._play, steps), boards, steps * boards.size**2)
+        return Segment(*(np.concatenate(parts) for parts in zip(*halves, strict=True)))
+
+    def _play(self, steps: int, boards: Boards) -> Segment:
+        segment = Segment.blank(len(boards), steps)
+        for step in range(steps):
+            actions, foods, probabilities, rewards = one_step(self._decide, boards)
+            segment.actions[:, step], segment.foods[:, step] = actions[:, 0], foods[:, 0]
+            segment.probabilities[:, step] = probabilities[:, 0]
+            segment.rewards[:] += rewards
+        return segment
+
+    def _decide(self, boards: Boards) -> Decision:
+        at_once = max(1, CELLS_AT_ONCE // boards.size**2)
+        observations = self._view.observe(boards)
+        parts = [self._run(observations[first : first + at_once]) for first in range(0, len(boards), at_once)]
+        actions, probabilities = (np.concatenate(outputs) for outputs in zip(*parts, strict=True))
+        return actions, probabilities
+
+    def _run(self, observations: NDArray[np.float32]) -> list[NDArray[np.generic]]:
+        return self._session.run(["action", "probabilities"], {INPUT: observations})

@@ -1,0 +1,203 @@
+"""The settings of BC and PPO, with their meanings and ranges. The defaults are the `standard` recipe.
+
+A setting's YAML key is `section.name`, and its environment variable is `SECTION_NAME`.
+"""
+
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+from rollouts.game.terms import MAX_STEPS, Rewards, Rules, auto_step_cap
+from stages.errors import BadParameter
+from training.registry import NETWORKS, TEACHERS
+from training.settings.schema import MAX_GAMES, MAX_SAMPLES, Auto, Schema, setting
+
+
+def _step_cap(default: int | Auto, game: str) -> Any:
+    return setting(default, f"The step cap of {game}.", at_least=1, at_most=MAX_STEPS)
+
+
+def _final_lr_share() -> Any:
+    meaning = "The learning rate falls to this share of its start over the budget, and stays there."
+    return setting(1.0, meaning, at_least=0, at_most=1)
+
+
+def _skip_forced_share() -> Any:
+    meaning = "The share of forced moves that are played without being samples, in games with masked moves."
+    return setting(0.75, meaning, at_least=0, at_most=1)
+
+
+def _target_coverage() -> Any:
+    meaning = "The phase pauses at the first eval that reaches this coverage; 0 sets no target."
+    return setting(0.0, meaning, at_least=0, at_most=1)
+
+
+def _hard_position_share() -> Any:
+    meaning = "For each sample, this many hard positions are made, by cutting the tail or moving the food."
+    return setting(0.0, meaning, at_least=0, at_most=1)
+
+
+def _safety_weight() -> Any:
+    return setting(0.0, "The weight of −log(the probability given to the teacher's safe moves).", at_least=0)
+
+
+@dataclass(frozen=True)
+class SnakeSettings:
+    """The game, the network and the device: what both phases share."""
+
+    network: str = setting("vit", "The CNN → ViT, or the compact head-centred network.", choices=NETWORKS)
+    teacher: str = setting("cycle", "Who labels the moves. Odd boards use `cycle`.", choices=TEACHERS)
+    device: Literal["auto", "cuda", "mps", "cpu"] = setting("auto", "The first device to try.")
+    precision: Literal["auto", "fp32", "bf16"] = setting(
+        "auto", "Of training, never of a score. `auto` is bf16 for `vit` on a processor that has it."
+    )
+    micro_batch: int | Auto = setting(
+        "auto", "Samples in the network at once; a larger batch accumulates its gradient.", at_least=1
+    )
+    budgets: Literal["fast", "vision"] = setting(
+        "fast", "The recipe whose rounds, passes and ranking games `auto` stands for."
+    )
+    safety_margin: float = setting(
+        0.0, "The safety term counts unsafe moves as if their logits were higher by this.", at_least=0
+    )
+    starving: bool = setting(False, "Whether 4·N² steps without food end a game.")
+    ranking_games: int | Auto = setting(
+        0,
+        "Games on fixed seeds that rank a checkpoint; with 0, the five recorded ones do.",
+        at_least=0,
+        at_most=MAX_GAMES,
+    )
+    hunger_budget: float = setting(2.0, "The hunger penalty of a game spent wholly hungry.", at_least=0)
+    hunger_grace_steps: int = setting(
+        50, "Steps without food before the hunger penalty starts.", at_least=0, at_most=MAX_STEPS
+    )
+    terminal_incomplete_beta: float = setting(
+        50.0, "An unfinished game costs this times the share of the board left empty.", at_least=0
+    )
+    completion_bonus: float = setting(50.0, "The reward for filling the board.", at_least=0)
+    distance_shaping: float = setting(0.02, "The reward for a step towards the food.", at_least=0)
+
+    def rules(self, size: int, max_steps: int | Auto) -> Rules:
+        rewards = Rewards(**{name: getattr(self, name) for name in Rewards._fields})
+        return Rules(size, auto_step_cap(size) if max_steps == "auto" else max_steps, self.starving, rewards)
+
+
+@dataclass(frozen=True)
+class VitSettings:
+    """The shape of the CNN → ViT. A checkpoint stores it, and a phase that starts from one keeps it."""
+
+    channels: int = setting(
+        64,
+        "Of the convolutions before the stride; those after it have twice as many.",
+        at_least=1,
+        at_most=512,
+    )
+    blocks: int = setting(2, "Residual blocks on each side of the stride.", at_least=0, at_most=16)
+    width: int = setting(256, "Of a token; a multiple of 4 and of `heads`.", at_least=4, at_most=2048)
+    layers: int = setting(6, "Transformer layers.", at_least=1, at_most=48)
+    heads: int = setting(8, "Attention heads.", at_least=1, at_most=64)
+    egocentric: bool = setting(
+        False, "Whether the network turns the board to face up, and reads it from the snake's head."
+    )
+
+    def check(self) -> None:
+        if self.width % 4 or self.width % self.heads:
+            message = f"vit.width must be a multiple of 4 and of vit.heads ({self.heads}), not {self.width}."
+            raise BadParameter("bad_setting", message)
+
+
+@dataclass(frozen=True)
+class BcSettings:
+    """Behaviour cloning."""
+
+    budget_rounds: int | Auto = setting(50, "The rounds that `train` does by default.", at_least=1)
+    target_coverage: float = _target_coverage()
+    episodes_per_train: int | Auto = setting(4, "Passes in a round; each is one episode.", at_least=1)
+    lr: float = setting(3e-4, "The learning rate at the start.", at_least=0)
+    final_lr_share: float = _final_lr_share()
+    weight_decay: float = setting(0.01, "AdamW's weight decay.", at_least=0)
+    batch_size: int = setting(2048, "Samples in an optimizer step.", at_least=1)
+    train_rollout_count: int = setting(
+        10, "Teacher games admitted in a round.", at_least=1, at_most=MAX_GAMES
+    )
+    train_min_rollout_coverage: float = setting(
+        0.70, "The coverage that a teacher game needs to be admitted.", at_least=0, at_most=1
+    )
+    train_rollout_max_steps: int | Auto = _step_cap("auto", "a training game")
+    eval_max_steps: int | Auto = _step_cap(2048, "an eval game")
+    samples_per_game: int = setting(
+        2048, "A longer teacher game is subsampled to this many steps.", at_least=1
+    )
+    safety_weight: float = _safety_weight()
+    student_samples: int = setting(
+        0,
+        "Fresh samples for each pass, from games that the student drives and the teacher labels.",
+        at_least=0,
+        at_most=MAX_SAMPLES,
+    )
+    student_games: int = setting(512, "The student's games, which go on from round to round.", at_least=1)
+    skip_forced_share: float = _skip_forced_share()
+    hard_position_share: float = _hard_position_share()
+    random_move_share: float = setting(
+        0.0, "The share of the student's steps that take a random safe move.", at_least=0, at_most=1
+    )
+    teacher_drives_share: float = setting(
+        0.15, "The first share of the budget, in which the teacher drives those games.", at_least=0, at_most=1
+    )
+
+
+@dataclass(frozen=True)
+class PpoSettings:
+    """Proximal policy optimization."""
+
+    budget_rounds: int | Auto = setting(100, "The rounds that `train` does by default.", at_least=1)
+    target_coverage: float = _target_coverage()
+    episodes_per_train: int | Auto = setting(1, "Collect-and-update cycles in a round.", at_least=1)
+    environments: int = setting(1, "Games played at once; at most an eighth of a cycle's steps.", at_least=1)
+    lr: float = setting(1e-4, "The learning rate at the start.", at_least=0)
+    final_lr_share: float = _final_lr_share()
+    weight_decay: float = setting(0.01, "AdamW's weight decay.", at_least=0)
+    guided: bool = setting(
+        False, "Whether the teacher masks unsafe moves in training games, and penalizes wasted steps."
+    )
+    skip_forced_share: float = _skip_forced_share()
+    gamma: float = setting(
+        0.99, "The discount: by the step, or by the food when guided.", at_least=0, at_most=1
+    )
+    gae_lambda: float = setting(0.95, "The λ of generalized advantage estimation.", at_least=0, at_most=1)
+    entropy_weight: float = setting(0.0, "The weight of the entropy bonus.", at_least=0)
+    safety_weight: float = _safety_weight()
+    hard_position_share: float = _hard_position_share()
+    clip: float = setting(0.1, "The clip range of the probability ratio.", above=0)
+    epochs: int = setting(4, "Passes over the steps of a cycle.", at_least=1)
+    minibatch_size: int = setting(2048, "Samples in an optimizer step.", at_least=2)
+    rollout_steps: int = setting(
+        8192, "Steps collected in a cycle, over all environments.", at_least=2, at_most=MAX_SAMPLES
+    )
+    rollout_max_steps: int | Auto = _step_cap(2048, "a training game")
+    eval_max_steps: int | Auto = _step_cap(2048, "an eval game")
+    share_features_extractor: bool = setting(False, "Whether the policy and the value use one extractor.")
+    freeze_policy_rounds: int = setting(1, "First rounds in which only the value learns.", at_least=0)
+    freeze_bn: bool = setting(True, "Whether batch norm keeps the statistics and scales it inherited.")
+    target_kl: float = setting(
+        0.02, "A cycle's update ends at 1.5 times this KL; 0 never ends it.", at_least=0
+    )
+    value_warmup_steps: int = setting(
+        20000, "Steps collected to fit the value before PPO starts.", at_least=0
+    )
+    value_warmup_epochs: int = setting(2, "Passes over the warm-up's steps.", at_least=1)
+    value_warmup_batch: int = setting(1024, "Samples in a warm-up optimizer step.", at_least=1)
+    value_warmup_lr: float = setting(1e-4, "The warm-up's learning rate.", at_least=0)
+    value_warmup_max_steps: int | Auto = _step_cap(5000, "a warm-up game")
+
+
+@dataclass(frozen=True)
+class Settings:
+    """A recipe with its overrides applied."""
+
+    snake: SnakeSettings = field(default_factory=SnakeSettings)
+    vit: VitSettings = field(default_factory=VitSettings)
+    bc: BcSettings = field(default_factory=BcSettings)
+    ppo: PpoSettings = field(default_factory=PpoSettings)
+
+
+PHASE_SETTINGS = Schema(Settings)

@@ -1,0 +1,140 @@
+"""The named, frozen sets of settings, and what overrides them: recipe < YAML file < environment < flag."""
+
+import os
+from collections.abc import Iterable, Mapping
+from dataclasses import asdict, replace
+
+from stages.terms import check_choice, unquoted
+from training.settings.phase import (
+    PHASE_SETTINGS,
+    BcSettings,
+    PpoSettings,
+    Settings,
+    SnakeSettings,
+    VitSettings,
+)
+from training.settings.schema import Overrides
+
+STANDARD = Settings()
+
+FAST = Settings(
+    snake=SnakeSettings(
+        network="compact",
+        teacher="tree",
+        starving=True,
+        ranking_games="auto",
+        safety_margin=4.0,
+        hunger_budget=0.0,
+        terminal_incomplete_beta=0.0,
+        completion_bonus=1.0,
+        distance_shaping=0.0,
+    ),
+    bc=BcSettings(
+        budget_rounds="auto",
+        episodes_per_train="auto",
+        lr=2e-3,
+        final_lr_share=0.03,
+        batch_size=512,
+        train_rollout_count=2,
+        eval_max_steps="auto",
+        safety_weight=2.0,
+        student_samples=32768,
+        student_games=1024,
+    ),
+    ppo=PpoSettings(
+        budget_rounds="auto",
+        episodes_per_train="auto",
+        environments=1024,
+        lr=6e-4,
+        final_lr_share=0.05,
+        guided=True,
+        gamma=0.8,
+        gae_lambda=0.92,
+        safety_weight=20.0,
+        clip=0.2,
+        epochs=4,
+        minibatch_size=2048,
+        rollout_steps=32768,
+        rollout_max_steps="auto",
+        eval_max_steps="auto",
+        freeze_policy_rounds=0,
+        target_kl=0.0,
+        value_warmup_steps=131072,
+        value_warmup_lr=1e-3,
+        value_warmup_max_steps="auto",
+    ),
+)
+
+# The same teacher, game and guidance as `fast`. Small batches, since a sample costs a hundred times as much.
+VISION = Settings(
+    snake=replace(FAST.snake, network="vit", budgets="vision", safety_margin=8.0),
+    vit=VitSettings(channels=16, blocks=1, width=64, layers=1, heads=4, egocentric=True),
+    bc=replace(
+        FAST.bc,
+        lr=3e-3,
+        batch_size=128,
+        samples_per_game=64,
+        safety_weight=4.0,
+        student_samples=8192,
+        hard_position_share=0.25,
+        random_move_share=0.05,
+        teacher_drives_share=1.0,
+    ),
+    ppo=replace(
+        FAST.ppo,
+        environments=512,
+        lr=4e-4,
+        hard_position_share=0.2,
+        epochs=1,
+        minibatch_size=256,
+        rollout_steps=8192,
+        share_features_extractor=True,
+        value_warmup_steps=16384,
+        value_warmup_batch=256,
+        value_warmup_lr=3e-3,
+    ),
+)
+
+RECIPES = {"standard": STANDARD, "vision": VISION, "fast": FAST}
+DEFAULT_RECIPE = "standard"
+CPU_RECIPE = "vision"  # what the console offers first where there is no accelerator
+QUICKER = {"standard": "vision", "vision": "fast"}
+
+
+def check_recipe(name: object) -> str:
+    return check_choice("recipe", name, tuple(RECIPES))
+
+
+def resolve(recipe: str, overrides: Overrides) -> Settings:
+    return PHASE_SETTINGS.apply(overrides, RECIPES[check_recipe(recipe)])
+
+
+def parse_flags(assignments: Iterable[str]) -> Overrides:
+    return PHASE_SETTINGS.parse((text.partition("=")[::2] for text in assignments), "--set")
+
+
+def parse_variables(environment: Mapping[str, str]) -> Overrides:
+    """An empty variable counts as unset, which is how Compose passes one that is."""
+    return {
+        setting.key: setting.parse(environment[setting.variable], f"The variable {setting.variable}")
+        for setting in PHASE_SETTINGS.catalogue.values()
+        if unquoted(environment.get(setting.variable, ""))
+    }
+
+
+def preferred_device() -> str:
+    """`snake.device`, for what plays or trains outside a phase, and so has no settings of its own."""
+    given = {"SNAKE_DEVICE": os.environ.get("SNAKE_DEVICE", "")}
+    return str(parse_variables(given).get("snake.device", "auto"))
+
+
+def vit_shape(stored: Mapping[str, object]) -> VitSettings:
+    """The shape that a checkpoint states. One that states none has the default, as in earlier releases."""
+    stated = PHASE_SETTINGS.parse(((f"vit.{name}", raw) for name, raw in stored.items()), "vit")
+    return resolve(DEFAULT_RECIPE, stated).vit
+
+
+def network_settings(network: str, shape: VitSettings) -> Overrides:
+    """Those that a set of weights fixes."""
+    sizes = asdict(shape) if network == "vit" else {}
+    return {"snake.network": network} | {f"vit.{name}": value for name, value in sizes.items()}
