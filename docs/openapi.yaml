@@ -17,6 +17,7 @@ paths:
           - bc
           - ppo
           type: string
+          x-spec-enum-id: 44a1caee2cff2c30
           minLength: 1
       - in: query
         name: stage_id
@@ -29,18 +30,11 @@ paths:
           - best
           - latest
           type: string
+          x-spec-enum-id: 17081553a32b450b
           minLength: 1
       tags:
       - checkpoints
       responses:
-        '200':
-          content:
-            application/json:
-              schema:
-                type: array
-                items:
-                  $ref: '#/components/schemas/Checkpoint'
-          description: ''
         '400':
           content:
             application/json:
@@ -53,17 +47,31 @@ paths:
               schema:
                 $ref: '#/components/schemas/ErrorReply'
           description: '4002: an unknown stage, or a missing or damaged file.'
+        '409':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4001: the state does not allow it. 4003: another run is training.'
         '500':
           content:
             application/json:
               schema:
                 $ref: '#/components/schemas/ErrorReply'
           description: '5001: the disk, the broker or the server failed.'
+        '200':
+          content:
+            application/json:
+              schema:
+                type: array
+                items:
+                  $ref: '#/components/schemas/Checkpoint'
+          description: ''
   /api/checkpoints/{checkpoint_id}/rollouts:
     post:
       operationId: generate_rollouts
-      description: Queue a job that plays ten games with this checkpoint. They replace
-        its earlier manual rollouts.
+      description: Queue ten games in place of this checkpoint's manual rollouts.
+        An ambiguous id needs its stage and phase.
       parameters:
       - in: path
         name: checkpoint_id
@@ -84,12 +92,6 @@ paths:
             schema:
               $ref: '#/components/schemas/ManualRollouts'
       responses:
-        '202':
-          content:
-            application/json:
-              schema:
-                $ref: '#/components/schemas/Job'
-          description: ''
         '400':
           content:
             application/json:
@@ -133,22 +135,19 @@ paths:
               schema:
                 $ref: '#/components/schemas/ErrorReply'
           description: '5001: the disk, the broker or the server failed.'
-  /api/comparisons:
-    get:
-      operationId: list_comparisons
-      description: The comparisons, newest first. A POST queues a new one on the job
-        worker.
-      tags:
-      - comparisons
-      responses:
-        '200':
+        '202':
           content:
             application/json:
               schema:
-                type: array
-                items:
-                  $ref: '#/components/schemas/ComparisonItem'
+                $ref: '#/components/schemas/Job'
           description: ''
+  /api/comparisons:
+    get:
+      operationId: list_comparisons
+      description: The comparisons, newest first.
+      tags:
+      - comparisons
+      responses:
         '400':
           content:
             application/json:
@@ -161,16 +160,29 @@ paths:
               schema:
                 $ref: '#/components/schemas/ErrorReply'
           description: '4002: an unknown stage, or a missing or damaged file.'
+        '409':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4001: the state does not allow it. 4003: another run is training.'
         '500':
           content:
             application/json:
               schema:
                 $ref: '#/components/schemas/ErrorReply'
           description: '5001: the disk, the broker or the server failed.'
+        '200':
+          content:
+            application/json:
+              schema:
+                type: array
+                items:
+                  $ref: '#/components/schemas/ComparisonItem'
+          description: ''
     post:
       operationId: start_comparison
-      description: The comparisons, newest first. A POST queues a new one on the job
-        worker.
+      description: Queue a new comparison on the job worker.
       tags:
       - comparisons
       requestBody:
@@ -186,12 +198,6 @@ paths:
               $ref: '#/components/schemas/NewComparison'
         required: true
       responses:
-        '202':
-          content:
-            application/json:
-              schema:
-                $ref: '#/components/schemas/Comparison'
-          description: ''
         '400':
           content:
             application/json:
@@ -235,6 +241,12 @@ paths:
               schema:
                 $ref: '#/components/schemas/ErrorReply'
           description: '5001: the disk, the broker or the server failed.'
+        '202':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Comparison'
+          description: ''
   /api/comparisons/{comparison_id}:
     get:
       operationId: get_comparison
@@ -248,12 +260,6 @@ paths:
       tags:
       - comparisons
       responses:
-        '200':
-          content:
-            application/json:
-              schema:
-                $ref: '#/components/schemas/Comparison'
-          description: ''
         '400':
           content:
             application/json:
@@ -266,12 +272,24 @@ paths:
               schema:
                 $ref: '#/components/schemas/ErrorReply'
           description: '4002: an unknown stage, or a missing or damaged file.'
+        '409':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4001: the state does not allow it. 4003: another run is training.'
         '500':
           content:
             application/json:
               schema:
                 $ref: '#/components/schemas/ErrorReply'
           description: '5001: the disk, the broker or the server failed.'
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Comparison'
+          description: ''
   /api/comparisons/{comparison_id}/cancel:
     post:
       operationId: cancel_comparison
@@ -285,12 +303,6 @@ paths:
       tags:
       - comparisons
       responses:
-        '200':
-          content:
-            application/json:
-              schema:
-                $ref: '#/components/schemas/Comparison'
-          description: ''
         '400':
           content:
             application/json:
@@ -334,6 +346,12 @@ paths:
               schema:
                 $ref: '#/components/schemas/ErrorReply'
           description: '5001: the disk, the broker or the server failed.'
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Comparison'
+          description: ''
   /api/comparisons/{comparison_id}/games/{game}/{policy}:
     get:
       operationId: get_comparison_game
@@ -371,12 +389,6 @@ paths:
       tags:
       - comparisons
       responses:
-        '200':
-          content:
-            application/json:
-              schema:
-                $ref: '#/components/schemas/RolloutReply'
-          description: ''
         '400':
           content:
             application/json:
@@ -389,12 +401,24 @@ paths:
               schema:
                 $ref: '#/components/schemas/ErrorReply'
           description: '4002: an unknown stage, or a missing or damaged file.'
+        '409':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4001: the state does not allow it. 4003: another run is training.'
         '500':
           content:
             application/json:
               schema:
                 $ref: '#/components/schemas/ErrorReply'
           description: '5001: the disk, the broker or the server failed.'
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/RolloutReply'
+          description: ''
   /api/comparisons/{comparison_id}/remove:
     post:
       operationId: remove_comparison
@@ -409,14 +433,6 @@ paths:
       tags:
       - comparisons
       responses:
-        '200':
-          content:
-            application/json:
-              schema:
-                type: array
-                items:
-                  $ref: '#/components/schemas/ComparisonItem'
-          description: ''
         '400':
           content:
             application/json:
@@ -460,22 +476,21 @@ paths:
               schema:
                 $ref: '#/components/schemas/ErrorReply'
           description: '5001: the disk, the broker or the server failed.'
-  /api/evolve:
-    get:
-      operationId: list_evolve_runs
-      description: The runs of the RL Loop, newest first. A POST starts one on the
-        training worker.
-      tags:
-      - evolve
-      responses:
         '200':
           content:
             application/json:
               schema:
                 type: array
                 items:
-                  $ref: '#/components/schemas/LoopRun'
+                  $ref: '#/components/schemas/ComparisonItem'
           description: ''
+  /api/evolve:
+    get:
+      operationId: list_evolve_runs
+      description: The runs of the RL Loop, newest first.
+      tags:
+      - evolve
+      responses:
         '400':
           content:
             application/json:
@@ -488,16 +503,30 @@ paths:
               schema:
                 $ref: '#/components/schemas/ErrorReply'
           description: '4002: an unknown stage, or a missing or damaged file.'
+        '409':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4001: the state does not allow it. 4003: another run is training.'
         '500':
           content:
             application/json:
               schema:
                 $ref: '#/components/schemas/ErrorReply'
           description: '5001: the disk, the broker or the server failed.'
+        '200':
+          content:
+            application/json:
+              schema:
+                type: array
+                items:
+                  $ref: '#/components/schemas/LoopRun'
+          description: ''
     post:
       operationId: start_evolve_run
-      description: The runs of the RL Loop, newest first. A POST starts one on the
-        training worker.
+      description: Start a run on the training worker. A request may not name a file
+        to read, or a module to import.
       tags:
       - evolve
       requestBody:
@@ -512,12 +541,6 @@ paths:
             schema:
               $ref: '#/components/schemas/LoopStart'
       responses:
-        '200':
-          content:
-            application/json:
-              schema:
-                $ref: '#/components/schemas/LoopDetail'
-          description: ''
         '400':
           content:
             application/json:
@@ -561,6 +584,12 @@ paths:
               schema:
                 $ref: '#/components/schemas/ErrorReply'
           description: '5001: the disk, the broker or the server failed.'
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/LoopDetail'
+          description: ''
   /api/evolve/{run}:
     get:
       operationId: get_evolve_run
@@ -574,12 +603,6 @@ paths:
       tags:
       - evolve
       responses:
-        '200':
-          content:
-            application/json:
-              schema:
-                $ref: '#/components/schemas/LoopDetail'
-          description: ''
         '400':
           content:
             application/json:
@@ -592,16 +615,29 @@ paths:
               schema:
                 $ref: '#/components/schemas/ErrorReply'
           description: '4002: an unknown stage, or a missing or damaged file.'
+        '409':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4001: the state does not allow it. 4003: another run is training.'
         '500':
           content:
             application/json:
               schema:
                 $ref: '#/components/schemas/ErrorReply'
           description: '5001: the disk, the broker or the server failed.'
-  /api/evolve/{run}/resume:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/LoopDetail'
+          description: ''
+  /api/evolve/{run}/remove:
     post:
-      operationId: resume_evolve_run
-      description: Go on from the run's last save.
+      operationId: remove_evolve_run
+      description: Delete a run that is not running, with its policies, and list those
+        that remain.
       parameters:
       - in: path
         name: run
@@ -611,12 +647,6 @@ paths:
       tags:
       - evolve
       responses:
-        '200':
-          content:
-            application/json:
-              schema:
-                $ref: '#/components/schemas/LoopDetail'
-          description: ''
         '400':
           content:
             application/json:
@@ -660,6 +690,76 @@ paths:
               schema:
                 $ref: '#/components/schemas/ErrorReply'
           description: '5001: the disk, the broker or the server failed.'
+        '200':
+          content:
+            application/json:
+              schema:
+                type: array
+                items:
+                  $ref: '#/components/schemas/LoopRun'
+          description: ''
+  /api/evolve/{run}/resume:
+    post:
+      operationId: resume_evolve_run
+      description: Go on from the run's last save.
+      parameters:
+      - in: path
+        name: run
+        schema:
+          type: integer
+        required: true
+      tags:
+      - evolve
+      responses:
+        '400':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4004: a bad parameter.'
+        '403':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4004: a browser request that came from neither the console
+            nor the browsable API.'
+        '404':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4002: an unknown stage, or a missing or damaged file.'
+        '409':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4001: the state does not allow it. 4003: another run is training.'
+        '413':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4004: the body is too large.'
+        '415':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4004: the body is neither JSON nor a form.'
+        '500':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '5001: the disk, the broker or the server failed.'
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/LoopDetail'
+          description: ''
   /api/evolve/{run}/stop:
     post:
       operationId: stop_evolve_run
@@ -674,12 +774,6 @@ paths:
       tags:
       - evolve
       responses:
-        '200':
-          content:
-            application/json:
-              schema:
-                $ref: '#/components/schemas/LoopDetail'
-          description: ''
         '400':
           content:
             application/json:
@@ -723,6 +817,12 @@ paths:
               schema:
                 $ref: '#/components/schemas/ErrorReply'
           description: '5001: the disk, the broker or the server failed.'
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/LoopDetail'
+          description: ''
   /api/explanations/{job_id}:
     get:
       operationId: get_explanation
@@ -736,12 +836,6 @@ paths:
       tags:
       - explanations
       responses:
-        '200':
-          content:
-            application/json:
-              schema:
-                $ref: '#/components/schemas/ExplanationJob'
-          description: ''
         '400':
           content:
             application/json:
@@ -754,17 +848,35 @@ paths:
               schema:
                 $ref: '#/components/schemas/ErrorReply'
           description: '4002: an unknown stage, or a missing or damaged file.'
+        '409':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4001: the state does not allow it. 4003: another run is training.'
         '500':
           content:
             application/json:
               schema:
                 $ref: '#/components/schemas/ErrorReply'
           description: '5001: the disk, the broker or the server failed.'
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ExplanationJob'
+          description: ''
   /api/export/gif:
     get:
       operationId: download_gif
       description: A game as an animated GIF. A long game is thinned.
       parameters:
+      - in: query
+        name: created_at_ms
+        schema:
+          type: integer
+        description: 'Refuse unless this is the game''s: another may have taken its
+          id since.'
       - in: query
         name: game
         schema:
@@ -780,18 +892,12 @@ paths:
           - light
           - dark
           type: string
+          x-spec-enum-id: 464a35ff8edec77e
           default: light
           minLength: 1
       tags:
       - export
       responses:
-        '200':
-          content:
-            image/gif:
-              schema:
-                type: string
-                format: binary
-          description: ''
         '400':
           content:
             application/json:
@@ -804,17 +910,36 @@ paths:
               schema:
                 $ref: '#/components/schemas/ErrorReply'
           description: '4002: an unknown stage, or a missing or damaged file.'
+        '409':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4001: the state does not allow it. 4003: another run is training.'
         '500':
           content:
             application/json:
               schema:
                 $ref: '#/components/schemas/ErrorReply'
           description: '5001: the disk, the broker or the server failed.'
-  /api/export/steps:
+        '200':
+          content:
+            image/gif:
+              schema:
+                type: string
+                format: binary
+          description: ''
+  /api/export/size:
     get:
-      operationId: download_steps
-      description: A game's rollout file with every step spelled out, streamed.
+      operationId: get_export_size
+      description: How large a game is with every step spelled out.
       parameters:
+      - in: query
+        name: created_at_ms
+        schema:
+          type: integer
+        description: 'Refuse unless this is the game''s: another may have taken its
+          id since.'
       - in: query
         name: game
         schema:
@@ -826,12 +951,6 @@ paths:
       tags:
       - export
       responses:
-        '200':
-          content:
-            application/json:
-              schema:
-                $ref: '#/components/schemas/Rollout'
-          description: ''
         '400':
           content:
             application/json:
@@ -844,12 +963,82 @@ paths:
               schema:
                 $ref: '#/components/schemas/ErrorReply'
           description: '4002: an unknown stage, or a missing or damaged file.'
+        '409':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4001: the state does not allow it. 4003: another run is training.'
         '500':
           content:
             application/json:
               schema:
                 $ref: '#/components/schemas/ErrorReply'
           description: '5001: the disk, the broker or the server failed.'
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ExportSize'
+          description: ''
+  /api/export/steps:
+    get:
+      operationId: download_steps
+      description: A game's rollout file with every step spelled out, streamed.
+      parameters:
+      - in: query
+        name: allow_large
+        schema:
+          type: boolean
+          default: false
+        description: Needed for a file of over 1 GB.
+      - in: query
+        name: created_at_ms
+        schema:
+          type: integer
+        description: 'Refuse unless this is the game''s: another may have taken its
+          id since.'
+      - in: query
+        name: game
+        schema:
+          type: string
+          maxLength: 200
+          minLength: 1
+        description: Such as `10/ppo/eval/000000012-3`, `10/bc/manual/best` or `pretrained:10`.
+        required: true
+      tags:
+      - export
+      responses:
+        '400':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4004: a bad parameter.'
+        '404':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4002: an unknown stage, or a missing or damaged file.'
+        '409':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4001: the state does not allow it. 4003: another run is training.'
+        '500':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '5001: the disk, the broker or the server failed.'
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Rollout'
+          description: ''
   /api/health:
     get:
       operationId: get_health
@@ -858,12 +1047,6 @@ paths:
       tags:
       - health
       responses:
-        '200':
-          content:
-            application/json:
-              schema:
-                $ref: '#/components/schemas/Health'
-          description: ''
         '400':
           content:
             application/json:
@@ -876,12 +1059,24 @@ paths:
               schema:
                 $ref: '#/components/schemas/ErrorReply'
           description: '4002: an unknown stage, or a missing or damaged file.'
+        '409':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4001: the state does not allow it. 4003: another run is training.'
         '500':
           content:
             application/json:
               schema:
                 $ref: '#/components/schemas/ErrorReply'
           description: '5001: the disk, the broker or the server failed.'
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Health'
+          description: ''
   /api/jobs/{job_id}:
     get:
       operationId: get_job
@@ -895,12 +1090,6 @@ paths:
       tags:
       - jobs
       responses:
-        '200':
-          content:
-            application/json:
-              schema:
-                $ref: '#/components/schemas/Job'
-          description: ''
         '400':
           content:
             application/json:
@@ -913,20 +1102,55 @@ paths:
               schema:
                 $ref: '#/components/schemas/ErrorReply'
           description: '4002: an unknown stage, or a missing or damaged file.'
+        '409':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4001: the state does not allow it. 4003: another run is training.'
         '500':
           content:
             application/json:
               schema:
                 $ref: '#/components/schemas/ErrorReply'
           description: '5001: the disk, the broker or the server failed.'
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Job'
+          description: ''
   /api/pins:
     get:
       operationId: list_pins
-      description: The pins, newest first. A POST keeps a copy of a policy under a
-        name.
+      description: The pins, newest first.
       tags:
       - pins
       responses:
+        '400':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4004: a bad parameter.'
+        '404':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4002: an unknown stage, or a missing or damaged file.'
+        '409':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4001: the state does not allow it. 4003: another run is training.'
+        '500':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '5001: the disk, the broker or the server failed.'
         '200':
           content:
             application/json:
@@ -935,28 +1159,9 @@ paths:
                 items:
                   $ref: '#/components/schemas/Pin'
           description: ''
-        '400':
-          content:
-            application/json:
-              schema:
-                $ref: '#/components/schemas/ErrorReply'
-          description: '4004: a bad parameter.'
-        '404':
-          content:
-            application/json:
-              schema:
-                $ref: '#/components/schemas/ErrorReply'
-          description: '4002: an unknown stage, or a missing or damaged file.'
-        '500':
-          content:
-            application/json:
-              schema:
-                $ref: '#/components/schemas/ErrorReply'
-          description: '5001: the disk, the broker or the server failed.'
     post:
       operationId: add_pin
-      description: The pins, newest first. A POST keeps a copy of a policy under a
-        name.
+      description: Keep a copy of a policy under a name.
       tags:
       - pins
       requestBody:
@@ -972,12 +1177,6 @@ paths:
               $ref: '#/components/schemas/NewPin'
         required: true
       responses:
-        '201':
-          content:
-            application/json:
-              schema:
-                $ref: '#/components/schemas/Pin'
-          description: ''
         '400':
           content:
             application/json:
@@ -1021,6 +1220,12 @@ paths:
               schema:
                 $ref: '#/components/schemas/ErrorReply'
           description: '5001: the disk, the broker or the server failed.'
+        '201':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Pin'
+          description: ''
   /api/pins/{name}/remove:
     post:
       operationId: remove_pin
@@ -1035,14 +1240,6 @@ paths:
       tags:
       - pins
       responses:
-        '200':
-          content:
-            application/json:
-              schema:
-                type: array
-                items:
-                  $ref: '#/components/schemas/Pin'
-          description: ''
         '400':
           content:
             application/json:
@@ -1086,6 +1283,14 @@ paths:
               schema:
                 $ref: '#/components/schemas/ErrorReply'
           description: '5001: the disk, the broker or the server failed.'
+        '200':
+          content:
+            application/json:
+              schema:
+                type: array
+                items:
+                  $ref: '#/components/schemas/Pin'
+          description: ''
   /api/policies:
     get:
       operationId: list_policies
@@ -1094,6 +1299,30 @@ paths:
       tags:
       - policies
       responses:
+        '400':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4004: a bad parameter.'
+        '404':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4002: an unknown stage, or a missing or damaged file.'
+        '409':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4001: the state does not allow it. 4003: another run is training.'
+        '500':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '5001: the disk, the broker or the server failed.'
         '200':
           content:
             application/json:
@@ -1102,24 +1331,6 @@ paths:
                 items:
                   $ref: '#/components/schemas/Policy'
           description: ''
-        '400':
-          content:
-            application/json:
-              schema:
-                $ref: '#/components/schemas/ErrorReply'
-          description: '4004: a bad parameter.'
-        '404':
-          content:
-            application/json:
-              schema:
-                $ref: '#/components/schemas/ErrorReply'
-          description: '4002: an unknown stage, or a missing or damaged file.'
-        '500':
-          content:
-            application/json:
-              schema:
-                $ref: '#/components/schemas/ErrorReply'
-          description: '5001: the disk, the broker or the server failed.'
   /api/pretrained:
     get:
       operationId: list_pretrained
@@ -1128,14 +1339,6 @@ paths:
       tags:
       - pretrained
       responses:
-        '200':
-          content:
-            application/json:
-              schema:
-                type: array
-                items:
-                  $ref: '#/components/schemas/Pretrained'
-          description: ''
         '400':
           content:
             application/json:
@@ -1148,12 +1351,26 @@ paths:
               schema:
                 $ref: '#/components/schemas/ErrorReply'
           description: '4002: an unknown stage, or a missing or damaged file.'
+        '409':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4001: the state does not allow it. 4003: another run is training.'
         '500':
           content:
             application/json:
               schema:
                 $ref: '#/components/schemas/ErrorReply'
           description: '5001: the disk, the broker or the server failed.'
+        '200':
+          content:
+            application/json:
+              schema:
+                type: array
+                items:
+                  $ref: '#/components/schemas/Pretrained'
+          description: ''
   /api/pretrained/{pretrained_id}/game:
     get:
       operationId: get_pretrained_game
@@ -1181,12 +1398,6 @@ paths:
       tags:
       - pretrained
       responses:
-        '200':
-          content:
-            application/json:
-              schema:
-                $ref: '#/components/schemas/RolloutReply'
-          description: ''
         '400':
           content:
             application/json:
@@ -1199,12 +1410,24 @@ paths:
               schema:
                 $ref: '#/components/schemas/ErrorReply'
           description: '4002: an unknown stage, or a missing or damaged file.'
+        '409':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4001: the state does not allow it. 4003: another run is training.'
         '500':
           content:
             application/json:
               schema:
                 $ref: '#/components/schemas/ErrorReply'
           description: '5001: the disk, the broker or the server failed.'
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/RolloutReply'
+          description: ''
   /api/recipes:
     get:
       operationId: list_recipes
@@ -1212,12 +1435,6 @@ paths:
       tags:
       - recipes
       responses:
-        '200':
-          content:
-            application/json:
-              schema:
-                $ref: '#/components/schemas/Recipes'
-          description: ''
         '400':
           content:
             application/json:
@@ -1230,12 +1447,24 @@ paths:
               schema:
                 $ref: '#/components/schemas/ErrorReply'
           description: '4002: an unknown stage, or a missing or damaged file.'
+        '409':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4001: the state does not allow it. 4003: another run is training.'
         '500':
           content:
             application/json:
               schema:
                 $ref: '#/components/schemas/ErrorReply'
           description: '5001: the disk, the broker or the server failed.'
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Recipes'
+          description: ''
   /api/rollouts:
     get:
       operationId: list_rollouts
@@ -1254,6 +1483,7 @@ paths:
           - bc
           - ppo
           type: string
+          x-spec-enum-id: 44a1caee2cff2c30
           minLength: 1
       - in: query
         name: source
@@ -1262,6 +1492,7 @@ paths:
           - eval
           - manual
           type: string
+          x-spec-enum-id: 90cb16a67f157aee
           minLength: 1
       - in: query
         name: stage_id
@@ -1270,14 +1501,6 @@ paths:
       tags:
       - rollouts
       responses:
-        '200':
-          content:
-            application/json:
-              schema:
-                type: array
-                items:
-                  $ref: '#/components/schemas/RolloutItem'
-          description: ''
         '400':
           content:
             application/json:
@@ -1290,18 +1513,38 @@ paths:
               schema:
                 $ref: '#/components/schemas/ErrorReply'
           description: '4002: an unknown stage, or a missing or damaged file.'
+        '409':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4001: the state does not allow it. 4003: another run is training.'
         '500':
           content:
             application/json:
               schema:
                 $ref: '#/components/schemas/ErrorReply'
           description: '5001: the disk, the broker or the server failed.'
+        '200':
+          content:
+            application/json:
+              schema:
+                type: array
+                items:
+                  $ref: '#/components/schemas/RolloutItem'
+          description: ''
   /api/rollouts/{rollout_id}:
     get:
       operationId: get_rollout
       description: One game. It needs `stage_id`, `phase` and `source`; `offset` and
         `limit` choose the steps.
       parameters:
+      - in: query
+        name: created_at_ms
+        schema:
+          type: integer
+        description: 'Refuse unless this is the game''s: another may have taken its
+          id since.'
       - in: query
         name: limit
         schema:
@@ -1322,6 +1565,7 @@ paths:
           - bc
           - ppo
           type: string
+          x-spec-enum-id: 44a1caee2cff2c30
           minLength: 1
         required: true
       - in: query
@@ -1342,6 +1586,7 @@ paths:
           - eval
           - manual
           type: string
+          x-spec-enum-id: 90cb16a67f157aee
           minLength: 1
         required: true
       - in: query
@@ -1352,12 +1597,6 @@ paths:
       tags:
       - rollouts
       responses:
-        '200':
-          content:
-            application/json:
-              schema:
-                $ref: '#/components/schemas/RolloutReply'
-          description: ''
         '400':
           content:
             application/json:
@@ -1370,12 +1609,24 @@ paths:
               schema:
                 $ref: '#/components/schemas/ErrorReply'
           description: '4002: an unknown stage, or a missing or damaged file.'
+        '409':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4001: the state does not allow it. 4003: another run is training.'
         '500':
           content:
             application/json:
               schema:
                 $ref: '#/components/schemas/ErrorReply'
           description: '5001: the disk, the broker or the server failed.'
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/RolloutReply'
+          description: ''
         '204':
           description: 'With `preview` only: training has trimmed the game since it
             was listed.'
@@ -1404,12 +1655,6 @@ paths:
               $ref: '#/components/schemas/RolloutAddress'
         required: true
       responses:
-        '202':
-          content:
-            application/json:
-              schema:
-                $ref: '#/components/schemas/ExplanationJob'
-          description: ''
         '400':
           content:
             application/json:
@@ -1453,21 +1698,19 @@ paths:
               schema:
                 $ref: '#/components/schemas/ErrorReply'
           description: '5001: the disk, the broker or the server failed.'
-  /api/stages:
-    get:
-      operationId: list_stages
-      description: Every stage, smallest first. POST adds a board size.
-      tags:
-      - stages
-      responses:
-        '200':
+        '202':
           content:
             application/json:
               schema:
-                type: array
-                items:
-                  $ref: '#/components/schemas/Stage'
+                $ref: '#/components/schemas/ExplanationJob'
           description: ''
+  /api/stages:
+    get:
+      operationId: list_stages
+      description: Every stage, smallest first.
+      tags:
+      - stages
+      responses:
         '400':
           content:
             application/json:
@@ -1480,15 +1723,29 @@ paths:
               schema:
                 $ref: '#/components/schemas/ErrorReply'
           description: '4002: an unknown stage, or a missing or damaged file.'
+        '409':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4001: the state does not allow it. 4003: another run is training.'
         '500':
           content:
             application/json:
               schema:
                 $ref: '#/components/schemas/ErrorReply'
           description: '5001: the disk, the broker or the server failed.'
+        '200':
+          content:
+            application/json:
+              schema:
+                type: array
+                items:
+                  $ref: '#/components/schemas/Stage'
+          description: ''
     post:
       operationId: add_stage
-      description: Every stage, smallest first. POST adds a board size.
+      description: Add a board size.
       tags:
       - stages
       requestBody:
@@ -1504,12 +1761,6 @@ paths:
               $ref: '#/components/schemas/NewStage'
         required: true
       responses:
-        '201':
-          content:
-            application/json:
-              schema:
-                $ref: '#/components/schemas/StageDetail'
-          description: ''
         '400':
           content:
             application/json:
@@ -1553,6 +1804,12 @@ paths:
               schema:
                 $ref: '#/components/schemas/ErrorReply'
           description: '5001: the disk, the broker or the server failed.'
+        '201':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/StageDetail'
+          description: ''
   /api/stages/{stage_id}:
     get:
       operationId: get_stage
@@ -1567,12 +1824,6 @@ paths:
       tags:
       - stages
       responses:
-        '200':
-          content:
-            application/json:
-              schema:
-                $ref: '#/components/schemas/StageDetail'
-          description: ''
         '400':
           content:
             application/json:
@@ -1585,16 +1836,28 @@ paths:
               schema:
                 $ref: '#/components/schemas/ErrorReply'
           description: '4002: an unknown stage, or a missing or damaged file.'
+        '409':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4001: the state does not allow it. 4003: another run is training.'
         '500':
           content:
             application/json:
               schema:
                 $ref: '#/components/schemas/ErrorReply'
           description: '5001: the disk, the broker or the server failed.'
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/StageDetail'
+          description: ''
   /api/stages/{stage_id}/{phase}/complete:
     get:
       operationId: complete_phase_by_get
-      description: Complete this phase, which must be paused.
+      description: Mark the paused phase as completed.
       parameters:
       - in: path
         name: phase
@@ -1612,12 +1875,6 @@ paths:
       tags:
       - stages
       responses:
-        '200':
-          content:
-            application/json:
-              schema:
-                $ref: '#/components/schemas/StageDetail'
-          description: ''
         '400':
           content:
             application/json:
@@ -1661,9 +1918,15 @@ paths:
               schema:
                 $ref: '#/components/schemas/ErrorReply'
           description: '5001: the disk, the broker or the server failed.'
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/StageDetail'
+          description: ''
     post:
       operationId: complete_phase
-      description: Complete this phase, which must be paused.
+      description: Mark the paused phase as completed.
       parameters:
       - in: path
         name: phase
@@ -1681,12 +1944,6 @@ paths:
       tags:
       - stages
       responses:
-        '200':
-          content:
-            application/json:
-              schema:
-                $ref: '#/components/schemas/StageDetail'
-          description: ''
         '400':
           content:
             application/json:
@@ -1730,6 +1987,12 @@ paths:
               schema:
                 $ref: '#/components/schemas/ErrorReply'
           description: '5001: the disk, the broker or the server failed.'
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/StageDetail'
+          description: ''
   /api/stages/{stage_id}/{phase}/history:
     get:
       operationId: get_history
@@ -1760,12 +2023,6 @@ paths:
       tags:
       - stages
       responses:
-        '200':
-          content:
-            application/json:
-              schema:
-                $ref: '#/components/schemas/History'
-          description: ''
         '400':
           content:
             application/json:
@@ -1778,12 +2035,24 @@ paths:
               schema:
                 $ref: '#/components/schemas/ErrorReply'
           description: '4002: an unknown stage, or a missing or damaged file.'
+        '409':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4001: the state does not allow it. 4003: another run is training.'
         '500':
           content:
             application/json:
               schema:
                 $ref: '#/components/schemas/ErrorReply'
           description: '5001: the disk, the broker or the server failed.'
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/History'
+          description: ''
   /api/stages/{stage_id}/{phase}/history.csv:
     get:
       operationId: download_history
@@ -1805,13 +2074,6 @@ paths:
       tags:
       - stages
       responses:
-        '200':
-          content:
-            text/csv:
-              schema:
-                type: string
-                format: binary
-          description: ''
         '400':
           content:
             application/json:
@@ -1824,12 +2086,25 @@ paths:
               schema:
                 $ref: '#/components/schemas/ErrorReply'
           description: '4002: an unknown stage, or a missing or damaged file.'
+        '409':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4001: the state does not allow it. 4003: another run is training.'
         '500':
           content:
             application/json:
               schema:
                 $ref: '#/components/schemas/ErrorReply'
           description: '5001: the disk, the broker or the server failed.'
+        '200':
+          content:
+            text/csv:
+              schema:
+                type: string
+                format: binary
+          description: ''
   /api/stages/{stage_id}/{phase}/log:
     get:
       operationId: get_log
@@ -1858,12 +2133,6 @@ paths:
       tags:
       - stages
       responses:
-        '200':
-          content:
-            application/json:
-              schema:
-                $ref: '#/components/schemas/Log'
-          description: ''
         '400':
           content:
             application/json:
@@ -1876,12 +2145,24 @@ paths:
               schema:
                 $ref: '#/components/schemas/ErrorReply'
           description: '4002: an unknown stage, or a missing or damaged file.'
+        '409':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4001: the state does not allow it. 4003: another run is training.'
         '500':
           content:
             application/json:
               schema:
                 $ref: '#/components/schemas/ErrorReply'
           description: '5001: the disk, the broker or the server failed.'
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Log'
+          description: ''
   /api/stages/{stage_id}/{phase}/parent.pt:
     get:
       operationId: download_parent
@@ -1904,6 +2185,30 @@ paths:
       tags:
       - stages
       responses:
+        '400':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4004: a bad parameter.'
+        '404':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4002: an unknown stage, or a missing or damaged file.'
+        '409':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4001: the state does not allow it. 4003: another run is training.'
+        '500':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '5001: the disk, the broker or the server failed.'
         '200':
           content:
             application/octet-stream:
@@ -1911,28 +2216,11 @@ paths:
                 type: string
                 format: binary
           description: ''
-        '400':
-          content:
-            application/json:
-              schema:
-                $ref: '#/components/schemas/ErrorReply'
-          description: '4004: a bad parameter.'
-        '404':
-          content:
-            application/json:
-              schema:
-                $ref: '#/components/schemas/ErrorReply'
-          description: '4002: an unknown stage, or a missing or damaged file.'
-        '500':
-          content:
-            application/json:
-              schema:
-                $ref: '#/components/schemas/ErrorReply'
-          description: '5001: the disk, the broker or the server failed.'
   /api/stages/{stage_id}/{phase}/resume:
     get:
       operationId: resume_phase_by_get
-      description: Resume this phase, which must be the current one.
+      description: Go on from the paused phase's newest readable checkpoint. A phase
+        that is named must be the current one.
       parameters:
       - in: path
         name: phase
@@ -1950,12 +2238,6 @@ paths:
       tags:
       - stages
       responses:
-        '200':
-          content:
-            application/json:
-              schema:
-                $ref: '#/components/schemas/StageDetail'
-          description: ''
         '400':
           content:
             application/json:
@@ -1999,9 +2281,16 @@ paths:
               schema:
                 $ref: '#/components/schemas/ErrorReply'
           description: '5001: the disk, the broker or the server failed.'
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/StageDetail'
+          description: ''
     post:
       operationId: resume_phase
-      description: Resume this phase, which must be the current one.
+      description: Go on from the paused phase's newest readable checkpoint. A phase
+        that is named must be the current one.
       parameters:
       - in: path
         name: phase
@@ -2019,12 +2308,6 @@ paths:
       tags:
       - stages
       responses:
-        '200':
-          content:
-            application/json:
-              schema:
-                $ref: '#/components/schemas/StageDetail'
-          description: ''
         '400':
           content:
             application/json:
@@ -2068,6 +2351,12 @@ paths:
               schema:
                 $ref: '#/components/schemas/ErrorReply'
           description: '5001: the disk, the broker or the server failed.'
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/StageDetail'
+          description: ''
   /api/stages/{stage_id}/{phase}/run:
     get:
       operationId: get_run
@@ -2089,12 +2378,6 @@ paths:
       tags:
       - stages
       responses:
-        '200':
-          content:
-            application/json:
-              schema:
-                $ref: '#/components/schemas/Run'
-          description: ''
         '400':
           content:
             application/json:
@@ -2107,12 +2390,24 @@ paths:
               schema:
                 $ref: '#/components/schemas/ErrorReply'
           description: '4002: an unknown stage, or a missing or damaged file.'
+        '409':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4001: the state does not allow it. 4003: another run is training.'
         '500':
           content:
             application/json:
               schema:
                 $ref: '#/components/schemas/ErrorReply'
           description: '5001: the disk, the broker or the server failed.'
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Run'
+          description: ''
   /api/stages/{stage_id}/{phase}/run.json:
     get:
       operationId: download_run
@@ -2134,13 +2429,6 @@ paths:
       tags:
       - stages
       responses:
-        '200':
-          content:
-            application/json:
-              schema:
-                type: object
-                additionalProperties: {}
-          description: ''
         '400':
           content:
             application/json:
@@ -2153,12 +2441,25 @@ paths:
               schema:
                 $ref: '#/components/schemas/ErrorReply'
           description: '4002: an unknown stage, or a missing or damaged file.'
+        '409':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4001: the state does not allow it. 4003: another run is training.'
         '500':
           content:
             application/json:
               schema:
                 $ref: '#/components/schemas/ErrorReply'
           description: '5001: the disk, the broker or the server failed.'
+        '200':
+          content:
+            application/json:
+              schema:
+                type: object
+                additionalProperties: {}
+          description: ''
   /api/stages/{stage_id}/{phase}/start:
     get:
       operationId: start_phase_by_get
@@ -2187,6 +2488,7 @@ paths:
           - vision
           - fast
           type: string
+          x-spec-enum-id: fa6679bcc3d795f2
           minLength: 1
       - in: query
         name: seed
@@ -2216,12 +2518,6 @@ paths:
       tags:
       - stages
       responses:
-        '200':
-          content:
-            application/json:
-              schema:
-                $ref: '#/components/schemas/StageDetail'
-          description: ''
         '400':
           content:
             application/json:
@@ -2265,6 +2561,12 @@ paths:
               schema:
                 $ref: '#/components/schemas/ErrorReply'
           description: '5001: the disk, the broker or the server failed.'
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/StageDetail'
+          description: ''
     post:
       operationId: start_phase
       description: Start the phase on the training worker.
@@ -2296,12 +2598,6 @@ paths:
             schema:
               $ref: '#/components/schemas/Start'
       responses:
-        '200':
-          content:
-            application/json:
-              schema:
-                $ref: '#/components/schemas/StageDetail'
-          description: ''
         '400':
           content:
             application/json:
@@ -2345,11 +2641,17 @@ paths:
               schema:
                 $ref: '#/components/schemas/ErrorReply'
           description: '5001: the disk, the broker or the server failed.'
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/StageDetail'
+          description: ''
   /api/stages/{stage_id}/{phase}/stop:
     get:
       operationId: stop_phase_by_get
-      description: Stop this phase. It turns `paused` once its weights and their eval
-        are on disk.
+      description: Ask the run to stop. The phase turns `paused` once its weights
+        and their eval are on disk.
       parameters:
       - in: path
         name: phase
@@ -2372,12 +2674,6 @@ paths:
       tags:
       - stages
       responses:
-        '200':
-          content:
-            application/json:
-              schema:
-                $ref: '#/components/schemas/StageDetail'
-          description: ''
         '400':
           content:
             application/json:
@@ -2421,10 +2717,16 @@ paths:
               schema:
                 $ref: '#/components/schemas/ErrorReply'
           description: '5001: the disk, the broker or the server failed.'
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/StageDetail'
+          description: ''
     post:
       operationId: stop_phase
-      description: Stop this phase. It turns `paused` once its weights and their eval
-        are on disk.
+      description: Ask the run to stop. The phase turns `paused` once its weights
+        and their eval are on disk.
       parameters:
       - in: path
         name: phase
@@ -2453,12 +2755,6 @@ paths:
             schema:
               $ref: '#/components/schemas/Stop'
       responses:
-        '200':
-          content:
-            application/json:
-              schema:
-                $ref: '#/components/schemas/StageDetail'
-          description: ''
         '400':
           content:
             application/json:
@@ -2502,6 +2798,12 @@ paths:
               schema:
                 $ref: '#/components/schemas/ErrorReply'
           description: '5001: the disk, the broker or the server failed.'
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/StageDetail'
+          description: ''
   /api/stages/{stage_id}/complete:
     post:
       operationId: complete_stage
@@ -2515,12 +2817,6 @@ paths:
       tags:
       - stages
       responses:
-        '200':
-          content:
-            application/json:
-              schema:
-                $ref: '#/components/schemas/StageDetail'
-          description: ''
         '400':
           content:
             application/json:
@@ -2564,6 +2860,12 @@ paths:
               schema:
                 $ref: '#/components/schemas/ErrorReply'
           description: '5001: the disk, the broker or the server failed.'
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/StageDetail'
+          description: ''
   /api/stages/{stage_id}/pause:
     post:
       operationId: pause_stage
@@ -2589,12 +2891,6 @@ paths:
             schema:
               $ref: '#/components/schemas/Stop'
       responses:
-        '200':
-          content:
-            application/json:
-              schema:
-                $ref: '#/components/schemas/StageDetail'
-          description: ''
         '400':
           content:
             application/json:
@@ -2638,6 +2934,12 @@ paths:
               schema:
                 $ref: '#/components/schemas/ErrorReply'
           description: '5001: the disk, the broker or the server failed.'
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/StageDetail'
+          description: ''
   /api/stages/{stage_id}/remove:
     post:
       operationId: remove_stage
@@ -2651,14 +2953,6 @@ paths:
       tags:
       - stages
       responses:
-        '200':
-          content:
-            application/json:
-              schema:
-                type: array
-                items:
-                  $ref: '#/components/schemas/Stage'
-          description: ''
         '400':
           content:
             application/json:
@@ -2702,6 +2996,14 @@ paths:
               schema:
                 $ref: '#/components/schemas/ErrorReply'
           description: '5001: the disk, the broker or the server failed.'
+        '200':
+          content:
+            application/json:
+              schema:
+                type: array
+                items:
+                  $ref: '#/components/schemas/Stage'
+          description: ''
   /api/stages/{stage_id}/reopen:
     post:
       operationId: reopen_stage
@@ -2715,12 +3017,6 @@ paths:
       tags:
       - stages
       responses:
-        '200':
-          content:
-            application/json:
-              schema:
-                $ref: '#/components/schemas/StageDetail'
-          description: ''
         '400':
           content:
             application/json:
@@ -2764,6 +3060,12 @@ paths:
               schema:
                 $ref: '#/components/schemas/ErrorReply'
           description: '5001: the disk, the broker or the server failed.'
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/StageDetail'
+          description: ''
   /api/stages/{stage_id}/reset:
     get:
       operationId: reset_stage_by_get
@@ -2778,6 +3080,7 @@ paths:
           - ppo
           - none
           type: string
+          x-spec-enum-id: da19de6bfbac0a6b
           minLength: 1
         description: Refuse unless this is the current phase.
       - in: query
@@ -2794,12 +3097,6 @@ paths:
       tags:
       - stages
       responses:
-        '200':
-          content:
-            application/json:
-              schema:
-                $ref: '#/components/schemas/StageDetail'
-          description: ''
         '400':
           content:
             application/json:
@@ -2843,6 +3140,12 @@ paths:
               schema:
                 $ref: '#/components/schemas/ErrorReply'
           description: '5001: the disk, the broker or the server failed.'
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/StageDetail'
+          description: ''
     post:
       operationId: reset_stage
       description: Delete the current phase's checkpoints, metrics and rollouts. This
@@ -2867,12 +3170,6 @@ paths:
             schema:
               $ref: '#/components/schemas/Reset'
       responses:
-        '200':
-          content:
-            application/json:
-              schema:
-                $ref: '#/components/schemas/StageDetail'
-          description: ''
         '400':
           content:
             application/json:
@@ -2916,10 +3213,17 @@ paths:
               schema:
                 $ref: '#/components/schemas/ErrorReply'
           description: '5001: the disk, the broker or the server failed.'
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/StageDetail'
+          description: ''
   /api/stages/{stage_id}/resume:
     post:
       operationId: resume_stage
-      description: Go on from the paused phase's newest readable checkpoint.
+      description: Go on from the paused phase's newest readable checkpoint. A phase
+        that is named must be the current one.
       parameters:
       - in: path
         name: stage_id
@@ -2929,12 +3233,6 @@ paths:
       tags:
       - stages
       responses:
-        '200':
-          content:
-            application/json:
-              schema:
-                $ref: '#/components/schemas/StageDetail'
-          description: ''
         '400':
           content:
             application/json:
@@ -2978,6 +3276,12 @@ paths:
               schema:
                 $ref: '#/components/schemas/ErrorReply'
           description: '5001: the disk, the broker or the server failed.'
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/StageDetail'
+          description: ''
   /api/stages/{stage_id}/switch:
     post:
       operationId: switch_recipe
@@ -3004,12 +3308,6 @@ paths:
               $ref: '#/components/schemas/Switch'
         required: true
       responses:
-        '200':
-          content:
-            application/json:
-              schema:
-                $ref: '#/components/schemas/StageDetail'
-          description: ''
         '400':
           content:
             application/json:
@@ -3053,6 +3351,12 @@ paths:
               schema:
                 $ref: '#/components/schemas/ErrorReply'
           description: '5001: the disk, the broker or the server failed.'
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/StageDetail'
+          description: ''
   /api/stats:
     get:
       operationId: get_stats
@@ -3060,12 +3364,6 @@ paths:
       tags:
       - stats
       responses:
-        '200':
-          content:
-            application/json:
-              schema:
-                $ref: '#/components/schemas/Stats'
-          description: ''
         '400':
           content:
             application/json:
@@ -3078,28 +3376,39 @@ paths:
               schema:
                 $ref: '#/components/schemas/ErrorReply'
           description: '4002: an unknown stage, or a missing or damaged file.'
+        '409':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4001: the state does not allow it. 4003: another run is training.'
         '500':
           content:
             application/json:
               schema:
                 $ref: '#/components/schemas/ErrorReply'
           description: '5001: the disk, the broker or the server failed.'
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Stats'
+          description: ''
 components:
   schemas:
     ActionState:
-      type: object
       properties:
         allowed:
           type: boolean
         reason:
-          type: string
           description: The error's key, when not allowed.
+          type: string
         message:
           type: string
       required:
       - allowed
-    Actions:
       type: object
+    Actions:
       properties:
         start_bc:
           $ref: '#/components/schemas/ActionState'
@@ -3116,178 +3425,179 @@ components:
         reset:
           $ref: '#/components/schemas/ActionState'
       required:
-      - complete
-      - reopen
-      - reset
-      - resume
       - start_bc
       - start_ppo
       - stop
-    Activity:
-      enum:
-      - starting
-      - collecting
-      - training
-      - warming_up
-      - evaluating
-      - stopping
-      type: string
-    Ancestor:
+      - resume
+      - complete
+      - reopen
+      - reset
       type: object
+    Ancestor:
       properties:
         name:
-          type: string
           description: The checkpoint's POLICY name when it was inherited.
+          type: string
         stage_id:
-          type:
-          - integer
-          - 'null'
+          anyOf:
+          - type: integer
+          - type: 'null'
         phase:
-          oneOf:
-          - $ref: '#/components/schemas/Phase'
-          - $ref: '#/components/schemas/Null'
+          anyOf:
+          - enum:
+            - bc
+            - ppo
+            type: string
+          - type: 'null'
         checkpoint_id:
-          type:
-          - string
-          - 'null'
+          anyOf:
+          - type: string
+          - type: 'null'
         run_id:
-          type:
-          - string
-          - 'null'
+          anyOf:
+          - type: string
+          - type: 'null'
         recipe:
-          type:
-          - string
-          - 'null'
+          anyOf:
+          - type: string
+          - type: 'null'
         seed:
-          type:
-          - integer
-          - 'null'
+          anyOf:
+          - type: integer
+          - type: 'null'
         present:
-          type: boolean
           description: Its run is still in this data folder.
+          type: boolean
       required:
-      - checkpoint_id
       - name
-      - phase
-      - present
-      - recipe
-      - run_id
-      - seed
       - stage_id
-    Attribution:
+      - phase
+      - checkpoint_id
+      - run_id
+      - recipe
+      - seed
+      - present
       type: object
+    Attribution:
       properties:
         step:
-          type: integer
           description: From 0.
+          type: integer
         action:
-          $ref: '#/components/schemas/Move'
+          enum:
+          - L
+          - S
+          - R
+          type: string
         alternative:
-          $ref: '#/components/schemas/Move'
+          enum:
+          - L
+          - S
+          - R
+          type: string
         contribution:
-          type: number
-          format: double
           description: From -1 to 1.
-        confidence:
           type: number
-          format: double
+        confidence:
           description: From 0 to 1.
+          type: number
         cause:
-          type: string
           description: 'A stable key: wall, body, trap, circling or worse.'
-        reason:
           type: string
+        reason:
           description: One sentence in English.
+          type: string
         features:
-          type: object
           additionalProperties:
             type: number
-            format: double
+          type: object
       required:
+      - step
       - action
       - alternative
-      - cause
-      - confidence
       - contribution
-      - features
+      - confidence
+      - cause
       - reason
-      - step
-    Checkpoint:
+      - features
       type: object
+    Checkpoint:
       properties:
         id:
+          pattern: ^[0-9]{9}$
           type: string
-        stage_id:
-          type: integer
-        phase:
-          $ref: '#/components/schemas/Phase'
-        type:
-          allOf:
-          - $ref: '#/components/schemas/CheckpointType'
-          description: The list that this entry comes from.
         episode:
           type: integer
         coverage:
           type: number
-          format: double
-        step_count:
-          type: integer
-        games:
-          type: integer
-        wins:
-          type: integer
-        is_best:
-          type: boolean
         created_at_ms:
           type: integer
         path:
           type: string
-        available:
+        is_best:
           type: boolean
+        step_count:
+          type: integer
+        length_max:
+          type: integer
+        reward_total:
+          type: number
+        games:
+          type: integer
+        wins:
+          type: integer
+        stage_id:
+          type: integer
+        phase:
+          enum:
+          - bc
+          - ppo
+          type: string
+        type:
+          description: The list that this entry comes from.
+          enum:
+          - best
+          - latest
+          type: string
+        available:
           description: Its file is there, and not cut short.
+          type: boolean
         has_manual_rollouts:
           type: boolean
         manual_rollout_count:
           type: integer
         active_job_id:
-          type:
-          - string
-          - 'null'
+          anyOf:
+          - type: string
+          - type: 'null'
           description: The job playing its rollouts now.
       required:
-      - active_job_id
-      - available
+      - id
+      - episode
       - coverage
       - created_at_ms
-      - episode
-      - has_manual_rollouts
-      - id
-      - is_best
-      - manual_rollout_count
       - path
-      - phase
-      - stage_id
+      - is_best
       - step_count
+      - stage_id
+      - phase
       - type
-    CheckpointType:
-      enum:
-      - best
-      - latest
-      type: string
-    Comparison:
+      - available
+      - has_manual_rollouts
+      - manual_rollout_count
+      - active_job_id
       type: object
+    Comparison:
       properties:
-        id:
-          type: string
         policies:
-          type: array
           items:
             type: string
-        players:
           type: array
+        players:
+          description: What each name stood for at the time.
           items:
             $ref: '#/components/schemas/Policy'
-          description: What each name stood for at the time.
+          type: array
         size:
           type: integer
         games:
@@ -3296,46 +3606,55 @@ components:
           type: integer
         created_at_ms:
           type: integer
-        status:
-          $ref: '#/components/schemas/JobStatus'
-        progress:
-          allOf:
-          - $ref: '#/components/schemas/Progress'
-          description: In percent.
         error:
-          oneOf:
+          anyOf:
           - $ref: '#/components/schemas/Error'
           - type: 'null'
+        warnings:
+          description: Names the parameters that were ignored.
+          items:
+            type: string
+          type: array
+        status:
+          enum:
+          - queued
+          - running
+          - succeeded
+          - failed
+          type: string
+        progress:
+          $ref: '#/components/schemas/Progress'
+          description: In percent.
+        id:
+          type: string
         result:
-          oneOf:
+          anyOf:
           - $ref: '#/components/schemas/ComparisonResult'
           - type: 'null'
       required:
+      - policies
+      - players
+      - size
+      - games
+      - seed
       - created_at_ms
       - error
-      - games
-      - id
-      - players
-      - policies
-      - progress
-      - result
-      - seed
-      - size
       - status
-    ComparisonItem:
+      - progress
+      - id
+      - result
       type: object
+    ComparisonItem:
       properties:
-        id:
-          type: string
         policies:
-          type: array
           items:
             type: string
-        players:
           type: array
+        players:
+          description: What each name stood for at the time.
           items:
             $ref: '#/components/schemas/Policy'
-          description: What each name stood for at the time.
+          type: array
         size:
           type: integer
         games:
@@ -3344,78 +3663,86 @@ components:
           type: integer
         created_at_ms:
           type: integer
-        status:
-          $ref: '#/components/schemas/JobStatus'
-        progress:
-          allOf:
-          - $ref: '#/components/schemas/Progress'
-          description: In percent.
         error:
-          oneOf:
+          anyOf:
           - $ref: '#/components/schemas/Error'
           - type: 'null'
+        warnings:
+          description: Names the parameters that were ignored.
+          items:
+            type: string
+          type: array
+        status:
+          enum:
+          - queued
+          - running
+          - succeeded
+          - failed
+          type: string
+        progress:
+          $ref: '#/components/schemas/Progress'
+          description: In percent.
+        id:
+          type: string
       required:
+      - policies
+      - players
+      - size
+      - games
+      - seed
       - created_at_ms
       - error
-      - games
-      - id
-      - players
-      - policies
-      - progress
-      - seed
-      - size
       - status
-    ComparisonResult:
+      - progress
+      - id
       type: object
+    ComparisonResult:
       properties:
         confidence:
-          type: number
-          format: double
           description: Of each paired interval. It rises with the pairs.
+          type: number
         verdict:
           $ref: '#/components/schemas/Verdict'
         scores:
-          type: array
           items:
             $ref: '#/components/schemas/PolicyScore'
-        pairs:
           type: array
+        pairs:
           items:
             $ref: '#/components/schemas/Pair'
-        seeds:
           type: array
+        seeds:
           items:
             type: integer
-        outcomes:
           type: array
-          items:
-            $ref: '#/components/schemas/Outcomes'
+        outcomes:
           description: Each policy's games, in the order of `seeds`.
+          items:
+            $ref: '#/components/schemas/GameByGame'
+          type: array
       required:
       - confidence
-      - outcomes
-      - pairs
-      - scores
-      - seeds
       - verdict
-    Coverage:
+      - scores
+      - pairs
+      - seeds
+      - outcomes
       type: object
+    Coverage:
       properties:
         mean:
-          type:
-          - number
-          - 'null'
-          format: double
+          anyOf:
+          - type: number
+          - type: 'null'
         max:
-          type:
-          - number
-          - 'null'
-          format: double
+          anyOf:
+          - type: number
+          - type: 'null'
       required:
-      - max
       - mean
-    CoverageByPhase:
+      - max
       type: object
+    CoverageByPhase:
       properties:
         bc:
           $ref: '#/components/schemas/Coverage'
@@ -3424,156 +3751,165 @@ components:
       required:
       - bc
       - ppo
-    Difference:
       type: object
+    Difference:
       properties:
         mean:
-          type: number
-          format: double
           description: The first policy's figure less the second's.
+          type: number
         interval:
-          type:
-          - array
-          - 'null'
-          items:
-            type: number
-            format: double
-          maxItems: 2
-          minItems: 2
+          anyOf:
+          - items:
+              type: number
+            maxItems: 2
+            minItems: 2
+            type: array
+          - type: 'null'
       required:
-      - interval
       - mean
-    EndReason:
-      enum:
-      - win
-      - wall
-      - body
-      - starved
-      - step_cap
-      type: string
-    EndedBy:
-      enum:
-      - budget
-      - target
-      - minutes
-      - stop
-      type: string
-    Error:
+      - interval
       type: object
+    Error:
       properties:
         code:
-          $ref: '#/components/schemas/ErrorCode'
+          enum:
+          - 4001
+          - 4002
+          - 4003
+          - 4004
+          - 5001
+          type: integer
         reason:
-          type: string
           description: A stable key, for programs and translations.
-        message:
           type: string
+        message:
           description: One line in English.
+          type: string
       required:
       - code
-      - message
       - reason
-    ErrorCode:
-      enum:
-      - 4001
-      - 4002
-      - 4003
-      - 4004
-      - 5001
-      type: integer
-    ErrorReply:
+      - message
       type: object
+    ErrorReply:
       properties:
         ok:
-          type: boolean
           description: Always false.
+          type: boolean
         error:
           $ref: '#/components/schemas/Error'
       required:
-      - error
       - ok
-    Estimate:
+      - error
       type: object
+    Estimate:
+      description: How long a phase takes, from the speed measured at its start and
+        then in its rounds.
       properties:
         round_seconds:
           type: number
-          format: double
         remaining_seconds:
-          type: number
-          format: double
           description: Until the recipe's budget is spent.
+          type: number
         rounds:
-          type: integer
           description: Done so far.
+          type: integer
         budget_rounds:
           type: integer
         quicker_recipe:
-          type:
-          - string
-          - 'null'
+          anyOf:
+          - type: string
+          - type: 'null'
           description: Named when the budget takes hours.
       required:
+      - round_seconds
+      - remaining_seconds
+      - rounds
       - budget_rounds
       - quicker_recipe
-      - remaining_seconds
-      - round_seconds
-      - rounds
-    Explanation:
       type: object
+    Explanation:
       properties:
         checkpoint_id:
-          type: string
           description: The policy that played the continuations.
+          type: string
         own_checkpoint:
-          type: boolean
           description: False if the game's own has been trimmed.
+          type: boolean
         steps_tried:
           type: integer
         sample_size:
           type: integer
         decisive:
-          allOf:
-          - $ref: '#/components/schemas/Attribution'
-          description: Left out if no single move would save it.
+          $ref: '#/components/schemas/Attribution'
+          description: Left out if no one move would save it.
         alternative:
-          allOf:
-          - $ref: '#/components/schemas/Rollout'
+          $ref: '#/components/schemas/Rollout'
           description: The whole game with the other move.
         same_seed:
-          type: boolean
           description: False if its later foods were drawn anew.
+          type: boolean
       required:
       - checkpoint_id
       - own_checkpoint
-      - sample_size
       - steps_tried
-    ExplanationJob:
+      - sample_size
       type: object
+    ExplanationJob:
       properties:
+        warnings:
+          description: Names the parameters that were ignored.
+          items:
+            type: string
+          type: array
         job:
           $ref: '#/components/schemas/Job'
         explanation:
-          oneOf:
+          anyOf:
           - $ref: '#/components/schemas/Explanation'
           - type: 'null'
           description: Null until the job has succeeded.
       required:
-      - explanation
       - job
-    Group:
-      enum:
-      - eval
-      - training
-      type: string
-    Heading:
-      enum:
-      - U
-      - R
-      - D
-      - L
-      type: string
-    Health:
+      - explanation
       type: object
+    ExportSize:
+      properties:
+        steps_bytes:
+          description: About how large the file of `export/steps` is.
+          type: integer
+        is_large:
+          description: Whether that needs `allow_large`.
+          type: boolean
+      required:
+      - steps_bytes
+      - is_large
+      type: object
+    GameByGame:
+      properties:
+        steps:
+          items:
+            type: integer
+          type: array
+        lengths:
+          items:
+            type: integer
+          type: array
+        end_reasons:
+          items:
+            enum:
+            - win
+            - wall
+            - body
+            - starved
+            - step_cap
+            type: string
+          type: array
+      required:
+      - steps
+      - lengths
+      - end_reasons
+      type: object
+    Health:
       properties:
         ok:
           type: boolean
@@ -3585,93 +3921,112 @@ components:
       - ok
       - status
       - version
-    History:
       type: object
+    History:
       properties:
         stage_id:
           type: integer
         phase:
-          $ref: '#/components/schemas/Phase'
-        status:
-          $ref: '#/components/schemas/PhaseStatus'
-        run_id:
-          type:
-          - string
-          - 'null'
-        episode:
-          type: integer
-          description: The newest.
-        tensorboard_command:
+          enum:
+          - bc
+          - ppo
           type: string
-          description: Shows every phase of the data folder.
+        status:
+          enum:
+          - not_started
+          - running
+          - paused
+          - completed
+          type: string
+        run_id:
+          anyOf:
+          - type: string
+          - type: 'null'
+        episode:
+          description: The newest.
+          type: integer
+        tensorboard_command:
+          description: Shows this phase, and those beside it.
+          type: string
         series:
-          type: array
           items:
             $ref: '#/components/schemas/Series'
+          type: array
       required:
-      - episode
-      - phase
-      - run_id
-      - series
       - stage_id
+      - phase
       - status
+      - run_id
+      - episode
       - tensorboard_command
-    Job:
+      - series
       type: object
+    Job:
       properties:
+        warnings:
+          description: Names the parameters that were ignored.
+          items:
+            type: string
+          type: array
+        status:
+          enum:
+          - queued
+          - running
+          - succeeded
+          - failed
+          type: string
+        progress:
+          $ref: '#/components/schemas/Progress'
+          description: In percent.
+        error:
+          anyOf:
+          - $ref: '#/components/schemas/Error'
+          - type: 'null'
         job_id:
           type: string
-        status:
-          $ref: '#/components/schemas/JobStatus'
         stage_id:
           type: integer
         phase:
-          $ref: '#/components/schemas/Phase'
+          enum:
+          - bc
+          - ppo
+          type: string
         checkpoint_id:
           type: string
-        progress:
-          allOf:
-          - $ref: '#/components/schemas/Progress'
-          description: In percent.
-        error:
-          oneOf:
-          - $ref: '#/components/schemas/Error'
-          - type: 'null'
         created_at_ms:
           type: integer
         updated_at_ms:
           type: integer
       required:
-      - checkpoint_id
-      - created_at_ms
+      - status
+      - progress
       - error
       - job_id
-      - phase
-      - progress
       - stage_id
-      - status
+      - phase
+      - checkpoint_id
+      - created_at_ms
       - updated_at_ms
-    JobStatus:
-      enum:
-      - queued
-      - running
-      - succeeded
-      - failed
-      type: string
-    LastEval:
       type: object
+    LastEval:
       properties:
         phase:
-          $ref: '#/components/schemas/Phase'
+          enum:
+          - bc
+          - ppo
+          type: string
         eval_id:
           type: string
         episode:
           type: integer
         coverage:
           type: number
-          format: double
         steps:
           type: integer
+        length_max:
+          type: integer
+        reward_total:
+          type: number
         games:
           type: integer
         wins:
@@ -3679,173 +4034,242 @@ components:
         created_at_ms:
           type: integer
       required:
-      - coverage
-      - created_at_ms
-      - episode
-      - eval_id
       - phase
+      - eval_id
+      - episode
+      - coverage
       - steps
-    Log:
+      - created_at_ms
       type: object
+    LineEval:
+      properties:
+        games:
+          type: integer
+        wins:
+          type: integer
+        step_count:
+          type: integer
+        reward_total:
+          type: number
+      type: object
+    Log:
       properties:
         lines:
-          type: array
           items:
             type: string
+          type: array
       required:
       - lines
-    LoopDetail:
       type: object
+    LoopDetail:
       properties:
+        warnings:
+          description: Names the parameters that were ignored.
+          items:
+            type: string
+          type: array
         run:
           type: integer
         status:
-          $ref: '#/components/schemas/LoopStatus'
+          enum:
+          - queued
+          - running
+          - stopping
+          - paused
+          - finished
+          - failed
+          - crashed
+          type: string
         activity:
-          oneOf:
-          - $ref: '#/components/schemas/Activity'
-          - $ref: '#/components/schemas/Null'
+          anyOf:
+          - enum:
+            - starting
+            - collecting
+            - training
+            - warming_up
+            - evaluating
+            - stopping
+            type: string
+          - type: 'null'
         last_error:
-          type:
-          - string
-          - 'null'
+          anyOf:
+          - type: string
+          - type: 'null'
+        lost_episodes:
+          description: Those after the last save, which a failure lost.
+          type: integer
         policy:
-          type:
-          - string
-          - 'null'
+          anyOf:
+          - type: string
+          - type: 'null'
           description: What it started from.
         env:
-          type:
-          - string
-          - 'null'
+          anyOf:
+          - type: string
+          - type: 'null'
         seed:
-          type:
-          - integer
-          - 'null'
+          anyOf:
+          - type: integer
+          - type: 'null'
         max_episodes:
-          type:
-          - integer
-          - 'null'
+          anyOf:
+          - type: integer
+          - type: 'null'
         created_at_ms:
-          type:
-          - integer
-          - 'null'
+          anyOf:
+          - type: integer
+          - type: 'null'
         stats:
-          oneOf:
+          anyOf:
           - $ref: '#/components/schemas/LoopStats'
           - type: 'null'
           description: Null until the first eval.
         metrics:
-          type: array
+          description: The newest 400 evals, oldest first.
           items:
             $ref: '#/components/schemas/LoopMetrics'
-          description: The newest 400 evals, oldest first.
-        questions:
           type: array
+        questions:
+          description: The newest four of each type, newest first.
           items:
             $ref: '#/components/schemas/Question'
-          description: The newest four of each type, newest first.
+          type: array
       required:
-      - activity
-      - created_at_ms
-      - env
-      - last_error
-      - max_episodes
-      - metrics
-      - policy
-      - questions
       - run
-      - seed
-      - stats
       - status
-    LoopMetrics:
+      - activity
+      - last_error
+      - lost_episodes
+      - policy
+      - env
+      - seed
+      - max_episodes
+      - created_at_ms
+      - stats
+      - metrics
+      - questions
       type: object
+    LoopMetrics:
+      description: One eval.
       properties:
         episode:
           type: integer
         avg_reward:
-          type:
-          - number
-          - 'null'
-          format: double
-          description: Of the last 100 episodes.
+          anyOf:
+          - type: number
+          - type: 'null'
+        reward_parts:
+          additionalProperties:
+            type: number
+          type: object
         success_rate:
           type: number
-          format: double
         exploration_rate:
           type: number
-          format: double
         policy_stability:
-          type:
-          - number
-          - 'null'
-          format: double
+          anyOf:
+          - type: number
+          - type: 'null'
           description: Null at the first eval.
+        best_success_rate:
+          anyOf:
+          - type: number
+          - type: 'null'
+        comparison:
+          anyOf:
+          - additionalProperties: true
+            type: object
+          - type: 'null'
       required:
-      - avg_reward
       - episode
+      - avg_reward
+      - reward_parts
+      - success_rate
       - exploration_rate
       - policy_stability
-      - success_rate
-    LoopRun:
+      - best_success_rate
+      - comparison
       type: object
+    LoopRun:
       properties:
         run:
           type: integer
         status:
-          $ref: '#/components/schemas/LoopStatus'
+          enum:
+          - queued
+          - running
+          - stopping
+          - paused
+          - finished
+          - failed
+          - crashed
+          type: string
         activity:
-          oneOf:
-          - $ref: '#/components/schemas/Activity'
-          - $ref: '#/components/schemas/Null'
+          anyOf:
+          - enum:
+            - starting
+            - collecting
+            - training
+            - warming_up
+            - evaluating
+            - stopping
+            type: string
+          - type: 'null'
         last_error:
-          type:
-          - string
-          - 'null'
+          anyOf:
+          - type: string
+          - type: 'null'
+        lost_episodes:
+          description: Those after the last save, which a failure lost.
+          type: integer
         policy:
-          type:
-          - string
-          - 'null'
+          anyOf:
+          - type: string
+          - type: 'null'
           description: What it started from.
         env:
-          type:
-          - string
-          - 'null'
+          anyOf:
+          - type: string
+          - type: 'null'
         seed:
-          type:
-          - integer
-          - 'null'
+          anyOf:
+          - type: integer
+          - type: 'null'
         max_episodes:
-          type:
-          - integer
-          - 'null'
+          anyOf:
+          - type: integer
+          - type: 'null'
         created_at_ms:
-          type:
-          - integer
-          - 'null'
+          anyOf:
+          - type: integer
+          - type: 'null'
         stats:
-          oneOf:
+          anyOf:
           - $ref: '#/components/schemas/LoopStats'
           - type: 'null'
           description: Null until the first eval.
       required:
-      - activity
-      - created_at_ms
-      - env
-      - last_error
-      - max_episodes
-      - policy
       - run
-      - seed
-      - stats
       - status
+      - activity
+      - last_error
+      - lost_episodes
+      - policy
+      - env
+      - seed
+      - max_episodes
+      - created_at_ms
+      - stats
+      type: object
     LoopStart:
       type: object
+      description: What a request may give, in its query or its body. With no fields,
+        it is a bare POST button.
       properties:
         policy:
           type: string
           description: A name, such as `10/ppo/best`; never a path.
-          maxLength: 100
+          maxLength: 200
         env:
           type: string
           description: Or else a registered Gymnasium id.
@@ -3860,98 +4284,100 @@ components:
           type: string
           description: YAML with an `rl_loop` section.
     LoopStats:
-      type: object
       properties:
         world:
           type: string
         episodes:
           type: integer
+        saved_episodes:
+          anyOf:
+          - type: integer
+          - type: 'null'
+          description: Those that a resume would go on from.
+        ended_by:
+          anyOf:
+          - type: string
+          - type: 'null'
+        avg_reward:
+          anyOf:
+          - type: number
+          - type: 'null'
+          description: Of the last 100 episodes.
+        reward_parts:
+          additionalProperties:
+            type: number
+          type: object
+        success_rate:
+          anyOf:
+          - type: number
+          - type: 'null'
+          description: The bare policy's, in the last eval.
+        exploration_rate:
+          anyOf:
+          - type: number
+          - type: 'null'
+          description: ε.
+        policy_stability:
+          anyOf:
+          - type: number
+          - type: 'null'
+          description: The share of moves that did not change between the last two
+            evals.
         questions:
           type: integer
         attributions:
           type: integer
-        avg_reward:
-          type:
-          - number
-          - 'null'
-          format: double
-          description: Of the last 100 episodes.
-        success_rate:
-          type:
-          - number
-          - 'null'
-          format: double
-          description: The bare policy's, in the last eval.
-        exploration_rate:
-          type:
-          - number
-          - 'null'
-          format: double
-          description: ε.
-        policy_stability:
-          type:
-          - number
-          - 'null'
-          format: double
-          description: The share of moves that did not change between the last two
-            evals.
         best_episode:
-          type: integer
           description: 0 while the start is still the best.
+          type: integer
         best_held_out_rate:
-          type:
-          - number
-          - 'null'
-          format: double
-          description: The best's success rate on the held-out games.
+          anyOf:
+          - type: number
+          - type: 'null'
+          description: The best's, on the held-out games.
         unseen_games:
           type: integer
         unseen_rate_before:
-          type:
-          - number
-          - 'null'
-          format: double
+          anyOf:
+          - type: number
+          - type: 'null'
           description: The start's success rate on those.
         unseen_rate:
-          type:
-          - number
-          - 'null'
-          format: double
+          anyOf:
+          - type: number
+          - type: 'null'
           description: The best's, once the run has ended or paused.
       required:
-      - attributions
-      - avg_reward
-      - best_episode
-      - best_held_out_rate
+      - world
       - episodes
+      - saved_episodes
+      - ended_by
+      - avg_reward
+      - reward_parts
+      - success_rate
       - exploration_rate
       - policy_stability
       - questions
-      - success_rate
+      - attributions
+      - best_episode
+      - best_held_out_rate
       - unseen_games
-      - unseen_rate
       - unseen_rate_before
-      - world
-    LoopStatus:
-      enum:
-      - queued
-      - running
-      - stopping
-      - paused
-      - finished
-      - failed
-      - crashed
-      type: string
+      - unseen_rate
+      type: object
     ManualRollouts:
       type: object
+      description: What a request may give, in its query or its body. With no fields,
+        it is a bare POST button.
       properties:
         stage_id:
           type: integer
-          description: Needed only when the id is ambiguous.
         phase:
-          allOf:
-          - $ref: '#/components/schemas/Phase'
-          description: Needed only when the id is ambiguous.
+          enum:
+          - bc
+          - ppo
+          type: string
+          x-spec-enum-id: 44a1caee2cff2c30
         count:
           type: integer
           maximum: 10
@@ -3959,13 +4385,30 @@ components:
         source:
           type: string
           pattern: ^manual$
-    Metric:
+    Metrics:
+      properties:
+        bc:
+          items:
+            $ref: '#/components/schemas/MetricsLine'
+          type: array
+        ppo:
+          items:
+            $ref: '#/components/schemas/MetricsLine'
+          type: array
+      required:
+      - bc
+      - ppo
       type: object
+    MetricsLine:
+      description: One episode's figures. A learner may add others.
       properties:
         stage_id:
           type: integer
         phase:
-          $ref: '#/components/schemas/Phase'
+          enum:
+          - bc
+          - ppo
+          type: string
         episode:
           type: integer
         timestamp_ms:
@@ -3974,59 +4417,52 @@ components:
           type: integer
         env_steps:
           type: integer
-        coverage:
-          type: number
-          format: double
         partial:
           type: boolean
+        coverage:
+          type: number
+        eval:
+          $ref: '#/components/schemas/LineEval'
         bc_loss:
           type: number
-          format: double
         ppo_loss:
           type: number
-          format: double
         reward_mean:
           type: number
-          format: double
         kl:
           type: number
-          format: double
         entropy:
           type: number
-          format: double
       required:
-      - episode
-      - phase
       - stage_id
+      - phase
+      - episode
       - timestamp_ms
-    Metrics:
       type: object
+    Milestone:
+      description: The weights at the end of a round.
       properties:
-        bc:
-          type: array
-          items:
-            $ref: '#/components/schemas/Metric'
-        ppo:
-          type: array
-          items:
-            $ref: '#/components/schemas/Metric'
+        rounds:
+          type: integer
+        episode:
+          type: integer
+        weights_sha256:
+          type: string
       required:
-      - bc
-      - ppo
-    Move:
-      enum:
-      - L
-      - S
-      - R
-      type: string
+      - rounds
+      - episode
+      - weights_sha256
+      type: object
     NewComparison:
       type: object
+      description: What a request may give, in its query or its body. With no fields,
+        it is a bare POST button.
       properties:
         policies:
           type: array
           items:
             type: string
-          description: Names from /api/policies.
+          description: Names from /api/policies. In a form, one a line.
           maxItems: 8
           minItems: 2
         size:
@@ -4049,6 +4485,8 @@ components:
       - policies
     NewPin:
       type: object
+      description: What a request may give, in its query or its body. With no fields,
+        it is a bare POST button.
       properties:
         policy:
           type: string
@@ -4060,6 +4498,8 @@ components:
       - policy
     NewStage:
       type: object
+      description: What a request may give, in its query or its body. With no fields,
+        it is a bare POST button.
       properties:
         size:
           type: integer
@@ -4067,29 +4507,7 @@ components:
           minimum: 4
       required:
       - size
-    'Null':
-      type: 'null'
-    Outcomes:
-      type: object
-      properties:
-        steps:
-          type: array
-          items:
-            type: integer
-        lengths:
-          type: array
-          items:
-            type: integer
-        end_reasons:
-          type: array
-          items:
-            $ref: '#/components/schemas/EndReason'
-      required:
-      - end_reasons
-      - lengths
-      - steps
     Pair:
-      type: object
       properties:
         first:
           type: integer
@@ -4098,8 +4516,8 @@ components:
         games:
           type: integer
         alike:
-          type: integer
           description: Games with the same ending, length and steps.
+          type: integer
         both_won:
           type: integer
         only_first_won:
@@ -4109,85 +4527,107 @@ components:
         win_rate:
           $ref: '#/components/schemas/Difference'
         steps_to_win:
-          oneOf:
+          anyOf:
           - $ref: '#/components/schemas/Difference'
           - type: 'null'
           description: Over the games that both won.
         coverage:
           $ref: '#/components/schemas/Difference'
-        verdict:
-          $ref: '#/components/schemas/Verdict'
         notable_games:
-          type: array
+          description: Those that only one won, then the widest gaps.
           items:
             type: integer
-          description: Those that only one won, then the widest gaps.
+          type: array
+        verdict:
+          $ref: '#/components/schemas/Verdict'
       required:
+      - first
+      - second
+      - games
       - alike
       - both_won
-      - coverage
-      - first
-      - games
-      - notable_games
       - only_first_won
       - only_second_won
-      - second
-      - steps_to_win
-      - verdict
       - win_rate
-    Phase:
-      enum:
-      - bc
-      - ppo
-      type: string
-    PhaseDetail:
+      - steps_to_win
+      - coverage
+      - notable_games
+      - verdict
       type: object
+    PhaseDetail:
       properties:
+        id:
+          type: string
+        stage_id:
+          type: integer
+        phase:
+          enum:
+          - bc
+          - ppo
+          type: string
+        status:
+          enum:
+          - not_started
+          - running
+          - paused
+          - completed
+          type: string
+        episode_count:
+          type: integer
+        best_coverage:
+          anyOf:
+          - type: number
+          - type: 'null'
         run_id:
-          type:
-          - string
-          - 'null'
+          anyOf:
+          - type: string
+          - type: 'null'
           description: Changes when the phase is reset and restarted.
         recipe:
-          type:
-          - string
-          - 'null'
-        network:
-          type:
-          - string
-          - 'null'
+          anyOf:
+          - type: string
+          - type: 'null'
         seed:
-          type:
-          - integer
-          - 'null'
+          anyOf:
+          - type: integer
+          - type: 'null'
+        network:
+          anyOf:
+          - type: string
+          - type: 'null'
         device:
-          type:
-          - string
-          - 'null'
+          anyOf:
+          - type: string
+          - type: 'null'
         last_eval:
-          oneOf:
+          anyOf:
           - $ref: '#/components/schemas/LastEval'
           - type: 'null'
         eval_pending:
+          description: It paused before the eval of its newest weights.
           type: boolean
-          description: It paused before the eval of its newest weights, which a resume
-            plays.
+        fitting_recipes:
+          description: Those that can go on from its weights.
+          items:
+            type: string
+          type: array
       required:
+      - id
+      - stage_id
+      - phase
+      - status
+      - episode_count
+      - best_coverage
+      - run_id
+      - recipe
+      - seed
+      - network
       - device
       - last_eval
-      - network
-      - recipe
-      - run_id
-      - seed
-    PhaseStatus:
-      enum:
-      - not_started
-      - running
-      - paused
-      - completed
-      type: string
-    Phases:
+      - eval_pending
+      - fitting_recipes
       type: object
+    Phases:
       properties:
         bc:
           $ref: '#/components/schemas/PhaseDetail'
@@ -4196,192 +4636,220 @@ components:
       required:
       - bc
       - ppo
-    Pin:
       type: object
+    Pin:
       properties:
+        warnings:
+          description: Names the parameters that were ignored.
+          items:
+            type: string
+          type: array
         name:
           type: string
-        recipe:
-          type:
-          - string
-          - 'null'
-        episode:
-          type:
-          - integer
-          - 'null'
-        coverage:
-          type:
-          - number
-          - 'null'
-          format: double
-          description: In its own eval, as `games` and `wins` are.
-        games:
-          type:
-          - integer
-          - 'null'
-        wins:
-          type:
-          - integer
-          - 'null'
-        source:
-          type: string
-          description: The policy that was pinned.
         size:
           type: integer
         network:
           type: string
         stage_id:
-          type:
-          - integer
-          - 'null'
+          anyOf:
+          - type: integer
+          - type: 'null'
         phase:
-          type:
-          - string
-          - 'null'
+          anyOf:
+          - type: string
+          - type: 'null'
         checkpoint_id:
-          type:
-          - string
-          - 'null'
+          anyOf:
+          - type: string
+          - type: 'null'
+        episode:
+          anyOf:
+          - type: integer
+          - type: 'null'
+        coverage:
+          anyOf:
+          - type: number
+          - type: 'null'
+          description: In its own eval, as `games` and `wins` are.
+        games:
+          anyOf:
+          - type: integer
+          - type: 'null'
+        wins:
+          anyOf:
+          - type: integer
+          - type: 'null'
         run_id:
-          type:
-          - string
-          - 'null'
+          anyOf:
+          - type: string
+          - type: 'null'
+        recipe:
+          anyOf:
+          - type: string
+          - type: 'null'
         seed:
-          type:
-          - integer
-          - 'null'
+          anyOf:
+          - type: integer
+          - type: 'null'
+        source:
+          description: The policy that was pinned.
+          type: string
         created_at_ms:
           type: integer
+        available:
+          description: Its weights are there, and not cut short.
+          type: boolean
       required:
-      - checkpoint_id
-      - coverage
-      - created_at_ms
-      - episode
-      - games
       - name
-      - network
-      - phase
-      - recipe
-      - run_id
-      - seed
       - size
-      - source
+      - network
       - stage_id
+      - phase
+      - checkpoint_id
+      - episode
+      - coverage
+      - games
       - wins
-    Policy:
+      - run_id
+      - recipe
+      - seed
+      - source
+      - created_at_ms
+      - available
       type: object
+    Policy:
       properties:
         name:
           type: string
-        recipe:
-          type:
-          - string
-          - 'null'
-        episode:
-          type:
-          - integer
-          - 'null'
-        coverage:
-          type:
-          - number
-          - 'null'
-          format: double
-          description: In its own eval, as `games` and `wins` are.
-        games:
-          type:
-          - integer
-          - 'null'
-        wins:
-          type:
-          - integer
-          - 'null'
-        kind:
-          $ref: '#/components/schemas/PolicyKind'
         size:
-          type:
-          - integer
-          - 'null'
+          anyOf:
+          - type: integer
+          - type: 'null'
           description: The board that it was trained on.
         network:
-          type:
-          - string
-          - 'null'
+          anyOf:
+          - type: string
+          - type: 'null'
+        stage_id:
+          anyOf:
+          - type: integer
+          - type: 'null'
+        phase:
+          anyOf:
+          - type: string
+          - type: 'null'
+        checkpoint_id:
+          anyOf:
+          - type: string
+          - type: 'null'
+        episode:
+          anyOf:
+          - type: integer
+          - type: 'null'
+        coverage:
+          anyOf:
+          - type: number
+          - type: 'null'
+          description: In its own eval, as `games` and `wins` are.
+        games:
+          anyOf:
+          - type: integer
+          - type: 'null'
+        wins:
+          anyOf:
+          - type: integer
+          - type: 'null'
+        run_id:
+          anyOf:
+          - type: string
+          - type: 'null'
+        recipe:
+          anyOf:
+          - type: string
+          - type: 'null'
+        seed:
+          anyOf:
+          - type: integer
+          - type: 'null'
+        kind:
+          enum:
+          - pretrained
+          - pin
+          - checkpoint
+          - evolved
+          - teacher
+          type: string
       required:
-      - coverage
-      - episode
-      - games
-      - kind
       - name
-      - network
-      - recipe
       - size
+      - network
+      - stage_id
+      - phase
+      - checkpoint_id
+      - episode
+      - coverage
+      - games
       - wins
-    PolicyKind:
-      enum:
-      - pretrained
-      - pin
-      - checkpoint
-      - evolved
-      - teacher
-      type: string
-    PolicyScore:
+      - run_id
+      - recipe
+      - seed
+      - kind
       type: object
+    PolicyScore:
       properties:
+        size:
+          type: integer
         games:
           type: integer
         wins:
           type: integer
         win_rate:
           type: number
-          format: double
         win_rate_interval:
-          type: array
-          items:
-            type: number
-            format: double
           description: Wilson's, at 95%.
-          maxItems: 2
-          minItems: 2
-        mean_steps_to_win:
-          type:
-          - number
-          - 'null'
-          format: double
-        steps_to_win_interval:
-          type:
-          - array
-          - 'null'
           items:
             type: number
-            format: double
-          description: Student's t, at 95%.
           maxItems: 2
           minItems: 2
+          type: array
+        mean_steps_to_win:
+          anyOf:
+          - type: number
+          - type: 'null'
+        steps_to_win_interval:
+          anyOf:
+          - items:
+              type: number
+            maxItems: 2
+            minItems: 2
+            type: array
+          - type: 'null'
+          description: Student's t, at 95%.
         mean_coverage:
           type: number
-          format: double
         end_reasons:
-          type: object
           additionalProperties:
             type: integer
+          type: object
         policy:
           type: string
       required:
-      - end_reasons
+      - size
       - games
-      - mean_coverage
-      - mean_steps_to_win
-      - policy
-      - steps_to_win_interval
+      - wins
       - win_rate
       - win_rate_interval
-      - wins
-    Pretrained:
+      - mean_steps_to_win
+      - steps_to_win_interval
+      - mean_coverage
+      - end_reasons
+      - policy
       type: object
+    Pretrained:
       properties:
         id:
-          type: string
           description: Such as `10` or `vision-10`.
+          type: string
         name:
           type: string
         recipe:
@@ -4391,142 +4859,183 @@ components:
         network:
           type: string
         command:
-          type: string
           description: The one that trained it.
+          type: string
         seed:
           type: integer
         settings:
-          type: object
           additionalProperties:
+            additionalProperties: true
             type: object
-            additionalProperties: {}
+          type: object
         score:
           $ref: '#/components/schemas/Score'
       required:
-      - command
       - id
       - name
-      - network
       - recipe
-      - score
+      - size
+      - network
+      - command
       - seed
       - settings
-      - size
-    PreviousStage:
+      - score
       type: object
+    PreviousStage:
       properties:
         stage_id:
           type: integer
         bc_status:
-          $ref: '#/components/schemas/PhaseStatus'
+          enum:
+          - not_started
+          - running
+          - paused
+          - completed
+          type: string
         ppo_status:
-          $ref: '#/components/schemas/PhaseStatus'
+          enum:
+          - not_started
+          - running
+          - paused
+          - completed
+          type: string
         completed:
           type: boolean
         recipe:
-          type:
-          - string
-          - 'null'
+          anyOf:
+          - type: string
+          - type: 'null'
           description: The recipe of its PPO phase.
         network:
-          type:
-          - string
-          - 'null'
+          anyOf:
+          - type: string
+          - type: 'null'
           description: The network that inheriting would take.
       required:
-      - bc_status
-      - completed
-      - network
-      - ppo_status
-      - recipe
       - stage_id
-    Probe:
+      - bc_status
+      - ppo_status
+      - completed
+      - recipe
+      - network
       type: object
+    Probe:
       properties:
-        effective_training:
-          type: boolean
-          description: A phase is `running` and its run is alive.
-        stale_running:
-          type: boolean
-          description: A phase is `running` but its run has died.
         status:
-          $ref: '#/components/schemas/WorkerStatus'
-        phase:
-          oneOf:
-          - $ref: '#/components/schemas/Phase'
-          - $ref: '#/components/schemas/Null'
-        alive:
-          type: boolean
-          description: A process is training it, or a worker is about to.
+          enum:
+          - idle
+          - queued
+          - running
+          - stopping
+          - stopped
+          - failed
+          - crashed
+          type: string
         pid:
-          type:
-          - integer
-          - 'null'
+          anyOf:
+          - type: integer
+          - type: 'null'
           description: The process of the last run.
         heartbeat_at_ms:
-          type:
-          - integer
-          - 'null'
-        last_error:
-          type:
-          - string
-          - 'null'
-          description: Why the last run ended badly.
+          anyOf:
+          - type: integer
+          - type: 'null'
         activity:
-          oneOf:
-          - $ref: '#/components/schemas/Activity'
-          - $ref: '#/components/schemas/Null'
+          anyOf:
+          - enum:
+            - starting
+            - collecting
+            - training
+            - warming_up
+            - evaluating
+            - stopping
+            type: string
+          - type: 'null'
+        done:
+          type: integer
+        total:
+          type: integer
+        round_seconds:
+          anyOf:
+          - type: number
+          - type: 'null'
+          description: The last whole round's time.
+        device:
+          anyOf:
+          - type: string
+          - type: 'null'
+        recipe:
+          anyOf:
+          - type: string
+          - type: 'null'
+        estimate:
+          anyOf:
+          - $ref: '#/components/schemas/Estimate'
+          - type: 'null'
+        to_budget:
+          description: The run pauses when its budget is spent.
+          type: boolean
+        ended_by:
+          anyOf:
+          - enum:
+            - budget
+            - target
+            - minutes
+            - stop
+            type: string
+          - type: 'null'
+          description: Why the last run paused.
+        lost_episodes:
+          description: Those after the last save, which a failure lost.
+          type: integer
+        phase:
+          anyOf:
+          - enum:
+            - bc
+            - ppo
+            type: string
+          - type: 'null'
+        alive:
+          description: A process is training it, or a worker is about to.
+          type: boolean
+        effective_training:
+          description: A phase is `running`, and its run is alive.
+          type: boolean
+        stale_running:
+          description: A phase is `running`, but its run has died.
+          type: boolean
+        last_error:
+          anyOf:
+          - type: string
+          - type: 'null'
+          description: Why the last run ended badly.
         progress:
-          oneOf:
+          anyOf:
           - $ref: '#/components/schemas/Progress'
           - type: 'null'
           description: How far the activity has got.
-        round_seconds:
-          type:
-          - number
-          - 'null'
-          format: double
-          description: The last whole round's time.
-        device:
-          type:
-          - string
-          - 'null'
-        recipe:
-          type:
-          - string
-          - 'null'
-        estimate:
-          oneOf:
-          - $ref: '#/components/schemas/Estimate'
-          - type: 'null'
-          description: From the speed measured at the start, then in rounds.
-        to_budget:
-          type: boolean
-          description: The run pauses when its budget is spent.
-        ended_by:
-          description: Why the last run paused.
-          oneOf:
-          - $ref: '#/components/schemas/EndedBy'
-          - $ref: '#/components/schemas/Null'
       required:
-      - activity
-      - alive
-      - device
-      - effective_training
-      - ended_by
-      - estimate
-      - heartbeat_at_ms
-      - last_error
-      - phase
-      - pid
-      - progress
-      - recipe
-      - round_seconds
-      - stale_running
       - status
+      - pid
+      - heartbeat_at_ms
+      - activity
+      - done
+      - total
+      - round_seconds
+      - device
+      - recipe
+      - estimate
       - to_budget
-    Progress:
+      - ended_by
+      - lost_episodes
+      - phase
+      - alive
+      - effective_training
+      - stale_running
+      - last_error
+      - progress
       type: object
+    Progress:
       properties:
         done:
           type: integer
@@ -4535,25 +5044,31 @@ components:
       required:
       - done
       - total
-    Question:
       type: object
+    Question:
+      description: The sentences are English. The topic, the context and the move
+        hold all that they say.
       properties:
         id:
           type: string
         episode:
           type: integer
         type:
-          $ref: '#/components/schemas/QuestionType'
+          enum:
+          - reflection
+          - verification
+          - exploration
+          type: string
         topic:
-          type:
-          - string
-          - 'null'
-          description: 'A stable key: what_if, hard_positions, held_out or why_lost.'
+          anyOf:
+          - type: string
+          - type: 'null'
+          description: what_if, hard_positions, held_out or why_lost.
         question:
           type: string
         context:
+          additionalProperties: true
           type: object
-          additionalProperties: {}
         expected_answer:
           type: string
         answer:
@@ -4561,231 +5076,262 @@ components:
         as_expected:
           type: boolean
         move:
-          oneOf:
+          anyOf:
           - $ref: '#/components/schemas/QuestionMove'
           - type: 'null'
           description: The one that it is about, if any.
       required:
+      - id
+      - episode
+      - type
+      - topic
+      - question
+      - context
+      - expected_answer
       - answer
       - as_expected
-      - context
-      - episode
-      - expected_answer
-      - id
       - move
-      - question
-      - topic
-      - type
-    QuestionMove:
       type: object
+    QuestionMove:
       properties:
         step:
-          type: integer
           description: From 0.
+          type: integer
         action:
-          type: string
           description: left, straight or right; or `action N`.
+          type: string
         alternative:
           type: string
         cause:
-          type: string
           description: As in an attribution, or unsafe, slower or sound.
+          type: string
         sample_size:
           type: integer
         features:
-          type: object
           additionalProperties:
             type: number
-            format: double
+          type: object
       required:
+      - step
       - action
       - alternative
       - cause
-      - features
       - sample_size
-      - step
-    QuestionType:
-      enum:
-      - reflection
-      - verification
-      - exploration
-      type: string
-    Recipe:
+      - features
       type: object
+    Recipe:
       properties:
         name:
-          $ref: '#/components/schemas/RecipeName'
+          enum:
+          - standard
+          - vision
+          - fast
+          type: string
         network:
           type: string
         teacher:
           type: string
         settings:
-          type: object
           additionalProperties:
+            additionalProperties: true
             type: object
-            additionalProperties: {}
           description: By section, with this server's overrides applied.
+          type: object
       required:
       - name
       - network
-      - settings
       - teacher
-    RecipeName:
-      enum:
-      - standard
-      - vision
-      - fast
-      type: string
-    Recipes:
+      - settings
       type: object
+    Recipes:
       properties:
         default:
-          allOf:
-          - $ref: '#/components/schemas/RecipeName'
-          description: That of a start with no recipe and no parent.
+          type: string
+          description: That of a start with no recipe or parent.
+          enum:
+          - standard
+          - vision
+          - fast
         suggested:
-          allOf:
-          - $ref: '#/components/schemas/RecipeName'
-          description: 'The one to offer first: `serve`''s if it was given one, else
-            by the device.'
+          description: '`serve`''s own, or else by the device.'
+          enum:
+          - standard
+          - vision
+          - fast
+          type: string
         recipes:
-          type: array
           items:
             $ref: '#/components/schemas/Recipe'
+          type: array
       required:
       - default
-      - recipes
       - suggested
-    Repeat:
+      - recipes
       type: object
+    Repeat:
+      description: The run that another repeats.
       properties:
         run_id:
           type: string
-          description: The original run's.
+        device:
+          anyOf:
+          - type: string
+          - type: 'null'
+        threads:
+          anyOf:
+          - type: integer
+          - type: 'null'
+        unbroken:
+          anyOf:
+          - $ref: '#/components/schemas/Milestone'
+          - type: 'null'
         matched:
-          type:
-          - boolean
-          - 'null'
-          description: Whether the weights came out the same. Null until they are
-            compared.
+          anyOf:
+          - type: boolean
+          - type: 'null'
+          description: Whether the weights came out the same there.
       required:
-      - matched
       - run_id
+      - device
+      - threads
+      - unbroken
+      - matched
+      type: object
     Reset:
       type: object
+      description: What a request may give, in its query or its body. With no fields,
+        it is a bare POST button.
       properties:
         phase:
-          allOf:
-          - $ref: '#/components/schemas/ResetPhase'
+          enum:
+          - bc
+          - ppo
+          - none
+          type: string
+          x-spec-enum-id: da19de6bfbac0a6b
           description: Refuse unless this is the current phase.
         run_id:
           type: string
           description: Refuse unless this is the current phase's.
-    ResetPhase:
-      enum:
-      - bc
-      - ppo
-      - none
-      type: string
-    Rewards:
-      type: object
+    RewardAmounts:
       properties:
         hunger_budget:
           type: number
-          format: double
         hunger_grace_steps:
           type: integer
         terminal_incomplete_beta:
           type: number
-          format: double
         completion_bonus:
           type: number
-          format: double
         distance_shaping:
           type: number
-          format: double
       required:
-      - completion_bonus
-      - distance_shaping
       - hunger_budget
       - hunger_grace_steps
       - terminal_incomplete_beta
-    Rollout:
+      - completion_bonus
+      - distance_shaping
       type: object
+    Rollout:
+      description: A game as we write it.
       properties:
         meta:
           $ref: '#/components/schemas/RolloutMeta'
         summary:
           $ref: '#/components/schemas/RolloutSummary'
         steps:
-          type: array
           items:
             $ref: '#/components/schemas/Step'
+          type: array
         trace:
           $ref: '#/components/schemas/Trace'
       required:
       - meta
-      - steps
       - summary
+      - steps
+      type: object
     RolloutAddress:
       type: object
+      description: What a request may give, in its query or its body. With no fields,
+        it is a bare POST button.
       properties:
+        created_at_ms:
+          type: integer
+          description: 'Refuse unless this is the game''s: another may have taken
+            its id since.'
         stage_id:
           type: integer
         phase:
-          $ref: '#/components/schemas/Phase'
+          enum:
+          - bc
+          - ppo
+          type: string
+          x-spec-enum-id: 44a1caee2cff2c30
         source:
-          $ref: '#/components/schemas/Source'
+          enum:
+          - eval
+          - manual
+          type: string
+          x-spec-enum-id: 90cb16a67f157aee
       required:
       - phase
       - source
       - stage_id
     RolloutItem:
-      type: object
       properties:
         rollout_id:
           type: string
         stage_id:
           type: integer
         phase:
-          $ref: '#/components/schemas/Phase'
+          enum:
+          - bc
+          - ppo
+          type: string
         source:
-          $ref: '#/components/schemas/Source'
+          enum:
+          - eval
+          - manual
+          type: string
         checkpoint_id:
           type: string
         episode:
           type: integer
         coverage:
           type: number
-          format: double
         steps:
           type: integer
         length_max:
           type: integer
         reward_total:
           type: number
-          format: double
         end_reason:
-          $ref: '#/components/schemas/EndReason'
+          enum:
+          - win
+          - wall
+          - body
+          - starved
+          - step_cap
+          type: string
         created_at_ms:
           type: integer
         is_best:
           type: boolean
       required:
-      - checkpoint_id
-      - coverage
-      - created_at_ms
-      - episode
-      - is_best
-      - length_max
-      - phase
-      - reward_total
       - rollout_id
-      - source
       - stage_id
+      - phase
+      - source
+      - checkpoint_id
+      - episode
+      - coverage
       - steps
-    RolloutMeta:
+      - length_max
+      - reward_total
+      - created_at_ms
+      - is_best
       type: object
+    RolloutMeta:
       properties:
         schema_version:
           type: integer
@@ -4794,28 +5340,33 @@ components:
         size:
           type: integer
         phase:
-          $ref: '#/components/schemas/Phase'
+          enum:
+          - bc
+          - ppo
+          type: string
         kind:
           type: string
         rollout_id:
           type: string
         eval_id:
           type: string
+        collect_id:
+          type: string
+        policy:
+          type: string
+        episode:
+          type: integer
         seed:
           type: integer
         created_at_ms:
           type: integer
         max_steps:
           type: integer
+        starving:
+          type: boolean
+        rewards:
+          $ref: '#/components/schemas/RewardAmounts'
         coord:
-          type: string
-        action_space:
-          type: string
-        action_map:
-          type: array
-          items:
-            type: string
-        step_state:
           type: string
         coord_origin:
           type: string
@@ -4824,85 +5375,107 @@ components:
         col_dir:
           type: string
         dir_order:
-          type: array
           items:
             type: string
-        starving:
-          type: boolean
-        rewards:
-          $ref: '#/components/schemas/Rewards'
+          type: array
+        action_space:
+          type: string
+        action_map:
+          items:
+            type: string
+          type: array
+        step_state:
+          type: string
       required:
-      - action_map
-      - action_space
-      - coord
-      - created_at_ms
-      - kind
-      - max_steps
-      - phase
-      - rollout_id
       - schema_version
-      - seed
-      - size
       - stage_id
+      - size
+      - phase
+      - kind
+      - rollout_id
+      - seed
+      - created_at_ms
+      - max_steps
+      - coord
+      - action_space
+      - action_map
       - step_state
-    RolloutReply:
       type: object
+    RolloutReply:
       properties:
         ok:
           type: boolean
         rollout:
-          $ref: '#/components/schemas/Rollout'
+          description: A game as we write it.
+          properties:
+            meta:
+              $ref: '#/components/schemas/RolloutMeta'
+            summary:
+              $ref: '#/components/schemas/RolloutSummary'
+            steps:
+              items:
+                $ref: '#/components/schemas/Step'
+              type: array
+            trace:
+              $ref: '#/components/schemas/Trace'
+          required:
+          - meta
+          - summary
+          - steps
+          title: Rollout
+          type: object
         offset:
-          type: integer
           description: The first step of the window.
+          type: integer
         next_offset:
-          type:
-          - integer
-          - 'null'
+          anyOf:
+          - type: integer
+          - type: 'null'
           description: Null when the game ends in this window.
       required:
-      - next_offset
-      - offset
       - ok
       - rollout
-    RolloutSummary:
+      - offset
+      - next_offset
       type: object
+    RolloutSummary:
       properties:
         coverage:
           type: number
-          format: double
-        coverage_max:
-          type: number
-          format: double
         length_max:
           type: integer
         steps:
-          type: integer
           description: The whole game's, whatever the window.
+          type: integer
         reward_total:
           type: number
-          format: double
+        coverage_max:
+          type: number
+        snake_length_max:
+          type: integer
+        end_reason:
+          enum:
+          - win
+          - wall
+          - body
+          - starved
+          - step_cap
+          type: string
         terminated:
           type: boolean
         truncated:
           type: boolean
-        end_reason:
-          $ref: '#/components/schemas/EndReason'
         created_at_ms:
           type: integer
       required:
       - coverage
-      - coverage_max
       - length_max
-      - reward_total
       - steps
-    Run:
+      - reward_total
+      - coverage_max
       type: object
+    Run:
       properties:
-        stage_id:
-          type: integer
-        phase:
-          $ref: '#/components/schemas/Phase'
         run_id:
           type: string
         recipe:
@@ -4912,71 +5485,83 @@ components:
         network:
           type: string
         device:
-          type:
-          - string
-          - 'null'
+          anyOf:
+          - type: string
+          - type: 'null'
+        stage_id:
+          type: integer
+        phase:
+          enum:
+          - bc
+          - ppo
+          type: string
         threads:
-          type:
-          - integer
-          - 'null'
+          anyOf:
+          - type: integer
+          - type: 'null'
           description: Torch's, when the phase started.
         created_at_ms:
           type: integer
         versions:
-          type: object
           additionalProperties:
             type: string
+          type: object
         settings:
-          type: array
           items:
             $ref: '#/components/schemas/RunSetting'
-        ancestry:
           type: array
+        ancestry:
+          description: The parent first.
           items:
             $ref: '#/components/schemas/Ancestor'
-          description: The parent first.
+          type: array
         rounds:
-          type:
-          - integer
-          - 'null'
+          anyOf:
+          - type: integer
+          - type: 'null'
           description: Whole rounds so far.
         unbroken_rounds:
-          type:
-          - integer
-          - 'null'
-          description: Those before its first resume. A repeat has the same weights
-            up to there.
+          anyOf:
+          - type: integer
+          - type: 'null'
+          description: Those before its first stop or resume.
+        unbroken_episode:
+          anyOf:
+          - type: integer
+          - type: 'null'
+          description: Their last. A repeat has the same weights up to there.
         has_parent_file:
-          type: boolean
           description: '`parent.pt` can be downloaded.'
+          type: boolean
         repeat_command:
-          type: string
           description: Repeats the phase in a fresh data folder.
+          type: string
         repeat_of:
-          oneOf:
+          anyOf:
           - $ref: '#/components/schemas/Repeat'
           - type: 'null'
           description: Set if this run is itself a repeat.
       required:
-      - ancestry
-      - created_at_ms
-      - device
-      - has_parent_file
-      - network
-      - phase
+      - run_id
       - recipe
+      - seed
+      - network
+      - device
+      - stage_id
+      - phase
+      - threads
+      - created_at_ms
+      - versions
+      - settings
+      - ancestry
+      - rounds
+      - unbroken_rounds
+      - unbroken_episode
+      - has_parent_file
       - repeat_command
       - repeat_of
-      - rounds
-      - run_id
-      - seed
-      - settings
-      - stage_id
-      - threads
-      - unbroken_rounds
-      - versions
-    RunSetting:
       type: object
+    RunSetting:
       properties:
         key:
           type: string
@@ -4988,238 +5573,266 @@ components:
         meaning:
           type: string
       required:
-      - default
       - key
-      - meaning
       - value
-    Score:
+      - default
+      - meaning
       type: object
+    Score:
+      description: What `evaluate` prints. With no win, there are no steps to win.
       properties:
+        size:
+          type: integer
         games:
           type: integer
         wins:
           type: integer
         win_rate:
           type: number
-          format: double
         win_rate_interval:
-          type: array
-          items:
-            type: number
-            format: double
           description: Wilson's, at 95%.
-          maxItems: 2
-          minItems: 2
-        mean_steps_to_win:
-          type:
-          - number
-          - 'null'
-          format: double
-        steps_to_win_interval:
-          type:
-          - array
-          - 'null'
           items:
             type: number
-            format: double
-          description: Student's t, at 95%.
           maxItems: 2
           minItems: 2
+          type: array
+        mean_steps_to_win:
+          anyOf:
+          - type: number
+          - type: 'null'
+        steps_to_win_interval:
+          anyOf:
+          - items:
+              type: number
+            maxItems: 2
+            minItems: 2
+            type: array
+          - type: 'null'
+          description: Student's t, at 95%.
         mean_coverage:
           type: number
-          format: double
         end_reasons:
-          type: object
           additionalProperties:
             type: integer
+          type: object
       required:
-      - end_reasons
+      - size
       - games
-      - mean_coverage
-      - mean_steps_to_win
-      - steps_to_win_interval
+      - wins
       - win_rate
       - win_rate_interval
-      - wins
-    Series:
+      - mean_steps_to_win
+      - steps_to_win_interval
+      - mean_coverage
+      - end_reasons
       type: object
+    Series:
       properties:
         name:
           type: string
         group:
-          $ref: '#/components/schemas/Group'
+          enum:
+          - eval
+          - training
+          type: string
         count:
-          type: integer
           description: Its points before thinning.
+          type: integer
         episodes:
-          type: array
           items:
             type: integer
-        values:
           type: array
+        values:
           items:
             type: number
-            format: double
+          type: array
       required:
+      - name
+      - group
       - count
       - episodes
-      - group
-      - name
       - values
-    Source:
-      enum:
-      - eval
-      - manual
-      type: string
+      type: object
     Stage:
-      type: object
       properties:
-        stage_id:
-          type: integer
-        size:
-          type: integer
-        current_phase:
-          oneOf:
-          - $ref: '#/components/schemas/Phase'
-          - $ref: '#/components/schemas/Null'
         bc_status:
-          $ref: '#/components/schemas/PhaseStatus'
+          enum:
+          - not_started
+          - running
+          - paused
+          - completed
+          type: string
         ppo_status:
-          $ref: '#/components/schemas/PhaseStatus'
+          enum:
+          - not_started
+          - running
+          - paused
+          - completed
+          type: string
+        current_phase:
+          anyOf:
+          - enum:
+            - bc
+            - ppo
+            type: string
+          - type: 'null'
         bc_episode:
           type: integer
         ppo_episode:
           type: integer
-        last_eval:
-          oneOf:
-          - $ref: '#/components/schemas/LastEval'
-          - type: 'null'
         last_eval_coverage:
-          type:
-          - number
-          - 'null'
-          format: double
+          anyOf:
+          - type: number
+          - type: 'null'
         updated_at_ms:
           type: integer
         last_status_change_at_ms:
           type: integer
-        last_activity_at_ms:
+        stage_id:
           type: integer
+        size:
+          type: integer
+        last_eval:
+          anyOf:
+          - $ref: '#/components/schemas/LastEval'
+          - type: 'null'
+        last_activity_at_ms:
           description: The newest eval, else the last status change.
+          type: integer
         probe:
           $ref: '#/components/schemas/Probe'
         error:
-          allOf:
-          - $ref: '#/components/schemas/Error'
-          description: 'In the list only: the stage is unreadable, and its other fields
-            are blank.'
+          $ref: '#/components/schemas/Error'
+          description: 'In the list only: the stage cannot be read.'
       required:
-      - bc_episode
       - bc_status
-      - current_phase
-      - last_activity_at_ms
-      - last_eval
-      - last_eval_coverage
-      - last_status_change_at_ms
-      - ppo_episode
       - ppo_status
-      - probe
-      - size
-      - stage_id
+      - current_phase
+      - bc_episode
+      - ppo_episode
+      - last_eval_coverage
       - updated_at_ms
-    StageDetail:
+      - last_status_change_at_ms
+      - stage_id
+      - size
+      - last_eval
+      - last_activity_at_ms
+      - probe
       type: object
+    StageDetail:
       properties:
-        stage_id:
-          type: integer
-        size:
-          type: integer
-        current_phase:
-          oneOf:
-          - $ref: '#/components/schemas/Phase'
-          - $ref: '#/components/schemas/Null'
+        warnings:
+          description: Names the parameters that were ignored.
+          items:
+            type: string
+          type: array
         bc_status:
-          $ref: '#/components/schemas/PhaseStatus'
+          enum:
+          - not_started
+          - running
+          - paused
+          - completed
+          type: string
         ppo_status:
-          $ref: '#/components/schemas/PhaseStatus'
+          enum:
+          - not_started
+          - running
+          - paused
+          - completed
+          type: string
+        current_phase:
+          anyOf:
+          - enum:
+            - bc
+            - ppo
+            type: string
+          - type: 'null'
         bc_episode:
           type: integer
         ppo_episode:
           type: integer
-        last_eval:
-          oneOf:
-          - $ref: '#/components/schemas/LastEval'
-          - type: 'null'
         last_eval_coverage:
-          type:
-          - number
-          - 'null'
-          format: double
+          anyOf:
+          - type: number
+          - type: 'null'
         updated_at_ms:
           type: integer
         last_status_change_at_ms:
           type: integer
-        last_activity_at_ms:
+        stage_id:
           type: integer
+        size:
+          type: integer
+        last_eval:
+          anyOf:
+          - $ref: '#/components/schemas/LastEval'
+          - type: 'null'
+        last_activity_at_ms:
           description: The newest eval, else the last status change.
+          type: integer
         probe:
           $ref: '#/components/schemas/Probe'
         error:
-          allOf:
-          - $ref: '#/components/schemas/Error'
-          description: 'In the list only: the stage is unreadable, and its other fields
-            are blank.'
+          $ref: '#/components/schemas/Error'
+          description: 'In the list only: the stage cannot be read.'
         has_bc_best_checkpoint:
           type: boolean
         has_ppo_best_checkpoint:
           type: boolean
         prev_stage:
-          oneOf:
+          anyOf:
           - $ref: '#/components/schemas/PreviousStage'
           - type: 'null'
           description: The nearest smaller stage.
         phases:
           $ref: '#/components/schemas/Phases'
         eval_rollouts:
-          type: array
           items:
             $ref: '#/components/schemas/RolloutItem'
+          type: array
         metrics:
-          allOf:
-          - $ref: '#/components/schemas/Metrics'
+          $ref: '#/components/schemas/Metrics'
           description: The newest 200 episodes of each phase, oldest first.
         actions:
           $ref: '#/components/schemas/Actions'
       required:
-      - actions
-      - bc_episode
       - bc_status
+      - ppo_status
       - current_phase
-      - eval_rollouts
+      - bc_episode
+      - ppo_episode
+      - last_eval_coverage
+      - updated_at_ms
+      - last_status_change_at_ms
+      - stage_id
+      - size
+      - last_eval
+      - last_activity_at_ms
+      - probe
       - has_bc_best_checkpoint
       - has_ppo_best_checkpoint
-      - last_activity_at_ms
-      - last_eval
-      - last_eval_coverage
-      - last_status_change_at_ms
-      - metrics
-      - phases
-      - ppo_episode
-      - ppo_status
       - prev_stage
-      - probe
-      - size
-      - stage_id
-      - updated_at_ms
+      - phases
+      - eval_rollouts
+      - metrics
+      - actions
+      type: object
     Start:
       type: object
+      description: What a request may give, in its query or its body. With no fields,
+        it is a bare POST button.
       properties:
         inherit:
           type: string
           description: 'BC only: `best` or `latest` of the previous stage''s PPO,
             `none`, or a policy''s name.'
         recipe:
-          $ref: '#/components/schemas/RecipeName'
+          enum:
+          - standard
+          - vision
+          - fast
+          type: string
+          x-spec-enum-id: fa6679bcc3d795f2
         seed:
           type: integer
           maximum: 4294967295
@@ -5235,7 +5848,6 @@ components:
           minimum: 0
           description: Pause at the first eval that reaches it.
     Stats:
-      type: object
       properties:
         starts:
           $ref: '#/components/schemas/SuccessRate'
@@ -5250,94 +5862,120 @@ components:
         rollout_plays:
           type: integer
       required:
-      - checkpoints
-      - coverage
+      - starts
       - eval_rollouts
       - manual_rollouts
+      - coverage
+      - checkpoints
       - rollout_plays
-      - starts
-    Step:
       type: object
+    Step:
       properties:
         t:
           type: integer
         snake:
-          type: array
+          description: Before the action, head first.
           items:
-            type: array
             items:
               type: integer
             maxItems: 2
             minItems: 2
-          description: Before the action, head first.
-        food:
+            type: array
           type: array
+        food:
           items:
             type: integer
           maxItems: 2
           minItems: 2
+          type: array
         dir:
-          $ref: '#/components/schemas/Heading'
+          enum:
+          - U
+          - R
+          - D
+          - L
+          type: string
         action:
-          $ref: '#/components/schemas/Move'
+          enum:
+          - L
+          - S
+          - R
+          type: string
         done:
           type: boolean
         reward:
           type: number
-          format: double
         info:
+          additionalProperties: true
           type: object
-          additionalProperties: {}
         snake_next:
-          type: array
           items:
-            type: array
             items:
               type: integer
             maxItems: 2
             minItems: 2
-        food_next:
+            type: array
           type: array
+        food_next:
           items:
             type: integer
           maxItems: 2
           minItems: 2
+          type: array
         dir_next:
-          $ref: '#/components/schemas/Heading'
+          enum:
+          - U
+          - R
+          - D
+          - L
+          type: string
+        probabilities:
+          items:
+            type: number
+          type: array
       required:
-      - action
-      - dir
-      - done
-      - food
-      - snake
       - t
+      - snake
+      - food
+      - dir
+      - action
+      - done
+      type: object
     Stop:
       type: object
+      description: What a request may give, in its query or its body. With no fields,
+        it is a bare POST button.
       properties:
         skip_eval:
           type: boolean
           description: Pause once the weights are saved. A resume evaluates them.
     SuccessRate:
-      type: object
       properties:
         attempts:
           type: integer
         succeeded:
           type: integer
         success_rate:
-          type:
-          - number
-          - 'null'
-          format: double
+          anyOf:
+          - type: number
+          - type: 'null'
       required:
       - attempts
       - succeeded
       - success_rate
+      type: object
     Switch:
       type: object
+      description: What a request may give, in its query or its body. With no fields,
+        it is a bare POST button.
       properties:
         recipe:
-          $ref: '#/components/schemas/RecipeName'
+          enum:
+          - standard
+          - vision
+          - fast
+          type: string
+          x-spec-enum-id: fa6679bcc3d795f2
         run_id:
           type: string
           description: The current phase's. Any other is refused.
@@ -5345,82 +5983,75 @@ components:
       - recipe
       - run_id
     Trace:
-      type: object
       properties:
         version:
           type: integer
         start:
           $ref: '#/components/schemas/TraceStart'
         actions:
-          type: string
           description: One of L, S and R for each step.
+          type: string
         foods:
-          type: array
+          description: Every food in order, from the one there at the start.
           items:
-            type: array
             items:
               type: integer
             maxItems: 2
             minItems: 2
-          description: Every food in order, from the one there at the start.
+            type: array
+          type: array
         probabilities:
-          type: string
           description: 'Base64 of three bytes a step: 255 times the probability of
             L, S and R.'
+          type: string
       required:
+      - version
+      - start
       - actions
       - foods
-      - start
-      - version
-    TraceStart:
       type: object
+    TraceStart:
       properties:
         snake:
-          type: array
           items:
-            type: array
             items:
               type: integer
             maxItems: 2
             minItems: 2
+            type: array
+          type: array
         dir:
-          $ref: '#/components/schemas/Heading'
+          enum:
+          - U
+          - R
+          - D
+          - L
+          type: string
       required:
-      - dir
       - snake
-    Verdict:
+      - dir
       type: object
+    Verdict:
       properties:
         key:
-          $ref: '#/components/schemas/VerdictKey'
-        better:
-          type:
-          - integer
-          - 'null'
-        text:
+          enum:
+          - more_wins
+          - fewer_steps
+          - more_coverage
+          - no_difference
+          - too_few_games
+          - best_of_all
+          - no_single_best
           type: string
+        text:
           description: In English.
+          type: string
+        better:
+          anyOf:
+          - type: integer
+          - type: 'null'
       required:
-      - better
       - key
       - text
-    VerdictKey:
-      enum:
-      - more_wins
-      - fewer_steps
-      - more_coverage
-      - no_difference
-      - too_few_games
-      - best_of_all
-      - no_single_best
-      type: string
-    WorkerStatus:
-      enum:
-      - idle
-      - queued
-      - running
-      - stopping
-      - stopped
-      - failed
-      - crashed
-      type: string
+      - better
+      type: object

@@ -3,7 +3,7 @@ from urllib.parse import quote, urlencode
 from django.contrib import admin
 from django.utils.html import format_html
 
-from rollouts.models import Rollout
+from rollouts.models import Rollout, RolloutRow
 from stages.inspection import InspectionAdmin, StageFilter, share_column, time_column
 
 
@@ -28,6 +28,6 @@ class RolloutAdmin(InspectionAdmin):
     covered = share_column("coverage", "coverage")
     created = time_column("created_at_ms", "created")
 
-    def replay(self, row: Rollout) -> str:
+    def replay(self, row: RolloutRow) -> str:
         query = urlencode({"stage_id": row.stage_id, "phase": row.phase, "source": row.source})
         return format_html('<a href="/rollouts/{}?{}">Play</a>', quote(row.rollout_id, safe=""), query)

@@ -1,47 +1,36 @@
 """A played game as a rollout file, and back."""
 
 import base64
-from dataclasses import dataclass
 from pathlib import Path
-from typing import Literal
+from typing import Literal, NamedTuple, cast
 
 import numpy as np
-import orjson
 
-from rollouts.game.terms import ACTIONS, DIRECTIONS, PlayedGame
-from rollouts.replay import Replay, Step
-from stages.errors import MissingData
-from stages.storage import files
-from stages.storage.files import Document, Shape
-from stages.storage.paths import PhaseFolder
-from stages.terms import episode_id
+from rollouts.game.terms import ACTIONS, DIRECTIONS, MAX_SIZE, PlayedGame
+from rollouts.replay import Replay
+from rollouts.schema import (
+    Playable,
+    RewardAmounts,
+    Rollout,
+    RolloutMeta,
+    RolloutSummary,
+    Step,
+    Trace,
+)
+from stages.errors import MissingData, StateConflict
+from stages.storage import files, records
+from stages.terms import PhaseName, episode_id
 
 SCHEMA_VERSION = TRACE_VERSION = 1
 FULL_STEPS_LIMIT = 2048  # a whole 30×30 game would take 670 MB as steps
-
-CONVENTIONS = {
-    "coord": "xy",
-    "coord_origin": "top-left",
-    "row_dir": "down",
-    "col_dir": "right",
-    "dir_order": list(DIRECTIONS),
-    "action_space": "relative_lsr",
-    "action_map": list(ACTIONS),
-    "step_state": "pre_action",
-}
-
-FILE: Shape = {"meta": dict, "summary": dict, "steps": list, "trace": dict | None}
-META: Shape = {"size": int, "rollout_id": str}
-SUMMARY: Shape = {"coverage": float | int, "length_max": int, "steps": int, "reward_total": float | int}
 TRACE_FAULTS = (LookupError, TypeError, ValueError, ArithmeticError)
 
 
-@dataclass(frozen=True)
-class Occasion:
-    """Where and when a set of games was played."""
+class Metadata(NamedTuple):
+    """Why and when a set of games was played."""
 
-    folder: PhaseFolder
-    kind: Literal["train", "eval", "manual"]
+    phase: PhaseName
+    kind: Literal["train", "eval", "manual", "comparison", "alternative"]
     episode: int
     created_at_ms: int
 
@@ -50,117 +39,122 @@ class Occasion:
         return episode_id(self.episode)
 
 
-def record(game: PlayedGame, occasion: Occasion, number: int, *, with_steps: bool = True) -> Document:
+def record(game: PlayedGame, metadata: Metadata, number: int, *, with_steps: bool = True) -> Rollout:
     """Return the file's content for the `number`-th game of a set, counted from 1."""
-    document: Document = {
-        "meta": _meta(game, occasion, number),
-        "summary": _summary(game, occasion),
-        "steps": [],
-        "trace": _trace(game),
-    }
+    summary = RolloutSummary(
+        coverage=float(game.coverage),
+        coverage_max=float(game.coverage),  # a snake never shrinks
+        length_max=int(game.length),
+        snake_length_max=int(game.length),
+        steps=game.steps,
+        reward_total=float(game.reward_total),
+        end_reason=game.end_reason,
+        terminated=game.end_reason != "step_cap",
+        truncated=game.end_reason == "step_cap",
+        created_at_ms=metadata.created_at_ms,
+    )
+    rollout = Rollout(meta=_meta(game, metadata, number), summary=summary, steps=[], trace=_trace(game))
     if with_steps and game.steps <= FULL_STEPS_LIMIT:
-        document["steps"] = Replay(document).take(game.steps)
-    return document
+        rollout["steps"] = Replay(rollout).take(game.steps)
+    return rollout
 
 
-def _meta(game: PlayedGame, occasion: Occasion, number: int) -> Document:
-    by_teacher = occasion.kind == "train"
-    return {
-        "schema_version": SCHEMA_VERSION,
-        "stage_id": occasion.folder.size,
-        "size": game.rules.size,
-        "phase": occasion.folder.phase,
-        "kind": occasion.kind,
-        "collect_id" if by_teacher else "eval_id": occasion.id,
-        "rollout_id": f"{occasion.id}-{number}",
-        "episode": occasion.episode,
-        "seed": int(game.seed),
-        "created_at_ms": occasion.created_at_ms,
-        "max_steps": int(game.rules.max_steps),
-        "starving": bool(game.rules.starving),
-        **({} if by_teacher else {"rewards": game.rules.rewards._asdict()}),
-        **CONVENTIONS,
-    }
+def _meta(game: PlayedGame, metadata: Metadata, number: int) -> RolloutMeta:
+    meta = RolloutMeta(
+        schema_version=SCHEMA_VERSION,
+        stage_id=game.rules.size,
+        size=game.rules.size,
+        phase=metadata.phase,
+        kind=metadata.kind,
+        rollout_id=f"{metadata.id}-{number}",
+        episode=metadata.episode,
+        seed=int(game.seed),
+        created_at_ms=metadata.created_at_ms,
+        max_steps=int(game.rules.max_steps),
+        starving=bool(game.rules.starving),
+        coord="xy",
+        coord_origin="top-left",
+        row_dir="down",
+        col_dir="right",
+        dir_order=list(DIRECTIONS),
+        action_space="relative_lsr",
+        action_map=list(ACTIONS),
+        step_state="pre_action",
+    )
+    if metadata.kind == "train":
+        return meta | {"collect_id": metadata.id}
+    return meta | {"eval_id": metadata.id, "rewards": cast(RewardAmounts, game.rules.rewards._asdict())}
 
 
-def _summary(game: PlayedGame, occasion: Occasion) -> Document:
-    return {
-        # A snake never shrinks, so its last length is also its greatest.
-        "coverage": float(game.coverage),
-        "coverage_max": float(game.coverage),
-        "length_max": int(game.length),
-        "snake_length_max": int(game.length),
-        "steps": game.steps,
-        "reward_total": float(game.reward_total),
-        "end_reason": game.end_reason,
-        "terminated": game.end_reason != "step_cap",
-        "truncated": game.end_reason == "step_cap",
-        "created_at_ms": occasion.created_at_ms,
-    }
-
-
-def _trace(game: PlayedGame) -> Document:
+def _trace(game: PlayedGame) -> Trace:
     letters = np.frombuffer("".join(ACTIONS).encode(), dtype=np.uint8)
-    trace = {
-        "version": TRACE_VERSION,
-        "start": {"snake": game.start.tolist(), "dir": DIRECTIONS[game.start_direction]},
-        "actions": letters[game.actions].tobytes().decode(),
-        "foods": game.foods.tolist(),
-    }
+    trace = Trace(
+        version=TRACE_VERSION,
+        start={"snake": game.start.tolist(), "dir": DIRECTIONS[game.start_direction]},
+        actions=letters[game.actions].tobytes().decode(),
+        foods=game.foods.tolist(),
+    )
     if game.probabilities is not None:
         shares = np.rint(np.nan_to_num(game.probabilities) * 255).astype(np.uint8)
         trace["probabilities"] = base64.b64encode(shares.tobytes()).decode()
     return trace
 
 
-def file_name(document: Document) -> str:
-    return f"rollout_{document['meta']['rollout_id']}.json"
+def file_name(rollout: Rollout) -> str:
+    return f"rollout_{rollout['meta']['rollout_id']}.json"
 
 
-def write_rollout(path: Path, document: Document, *, durable: bool = True) -> None:
-    files.write_bytes(path, orjson.dumps(document), durable=durable)
+def write_rollout(path: Path, rollout: Rollout, *, durable: bool = True) -> None:
+    files.write_bytes(path, records.encode(rollout), durable=durable)
 
 
-def read_rollout(path: Path) -> Document:
-    """Return a rollout file's content. A trace must replay to its summary; bare steps are taken as given."""
-    document = files.read_json(path, FILE)
-    fault = files.shape_fault(document["meta"], META) or files.shape_fault(document["summary"], SUMMARY)
-    if fault is None and document["meta"].get("schema_version", SCHEMA_VERSION) != SCHEMA_VERSION:
-        fault = f"its schema version is not {SCHEMA_VERSION}"
-    if fault is None and document.get("trace") is not None and not _trace_holds(document):
-        fault = "its trace does not replay to its summary"
-    if fault:
-        raise files.damaged(path, fault)
-    return document
+def read_rollout(path: Path) -> Rollout:
+    return decode_rollout(files.read_bytes(path), path)
 
 
-def _trace_holds(document: Document) -> bool:
-    summary, size = document["summary"], document["meta"]["size"]
+def decode_rollout(content: bytes, path: Path) -> Rollout:
+    """A trace must replay to its summary. Bare steps are taken as given."""
+    rollout = cast(Rollout, records.decode(content, Playable, path))
+    if not 2 <= rollout["meta"]["size"] <= MAX_SIZE:
+        raise files.damaged(path, f"its size is not from 2 to {MAX_SIZE}")
+    if rollout.get("trace") is not None and not _trace_holds(rollout):
+        raise files.damaged(path, "its trace does not replay to its summary")
+    return rollout
+
+
+def _trace_holds(rollout: Rollout) -> bool:
+    summary, trace = rollout["summary"], rollout["trace"]
     try:
-        replay = Replay(document)
+        replay = Replay(rollout)
         replay.skip_to(summary["steps"] - 1)
         replay.take(1)
-        cells = np.array(document["trace"]["start"]["snake"] + replay.foods)
-        return (
-            document["trace"]["version"] == TRACE_VERSION
-            and len(replay.actions) == summary["steps"]
-            and len(replay.probabilities) in (0, len(ACTIONS) * summary["steps"])
-            and replay.position.length == summary["length_max"]
-            and cells.dtype.kind == "i"
-            and bool(((cells >= 0) & (cells < size)).all())
-        )
     except TRACE_FAULTS:
         return False
+    return (
+        trace["version"] == TRACE_VERSION
+        and len(replay.actions) == summary["steps"]
+        and len(replay.probabilities) in (0, len(ACTIONS) * summary["steps"])
+        and replay.position.length == summary["length_max"]
+        and all(0 <= min(cell) <= max(cell) < replay.size for cell in trace["start"]["snake"] + replay.foods)
+    )
 
 
-def steps_window(document: Document, offset: int, limit: int) -> list[Step]:
+def check_not_replaced(rollout: Rollout, created_at_ms: int | None) -> Rollout:
+    """An id is used again by a new manual set, and after a reset. The game's time tells the two apart."""
+    if created_at_ms not in (None, rollout["meta"].get("created_at_ms")):
+        name = rollout["meta"]["rollout_id"]
+        raise StateConflict("rollout_replaced", f"Rollout {name} has been replaced by another game since.")
+    return rollout
+
+
+def steps_window(rollout: Rollout, offset: int, limit: int) -> list[Step]:
     """Return up to `limit` steps from `offset` on, expanding the trace if the file holds no steps."""
-    if document["steps"] or document.get("trace") is None:
-        return list(document["steps"][offset : offset + limit])
+    if rollout["steps"] or rollout.get("trace") is None:
+        return rollout["steps"][offset : offset + limit]
     try:
-        replay = Replay(document)
+        replay = Replay(rollout)
         replay.skip_to(offset)
         return replay.take(limit)
     except TRACE_FAULTS:
-        name = document["meta"]["rollout_id"]
+        name = rollout["meta"]["rollout_id"]
         raise MissingData("damaged_file", f"The trace of rollout {name} cannot be replayed.") from None

@@ -3,7 +3,7 @@
 import base64
 from collections import deque
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, cast
 
 from rollouts.game.rewards import step_reward
 from rollouts.game.terms import (
@@ -19,11 +19,9 @@ from rollouts.game.terms import (
     Rewards,
     Rules,
 )
+from rollouts.schema import Cell, Rollout, RolloutMeta, Step
 
-Cell = list[int]
-Step = dict[str, Any]
-
-TURNS = {letter: action - STRAIGHT for action, letter in enumerate(ACTIONS)}
+TURNS: dict[str, int] = {letter: action - STRAIGHT for action, letter in enumerate(ACTIONS)}
 ENDINGS = {reason: ending for ending, reason in END_REASONS.items()}
 
 
@@ -46,7 +44,7 @@ class Position:
 class Replay:
     """Walks through the game in a rollout document, from its first step."""
 
-    def __init__(self, document: dict[str, Any]) -> None:
+    def __init__(self, document: Rollout) -> None:
         meta, trace = document["meta"], document["trace"]
         self.actions: str = trace["actions"]
         self.foods: list[Cell] = trace["foods"]
@@ -93,7 +91,12 @@ class Replay:
 
     def _step(self, snake: list[Cell]) -> Step:
         position, t, food = self.position, self.t, self.foods[self.position.eaten]
-        step = {"t": t, "snake": snake, "food": food, "dir": DIRECTIONS[position.direction]}
+        step: dict[str, object] = {
+            "t": t,
+            "snake": snake,
+            "food": food,
+            "dir": DIRECTIONS[position.direction],
+        }
         ending = self._move()
         ate = position.length > len(snake)
         step |= {"action": self.actions[t], "done": ending != PLAYING, "info": _info(ate, ending)}
@@ -105,10 +108,10 @@ class Replay:
             step["reward"] = step_reward(self.rules, ending, ate, closer, position.hunger, position.length)
         if self.probabilities:
             step["probabilities"] = [round(share / 255, 3) for share in self.probabilities[3 * t : 3 * t + 3]]
-        return step
+        return cast(Step, step)
 
 
-def _rules(meta: dict[str, Any]) -> Rules:
+def _rules(meta: RolloutMeta) -> Rules:
     return Rules(meta["size"], meta["max_steps"], meta.get("starving", True), Rewards(**meta["rewards"]))
 
 

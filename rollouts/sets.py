@@ -4,90 +4,120 @@ from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 from statistics import fmean
+from typing import TypeVar
 
 from rollouts import recording
-from rollouts.game.terms import PlayedGame
-from rollouts.recording import SUMMARY, Occasion
+from rollouts.game.terms import EndReason
+from rollouts.schema import Rollout
 from stages.errors import MissingData
-from stages.storage import files, ownership
-from stages.storage.files import Document, Shape
-from stages.storage.paths import data_root, locate, relative
-from stages.storage.ranking import Shelves
+from stages.storage import files, records
+from stages.storage.index import Entry, Index
+from stages.storage.paths import locate, relative
+from stages.storage.phase import PhaseFolder
+from stages.storage.records import Maybe, Record
 from stages.terms import SHELVES, episode_id
 
-ENTRY: Shape = {
-    **SUMMARY,
-    "id": str,
-    "episode": int,
-    "created_at_ms": int,
-    "path": str,
-    "end_reason": str | None,
-}
+
+class GameEntry(Entry):
+    eval_id: Maybe[str] = None
+    steps: int
+    length_max: int
+    reward_total: float
+    end_reason: Maybe[EndReason] = None
+
+    @classmethod
+    def of(cls, game: Rollout, path: Path) -> "GameEntry":
+        meta = game["meta"]
+        return cls(
+            id=meta["rollout_id"],
+            eval_id=episode_id(meta["episode"]),
+            episode=meta["episode"],
+            created_at_ms=meta["created_at_ms"],
+            path=relative(path),
+            coverage=game["summary"]["coverage"],
+            steps=game["summary"]["steps"],
+            length_max=game["summary"]["length_max"],
+            reward_total=game["summary"]["reward_total"],
+            end_reason=game["summary"].get("end_reason"),
+        )
+
+    @property
+    def steps_taken(self) -> int:
+        return self.steps
+
+    @property
+    def set_folder(self) -> Path:
+        return self.location.parent.parent
+
+    def read(self) -> Rollout:
+        return recording.read_rollout(locate(self.path))
 
 
-def record_all(games: list[PlayedGame], occasion: Occasion) -> list[Document]:
-    return [recording.record(game, occasion, number) for number, game in enumerate(games, start=1)]
+GameIndex = Index[GameEntry]
+Games = TypeVar("Games", bound=GameIndex)
 
 
-def summarize(games: list[Document]) -> Document:
-    """A set's summary, from the summaries or the index entries of its games."""
-    return {
-        "coverage": fmean(game["coverage"] for game in games),
-        "steps": round(fmean(game["steps"] for game in games)),
-        "length_max": max(game["length_max"] for game in games),
-        "reward_total": fmean(game["reward_total"] for game in games),
-        "games": len(games),
-        "wins": sum(game.get("end_reason") == "win" for game in games),
-    }
+class SetSummary(Record):
+    eval_id: Maybe[str] = None
+    episode: Maybe[int] = None
+    created_at_ms: Maybe[int] = None
+    coverage: float
+    steps: int
+    length_max: int
+    reward_total: float
+    games: Maybe[int] = None
+    wins: Maybe[int] = None
+
+    @classmethod
+    def of(cls, games: list[GameEntry]) -> "SetSummary":
+        return cls(
+            eval_id=games[0].eval_id,
+            created_at_ms=games[0].created_at_ms,
+            coverage=fmean(game.coverage for game in games),
+            steps=round(fmean(game.steps for game in games)),
+            length_max=max(game.length_max for game in games),
+            reward_total=fmean(game.reward_total for game in games),
+            games=len(games),
+            wins=sum(game.end_reason == "win" for game in games),
+        )
 
 
-def shelve_set(home: Path, name: str, games: list[Document], summary: Document, onto: Shelves) -> Shelves:
-    """Write the set's files under `home`, and return the index that would include them."""
-    entries = _write(home / "latest" / name, games, summary)
-    winner = onto.challenger(entries)
-    if winner is None:
-        return onto.shelve(entries, None)
-    return onto.shelve(entries, _write(home / "best" / name, [games[entries.index(winner)]], summary)[0])
+def add_set(
+    folder: PhaseFolder, path: Path, games: list[Rollout], index: Games, summary: SetSummary | None = None
+) -> Games:
+    """Write the games into `path`, which is among the latest, and return the index that would include them."""
+
+    def write(into: Path, chosen: list[Rollout], summary: SetSummary | None) -> list[GameEntry]:
+        folder.remove_own(into)  # what an interrupted try left, which no index names
+        entries = [GameEntry.of(game, into / "rollouts" / recording.file_name(game)) for game in chosen]
+        for entry, game in zip(entries, chosen, strict=True):
+            recording.write_rollout(entry.location, game)
+        # The summary goes last, so that it marks a whole set.
+        records.write(into / "summary.json", summary or SetSummary.of(entries))
+        return entries
+
+    entries = write(path, games, summary)
+    if winner := index.challenger(entries):
+        best = path.parents[1] / "best" / path.name
+        [winner] = write(best, [games[entries.index(winner)]], summary or SetSummary.of(entries))
+    return index.adding(entries, winner)
 
 
-def _write(folder: Path, games: list[Document], summary: Document) -> list[Document]:
-    ownership.remove_own(folder)  # what an interrupted try left, which no index names
-    paths = [folder / "rollouts" / recording.file_name(game) for game in games]
-    for path, game in zip(paths, games, strict=True):
-        recording.write_rollout(path, game)
-    # The summary goes last, so that it marks a whole set.
-    files.write_json(folder / "summary.json", summary)
-    return [_entry(game, path) for path, game in zip(paths, games, strict=True)]
+def whole_sets(folder: PhaseFolder, shelf: Path) -> list[Path]:
+    return [
+        one for one in files.children(shelf) if folder.is_own_folder(one) and (one / "summary.json").is_file()
+    ]
 
 
-def _entry(game: Document, path: Path) -> Document:
-    meta, summary = game["meta"], game["summary"]
-    return {
-        "id": meta["rollout_id"],
-        "eval_id": episode_id(meta["episode"]),
-        "episode": meta["episode"],
-        **{name: summary[name] for name in (*SUMMARY, "end_reason") if name in summary},
-        "created_at_ms": meta["created_at_ms"],
-        "path": relative(path),
-    }
-
-
-def whole_sets(shelf: Path) -> list[Path]:
-    own = filter(ownership.is_own_folder, files.children(shelf))
-    return [folder for folder in own if (folder / "summary.json").is_file()]
-
-
-def entries_in(folder: Path) -> Iterator[Document]:
+def entries_in(folder: PhaseFolder, path: Path) -> Iterator[GameEntry]:
     """Work out a set's index entries from those of its files that can be read."""
-    for path in sorted(ownership.own_files(folder / "rollouts"), key=lambda p: (len(p.name), p.name)):
+    for file in sorted(folder.own_files(path / "rollouts"), key=lambda one: (len(one.name), one.name)):
         with suppress(MissingData, KeyError, TypeError, ValueError):
-            entry = _entry(recording.read_rollout(locate(relative(path))), path)
-            if files.shape_fault(entry, ENTRY) is None:
-                yield entry
+            yield GameEntry.of(recording.read_rollout(locate(relative(file))), file)
 
 
-def sweep(home: Path, *indexes: Shelves) -> None:
+def sweep(folder: PhaseFolder, home: Path, *indexes: GameIndex) -> None:
     """Delete the sets of which none of `indexes` names a game."""
-    kept = {(data_root() / entry["path"]).parent.parent for shelves in indexes for entry in shelves.entries}
+    kept = {entry.set_folder for index in indexes for entry in index.entries}
     for shelf in SHELVES:
-        ownership.remove_own_but(home / shelf, kept)
+        folder.remove_own(home / shelf, kept={home / shelf, *kept})

@@ -10,12 +10,14 @@ import subprocess
 import sys
 import tarfile
 import tempfile
-import threading
+from functools import partial
 from pathlib import Path
 
 import django
 
 from snakeproj.config import use_project_settings
+from stages.storage import checkpoints
+from stages.storage.curriculum import StagePhase
 
 MANAGE = Path(__file__).parents[1] / "manage.py"
 PIN = "冠军 one"
@@ -48,16 +50,14 @@ def train(scratch: Path) -> None:
 
 def do_jobs() -> None:
     """What the console would ask of the job worker."""
-    from stages.models import Checkpoint
-    from training.jobs.comparing import request_comparison
-    from training.jobs.playing import run_job
-    from training.jobs.requests import request_manual_rollouts
+    from training.runs.kinds.comparison import ComparisonJob
+    from training.runs.kinds.manual_games import ManualGamesJob
+    from training.runs.lifecycle.execution import execute
+    from training.runs.lifecycle.monitor import Host
 
-    def at_once(job_id: str) -> None:
-        run_job(job_id, threading.Event())
-
-    request_manual_rollouts(Checkpoint.objects.find(4, "ppo", "latest"), at_once)
-    request_comparison([PIN, "teacher:tree"], 3, 0, at_once)
+    ppo, at_once = StagePhase(4, "ppo"), partial(execute, host=Host())
+    ManualGamesJob.ask(ppo, checkpoints.find(ppo, "latest"), at_once)
+    ComparisonJob.ask([PIN, "teacher:tree"], 3, 0, at_once)
 
 
 def impersonal(member: tarfile.TarInfo) -> tarfile.TarInfo | None:

@@ -5,14 +5,13 @@ import json
 from pathlib import Path
 from typing import Any
 
-from rollouts.recording import Occasion, record, write_rollout
+from rollouts.recording import Metadata, record, write_rollout
 from scripts.benchmarks.commands import best_checkpoint
 from scripts.benchmarks.fast import GAMES, GAMES_OF
-from stages.storage.files import write_json
-from stages.storage.paths import PhaseFolder
+from stages.storage import records
 from training import load_policy, pretrained
 from training.evaluation.scoring import play_games, report, reporting_seeds
-from training.policies.checkpoints import read_checkpoint, without_resume_state, write_checkpoint
+from training.policies.checkpoints import read_checkpoint, save_tensors, without_resume_state
 
 
 def how_it_was_made(run: dict[str, Any], stages: list[int]) -> dict[str, Any]:
@@ -32,13 +31,12 @@ def ship(data: Path, size: int, stages: list[int]) -> None:
     if outcomes.recorded[0].end_reason != "win":
         raise SystemExit(f"The policy of Stage {size} loses the game that the console would show first.")
     folder.mkdir(exist_ok=True)
-    with (folder / pretrained.CHECKPOINT).open("wb") as file:
-        write_checkpoint(without_resume_state(checkpoint), file)
+    save_tensors((folder / pretrained.CHECKPOINT), without_resume_state(checkpoint))
     episode = checkpoint["counters"]["episode"]
-    occasion = Occasion(PhaseFolder(size, "ppo"), "eval", episode, run["created_at_ms"])
-    write_rollout(folder / pretrained.GAME, record(outcomes.recorded[0], occasion, 1, with_steps=False))
+    metadata = Metadata("ppo", "eval", episode, run["created_at_ms"])
+    write_rollout(folder / pretrained.GAME, record(outcomes.recorded[0], metadata, 1, with_steps=False))
     about = {"size": size, **how_it_was_made(run, stages), "score": report(outcomes)}
-    write_json(folder / pretrained.ABOUT, about)
+    records.write(folder / pretrained.ABOUT, pretrained.Pretrained.model_validate(about))
 
 
 def main() -> None:

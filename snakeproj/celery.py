@@ -13,7 +13,8 @@ from snakeproj.launcher.transports import queue_folder
 from stages.errors import SnakeLabError
 from stages.storage.paths import data_root
 from training import tasks
-from training.runs.slot import Launch, LoopLaunch
+from training.runs.lifecycle.control import hand_over
+from training.runs.lifecycle.run import Launch
 
 TRAINING, JOBS = "training", "jobs"
 FILE_POLL_SECONDS = 0.1
@@ -66,23 +67,23 @@ def _broker_settings() -> dict[str, Any]:
     return {"broker_read_url": url, "broker_write_url": url, "broker_transport_options": options, **extras}
 
 
-def queue_training(launch: Launch) -> None:
-    _send(tasks.train_phase.name, TRAINING, list(launch), "training")
+def queue(launch: Launch[Any]) -> None:
+    hand_over(launch, send)
 
 
-def queue_loop(launch: LoopLaunch) -> None:
-    _send(tasks.evolve.name, TRAINING, list(launch), "the RL Loop")
-
-
-def queue_job(job_id: str) -> None:
-    _send(tasks.play_manual_rollouts.name, JOBS, [job_id], "the job")
-
-
-def _send(task: str, kind: str, arguments: list[Any], what: str) -> None:
+def send(launch: Launch[Any]) -> None:
+    run = launch.run
+    arguments, worker = (
+        [type(run).__name__, run.folder.place, launch.token],
+        TRAINING if run.needs_slot else JOBS,
+    )
     # A connection of its own each time: tasks are rare, and a kept one would not survive a Redis restart.
     try:
         with build_app() as app, app.connection_for_write() as connection:
             connection.ensure_connection(timeout=BROKER_PATIENCE_SECONDS)
-            app.send_task(task, arguments, queue=queue_name(kind), connection=connection, retry=False)
+            app.send_task(
+                tasks.carry_out.name, arguments, queue=queue_name(worker), connection=connection, retry=False
+            )
     except (KombuError, RedisError, OSError) as error:
+        what = "training" if run.needs_slot else "the job"
         raise SnakeLabError("broker_unavailable", f"Could not queue {what}: {error}") from error

@@ -3,12 +3,13 @@
 import io
 import os
 import sys
+from importlib.metadata import version
 from pathlib import Path
 
-from django.core.management import CommandError, execute_from_command_line
+import django
+from django.core.management import CommandError, execute_from_command_line, get_commands, load_command_class
 
 from snakeproj.config import load_config, use_project_settings
-from snakeproj.overview import overview, release
 from stages.errors import SnakeLabError
 
 INTERRUPTED, READER_GONE = 130, 141  # as a shell reports SIGINT and SIGPIPE
@@ -39,8 +40,16 @@ def main() -> None:
 def _run(arguments: list[str]) -> None:
     match arguments[1:]:
         case [] | ["help" | "--help" | "-h"]:
-            print(overview(Path(arguments[0]).name))
+            print(_overview(Path(arguments[0]).name))
         case ["version" | "--version"]:
-            print(release())
+            print(f"Snake Lab {version('snakelab')}")
         case _:
             execute_from_command_line(arguments)
+
+
+def _overview(program: str) -> str:
+    """Django's own would list its database commands."""
+    django.setup()
+    names = sorted(name for name, app in get_commands().items() if app == "snakeproj")
+    lines = [f"  {name:11}{load_command_class('snakeproj', name).help}" for name in names]
+    return "\n".join([f"Usage: {program} COMMAND …", "", *lines, "", f"`{program} help COMMAND` says more."])

@@ -7,8 +7,8 @@ from pathlib import Path
 from types import MappingProxyType
 from typing import Any
 
-from snakeproj.invocation import PROJECT_ROOT, in_a_clone
 from stages.errors import BadParameter
+from stages.storage.paths import data_dir_from
 from stages.terms import tidy, unquoted
 from training.settings.phase import PHASE_SETTINGS
 from training.settings.recipes import DEFAULT_RECIPE, RECIPES, parse_variables
@@ -33,7 +33,7 @@ def load_config(environment: Mapping[str, str] = os.environ) -> Config:
     def text(name: str) -> str:
         return unquoted(environment.get(name, ""))
 
-    from_file = _from_file(_path(text("SNAKE_CONFIG"))) if text("SNAKE_CONFIG") else {}
+    from_file = _from_file(text("SNAKE_CONFIG")) if text("SNAKE_CONFIG") else {}
     recipe = _recipe(text("SNAKE_RECIPE"))
     return Config(
         data_dir=_data_dir(text("SNAKE_DATA_DIR")),
@@ -71,17 +71,13 @@ def shorten_idle_spinning() -> None:
     os.environ.setdefault("GOMP_SPINCOUNT", "30000")
 
 
-def _path(given: str) -> Path:
-    return Path(os.path.expanduser(given))  # noqa: PTH111 (pathlib's raises on a name such as `~runs`)
-
-
-def _from_file(path: Path) -> Overrides:
-    return parse_yaml(PHASE_SETTINGS, read_settings_file(path, "SNAKE_CONFIG: "), str(path))
+def _from_file(given: str) -> Overrides:
+    path = os.path.expanduser(given)  # noqa: PTH111 (pathlib's raises on a name such as `~runs`)
+    return parse_yaml(PHASE_SETTINGS, read_settings_file(path, "SNAKE_CONFIG: "), path)
 
 
 def _data_dir(given: str) -> Path:
-    default = PROJECT_ROOT / "datas" if in_a_clone() else Path("datas")
-    path = (_path(given) if given else default).absolute()
+    path = data_dir_from(given).absolute()
     try:
         nearest = next(part for part in (path, *path.parents) if part.exists())
     except OSError as error:

@@ -4,11 +4,7 @@ import shlex
 import sys
 from pathlib import Path
 
-PROJECT_ROOT = Path(__file__).resolve().parents[1]
-
-
-def in_a_clone() -> bool:
-    return all((PROJECT_ROOT / name).is_file() for name in ("manage.py", "pyproject.toml"))
+from stages.storage.paths import in_a_clone
 
 
 def snakelab_command(arguments: str) -> str:

@@ -5,7 +5,8 @@ resume, but their weights are untrained, and the metrics are made up.
 """
 
 import math
-from dataclasses import dataclass, replace
+from contextlib import suppress
+from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
@@ -15,26 +16,25 @@ from rollouts import manual
 from rollouts.game.boards import Boards
 from rollouts.game.playing import Decision, Outcomes, RolloutBatch
 from rollouts.game.terms import ACTIONS
-from stages.errors import MissingData, StateConflict
+from stages.errors import StateConflict, TrainingFailed
 from stages.models import Phase
-from stages.storage import files, layout
-from stages.storage.paths import PhaseFolder, data_root, events_path
-from stages.storage.state import update_phase
+from stages.storage import curriculum, files, records
+from stages.storage.curriculum import StageFolder, StagePhase
+from stages.storage.events import events_path
+from stages.storage.paths import data_root
 from stages.terms import DEFAULT_SIZES, Status, episode_id
 from training.algorithms.contracts import Counters, EpisodeMetrics, Evaluation, RunSpec
 from training.algorithms.opening import open_learner
 from training.evaluation.records import EVAL_ROLLOUTS
 from training.evaluation.scoring import summarize
 from training.registry import teacher_for
-from training.runs import slot
-from training.runs.description import RunDescription, write_run
-from training.runs.pausing import mark_paused
-from training.runs.planning import StartOptions, plan_run
-from training.runs.provenance import Provenance
-from training.runs.recorder import Recorder
-from training.runs.runtime import Runtime
-from training.runs.saving import metrics_line
-from training.runs.writer import OrderedWriter
+from training.runs.kinds import stage
+from training.runs.lifecycle import slot
+from training.runs.lifecycle.execution import execute
+from training.runs.lifecycle.monitor import Host, RunMonitor, RunProgress
+from training.runs.phase.description import RunDescription, read_run
+from training.runs.phase.planning import StartOptions
+from training.runs.phase.recorder import Recorder
 
 EPISODES_PER_ROUND, STEPS_PER_EPISODE = 12, 8192
 OPTIONS = StartOptions(recipe="fast", flags={"snake.network": "compact", "snake.device": "cpu"})
@@ -42,18 +42,18 @@ OPTIONS = StartOptions(recipe="fast", flags={"snake.network": "compact", "snake.
 
 @dataclass(frozen=True)
 class Story:
-    folder: PhaseFolder
+    folder: StagePhase
     status: Status
     lifetimes: tuple[float, ...]  # for each eval, the mean steps between blunders
     error: str | None = None
 
 
 STORIES = (
-    Story(PhaseFolder(10, "bc"), "completed", (3, 20, 60, 150, 400)),
-    Story(PhaseFolder(10, "ppo"), "completed", (400, 900, 3000, math.inf)),
-    Story(PhaseFolder(20, "bc"), "completed", (10, 100, 400)),
-    Story(PhaseFolder(20, "ppo"), "paused", (400, 300, 2500)),
-    Story(PhaseFolder(30, "bc"), "paused", (10, 100, 600), "A made-up failure, to show how one looks."),
+    Story(StagePhase(10, "bc"), "completed", (3, 20, 60, 150, 400)),
+    Story(StagePhase(10, "ppo"), "completed", (400, 900, 3000, math.inf)),
+    Story(StagePhase(20, "bc"), "completed", (10, 100, 400)),
+    Story(StagePhase(20, "ppo"), "paused", (400, 300, 2500)),
+    Story(StagePhase(30, "bc"), "paused", (10, 100, 600), "A made-up failure, to show how one looks."),
 )
 
 
@@ -61,14 +61,15 @@ def _marker_path() -> Path:
     return data_root() / "stages" / "mock.json"
 
 
-def real_phases() -> list[Phase]:
+class Made(records.Record):
+    episodes: dict[str, int]  # by run id
+
+
+def real_phases() -> list[StagePhase]:
     """The phases that have begun, less those that are still as this module left them."""
-    try:
-        made = files.read_json(_marker_path(), {"episodes": dict})["episodes"]
-    except MissingData:
-        made = {}
-    begun = (phase for phase in Phase.objects.rows() if phase.status != "not_started")
-    return [phase for phase in begun if phase.episode_count > made.get(phase.run_id, -1)]
+    made = marker.episodes if (marker := records.read_if_sound(_marker_path(), Made)) else {}
+    begun = curriculum.begun_phases()
+    return [one for one in begun if Phase.objects.of(one).episode_count > made.get(one.run_id() or "", -1)]
 
 
 def rebuild(*, force: bool) -> None:
@@ -76,56 +77,74 @@ def rebuild(*, force: bool) -> None:
         if not force and (real := real_phases()):
             names = ", ".join(map(str, real))
             raise StateConflict("real_training", f"There is real training in {names}. --force deletes it.")
-        files.remove(data_root() / "stages")
+        stages = [StageFolder(size) for size in curriculum.listed_sizes()]
+        for folder in stages:
+            folder.check_none_newer()
+        curriculum.write_sizes(list(DEFAULT_SIZES))
+        for folder in stages:
+            folder.remove_own()
         files.remove(events_path())
-        layout.write_sizes(list(DEFAULT_SIZES))
-        layout.prepare_data_folder()
+        curriculum.prepare_data_folder()
     made: dict[str, int] = {}
     for story in STORIES:
-        run = replace(plan_run(story.folder, OPTIONS), device="cpu")
-        made[run.run_id] = (len(story.lifetimes) - 1) * EPISODES_PER_ROUND
-        files.write_json(_marker_path(), {"episodes": made})
-        lock = slot.take(slot.claim(story.folder))  # or a watching console would take it for a crash
-        try:
-            _tell(story, run)
-        finally:
-            if lock:
-                slot.free(lock)
+        plan = stage.plan(story.folder, OPTIONS)
+        made[plan.run.run_id] = (len(story.lifetimes) - 1) * EPISODES_PER_ROUND
+        records.write(_marker_path(), Made(episodes=made))
+        with suppress(MadeUpFailure):
+            execute(MockRun(story.folder, story).begin(plan), Host())
+        story.folder.note(status=story.status)
 
 
-def _tell(story: Story, run: RunDescription) -> None:
-    folder, random = story.folder, np.random.default_rng([story.folder.size, len(story.lifetimes)])
-    write_run(folder, run)
-    files.write_bytes(folder.log, b"Mock data: untrained weights, made-up metrics, and a teacher's games.\n")
-    learner = open_learner(RunSpec(folder.size, folder.phase, run.seed, run.settings))
-    play = partial(_play, folder.size, run, random)
-    with OrderedWriter() as writer:
-        recorder = Recorder(folder, Provenance(folder, run, resumed=False), writer)
-        recorder.begin(-1)
-        for number, lifetime in enumerate(story.lifetimes):
-            episode = number * EPISODES_PER_ROUND
-            lines = [metrics_line(folder, _metrics(folder, one, random)) for one in _round_ending_at(episode)]
-            for line in lines[:-1]:
-                recorder.save_line(line)
-            learner.counters = Counters(episode, number, episode * STEPS_PER_EPISODE)
-            outcomes, last_line = play(lifetime, EVAL_ROLLOUTS), lines[-1] if lines else None
-            recorder.save_weights(episode, learner.snapshot(), last_line)
-            recorder.save_eval(episode, Evaluation(outcomes.recorded, summarize(outcomes)), last_line)
-    if folder.size == DEFAULT_SIZES[0]:
-        games = play(lifetime, manual.MANUAL_ROLLOUTS).recorded
-        manual.store_set(folder, run.run_id, episode_id(episode), games, 1)
-    mark_paused(folder, Runtime(recipe=run.recipe, device=run.device), story.error)
-    update_phase(folder, status=story.status)
+class MadeUpFailure(TrainingFailed):
+    pass
+
+
+@dataclass(frozen=True)
+class MockRun(stage.StageRun):
+    story: Story = STORIES[0]
+
+    def work(self, monitor: RunMonitor) -> RunProgress:
+        folder, lifetimes = self.folder, self.story.lifetimes
+        run, random = (
+            read_run(folder).replace(device="cpu"),
+            np.random.default_rng([folder.size, len(lifetimes)]),
+        )
+        files.write_bytes(
+            folder.log, b"Mock data: untrained weights, made-up metrics, and a teacher's games.\n"
+        )
+        learner = open_learner(RunSpec(folder.size, folder.phase, run.seed, run.settings))
+        play, monitor.runtime.device = partial(_play, folder.size, run, random), run.device
+        with Recorder(folder, run) as recorder:
+            folder.note_event("stage_running")
+            for number, lifetime in enumerate(lifetimes):
+                episode = number * EPISODES_PER_ROUND
+                lines = [
+                    recorder.line_of(_metrics(folder.phase, one, random)) for one in _round_ending_at(episode)
+                ]
+                for line in lines[:-1]:
+                    recorder.save_line(line)
+                learner.counters = Counters(episode, number, episode * STEPS_PER_EPISODE)
+                outcomes, last_line = play(lifetime, EVAL_ROLLOUTS), lines[-1] if lines else None
+                recorder.save_weights(learner.snapshot(), last_line)
+                recorder.save_eval(episode, Evaluation(outcomes.recorded, summarize(outcomes)), last_line)
+        if folder.size == DEFAULT_SIZES[0]:
+            manual.store_set(
+                folder, run.run_id, episode_id(episode), play(lifetime, manual.MANUAL_ROLLOUTS).recorded, 1
+            )
+        if self.story.error:
+            raise MadeUpFailure("training_failed", self.story.error)
+        monitor.progress.ending = "stop"
+        return monitor.progress
 
 
 def _round_ending_at(episode: int) -> range:
     return range(max(1, episode - EPISODES_PER_ROUND + 1), episode + 1)
 
 
-def _metrics(folder: PhaseFolder, episode: int, random: np.random.Generator) -> EpisodeMetrics:
+def _metrics(phase: str, episode: int, random: np.random.Generator) -> EpisodeMetrics:
     fading = math.exp(-episode / 15) * random.uniform(0.85, 1.15)
     values = {"bc_loss": 0.05 + fading}
-    if folder.phase == "ppo":
+    if phase == "ppo":
         values = {"ppo_loss": 0.1 + fading, "reward_mean": 0.11 - 0.1 * fading, "kl": 0.01, "entropy": fading}
     return EpisodeMetrics(episode, episode * STEPS_PER_EPISODE, STEPS_PER_EPISODE, False, False, values)
 

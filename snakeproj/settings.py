@@ -9,7 +9,6 @@ from snakeproj.config import load_config, share_device, shorten_idle_spinning
 shorten_idle_spinning()  # here, since every command and worker reads this file before it needs torch
 
 SNAKE = load_config()
-SNAKE_DATA_DIR = SNAKE.data_dir
 SNAKE_REDIS_URL = SNAKE.redis_url
 SNAKE_SERVER_URL = SNAKE.server_url
 SNAKE_OVERRIDES = SNAKE.overrides
@@ -100,24 +99,6 @@ REST_FRAMEWORK = {
     "EXCEPTION_HANDLER": "snakeproj.api.errors.handle_exception",
 }
 
-_ENUMS = {
-    "Phase": "PHASES",
-    "PhaseStatus": "PHASE_STATUSES",
-    "WorkerStatus": "WORKER_STATUSES",
-    "Activity": "ACTIVITIES",
-    "JobStatus": "JOB_STATUSES",
-    "LoopStatus": "LOOP_STATUSES",
-    "QuestionType": "QUESTION_TYPES",
-    "PolicyKind": "POLICY_KINDS",
-    "VerdictKey": "VERDICT_KEYS",
-    "CheckpointType": "CHECKPOINT_TYPES",
-    "Source": "SOURCES",
-    "RecipeName": "RECIPE_NAMES",
-    "Move": "MOVES",
-    "Heading": "HEADINGS",
-    "EndReason": "ENDINGS",
-    "ErrorCode": "ERROR_CODES",
-}
 
 SPECTACULAR_SETTINGS = {
     "TITLE": "Snake Lab",
@@ -126,7 +107,6 @@ SPECTACULAR_SETTINGS = {
     "OAS_VERSION": "3.1.0",
     "SCHEMA_PATH_PREFIX": "/api",
     "SERVE_INCLUDE_SCHEMA": False,
-    "ENUM_SUFFIX": "",
     "ENUM_GENERATE_CHOICE_DESCRIPTION": False,
-    "ENUM_NAME_OVERRIDES": {name: f"snakeproj.api.serializers.common.{it}" for name, it in _ENUMS.items()},
+    "POSTPROCESSING_HOOKS": ["snakeproj.api.openapi.add_replies"],
 }

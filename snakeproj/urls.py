@@ -5,7 +5,7 @@ from django.urls import include, path, re_path
 from django.views.generic import RedirectView
 
 from snakeproj.api import errors
-from snakeproj.api.views.service import ApiRootView
+from snakeproj.api.service import ApiRootView
 from snakeproj.console import console_page
 
 urlpatterns = [

@@ -50,3 +50,10 @@ class TrainingFailed(SnakeLabError):
 
 class WriteFailed(SnakeLabError):
     """The data folder could not be changed, as when the disk is full."""
+
+
+class NewerRelease(WriteFailed):
+    """A change was refused, since this release might spoil what a newer one wrote."""
+
+    code = 4001
+    http_status = 409

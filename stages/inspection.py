@@ -12,7 +12,7 @@ from django.template.response import TemplateResponse
 from django.urls import URLPattern, URLResolver
 from django.views.decorators.http import require_safe
 
-from stages.storage.layout import listed_sizes
+from stages.storage.curriculum import listed_sizes
 
 
 class InspectionSite(admin.AdminSite):

@@ -11,7 +11,6 @@ Status = Literal["not_started", "running", "paused", "completed"]
 Shelf = Literal["best", "latest"]
 
 PHASES: tuple[PhaseName, ...] = ("bc", "ppo")
-STATUSES: tuple[Status, ...] = ("not_started", "running", "paused", "completed")
 SHELVES: tuple[Shelf, ...] = ("best", "latest")
 INHERIT_CHOICES = (*SHELVES, "none")
 

@@ -31,6 +31,7 @@ class StageFacts:
     unfinished_previous: int | None = None  # the previous stage, while it is not completed
     slot_busy: bool = False
     stopping: bool = False
+    crashed: bool = False  # it says that it is running, and no process trains it
 
     @property
     def phase(self) -> PhaseName | None:
@@ -69,6 +70,9 @@ BC_BEST = Rule("no_bc_best", lambda f: f.has_bc_best, "Stage {size} has no best 
 BEST = Rule("no_best_checkpoint", lambda f: f.has_best, "This phase of Stage {size} has no best checkpoint.")
 RUNNING = Rule("not_running", lambda f: f.status == "running", "Stage {size} is not training.")
 NOT_STOPPING = Rule("stopping", lambda f: not f.stopping, "Stage {size} is still saving after a stop.")
+NOT_CRASHED = Rule(
+    "crashed", lambda f: not f.crashed, "The training of Stage {size} has crashed: stop it, which repairs it."
+)
 NOT_RUNNING = Rule("running", lambda f: f.status != "running", "Stage {size} is training: stop it first.")
 PAUSED = Rule("not_paused", lambda f: f.status == "paused", "Stage {size} has no paused phase.")
 COMPLETED = Rule(
@@ -90,10 +94,10 @@ RULES: dict[Action, tuple[Rule, ...]] = {
     "start_bc": (UNSTARTED, PREVIOUS_COMPLETED, SLOT_FREE),
     "start_ppo": (PPO_UNSTARTED, BC_COMPLETED, BC_BEST, SLOT_FREE),
     "stop": (RUNNING,),
-    "resume": (NOT_STOPPING, PAUSED, SLOT_FREE),
-    "complete": (NOT_STOPPING, NOT_RUNNING, PAUSED, BEST),
+    "resume": (NOT_STOPPING, NOT_CRASHED, PAUSED, SLOT_FREE),
+    "complete": (NOT_STOPPING, NOT_CRASHED, NOT_RUNNING, PAUSED, BEST),
     "reopen": (COMPLETED,),
-    "reset": (NOT_STOPPING, NOT_RUNNING, UNFINISHED),
+    "reset": (NOT_STOPPING, NOT_CRASHED, NOT_RUNNING, UNFINISHED),
 }
 ACTIONS = tuple(RULES)
 

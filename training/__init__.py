@@ -10,8 +10,7 @@ __all__ = ["load_policy"]
 
 
 def load_policy(source: str | PathLike[str]) -> "Policy":
-    """Load a `.pt` file, or a name such as `pretrained:10` or `teacher:tree`. Django need not be set up."""
-    # Imported here so that importing this package does not import torch.
-    from training.policies.loading import load
+    """Load a `.pt` file, or any name that the commands take, such as `10/ppo/best`. It needs no Django."""
+    from training.policies.names import named_or_file
 
-    return load(source)
+    return named_or_file(source).load()

@@ -17,8 +17,8 @@ NETWORKS = {
 }
 # Each is a function or class from the board's size to a `Teacher`.
 TEACHERS = {
-    "cycle": "rollouts.game.teachers.cycle:CycleTeacher",
     "tree": "rollouts.game.teachers.tree:tree_teacher",
+    "cycle": "rollouts.game.teachers.cycle:CycleTeacher",
 }
 
 

@@ -8,16 +8,16 @@ from PIL import GifImagePlugin, Image
 from rollouts.export.inks import THEMES, UNCHANGED, Pixels, palette
 from rollouts.export.moments import moments, shown_times, step_count
 from rollouts.export.painter import Painter
-from stages.storage.files import Document
+from rollouts.schema import Rollout
 
 WHOLE_MS, SHORTEST_MS, LONGEST_MS, LAST_MS = 24_000, 30, 150, 2500
 KEEP_PREVIOUS, TRAILER = 1, b";"
 
 
-def gif(document: Document, theme: str = "light") -> Iterator[bytes]:
-    steps = step_count(document)
+def gif(rollout: Rollout, theme: str = "light") -> Iterator[bytes]:
+    steps = step_count(rollout)
     times = shown_times(steps)
-    frames = _frames(document, times)
+    frames = _frames(rollout, times)
     pace = min(max(round(WHOLE_MS // len(times), -1), SHORTEST_MS), LONGEST_MS)
     previous = None
     for t, frame in zip(times, frames, strict=True):
@@ -28,12 +28,12 @@ def gif(document: Document, theme: str = "light") -> Iterator[bytes]:
     yield TRAILER
 
 
-def _frames(document: Document, times: list[int]) -> Iterator[Pixels]:
+def _frames(rollout: Rollout, times: list[int]) -> Iterator[Pixels]:
     painter = None
-    for moment in moments(document, times):
+    for moment in moments(rollout, times):
         # Only now, since the first moment has checked the size.
         painter = painter or Painter(
-            document["meta"]["size"], times[-1], str(document["summary"].get("end_reason"))
+            rollout["meta"]["size"], times[-1], str(rollout["summary"].get("end_reason"))
         )
         yield painter.frame(moment)
 

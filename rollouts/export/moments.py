@@ -9,8 +9,8 @@ from numpy.typing import NDArray
 from rollouts.game.terms import check_size
 from rollouts.recording import TRACE_FAULTS
 from rollouts.replay import Replay
+from rollouts.schema import Rollout
 from stages.errors import MissingData
-from stages.storage.files import Document
 
 MOST_STEPS_IN_FULL = 1500
 MOMENTS_WHEN_THINNED = 400
@@ -23,8 +23,8 @@ class Moment(NamedTuple):
     food: NDArray[np.int64]  # (1, 2), or (0, 2) on a full board
 
 
-def step_count(document: Document) -> int:
-    return len(document["trace"]["actions"] if document.get("trace") else document["steps"])
+def step_count(rollout: Rollout) -> int:
+    return len(rollout["trace"]["actions"] if rollout.get("trace") else rollout["steps"])
 
 
 def shown_times(steps: int) -> list[int]:
@@ -36,29 +36,29 @@ def shown_times(steps: int) -> list[int]:
     return [*spaced, *range(ending + 1, steps + 1)]
 
 
-def moments(document: Document, times: Sequence[int]) -> Iterator[Moment]:
-    positions = _replayed if document.get("trace") else _spelled_out
+def moments(rollout: Rollout, times: Sequence[int]) -> Iterator[Moment]:
+    positions = _replayed if rollout.get("trace") else _spelled_out
     try:
-        size = check_size(document["meta"]["size"])
-        for t, (snake, food) in zip(times, positions(document, times), strict=True):
+        size = check_size(rollout["meta"]["size"])
+        for t, (snake, food) in zip(times, positions(rollout, times), strict=True):
             moment = Moment(t, _cells(snake, size), _cells([food] if food else [], size))
             if len(snake) < 2 or (np.abs(np.diff(moment.snake, axis=0)).sum(axis=1) != 1).any():
                 raise ValueError("the snake does not join up")
             yield moment
     except TRACE_FAULTS:
-        name = document["meta"]["rollout_id"]
+        name = rollout["meta"]["rollout_id"]
         raise MissingData("damaged_file", f"The steps of rollout {name} are not those of a game.") from None
 
 
-def _replayed(document: Document, times: Sequence[int]) -> Iterator[tuple[Any, Any]]:
-    replay = Replay(document)
+def _replayed(rollout: Rollout, times: Sequence[int]) -> Iterator[tuple[Any, Any]]:
+    replay = Replay(rollout)
     for t in times:
         replay.skip_to(t)
         yield replay.position.snake, replay.food
 
 
-def _spelled_out(document: Document, times: Sequence[int]) -> Iterator[tuple[Any, Any]]:
-    steps = document["steps"]
+def _spelled_out(rollout: Rollout, times: Sequence[int]) -> Iterator[tuple[Any, Any]]:
+    steps = rollout["steps"]
     for t in times:
         step = steps[min(t, len(steps) - 1)]
         if t == len(steps) and "snake_next" in step:

@@ -1,5 +1,6 @@
 """Snake as a Gymnasium environment, and the options, checks and picture that the vector one shares."""
 
+from collections.abc import Mapping
 from typing import Any
 
 import gymnasium
@@ -32,7 +33,7 @@ CELL_PIXELS = 16
 EMPTY, TAIL, NECK, HEAD, FOOD = (24, 26, 33), (38, 82, 140), (96, 170, 255), (255, 255, 255), (255, 176, 32)
 
 
-def rules_from(size: int, max_steps: int | None, starving: bool, rewards: dict[str, float]) -> Rules:
+def rules_from(size: int, max_steps: int | None, starving: bool, rewards: Mapping[str, Any]) -> Rules:
     size = check_size(size)
     cap = auto_step_cap(size) if max_steps is None else max_steps
     if not isinstance(cap, int | np.integer) or not 1 <= cap <= MAX_STEPS:

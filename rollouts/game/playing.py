@@ -27,6 +27,12 @@ class Outcomes:
     rewards: NDArray[np.float64]
     recorded: list[PlayedGame]
 
+    @classmethod
+    def joined(cls, batches: Sequence["Outcomes"]) -> "Outcomes":
+        names = ("steps", "lengths", "endings", "rewards")
+        columns = {name: np.concatenate([getattr(one, name) for one in batches]) for name in names}
+        return cls(batches[0].size, recorded=[game for one in batches for game in one.recorded], **columns)
+
 
 class Segment(NamedTuple):
     """Some steps of each game. What lies beyond a game's end means nothing."""

@@ -1,7 +1,7 @@
 """The game's vocabulary. It imports nothing heavy, so the web process can use it."""
 
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,17 +11,26 @@ from stages.errors import BadParameter
 MIN_SIZE, MAX_SIZE = 4, 64
 MAX_STEPS = 10**9  # the engine counts steps in 32 bits
 
-ACTIONS = ("L", "S", "R")
+Move = Literal["L", "S", "R"]
+ACTIONS: tuple[Move, ...] = ("L", "S", "R")
 LEFT, STRAIGHT, RIGHT = range(3)
 WAIT = -1  # not a move: it leaves one game of a batch as it is while the others step
 
+Heading = Literal["U", "R", "D", "L"]
 # Clockwise, so that taking `action` changes the direction by `action - STRAIGHT`.
-DIRECTIONS = ("U", "R", "D", "L")
+DIRECTIONS: tuple[Heading, ...] = ("U", "R", "D", "L")
 STEP_X = (0, 1, 0, -1)
 STEP_Y = (-1, 0, 1, 0)
 
 PLAYING, WIN, WALL, BODY, STARVED, STEP_CAP = range(6)
-END_REASONS = {WIN: "win", WALL: "wall", BODY: "body", STARVED: "starved", STEP_CAP: "step_cap"}
+EndReason = Literal["win", "wall", "body", "starved", "step_cap"]
+END_REASONS: dict[int, EndReason] = {
+    WIN: "win",
+    WALL: "wall",
+    BODY: "body",
+    STARVED: "starved",
+    STEP_CAP: "step_cap",
+}
 
 
 class Rewards(NamedTuple):
@@ -68,7 +77,7 @@ class PlayedGame:
     actions: NDArray[np.uint8]  # (steps,): indices into ACTIONS
     foods: NDArray[np.int32]  # (foods, 2): the [x, y] of each food in order, from the one there at the start
     probabilities: NDArray[np.float32] | None  # (steps, 3); a teacher has none
-    end_reason: str  # a value of END_REASONS
+    end_reason: EndReason
     length: int
     reward_total: float
 

@@ -23,6 +23,7 @@ from playwright.sync_api import Browser, Page, ViewportSize, sync_playwright
 
 from rollouts.game.playing import RolloutBatch
 from rollouts.game.terms import PlayedGame, Rules, auto_step_cap
+from stages.storage.curriculum import StagePhase
 from tests.browser.chromium import launch
 from tests.system.serving import Server
 from training.registry import teacher_for
@@ -85,10 +86,9 @@ def teachers_win(size: int) -> PlayedGame:
 def publish(game: PlayedGame) -> str:
     """Store a game as a manual rollout of the mock data, and return the player's address for it."""
     from rollouts import manual
-    from stages.storage.paths import PhaseFolder
-    from training.runs.description import read_run
+    from training.runs.phase.description import read_run
 
-    folder = PhaseFolder(game.rules.size, "bc")
+    folder = StagePhase(game.rules.size, "bc")
     manual.store_set(folder, read_run(folder).run_id, "000000000", [game], 1)
     return f"/rollouts/000000000-1?stage_id={folder.size}&phase=bc&source=manual"
 

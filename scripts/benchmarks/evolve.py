@@ -25,7 +25,7 @@ from training.algorithms.rl_loop.trainer import AgentTrainer
 from training.evaluation.intervals import mean_interval
 from training.evaluation.scoring import evaluate_policy, play_unseen_games, report
 from training.monitoring import Activity
-from training.policies.checkpoints import Checkpoint, write_checkpoint
+from training.policies.checkpoints import Checkpoint, save_tensors
 from training.settings.recipes import resolve
 from training.settings.rl_loop import AttributionSettings, LoopSettings
 
@@ -48,8 +48,7 @@ class CpuBudget:
 
 
 def save(checkpoint: Checkpoint, path: Path) -> Path:
-    with path.open("wb") as file:
-        write_checkpoint(checkpoint, file)
+    save_tensors(path, checkpoint)
     return path
 
 
@@ -103,7 +102,7 @@ def snake(options: argparse.Namespace, work: Path) -> None:
     if not start.exists():
         make_start(start, seed)
     before = play_unseen_games(load_policy(start), SIZE, GAMES, seed)
-    show({"arm": "start"} | report(before))
+    show({"arm": "start"} | vars(report(before)))
     slices = (60 * np.diff([0, *options.minutes])).tolist()
     for arm in options.arms:
         (work / arm).mkdir()
@@ -115,7 +114,7 @@ def snake(options: argparse.Namespace, work: Path) -> None:
             after = play_unseen_games(load_policy(best), SIZE, GAMES, seed)
             gain = mean_interval((after.endings == WIN).astype(float) - (before.endings == WIN))
             costs = {"minutes": minutes, "cpu_seconds": round(spent)}
-            show({"arm": arm, **costs, "win_rate_gain_interval": gain} | report(after))
+            show({"arm": arm, **costs, "win_rate_gain_interval": gain} | vars(report(after)))
 
 
 def gym(options: argparse.Namespace, work: Path) -> None:

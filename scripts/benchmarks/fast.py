@@ -32,7 +32,7 @@ def score(data: Path, size: int, games: int) -> None:
         outcomes[phase] = play_unseen_games(policy, size, games, seed=0)
         show(
             {"phase": phase, "env_steps": metrics(data, size, phase)[-1]["env_steps"]}
-            | report(outcomes[phase])
+            | vars(report(outcomes[phase]))
         )
     show({"size": size} | steps_saved(outcomes["bc"], outcomes["ppo"]))
 

@@ -20,7 +20,7 @@ from training.algorithms.contracts import RunSpec
 from training.algorithms.opening import open_learner
 from training.evaluation.scoring import evaluate_policy
 from training.monitoring import Unwatched
-from training.policies.checkpoints import write_checkpoint
+from training.policies.checkpoints import save_tensors
 from training.settings.recipes import resolve
 from training.settings.schema import Overrides
 
@@ -64,8 +64,7 @@ def train(arm: Arm, seed: int, parent: Path | None, best: Path) -> None:
         summary = learner.evaluate(Unwatched()).summary
         if (rank := (summary.coverage, -summary.steps)) >= best_rank:
             best_rank = rank
-            with best.open("wb") as file:
-                write_checkpoint(learner.snapshot(), file)
+            save_tensors(best, learner.snapshot())
 
 
 def measure(name: str, folder: Path, seed: int) -> Path:

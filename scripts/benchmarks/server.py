@@ -19,6 +19,7 @@ import numpy as np
 from scipy import stats
 
 from snakeproj.config import child_environment, use_project_settings
+from stages.storage.curriculum import StagePhase
 
 MANAGE = [sys.executable, "-m", "snakeproj"]
 STARTS, REQUESTS = 5, 100
@@ -99,16 +100,15 @@ def store_long_game() -> int:
     """Keep the teacher's longest of several 30×30 wins as a manual rollout, and return its steps."""
     from rollouts import manual
     from rollouts.game.terms import Rules, auto_step_cap
-    from stages.storage.paths import PhaseFolder
     from training import load_policy
     from training.evaluation.scoring import play_games
-    from training.runs.description import read_run
+    from training.runs.phase.description import read_run
 
     outcomes = play_games(load_policy("teacher:tree"), Rules(30, auto_step_cap(30)), range(32), record=32)
     game = min(
         outcomes.recorded, key=lambda it: (it.steps < LONG_GAME_STEPS, abs(it.steps - LONG_GAME_STEPS))
     )
-    folder = PhaseFolder(30, "bc")
+    folder = StagePhase(30, "bc")
     manual.store_set(folder, read_run(folder).run_id, "000000000", [game], 1)
     return game.steps
 

@@ -8,7 +8,7 @@ import torch
 
 from rollouts.game.terms import RIGHT
 from scripts.benchmarks.commands import best_checkpoint, manage, metrics, reach_last_phase, show
-from training.policies.checkpoints import read_checkpoint, write_checkpoint
+from training.policies.checkpoints import read_checkpoint, save_tensors
 
 FULL_BATCH = 2048
 
@@ -49,8 +49,7 @@ def first_eval(data: Path) -> None:
 def _make_circle(path: Path) -> None:
     checkpoint = read_checkpoint(path)
     checkpoint["weights"]["policy_head.bias"] = 1000.0 * torch.eye(3)[RIGHT]
-    with path.open("wb") as file:
-        write_checkpoint(checkpoint, file)
+    save_tensors(path, checkpoint)
 
 
 def behaviour_cloning(data: Path, minutes: float, games: int) -> None:

@@ -17,7 +17,7 @@ from training.algorithms.ppo import guided
 from training.algorithms.ppo.actor_critic import ActorCritic
 from training.algorithms.ppo.learner import PpoLearner
 from training.algorithms.ppo.update import SnakePpo
-from training.runs.writer import OrderedWriter
+from training.runs.phase.recorder import Recorder
 
 Seconds = defaultdict[str, float]
 
@@ -87,12 +87,12 @@ class Stopwatch:
     def watch_evals_and_saves(self) -> None:
         around(NetworkLearner, "evaluate", self._adder(self.run, "eval"))
         around(NetworkLearner, "snapshot", self._adder(self.run, "saving"))
-        submit = OrderedWriter.submit
+        submit = Recorder._submit
 
-        def submit_timed(writer: OrderedWriter, job: Callable[[], object]) -> None:
+        def submit_timed(writer: Recorder, job: Callable[[], object]) -> None:
             submit(writer, lambda: self._write(job))
 
-        OrderedWriter.submit = submit_timed  # type: ignore[method-assign, assignment]
+        Recorder._submit = submit_timed  # type: ignore[method-assign, assignment]
 
     def _write(self, job: Callable[[], object]) -> None:
         """The writer works beside training, and is counted as if training had waited for it."""

@@ -5,10 +5,13 @@ from typing import Any
 
 from django.core.exceptions import DisallowedHost, RequestDataTooBig, SuspiciousOperation
 from django.http import Http404, HttpRequest, JsonResponse
+from pydantic import Field
 from rest_framework import exceptions
 from rest_framework.response import Response
 
 from stages.errors import BadParameter, MissingData, SnakeLabError
+from stages.storage.records import Fields
+from training.runs.lifecycle.runtime import Error
 
 logger = logging.getLogger(__name__)
 
@@ -21,17 +24,14 @@ class RequestRefused(BadParameter):
         self.http_status = http_status
 
 
-def describe(error: SnakeLabError) -> dict[str, Any]:
-    return {"code": error.code, "reason": error.reason, "message": error.message}
-
-
-def _body(error: SnakeLabError) -> dict[str, Any]:
-    return {"ok": False, "error": describe(error)}
+class ErrorReply(Fields):
+    ok: bool = Field(default=False, description="Always false.")
+    error: Error
 
 
 def handle_exception(exception: Exception, context: dict[str, Any]) -> Response:
     error = as_refusal(exception)
-    return Response(_body(error), status=error.http_status)
+    return Response(ErrorReply(error=Error.of(error)), status=error.http_status)
 
 
 def as_refusal(exception: Exception) -> SnakeLabError:
@@ -61,7 +61,7 @@ def _one_line(detail: Any) -> str:
 
 
 def _reply(error: SnakeLabError) -> JsonResponse:
-    return JsonResponse(_body(error), status=error.http_status)
+    return JsonResponse(ErrorReply(error=Error.of(error)).model_dump(), status=error.http_status)
 
 
 def bad_request(request: HttpRequest, exception: Exception) -> JsonResponse:

@@ -8,6 +8,8 @@ import orjson
 from rest_framework.fields import ChoiceField
 from rest_framework.renderers import BrowsableAPIRenderer, JSONRenderer
 
+from stages.storage.records import encode, fields_of
+
 
 class FastJSONRenderer(JSONRenderer):
     """A window of a long game is megabytes of cells, which orjson writes many times faster."""
@@ -20,9 +22,9 @@ class FastJSONRenderer(JSONRenderer):
     ) -> bytes:
         indented = self.get_indent(accepted_media_type or "", renderer_context or {})
         try:
-            return orjson.dumps(data, option=orjson.OPT_INDENT_2 if indented else None)
+            return encode(data, orjson.OPT_INDENT_2 if indented else 0)
         except orjson.JSONEncodeError:  # a request's lone surrogate or huge number, quoted back
-            return json.dumps(data).encode()
+            return json.dumps(data, default=fields_of).encode()
 
 
 class BrowsableRenderer(BrowsableAPIRenderer):

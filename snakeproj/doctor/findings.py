@@ -1,8 +1,12 @@
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from itertools import compress
+from pathlib import Path
 from typing import Literal
 
 from stages.errors import MissingData
+from stages.storage import files, lines, records
+from stages.storage.records import Record
 
 Repair = Callable[[], object]
 
@@ -23,3 +27,13 @@ def unless_readable(read: Callable[[], object], repair: Repair | None) -> Iterat
 
 def beyond_repair(read: Callable[[], object], advice: str) -> Iterator[Finding]:
     return (Finding("problem", f"{found.message} {advice}") for found in unless_readable(read, None))
+
+
+def check_lines(path: Path, kind: type[Record]) -> Iterator[Finding]:
+    """A line of a newer release is not ours to judge."""
+    found = files.read_bytes(path).splitlines(keepends=True) if path.is_file() else []
+    sound = [bool(lines.parse(line, kind)) or records.is_newer_json(line) for line in found]
+    if not all(sound):
+        more = f", and {count} more" if (count := sound.count(False) - 1) else ""
+        message = files.damaged(path, f"line {sound.index(False) + 1} is cut short or foreign{more}").message
+        yield Finding("problem", message, lambda: files.write_bytes(path, compress(found, sound)))

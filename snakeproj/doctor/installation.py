@@ -12,8 +12,8 @@ from redis import RedisError
 from snakeproj.doctor.findings import Finding
 from stages.errors import BadParameter
 from stages.storage.paths import data_root
-from training.runs import stop_flags
-from training.runs.description import library_versions
+from training.runs.lifecycle import stop_flags
+from training.runs.phase.description import library_versions
 from training.settings.recipes import RECIPES, resolve
 
 MODULES = ("torch", "stable_baselines3", "gymnasium", "numba", "onnx", "celery", "waitress")

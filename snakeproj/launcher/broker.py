@@ -40,7 +40,8 @@ FILES = Broker("Celery's filesystem transport (there is no REDIS_URL, and no Red
 @contextmanager
 def running_broker(given_url: str | None, may_start_redis: bool, inherited: list[int]) -> Iterator[Broker]:
     program = next(filter(None, map(shutil.which, PROGRAMS)), None) if may_start_redis else None
-    files.remove_all_but(queue_folder(), set())
+    for message in files.children(queue_folder()):
+        files.remove(message)
     if given_url:
         yield _given_redis(given_url)
     elif program:

@@ -8,13 +8,18 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
-from stages.errors import MissingData, SnakeLabError, StateConflict
-from stages.storage import files
+from stages.errors import SnakeLabError, StateConflict
+from stages.storage import files, records
+from stages.storage.locks import is_held
 from stages.storage.paths import data_root, run_dir
 
 logger = logging.getLogger(__name__)
 
 PROBE_PATIENCE_SECONDS = 1.0
+
+
+class Address(records.Record):
+    url: str
 
 
 def _address_path() -> Path:
@@ -28,11 +33,11 @@ def _open_lock(name: str) -> BinaryIO:
         return path.open("ab")
 
 
-def _try_lock(file: BinaryIO, mode: int = fcntl.LOCK_EX, patience: float = 0) -> bool:
+def _try_lock(file: BinaryIO, patience: float = 0) -> bool:
     deadline = time.monotonic() + patience
     while True:
         with suppress(BlockingIOError):
-            fcntl.flock(file, mode | fcntl.LOCK_NB)
+            fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
             return True
         if time.monotonic() >= deadline:
             return False
@@ -48,7 +53,7 @@ def sole_server() -> Iterator[int]:
     with _open_lock("serve") as own, _open_lock("serve-children") as family:
         # A look from `live_server_url` holds the lock for an instant.
         if not _try_lock(own, patience=PROBE_PATIENCE_SECONDS):
-            where = f" at {url}" if (url := _stored_url()) else ""
+            where = f" at {url}" if (url := live_server_url()) else ""
             raise StateConflict("already_serving", f"Snake Lab is already serving {data_root()}{where}.")
         files.remove(_address_path())
         if not _try_lock(family):
@@ -63,21 +68,11 @@ def sole_server() -> Iterator[int]:
 
 def announce(url: str) -> None:
     try:
-        files.write_json(_address_path(), {"url": url}, durable=False)
+        records.write(_address_path(), Address(url=url), durable=False)
     except SnakeLabError as error:  # a full disk must not keep the user from the console's reset button
         logger.warning("%s The `stage` command will not find this server.", error.message)
 
 
 def live_server_url() -> str | None:
-    url = _stored_url()
-    if url is None:
-        return None
-    with _open_lock("serve") as lock:
-        return None if _try_lock(lock, fcntl.LOCK_SH) else url
-
-
-def _stored_url() -> str | None:
-    try:
-        return str(files.read_json(_address_path(), {"url": str})["url"])
-    except MissingData:
-        return None
+    address = records.read_if_sound(_address_path(), Address)
+    return address.url if address and is_held(run_dir() / "serve.lock") else None

@@ -20,10 +20,10 @@ from snakeproj.launcher.broker import running_broker
 from snakeproj.launcher.children import Child
 from snakeproj.launcher.client import is_healthy
 from stages.errors import SnakeLabError, WriteFailed
-from stages.storage.layout import prepare_data_folder
+from stages.storage.curriculum import prepare_data_folder
 from stages.storage.paths import data_root
-from training.jobs.records import abandon_unfinished
-from training.runs.repair import repair_interrupted
+from training.runs.kinds import RUN_KINDS
+from training.runs.lifecycle.control import repair
 
 logger = logging.getLogger(__name__)
 
@@ -91,8 +91,9 @@ def _set_in_order() -> None:
     """Pause what no process will finish. A full disk is no reason to withhold the console."""
     try:
         prepare_data_folder()
-        repair_interrupted()
-        abandon_unfinished()
+        for kind in RUN_KINDS.values():
+            for run in kind.every():
+                repair(run, queued_too=True)  # nothing ever starts by itself
     except WriteFailed as error:
         logger.warning("%s", error.message)
 

@@ -2,13 +2,16 @@
 
 from argparse import ArgumentParser
 from contextlib import suppress
+from pathlib import Path
 from typing import Any
 
 from rollouts.game.terms import check_size
 from snakeproj.management.base import number
+from stages.errors import BadParameter
+from stages.storage import files
 from training.evaluation.records import DEFAULT_GAMES
-from training.runs.planning import MAX_SEED
-from training.runs.policy_names import EXAMPLES
+from training.policies.names import EXAMPLES
+from training.runs.phase.planning import MAX_SEED
 from training.settings.recipes import RECIPES
 from training.settings.schema import MAX_GAMES
 
@@ -48,3 +51,16 @@ def asked_size(options: dict[str, Any]) -> int | None:
 def allow_flags_between_operands(parser: ArgumentParser) -> None:
     """argparse otherwise ends a list of operands at the first flag."""
     parser.parse_args = parser.parse_intermixed_args  # type: ignore[method-assign]
+
+
+def check_destination(text: str, source: str | Path = "") -> Path:
+    """Refuse before the work begins. A link is followed, so that what it points to is replaced."""
+    path = Path(text)
+    with files.changing(path):
+        if not text or text.endswith("/") or (path.exists() and not path.is_file()):
+            raise BadParameter("bad_destination", f"Cannot write to {text!r}: give the name of a file.")
+        if not path.parent.is_dir():
+            raise BadParameter("bad_destination", f"Cannot write {text}: there is no folder {path.parent}.")
+        if path.exists() and Path(source).is_file() and path.samefile(source):
+            raise BadParameter("bad_destination", f"Cannot write {text}: it is the file being exported.")
+        return path.resolve()

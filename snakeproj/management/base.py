@@ -1,13 +1,19 @@
 """What the commands share: one-line refusals, `--json`, and checked numbers."""
 
 import math
+import signal
+import threading
 from argparse import ArgumentTypeError
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import Any, TextIO, TypeVar, cast
 
 import orjson
 from django.core.management.base import BaseCommand, CommandParser
 from rich.console import Console, RenderableType
+
+from stages.storage.records import encode
+from training.runs.lifecycle.monitor import Host
 
 Number = TypeVar("Number", int, float)
 
@@ -28,7 +34,7 @@ class Command(BaseCommand):
     def report(self, options: dict[str, Any], document: Any, *shown: RenderableType) -> None:
         """Print `document` under `--json`, and else what is `shown` of it."""
         if options["json"]:
-            encoded = orjson.dumps(document, option=orjson.OPT_INDENT_2 | orjson.OPT_SERIALIZE_NUMPY)
+            encoded = encode(document, orjson.OPT_INDENT_2)
             self.stdout.write(encoded.decode())
             return
         console = plain_console(cast(TextIO, self.stdout._out))
@@ -57,6 +63,33 @@ def number(kind: type[Number], lowest: float, highest: float = math.inf) -> Call
         raise ArgumentTypeError(f"must be {'a whole' if kind is int else 'a'} number, {span}, not {text!r}")
 
     return parse
+
+
+@contextmanager
+def steered_by_signals(*, patient: bool) -> Iterator[Host]:
+    """The first Ctrl-C pauses, and a second skips the last eval. So does SIGTERM, unless the run is `patient`."""
+    host = Host()
+
+    def steer(number: int, frame: object) -> None:
+        if host.at_once.is_set() and number == signal.SIGINT:
+            raise KeyboardInterrupt
+        if host.pause.is_set() if number == signal.SIGINT else not patient:
+            host.at_once.set()
+        host.pause.set()
+
+    with handling((signal.SIGINT, signal.SIGTERM), steer):
+        yield host
+
+
+@contextmanager
+def handling(signals: tuple[signal.Signals, ...], handler: Callable[[int, object], None]) -> Iterator[None]:
+    in_main = threading.current_thread() is threading.main_thread()
+    former = {one: signal.signal(one, handler) for one in signals if in_main}
+    try:
+        yield
+    finally:
+        for one, earlier in former.items():
+            signal.signal(one, earlier)
 
 
 def percent(share: float | None) -> str:

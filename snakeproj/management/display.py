@@ -8,10 +8,10 @@ from contextlib import contextmanager
 from rich import progress as bars
 
 from snakeproj.management.base import percent, plain_console
-from stages.storage.paths import PhaseFolder
+from stages.storage.phase import PhaseFolder
 from training.monitoring import Activity
-from training.runs.estimates import duration
-from training.runs.monitor import RunProgress
+from training.runs.lifecycle.monitor import RunProgress
+from training.runs.phase.estimates import duration
 
 
 class _LinesAboveBars(logging.Handler):
@@ -92,3 +92,7 @@ class GamesBar:
 
     def report(self, activity: Activity, done: int, total: int) -> None:
         self._shown.update(self._task, completed=done, total=total)
+
+
+def checkpoint_in_words(checkpoint_id: str) -> str:
+    return checkpoint_id if int(checkpoint_id) else f"{checkpoint_id} (the starting weights)"

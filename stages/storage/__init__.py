@@ -1,1 +1,1 @@
-"""The data folder: its paths, its locks, and writes that a reader never sees half done."""
+"""The data folder: its records, its locks, and writes that a reader never sees half done. No Django."""

@@ -3,66 +3,100 @@
 Writing this index is what makes a round's save count: readers ignore whatever is newer than it.
 """
 
-import io
 import logging
-import zipfile
-from contextlib import suppress
 from pathlib import Path
+from typing import Annotated
+
+from pydantic import Field
 
 from stages.errors import MissingData
-from stages.storage import files, ownership
-from stages.storage.files import Document, Shape
-from stages.storage.lines import read_records
-from stages.storage.paths import PhaseFolder, data_root, locate, relative
-from stages.storage.ranking import Shelves
-from stages.terms import SHELVES, Shelf, is_episode_id
+from stages.storage import files, lines, records
+from stages.storage.headers import is_whole, plain_values, read_whole
+from stages.storage.index import Entry, Index, best_of
+from stages.storage.paths import locate, relative
+from stages.storage.phase import MetricsLine, PhaseFolder
+from stages.storage.records import Maybe, Record
+from stages.terms import CHART_EPISODES, SHELVES, Shelf, is_episode_id
 
 log = logging.getLogger("training.checkpoints")  # so that it reaches the phase's log
 
-SCORE: Shape = {
-    "id": str,
-    "episode": int,
-    "coverage": float | int,
-    "step_count": int,
-    "created_at_ms": int,
-    "games": int | None,
-    "wins": int | None,
-}
-ENTRY: Shape = {**SCORE, "path": str}
+
+class EvalScore(Record):
+    """A line of the eval history."""
+
+    id: Annotated[str, Field(pattern="^[0-9]{9}$")]
+    episode: int
+    created_at_ms: int
+    coverage: float
+    step_count: int
+    length_max: Maybe[int] = None
+    reward_total: Maybe[float] = None
+    games: Maybe[int] = None
+    wins: Maybe[int] = None
 
 
-def index_path(folder: PhaseFolder) -> Path:
-    return folder.checkpoints / "index.json"
+class CheckpointEntry(EvalScore, Entry):
+    @property
+    def steps_taken(self) -> int:
+        return self.step_count
+
+    def file(self) -> Path:
+        """Return the file, unless it is missing or plainly not a checkpoint."""
+        plain_values(path := locate(self.path))
+        return path
 
 
-def read_stored_index(folder: PhaseFolder) -> Shelves:
-    path = index_path(folder)
-    shelves = Shelves.parse(files.read_json(path, {}), ENTRY, path)
-    if not all(is_episode_id(entry["id"]) for entry in shelves.entries):
-        raise files.damaged(path, "an id is not nine digits")
-    return shelves
+CheckpointIndex = Index[CheckpointEntry]
 
 
-def read_index(folder: PhaseFolder) -> Shelves:
-    """Return the index, worked out afresh if the stored one is lost."""
+def read_stored_index(folder: PhaseFolder) -> CheckpointIndex:
+    path = folder.checkpoints / "index.json"
+    return records.read(path, CheckpointIndex).checked(path)
+
+
+def read_index(folder: PhaseFolder) -> CheckpointIndex:
+    """If the stored index is lost, the files that are there are matched with their scores in the history."""
     try:
         return read_stored_index(folder)
     except MissingData:
-        return rebuild_index(folder)
-
-
-def rebuild_index(folder: PhaseFolder) -> Shelves:
-    """Match the files that are there with their scores in the eval history."""
-    scores = {score["id"]: score for score in read_records(folder.eval_history, SCORE)}
+        found = [on_disk(folder, shelf) for shelf in SHELVES]
+    scores = _scores(folder.eval_history, frozenset(path.stem for paths in found for path in paths))
     best, latest = (
-        [{**scores[path.stem], "path": relative(path)} for path in on_disk(folder, s) if path.stem in scores]
-        for s in SHELVES
+        [CheckpointEntry(**vars(scores[one.stem]), path=relative(one)) for one in paths if one.stem in scores]
+        for paths in found
     )
-    return Shelves().shelve(latest, best[0] if best else None)
+    return CheckpointIndex.empty().holding(best, latest)
 
 
-def write_index(folder: PhaseFolder, shelves: Shelves) -> None:
-    files.write_json(index_path(folder), shelves.document())
+@files.cached_until_changed
+def _scores(history: Path, ids: frozenset[str]) -> dict[str, EvalScore]:
+    return {score.id: score for score in lines.read(history, EvalScore) if score.id in ids} if ids else {}
+
+
+def write_index(folder: PhaseFolder, index: CheckpointIndex) -> None:
+    records.write(folder.checkpoints / "index.json", index)
+
+
+def visible(folder: PhaseFolder) -> CheckpointIndex:
+    """The index as a user sees it: empty once the phase has been reset."""
+    return read_index(folder) if folder.has_begun() else CheckpointIndex.empty()
+
+
+def find(folder: PhaseFolder, which: str) -> CheckpointEntry:
+    """Return the checkpoint that `which` stands for: `best`, `latest` or an id."""
+    index = visible(folder)
+    for shelf in SHELVES:
+        if found := next((entry for entry in index.on(shelf) if which in (shelf, entry.id)), None):
+            return found
+    raise MissingData("no_checkpoint", f"{folder} has no checkpoint {which!r}.")
+
+
+def newest_metrics(folder: PhaseFolder, count: int = CHART_EPISODES) -> list[MetricsLine]:
+    """Oldest first. The line that carries an eval is part of a save, and waits for its checkpoint."""
+    found = lines.tail(folder.metrics, MetricsLine, count + 1) if folder.has_begun() else []
+    if found and found[-1].eval and found[-1].episode > read_index(folder).episode_saved:
+        found.pop()
+    return found[max(0, len(found) - count) :]
 
 
 def on_disk(folder: PhaseFolder, shelf: Shelf) -> list[Path]:
@@ -71,65 +105,61 @@ def on_disk(folder: PhaseFolder, shelf: Shelf) -> list[Path]:
     return [path for path in reversed(found) if path.suffix == ".pt" and is_episode_id(path.stem)]
 
 
-def saved_episode(shelves: Shelves) -> int:
-    """The episode of the last save that counts, or -1 before the first."""
-    return max((entry["episode"] for entry in shelves.entries), default=-1)
-
-
 def awaiting_eval(folder: PhaseFolder) -> Path | None:
     """The newest weights, if their eval was skipped or cut off. They have no rank until a resume."""
-    saved = saved_episode(read_index(folder))
+    saved = read_index(folder).episode_saved
     return next((path for path in on_disk(folder, "latest") if int(path.stem) > saved), None)
 
 
-def copy_to_best(folder: PhaseFolder, entry: Document) -> Document:
+def copy_to_best(folder: PhaseFolder, entry: CheckpointEntry) -> CheckpointEntry:
     """Give `entry` a file on the best shelf, so that trimming the latest cannot remove it."""
-    path = folder.checkpoint("best", entry["id"])
-    files.write_bytes(path, files.read_bytes(locate(entry["path"])))
-    return {**entry, "path": relative(path)}
+    path = folder.checkpoint("best", entry.id)
+    files.write_bytes(path, files.read_bytes(locate(entry.path)))
+    return entry.replace(path=relative(path))
 
 
-def sweep(folder: PhaseFolder, *indexes: Shelves) -> None:
+def sweep(folder: PhaseFolder, *indexes: CheckpointIndex) -> None:
     """Delete the files that none of `indexes` names, but for weights that still await their eval."""
-    kept = {data_root() / entry["path"] for shelves in indexes for entry in shelves.entries}
-    newest = max(map(saved_episode, indexes))
+    kept = {entry.location for index in indexes for entry in index.entries}
+    newest = max(index.episode_saved for index in indexes)
     kept |= {path for shelf in SHELVES for path in on_disk(folder, shelf) if int(path.stem) > newest}
-    set_aside_unranked(folder, indexes[-1])
+    _set_aside_unranked(folder, indexes[-1])
     for best in indexes[-1].best:
-        if folder.checkpoint("latest", best["id"]) not in kept:
-            mend_best(folder, best)
-    for shelf in SHELVES:
-        ownership.remove_own_but(folder.checkpoints / shelf, kept)
+        if folder.checkpoint("latest", best.id) not in kept:
+            _mend_best(folder, best)
+    for home in (folder.checkpoints / shelf for shelf in SHELVES):
+        folder.remove_own(home, kept={home, *kept})
 
 
-def mend_best(folder: PhaseFolder, best: Document) -> None:
+def mend_index(folder: PhaseFolder) -> CheckpointIndex:
+    """Drop the entries whose files are gone. A lost or damaged best is copied anew from the latest."""
+    index = read_index(folder)
+    _set_aside_unranked(folder, index)
+    if not index.entries:  # every score is lost, and the next save would delete what was the best
+        for unranked in on_disk(folder, "best"):
+            folder.set_aside(unranked)
+    for best in index.best:
+        _mend_best(folder, best)
+    index = index.without(entry for entry in index.entries if not entry.location.is_file())
+    if not index.best and (successor := best_of(one for one in index.latest if is_whole(one.location))):
+        index = index.adding([], copy_to_best(folder, successor))
+    write_index(folder, index)
+    return index
+
+
+def _mend_best(folder: PhaseFolder, best: CheckpointEntry) -> None:
     """Replace a damaged best with its copy among the latest, while there is one."""
-    path, copy = (folder.checkpoint(shelf, best["id"]) for shelf in ("best", "latest"))
+    path, copy = (folder.checkpoint(shelf, best.id) for shelf in SHELVES)
     if copy.is_file() and not is_whole(path) and is_whole(copy):
         log.warning("%s is lost or damaged, and is restored from %s.", relative(path), relative(copy))
-        ownership.set_aside(folder, path)
+        folder.set_aside(path)
         files.write_bytes(path, read_whole(copy))
 
 
-def set_aside_unranked(folder: PhaseFolder, shelves: Shelves) -> None:
+def _set_aside_unranked(folder: PhaseFolder, index: CheckpointIndex) -> None:
     """A best file that is newer than the index's own best was never beaten: it has only lost its score."""
-    ranked, saved = max((best["episode"] for best in shelves.best), default=-1), saved_episode(shelves)
+    ranked = max((best.episode for best in index.best), default=-1)
     for path in on_disk(folder, "best"):
-        if ranked < int(path.stem) <= saved:
+        if ranked < int(path.stem) <= index.episode_saved:
             log.warning("The score of %s is lost, so it is set aside.", relative(path))
-            ownership.set_aside(folder, path)
-
-
-def is_whole(path: Path) -> bool:
-    with suppress(MissingData):
-        return bool(read_whole(path))
-    return False
-
-
-def read_whole(path: Path) -> bytes:
-    """A checkpoint's bytes, for a copy that must outlive it: so its checksums are verified first."""
-    content = files.read_bytes(path)
-    with suppress(Exception), zipfile.ZipFile(io.BytesIO(content)) as archive:
-        if archive.testzip() is None:
-            return content
-    raise files.damaged(path, "it is not a whole checkpoint")
+            folder.set_aside(path)

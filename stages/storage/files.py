@@ -1,38 +1,28 @@
-"""Whole-file reads and atomic writes. Every failure names its file."""
+"""Whole-file reads, and the one atomic writer. Every failure names its file."""
 
+import errno
+import os
 import re
 import secrets
 import shutil
-from collections.abc import Iterable, Iterator, Mapping
+import sys
+import time
+from collections.abc import Callable, Hashable, Iterable, Iterator
 from contextlib import contextmanager, suppress
+from functools import lru_cache
 from pathlib import Path
-from types import UnionType
-from typing import Any
+from typing import Concatenate, ParamSpec, TypeVar
 
-import orjson
-
-from stages.durability import sync, sync_folder
 from stages.errors import MissingData, WriteFailed
 from stages.storage.paths import relative
 
-FORMAT_VERSION = 1
-DRAFT_SUFFIX = ".tmp"
-DRAFT_NAME = re.compile(rf"\.(.+)\.[0-9a-f]{{8}}{re.escape(DRAFT_SUFFIX)}")
+DRAFT_NAME = re.compile(r"\.(.+?)(\.[0-9a-f]{8})?\.tmp")
+# A file system's clock ticks coarsely, so a file that is newer than this may change and keep its stamp.
+SETTLED_SECONDS = 2
+FILES_REMEMBERED = 8192
 
-Document = dict[str, Any]
-Shape = Mapping[str, type | UnionType]
-
-
-class NewerRelease(WriteFailed):
-    """A change was refused, since this release might spoil what a newer one wrote."""
-
-    code = 4001
-    http_status = 409
-
-    @classmethod
-    def of(cls, path: Path) -> "NewerRelease":
-        advice = "so it is left as it is: upgrade Snake Lab"
-        return cls("newer_release", f"The file {relative(path)} was written by a newer release, {advice}.")
+Arguments = ParamSpec("Arguments")
+Result = TypeVar("Result")
 
 
 @contextmanager
@@ -45,18 +35,24 @@ def changing(path: Path) -> Iterator[None]:
         raise WriteFailed("write_failed", f"Could not write {relative(path)}: {cause}.") from error
 
 
-def write_bytes(path: Path, content: bytes, *, durable: bool = True) -> None:
+@contextmanager
+def unless_read_only() -> Iterator[None]:
+    """For a change that a read makes in passing, and can do without."""
+    try:
+        yield
+    except WriteFailed as error:
+        if getattr(error.__cause__, "errno", None) not in (errno.EACCES, errno.EPERM, errno.EROFS):
+            raise
+
+
+def write_bytes(path: Path, content: bytes | Iterable[bytes], *, durable: bool = True) -> None:
     """Replace `path` at once. A `durable` file also survives a power cut, which costs a wait for the disk."""
-    write_chunks(path, [content], durable=durable)
-
-
-def write_chunks(path: Path, chunks: Iterable[bytes], *, durable: bool = True) -> None:
-    draft = path.with_name(f".{path.name}.{secrets.token_hex(4)}{DRAFT_SUFFIX}")
+    draft = path.with_name(f".{path.name}.{secrets.token_hex(4)}.tmp")
     with changing(path):
         try:
             path.parent.mkdir(parents=True, exist_ok=True)
             with draft.open("wb") as file:
-                for chunk in chunks:
+                for chunk in [content] if isinstance(content, bytes) else content:
                     file.write(chunk)
                 if durable:
                     file.flush()
@@ -70,32 +66,31 @@ def write_chunks(path: Path, chunks: Iterable[bytes], *, durable: bool = True) -
         sync_folder(path.parent)
 
 
+def sync(descriptor: int) -> None:
+    # On macOS, fsync leaves the data in the drive's own cache. Not every file system has the stronger call.
+    if sys.platform == "darwin":
+        import fcntl
+
+        with suppress(OSError):
+            fcntl.fcntl(descriptor, fcntl.F_FULLFSYNC)
+            return
+    os.fsync(descriptor)
+
+
+def sync_folder(folder: Path) -> None:
+    """A rename is a change to the folder. Some file systems cannot sync one, and need not."""
+    with suppress(OSError):
+        descriptor = os.open(folder, os.O_RDONLY)
+        try:
+            sync(descriptor)
+        finally:
+            os.close(descriptor)
+
+
 def draft_of(path: Path) -> Path | None:
     """The file that `path` was to become, if it is a draft."""
     match = DRAFT_NAME.fullmatch(path.name)
     return path.with_name(match[1]) if match and match[1] not in (".", "..") else None
-
-
-def is_newer_version(version: object) -> bool:
-    return isinstance(version, int) and version > FORMAT_VERSION
-
-
-def holds_newer_json(path: Path) -> bool:
-    try:
-        document = orjson.loads(path.read_bytes())
-    except (OSError, orjson.JSONDecodeError):
-        return False
-    if not isinstance(document, dict):
-        return False
-    meta = document.get("meta")  # a game states its version there
-    return is_newer_version(meta.get("schema_version") if isinstance(meta, dict) else document.get("version"))
-
-
-def write_json(path: Path, document: Mapping[str, Any], *, durable: bool = True) -> None:
-    if holds_newer_json(path):
-        raise NewerRelease.of(path)
-    options = orjson.OPT_INDENT_2 | orjson.OPT_APPEND_NEWLINE | orjson.OPT_SERIALIZE_NUMPY
-    write_bytes(path, orjson.dumps({"version": FORMAT_VERSION, **document}, option=options), durable=durable)
 
 
 def make_folder(path: Path) -> None:
@@ -112,15 +107,9 @@ def remove(path: Path) -> None:
             path.unlink(missing_ok=True)
 
 
-def remove_all_but(folder: Path, kept: set[Path]) -> None:
-    for child in children(folder):
-        if child not in kept:
-            remove(child)
-
-
 def children(folder: Path) -> list[Path]:
     try:
-        return sorted(folder.iterdir())
+        return [folder / name for name in sorted(os.listdir(folder))]  # noqa: PTH208 (names sort quicker)
     except (FileNotFoundError, NotADirectoryError):
         return []
 
@@ -142,27 +131,22 @@ def read_bytes(path: Path) -> bytes:
         raise damaged(path, error.strerror or "it cannot be read") from error
 
 
-def read_json(path: Path, shape: Shape) -> Document:
-    """Return the object in `path`, which must have at least the fields of `shape`."""
-    try:
-        document = orjson.loads(read_bytes(path))
-    except orjson.JSONDecodeError:
-        raise damaged(path, "it is not complete JSON") from None
-    if isinstance(document, dict) and is_newer_version(document.get("version")):
-        raise MissingData("newer_release", NewerRelease.of(path).message)
-    if fault := shape_fault(document, shape):
-        raise damaged(path, fault)
-    if document.get("version", FORMAT_VERSION) != FORMAT_VERSION:
-        raise damaged(path, f"its format version is {document['version']!r}, not {FORMAT_VERSION}")
-    return dict(document)
+def cached_until_changed(
+    read: Callable[Concatenate[Path, Arguments], Result],
+) -> Callable[Concatenate[Path, Arguments], Result]:
+    """For a costly read of a file that a page asks about at every poll."""
 
+    @lru_cache(FILES_REMEMBERED)
+    def remembered(
+        stamp: Hashable, path: Path, /, *more: Arguments.args, **named: Arguments.kwargs
+    ) -> Result:
+        return read(path, *more, **named)
 
-def shape_fault(value: Any, shape: Shape) -> str | None:
-    """Say how `value` falls short of `shape`, or return None. A field that may be None may be absent."""
-    if not isinstance(value, dict):
-        return "a JSON object is missing"
-    for name, kind in shape.items():
-        field = value.get(name)
-        if not isinstance(field, kind) or (isinstance(field, bool) and kind not in (bool, bool | None)):
-            return f"{name!r} is missing or of the wrong type"
-    return None
+    def cached(path: Path, /, *more: Arguments.args, **named: Arguments.kwargs) -> Result:
+        with suppress(OSError):
+            stat = path.stat()
+            if time.time() - stat.st_ctime > SETTLED_SECONDS:
+                return remembered((stat.st_ino, stat.st_ctime_ns), path, *more, **named)  # type: ignore[arg-type]
+        return read(path, *more, **named)
+
+    return cached

@@ -1,15 +1,29 @@
 """What a checkpoint says of itself, read without torch so that the web process can ask."""
 
+import io
 import pickle
 import zipfile
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 from stages.errors import MissingData
-from stages.storage import files
-from stages.storage.files import Document, Shape
+from stages.storage import files, records
+from stages.storage.records import Fields, JsonObject
 
-HEADER: Shape = {"network": str, "size": int, "phase": str | None, "run_id": str | None, "vit": dict | None}
+NOT_WHOLE = "it is not a whole checkpoint"
+
+
+class Header(Fields):
+    network: str
+    size: int
+    phase: str | None = None
+    run_id: str | None = None
+    vit: dict[str, int | bool] | None = None
+    # The RL Loop's policies have no index, so they carry their own score.
+    episode: int | None = None
+    games: int | None = None
+    wins: int | None = None
 
 
 class _Skipped(dict[Any, Any]):
@@ -27,42 +41,48 @@ class _PlainValues(pickle.Unpickler):
         return None
 
 
-def check_archive(path: Path) -> None:
-    """Refuse a missing, truncated or foreign checkpoint, as far as that can be told without torch."""
-    try:
-        with zipfile.ZipFile(path) as archive:
-            names = archive.namelist()
-    except FileNotFoundError:
-        raise files.missing(path) from None
-    except (OSError, ValueError, NotImplementedError, zipfile.BadZipFile):
-        names = []
-    if not any(name.endswith("data.pkl") for name in names):
-        raise files.damaged(path, "it is not a whole checkpoint")
-
-
-def _plain_values(path: Path) -> Any:
-    check_archive(path)
+@files.cached_until_changed
+def plain_values(path: Path) -> JsonObject:
+    """Refuses a missing, truncated or foreign checkpoint, as far as that can be told without torch."""
     try:
         with zipfile.ZipFile(path) as archive:
             member = next(name for name in archive.namelist() if name.endswith("data.pkl"))
             with archive.open(member) as contents:
-                return _PlainValues(contents).load()
+                stored = dict(_PlainValues(contents).load())
+    except FileNotFoundError:
+        raise files.missing(path) from None
     except Exception as error:  # a foreign file can fail the unpickler in any way
-        raise files.damaged(path, "it is not a whole checkpoint") from error
+        raise files.damaged(path, NOT_WHOLE) from error
+    return {
+        name: stored[name] for name in (*Header.model_fields, "format_version", "version") if name in stored
+    }
 
 
-def format_version_of(path: Path) -> object:
-    """None for a file that states none."""
+def read_header(path: Path) -> Header:
+    stated = plain_values(path)
     try:
-        stored = _plain_values(path)
+        return records.checked(stated, Header, path)
     except MissingData:
-        return None
-    return stored.get("format_version") if isinstance(stored, dict) else None
+        raise files.damaged(path, "it holds no Snake policy") from None
 
 
-def read_header(path: Path) -> Document:
-    """The network and board size, and the phase, run id and shape if the checkpoint has them."""
-    stored = _plain_values(path)
-    if files.shape_fault(stored, HEADER):
-        raise files.damaged(path, "it holds no Snake policy")
-    return {name: stored[name] for name in HEADER if stored.get(name) is not None}
+def is_readable(path: Path) -> bool:
+    """Quick enough to poll: it finds a file that is gone or cut short, but not every damage."""
+    with suppress(MissingData):
+        return plain_values(path) is not None
+    return False
+
+
+def is_whole(path: Path) -> bool:
+    with suppress(MissingData):
+        return bool(read_whole(path))
+    return False
+
+
+def read_whole(path: Path) -> bytes:
+    """A checkpoint's bytes, for a copy that must outlive it: so its checksums are verified first."""
+    content = files.read_bytes(path)
+    with suppress(Exception), zipfile.ZipFile(io.BytesIO(content)) as archive:
+        if archive.testzip() is None:
+            return content
+    raise files.damaged(path, NOT_WHOLE)

@@ -1,29 +1,39 @@
 """Files that grow a line at a time. A line counts once its newline is written."""
 
 import os
-from collections.abc import Iterator, Mapping
-from itertools import islice
+import threading
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager, suppress
+from itertools import islice, takewhile
 from pathlib import Path
-from typing import Any, BinaryIO
+from typing import BinaryIO, Generic, TypeVar
 
 import orjson
 
-from stages.durability import sync
-from stages.storage.files import Document, Shape, changing, shape_fault
+from stages.errors import MissingData
+from stages.storage import files, records
+from stages.storage.records import Kind, Record
 
 BLOCK_BYTES = 16 * 1024
+UNNAMED = Path()  # a line that cannot be read is skipped, so no error has to name its file
+
+Total = TypeVar("Total")
 
 
-def append_record(path: Path, record: Mapping[str, Any], *, durable: bool = True) -> None:
-    line = orjson.dumps(record, option=orjson.OPT_APPEND_NEWLINE | orjson.OPT_SERIALIZE_NUMPY)
-    with changing(path):
+class EpisodeLine(Record):
+    episode: int
+
+
+def append(path: Path, *lines: object, durable: bool = True) -> None:
+    content = b"".join(records.encode(records.versioned(line), orjson.OPT_APPEND_NEWLINE) for line in lines)
+    with files.changing(path):
         path.parent.mkdir(parents=True, exist_ok=True)
         with path.open("a+b") as file:
             # A line that a crash cut short must not swallow this one.
-            file.write(b"\n" + line if _ends_mid_line(file) else line)
+            file.write(b"\n" + content if _ends_mid_line(file) else content)
             file.flush()
             if durable:
-                sync(file.fileno())
+                files.sync(file.fileno())
 
 
 def _ends_mid_line(file: BinaryIO) -> bool:
@@ -33,25 +43,21 @@ def _ends_mid_line(file: BinaryIO) -> bool:
     return file.read(1) != b"\n"
 
 
-def parse_record(line: bytes, shape: Shape) -> Document | None:
+def parse(line: bytes, kind: type[Kind]) -> Kind | None:
     try:
-        record = orjson.loads(line)
-    except orjson.JSONDecodeError:
+        return records.decode(line, kind, UNNAMED) if line.endswith(b"\n") else None
+    except MissingData:
         return None
-    return None if shape_fault(record, shape) else record
 
 
-def read_records(path: Path, shape: Shape) -> Iterator[Document]:
+def read(path: Path, kind: type[Kind]) -> Iterator[Kind]:
     """Yield every sound record, oldest first."""
-    if not path.is_file():
-        return
-    with path.open("rb") as file:
-        for line in file:
-            if line.endswith(b"\n") and (record := parse_record(line, shape)) is not None:
-                yield record
+    if path.is_file():
+        with path.open("rb") as file:
+            yield from filter(None, (parse(line, kind) for line in file))
 
 
-def lines_backwards(path: Path) -> Iterator[tuple[int, bytes]]:
+def backwards(path: Path) -> Iterator[tuple[int, bytes]]:
     """Yield each whole line, newest first, with the offset of its end. Only what is asked for is read."""
     try:
         file = path.open("rb")
@@ -71,17 +77,45 @@ def lines_backwards(path: Path) -> Iterator[tuple[int, bytes]]:
                 end -= len(line)
 
 
-def tail_records(path: Path, shape: Shape, count: int) -> list[Document]:
+def tail(path: Path, kind: type[Kind], count: int) -> list[Kind]:
     """Return the last `count` sound records, oldest first."""
-    parsed = (parse_record(line, shape) for _, line in lines_backwards(path))
-    return list(islice(filter(None, parsed), count))[::-1]
+    return list(islice(filter(None, (parse(line, kind) for _, line in backwards(path))), count))[::-1]
 
 
-def drop_records_after(path: Path, episode: int) -> None:
+def drop_after(path: Path, episode: int) -> None:
     """Cut the file after its last sound record of `episode` or an earlier one."""
-    if not path.is_file():
-        return
-    records = ((end, parse_record(line, {"episode": int})) for end, line in lines_backwards(path))
-    length = next((end for end, record in records if record and record["episode"] <= episode), 0)
-    with changing(path):
-        os.truncate(path, length)
+    if path.is_file():
+        found = ((end, parse(line, EpisodeLine)) for end, line in backwards(path))
+        length = next((end for end, record in found if record and record.episode <= episode), 0)
+        with files.changing(path):
+            os.truncate(path, length)
+
+
+class Follower(Generic[Total]):
+    """Keeps a total of a growing file between requests, so that a poll reads only the lines that are new."""
+
+    def __init__(self, path: Path, blank: Callable[[], Total]) -> None:
+        self._path, self._blank, self._lock = path, blank, threading.Lock()
+        self._total, self._offset, self._last_line = blank(), 0, b""
+
+    @contextmanager
+    def caught_up(self, add: Callable[[Total, bytes], bool]) -> Iterator[Total]:
+        """`add` takes a line into the total, or returns False to leave it and the rest for later."""
+        with self._lock:
+            for line in self._new_lines():
+                if not add(self._total, line):
+                    break
+                self._offset, self._last_line = self._offset + len(line), line
+            yield self._total
+
+    def _new_lines(self) -> Iterable[bytes]:
+        # Each line bears its time, so one that a resume dropped and wrote again is never the same.
+        last_line = None
+        with suppress(FileNotFoundError), self._path.open("rb") as file:
+            file.seek(self._offset - len(self._last_line))
+            last_line = file.read(len(self._last_line))
+        if last_line != self._last_line:
+            self._total, self._offset, self._last_line = self._blank(), 0, b""
+        with suppress(FileNotFoundError), self._path.open("rb") as file:
+            file.seek(self._offset)
+            yield from takewhile(lambda line: line.endswith(b"\n"), file)

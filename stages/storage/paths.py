@@ -1,25 +1,30 @@
-"""Where everything lies under the data folder."""
+"""Where the data folder is, and how a path inside it is written."""
 
-from abc import ABC, abstractmethod
-from dataclasses import dataclass
+import os
+from functools import lru_cache
 from pathlib import Path
 
-from django.conf import settings
-
 from stages.errors import MissingData
-from stages.terms import PhaseName, Shelf
+from stages.terms import unquoted
+
+PROJECT_ROOT = Path(__file__).resolve().parents[2]
+
+
+def in_a_clone() -> bool:
+    return all((PROJECT_ROOT / name).is_file() for name in ("manage.py", "pyproject.toml"))
+
+
+def data_dir_from(variable: str) -> Path:
+    if given := unquoted(variable):
+        return Path(os.path.expanduser(given))  # noqa: PTH111 (pathlib's raises on a name such as `~runs`)
+    return PROJECT_ROOT / "datas" if in_a_clone() else Path("datas")
+
+
+_known_data_dir = lru_cache(data_dir_from)
 
 
 def data_root() -> Path:
-    return Path(settings.SNAKE_DATA_DIR)
-
-
-def stage_index_path() -> Path:
-    return data_root() / "index.json"
-
-
-def events_path() -> Path:
-    return data_root() / "events.jsonl"
+    return _known_data_dir(os.environ.get("SNAKE_DATA_DIR", "")).absolute()
 
 
 def run_dir() -> Path:
@@ -27,85 +32,9 @@ def run_dir() -> Path:
     return data_root() / ".run"
 
 
-def stage_dir(size: int) -> Path:
-    return data_root() / "stages" / str(size)
-
-
-def state_path(size: int) -> Path:
-    return stage_dir(size) / "state.json"
-
-
-class TrainingFolder(ABC):
-    """The folder of anything that trains: a phase, or a run of the RL Loop."""
-
-    @property
-    @abstractmethod
-    def root(self) -> Path: ...
-
-    @property
-    def run(self) -> Path:
-        return self.root / "run.json"
-
-    @property
-    def log(self) -> Path:
-        return self.root / "train.log"
-
-
-@dataclass(frozen=True)
-class PhaseFolder(TrainingFolder):
-    """One phase of one stage, and the paths of its files."""
-
-    size: int
-    phase: PhaseName
-
-    def __str__(self) -> str:
-        return f"Stage {self.size} {self.phase.upper()}"
-
-    @property
-    def root(self) -> Path:
-        return stage_dir(self.size) / self.phase
-
-    @property
-    def parent_weights(self) -> Path:
-        """The phase's own copy of a parent that lies elsewhere than in the phase before it."""
-        return self.root / "parent.pt"
-
-    @property
-    def metrics(self) -> Path:
-        return self.root / "metrics" / "episodes.jsonl"
-
-    @property
-    def eval_history(self) -> Path:
-        return self.root / "metrics" / "evals.jsonl"
-
-    @property
-    def checkpoints(self) -> Path:
-        return self.root / "checkpoints"
-
-    @property
-    def evals(self) -> Path:
-        return self.root / "evals"
-
-    @property
-    def manual(self) -> Path:
-        return self.root / "manual"
-
-    @property
-    def train_rollouts(self) -> Path:
-        return self.root / "train_rollouts"
-
-    @property
-    def runtime(self) -> Path:
-        return run_dir() / f"{self.size}-{self.phase}-runtime.json"
-
-    def checkpoint(self, shelf: Shelf, checkpoint_id: str) -> Path:
-        return self.checkpoints / shelf / f"{checkpoint_id}.pt"
-
-
 def relative(path: Path) -> str:
     """How files and messages name `path`: from the data folder, so that the folder can be moved."""
-    root = data_root()
-    return (path.relative_to(root) if path.is_relative_to(root) else path).as_posix()
+    return str(path).removeprefix(f"{data_root()}/")
 
 
 def is_plain_relative(stored: str) -> bool:

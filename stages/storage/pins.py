@@ -3,39 +3,68 @@
 import hashlib
 import re
 import unicodedata
-from dataclasses import dataclass
 from pathlib import Path
 
+from pydantic import Field
+
 from stages.errors import BadParameter, MissingData, StateConflict
-from stages.storage import files
-from stages.storage.files import Document, Shape
-from stages.storage.locks import short_lock
-from stages.storage.paths import data_root, locate, relative
-from stages.terms import INHERIT_CHOICES, now_ms
+from stages.storage import files, records
+from stages.storage.folders import Folder
+from stages.storage.locks import state_lock
+from stages.storage.paths import data_root
+from stages.storage.records import JsonObject, Record
+from stages.terms import INHERIT_CHOICES
 
 MAX_NAME_LENGTH = 64
-FACTS: Shape = {
-    "size": int,
-    "network": str,
-    **dict.fromkeys(("phase", "checkpoint_id", "run_id", "recipe"), str | None),
-    **dict.fromkeys(("stage_id", "seed", "episode", "games", "wins"), int | None),
-    "coverage": float | int | None,
-}
-RECORD: Shape = {"name": str, "source": str, "created_at_ms": int, **FACTS, "run": dict | None}
 
 
-@dataclass(frozen=True)
-class PinFolder:
-    key: str
+class PolicyFacts(Record):
+    """What is known of where a policy came from."""
+
+    name: str
+    size: int | None = Field(default=None, description="The board that it was trained on.")
+    network: str | None = None
+    stage_id: int | None = None
+    phase: str | None = None
+    checkpoint_id: str | None = None
+    episode: int | None = None
+    coverage: float | None = Field(default=None, description="In its own eval, as `games` and `wins` are.")
+    games: int | None = None
+    wins: int | None = None
+    run_id: str | None = None
+    recipe: str | None = None
+    seed: int | None = None
+
+
+class PinFacts(PolicyFacts):
+    source: str = Field(description="The policy that was pinned.")
+    size: int
+    network: str
+    created_at_ms: int
+
+
+class PinRecord(PinFacts):
+    run: JsonObject | None = None  # the `run.json` that trained it
+
+
+class PinFolder(Folder):
+    FILES = (r"(pin\.json|weights\.pt)",)
 
     @classmethod
     def named(cls, name: str) -> "PinFolder":
         """A digest, so that a name is never a path, and names that look alike are one pin on any disk."""
-        return cls(hashlib.sha256(_folded(name).encode(errors="replace")).hexdigest()[:16])
+        return cls("pins/" + hashlib.sha256(_folded(name).encode(errors="replace")).hexdigest()[:16])
 
-    @property
-    def root(self) -> Path:
-        return data_root() / "pins" / self.key
+    @classmethod
+    def find(cls, name: str) -> "PinFolder":
+        if not cls.named(name).exists():
+            raise MissingData("unknown_pin", f"There is no pin {name!r}.")
+        return cls.named(name)
+
+    @classmethod
+    def every(cls) -> list["PinFolder"]:
+        names = (path.name for path in files.children(data_root() / "pins"))
+        return [cls(f"pins/{name}") for name in names if re.fullmatch("[0-9a-f]{16}", name)]
 
     @property
     def record(self) -> Path:
@@ -45,13 +74,22 @@ class PinFolder:
     def weights(self) -> Path:
         return self.root / "weights.pt"
 
+    def read(self) -> PinRecord:
+        record = records.read(self.record, PinRecord)
+        if PinFolder.named(record.name) != self:
+            raise files.damaged(self.record, "it is another pin's")
+        return record
+
+
+DRAFT = PinFolder("pins/.draft.tmp")
+
 
 def _folded(name: str) -> str:
     return " ".join(unicodedata.normalize("NFKC", name).casefold().split())
 
 
-def check_name(name: str) -> str:
-    """Return the name without stray spaces, unless it could be taken for a path, a flag or another policy."""
+def name_fault(name: str) -> str | None:
+    """A name must not be taken for a path, a flag or another policy."""
     tidy, folded = " ".join(name.split()), _folded(name)
     faults = {
         f"must have 1 to {MAX_NAME_LENGTH} characters": not 1 <= len(tidy) <= MAX_NAME_LENGTH,
@@ -60,55 +98,32 @@ def check_name(name: str) -> str:
         "may not begin with . or -, or end in .pt": folded.startswith((".", "-")) or folded.endswith(".pt"),
         f"may not be {', '.join(INHERIT_CHOICES)}": folded in INHERIT_CHOICES,
     }
-    for fault, found in faults.items():
-        if found:
-            raise BadParameter("bad_pin_name", f"{name[:80]!r} will not do: a pin's name {fault}.")
-    return tidy
+    return next((fault for fault, found in faults.items() if found), None)
 
 
-def pin_folders() -> list[PinFolder]:
-    names = (path.name for path in files.children(data_root() / "pins"))
-    return [PinFolder(name) for name in names if re.fullmatch("[0-9a-f]{16}", name)]
-
-
-def is_pinned(name: str) -> bool:
-    return PinFolder.named(name).root.exists()
-
-
-def find_folder(name: str) -> PinFolder:
-    if not is_pinned(name):
-        raise MissingData("unknown_pin", f"There is no pin {name!r}.")
-    return PinFolder.named(name)
-
-
-def weights_of(name: str) -> Path:
-    return locate(relative(find_folder(name).weights))
-
-
-def read_pin(folder: PinFolder) -> Document:
-    record = files.read_json(folder.record, RECORD)
-    if PinFolder.named(record["name"]) != folder:
-        raise files.damaged(folder.record, "it is another pin's")
-    return record
-
-
-def write_pin(name: str, weights: bytes, facts: Document) -> None:
+def write_pin(record: PinRecord, weights: bytes) -> PinFolder:
     """The pin is made beside its place and renamed into it, so that it is whole or absent."""
-    name = check_name(name)
-    folder, draft = PinFolder.named(name), PinFolder(f".draft{files.DRAFT_SUFFIX}")
-    with short_lock("pins"):
-        if is_pinned(name):
+    if fault := name_fault(record.name):
+        raise BadParameter("bad_pin_name", f"{record.name[:80]!r} will not do: a pin's name {fault}.")
+    name = " ".join(record.name.split())
+    folder = PinFolder.named(name)
+    with state_lock():
+        if folder.exists():
             message = f"There is already a pin {name!r}, whatever the case: remove it, or take another name."
             raise StateConflict("pin_exists", message)
         try:
-            files.write_bytes(draft.weights, weights)
-            files.write_json(draft.record, {"name": name, "created_at_ms": now_ms(), **facts})
+            files.write_bytes(DRAFT.weights, weights)
+            records.write(DRAFT.record, record.replace(name=name))
             with files.changing(folder.root):
-                draft.root.rename(folder.root)
+                DRAFT.root.rename(folder.root)
+            files.sync_folder(folder.root.parent)
         finally:
-            files.remove(draft.root)
+            files.remove(DRAFT.root)
+    return folder
 
 
 def remove_pin(name: str) -> None:
-    with short_lock("pins"):
-        files.remove(find_folder(name).root)
+    with state_lock():
+        folder = PinFolder.find(name)
+        folder.check_none_newer()
+        folder.remove_own()

@@ -10,8 +10,7 @@ import orjson
 
 from rollouts.game.playing import RolloutBatch
 from rollouts.game.terms import END_REASONS, RIGHT, Rewards, Rules
-from rollouts.recording import Occasion, record
-from stages.storage.paths import PhaseFolder
+from rollouts.recording import Metadata, record
 from training.registry import teacher_for
 
 FOLDER = Path(__file__).parents[2] / "frontend" / "src" / "testing" / "games"
@@ -45,7 +44,7 @@ def write_games():
     games = [game for game in candidates() if game.steps > 10]
     for ending in END_REASONS.values():
         game = next(game for game in games if game.end_reason == ending)
-        occasion = Occasion(PhaseFolder(game.rules.size, "ppo"), "eval", 12, 1_700_000_000_000)
+        occasion = Metadata("ppo", "eval", 12, 1_700_000_000_000)
         (FOLDER / f"{ending}.json").write_bytes(orjson.dumps(record(game, occasion, 1)) + b"\n")
 
 

@@ -1,12 +1,13 @@
 from playwright.sync_api import expect
 
+from tests.support.folders import use_data_dir
 from tests.training.algorithms.rl_loop.games import store_a_lost_game
 
 QUICK = "rl_loop: {effort: {eval_games: 4, held_out_games: 8}, training: {eval_interval: 5, patience: 9999}}"
 
 
-def test_the_player_marks_the_move_that_lost_a_game_and_plays_the_alternative(user, mock_server, settings):
-    settings.SNAKE_DATA_DIR = mock_server.data_dir
+def test_the_player_marks_the_move_that_lost_a_game_and_plays_the_alternative(user, mock_server):
+    use_data_dir(mock_server.data_dir)
     rollout_id, fatal_step = store_a_lost_game()
     page = user.open(f"/rollouts/{rollout_id}?stage_id=10&phase=bc&source=manual&step=0")
 

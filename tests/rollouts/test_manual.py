@@ -3,14 +3,14 @@ import pytest
 from rollouts import manual
 from rollouts.models import Rollout
 from stages.errors import StateConflict
-from stages.storage.paths import PhaseFolder
+from stages.storage.curriculum import StagePhase
 from tests.support.folders import names
 from tests.support.games import teacher_games
 from tests.support.scripted import train
-from training.runs import controls
-from training.runs.description import read_run
+from training.runs.kinds import stage as controls
+from training.runs.phase.description import read_run
 
-BC = PhaseFolder(10, "bc")
+BC = StagePhase(10, "bc")
 FIRST, SECOND = "000000000", "000000002"
 
 pytestmark = pytest.mark.usefixtures("script")
@@ -23,14 +23,15 @@ def store(checkpoint_id, first_seed=0, run_id=None):
 
 def seeds(checkpoint_id):
     return sorted(
-        row.document()["meta"]["seed"] for row in Rollout.objects.of(10, "bc", "manual", checkpoint_id)
+        row.read()["meta"]["seed"]
+        for row in Rollout.objects.of(StagePhase(10, "bc"), "manual", checkpoint_id)
     )
 
 
 def test_a_set_lists_ten_games_with_the_best_one_first():
     train(0)
     store(FIRST)
-    rows = Rollout.objects.of(10, "bc", "manual")
+    rows = Rollout.objects.of(StagePhase(10, "bc"), "manual")
     assert sorted(row.rollout_id for row in rows) == sorted(f"{FIRST}-{k}" for k in range(1, 11))
     assert [row.is_best for row in rows] == [True] + [False] * 9
     assert rows[0].coverage == max(row.coverage for row in rows)

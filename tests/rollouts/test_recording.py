@@ -8,7 +8,6 @@ from rollouts import recording
 from rollouts.game.boards import Boards
 from rollouts.game.terms import ACTIONS, DIRECTIONS, END_REASONS, Rewards, Rules
 from stages.errors import MissingData
-from stages.storage.paths import PhaseFolder
 from tests.support.folders import edit_json, validator
 from tests.support.games import erratic_games, play, teacher_games
 
@@ -16,7 +15,7 @@ HUNGRY = Rewards(hunger_grace_steps=2, distance_shaping=0.3)
 
 
 def record(game, kind="eval", **options):
-    return recording.record(game, recording.Occasion(PhaseFolder(10, "bc"), kind, 12, 1000), 3, **options)
+    return recording.record(game, recording.Metadata("bc", kind, 12, 1000), 3, **options)
 
 
 @pytest.fixture(scope="module")

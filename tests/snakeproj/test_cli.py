@@ -37,7 +37,7 @@ def test_train_takes_a_file_variables_and_a_data_folder_as_people_type_them(tmp_
 def test_a_bad_value_is_one_line_with_the_file_the_key_and_the_cause(tmp_path, data_dir, line):
     (tmp_path / "my.yaml").write_text("ppo:\n  lr: fast\n")
     done = manage(line, SNAKE_CONFIG=str(tmp_path / "my.yaml"))
-    refusal = f"Error: {tmp_path / 'my.yaml'}: ppo.lr must be a number, at least 0, not 'fast'.\n"
+    refusal = f"Error: {tmp_path / 'my.yaml'}, line 2: ppo.lr must be a number, at least 0, not 'fast'.\n"
     assert (done.returncode, done.stderr, data_dir.exists()) == (1, refusal, False)
 
 

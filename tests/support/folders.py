@@ -1,13 +1,16 @@
 """What a data folder holds, as its readers see it and as bytes."""
 
 import json
+import os
 from functools import cache
 from pathlib import Path
 
 import jsonschema
 
 from rollouts.models import Rollout
-from stages.models import Checkpoint, Metric, Stage
+from stages.models import Checkpoint, Stage
+from stages.storage import checkpoints
+from stages.storage.curriculum import StageFolder, StagePhase
 
 SCHEMAS = Path(__file__).parents[2] / "docs" / "schemas"
 
@@ -17,26 +20,41 @@ def validator(name):
     return jsonschema.Draft7Validator(json.loads((SCHEMAS / f"{name}.json").read_text()))
 
 
+def use_data_dir(folder):
+    """Until the test ends."""
+    os.environ["SNAKE_DATA_DIR"] = str(folder)
+
+
+def stage_dir(size):
+    return StageFolder(size).root
+
+
+def state_path(size):
+    return StageFolder(size).state
+
+
 def as_read(size=10, phase="bc"):
     """All that the API can show of a phase, less the times. Every file that is listed must open."""
     stage = Stage.objects.load(size)
-    games = {source: Rollout.objects.of(size, phase, source) for source in ("eval", "manual")}
+    games = {source: Rollout.objects.of(StagePhase(size, phase), source) for source in ("eval", "manual")}
     return {
         "episode": getattr(stage, f"{phase}_episode"),
         "coverage": stage.last_eval_coverage,
         "has_best": getattr(stage, f"has_{phase}_best_checkpoint"),
-        "checkpoints": [(row.shelf, row.file().stem) for row in Checkpoint.objects.of(size, phase)],
+        "checkpoints": [
+            (row.shelf, row.file().stem) for row in Checkpoint.objects.of(StagePhase(size, phase))
+        ],
         "metrics": episodes(size, phase),
         **{source: sorted(map(_identity, rows)) for source, rows in games.items()},
     }
 
 
 def _identity(rollout):
-    return rollout.rollout_id, rollout.is_best, rollout.document()["meta"]["seed"]
+    return rollout.rollout_id, rollout.is_best, rollout.read()["meta"]["seed"]
 
 
 def episodes(size=10, phase="bc"):
-    return [line["episode"] for line in Metric.objects.tail(size, phase, 10_000)]
+    return [line.episode for line in checkpoints.newest_metrics(StagePhase(size, phase), 10_000)]
 
 
 def raw_lines(folder):

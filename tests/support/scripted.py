@@ -13,10 +13,11 @@ from training.algorithms.contracts import Counters, EpisodeMetrics, Evaluation, 
 from training.evaluation.scoring import summarize
 from training.policies.checkpoints import describe, read_checkpoint
 from training.policies.networks.base import Network, architecture_of
-from training.runs import controls
-from training.runs.execution import run_launch
-from training.runs.limits import Limits
-from training.runs.planning import StartOptions
+from training.runs.kinds import stage as controls
+from training.runs.lifecycle.execution import execute
+from training.runs.lifecycle.monitor import Host, Limits
+from training.runs.lifecycle.run import Launch
+from training.runs.phase.planning import StartOptions
 from training.settings.phase import VitSettings
 
 FAST = StartOptions(recipe="fast")
@@ -86,6 +87,15 @@ def launch(size=10, phase="bc", options=FAST):
     if controls.actions(size)["resume"] is None:
         return controls.resume(size, phase)
     return controls.start(size, phase, options)
+
+
+def run_launch(launched, pause=None, **host):
+    return execute(launched, Host(pause or threading.Event(), **host))
+
+
+def queued(run):
+    """The launch that a worker would be handed."""
+    return Launch(run, run.read_runtime().token)
 
 
 def train(rounds, size=10, phase="bc", options=FAST):

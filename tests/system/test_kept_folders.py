@@ -7,8 +7,8 @@ import pytest
 
 from rollouts.models import Rollout
 from rollouts.replay import Replay
-from snakeproj.doctor.records import check_records
-from stages.storage.paths import PhaseFolder
+from snakeproj.doctor.data_folder import check_records
+from stages.storage.curriculum import StagePhase
 from tests.snakeproj.api.conftest import Api
 from tests.support.commands import succeed
 from tests.support.folders import episodes
@@ -49,7 +49,7 @@ def test_its_games_replay(api):
     rows = api.get("rollouts?stage_id=4")
     assert {row["source"] for row in rows} == {"eval", "manual"}
     for row in rows:
-        stored = Rollout.objects.read(4, row["phase"], row["source"], row["rollout_id"])
+        stored = Rollout.objects.read(StagePhase(4, row["phase"]), row["source"], row["rollout_id"])
         assert Replay(stored).take(row["steps"]) == stored["steps"]
         where = f"stage_id=4&phase={row['phase']}&source={row['source']}"
         assert api.get(f"rollouts/{row['rollout_id']}?{where}")["rollout"] == stored
@@ -64,7 +64,7 @@ def test_its_pin_still_plays_the_games_of_its_comparison(api):
 
 
 def test_it_resumes(api, data_dir):
-    ppo = PhaseFolder(4, "ppo")
+    ppo = StagePhase(4, "ppo")
     before = read_checkpoint(ppo.checkpoint("latest", "000000001"))
     succeed("train --stage 4 --rounds 1")
     after = read_checkpoint(ppo.checkpoint("latest", "000000002"))

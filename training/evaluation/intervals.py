@@ -7,7 +7,7 @@ from scipy.special import betainc, betaincinv, ndtri, stdtrit
 
 UPPER_QUANTILE = 0.975
 
-Interval = tuple[float, float]
+Interval = list[float]  # the lower limit, and the upper
 CONFIDENCE = 2 * UPPER_QUANTILE - 1
 QUANTILES = (np.arange(4096) + 0.5) / 4096
 
@@ -17,7 +17,7 @@ def rate_interval(successes: int, trials: int) -> Interval:
     z = float(ndtri(UPPER_QUANTILE))
     centre = (successes + z**2 / 2) / (trials + z**2)
     spread = z * (successes * (trials - successes) / trials + z**2 / 4) ** 0.5 / (trials + z**2)
-    return 0.0 if successes == 0 else centre - spread, 1.0 if successes == trials else centre + spread
+    return [0.0 if successes == 0 else centre - spread, 1.0 if successes == trials else centre + spread]
 
 
 def mean_interval(samples: ArrayLike) -> Interval | None:
@@ -26,7 +26,7 @@ def mean_interval(samples: ArrayLike) -> Interval | None:
     if len(values) < 2:
         return None
     spread = stdtrit(len(values) - 1, UPPER_QUANTILE) * values.std(ddof=1) / len(values) ** 0.5
-    return float(values.mean() - spread), float(values.mean() + spread)
+    return [float(values.mean() - spread), float(values.mean() + spread)]
 
 
 def paired_mean_interval(differences: NDArray[np.number], confidence: float) -> Interval | None:
@@ -35,7 +35,7 @@ def paired_mean_interval(differences: NDArray[np.number], confidence: float) -> 
         return None
     mean, freedom = float(differences.mean()), len(differences) - 1
     stretch = float(stdtrit(freedom, (1 + confidence) / 2) / stdtrit(freedom, UPPER_QUANTILE))
-    return mean + (usual[0] - mean) * stretch, mean + (usual[1] - mean) * stretch
+    return [mean + (limit - mean) * stretch for limit in usual]
 
 
 def paired_rate_interval(gains: int, losses: int, games: int, confidence: float = CONFIDENCE) -> Interval:
@@ -44,7 +44,7 @@ def paired_rate_interval(gains: int, losses: int, games: int, confidence: float 
     It leaves out 0 just when McNemar's exact test rejects, and keeps a width when no game is discordant.
     """
     tail = (1 - confidence) / 2
-    return _lower_limit(gains, losses, games, tail), -_lower_limit(losses, gains, games, tail)
+    return [_lower_limit(gains, losses, games, tail), -_lower_limit(losses, gains, games, tail)]
 
 
 def _lower_limit(gains: int, losses: int, games: int, tail: float) -> float:

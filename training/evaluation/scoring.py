@@ -1,7 +1,6 @@
 """Scoring a policy by playing whole games, and the seeds of those games."""
 
 from collections.abc import Sequence
-from typing import Any
 
 import numpy as np
 
@@ -9,8 +8,9 @@ from rollouts.game.playing import Outcomes, RolloutBatch
 from rollouts.game.seeds import Purpose, fixed_seeds
 from rollouts.game.terms import END_REASONS, WIN, Rules, check_size
 from stages.errors import BadParameter
+from stages.storage.records import JsonObject
 from training.evaluation.intervals import mean_interval, rate_interval
-from training.evaluation.records import EVAL_ROLLOUTS, EvalSummary
+from training.evaluation.records import EVAL_ROLLOUTS, EvalSummary, Score
 from training.monitoring import Monitor, Unwatched
 from training.policies.policy import Policy
 from training.settings.schema import MAX_GAMES
@@ -77,28 +77,23 @@ def play_unseen_games(
     return play_games(policy, rules, reporting_seeds(seed, games), monitor=monitor)
 
 
-def report(outcomes: Outcomes) -> dict[str, Any]:
-    """What `evaluate` prints. With no win, there are no steps to win."""
-    summary = summarize(outcomes)
-    winning_steps = outcomes.steps[outcomes.endings == WIN]
-    endings, counts = np.unique(outcomes.endings, return_counts=True)
-    steps_interval = mean_interval(winning_steps)
-    return {
-        "size": outcomes.size,
-        "games": summary.games,
-        "wins": summary.wins,
-        "win_rate": summary.wins / summary.games,
-        "win_rate_interval": list(rate_interval(summary.wins, summary.games)),
-        "mean_steps_to_win": float(winning_steps.mean()) if summary.wins else None,
-        "steps_to_win_interval": list(steps_interval) if steps_interval else None,
-        "mean_coverage": summary.coverage,
-        "end_reasons": {
-            END_REASONS[ending]: int(count) for ending, count in zip(endings, counts, strict=True)
-        },
-    }
+def report(outcomes: Outcomes) -> Score:
+    summary, winning_steps = summarize(outcomes), outcomes.steps[outcomes.endings == WIN]
+    endings = zip(*np.unique(outcomes.endings, return_counts=True), strict=True)
+    return Score(
+        size=outcomes.size,
+        games=summary.games,
+        wins=summary.wins,
+        win_rate=summary.wins / summary.games,
+        win_rate_interval=rate_interval(summary.wins, summary.games),
+        mean_steps_to_win=float(winning_steps.mean()) if summary.wins else None,
+        steps_to_win_interval=mean_interval(winning_steps),
+        mean_coverage=summary.coverage,
+        end_reasons={END_REASONS[ending]: int(count) for ending, count in endings},
+    )
 
 
 def evaluate_policy(
     policy: Policy, size: int, games: int, seed: int, monitor: Monitor = UNWATCHED
-) -> dict[str, Any]:
-    return report(play_unseen_games(policy, size, games, seed, monitor))
+) -> JsonObject:
+    return report(play_unseen_games(policy, size, games, seed, monitor)).model_dump()

@@ -1,16 +1,18 @@
 """What a checkpoint holds: tensors and plain values only, so that loading one runs no code from it."""
 
 import hashlib
+import io
 import zipfile
 from dataclasses import asdict
 from os import PathLike
 from pathlib import Path
-from typing import Any, BinaryIO
+from typing import Any
 
 import torch
 
 from rollouts.game.terms import Rewards, check_size
 from stages.errors import BadParameter, MissingData
+from stages.storage import files
 from training.policies.networks.base import Architecture, Network, architecture_of
 from training.settings.recipes import vit_shape
 
@@ -54,21 +56,18 @@ def copy_to_cpu(value: Any) -> Any:
     return value
 
 
-def write_checkpoint(snapshot: Checkpoint, file: BinaryIO) -> None:
-    try:
-        torch.save(snapshot, file)
-    except RuntimeError as failure:
-        # When a write fails, torch fails again closing the archive, and that hides the cause (a full disk).
-        if isinstance(failure.__context__, OSError):
-            raise failure.__context__ from None
-        raise
+def save_tensors(path: Path, content: Checkpoint) -> None:
+    # Through memory, since torch would turn a full disk into an error that does not say so.
+    buffer = io.BytesIO()
+    torch.save(content, buffer)
+    files.write_bytes(path, buffer.getvalue())
 
 
 def read_checkpoint(path: str | PathLike[str]) -> Checkpoint:
     """Read a checkpoint whose weights are whole and fit its network, or say what is wrong with the file."""
     if not Path(path).is_file():
         raise MissingData("checkpoint_missing", f"There is no checkpoint at {path}.")
-    checkpoint = _unpack(path)
+    checkpoint = load_tensors(path)
     if not isinstance(checkpoint, dict) or checkpoint.get("format") != FORMAT:
         raise _unreadable(path, f"it is not a Snake Lab checkpoint. {TAKEN}")
     if (version := checkpoint.get("format_version")) != FORMAT_VERSION:
@@ -94,7 +93,7 @@ def network_of(checkpoint: Checkpoint) -> Network:
     return network
 
 
-def _unpack(path: str | PathLike[str]) -> object:
+def load_tensors(path: str | PathLike[str]) -> object:
     try:
         # torch does not verify the archive's checksums, and would load damaged weights without a word.
         with zipfile.ZipFile(path) as archive:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import cache, partial
+from pathlib import Path
 
 import numpy as np
 import torch
@@ -9,10 +10,12 @@ import torch
 from rollouts.game.boards import Boards
 from rollouts.game.playing import Decision, Segment, one_step
 from rollouts.game.terms import Rewards
-from training.policies.devices import micro_batch_for, without_tf32
+from training.policies.checkpoints import network_of, read_checkpoint
+from training.policies.devices import choose_device, micro_batch_for, without_tf32
 from training.policies.networks.base import Network
 from training.policies.players import OnnxPlayer, compiled_player
 from training.policies.policy import Policy
+from training.settings.recipes import preferred_device
 
 # An export takes a second or two, which games that end at once would not win back.
 STEPS_BEFORE_EXPORT = 32
@@ -21,11 +24,20 @@ STEPS_BEFORE_EXPORT = 32
 class NetworkPolicy(Policy):
     """Plays with `network` as it is now: a learner may go on changing it."""
 
+    size: int
+
     def __init__(self, network: Network, size: int, rewards: Rewards) -> None:
         self.network = network
         self.size = size
         self.rewards = rewards
         self._device = network.policy_head.weight.device
+
+    @classmethod
+    def read(cls, path: Path) -> "NetworkPolicy":
+        checkpoint = read_checkpoint(path)
+        network = network_of(checkpoint)
+        network.to(choose_device(preferred_device(), network.architecture, checkpoint["size"]))
+        return cls(network, checkpoint["size"], Rewards(**checkpoint["rewards"]))
 
     def games_at_once(self, size: int) -> int:
         return micro_batch_for(self.network.architecture, size, self._device)

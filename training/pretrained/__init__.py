@@ -3,13 +3,13 @@
 Each has a folder named after its id, written by `scripts/ship_pretrained.py`.
 """
 
-import json
-from dataclasses import dataclass, fields
 from functools import cache
 from pathlib import Path
-from typing import Any
 
 from stages.errors import BadParameter
+from stages.storage import records
+from stages.storage.records import JsonObject, Record
+from training.evaluation.records import Score
 
 FOLDER = Path(__file__).parent
 PREFIX = "pretrained:"
@@ -20,15 +20,14 @@ def id_of(recipe: str, size: int) -> str:
     return str(size) if recipe == "fast" else f"{recipe}-{size}"
 
 
-@dataclass(frozen=True)
-class Pretrained:
+class Pretrained(Record):
     size: int
     recipe: str
     command: str  # the one that trained it
     seed: int
-    settings: dict[str, Any]
+    settings: dict[str, JsonObject]
     versions: dict[str, str]
-    score: dict[str, Any]  # what `evaluate` gives
+    score: Score
 
     @property
     def id(self) -> str:
@@ -48,13 +47,6 @@ class Pretrained:
         return FOLDER / self.id / GAME
 
 
-@cache
-def catalogue() -> list[Pretrained]:
-    documents = (json.loads(path.read_bytes()) for path in FOLDER.glob(f"*/{ABOUT}"))
-    found = (Pretrained(**{one.name: about[one.name] for one in fields(Pretrained)}) for about in documents)
-    return sorted(found, key=lambda one: (one.recipe, one.size))
-
-
 def find(name: str) -> Pretrained:
     by_name = {one.name: one for one in catalogue()}
     if name not in by_name:
@@ -62,6 +54,7 @@ def find(name: str) -> Pretrained:
     return by_name[name]
 
 
-def checkpoint_or_path(name: str) -> str:
-    """The file of a pretrained policy, or any other name as it is."""
-    return str(find(name).checkpoint) if name.startswith(PREFIX) else name
+@cache
+def catalogue() -> list[Pretrained]:
+    found = (records.read(path, Pretrained) for path in FOLDER.glob(f"*/{ABOUT}"))
+    return sorted(found, key=lambda one: (one.recipe, one.size))

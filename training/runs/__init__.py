@@ -1,1 +1,1 @@
-"""Who is training now, and the record that a run keeps."""
+"""Runs: the one life cycle, the training of a phase, and the kinds of run that use them."""

@@ -3,42 +3,39 @@
 import re
 from collections.abc import Callable
 
-from rollouts.models import Rollout
+from rollouts import schema
+from rollouts.models import SOURCES, Rollout
 from rollouts.recording import read_rollout
 from stages.errors import BadParameter
-from stages.storage.files import Document
+from stages.storage.curriculum import stage_phase
+from stages.terms import check_choice
 from training import pretrained
-from training.comparing.store import comparison_game
+from training.runs.kinds.comparison import ComparisonFolder
 
 EXAMPLES = "10/ppo/eval/best, 10/bc/manual/latest, 10/ppo/eval/000000012-3 or pretrained:10"
 
 
-def _of_phase(size: str, phase: str, source: str, which: str) -> Document:
-    rows = Rollout.objects.of(int(size), phase, source)
+def _of_phase(size: str, phase: str, source: str, which: str) -> schema.Rollout:
+    folder, kind = stage_phase(int(size), phase), check_choice("source", source, SOURCES)
+    rows = Rollout.objects.of(folder, kind)
     if rows and which == "best":
         which = min(rows, key=lambda row: (not row.is_best, -row.coverage, row.steps)).rollout_id
     elif rows and which == "latest":
         which = min(rows, key=lambda row: (-row.created_at_ms, row.rollout_id)).rollout_id
-    return Rollout.objects.read(int(size), phase, source, which)
+    return Rollout.objects.read(folder, kind, which)
 
 
-def _of_pretrained(name: str) -> Document:
-    return read_rollout(pretrained.find(name).game)
-
-
-def _of_comparison(comparison_id: str, policy: str, game: str) -> Document:
-    return comparison_game(comparison_id, int(policy), int(game))
-
-
-FORMS: dict[str, Callable[..., Document]] = {
+FORMS: dict[str, Callable[..., schema.Rollout]] = {
     r"([0-9]{1,9})/([^/.]+)/(eval|manual)/([^/.]+)": _of_phase,
-    r"(pretrained:.*)": _of_pretrained,
-    r"compare/([^/]+)/([0-9]{1,9})/([0-9]{1,9})": _of_comparison,
+    r"(pretrained:.*)": lambda name: read_rollout(pretrained.find(name).game),
+    r"compare/([^/]+)/([0-9]{1,9})/([0-9]{1,9})": lambda key, policy, game: ComparisonFolder.find(
+        key
+    ).read_game(int(policy), int(game)),
 }
 
 
-def named_game(name: str) -> Document:
-    """Return the game's rollout document. A name is never taken for a path."""
+def named_game(name: str) -> schema.Rollout:
+    """A name is never taken for a path."""
     for form, read in FORMS.items():
         if match := re.fullmatch(form, name):
             return read(*match.groups())

@@ -105,7 +105,7 @@ def check_recipe(name: object) -> str:
     return check_choice("recipe", name, tuple(RECIPES))
 
 
-def resolve(recipe: str, overrides: Overrides) -> Settings:
+def resolve(recipe: str, overrides: Mapping[str, object]) -> Settings:
     return PHASE_SETTINGS.apply(overrides, RECIPES[check_recipe(recipe)])
 
 

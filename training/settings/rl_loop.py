@@ -97,7 +97,7 @@ class Effort(NamedTuple):
 
 
 def _auto(meaning: str, **limits: float) -> Any:
-    return setting("auto", meaning, **limits)
+    return setting("auto", meaning, None, **limits)
 
 
 @dataclass(frozen=True)

@@ -11,6 +11,7 @@ from typing import Any
 
 import yaml
 
+from stages.errors import BadParameter
 from training.settings.schema import MAX_DEPTH, Overrides, Schema, bad_setting, is_plain
 
 MAX_BYTES, MAX_VALUES = 64 * 1024, 10_000
@@ -51,6 +52,8 @@ def _compose(text: str | bytes, source: str) -> yaml.Node | None:
     except yaml.MarkedYAMLError as error:
         line = f", line {error.problem_mark.line + 1}," if error.problem_mark else ""
         raise bad_setting(f"{source}{line} is not valid YAML: {error.problem}.") from None
+    except BadParameter:
+        raise
     except (ValueError, OverflowError):  # an escape beyond Unicode
         raise bad_setting(f"{source} is not valid YAML: it names a character that does not exist.") from None
 

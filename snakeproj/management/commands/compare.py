@@ -5,7 +5,6 @@ from typing import Any
 from rich import box
 from rich.table import Table
 
-import training
 from snakeproj.management import base
 from snakeproj.management.arguments import (
     POLICY_HELP,
@@ -15,9 +14,8 @@ from snakeproj.management.arguments import (
 )
 from snakeproj.management.display import GamesBar, progress_bars
 from stages.errors import BadParameter
-from stages.storage.files import Document
-from training.evaluation.records import MAX_POLICIES, MIN_POLICIES, shared_size
-from training.runs.policy_names import resolve_policy
+from training.evaluation.records import MAX_POLICIES, MIN_POLICIES, Standings, shared_size
+from training.policies.names import find_policy
 
 
 class Command(base.Command):
@@ -34,7 +32,7 @@ class Command(base.Command):
             message = f"Give {MIN_POLICIES} to {MAX_POLICIES} policies to compare, not {len(names)}."
             raise BadParameter("bad_parameter", message)
         # All are loaded before any plays, so that a run beside this cannot trim one meanwhile.
-        policies = [training.load_policy(resolve_policy(name)) for name in names]
+        policies = [find_policy(name, or_file=True).load() for name in names]
         size = size or shared_size([policy.size for policy in policies])
         from training.evaluation.comparison import compare_outcomes
         from training.evaluation.scoring import play_unseen_games
@@ -45,29 +43,33 @@ class Command(base.Command):
                 for name, policy in zip(names, policies, strict=True)
             ]
         asked = {"policies": names, "size": size, "games": games, "seed": seed}
-        result = asked | compare_outcomes(names, outcomes)
+        result = compare_outcomes(names, outcomes)
         title = f"{games} games each on {size}×{size}, on the same seeds"
-        self.report(options, result, title, _scores(result), _differences(result), *_verdicts(result))
+        self.report(
+            options, asked | vars(result), title, _scores(result), _differences(result), *_verdicts(result)
+        )
 
 
-def _scores(result: Document) -> Table:
+def _scores(result: Standings) -> Table:
     headings = ("Policy", "Wins", "Win rate (95% interval)", "Steps a win (95% interval)", "Coverage")
     table = Table(*headings, box=box.SIMPLE_HEAD)
-    for score in result["scores"]:
-        rate = _figure(base.percent, score["win_rate"], score["win_rate_interval"])
-        steps = _figure("{:,.1f}".format, score["mean_steps_to_win"], score["steps_to_win_interval"])
-        table.add_row(score["policy"], str(score["wins"]), rate, steps, base.percent(score["mean_coverage"]))
+    for score in result.scores:
+        rate = _figure(base.percent, score.win_rate, score.win_rate_interval)
+        steps = _figure("{:,.1f}".format, score.mean_steps_to_win, score.steps_to_win_interval)
+        table.add_row(score.policy, str(score.wins), rate, steps, base.percent(score.mean_coverage))
     return table
 
 
-def _differences(result: Document) -> Table:
-    level = f"{result['confidence'] * 100:.4g}%"
+def _differences(result: Standings) -> Table:
+    level = f"{result.confidence * 100:.4g}%"
     headings = (f"Difference ({level} interval)", "Win rate", "Steps, where both won", "Coverage")
-    table, names = Table(*headings, box=box.SIMPLE_HEAD), result["policies"]
-    for pair in result["pairs"]:
-        rate, coverage = (_figure("{:+.1%}".format, **pair[name]) for name in ("win_rate", "coverage"))
-        steps = _figure("{:+,.1f}".format, **pair["steps_to_win"]) if pair["steps_to_win"] else "--"
-        table.add_row(f"{names[pair['first']]} − {names[pair['second']]}", rate, steps, coverage)
+    table, names = Table(*headings, box=box.SIMPLE_HEAD), [score.policy for score in result.scores]
+    for pair in result.pairs:
+        rate, coverage = (
+            _figure("{:+.1%}".format, it.mean, it.interval) for it in (pair.win_rate, pair.coverage)
+        )
+        steps = _figure("{:+,.1f}".format, **vars(pair.steps_to_win)) if pair.steps_to_win else "--"
+        table.add_row(f"{names[pair.first]} − {names[pair.second]}", rate, steps, coverage)
     return table
 
 
@@ -77,6 +79,6 @@ def _figure(written: Callable[[float], str], mean: float | None, interval: list[
     return f"{written(mean)} ({' to '.join(map(written, interval))})" if interval else written(mean)
 
 
-def _verdicts(result: Document) -> list[str]:
-    each = [f"  {pair['verdict']['text']}" for pair in result["pairs"]]
-    return [result["verdict"]["text"], *(each if len(each) > 1 else [])]
+def _verdicts(result: Standings) -> list[str]:
+    each = [f"  {pair.verdict.text}" for pair in result.pairs]
+    return [result.verdict.text, *(each if len(each) > 1 else [])]

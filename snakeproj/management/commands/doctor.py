@@ -2,12 +2,12 @@ from argparse import ArgumentParser
 from collections.abc import Iterator
 from typing import Any
 
+from snakeproj.doctor.data_folder import check_records
 from snakeproj.doctor.findings import Finding
 from snakeproj.doctor.installation import check_installation
-from snakeproj.doctor.records import check_records
 from snakeproj.management import base
 from stages.errors import SnakeLabError
-from training.runs import slot
+from training.runs.lifecycle import slot
 
 
 class Command(base.Command):

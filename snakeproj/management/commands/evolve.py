@@ -1,9 +1,6 @@
-import signal
 import tempfile
-import threading
 from argparse import ArgumentParser
-from collections.abc import Iterator
-from contextlib import contextmanager
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -15,15 +12,14 @@ from snakeproj.management import base
 from snakeproj.management.arguments import seed
 from snakeproj.management.display import progress_bars
 from stages.errors import BadParameter, StateConflict
-from stages.storage.files import Document
 from stages.storage.paths import relative
-from training.runs.evolving import controls
-from training.runs.evolving.execution import Signals, run_loop
-from training.runs.evolving.folders import LoopFolder
-from training.runs.evolving.plans import Plan
-from training.runs.evolving.status import read_stats
-from training.runs.monitor import RunProgress
-from training.runs.slot import LoopLaunch
+from stages.storage.records import JsonObject
+from stages.storage.rl_loop import LoopFolder
+from training.policies.names import find_policy
+from training.runs.kinds.rl_loop import LoopRun
+from training.runs.lifecycle.execution import execute
+from training.runs.lifecycle.monitor import Limits, RunProgress
+from training.runs.lifecycle.run import Launch
 from training.settings.rl_loop import LoopSettings, check_enabled, read_config
 
 ENDINGS = {
@@ -40,6 +36,7 @@ class Command(base.Command):
         parser.add_argument("policy", nargs="?", metavar="POLICY", help=names)
         parser.add_argument("--env", metavar="ID", help="Or else a Gymnasium environment, such as Taxi.")
         parser.add_argument("--resume", type=base.number(int, 1), metavar="RUN", help="Or else a paused run.")
+        parser.add_argument("--remove", type=base.number(int, 1), metavar="RUN", help="Or else delete a run.")
         parser.add_argument("--config", type=Path, metavar="FILE", help="YAML with an `rl_loop` section.")
         parser.add_argument("--seed", type=seed, metavar="S", help="Default: 0.")
         parser.add_argument(
@@ -47,79 +44,69 @@ class Command(base.Command):
         )
 
     def handle(self, *args: Any, **options: Any) -> None:
+        if sum(options[name] is not None for name in ("policy", "env", "resume", "remove")) != 1:
+            raise BadParameter(
+                "bad_parameter", "Give one of POLICY, --env ID, --resume RUN and --remove RUN."
+            )
+        if number := options["remove"]:
+            LoopRun(LoopFolder.find(number)).remove()
+            return self.report(options, {"removed": number}, f"Removed RL Loop run {number}.")
         launch = _launch(options)
-        with _steering_by_signals() as (pause, hurry), progress_bars() as shown:
-            on_beat = partial(_show, shown, shown.add_task("episodes", total=None, note=""), launch.folder)
-            stats = run_loop(launch, Signals(pause, hurry, options["minutes"], on_beat=on_beat))
+        folder = launch.run.folder
+        with base.steered_by_signals(patient=LoopRun.patient) as host, progress_bars() as shown:
+            on_beat = partial(_show, shown, shown.add_task("episodes", total=None, note=""), folder)
+            stats = execute(launch, replace(host, limits=Limits(minutes=options["minutes"]), on_beat=on_beat))
         if stats is None:
-            raise StateConflict("not_running", f"{launch.folder} was stopped before it began.")
-        result = _result(launch.folder, stats)
-        self.report(options, result, _sentence(result), _table(launch.folder, result))
+            raise StateConflict("not_running", f"{folder} was stopped before it began.")
+        result = _result(folder, stats)
+        return self.report(options, result, _sentence(result), _table(folder, result))
 
 
-def _launch(options: dict[str, Any]) -> LoopLaunch:
-    if sum(options[name] is not None for name in ("policy", "env", "resume")) != 1:
-        raise BadParameter("bad_parameter", "Give one of POLICY, --env ID and --resume RUN.")
+def _launch(options: dict[str, Any]) -> Launch[JsonObject]:
     if options["resume"]:
         if options["config"] or options["seed"] is not None:
             raise BadParameter("bad_parameter", "A run resumes with its own settings and seed: give neither.")
-        return controls.resume(options["resume"])
+        return LoopRun(LoopFolder.find(options["resume"])).resume()
     settings = read_config(options["config"]) if options["config"] else LoopSettings()
     check_enabled(settings)
-    plan = Plan(options["policy"], options["env"], options["seed"] or 0, settings)
+    name, env, seed = options["policy"], options["env"], options["seed"] or 0
+    weights = None if name is None else find_policy(name, or_file=True).weights()
+    from training.algorithms.rl_loop.trainer import AgentTrainer
+
     with tempfile.TemporaryDirectory() as nowhere:  # a rehearsal, so that a refusal leaves no run behind
-        plan.trainer(Path(nowhere), plan.checkpoint())
-    return controls.start(plan)
-
-
-@contextmanager
-def _steering_by_signals() -> Iterator[tuple[threading.Event, threading.Event]]:
-    """The first Ctrl-C pauses. A second one, or a SIGTERM, also skips the last comparison."""
-    pause, hurry = threading.Event(), threading.Event()
-
-    def steer(number: int, frame: object) -> None:
-        if pause.is_set() or number == signal.SIGTERM:
-            hurry.set()
-        pause.set()
-
-    in_main = threading.current_thread() is threading.main_thread()
-    former = {one: signal.signal(one, steer) for one in (signal.SIGINT, signal.SIGTERM) if in_main}
-    try:
-        yield pause, hurry
-    finally:
-        for one, handler in former.items():
-            signal.signal(one, handler)
+        AgentTrainer(nowhere, policy=weights, env=env, settings=settings, seed=seed)
+    return LoopRun.start(name, env, seed, settings)
 
 
 def _show(shown: bars.Progress, task: bars.TaskID, folder: LoopFolder, progress: RunProgress) -> None:
-    runtime, stats = progress.runtime, read_stats(folder) or {}
-    note = f"success {base.percent(stats.get('success_rate'))}"
+    runtime, stats = progress.runtime, folder.read_stats()
+    note = f"success {base.percent(stats.success_rate if stats else None)}"
     if runtime.status == "stopping":
         note = "saved; Ctrl-C again skips the last comparison"
     shown.update(task, completed=runtime.done, total=runtime.total or None, note=note)
 
 
-def _result(folder: LoopFolder, stats: Document) -> Document:
+def _result(folder: LoopFolder, stats: JsonObject) -> JsonObject:
     renamed = {
         "success_rate": "last_eval_success_rate",
         "unseen_rate_before": "success_rate_before",
         "unseen_rate": "success_rate",
         "unseen_games": "games",
     }
-    names = {"policy": f"evolve/{folder.number}/best", "checkpoint": str(folder.files.policy("best"))}
+    names = {"policy": f"evolve/{folder.number}/best", "checkpoint": str(folder.policy("best"))}
     if folder.gymnasium_id():
         del names["policy"]  # no command takes such a policy
     figures = {renamed.get(name, name): value for name, value in stats.items() if value is not None}
     return {"run": folder.number, "folder": relative(folder.root), **names, **figures}
 
 
-def _sentence(result: Document) -> str:
+def _sentence(result: JsonObject) -> str:
     paused = f"paused; `evolve --resume {result['run']}` goes on"
     ending = ENDINGS.get(result["ended_by"], paused)
     return f"RL Loop run {result['run']} on {result['world']}, at episode {result['episodes']}, is {ending}."
 
 
-def _table(folder: LoopFolder, result: Document) -> Table:
+def _table(folder: LoopFolder, result: JsonObject) -> Table:
     before, after = (base.percent(result.get(name)) for name in ("success_rate_before", "success_rate"))
     origin = f"from episode {result['best_episode']}" if result["best_episode"] else "still the start"
     table = Table.grid(padding=(0, 2))

@@ -1,4 +1,6 @@
 import os
+import signal
+import sys
 from argparse import ArgumentParser
 from collections.abc import Iterable
 from pathlib import Path
@@ -6,24 +8,24 @@ from typing import Any
 
 from rich.filesize import decimal
 
-from rollouts.export.full_form import full_form
+from rollouts.export.full_form import check_not_large, full_form, full_size
 from rollouts.export.gif import gif
 from rollouts.export.inks import THEMES
 from rollouts.recording import read_rollout
 from snakeproj.management import base
-from snakeproj.management.arguments import board_size
-from snakeproj.management.destination import check_destination
+from snakeproj.management.arguments import board_size, check_destination
 from stages.errors import BadParameter
 from stages.storage import files
-from stages.storage.files import Document
-from training.runs import game_names, policy_names
+from stages.storage.records import JsonObject
+from training.policies.names import find_policy
+from training.runs import game_names
 
 FORMATS = {
     "onnx": "Write the policy as one ONNX file.",
     "gif": "Write the game as an animated GIF.",
     "steps": "Write the game as a rollout file with every step spelled out.",
 }
-ONLY_WITH = {"size": "onnx", "theme": "gif"}
+ONLY_WITH = {"size": "onnx", "theme": "gif", "allow_large": "steps"}
 
 
 class Command(base.Command):
@@ -37,16 +39,24 @@ class Command(base.Command):
             formats.add_argument(f"--{name}", metavar="FILE", help=meaning)
         parser.add_argument("--size", metavar="N", help="The ONNX model's board. Default: the policy's own.")
         parser.add_argument("--theme", choices=THEMES, help="The GIF's colours. Default: light.")
+        parser.add_argument(
+            "--allow-large", action="store_true", default=None, help="Write steps of over 1 GB."
+        )
 
     def handle(self, *args: Any, **options: Any) -> None:
         kind, source = next(name for name in FORMATS if options[name] is not None), options["source"]
         for flag, needed in ONLY_WITH.items():
             if options[flag] is not None and kind != needed:
-                raise BadParameter("conflicting_flags", f"--{flag} goes with --{needed} only.")
-        weights = _weights_of(source) if kind == "onnx" else None
+                raise BadParameter(
+                    "conflicting_flags", f"--{flag.replace('_', '-')} goes with --{needed} only."
+                )
+        weights = find_policy(source, or_file=True).weights() if kind == "onnx" else None
         path = check_destination(options[kind], weights or source)
-        chunks, facts = _model(weights, options["size"]) if weights else _game(source, kind, options["theme"])
-        files.write_chunks(path, chunks)
+        chunks, facts = _model(weights, options["size"]) if weights else _game(source, kind, options)
+        with base.handling(
+            (signal.SIGTERM,), lambda number, frame: sys.exit(128 + number)
+        ):  # the draft goes too
+            files.write_bytes(path, chunks)
         result = {"source": source, "format": kind, "file": str(path), "bytes": path.stat().st_size, **facts}
         board = f"{facts['size']}×{facts['size']}"
         self.report(
@@ -54,13 +64,7 @@ class Command(base.Command):
         )
 
 
-def _weights_of(name: str) -> str:
-    if name.startswith("teacher:"):
-        raise BadParameter("bad_policy", f"{name} is a planner, not a network: it has no ONNX form.")
-    return policy_names.resolve_policy(name)
-
-
-def _model(weights: str, size: str | None) -> tuple[Iterable[bytes], Document]:
+def _model(weights: Path, size: str | None) -> tuple[Iterable[bytes], JsonObject]:
     asked = None if size is None else board_size(size)
     # Not at the top, so that a game is exported without torch.
     from training.policies.checkpoints import read_checkpoint
@@ -71,8 +75,13 @@ def _model(weights: str, size: str | None) -> tuple[Iterable[bytes], Document]:
     return [onnx_model(checkpoint, facts["size"]).SerializeToString()], facts
 
 
-def _game(source: str, kind: str, theme: str | None) -> tuple[Iterable[bytes], Document]:
+def _game(source: str, kind: str, options: JsonObject) -> tuple[Iterable[bytes], JsonObject]:
     is_file = source.endswith(".json") or os.path.isfile(source)  # noqa: PTH113 (never raises)
     game = read_rollout(Path(source)) if is_file else game_names.named_game(source)
-    chunks = gif(game, theme or "light") if kind == "gif" else full_form(game)
+    if kind == "steps":
+        size = full_size(game)
+        if not options["allow_large"]:
+            check_not_large(size, "--allow-large")
+        print(f"Writing about {decimal(size)}.", file=sys.stderr)
+    chunks = gif(game, options["theme"] or "light") if kind == "gif" else full_form(game)
     return chunks, {"size": game["meta"]["size"], "steps": game["summary"]["steps"]}

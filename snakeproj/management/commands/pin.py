@@ -1,18 +1,15 @@
 from argparse import ArgumentParser
 from typing import Any
 
-from django.forms.models import model_to_dict
 from rich import box
 from rich.table import Table
 
 from snakeproj.management import base
 from snakeproj.management.arguments import allow_flags_between_operands
 from stages.errors import BadParameter
-from stages.models import Pin
-from stages.storage.files import Document
-from stages.storage.paths import relative
-from stages.storage.pins import PinFolder, remove_pin
-from training.runs.named_policies import find_policy_or_file, pin_policy
+from stages.models import Pin, PinRow
+from stages.storage.pins import remove_pin
+from training.policies.names import find_policy
 
 OPERANDS = {"add": ("POLICY", "NAME"), "list": (), "remove": ("NAME",)}
 
@@ -31,25 +28,28 @@ class Command(base.Command):
             usage = " ".join(("pin", action, *OPERANDS[action]))
             raise BadParameter("bad_parameter", f"Write `{usage}`, with quotes round a name that has spaces.")
         if action == "add":
-            pin = pin_policy(find_policy_or_file(operands[0]), operands[1])
-            return self.report(options, _describe(pin), f"Pinned {pin.source} as {pin.name!r}.")
+            pin = Pin.objects.of(find_policy(operands[0], or_file=True).pin(operands[1]))
+            return self.report(options, pin, f"Pinned {pin.source} as {pin.name!r}.")
         if action == "remove":
             remove_pin(operands[0])
             return self.report(options, {"removed": operands[0]}, f"Removed the pin {operands[0]!r}.")
         pins = Pin.objects.rows()
         shown = _table(pins) if pins else "There are no pins. `pin add 10/ppo/best NAME` makes one."
-        return self.report(options, [_describe(pin) for pin in pins], shown)
+        return self.report(options, pins, shown)
 
 
-def _describe(pin: Pin) -> Document:
-    return model_to_dict(pin, exclude=["key"]) | {"path": relative(PinFolder(pin.key).weights)}
-
-
-def _table(pins: list[Pin]) -> Table:
+def _table(pins: list[PinRow]) -> Table:
     headings = ("Name", "From", "Board", "Network", "Episode", "Coverage", "Wins")
     table = Table(*headings, box=box.SIMPLE_HEAD, show_edge=False)
     for pin in pins:
         episode = "--" if pin.episode is None else str(pin.episode)
         score = (base.percent(pin.coverage), f"{pin.wins} of {pin.games}" if pin.games else "--")
-        table.add_row(pin.name, pin.source, f"{pin.size}×{pin.size}", pin.network, episode, *score)
+        table.add_row(
+            pin.name,
+            pin.source,
+            f"{pin.size}×{pin.size}",
+            pin.network if pin.available else "weights lost",
+            episode,
+            *score,
+        )
     return table

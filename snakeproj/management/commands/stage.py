@@ -2,24 +2,23 @@ import sys
 import time
 from argparse import ArgumentParser
 from collections.abc import Callable
-from dataclasses import asdict
 from typing import Any
 
-from django.forms.models import model_to_dict
 from rich import box
 from rich.table import Table
 
 from snakeproj.management import base
 from snakeproj.management.arguments import add_start_arguments, board_size
+from snakeproj.management.display import checkpoint_in_words
 from stages.errors import BadParameter, StateConflict
-from stages.models import Checkpoint, Phase, Stage
-from stages.storage.files import Document
-from stages.storage.layout import listed_sizes, prepare_data_folder
-from stages.storage.state import read_state
+from stages.models import Checkpoint, Phase, Stage, StageRow
+from stages.storage.curriculum import StagePhase, listed_sizes, phases_of, prepare_data_folder, read_state
+from stages.storage.files import unless_read_only
+from stages.storage.records import JsonObject
 from stages.terms import PHASES
 from stages.transitions import Action
-from training.runs import controls
-from training.runs.probe import probe
+from training.runs.kinds import stage as controls
+from training.runs.kinds.stage import probe
 
 ACTIONS = ("list", "show", "add", "remove", "start", "stop", "resume", "complete", "reopen", "reset")
 START_OPTIONS = ("recipe", "inherit", "seed")
@@ -51,7 +50,8 @@ class Command(base.Command):
         if action == "remove":
             controls.remove_stage(board_size(options["size"]))
         if action in ("list", "remove"):
-            prepare_data_folder()
+            with unless_read_only():
+                prepare_data_folder()
             stages = [_describe(stage) for stage in Stage.objects.rows()]
             return self.report(options, stages, _stage_table(stages))
         size = board_size(options["size"])
@@ -89,15 +89,14 @@ def _stop(size: int, options: Options) -> None:
 
 def _reset(size: int, options: Options) -> None:
     phase = read_state(size).current_phase if size in listed_sizes() else None
-    run_id = Phase.objects.load(size, phase).run_id if phase else None
+    run_id = StagePhase(size, phase).run_id() if phase else None
     if controls.actions(size)["reset"] is None and sys.stdin.isatty() and not options["yes"]:
         doomed = f"all of Stage {size}'s {phase.upper()}" if phase else f"the folder of Stage {size}"
         print(f"This deletes {doomed}. Go on? [y/N] ", end="", file=sys.stderr, flush=True)
         if sys.stdin.readline().strip().lower() not in ("y", "yes"):
             raise StateConflict("not_confirmed", "Nothing was reset.")
-    controls.reset(
-        size, phase or controls.NO_PHASE, run_id
-    )  # the stage may have moved on during the question
+    # The stage may have moved on during the question.
+    controls.reset(size, phase or controls.NO_PHASE, run_id)
 
 
 HANDLERS: dict[str, Callable[[int, Options], object]] = {
@@ -112,15 +111,16 @@ HANDLERS: dict[str, Callable[[int, Options], object]] = {
 }
 
 
-def _describe(stage: Stage) -> Document:
-    return {**model_to_dict(stage), "probe": asdict(probe(stage.size))}
+def _describe(stage: StageRow) -> JsonObject:
+    return stage.model_dump() | {"probe": probe(stage.size).model_dump()}
 
 
-def _detail(size: int) -> Document:
+def _detail(size: int) -> JsonObject:
     stage = _describe(Stage.objects.load(size))
-    stage["phases"] = {phase: model_to_dict(Phase.objects.load(size, phase)) for phase in PHASES}
-    for phase, described in stage["phases"].items():
-        described["checkpoints"] = [model_to_dict(row) for row in Checkpoint.objects.of(size, phase)]
+    stage["phases"] = {
+        folder.phase: vars(Phase.objects.of(folder)) | {"checkpoints": Checkpoint.objects.of(folder)}
+        for folder in phases_of(size)
+    }
     stage["actions"] = {
         action: {"allowed": False, "reason": error.reason, "message": error.message}
         if error
@@ -130,12 +130,13 @@ def _detail(size: int) -> Document:
     return stage
 
 
-def _stage_table(stages: list[Document]) -> Table:
+def _stage_table(stages: list[JsonObject]) -> Table:
     table = Table("Stage", "Status", "BC", "PPO", "Last eval", "Worker", box=box.SIMPLE_HEAD, show_edge=False)
     for stage in stages:
         phases = (_phase_cell(stage[f"{phase}_status"], stage[f"{phase}_episode"]) for phase in PHASES)
         coverage, worker = base.percent(stage["last_eval_coverage"]), stage["probe"]
-        status = stage["status"].replace("running", "in progress").replace("_", " ")
+        status = stage["status"].replace("running", "crashed" if worker["stale_running"] else "in progress")
+        status = status.replace("_", " ")
         table.add_row(str(stage["size"]), status, *phases, coverage, worker["activity"] or worker["status"])
     return table
 
@@ -144,17 +145,20 @@ def _phase_cell(status: str, episode: int) -> str:
     return "not started" if status == "not_started" else f"{status}, episode {episode}"
 
 
-def _phase_table(stage: Document) -> Table:
+def _phase_table(stage: JsonObject) -> Table:
     table = Table("Phase", "Recipe", "Seed", "Network", "Device", "Best", "Coverage", box=box.SIMPLE_HEAD)
     for name, phase in stage["phases"].items():
-        best = next((row["id"] for row in phase["checkpoints"] if row["shelf"] == "best"), None)
+        best = next(
+            (checkpoint_in_words(row.id) for row in phase["checkpoints"] if row.shelf == "best"), None
+        )
         cells = (phase["recipe"], phase["seed"], phase["network"], phase["device"], best)
         shown = ("--" if cell is None else str(cell) for cell in cells)
         table.add_row(name.upper(), *shown, base.percent(phase["best_coverage"]))
     return table
 
 
-def _notes(stage: Document) -> list[str]:
+def _notes(stage: JsonObject) -> list[str]:
     allowed = [action.partition("_")[0] for action, verdict in stage["actions"].items() if verdict["allowed"]]
-    error = stage["probe"]["last_error"]
-    return [*([f"Last error: {error}"] if error else []), f"Allowed now: {', '.join(allowed)}."]
+    error, lost = stage["probe"]["last_error"], stage["probe"]["lost_episodes"]
+    losses = f" The {lost} episodes after the last save are lost." if lost else ""
+    return [*([f"Last error: {error}{losses}"] if error else []), f"Allowed now: {', '.join(allowed)}."]

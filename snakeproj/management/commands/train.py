@@ -1,9 +1,7 @@
 import logging
-import signal
-import threading
 from argparse import ArgumentParser
-from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -13,22 +11,20 @@ from rich import progress as bars
 
 from snakeproj.management import base
 from snakeproj.management.arguments import add_start_arguments, board_size
-from snakeproj.management.display import PhaseBars, progress_bars
+from snakeproj.management.display import PhaseBars, checkpoint_in_words, progress_bars
 from stages.errors import BadParameter
 from stages.models import Checkpoint, Phase
-from stages.storage.files import Document
-from stages.storage.layout import listed_sizes
-from stages.storage.paths import PhaseFolder
+from stages.storage.curriculum import listed_sizes
+from stages.storage.phase import PhaseFolder
+from stages.storage.records import JsonObject
 from stages.terms import PHASES, tidy
-from training.runs.course import Course, run_course, start_over
-from training.runs.description import Original, read_run
-from training.runs.execution import run_launch
-from training.runs.limits import Limits
-from training.runs.monitor import RunProgress
-from training.runs.planning import StartOptions
-from training.runs.repeating.launching import launch_repeat
-from training.runs.repeating.source import Source, read_source
-from training.runs.slot import Launch
+from training.runs.course import Course, launch_repeat
+from training.runs.lifecycle.execution import execute
+from training.runs.lifecycle.monitor import Host, Limits, RunProgress
+from training.runs.lifecycle.run import Launch
+from training.runs.phase.description import Repeat, read_run
+from training.runs.phase.planning import StartOptions
+from training.runs.phase.repeat import Original
 from training.settings.recipes import parse_flags
 
 log = logging.getLogger("training")
@@ -80,25 +76,27 @@ class Command(base.Command):
         else:
             self._follow_course(options)
 
-    def _repeat(self, source: Source, options: dict[str, Any]) -> None:
+    def _repeat(self, source: Original, options: dict[str, Any]) -> None:
         limits = Limits(options["rounds"], source.run.rounds, to_budget=True, minutes=options["minutes"])
-        with _pausing_on_signals() as shutdown, progress_bars() as shown:
+        with base.steered_by_signals(patient=True) as host, progress_bars() as shown:
             launch = launch_repeat(source, options["parent"])
             for caveat in source.caveats():
                 log.warning("%s", caveat)
-            progress = _train(shown, shutdown, limits, launch)
-        result, original = _result(source.folder, progress), read_run(source.folder).repeat_of
-        document = {"phases": [result], "repeat_of": original, "caveats": source.caveats()}
+            progress = _train(shown, host, limits, launch)
+        result, original = _result(launch.run.folder, progress), read_run(launch.run.folder).repeat_of
+        document = {"phases": [result], "repeat_of": original, "caveats": list(source.caveats())}
         self.report(options, document, _sentence(result), _verdict(original))
 
     def _follow_course(self, options: dict[str, Any]) -> None:
         course = _course(options)
         limits = Limits(rounds=options["rounds"], to_budget=True, minutes=options["minutes"])
-        with _pausing_on_signals() as shutdown, progress_bars() as shown:
+        with base.steered_by_signals(patient=True) as host, progress_bars() as shown:
             if options["start_over"]:
-                course = start_over(course)
-            trained = dict(run_course(course, partial(_train, shown, shutdown, limits)))
-        results = [_result(folder, trained.get(folder)) for folder in course.folders if _is_listed(folder)]
+                course = course.started_over()
+            trained = dict(course.follow(partial(_train, shown, host, limits)))
+        results = [
+            _result(folder, trained.get(folder)) for folder in course.folders if folder.size in listed_sizes()
+        ]
         idle = (
             {"nothing_trained": why} if (why := _why_nothing_was_trained([*trained.values()], limits)) else {}
         )
@@ -113,18 +111,18 @@ def _why_nothing_was_trained(runs: list[RunProgress], limits: Limits) -> str | N
     return why if why in NOTHING_TRAINED else None
 
 
-def _source(options: dict[str, Any]) -> Source:
+def _source(options: dict[str, Any]) -> Original:
     if options["inherit"] is not None:
         raise BadParameter("conflicting_flags", "--from-run starts from the run's own parent: see --parent.")
     if options["start_over"]:
         raise BadParameter("conflicting_flags", "--from-run needs a fresh data folder, not --start-over.")
-    source = read_source(Path(options["from_run"]))
+    source = Original.read(Path(options["from_run"]))
     source.check_agrees({name: options[name] for name in ("stage", "phase", "recipe", "seed")})
     source.check_agrees(parse_flags(options["set"]))
     return source
 
 
-def _verdict(original: Original | None) -> str:
+def _verdict(original: Repeat | None) -> str:
     if original is None or original.unbroken is None:
         return "The original run recorded no weights to compare these with."
     when = f"round {original.unbroken.rounds} (episode {original.unbroken.episode})"
@@ -147,48 +145,28 @@ def _course(options: dict[str, Any]) -> Course:
     return Course(sizes, (options["phase"],) if options["phase"] else PHASES, asked)
 
 
-@contextmanager
-def _pausing_on_signals() -> Iterator[threading.Event]:
-    """The first signal asks for a pause. A second one gives up on the eval that follows the save."""
-    shutdown = threading.Event()
-
-    def pause(number: int, frame: object) -> None:
-        if shutdown.is_set() and number == signal.SIGINT:
-            raise KeyboardInterrupt
-        shutdown.set()
-
-    in_main = threading.current_thread() is threading.main_thread()
-    former = {one: signal.signal(one, pause) for one in (signal.SIGINT, signal.SIGTERM) if in_main}
-    try:
-        yield shutdown
-    finally:
-        for one, handler in former.items():
-            signal.signal(one, handler)
-
-
 def _train(
-    shown: bars.Progress, shutdown: threading.Event, limits: Limits, launch: Launch
+    shown: bars.Progress, host: Host, limits: Limits, launch: Launch[RunProgress]
 ) -> RunProgress | None:
-    with closing(PhaseBars(shown, launch.folder)) as phase_bars:
-        return run_launch(launch, shutdown, limits=limits, on_beat=phase_bars.update)
+    with closing(PhaseBars(shown, launch.run.folder)) as phase_bars:
+        progress = execute(launch, replace(host, limits=limits, on_beat=phase_bars.update))
+    if host.at_once.is_set():
+        raise KeyboardInterrupt
+    return progress
 
 
-def _is_listed(folder: PhaseFolder) -> bool:
-    return folder.size in listed_sizes()
-
-
-def _result(folder: PhaseFolder, progress: RunProgress | None) -> Document:
-    phase = Phase.objects.load(folder.size, folder.phase)
+def _result(folder: PhaseFolder, progress: RunProgress | None) -> JsonObject:
+    phase = Phase.objects.of(folder)
     result = {name: getattr(phase, name) for name in PHASE_FIELDS} | {"episode": phase.episode_count}
     if progress:
         result |= {"rounds": progress.rounds, "ended_by": progress.ending}
         result |= {"round_seconds": progress.runtime.round_seconds}
-    for best in Checkpoint.objects.of(folder.size, folder.phase, "best"):
+    for best in Checkpoint.objects.of(folder, "best"):
         result["best"] = {name: getattr(best, name) for name in BEST_FIELDS}
     return {name: value for name, value in result.items() if value is not None}
 
 
-def _sentence(result: Document) -> str:
+def _sentence(result: JsonObject) -> str:
     name, best = f"Stage {result['stage_id']} {result['phase'].upper()}", result.get("best")
     if best is None:
         return f"{name}: {result['status'].replace('_', ' ')}."
@@ -197,6 +175,6 @@ def _sentence(result: Document) -> str:
     spent = result["status"] == "paused" and result.get("ended_by") in ("budget", "target")
     return (
         f"{name}: {result['status']} at episode {result['episode']}."
-        f" {policy} is {best['id']}: {score}, {best['step_count']} steps a game."
+        f" {policy} is {checkpoint_in_words(best['id'])}: {score}, {best['step_count']} steps a game."
         + (" `--rounds K` trains K more rounds." if spent else "")
     )

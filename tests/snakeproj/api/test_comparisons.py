@@ -1,14 +1,16 @@
 import shutil
-import threading
+from contextlib import suppress
 
 import pytest
 import torch
 
 from stages.errors import SnakeLabError
-from stages.models import Checkpoint
+from stages.storage import checkpoints
+from stages.storage.curriculum import StagePhase
 from tests.support.commands import succeed
-from training.comparing import taping
-from training.jobs import playing
+from tests.support.scripted import queued, run_launch
+from training.runs.kinds.comparison import ComparisonJob
+from training.runs.lifecycle.monitor import RunMonitor
 
 
 @pytest.fixture(autouse=True)
@@ -24,12 +26,15 @@ def ask(api, *policies, **more):
 
 
 def play(api, comparison):
-    playing.run_job(comparison, threading.Event())
+    with suppress(SnakeLabError):
+        run_launch(queued(ComparisonJob.of_id(comparison)))
     return api.get(f"comparisons/{comparison}")
 
 
 def test_the_result_is_the_commands_and_every_game_can_be_watched(api, monkeypatch):
-    monkeypatch.setattr(taping, "TAPED_STEPS", 5 * 2048)  # three batches for each policy
+    monkeypatch.setattr(
+        "training.runs.kinds.comparison.RECORDED_STEPS", 5 * 2048
+    )  # three batches for each policy
     comparison = ask(api, seed=3)
     assert api.get(f"comparisons/{comparison}")["status"] == "queued"
     assert api.refusal("get", f"comparisons/{comparison}/games/0/0")[2] == "unknown_rollout"
@@ -70,16 +75,17 @@ def test_a_queued_comparison_is_cancelled_at_once(api):
 
 
 def test_a_running_comparison_shows_progress_and_gives_up_when_cancelled(api, data_dir, monkeypatch):
-    comparison, seen, report = ask(api, "teacher:tree", "teacher:cycle"), [], playing.JobMonitor.report
+    comparison, seen, report = ask(api, "teacher:tree", "teacher:cycle"), [], RunMonitor.report
 
-    def watch(*progress):
-        report(*progress)
+    def watch(monitor, *progress):
+        monitor.look_for_stop()
+        report(monitor, *progress)
+        monitor._beat()
         seen.append(api.get(f"comparisons/{comparison}")["progress"]["done"])
         if seen[-1] > 50:
             assert api.post(f"comparisons/{comparison}/cancel")["status"] == "running"
 
-    monkeypatch.setattr(playing, "PROGRESS_SECONDS", 0)
-    monkeypatch.setattr(playing.JobMonitor, "report", watch)
+    monkeypatch.setattr(RunMonitor, "report", watch)
     ended = play(api, comparison)
     assert (ended["error"]["reason"], ended["result"]) == ("job_cancelled", None)
     assert seen == sorted(seen)
@@ -88,7 +94,7 @@ def test_a_running_comparison_shows_progress_and_gives_up_when_cancelled(api, da
 
 
 def test_weights_that_do_not_load_fail_it_by_their_own_name(api):
-    path = Checkpoint.objects.find(30, "bc", "best").file()
+    path = checkpoints.find(StagePhase(30, "bc"), "best").file()
     torch.save(torch.load(path) | {"weights": {}}, path)
     assert "checkpoint 30/bc/best:" in play(api, ask(api))["error"]["message"]
 
@@ -105,7 +111,7 @@ def test_a_comparison_that_cannot_be_queued_leaves_nothing(api, data_dir, monkey
     def refuse(job_id):
         raise SnakeLabError("broker_unavailable", "No broker.")
 
-    monkeypatch.setattr("snakeproj.api.views.comparisons.queue_job", refuse)
+    monkeypatch.setattr("snakeproj.api.comparisons.send", refuse)
     assert api.refusal("post", "comparisons", {"policies": ["10/bc/best"] * 2})[2] == "broker_unavailable"
     assert (api.get("comparisons"), list(data_dir.glob(".run/jobs/**/*.pt"))) == ([], [])
 

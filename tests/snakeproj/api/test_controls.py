@@ -16,7 +16,7 @@ def test_a_start_queues_one_task_and_answers_with_the_new_state(api, data_dir):
     assert (stage["bc_status"], stage["probe"]["status"]) == ("running", "queued")
     assert stage["updated_at_ms"] >= before["updated_at_ms"]
     assert [stage["phases"]["bc"][name] for name in ("recipe", "network", "seed")] == ["standard", "vit", 5]
-    assert queued_tasks(data_dir) == ["snakelab.train_phase"]
+    assert queued_tasks(data_dir) == ["snakelab.run"]
 
 
 def test_a_start_with_no_parent_takes_the_recipe_of_serve(api, settings):
@@ -76,7 +76,7 @@ def test_the_suggested_recipe_suits_the_device_and_changes_no_default(
 ):
     settings.SNAKE = replace(settings.SNAKE, chosen_recipe=chosen)
     settings.SNAKE_OVERRIDES = {"snake.device": device}
-    monkeypatch.setattr("snakeproj.suggestion.has_accelerator", lambda: accelerator)
+    monkeypatch.setattr("snakeproj.api.service.has_accelerator", lambda: accelerator)
     assert [api.get("recipes")[name] for name in ("suggested", "default")] == [suggested, "standard"]
 
 

@@ -1,6 +1,6 @@
 import pytest
 
-from snakeproj.api.views import stages
+from stages.storage import curriculum
 
 
 @pytest.mark.parametrize(
@@ -46,7 +46,7 @@ def test_a_wrong_route_or_method_has_the_same_shape(client, method, url, status,
 
 
 def test_a_fault_in_the_server_is_a_5001(api, monkeypatch):
-    monkeypatch.setattr(stages, "stage_list", lambda: 1 / 0)
+    monkeypatch.setattr(curriculum, "listed_sizes", lambda: 1 / 0)
     assert api.refusal("get", "stages") == (500, 5001, "internal_error")
 
 

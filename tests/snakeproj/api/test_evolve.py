@@ -3,13 +3,15 @@ import threading
 import pytest
 import torch
 
+from stages.storage.rl_loop import LoopFolder
 from tests.support.commands import run, succeed
+from tests.support.scripted import queued, run_launch
 from tests.training.algorithms.rl_loop.games import store_a_lost_game
-from training.jobs.playing import run_job
-from training.runs import slot
-from training.runs.evolving.execution import Signals, run_loop
-from training.runs.repair import repair_interrupted
+from training.runs.kinds.explanation import ExplanationJob
+from training.runs.kinds.rl_loop import LoopRun
+from training.runs.lifecycle import control, slot
 
+FIRST = LoopRun(LoopFolder.numbered(1))
 TINY = """rl_loop:
   training: {max_episodes: 4, eval_interval: 2}
   attribution: {sample_size: 2}
@@ -37,7 +39,7 @@ def test_a_run_holds_the_slot_leaves_the_stages_alone_and_gives_a_policy(api, da
     assert api.refusal("post", "evolve", {"env": "Taxi"}) == (409, 4003, "slot_busy")
 
     held = []
-    run_loop(slot.queued(), Signals(on_beat=lambda progress: held.append(slot.is_locked())))
+    run_launch(queued(FIRST), on_beat=lambda progress: held.append(slot.is_busy()))
     detail = api.get("evolve/1")
     assert all(held) and not slot.is_busy()
     assert (detail["status"], [line["episode"] for line in detail["metrics"]]) == ("finished", [0, 2, 4])
@@ -49,7 +51,7 @@ def test_a_run_holds_the_slot_leaves_the_stages_alone_and_gives_a_policy(api, da
 
 def test_a_pretrained_policy_evolves_into_one_that_compare_export_and_pin_accept(api, tmp_path):
     api.post("evolve", policy="pretrained:10", config=TINY.replace("episodes: 4", "episodes: 2"))
-    run_loop(slot.queued(), Signals())
+    run_launch(queued(FIRST))
     asked = {one["topic"]: one for one in api.get("evolve/1")["questions"]}
     assert asked["what_if"]["move"]["action"] in ("left", "straight", "right")
     assert asked["held_out"]["move"] is None
@@ -64,15 +66,15 @@ def test_a_pretrained_policy_evolves_into_one_that_compare_export_and_pin_accept
 
 def test_a_stopped_run_resumes_and_its_old_launch_does_nothing(api):
     api.post("evolve", env="CliffWalking", config=TINY)
-    old = slot.queued()
+    old = queued(FIRST)
     assert api.post("evolve/1/stop")["status"] == "paused"
     assert api.refusal("post", "evolve/1/stop") == (409, 4001, "not_running")
     api.post("evolve/1/resume")
-    assert run_loop(old, Signals()) is None
+    assert run_launch(old) is None
 
     pause = threading.Event()
     pause.set()
-    assert run_loop(slot.queued(), Signals(pause))["ended_by"] == "stop"
+    assert run_launch(queued(FIRST), pause)["ended_by"] == "stop"
     assert api.get("evolve")[0]["status"] == "paused"
     assert succeed("evolve --resume 1 --json").document["episodes"] == 4
 
@@ -81,14 +83,14 @@ def test_a_run_whose_last_comparison_is_skipped_is_called_paused_and_resumes_to_
     api.post("evolve", env="CliffWalking", config=TINY.replace("held_out_games: 2", "held_out_games: 8"))
     hurry = threading.Event()
     hurry.set()
-    stats = run_loop(slot.queued(), Signals(hurry=hurry))
+    stats = run_launch(queued(FIRST), at_once=hurry)
     assert (stats["episodes"], stats["ended_by"], api.get("evolve/1")["status"]) == (4, "stop", "paused")
     assert succeed("evolve --resume 1 --json").document["ended_by"] == "max_episodes"
 
 
 def test_a_run_whose_process_is_gone_says_so_and_frees_the_slot(api):
     api.post("evolve", env="Taxi")
-    repair_interrupted()
+    control.repair(FIRST, queued_too=True)
     assert (api.get("evolve/1")["status"], slot.is_busy()) == ("crashed", False)
     assert api.post("evolve/1/resume")["status"] == "queued"
 
@@ -144,7 +146,7 @@ def test_a_lost_game_is_explained_once_with_its_alternative(api):
     path, where = f"rollouts/{rollout_id}/explanation", {"stage_id": 10, "phase": "bc", "source": "manual"}
     job_id = api.post(path, **where)["job"]["job_id"]
     assert all(row["active_job_id"] is None for row in api.get("checkpoints"))
-    run_job(job_id, threading.Event())
+    run_launch(queued(ExplanationJob.of_id(job_id)))
 
     explanation = api.get(f"explanations/{job_id}")["explanation"]
     decisive, moves = explanation["decisive"], explanation["alternative"]["trace"]["actions"]

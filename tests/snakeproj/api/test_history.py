@@ -6,17 +6,17 @@ from unittest import mock
 
 import pytest
 
-from stages.storage.paths import PhaseFolder
+from stages.storage import lines as stored_lines
+from stages.storage.curriculum import StagePhase
 from tests.snakeproj.api.conftest import Api
 from tests.support.commands import succeed
-from tests.support.folders import edit_json, raw_lines
+from tests.support.folders import edit_json, raw_lines, use_data_dir
 from tests.support.scripted import finish, train
 from training.policies.checkpoints import read_checkpoint
-from training.runs import controls
-from training.runs.history import curves
-from training.runs.planning import StartOptions
+from training.runs.kinds import stage as controls
+from training.runs.phase.planning import StartOptions
 
-BC, PPO = PhaseFolder(10, "bc"), PhaseFolder(10, "ppo")
+BC, PPO = StagePhase(10, "bc"), StagePhase(10, "ppo")
 
 
 @pytest.fixture
@@ -63,7 +63,7 @@ def test_a_long_run_is_thinned_with_its_spikes_and_a_poll_reads_only_new_lines(a
     assert (kl["count"], len(kl["values"]) <= 100) == (20_000, True)
     assert spikes.items() <= dict(zip(kl["episodes"], kl["values"], strict=True)).items()
     append_lines([{"episode": 20_001, "kl": 0.5}])
-    with mock.patch.object(curves, "parse_record", wraps=curves.parse_record) as parse:
+    with mock.patch.object(stored_lines, "parse", wraps=stored_lines.parse) as parse:
         assert series(api)["kl"]["episodes"][-1] == 20_001
     assert parse.call_count == 1
     assert len(table(api)) == 20_002
@@ -125,14 +125,14 @@ def test_a_run_shows_its_settings_and_hands_out_its_files(api):
     assert read_checkpoint(PPO.parent_weights)["counters"]["episode"] == 2
 
 
-def test_the_commands_that_it_offers_run_as_pasted(api, settings, tmp_path):
-    settings.SNAKE_DATA_DIR = tmp_path / "my 数据; $x"
+def test_the_commands_that_it_offers_run_as_pasted(api, tmp_path):
+    use_data_dir(tmp_path / "my 数据; $x")
     finish()
     logdir = shlex.split(api.get("stages/10/ppo/history")["tensorboard_command"])[-1]
     assert len(list(Path(logdir).rglob("*tfevents*"))) == 2
     variable, *command = shlex.split(api.get("stages/10/ppo/run")["repeat_command"])
     assert command[:3] == ["uv", "run", "manage.py"]
-    settings.SNAKE_DATA_DIR = tmp_path / variable.removeprefix("SNAKE_DATA_DIR=")
+    use_data_dir(tmp_path / variable.removeprefix("SNAKE_DATA_DIR="))
     succeed("", *command[3:])
     assert api.get("stages/10/ppo/run")["repeat_of"]["matched"] is True
 
@@ -157,7 +157,7 @@ def test_the_ancestry_outlives_the_reset_of_every_ancestor_stage(api):
 def test_the_ancestry_of_a_run_that_recorded_none_is_read_from_the_folders(api):
     finish()
     finish(20)
-    for folder in (PPO, PhaseFolder(20, "bc"), PhaseFolder(20, "ppo")):
+    for folder in (PPO, StagePhase(20, "bc"), StagePhase(20, "ppo")):
         edit_json(folder.run, lambda run: [run.pop(name) for name in ("ancestors", "threads", "unbroken")])
     assert [name for name, _ in ancestry(api)] == ["20/bc/000000002", "10/ppo/000000001", "10/bc/000000002"]
 

@@ -3,20 +3,20 @@ from urllib.parse import quote
 
 import pytest
 
-from stages.models import Checkpoint
-from stages.storage.paths import PhaseFolder
+from stages.storage import checkpoints
+from stages.storage.curriculum import StagePhase
+from tests.support.scripted import queued, run_launch
 from training import pretrained
 from training.policies.checkpoints import read_checkpoint, weights_digest
-from training.runs import slot
-from training.runs.execution import run_launch
-from training.runs.limits import Limits
+from training.runs.kinds.stage import StageRun
+from training.runs.lifecycle.monitor import Limits
 
 NAME = "<b>冠军 100%?#"
 
 
 def test_every_kind_of_policy_is_listed_but_a_damaged_one(api):
     api.post("pins", policy="20/ppo/best", name=NAME)
-    Checkpoint.objects.find(30, "bc", "000000012").file().write_bytes(b"")
+    checkpoints.find(StagePhase(30, "bc"), "000000012").file().write_bytes(b"")
     listed = {one["name"]: (one["kind"], one["size"]) for one in api.get("policies")}
     assert (listed["pretrained:10"], listed[NAME]) == (("pretrained", 10), ("pin", 20))
     assert listed["30/bc/best"] == listed["30/bc/latest"] == listed["30/bc/000000000"] == ("checkpoint", 30)
@@ -45,7 +45,7 @@ def test_a_pin_is_made_listed_shown_in_the_admin_and_removed(api):
 
 
 def test_a_request_cannot_name_a_file(api):
-    path = str(Checkpoint.objects.find(10, "ppo", "best").file())
+    path = str(checkpoints.find(StagePhase(10, "ppo"), "best").file())
     api.post("stages", size=4)
     assert api.refusal("post", "pins", {"policy": path, "name": "x"})[2] == "bad_policy"
     assert api.refusal("post", "comparisons", {"policies": [path, "teacher:tree"]})[2] == "bad_policy"
@@ -53,13 +53,13 @@ def test_a_request_cannot_name_a_file(api):
 
 
 def test_the_smallest_stage_starts_from_a_pin_that_is_removed_while_it_waits(api, script):
-    weights = weights_digest(read_checkpoint(Checkpoint.objects.find(20, "ppo", "best").file()))
+    weights = weights_digest(read_checkpoint(checkpoints.find(StagePhase(20, "ppo"), "best").file()))
     pin = api.post("pins", policy="20/ppo/best", name="keeper")
     api.post("stages", size=4)
     api.post("stages/4/bc/start", inherit="Keeper")
     api.post("pins/keeper/remove")
-    run_launch(slot.queued(), limits=Limits(rounds=0))
-    parent = json.loads(PhaseFolder(4, "bc").run.read_text())["parent"]
+    run_launch(queued(StageRun(StagePhase(4, "bc"))), limits=Limits(rounds=0))
+    parent = json.loads(StagePhase(4, "bc").run.read_text())["parent"]
     assert weights_digest(read_checkpoint(script.opened[-1]["parent"])) == weights
     assert (parent["name"], parent["stage_id"], parent["phase"]) == ("keeper", 20, "ppo")
     assert (parent["id"], parent["run_id"]) == (pin["checkpoint_id"], pin["run_id"])
@@ -83,7 +83,7 @@ def test_each_pretrained_policy_has_a_score_and_a_game_to_watch(api):
     listed = api.get("pretrained")
     assert listed[0]["name"] == "pretrained:10"
     assert listed[0]["command"].startswith("uv run manage.py train --stage 10")
-    assert [one["score"]["wins"] for one in listed] == [one.score["wins"] for one in pretrained.catalogue()]
+    assert [one["score"]["wins"] for one in listed] == [one.score.wins for one in pretrained.catalogue()]
     for one in listed:
         game = api.get(f"pretrained/{one['id']}/game?limit=0")["rollout"]
         ending = api.get(f"pretrained/{one['id']}/game?offset={game['summary']['steps'] - 1}")

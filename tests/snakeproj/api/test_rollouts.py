@@ -7,7 +7,7 @@ from rollouts import manual
 from rollouts.game.playing import RolloutBatch
 from rollouts.game.terms import Rules
 from rollouts.models import Rollout
-from stages.storage.paths import PhaseFolder
+from stages.storage.curriculum import StagePhase
 from training import load_policy
 
 WHERE = "stage_id=10&phase=ppo&source=eval"
@@ -16,7 +16,7 @@ WHERE = "stage_id=10&phase=ppo&source=eval"
 @pytest.fixture
 def game(api, data_dir):
     """A won game's address and file."""
-    row = Rollout.objects.of(10, "ppo", "eval")[0]
+    row = Rollout.objects.of(StagePhase(10, "ppo"), "eval")[0]
     return f"rollouts/{row.rollout_id}?{WHERE}", data_dir / row.path
 
 
@@ -26,7 +26,7 @@ def long_game(api):
     while not match.over:
         match.advance(teacher.decide)
     run_id = api.get("stages/20")["phases"]["bc"]["run_id"]
-    manual.store_set(PhaseFolder(20, "bc"), run_id, "000000012", match.outcomes().recorded, 1)
+    manual.store_set(StagePhase(20, "bc"), run_id, "000000012", match.outcomes().recorded, 1)
     return "rollouts/000000012-1?stage_id=20&phase=bc&source=manual"
 
 
@@ -39,7 +39,7 @@ def test_rollouts_are_listed_by_source_and_checkpoint(api):
 
 
 def test_a_manual_set_that_lost_a_file_is_listed_as_short(api, data_dir):
-    lost = Rollout.objects.of(10, "bc", "manual")[3]
+    lost = Rollout.objects.of(StagePhase(10, "bc"), "manual")[3]
     (data_dir / lost.path).unlink()
     listed = [it["rollout_id"] for it in api.get("rollouts?stage_id=10&phase=bc&source=manual")]
     assert (len(listed), lost.rollout_id in listed) == (9, False)

@@ -2,17 +2,18 @@ import pytest
 
 from rollouts import manual
 from stages.models import Checkpoint
-from stages.storage.paths import PhaseFolder
+from stages.storage import checkpoints
+from stages.storage.curriculum import StagePhase
 from stages.storage.pins import PinFolder
 from tests.support.commands import findings, run, succeed
 from tests.support.folders import DAMAGES, as_read, contents, edit_json, episodes, names
 from tests.support.games import teacher_games
 from tests.support.scripted import launch, train
-from training.comparing.store import ComparisonFolder
-from training.runs import slot
-from training.runs.description import read_run
+from training.runs.kinds.comparison import ComparisonFolder
+from training.runs.lifecycle import control, slot
+from training.runs.phase.description import read_run
 
-BC = PhaseFolder(10, "bc")
+BC = StagePhase(10, "bc")
 ONE_OF_EACH_KIND = (
     "index.json",
     "stages/10/stage.json",
@@ -49,7 +50,7 @@ def test_each_damaged_file_is_named_and_then_repaired(data_dir, damage):
     assert [path for path in ONE_OF_EACH_KIND if f" {path} " not in found] == []
     assert contents(data_dir) == before
     assert findings("doctor --repair", "problem") == []
-    assert Checkpoint.objects.find(10, "bc", "best").file().stem == "000000004"
+    assert checkpoints.find(StagePhase(10, "bc"), "best").file().stem == "000000004"
     assert len(as_read()["manual"]) == 9
     train(1)
     assert episodes() == [1, 2, 3, 4, 5, 6]
@@ -62,7 +63,7 @@ def test_a_missing_checkpoint_is_named_and_one_lost_with_its_index_is_replaced()
     ]
     (BC.checkpoints / "index.json").unlink()
     assert findings("doctor --repair", "repaired")[1] == "Stage 10 BC has lost its best checkpoint."
-    assert Checkpoint.objects.find(10, "bc", "best").file().stem == "000000004"
+    assert checkpoints.find(StagePhase(10, "bc"), "best").file().stem == "000000004"
 
 
 def test_a_repair_sets_an_unreadable_file_aside_and_drops_a_torn_line():
@@ -76,13 +77,14 @@ def test_a_repair_sets_an_unreadable_file_aside_and_drops_a_torn_line():
 def test_a_damaged_pin_or_comparison_is_named_and_kept_and_half_a_pin_is_cleared_away(data_dir):
     succeed("pin add pretrained:10 mine")
     assert findings("doctor", "problem") == []
-    pin, comparison = PinFolder.named("mine"), ComparisonFolder("a" * 32)
+    pin, comparison = PinFolder.named("mine"), ComparisonFolder("comparisons/" + "a" * 32)
     DAMAGES["truncated"](pin.weights)
     comparison.root.mkdir(parents=True)
+    comparison.request.touch()
     (data_dir / "pins" / ".draft.tmp").mkdir()
     left = findings("doctor --repair", "problem")
-    assert [pin.key in left[0], comparison.id in left[1], len(left)] == [True, True, 2]
-    assert (names(data_dir / "pins"), comparison.root.exists()) == ([pin.key], True)
+    assert [pin.root.name in left[0], comparison.id in left[1], len(left)] == [True, True, 2]
+    assert (names(data_dir / "pins"), comparison.root.exists()) == ([pin.root.name], True)
 
 
 def test_a_lost_run_file_stays_a_problem():
@@ -94,12 +96,13 @@ def test_a_live_run_is_left_alone_and_a_crashed_one_is_paused(monkeypatch):
     launch()
     assert "Stage 10 BC is training, so its files were not checked." in findings("doctor", "note")
     assert "stop it first" in run("doctor --repair").refusal
-    monkeypatch.setattr(slot, "now_ms", lambda: 2**60)
+    for module in (slot, control):
+        monkeypatch.setattr(module, "now_ms", lambda: 2**60)
     assert "says it is running" in findings("doctor --repair", "repaired")[0]
     assert findings("doctor", "problem") == []
 
 
 def test_a_field_of_the_wrong_type_in_the_index_is_named_and_spoils_no_list():
     edit_json(BC.checkpoints / "index.json", lambda index: index["latest"][0].update(games="x"))
-    assert {row.games for row in Checkpoint.objects.of(10, "bc")} == {5}
+    assert {row.games for row in Checkpoint.objects.of(StagePhase(10, "bc"))} == {5}
     assert "'games' is missing or of the wrong type" in findings("doctor", "problem")[0]

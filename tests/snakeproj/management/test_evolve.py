@@ -7,15 +7,15 @@ import sys
 import pytest
 from tensorboard.backend.event_processing.event_accumulator import EventAccumulator
 
+from stages.storage.rl_loop import LoopFolder
 from tests.support.commands import findings, run, succeed
 from tests.support.folders import DAMAGES, contents
 from tests.system.serving import ROOT, wait_for
-from training.runs import slot
-from training.runs.evolving import controls, status
-from training.runs.evolving.folders import LoopFolder
-from training.runs.evolving.plans import Plan
+from training.runs.kinds.rl_loop import LoopRun, loop_status
+from training.runs.lifecycle import control, slot
+from training.settings.rl_loop import LoopSettings
 
-RUN = LoopFolder(1)
+RUN = LoopFolder.numbered(1)
 TINY = """rl_loop:
   training: {max_episodes: %d, eval_interval: 2, save_interval: 6}
   attribution: {sample_size: 2}
@@ -34,11 +34,15 @@ def evolve(tmp_path):
 
 
 def journal(name):
-    return [json.loads(line) for line in RUN.files.journal(name).read_text().splitlines()]
+    return [json.loads(line) for line in RUN.journal(name).read_text().splitlines()]
 
 
 def episodes():
-    return (status.read_stats(RUN) or {"episodes": 0})["episodes"]
+    return stats.episodes if (stats := RUN.read_stats()) else 0
+
+
+def status():
+    return loop_status(control.probe(LoopRun(RUN)), RUN.read_stats())
 
 
 def test_a_killed_run_says_so_frees_the_slot_and_resumes_with_no_line_lost_or_repeated(evolve):
@@ -47,7 +51,7 @@ def test_a_killed_run_says_so_frees_the_slot_and_resumes_with_no_line_lost_or_re
             wait_for(lambda: process.poll() is not None or episodes() > 6, "work after the first save")
         finally:
             process.kill()
-    assert (status.probe(RUN).status, slot.is_busy()) == ("crashed", False)
+    assert (status(), slot.is_busy()) == ("crashed", False)
     assert "RL Loop run 1 was cut off; `evolve --resume 1` goes on." in findings("doctor", "note")
 
     plan, last = json.loads(RUN.run.read_text()), episodes() + 12
@@ -59,7 +63,7 @@ def test_a_killed_run_says_so_frees_the_slot_and_resumes_with_no_line_lost_or_re
     assert [one["id"] for one in journal("questions")] == [
         f"q{n + 1}" for n in range(len(journal("questions")))
     ]
-    points = EventAccumulator(str(RUN.files.tensorboard)).Reload().Scalars("Success/rate")
+    points = EventAccumulator(str(RUN.root / "tensorboard")).Reload().Scalars("Success/rate")
     assert [point.step for point in points] == [one["episode"] for one in journal("metrics")]
     assert [point.step for point in points] == list(range(0, last + 1, 2))
 
@@ -71,7 +75,7 @@ def test_doctor_names_a_run_s_damaged_files_and_writes_them_anew_from_its_state(
     for name in damaged:
         DAMAGES["truncated"](RUN.root / name)
     (RUN.root / ".state.pt.tmp").touch()
-    with RUN.files.journal("metrics").open("a") as file:
+    with RUN.journal("metrics").open("a") as file:
         file.write('{"vers')
 
     found = " ".join(findings("doctor", "problem"))
@@ -79,7 +83,7 @@ def test_doctor_names_a_run_s_damaged_files_and_writes_them_anew_from_its_state(
     assert findings("doctor --repair", "problem") == []
     mended = contents(RUN.root)
     assert [path for path in sound if mended[path] != sound[path] and "state" not in str(path)] == []
-    assert status.probe(RUN).status == "finished"
+    assert status() == "finished"
 
 
 @pytest.mark.parametrize("name", ["state.pt", "run.json"])
@@ -93,6 +97,6 @@ def test_doctor_cannot_mend_what_a_resume_needs_and_leaves_the_results_alone(evo
 
 
 def test_doctor_leaves_a_live_run_alone():
-    controls.start(Plan(None, "Taxi"))
+    LoopRun.start(None, "Taxi", 0, LoopSettings())
     assert "RL Loop run 1 is training, so its files were not checked." in findings("doctor", "note")
     assert "stop it first" in run("doctor --repair").refusal

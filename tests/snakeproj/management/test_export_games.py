@@ -10,8 +10,7 @@ from PIL import Image, ImageColor
 from rollouts.export.inks import THEMES
 from rollouts.export.painter import MARGIN
 from rollouts.game.terms import Rules
-from rollouts.recording import Occasion, record, steps_window, write_rollout
-from stages.storage.paths import PhaseFolder
+from rollouts.recording import Metadata, record, steps_window, write_rollout
 from tests.support.commands import run, succeed
 from tests.support.faults import FailingOperation, on_disk
 from tests.support.folders import edit_json, validator
@@ -24,7 +23,7 @@ COLOURS = {name: ImageColor.getrgb(colour) for name, colour in THEMES["light"]._
 @pytest.fixture
 def stored(tmp_path):
     def store(game, **changes):
-        document = record(game, Occasion(PhaseFolder(game.rules.size, "bc"), "eval", 1, 1), 1) | changes
+        document = record(game, Metadata("bc", "eval", 1, 1), 1) | changes
         write_rollout(tmp_path / "game.json", document)
         return tmp_path / "game.json", document
 

@@ -11,10 +11,9 @@ import torch
 
 from rollouts.game.terms import Rewards
 from rollouts.observations import observe
-from rollouts.recording import Occasion, record
+from rollouts.recording import Metadata, record
 from rollouts.replay import Replay
 from stages.errors import BadParameter
-from stages.storage.paths import PhaseFolder
 from tests.support.commands import run, succeed
 from tests.support.documented_views import ENCODERS
 from tests.support.games import teacher_games
@@ -33,7 +32,7 @@ MANUAL = Path(__file__).parents[3] / "docs" / "export.md"
 def real_states(size, count):
     """From all through a teacher's game."""
     [game] = teacher_games(size, 3000, 1)
-    replay = Replay(record(game, Occasion(PhaseFolder(size, "bc"), "eval", 1, 1), 1, with_steps=False))
+    replay = Replay(record(game, Metadata("bc", "eval", 1, 1), 1, with_steps=False))
     states = []
     for t in np.linspace(0, game.steps - 1, count).astype(int).tolist():
         replay.skip_to(t)

@@ -1,12 +1,12 @@
 from rollouts.models import Rollout
 from snakeproj.mock_data import real_phases
-from stages.models import Checkpoint, Phase
-from stages.storage.paths import PhaseFolder
-from stages.storage.state import update_phase
+from stages.models import Phase
+from stages.storage import checkpoints
+from stages.storage.curriculum import StagePhase
 from tests.support.commands import run, succeed
 from tests.support.folders import contents, episodes
 from training import load_policy
-from training.runs import controls
+from training.runs.kinds import stage as controls
 
 
 def test_mock_data_replaces_real_training_only_by_force_and_is_sound_and_varied(data_dir):
@@ -19,11 +19,11 @@ def test_mock_data_replaces_real_training_only_by_force_and_is_sound_and_varied(
     assert len(succeed("mock_data --force --json").document) == 3
     assert {phase.status for phase in Phase.objects.all()} == {"not_started", "paused", "completed"}
     assert {"win", "wall"} <= {game.end_reason for game in Rollout.objects.all()}
-    assert len(Rollout.objects.of(10, "ppo", "manual")) == 10
-    assert load_policy(Checkpoint.objects.find(20, "ppo", "best").file()).size == 20
+    assert len(Rollout.objects.of(StagePhase(10, "ppo"), "manual")) == 10
+    assert load_policy(checkpoints.find(StagePhase(20, "ppo"), "best").file()).size == 20
     assert episodes(20, "ppo") == list(range(1, 25))
     succeed("doctor")
 
     assert real_phases() == []
-    update_phase(PhaseFolder(20, "ppo"), episode=25)
+    StagePhase(20, "ppo").note(episode=25)
     assert [str(phase) for phase in real_phases()] == ["Stage 20 PPO"]

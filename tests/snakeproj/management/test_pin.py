@@ -5,14 +5,14 @@ import zipfile
 import pytest
 import torch
 
-from stages.models import Checkpoint
-from stages.storage.paths import PhaseFolder
+from stages.storage import checkpoints
+from stages.storage.curriculum import StagePhase
 from stages.storage.pins import PinFolder
 from tests.support.commands import run, succeed
 from tests.support.folders import DAMAGES, contents
 from tests.system.mock_folder import fill_with_mock_data
 from training.policies.checkpoints import read_checkpoint
-from training.runs.policy_names import resolve_policy
+from training.policies.names import find_policy
 
 NAME = "冠军 [No.1] snake"
 
@@ -27,7 +27,7 @@ def pinned():
 
 
 def test_a_pin_outlives_a_reset_and_plays_as_its_checkpoint_did(mock_data):
-    stored_run = json.loads(PhaseFolder(30, "bc").run.read_text())
+    stored_run = json.loads(StagePhase(30, "bc").run.read_text())
     before = succeed("evaluate 30/bc/12 --size 6 --games 5 --json").document
     pin = succeed("pin add 30/bc/12 --json", f"  {NAME} ").document
     succeed("stage reset 30 --yes")
@@ -41,7 +41,7 @@ def test_a_pin_outlives_a_reset_and_plays_as_its_checkpoint_did(mock_data):
 
 
 def test_a_file_and_a_pin_can_be_pinned_but_a_teacher_cannot(mock_data):
-    path = Checkpoint.objects.find(20, "ppo", "best").file()
+    path = checkpoints.find(StagePhase(20, "ppo"), "best").file()
     first = succeed("pin add --json", path, "one").document
     second = succeed("pin add one two --json").document
     assert (first["source"], second["source"], second["size"], second["phase"]) == (
@@ -74,7 +74,7 @@ def flip_a_byte(path):
 
 @pytest.mark.parametrize("damage", [DAMAGES["missing"], DAMAGES["truncated"], flip_a_byte])
 def test_damaged_weights_are_not_pinned(mock_data, data_dir, damage):
-    path = Checkpoint.objects.find(10, "ppo", "best").file()
+    path = checkpoints.find(StagePhase(10, "ppo"), "best").file()
     damage(path)
     assert path.name in run("pin add 10/ppo/best keeper").refusal
     assert not list(data_dir.glob("pins/*"))
@@ -107,14 +107,14 @@ def train():
 
 
 def same_weights(one, other):
-    first, second = (read_checkpoint(resolve_policy(name))["weights"] for name in (one, other))
+    first, second = (read_checkpoint(find_policy(name).weights())["weights"] for name in (one, other))
     return all(torch.equal(first[name], second[name]) for name in first)
 
 
 def test_the_first_stage_of_a_course_starts_from_a_pin_and_the_next_from_that_stage(train):
     succeed("pin add pretrained:10", NAME)
     train("--stage 4,5 --inherit", NAME)
-    first, second = (json.loads(PhaseFolder(size, "bc").run.read_text()) for size in (4, 5))
+    first, second = (json.loads(StagePhase(size, "bc").run.read_text()) for size in (4, 5))
     assert same_weights("4/bc/0", "pretrained:10")
     assert (first["recipe"], first["parent"]["type"], first["parent"]["name"]) == ("fast", "pin", NAME)
     assert second["parent"]["path"] == "stages/4/ppo/checkpoints/best/000000000.pt"

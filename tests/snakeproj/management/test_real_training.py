@@ -10,17 +10,17 @@ import pytest
 import torch
 
 from rollouts.recording import read_rollout, steps_window
-from stages.models import Checkpoint, Stage
-from stages.storage.paths import PhaseFolder
-from stages.storage.state import read_state
+from stages.models import Stage
+from stages.storage import checkpoints
+from stages.storage.curriculum import StagePhase, read_state
 from tests.support.commands import run, succeed
-from tests.support.folders import raw_lines, validator
+from tests.support.folders import raw_lines, use_data_dir, validator
 from tests.support.scripted import wait_until
 from training.policies.checkpoints import read_checkpoint
-from training.runs.probe import probe
+from training.runs.kinds.stage import probe
 
 MANAGE = Path(__file__).parents[3] / "manage.py"
-BC, PPO = PhaseFolder(6, "bc"), PhaseFolder(6, "ppo")
+BC, PPO = StagePhase(6, "bc"), StagePhase(6, "ppo")
 TINY = (
     "snake.ranking_games=0 snake.device=cpu bc.episodes_per_train=2 bc.student_samples=64 bc.student_games=16"
     " bc.train_rollout_count=1 bc.eval_max_steps=40 ppo.episodes_per_train=1 ppo.rollout_steps=128"
@@ -59,7 +59,7 @@ def process():
 
 
 def latest(folder):
-    return read_checkpoint(Checkpoint.objects.find(folder.size, folder.phase, "latest").file())
+    return read_checkpoint(checkpoints.find(StagePhase(folder.size, folder.phase), "latest").file())
 
 
 def test_every_file_of_a_run_fits_its_schema_and_every_game_replays(data_dir):
@@ -79,10 +79,10 @@ def test_every_file_of_a_run_fits_its_schema_and_every_game_replays(data_dir):
     assert not any(str(data_dir).encode() in path.read_bytes() for path in data_dir.glob("stages/**/*.json*"))
 
 
-def test_the_same_seed_and_rounds_give_the_same_weights(settings, tmp_path):
+def test_the_same_seed_and_rounds_give_the_same_weights(tmp_path):
     weights = []
     for number, seed in enumerate((1, 1, 2)):
-        settings.SNAKE_DATA_DIR = tmp_path / str(number)
+        use_data_dir(tmp_path / str(number))
         succeed(f"{TRAIN} --rounds 1 --seed {seed}")
         weights.append(torch.cat([tensor.flatten() for tensor in latest(PPO)["weights"].values()]))
     assert (torch.equal(weights[0], weights[1]), torch.equal(weights[0], weights[2])) == (True, False)

@@ -5,24 +5,22 @@ import shutil
 import pytest
 import torch
 
-from stages.storage.paths import PhaseFolder
-from stages.storage.state import read_state
+from stages.storage.curriculum import StagePhase, read_state
 from tests.snakeproj.management.test_real_training import TRAIN, latest, one_thread  # noqa: F401
 from tests.support.commands import run, succeed
-from tests.support.folders import DAMAGES, contents, edit_json
+from tests.support.folders import DAMAGES, contents, edit_json, use_data_dir
 from tests.support.scripted import finish, train
-from training.runs import controls
-from training.runs.description import read_run
-from training.runs.lineage import ancestry, name_of
+from training.runs.kinds import stage as controls
+from training.runs.phase.description import read_run
 
-PPO = PhaseFolder(20, "ppo")
+PPO = StagePhase(20, "ppo")
 
 
 @pytest.fixture
 def move_to(settings, tmp_path):
     def move(name):
-        settings.SNAKE_DATA_DIR = tmp_path / name
-        return settings.SNAKE_DATA_DIR
+        use_data_dir(tmp_path / name)
+        return tmp_path / name
 
     return move
 
@@ -46,7 +44,7 @@ def same_weights(one, other):
 
 def test_bc_and_ppo_repeat_to_the_same_weights_whatever_the_environment(move_to, settings):
     succeed(f"{TRAIN} --stage 5,6 --seed 3 --rounds 2")
-    folders = [PhaseFolder(5, "bc"), PhaseFolder(6, "bc"), PhaseFolder(6, "ppo")]
+    folders = [StagePhase(5, "bc"), StagePhase(6, "bc"), StagePhase(6, "ppo")]
     originals = [(folder, folder.run, latest(folder)) for folder in folders]
     assert not same_weights(originals[1][2], originals[2][2])
     settings.SNAKE_OVERRIDES = {"bc.lr": 0.5, "ppo.lr": 0.5}
@@ -67,7 +65,7 @@ def test_a_later_stages_ppo_repeats_alone_and_is_then_a_phase_like_any_other(ori
     result = succeed("train --stage 20 --recipe fast --from-run", original)
     assert "At round 2 (episode 2), the weights are identical" in result.out
     assert (read_state(10).current_phase, read_state(20).ppo_episode) == (None, 2)
-    names = [name_of(one) for one in ancestry(read_run(PPO))]
+    names = [one.policy_name for one in read_run(PPO).ancestry()]
     assert names == ["20/bc/000000002", "10/ppo/000000001", "10/bc/000000002"]
     succeed("train --stage 20 --rounds 1")
     controls.complete(20)
@@ -92,7 +90,7 @@ def test_an_edited_copy_is_not_taken_for_the_repeat_that_is_under_way(original, 
 def test_the_round_that_a_stop_cut_short_is_left_out(script, move_to):
     script.during_round = lambda learner, monitor: learner.counters.episode == 4 and monitor.request_stop()
     train(5)
-    path = PhaseFolder(10, "bc").run
+    path = StagePhase(10, "bc").run
     assert read_state(10).bc_episode == 5
     move_to("fresh")
     assert "At round 2 (episode 4), the weights are identical" in succeed("train --from-run", path).out
@@ -124,14 +122,14 @@ def test_a_parent_that_its_own_phase_has_lost_is_still_found(script, move_to):
     train(1, 20)
     controls.reopen(10)
     controls.reset(10)
-    path = PhaseFolder(20, "bc").run
+    path = StagePhase(20, "bc").run
     move_to("fresh")
     assert "identical" in succeed("train --from-run", path).out
 
 
 def test_a_run_that_recorded_no_more_than_its_start_repeats_to_its_budget(script, move_to):
     finish()
-    folder = PhaseFolder(10, "ppo")
+    folder = StagePhase(10, "ppo")
     folder.parent_weights.unlink()
     edit_json(
         folder.run, lambda run: [run.pop("rounds"), run.pop("unbroken"), run["parent"].pop("weights_sha256")]
@@ -163,7 +161,7 @@ def test_a_phase_that_has_begun_is_never_overwritten_and_a_bad_file_is_named(
     script, data_dir, tmp_path, move_to
 ):
     train(1)
-    path, before = PhaseFolder(10, "bc").run, contents(data_dir)
+    path, before = StagePhase(10, "bc").run, contents(data_dir)
     assert "Set SNAKE_DATA_DIR to a fresh folder" in run("train --from-run", path).refusal
     assert contents(data_dir) == before
     move_to("fresh")

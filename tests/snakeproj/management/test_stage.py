@@ -4,7 +4,7 @@ import pytest
 
 from tests.support.commands import run, succeed
 from tests.support.scripted import in_background, launch, train, until_stopped, wait_until
-from training.runs.probe import probe
+from training.runs.kinds.stage import probe
 
 pytestmark = pytest.mark.usefixtures("script")
 

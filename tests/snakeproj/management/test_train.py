@@ -3,13 +3,14 @@
 import pytest
 
 from stages.models import Pin, Stage
-from stages.storage.paths import PhaseFolder
-from stages.storage.pins import weights_of
+from stages.storage.curriculum import StagePhase
+from stages.storage.pins import PinFolder
 from tests.support.commands import run, succeed
 from tests.support.folders import DAMAGES, contents, edit_json
 from tests.support.scripted import identity, launch
 from training.algorithms.contracts import Pace
-from training.runs import controls, slot
+from training.runs.kinds import stage as controls
+from training.runs.lifecycle import slot
 
 pytestmark = pytest.mark.usefixtures("script")
 
@@ -28,7 +29,7 @@ def test_each_phase_runs_to_its_budget_and_all_but_the_last_are_completed(script
         (20, "bc", "completed", 6),
         (20, "ppo", "paused", 3),
     ]
-    best = PhaseFolder(10, "ppo").checkpoint("best", "000000003")
+    best = StagePhase(10, "ppo").checkpoint("best", "000000003")
     assert identity(script.opened[2]["parent"]) == identity(best)
 
 
@@ -78,10 +79,10 @@ def test_the_time_is_told_before_the_first_eval_and_hours_name_the_quicker_way(s
 
 def test_starting_over_keeps_what_was_learned_as_pins():
     succeed("train --stage 10 --rounds 1")
-    old = [identity(PhaseFolder(10, phase).checkpoint("best", id)) for phase, id in OLD_BESTS]
+    old = [identity(StagePhase(10, phase).checkpoint("best", id)) for phase, id in OLD_BESTS]
     phases = succeed("train --json --stage 10 --recipe vision --start-over --rounds 0").document["phases"]
     assert [(one["recipe"], one["episode"]) for one in phases] == [("vision", 0)] * 2
-    assert {identity(weights_of(pin.name)) for pin in Pin.objects.rows()} == set(old)
+    assert {identity(PinFolder.named(pin.name).weights) for pin in Pin.objects.rows()} == set(old)
 
 
 @pytest.mark.parametrize(
@@ -169,7 +170,7 @@ def test_a_bad_variable_is_refused_before_anything_is_written(data_dir, monkeypa
 
 def test_a_damaged_parent_is_refused_without_completing_its_phase(data_dir):
     succeed("train --stage 10 --phase bc --recipe fast --rounds 0")
-    DAMAGES["truncated"](PhaseFolder(10, "bc").checkpoint("best", "000000000"))
+    DAMAGES["truncated"](StagePhase(10, "bc").checkpoint("best", "000000000"))
     before = contents(data_dir)
     assert "best/000000000.pt" in run("train --stage 10 --phase ppo").refusal
     assert "best/000000000.pt" in run("evaluate 10/bc/best").refusal
@@ -204,5 +205,5 @@ def test_an_unknown_setting_gets_no_far_fetched_guess():
 
 def test_a_run_from_before_counts_had_limits_still_resumes():
     succeed("train --stage 10 --phase bc --rounds 0")
-    edit_json(PhaseFolder(10, "bc").run, lambda run: run["settings"]["snake"].update(ranking_games=200_000))
+    edit_json(StagePhase(10, "bc").run, lambda run: run["settings"]["snake"].update(ranking_games=200_000))
     assert outline("--stage 10 --phase bc --rounds 1") == [(10, "bc", "paused", 2)]

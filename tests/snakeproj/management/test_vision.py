@@ -5,10 +5,11 @@ from dataclasses import replace
 
 import pytest
 
-from stages.storage.paths import PhaseFolder
+from stages.storage.curriculum import StagePhase
 from tests.support.commands import run, succeed
+from tests.support.folders import use_data_dir
 from training import load_policy
-from training.runs.description import read_run
+from training.runs.phase.description import read_run
 from training.settings.phase import VitSettings
 
 TINY = {
@@ -32,7 +33,7 @@ def test_the_shape_is_taken_from_the_parent_by_ppo_and_by_the_next_stage():
     succeed(f"train --stage 4 --phase bc --recipe vision --rounds 1 {SHAPED}")
     assert "differs" not in succeed("train --stage 4,6 --rounds 1").err
     assert "differs" not in succeed("train --stage 6 --rounds 0").err
-    for folder in (PhaseFolder(4, "ppo"), PhaseFolder(6, "bc"), PhaseFolder(6, "ppo")):
+    for folder in (StagePhase(4, "ppo"), StagePhase(6, "bc"), StagePhase(6, "ppo")):
         assert read_run(folder).settings.vit == SHAPE
         assert load_policy(folder.checkpoint("latest", "000000001")).network.architecture.vit == SHAPE
 
@@ -41,38 +42,38 @@ def test_the_shape_is_taken_from_the_parent_by_ppo_and_by_the_next_stage():
 def test_another_shape_than_the_parents_is_refused_before_anything_starts(flags):
     succeed(f"train --stage 4 --phase bc --recipe vision --rounds 0 {SHAPED}")
     assert "inherit none" in run(f"train --stage 4 --phase ppo {flags}").refusal
-    assert not PhaseFolder(4, "ppo").run.exists()
+    assert not StagePhase(4, "ppo").run.exists()
 
 
 @pytest.mark.parametrize("recipe", ["vision", "standard"])
 def test_weights_from_elsewhere_bring_their_shape_and_its_recipe(recipe):
     succeed(f"train --stage 5 --phase bc --recipe {recipe} --rounds 0 {SHAPED}")
-    succeed("pin add", PhaseFolder(5, "bc").checkpoint("best", "000000000"), "theirs")
+    succeed("pin add", StagePhase(5, "bc").checkpoint("best", "000000000"), "theirs")
     succeed("train --stage 4 --phase bc --inherit theirs --rounds 0")
-    heir = read_run(PhaseFolder(4, "bc"))
+    heir = read_run(StagePhase(4, "bc"))
     assert (heir.recipe, heir.settings.vit) == (recipe, replace(SHAPE, egocentric=recipe == "vision"))
 
 
 @pytest.mark.parametrize("flags", ["--set vit.width=30 --set vit.heads=2", "--set vit.heads=7"])
 def test_a_width_that_cannot_be_split_is_refused_by_name(data_dir, flags):
     assert "vit.width must be a multiple of 4" in run(f"train --stage 4 --recipe vision {flags}").refusal
-    assert not PhaseFolder(4, "bc").run.exists()
+    assert not StagePhase(4, "bc").run.exists()
 
 
 def test_a_run_repeats_to_the_same_weights_whatever_its_speed_trial_did(tmp_path, settings):
     succeed("train --stage 4 --recipe vision --rounds 2")
-    source = PhaseFolder(4, "ppo").run
-    settings.SNAKE_DATA_DIR = tmp_path / "again"
+    source = StagePhase(4, "ppo").run
+    use_data_dir(tmp_path / "again")
     assert succeed("train --json --from-run", source).document["repeat_of"]["matched"] is True
 
 
 def test_a_run_from_before_shapes_were_settings_has_the_default_one():
     succeed("train --stage 4 --phase bc --rounds 0")
-    path = PhaseFolder(4, "bc").run
+    path = StagePhase(4, "bc").run
     document = json.loads(path.read_text())
     del document["settings"]["vit"]
     path.write_text(json.dumps(document))
-    assert read_run(PhaseFolder(4, "bc")).settings.vit == VitSettings(64, 2, 256, 6, 8, egocentric=False)
+    assert read_run(StagePhase(4, "bc")).settings.vit == VitSettings(64, 2, 256, 6, 8, egocentric=False)
 
 
 def test_from_nothing_it_learns_to_fill_a_small_board(settings):

@@ -4,7 +4,7 @@ import pytest
 
 from stages.errors import MissingData
 from stages.models import Stage
-from stages.storage.layout import prepare_data_folder
+from stages.storage.curriculum import prepare_data_folder
 from tests.support.folders import DAMAGES, contents, names, validator
 
 

@@ -6,8 +6,6 @@ from hypothesis import HealthCheck, given, settings, strategies
 
 from stages.storage import lines
 
-SHAPE = {"episode": int}
-
 
 def numbered(path, count):
     path.write_text(
@@ -17,7 +15,7 @@ def numbered(path, count):
 
 
 def episodes(records):
-    return [record["episode"] for record in records]
+    return [record.episode for record in records]
 
 
 @settings(derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck))
@@ -27,7 +25,7 @@ def test_reading_backwards_gives_every_whole_line_whatever_the_block_size(tmp_pa
     (tmp_path / "file").write_text(text)
     ends = [index + 1 for index, letter in enumerate(text) if letter == "\n"]
     expected = [(end, text[start:end].encode()) for start, end in zip([0, *ends], ends, strict=False)]
-    assert list(lines.lines_backwards(tmp_path / "file")) == expected[::-1]
+    assert list(lines.backwards(tmp_path / "file")) == expected[::-1]
 
 
 def test_the_tail_of_a_long_file_is_read_without_the_rest(tmp_path, monkeypatch):
@@ -41,20 +39,20 @@ def test_the_tail_of_a_long_file_is_read_without_the_rest(tmp_path, monkeypatch)
             return block
 
     monkeypatch.setattr(Path, "open", lambda path, mode: Counting(content))
-    assert episodes(lines.tail_records(tmp_path / "long", SHAPE, 200)) == list(range(99_801, 100_001))
+    assert episodes(lines.tail(tmp_path / "long", lines.EpisodeLine, 200)) == list(range(99_801, 100_001))
     assert sum(sizes) <= lines.BLOCK_BYTES
 
 
 def test_a_torn_last_line_is_skipped_and_does_not_swallow_the_next(tmp_path):
     path = numbered(tmp_path / "torn", 3)
     path.write_bytes(path.read_bytes()[:-9])
-    assert episodes(lines.tail_records(path, SHAPE, 9)) == [1, 2]
-    lines.append_record(path, {"episode": 3})
-    assert episodes(lines.read_records(path, SHAPE)) == [1, 2, 3]
+    assert episodes(lines.tail(path, lines.EpisodeLine, 9)) == [1, 2]
+    lines.append(path, {"episode": 3})
+    assert episodes(lines.read(path, lines.EpisodeLine)) == [1, 2, 3]
 
 
 def test_dropping_later_records_takes_a_torn_line_with_them(tmp_path):
     path = numbered(tmp_path / "file", 5)
     path.write_bytes(path.read_bytes() + b'{"epis')
-    lines.drop_records_after(path, 2)
+    lines.drop_after(path, 2)
     assert path.read_bytes() == numbered(tmp_path / "expected", 2).read_bytes()

@@ -7,7 +7,7 @@ import torch
 from training.algorithms.contracts import EpisodeMetrics, RunSpec
 from training.algorithms.opening import open_learner
 from training.monitoring import Unwatched
-from training.policies.checkpoints import write_checkpoint
+from training.policies.checkpoints import save_tensors
 from training.settings.recipes import RECIPES
 
 SHRUNK = {
@@ -42,8 +42,7 @@ def train(learner, rounds=1, monitor=None):
 
 
 def saved(learner, path):
-    with path.open("wb") as file:
-        write_checkpoint(learner.snapshot(), file)
+    save_tensors(path, learner.snapshot())
     return path
 
 

@@ -13,7 +13,7 @@ def played(games=40, lost=(), pace=0, dies_at=20):
 
 
 def compare(*outcomes):
-    return compare_outcomes(list("ABCD"[: len(outcomes)]), list(outcomes))
+    return compare_outcomes(list("ABCD"[: len(outcomes)]), list(outcomes)).model_dump()
 
 
 @pytest.mark.parametrize(

@@ -10,7 +10,7 @@ from rollouts.game.terms import ACTIONS, Rewards
 from stages.errors import BadParameter, MissingData
 from tests.rollouts.game.positions import state_of
 from training import load_policy
-from training.policies.checkpoints import describe, write_checkpoint
+from training.policies.checkpoints import describe, save_tensors
 from training.policies.network_policy import NetworkPolicy
 from training.policies.networks.base import Network, architecture_of
 from training.registry import NETWORKS
@@ -20,8 +20,7 @@ STATE = state_of([[4, 4], [3, 4]], food=[7, 1], size=10)
 
 
 def write(path, network, **changes):
-    with path.open("wb") as file:
-        write_checkpoint(describe(network, 10, Rewards()) | changes, file)
+    save_tensors(path, describe(network, 10, Rewards()) | changes)
     return path
 
 

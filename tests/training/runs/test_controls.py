@@ -6,13 +6,12 @@ import pytest
 
 from stages.errors import BadParameter, MissingData, SnakeLabError, StateConflict, TrainingBusy
 from stages.models import Stage
-from stages.storage.layout import prepare_data_folder
-from stages.storage.paths import PhaseFolder
+from stages.storage.curriculum import StagePhase, prepare_data_folder
 from tests.support.folders import as_read, contents, names
-from tests.support.scripted import FAST, finish, launch, train
-from training.runs import controls
-from training.runs.execution import run_launch
-from training.runs.probe import probe
+from tests.support.scripted import FAST, finish, launch, run_launch, train
+from training.runs.kinds import stage as controls
+from training.runs.kinds.stage import probe
+from training.runs.lifecycle.control import hand_over
 
 pytestmark = pytest.mark.usefixtures("script")
 
@@ -106,21 +105,21 @@ def test_a_launch_that_cannot_be_handed_over_is_taken_back():
         raise ConnectionError
 
     with pytest.raises(ConnectionError):
-        controls.start(10, "bc", FAST, broker_is_down)
+        hand_over(controls.start(10, "bc", FAST), broker_is_down)
     assert statuses() == (NOT, NOT)
     train(0)
     with pytest.raises(ConnectionError):
-        controls.resume(10, dispatch=broker_is_down)
+        hand_over(controls.resume(10), broker_is_down)
     assert (statuses(), controls.actions(10)["resume"]) == ((PAUSE, NOT), None)
 
 
 def test_resetting_ppo_leaves_bc_as_it_was():
     finish(phases=["bc"])
-    before, seen = contents(PhaseFolder(10, "bc").root), as_read()
+    before, seen = contents(StagePhase(10, "bc").root), as_read()
     train(3, phase="ppo")
     controls.reset(10)
-    assert (contents(PhaseFolder(10, "bc").root), as_read()) == (before, seen)
-    assert names(PhaseFolder(10, "ppo").checkpoints / "latest") == []
+    assert (contents(StagePhase(10, "bc").root), as_read()) == (before, seen)
+    assert names(StagePhase(10, "ppo").checkpoints / "latest") == []
     assert (Stage.objects.load(10).ppo_episode, probe(10).phase) == (0, "bc")
 
 
@@ -128,7 +127,7 @@ def test_ids_repeat_after_a_reset_but_the_run_id_does_not():
     run_ids = set()
     for _ in range(2):
         train(1)
-        run_ids.add(json.loads(PhaseFolder(10, "bc").run.read_text())["run_id"])
+        run_ids.add(json.loads(StagePhase(10, "bc").run.read_text())["run_id"])
         assert as_read()["metrics"] == [1, 2]
         controls.reset(10)
     assert len(run_ids) == 2

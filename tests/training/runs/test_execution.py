@@ -10,16 +10,15 @@ import pytest
 
 from stages.errors import StateConflict, TrainingFailed
 from stages.models import Stage
-from stages.storage.paths import PhaseFolder
+from stages.storage.curriculum import StagePhase
 from tests.support.folders import as_read, episodes, raw_lines
-from tests.support.scripted import in_background, launch, train, until_stopped, wait_until
-from training.runs import controls, slot, stop_flags
-from training.runs.execution import run_launch
-from training.runs.limits import Limits
-from training.runs.probe import probe
-from training.runs.repair import repair_interrupted
+from tests.support.scripted import in_background, launch, run_launch, train, until_stopped, wait_until
+from training.runs.kinds import stage as controls
+from training.runs.kinds.stage import probe, repair_interrupted
+from training.runs.lifecycle import control, slot, stop_flags
+from training.runs.lifecycle.monitor import Limits
 
-BC = PhaseFolder(10, "bc")
+BC = StagePhase(10, "bc")
 
 pytestmark = pytest.mark.usefixtures("script")
 
@@ -91,7 +90,7 @@ def test_probing_never_makes_a_start_fail_or_sees_a_crash_that_is_none():
 
     def poll():
         while not over.wait(0.001):
-            stale.append(probe(10).stale_running or (slot.is_locked() and None))
+            stale.append(probe(10).stale_running or (slot.is_busy() and None))
 
     pollers = [threading.Thread(target=poll) for _ in range(2)]
     with ExitStack() as cleanup:
@@ -162,7 +161,7 @@ def test_a_fault_in_the_learner_pauses_with_its_cause_and_a_resume_clears_it(scr
     script.during_round = lambda learner, monitor: learner.counters.episode < 3 or 1 / 0
     with pytest.raises(TrainingFailed, match="ZeroDivisionError"):
         train(5)
-    assert (probe(10).status, episodes()) == ("failed", [1, 2, 3])
+    assert (probe(10).status, episodes(), probe(10).lost_episodes) == ("failed", [1, 2], 1)
     assert "Traceback" in BC.log.read_text()
     script.during_round = lambda learner, monitor: None
     train(1)
@@ -170,7 +169,7 @@ def test_a_fault_in_the_learner_pauses_with_its_cause_and_a_resume_clears_it(scr
 
 
 def test_a_claim_that_nobody_takes_up_lapses_and_stop_repairs_it(monkeypatch):
-    monkeypatch.setattr(slot, "CLAIM_SECONDS", 0)
+    monkeypatch.setattr(control, "CLAIM_SECONDS", 0)
     launch()
     assert (probe(10).stale_running, probe(10).effective_training, slot.is_busy()) == (True, False, False)
     controls.stop(10)
@@ -182,7 +181,7 @@ def test_a_claim_that_nobody_takes_up_lapses_and_stop_repairs_it(monkeypatch):
 
 def test_start_up_pauses_a_queued_phase_and_leaves_a_live_one_alone(script):
     queued = launch()
-    assert repair_interrupted() == [BC]
+    assert [run.folder for run in repair_interrupted()] == [BC]
     assert run_launch(queued) is None
     script.during_round = until_stopped
     with in_background(launch()):

@@ -12,20 +12,19 @@ import pytest
 
 from rollouts import manual
 from stages.errors import WriteFailed
-from stages.models import Checkpoint, Stage
-from stages.storage.paths import PhaseFolder
+from stages.models import Stage
+from stages.storage import checkpoints
+from stages.storage.curriculum import StagePhase
 from tests.support.faults import FailingOperation, FullDisk, on_disk
 from tests.support.folders import as_read, names, raw_lines
 from tests.support.games import teacher_games
-from tests.support.scripted import finish, in_background, launch, train
-from training.runs import controls
-from training.runs.description import read_run
-from training.runs.execution import run_launch
-from training.runs.limits import Limits
-from training.runs.probe import probe
-from training.runs.repair import repair_interrupted
+from tests.support.scripted import finish, in_background, launch, run_launch, train
+from training.runs.kinds import stage as controls
+from training.runs.kinds.stage import probe, repair_interrupted
+from training.runs.lifecycle.monitor import Limits
+from training.runs.phase.description import read_run
 
-BC, PPO = PhaseFolder(10, "bc"), PhaseFolder(10, "ppo")
+BC, PPO = StagePhase(10, "bc"), StagePhase(10, "ppo")
 
 pytestmark = pytest.mark.usefixtures("script")
 both_ways = pytest.mark.parametrize("crash", [False, True], ids=["one failure", "a crash"])
@@ -75,7 +74,7 @@ def link_if_never_changed(source, target):
 def resume_after_crash(expected_episode):
     repair_interrupted()
     train(0, phase="ppo")
-    assert Checkpoint.objects.find(10, "ppo", "latest").episode == expected_episode
+    assert checkpoints.find(StagePhase(10, "ppo"), "latest").episode == expected_episode
     assert [line["episode"] for line in raw_lines(PPO)] == list(range(1, expected_episode + 1))
     assert not list(PPO.root.rglob("*.tmp"))
 

@@ -4,17 +4,26 @@ import pytest
 
 from stages.errors import SnakeLabError, StateConflict
 from stages.models import Checkpoint, Phase, Pin
-from stages.storage.paths import PhaseFolder
-from stages.storage.pins import weights_of
-from tests.support.scripted import finish, identity, in_background, launch, train, until_stopped, wait_until
+from stages.storage.curriculum import StagePhase
+from stages.storage.pins import PinFolder
+from tests.support.scripted import (
+    finish,
+    identity,
+    in_background,
+    launch,
+    run_launch,
+    train,
+    until_stopped,
+    wait_until,
+)
 from training.algorithms.contracts import Pace
-from training.runs import controls, slot, switching
-from training.runs.description import read_run
-from training.runs.execution import run_launch
-from training.runs.lineage import name_of
-from training.runs.planning import StartOptions
-from training.runs.probe import probe
-from training.runs.runtime import Estimate
+from training.runs import switching
+from training.runs.kinds import stage as controls
+from training.runs.kinds.stage import probe
+from training.runs.lifecycle import slot
+from training.runs.lifecycle.runtime import Estimate
+from training.runs.phase.description import read_run
+from training.runs.phase.planning import StartOptions
 
 pytestmark = pytest.mark.usefixtures("script")
 
@@ -27,13 +36,15 @@ def endless_eval(learner, monitor):
 
 
 def evaluated():
-    return [row.episode for row in Checkpoint.objects.of(10, "bc", "latest")]
+    return [row.episode for row in Checkpoint.objects.of(StagePhase(10, "bc"), "latest")]
 
 
 def test_the_estimate_comes_before_the_first_eval_and_stays_once_paused(script):
     script.pace, script.during_eval = Pace(3000.0), until_stopped
     with in_background(launch(options=STANDARD)):
-        assert wait_until(lambda: probe(10).estimate) == Estimate(3000, 9000, 0, 3, "vision")
+        assert wait_until(lambda: probe(10).estimate) == Estimate(
+            round_seconds=3000, remaining_seconds=9000, rounds=0, budget_rounds=3, quicker_recipe="vision"
+        )
     assert (probe(10).status, probe(10).estimate.quicker_recipe) == ("stopped", "vision")
 
 
@@ -66,7 +77,7 @@ def test_a_resume_goes_on_beyond_a_target_that_was_reached(script):
 def test_a_stop_can_skip_its_eval_which_the_resume_then_plays(script):
     script.during_eval = endless_eval
     with in_background(launch()) as running:
-        wait_until(PhaseFolder(10, "bc").checkpoint("latest", "000000002").exists)
+        wait_until(StagePhase(10, "bc").checkpoint("latest", "000000002").exists)
         controls.stop(10)
         controls.stop(10, skip_eval=True)
         running.result()
@@ -77,21 +88,24 @@ def test_a_stop_can_skip_its_eval_which_the_resume_then_plays(script):
 
 
 def switch(size=10, phase="bc", recipe="vision", run_id=None):
-    switching.switch(size, recipe, run_id or Phase.objects.load(size, phase).run_id, lambda launched: None)
+    switching.switch(size, recipe, run_id or Phase.objects.of(StagePhase(size, phase)).run_id)
 
 
 def test_a_switch_stops_the_run_keeps_its_best_and_newest_and_starts_bc_once(script):
     train(1, options=STANDARD)
-    shown, script.during_eval = Phase.objects.load(10, "bc").run_id, endless_eval
+    shown, script.during_eval = Phase.objects.of(StagePhase(10, "bc")).run_id, endless_eval
     with in_background(launch()):
         wait_until(lambda: probe(10).activity == "evaluating")
         switch(run_id=shown)
-    new = read_run(PhaseFolder(10, "bc"))
+    new = read_run(StagePhase(10, "bc"))
     assert (new.recipe, new.seed, probe(10).status) == ("vision", 7, "queued")
-    assert {identity(weights_of(pin.name)) for pin in Pin.objects.rows()} == {(shown, 2), (shown, 4)}
+    assert {identity(PinFolder.named(pin.name).weights) for pin in Pin.objects.rows()} == {
+        (shown, 2),
+        (shown, 4),
+    }
     with pytest.raises(StateConflict, match="no longer on that run"):
         switch(run_id=shown)
-    assert (read_run(PhaseFolder(10, "bc")), probe(10).status) == (new, "queued")
+    assert (read_run(StagePhase(10, "bc")), probe(10).status) == (new, "queued")
 
 
 @pytest.mark.parametrize(
@@ -101,7 +115,7 @@ def test_a_switch_inherits_only_a_network_that_fits(recipe, parent):
     finish(10)
     train(0, 20)
     switch(20, recipe=recipe)
-    assert name_of(read_run(PhaseFolder(20, "bc")).parent) == parent
+    assert read_run(StagePhase(20, "bc")).parent.policy_name == parent
     assert list(Pin.objects.rows()) == []
 
 
@@ -110,14 +124,14 @@ def test_a_switch_that_could_not_start_clears_nothing():
     controls.add_stage(6)
     with pytest.raises(SnakeLabError, match="Stage 6 must be completed"):
         switch()
-    assert (evaluated(), slot.queued()) == ([2, 0], None)
+    assert (evaluated(), slot.is_busy()) == ([2, 0], False)
 
 
 def test_a_switch_from_ppo_gives_its_target_to_the_new_bc():
     finish(phases=["bc"])
     train(0, phase="ppo", options=StartOptions(flags={"ppo.target_coverage": 0.7}))
     switch(phase="ppo")
-    assert read_run(PhaseFolder(10, "bc")).settings.bc.target_coverage == 0.7
+    assert read_run(StagePhase(10, "bc")).settings.bc.target_coverage == 0.7
 
 
 def test_the_warm_up_is_not_counted_into_every_round(script):

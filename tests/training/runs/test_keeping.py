@@ -9,21 +9,20 @@ from types import SimpleNamespace
 import pytest
 import torch
 
-from snakeproj.doctor.records import check_records
-from stages.errors import SnakeLabError, StateConflict, TrainingFailed
+from snakeproj.doctor.data_folder import check_records
+from stages.errors import NewerRelease, SnakeLabError, StateConflict, TrainingFailed
 from stages.models import Checkpoint, Phase
-from stages.storage import files
-from stages.storage.checkpoints import is_whole
-from stages.storage.ownership import own_files
-from stages.storage.paths import PhaseFolder, stage_dir, state_path
+from stages.storage import files, records
+from stages.storage.curriculum import StagePhase
+from stages.storage.headers import is_whole
 from tests.support.commands import findings, run
-from tests.support.folders import DAMAGES, contents, edit_json, names
+from tests.support.folders import DAMAGES, contents, edit_json, names, stage_dir, state_path
 from tests.support.scripted import ScriptedLearner, identity, train
 from training.policies.checkpoints import read_checkpoint
-from training.runs import controls
-from training.runs.probe import probe
+from training.runs.kinds import stage as controls
+from training.runs.kinds.stage import probe
 
-BC = PhaseFolder(10, "bc")
+BC = StagePhase(10, "bc")
 FOREIGN_NAMES = ("my-champion.pt", ".notes.tmp", "rollout_000000002-1 copy.json", "backup/000000002.pt")
 
 
@@ -121,8 +120,8 @@ def test_a_stage_of_a_newer_release_is_refused_and_left_as_it_is(name):
 def test_no_record_of_a_newer_release_is_overwritten(data_dir):
     for path in (state_path(10), data_dir / "index.json"):
         edit_json(path, lambda document: document.update(version=2))
-        with pytest.raises(files.NewerRelease):
-            files.write_json(path, {})
+        with pytest.raises(NewerRelease):
+            records.write(path, records.Record())
 
 
 def test_weights_that_are_not_finite_are_never_saved_and_doctor_names_any_that_were(monkeypatch):
@@ -139,11 +138,11 @@ def test_weights_that_are_not_finite_are_never_saved_and_doctor_names_any_that_w
 
 def test_a_durable_write_syncs_the_file_and_then_its_folder(tmp_path, monkeypatch):
     synced = []
-    monkeypatch.setattr("stages.durability.sys", SimpleNamespace(platform="linux"))
+    monkeypatch.setattr("stages.storage.files.sys", SimpleNamespace(platform="linux"))
     monkeypatch.setattr(os, "fsync", lambda descriptor: synced.append(os.fstat(descriptor).st_ino))
     files.write_bytes(tmp_path / "file", b"kept")
     assert synced == [(tmp_path / "file").stat().st_ino, tmp_path.stat().st_ino]
-    monkeypatch.setattr("stages.durability.sys", SimpleNamespace(platform="darwin"))
+    monkeypatch.setattr("stages.storage.files.sys", SimpleNamespace(platform="darwin"))
     monkeypatch.setattr("fcntl.F_FULLFSYNC", 51, raising=False)
     monkeypatch.setattr("fcntl.fcntl", lambda descriptor, command: synced.append(command))
     files.write_bytes(tmp_path / "file", b"kept")
@@ -153,12 +152,12 @@ def test_a_durable_write_syncs_the_file_and_then_its_folder(tmp_path, monkeypatc
 def test_a_reset_applies_only_to_the_phase_and_run_that_were_shown():
     controls.complete(10)
     train(1, phase="ppo")
-    shown = Phase.objects.load(10, "ppo").run_id
+    shown = Phase.objects.of(StagePhase(10, "ppo")).run_id
     controls.reset(10, "ppo", shown)
     for again in (("ppo", shown), ("ppo", None), (None, shown), ("none", None)):
         with pytest.raises(StateConflict):
             controls.reset(10, *again)
-    assert Phase.objects.load(10, "bc").status == "completed"
+    assert Phase.objects.of(StagePhase(10, "bc")).status == "completed"
 
 
 class Story:
@@ -173,7 +172,7 @@ class Story:
     def rounds(self):
         with suppress(SnakeLabError):
             train(self.random.choice([0, 1, 3, 11]))
-        for best in Checkpoint.objects.of(10, "bc", "best"):
+        for best in Checkpoint.objects.of(StagePhase(10, "bc"), "best"):
             path = BC.checkpoint("best", best.id)
             if is_whole(path) and (self.best is None or best.coverage > self.scores[self.best[1]]):
                 self.best = identity(path)
@@ -193,7 +192,7 @@ class Story:
         self.mine.append(plant(folder, self.random.choice(FOREIGN_NAMES)))
 
     def damage(self):
-        found = sorted(path for path in own_files(BC.root) if path.is_file())
+        found = sorted(path for path in BC.own_files() if path.is_file())
         near = [path for path in found if {"checkpoints", "metrics"} & set(path.parts)]
         self.random.choice(list(DAMAGES.values()))(self.random.choice(self.random.choice([found, near])))
         if not self.copies():

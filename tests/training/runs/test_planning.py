@@ -4,17 +4,16 @@ import logging
 import pytest
 
 from stages.errors import BadParameter, MissingData
-from stages.storage.paths import PhaseFolder
+from stages.storage.curriculum import StagePhase
 from tests.support.folders import DAMAGES, contents
-from tests.support.scripted import finish, identity, train
+from tests.support.scripted import finish, identity, run_launch, train
 from training.policies.checkpoints import read_checkpoint
-from training.runs import controls
-from training.runs.description import read_run
-from training.runs.execution import run_launch
-from training.runs.limits import Limits
-from training.runs.planning import StartOptions
+from training.runs.kinds import stage as controls
+from training.runs.lifecycle.monitor import Limits
+from training.runs.phase.description import read_run
+from training.runs.phase.planning import StartOptions
 
-BC, PPO = PhaseFolder(10, "bc"), PhaseFolder(10, "ppo")
+BC, PPO = StagePhase(10, "bc"), StagePhase(10, "ppo")
 
 
 @pytest.mark.parametrize(
@@ -42,7 +41,7 @@ def test_a_phase_stopped_in_the_queue_keeps_its_parent_through_that_ones_reset(s
     controls.reset(10)
     run_launch(controls.resume(20), limits=Limits(rounds=0))
     assert identity(script.opened[-1]["parent"]) == parent
-    assert "metrics_line" not in read_checkpoint(PhaseFolder(20, "bc").parent_weights)
+    assert "metrics_line" not in read_checkpoint(StagePhase(20, "bc").parent_weights)
 
 
 def test_ppo_starts_from_the_best_bc_with_its_recipe_and_seed(script):
@@ -68,7 +67,7 @@ def test_asking_for_another_network_than_the_parents_names_inherit_none(script, 
         controls.start(20, "bc", options)
     assert contents(data_dir) == before
     controls.start(20, "bc", StartOptions(recipe="standard", inherit="none"))
-    assert read_run(PhaseFolder(20, "bc")).settings.snake.network == "vit"
+    assert read_run(StagePhase(20, "bc")).settings.snake.network == "vit"
 
 
 def test_a_network_that_overrode_its_recipe_is_handed_down(script):

@@ -9,16 +9,18 @@ import torch
 from rollouts import manual
 from rollouts.models import Rollout
 from stages.errors import MissingData, TrainingFailed
-from stages.models import Checkpoint, Phase, Stage
-from stages.storage.paths import PhaseFolder, locate
+from stages.models import Phase, Stage
+from stages.storage import checkpoints
+from stages.storage.curriculum import StagePhase
+from stages.storage.paths import locate
 from tests.support.folders import DAMAGES, as_read, contents, edit_json, episodes, names, raw_lines
 from tests.support.games import teacher_games
 from tests.support.scripted import train
-from training.runs import controls
-from training.runs.description import read_run
-from training.runs.probe import probe
+from training.runs.kinds import stage as controls
+from training.runs.kinds.stage import probe
+from training.runs.phase.description import read_run
 
-BC = PhaseFolder(10, "bc")
+BC = StagePhase(10, "bc")
 each_damage = pytest.mark.parametrize("damage", DAMAGES.values(), ids=DAMAGES)
 
 
@@ -58,13 +60,16 @@ def test_a_lost_state_remembers_that_bc_came_before_ppo(data_dir):
 
 @each_damage
 def test_a_damaged_rollout_checkpoint_or_run_file_is_named(damage):
-    game, checkpoint = Rollout.objects.of(10, "bc", "eval")[1], Checkpoint.objects.find(10, "bc", "latest")
-    readers = {game.path: game.document, checkpoint.path: checkpoint.file}
+    game, checkpoint = (
+        Rollout.objects.of(StagePhase(10, "bc"), "eval")[1],
+        checkpoints.find(StagePhase(10, "bc"), "latest"),
+    )
+    readers = {game.path: game.read, checkpoint.path: checkpoint.file}
     for path, read in (readers | {"stages/10/bc/run.json": lambda: controls.resume(10)}).items():
         damage(locate(path))
         with pytest.raises(MissingData, match=path):
             read()
-    assert (Phase.objects.load(10, "bc").status, len(Stage.objects.all())) == ("paused", 3)
+    assert (Phase.objects.of(StagePhase(10, "bc")).status, len(Stage.objects.all())) == ("paused", 3)
 
 
 @each_damage
@@ -73,7 +78,7 @@ def test_a_resume_goes_back_to_the_newest_readable_checkpoint_and_drops_later_li
     train(0)
     assert script.opened[-1]["resume"] == BC.checkpoint("latest", "000000002")
     assert (as_read()["episode"], episodes()) == (2, [1, 2])
-    assert max(row.episode for row in Rollout.objects.of(10, "bc", "eval")) == 2
+    assert max(row.episode for row in Rollout.objects.of(StagePhase(10, "bc"), "eval")) == 2
     train(1)
     assert [line["episode"] for line in raw_lines(BC)] == [1, 2, 3, 4]
 
@@ -101,7 +106,7 @@ def test_with_no_readable_checkpoint_a_resume_names_the_newest_and_deletes_nothi
 def test_a_lost_best_file_is_replaced_from_the_latest():
     BC.checkpoint("best", "000000002").unlink()
     train(0)
-    assert Checkpoint.objects.find(10, "bc", "best").file() == BC.checkpoint("best", "000000002")
+    assert checkpoints.find(StagePhase(10, "bc"), "best").file() == BC.checkpoint("best", "000000002")
 
 
 def test_weights_whose_eval_was_cut_off_are_taken_up_with_their_metrics_line(script):
@@ -155,8 +160,11 @@ def test_a_path_in_an_index_never_leads_outside_the_data_folder(tmp_path, kind, 
 
 
 def test_a_link_in_the_data_folder_is_not_followed_out_of_it(tmp_path):
-    game, checkpoint = Rollout.objects.of(10, "bc", "eval")[1], Checkpoint.objects.find(10, "bc", "latest")
-    for row, read in ((game, game.document), (checkpoint, checkpoint.file)):
+    game, checkpoint = (
+        Rollout.objects.of(StagePhase(10, "bc"), "eval")[1],
+        checkpoints.find(StagePhase(10, "bc"), "latest"),
+    )
+    for row, read in ((game, game.read), (checkpoint, checkpoint.file)):
         path = locate(row.path)
         path.symlink_to(shutil.move(path, tmp_path))
         with pytest.raises(MissingData, match="outside the data folder"):

@@ -4,13 +4,13 @@ import shutil
 import pytest
 
 from rollouts.models import Rollout
-from stages.models import Checkpoint, Phase, Stage
-from stages.storage.paths import PhaseFolder
-from tests.support.folders import as_read, names, raw_lines
+from stages.models import Checkpoint, Stage
+from stages.storage import events
+from stages.storage.curriculum import StagePhase
+from tests.support.folders import as_read, names, raw_lines, use_data_dir
 from tests.support.scripted import finish, train
-from training.runs import events
 
-BC = PhaseFolder(10, "bc")
+BC = StagePhase(10, "bc")
 
 pytestmark = pytest.mark.usefixtures("script")
 
@@ -27,7 +27,7 @@ def test_the_best_checkpoint_outlives_the_ten_latest(script):
     train(12)
     assert names(BC.checkpoints / "best") == ["000000002.pt"]
     assert names(BC.checkpoints / "latest") == [f"{episode:09d}.pt" for episode in range(6, 25, 2)]
-    assert [row.episode for row in Checkpoint.objects.of(10, "bc")] == [2, *range(24, 5, -2)]
+    assert [row.episode for row in Checkpoint.objects.of(StagePhase(10, "bc"))] == [2, *range(24, 5, -2)]
     assert Stage.objects.load(10).last_eval_coverage == 0.3
 
 
@@ -35,8 +35,8 @@ def test_evals_keep_their_newest_ten_games_and_the_best_single_game_of_all(scrip
     seen = []
     for _ in range(13):
         train(1)
-        seen += Rollout.objects.of(10, "bc", "eval")
-    best, *latest = Rollout.objects.of(10, "bc", "eval")
+        seen += Rollout.objects.of(StagePhase(10, "bc"), "eval")
+    best, *latest = Rollout.objects.of(StagePhase(10, "bc"), "eval")
     assert (best.coverage, -best.steps) == max((row.coverage, -row.steps) for row in seen)
     assert [row.episode for row in latest] == [26] * 5 + [24] * 5
     assert names(BC.evals / "latest") == ["eval_000000024", "eval_000000026"]
@@ -74,10 +74,10 @@ def test_only_the_current_teacher_batch_is_kept(data_dir):
     assert [data_dir / game["path"] for game in summary["rollouts"]] == sorted(BC.train_rollouts.glob("*/*"))
 
 
-def test_a_moved_data_folder_reads_and_resumes(data_dir, settings):
+def test_a_moved_data_folder_reads_and_resumes(data_dir):
     train(1)
     before = as_read()
-    settings.SNAKE_DATA_DIR = shutil.move(data_dir, data_dir.with_name("贪吃蛇 [new] data"))
+    use_data_dir(shutil.move(data_dir, data_dir.with_name("贪吃蛇 [new] data")))
     assert as_read() == before
     train(1)
     assert as_read()["metrics"] == [1, 2, 3, 4]
@@ -85,7 +85,7 @@ def test_a_moved_data_folder_reads_and_resumes(data_dir, settings):
 
 def test_the_phase_keeps_a_log():
     train(1)
-    assert Phase.objects.load(10, "bc").log_tail(1)[0].endswith("Stage 10 BC paused at episode 2.")
+    assert BC.log_tail(1)[0].endswith("Stage 10 BC paused at episode 2.")
 
 
 def test_stats_count_the_starts_the_saves_and_their_coverage(script):
@@ -94,7 +94,7 @@ def test_stats_count_the_starts_the_saves_and_their_coverage(script):
     with pytest.raises(Exception, match="ZeroDivisionError"):
         train(1, size=20)
     events.record("rollout_generate_manual", ok=False)
-    stats = events.stats()
+    stats = events.stats().model_dump()
     assert stats["starts"] == {"attempts": 3, "succeeded": 3, "success_rate": 1.0}
     assert stats["eval_rollouts"] == {"attempts": 5, "succeeded": 4, "success_rate": 0.8}
     assert stats["manual_rollouts"] == {"attempts": 1, "succeeded": 0, "success_rate": 0.0}

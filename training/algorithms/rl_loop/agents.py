@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from contextlib import suppress
-from os import PathLike
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -11,17 +11,15 @@ import torch
 from torch import nn
 
 from rollouts.game.boards import Boards
-from rollouts.game.terms import ACTIONS, Rewards
+from rollouts.game.terms import ACTIONS
 from stages.errors import BadParameter
 from training.algorithms.rl_loop.envs.base import Environment, Floats, Positions
 from training.algorithms.rl_loop.envs.gym import GymEnvironment
 from training.algorithms.rl_loop.envs.snake import SnakeEnvironment, SnakePositions
-from training.policies.checkpoints import copy_to_cpu, describe, network_of, read_checkpoint
-from training.policies.devices import choose_device, micro_batch_for
+from training.policies.checkpoints import copy_to_cpu, describe
 from training.policies.network_policy import NetworkPolicy
 from training.policies.networks.base import Network
 from training.policies.policy import Policy
-from training.settings.recipes import preferred_device
 
 # The probability of each action, (positions, actions). The player's own move is the likeliest.
 Player = Callable[[Positions], Floats]
@@ -76,17 +74,13 @@ def snake_player(policy: Policy) -> Player:
 
 
 class SnakeAgent(Agent):
-    def __init__(self, path: str | PathLike[str]) -> None:
-        checkpoint = read_checkpoint(path)
-        self._size, self._rewards = checkpoint["size"], Rewards(**checkpoint["rewards"])
-        network = network_of(checkpoint)
-        device = choose_device(preferred_device(), network.architecture, self._size)
-        self.network = network.to(device)
-        self.micro_batch = micro_batch_for(network.architecture, self._size, device)
-        self.environment = SnakeEnvironment(
-            self.policy(network).whole_game_rules(self._size), network.architecture.view
-        )
-        if network.architecture.activation_bytes(self._size) > HEAVY_NETWORK_BYTES:
+    def __init__(self, path: Path) -> None:
+        start = NetworkPolicy.read(path)
+        self._size, self._rewards, self.network = start.size, start.rewards, start.network
+        architecture = start.network.architecture
+        self.micro_batch = start.games_at_once(self._size)
+        self.environment = SnakeEnvironment(start.whole_game_rules(self._size), architecture.view)
+        if architecture.activation_bytes(self._size) > HEAVY_NETWORK_BYTES:
             self.environment.effort = self.environment.effort._replace(**HEAVY_NETWORK_EFFORT)
 
     def policy(self, network: nn.Module) -> NetworkPolicy:

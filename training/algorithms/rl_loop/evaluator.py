@@ -1,13 +1,12 @@
 """Scores the bare policy: on new games, on held-out ones against the best, and for the report."""
 
-import logging
 from dataclasses import asdict, replace
-from typing import Any
 
 import numpy as np
 from torch import nn
 
 from rollouts.game.seeds import Purpose, draw_seeds, fixed_seeds
+from stages.storage.rl_loop import LoopMetrics
 from training.algorithms.rl_loop.envs.base import Ints, Positions, joined
 from training.algorithms.rl_loop.exploration import bare
 from training.algorithms.rl_loop.optimizer import sample_positions
@@ -15,8 +14,6 @@ from training.algorithms.rl_loop.playing import Results
 from training.algorithms.rl_loop.questions import Findings, Question
 from training.algorithms.rl_loop.state import TrainerState, Verdict, scores
 from training.evaluation.scoring import reporting_seeds
-
-logger = logging.getLogger(__name__)
 
 ANCHORS_PER_EVAL = 16  # batches of ordinary positions
 STABILITY_SAMPLES = 1024
@@ -38,7 +35,7 @@ class Evaluator:
             packed, moves = state
             self._reference = joined([self._state.environment.unpack(one) for one in packed]), np.array(moves)
 
-    def evaluate(self) -> dict[str, Any]:
+    def evaluate(self) -> LoopMetrics:
         """One line of the metrics."""
         state, counters = self._state, self._state.counters
         stability = self._stability()
@@ -47,16 +44,16 @@ class Evaluator:
         counters.unchallenged = [counters.unchallenged[0] + wins, counters.unchallenged[1] + games]
         counters.evals_since_gain += 1
         verdict = self.challenge() if self._deserves_a_challenge() else None
-        return {
-            "episode": counters.episode,
-            "avg_reward": counters.avg_reward,
-            "reward_parts": counters.reward_parts,
-            "success_rate": wins / games,
-            "exploration_rate": state.settings.exploration.epsilon(counters.episode),
-            "policy_stability": stability,
-            "best_success_rate": state.best.success_rate,
-            "comparison": asdict(verdict) if verdict else None,
-        }
+        return LoopMetrics(
+            episode=counters.episode,
+            avg_reward=counters.avg_reward,
+            reward_parts=counters.reward_parts,
+            success_rate=wins / games,
+            exploration_rate=state.settings.exploration.epsilon(counters.episode),
+            policy_stability=stability,
+            best_success_rate=state.best.success_rate,
+            comparison=asdict(verdict) if verdict else None,
+        )
 
     def _stability(self) -> float | None:
         """The share of the last eval's positions in which the policy still makes the same move."""
@@ -111,13 +108,6 @@ class Evaluator:
         state.write_findings(Findings([asked]))
         if renews_patience and verdict.replaces and verdict.wins > verdict.best_wins:
             counters.evals_since_gain = 0
-        if verdict.replaces:
-            logger.info(
-                "Episode %d: a new best, with %d of %d held-out games.",
-                counters.episode,
-                verdict.wins,
-                verdict.games,
-            )
         return verdict
 
     def score_the_start(self) -> None:

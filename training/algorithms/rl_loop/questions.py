@@ -7,13 +7,13 @@ from typing import Any, Literal, NamedTuple
 import numpy as np
 
 from rollouts.game.seeds import draw_seeds
+from stages.storage.rl_loop import QuestionType
 from training.algorithms.rl_loop.attribution import Attribution, attribute, decisive_step, ranked_steps
 from training.algorithms.rl_loop.counterfactuals import Simulator, Trial, Trials, search_games
 from training.algorithms.rl_loop.envs.base import Environment, Positions, joined
 from training.algorithms.rl_loop.optimizer import LEAST_PREFERENCE
 from training.algorithms.rl_loop.playing import Trajectory
 
-QuestionType = Literal["exploration", "verification", "reflection"]
 Topic = Literal["what_if", "hard_positions", "held_out", "why_lost"]
 
 TYPES: dict[Topic, QuestionType] = {

@@ -62,7 +62,7 @@ class Verdict:
     games: int
     wins: int
     best_wins: int
-    difference_interval: tuple[float, float]  # 95%, of the mean paired difference in score
+    difference_interval: list[float]  # 95%, of the mean paired difference in score
     replaces: bool
 
 

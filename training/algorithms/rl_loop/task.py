@@ -1,17 +1,17 @@
 """What a trainer is asked to work on. A saved run supplies whatever the caller leaves out."""
 
 from dataclasses import dataclass, replace
-from os import PathLike, fspath
+from os import PathLike
 from typing import Any
 
 import numpy as np
 
 from stages.errors import BadParameter
-from training import pretrained
+from stages.storage.rl_loop import LoopFolder
 from training.algorithms.rl_loop.agents import Agent, GymAgent, SnakeAgent
 from training.algorithms.rl_loop.envs.gym import Env, SuccessTest
 from training.algorithms.rl_loop.envs.opening import open_environment
-from training.algorithms.rl_loop.layout import RunFiles
+from training.policies.names import named_or_file
 from training.settings.rl_loop import LOOP_SETTINGS, LoopSettings, unflatten
 
 
@@ -35,28 +35,28 @@ class Task:
     seed: int | None
     success: SuccessTest | None
 
-    def completed_by(self, state: dict[str, Any], files: RunFiles) -> "Task":
-        task = self._over(state["terms"], files) if "terms" in state else self
+    def completed_by(self, state: dict[str, Any], folder: LoopFolder) -> "Task":
+        task = self._over(state["terms"], folder) if "terms" in state else self
         if task.policy is None and task.env is None:
-            message = f"{files.root} holds a run on {state['world']}: give its `env` or `policy` again."
+            message = f"{folder.root} holds a run on {state['world']}: give its `env` or `policy` again."
             raise BadParameter("bad_parameter", message)
         return task
 
-    def _over(self, saved: dict[str, Any], files: RunFiles) -> "Task":
+    def _over(self, saved: dict[str, Any], folder: LoopFolder) -> "Task":
         """`saved` is an earlier `snapshot`."""
         if self.seed not in (None, saved["seed"]):  # it picks the games that the best was scored on
-            message = f"{files.root} holds a run with the seed {saved['seed']}, not {self.seed}."
+            message = f"{folder.root} holds a run with the seed {saved['seed']}, not {self.seed}."
             raise BadParameter("bad_storage", message)
         if saved.get("own_success") and self.success is None:  # the best was scored by it
             message = (
-                f"{files.root} holds a run with its own success test: give its `env` and `success` again."
+                f"{folder.root} holds a run with its own success test: give its `env` and `success` again."
             )
             raise BadParameter("bad_parameter", message)
-        settings = self.settings or unflatten(saved["settings"], str(files.state))
+        settings = self.settings or unflatten(saved["settings"], str(folder.state))
         task = replace(self, settings=settings, seed=saved["seed"])
         if self.policy is not None or self.env is not None:
             return task
-        return replace(task, policy=files.policy("best") if saved["snake"] else None, env=saved["env"])
+        return replace(task, policy=folder.policy("best") if saved["snake"] else None, env=saved["env"])
 
     def snapshot(self) -> dict[str, Any]:
         by_name = isinstance(self.env, str) and self.success is None  # code cannot be stored
@@ -80,7 +80,7 @@ class Task:
 
     def open_agent(self) -> Agent:
         if self.policy is not None and self.env is None:
-            return SnakeAgent(pretrained.checkpoint_or_path(fspath(self.policy)))
+            return SnakeAgent(named_or_file(self.policy).weights())
         if self.env is not None and self.policy is None:
             environment = open_environment(self.env, self.settings_or_default.environment, self.success)
             return GymAgent(environment, self.seed_or_default)

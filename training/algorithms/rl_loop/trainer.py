@@ -12,14 +12,17 @@ import numpy as np
 from torch import nn
 
 from stages.errors import BadParameter
+from stages.storage import records
+from stages.storage.rl_loop import LoopStats
 from training.algorithms.rl_loop.envs.base import Positions
 from training.algorithms.rl_loop.envs.gym import Env, SuccessTest
 from training.algorithms.rl_loop.episodes import EpisodeResult, run_wave
 from training.algorithms.rl_loop.evaluator import Evaluator
 from training.algorithms.rl_loop.state import TrainerState
-from training.algorithms.rl_loop.store import Curves, Store
+from training.algorithms.rl_loop.store import Store
 from training.algorithms.rl_loop.task import Task, check_seed
 from training.monitoring import Monitor, Stopped, Unwatched
+from training.policies.checkpoints import save_tensors
 from training.settings.rl_loop import LoopSettings, check_enabled
 
 logger = logging.getLogger(__name__)
@@ -51,18 +54,18 @@ class AgentTrainer:
         self._task, saved = Task(policy, env, settings, seed, success), self._store.read_state()
         if saved:
             with self._store.decoding():
-                self._task = self._task.completed_by(saved, self._store.files)
+                self._task = self._task.completed_by(saved, self._store.folder)
         self.settings = self._task.settings_or_default
         check_enabled(self.settings)
         agent = self._task.open_agent()
         self._state = TrainerState(agent, self.settings, self._task.seed_or_default, self._store)
         self._evaluator = Evaluator(self._state)
-        self._curves = Curves(self._store.files.tensorboard)
         if saved:
             self._resume(saved)
+        self._saved_episode = self.episode
 
     def _resume(self, saved: dict[str, Any]) -> None:
-        state, holds = self._state, f"{self._store.files.root} holds a run"
+        state, holds = self._state, f"{self._store.folder.root} holds a run"
         if saved.get("world") != state.environment.name:
             raise BadParameter(
                 "bad_storage", f"{holds} on {saved.get('world')}, not on {state.environment.name}."
@@ -125,25 +128,28 @@ class AgentTrainer:
 
     def get_stats(self) -> dict[str, Any]:
         """`success_rate` is the bare policy's, in the last eval."""
+        return self._stats().model_dump()
+
+    def _stats(self) -> LoopStats:
         counters, best = self._state.counters, self._state.best
-        reported = counters.success_rate_after if counters.reported_best == best.episode else None
-        return {
-            "world": self._state.environment.name,
-            "episodes": counters.episode,
-            "ended_by": self._ending() if self._concluded else None,
-            "avg_reward": counters.avg_reward,
-            "reward_parts": counters.reward_parts,
-            "success_rate": counters.last_eval.get("success_rate"),
-            "exploration_rate": self.settings.exploration.epsilon(counters.episode),
-            "policy_stability": counters.last_eval.get("policy_stability"),
-            "questions": counters.questions,
-            "attributions": counters.attributions,
-            "best_episode": best.episode,
-            "best_held_out_rate": best.success_rate,
-            "unseen_games": self._evaluator.reporting_games,
-            "unseen_rate_before": counters.success_rate_before,
-            "unseen_rate": reported,
-        }
+        return LoopStats(
+            world=self._state.environment.name,
+            episodes=counters.episode,
+            saved_episodes=self._saved_episode,
+            ended_by=self._ending() if self._concluded else None,
+            avg_reward=counters.avg_reward,
+            reward_parts=counters.reward_parts,
+            success_rate=counters.last_eval.get("success_rate"),
+            exploration_rate=self.settings.exploration.epsilon(counters.episode),
+            policy_stability=counters.last_eval.get("policy_stability"),
+            questions=counters.questions,
+            attributions=counters.attributions,
+            best_episode=best.episode,
+            best_held_out_rate=best.success_rate,
+            unseen_games=self._evaluator.reporting_games,
+            unseen_rate_before=counters.success_rate_before,
+            unseen_rate=counters.success_rate_after if counters.reported_best == best.episode else None,
+        )
 
     def get_policy(self, which: Literal["best", "latest"] = "best") -> Any:
         """A copy of the policy, whose `act` takes a list of Snake states or of observations."""
@@ -160,19 +166,29 @@ class AgentTrainer:
         return self._state.agent.greedy_actions(self._state.best.network)
 
     def save(self) -> None:
+        state, folder, best = self._state, self._store.folder, self._state.best
         own = {"terms": self._task.snapshot(), "reference": self._evaluator.snapshot()}
         # The state goes first: it holds both policies, so no later failure can lose either.
-        self._store.write_state(self._state.snapshot() | own)
+        self._store.write_state(state.snapshot() | own)
+        score = {"games": len(best.scores), "wins": int((best.scores >= 1).sum())} if len(best.scores) else {}
+        facts = {"latest": {"episode": self.episode}, "best": {"episode": best.episode, **score}}
         for which, network in self._networks().items():
-            self._store.write_policy(which, self._state.agent.describe(network))
-        self._store.write_stats(self.get_stats())
+            save_tensors(folder.policy(which), state.agent.describe(network) | facts[which])
+        is_new, self._saved_episode = best.episode > self._saved_episode, self.episode
+        records.write(folder.stats, self._stats())
+        if is_new:
+            logger.info(
+                "Episode %d: a new best, with %d of %d held-out games.",
+                best.episode,
+                score["wins"],
+                score["games"],
+            )
 
     def _begin(self) -> None:
         if not self._state.counters.last_eval:
             self._state.monitor.report("evaluating", 0, self.settings.training.max_episodes)
             self._evaluator.score_the_start()
             self._evaluate()
-            self.save()
 
     def _ending(self) -> Ending | None:
         state, training = self._state, self.settings.training
@@ -195,16 +211,17 @@ class AgentTrainer:
             self._evaluate()
         if self.episode % training.save_interval == 0:
             self.save()
-            self._log_progress()
+            counters = self._state.counters
+            figures = counters.episode, counters.avg_reward, 100 * counters.last_eval["success_rate"]
+            logger.info("Episode %d: average reward %.2f; the last eval succeeded in %.0f%%.", *figures)
         return results
 
-    def _log_progress(self) -> None:
-        counters = self._state.counters
-        figures = counters.episode, counters.avg_reward, 100 * counters.last_eval["success_rate"]
-        logger.info("Episode %d: average reward %.2f; the last eval succeeded in %.0f%%.", *figures)
-
     def _evaluate(self) -> None:
-        self._state.counters.last_eval = metrics = self._evaluator.evaluate()
-        self._store.append("metrics", [metrics])
-        self._curves.add(metrics)
-        self._store.write_stats(self.get_stats())
+        """A new best is on disk before the figures announce it."""
+        metrics = self._evaluator.evaluate()
+        self._state.counters.last_eval = metrics.model_dump()
+        self._store.add_eval(metrics)
+        if self.episode == self._state.best.episode:
+            self.save()
+        else:
+            records.write(self._store.folder.stats, self._stats())

@@ -7,19 +7,18 @@ from rollouts import manual
 from rollouts.game.boards import Boards
 from rollouts.game.playing import RolloutBatch
 from rollouts.game.terms import STRAIGHT, Rewards, Rules
-from stages.models import Checkpoint
-from stages.storage.paths import PhaseFolder
+from stages.storage import checkpoints
+from stages.storage.curriculum import StagePhase
 from training import load_policy
-from training.policies.checkpoints import describe, network_of, read_checkpoint, write_checkpoint
+from training.policies.checkpoints import describe, network_of, read_checkpoint, save_tensors
 from training.policies.networks.base import Network, architecture_of
-from training.runs.description import read_run
+from training.runs.phase.description import read_run
 from training.settings.phase import VitSettings
 
 
 def save_untrained(path, size=4, network="compact"):
     torch.manual_seed(0)
-    with path.open("wb") as file:
-        write_checkpoint(describe(Network(architecture_of(network, VitSettings())), size, Rewards()), file)
+    save_tensors(path, describe(Network(architecture_of(network, VitSettings())), size, Rewards()))
     return path
 
 
@@ -30,8 +29,7 @@ def _teach_to_turn_right(path):
     with torch.no_grad():
         network.policy_head.weight.zero_()
         network.policy_head.bias.copy_(torch.tensor([0.0, 0.0, 9.0]))
-    with path.open("wb") as file:
-        write_checkpoint(checkpoint | {"weights": network.state_dict()}, file)
+    save_tensors(path, checkpoint | {"weights": network.state_dict()})
 
 
 def _straight_into_the_wall(rules, seed):
@@ -43,7 +41,7 @@ def _straight_into_the_wall(rules, seed):
 
 def store_a_lost_game():
     """Into the mock data's Stage 10 BC: a game that runs into the wall. Returns its id and last step."""
-    folder, best = PhaseFolder(10, "bc"), Checkpoint.objects.find(10, "bc", "best")
+    folder, best = StagePhase(10, "bc"), checkpoints.find(StagePhase(10, "bc"), "best")
     _teach_to_turn_right(best.file())
     rules, policy = Rules(10, max_steps=40), load_policy(best.file())
     for seed in range(100):

@@ -9,15 +9,14 @@ from tensorboard.backend.event_processing.event_accumulator import EventAccumula
 from tensorboard.backend.event_processing.event_file_loader import LegacyEventFileLoader
 
 from stages.errors import WriteFailed
-from stages.storage.paths import PhaseFolder
-from stages.storage.state import read_state
+from stages.storage.curriculum import StagePhase, read_state
 from tests.support.faults import on_disk
 from tests.support.folders import raw_lines
 from tests.support.scripted import finish, train
-from training.runs import controls
-from training.runs.probe import probe
+from training.runs.kinds import stage as controls
+from training.runs.kinds.stage import probe
 
-BC, PPO = PhaseFolder(10, "bc"), PhaseFolder(10, "ppo")
+BC, PPO = StagePhase(10, "bc"), StagePhase(10, "ppo")
 
 pytestmark = pytest.mark.usefixtures("script")
 

@@ -2,7 +2,7 @@ import numpy as np
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from training.runs.history.thinning import thin
+from training.runs.phase.history import thin
 
 
 @settings(max_examples=60, derandomize=True, deadline=None)

@@ -1,0 +1,121 @@
+"""The rollout file. Its parts are typed dictionaries, since a long game has millions of values."""
+
+from typing import Annotated, Any, NotRequired
+
+from pydantic import ConfigDict, Field, with_config
+from typing_extensions import TypedDict
+
+from rollouts.game.terms import EndReason, Heading, Move
+from stages.terms import PhaseName
+
+Cell = Annotated[list[int], Field(min_length=2, max_length=2)]
+
+
+class RewardAmounts(TypedDict):
+    hunger_budget: float
+    hunger_grace_steps: int
+    terminal_incomplete_beta: float
+    completion_bonus: float
+    distance_shaping: float
+
+
+class RolloutMeta(TypedDict):
+    schema_version: int
+    stage_id: int
+    size: int
+    phase: PhaseName
+    kind: str
+    rollout_id: str
+    eval_id: NotRequired[str]
+    collect_id: NotRequired[str]
+    policy: NotRequired[str]
+    episode: NotRequired[int]
+    seed: int
+    created_at_ms: int
+    max_steps: int
+    starving: NotRequired[bool]
+    rewards: NotRequired[RewardAmounts]
+    coord: str
+    coord_origin: NotRequired[str]
+    row_dir: NotRequired[str]
+    col_dir: NotRequired[str]
+    dir_order: NotRequired[list[str]]
+    action_space: str
+    action_map: list[str]
+    step_state: str
+
+
+@with_config(ConfigDict(extra="allow"))
+class _Outcome(TypedDict):
+    coverage: float
+    length_max: int
+    steps: Annotated[int, Field(description="The whole game's, whatever the window.")]
+    reward_total: float
+
+
+class RolloutSummary(_Outcome):
+    coverage_max: float
+    snake_length_max: NotRequired[int]
+    end_reason: NotRequired[EndReason]
+    terminated: NotRequired[bool]
+    truncated: NotRequired[bool]
+    created_at_ms: NotRequired[int]
+
+
+class Step(TypedDict):
+    t: int
+    snake: Annotated[list[Cell], Field(description="Before the action, head first.")]
+    food: Cell
+    dir: Heading
+    action: Move
+    done: bool
+    reward: NotRequired[float]
+    info: NotRequired[dict[str, Any]]
+    snake_next: NotRequired[list[Cell]]
+    food_next: NotRequired[Cell]
+    dir_next: NotRequired[Heading]
+    probabilities: NotRequired[list[float]]
+
+
+@with_config(ConfigDict(extra="allow"))
+class TraceStart(TypedDict):
+    snake: list[Cell]
+    dir: Heading
+
+
+@with_config(ConfigDict(extra="allow"))
+class Trace(TypedDict):
+    version: int
+    start: TraceStart
+    actions: Annotated[str, Field(description="One of L, S and R for each step.")]
+    foods: Annotated[list[Cell], Field(description="Every food in order, from the one there at the start.")]
+    probabilities: NotRequired[
+        Annotated[
+            str, Field(description="Base64 of three bytes a step: 255 times the probability of L, S and R.")
+        ]
+    ]
+
+
+class Rollout(TypedDict):
+    """A game as we write it."""
+
+    meta: RolloutMeta
+    summary: RolloutSummary
+    steps: list[Step]
+    trace: NotRequired[Trace]
+
+
+@with_config(ConfigDict(extra="allow"))
+class _Identity(TypedDict):
+    size: int
+    rollout_id: str
+
+
+@with_config(ConfigDict(extra="allow"))
+class Playable(TypedDict):
+    """The least that a file from elsewhere must have. Its steps are checked by whatever uses them."""
+
+    meta: _Identity
+    summary: _Outcome
+    steps: list[Any]
+    trace: NotRequired[Trace | None]

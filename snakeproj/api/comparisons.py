@@ -1,0 +1,98 @@
+"""Comparisons of policies on the same seeds."""
+
+from contextlib import suppress
+from typing import Any
+
+from rest_framework import serializers
+
+from rollouts.game.terms import MAX_SIZE, MIN_SIZE
+from snakeproj.api.checkpoints import JobState
+from snakeproj.api.games import RolloutReply, WindowQuerySerializer
+from snakeproj.api.routing import Parameters, first_api
+from snakeproj.celery import send
+from stages.errors import MissingData
+from training.evaluation.records import DEFAULT_GAMES, MAX_POLICIES, MIN_POLICIES, ComparisonResult
+from training.runs.kinds.comparison import ComparisonFolder, ComparisonJob, ComparisonRequest
+from training.runs.kinds.job import INTERRUPTED
+from training.runs.lifecycle.runtime import Error, Runtime
+from training.runs.phase.planning import MAX_SEED
+
+COMPARISON = "comparisons/<str:comparison_id>"
+MAX_GAMES = 1000  # every one is recorded
+
+
+class ComparisonItem(JobState, ComparisonRequest):
+    id: str
+
+
+class Comparison(ComparisonItem):
+    result: ComparisonResult | None
+
+
+def _item(folder: ComparisonFolder) -> ComparisonItem:
+    """A job's record is not kept for long, so without one it is the folder that tells how it ended."""
+    job = ComparisonJob.find(folder.id)
+    found, request = job.state() if job else Runtime(), folder.read_request()
+    if not found.is_live:
+        error = request.error or found.error or Error.of(INTERRUPTED)
+        found = Runtime(error=None if folder.result.exists() else error)
+    return ComparisonItem.combining(request, JobState.of(found), id=folder.id)
+
+
+@first_api.get("comparisons")
+def list_comparisons() -> list[ComparisonItem]:
+    """The comparisons, newest first."""
+    items = []
+    for folder in ComparisonFolder.every():
+        with suppress(MissingData):  # one damaged comparison must not take the list down
+            items.append(_item(folder))
+    return sorted(items, key=lambda item: -item.created_at_ms)
+
+
+class NewComparisonSerializer(Parameters):
+    policies = serializers.ListField(
+        child=serializers.CharField(),
+        min_length=MIN_POLICIES,
+        max_length=MAX_POLICIES,
+        help_text="Names from /api/policies. In a form, one a line.",
+        style={"base_template": "textarea.html", "rows": 4},
+    )
+    size = serializers.IntegerField(
+        required=False, min_value=MIN_SIZE, max_value=MAX_SIZE, help_text="By default the policies' own."
+    )
+    games = serializers.IntegerField(default=DEFAULT_GAMES, min_value=1, max_value=MAX_GAMES)
+    seed = serializers.IntegerField(default=0, min_value=0, max_value=MAX_SEED)
+
+
+@first_api.post("comparisons", NewComparisonSerializer, status=202)
+def start_comparison(**asked: Any) -> Comparison:
+    """Queue a new comparison on the job worker."""
+    return get_comparison(ComparisonJob.ask(**asked, dispatch=send).id)
+
+
+@first_api.get(COMPARISON)
+def get_comparison(comparison_id: str) -> Comparison:
+    """How far a comparison has got, and then its result."""
+    folder = ComparisonFolder.find(comparison_id)
+    item = _item(folder)
+    return Comparison.combining(item, result=folder.read_result() if item.status == "succeeded" else None)
+
+
+@first_api.post(f"{COMPARISON}/cancel")
+def cancel_comparison(comparison_id: str) -> Comparison:
+    """Give the comparison up. It turns `failed`, with the reason `job_cancelled`."""
+    ComparisonFolder.find(comparison_id).cancel()
+    return get_comparison(comparison_id)
+
+
+@first_api.post(f"{COMPARISON}/remove")
+def remove_comparison(comparison_id: str) -> list[ComparisonItem]:
+    """Delete a comparison that has ended, with its games, and list those that remain."""
+    ComparisonFolder.find(comparison_id).remove()
+    return list_comparisons()
+
+
+@first_api.get(f"{COMPARISON}/games/<int:game>/<int:policy>", WindowQuerySerializer)
+def get_comparison_game(comparison_id: str, game: int, policy: int, **window: int) -> RolloutReply:
+    """The game that one policy played on one seed. Both are counted from 0."""
+    return RolloutReply.of(ComparisonFolder.find(comparison_id).read_game(policy, game), **window)

@@ -1,0 +1,166 @@
+"""A phase's log, its whole run of curves, and what it takes to repeat it."""
+
+import shlex
+
+from django.http.response import HttpResponseBase
+from pydantic import Field
+from rest_framework import serializers
+
+from snakeproj.api.routing import Parameters, attachment, first_api
+from snakeproj.invocation import snakelab_command, tensorboard_command
+from stages.errors import MissingData
+from stages.models import Phase
+from stages.storage import files
+from stages.storage.curriculum import stage_phase
+from stages.storage.phase import PhaseFolder, RunFacts
+from stages.storage.records import Fields
+from stages.terms import PhaseName, Status
+from training.runs.course import was_passed_over
+from training.runs.phase.description import Repeat, read_run
+from training.runs.phase.history import Group, csv_chunks, read_curves, thin
+from training.settings.phase import PHASE_SETTINGS
+from training.settings.recipes import RECIPES
+
+PHASE = "stages/<int:stage_id>/<str:phase>"
+CSV, JSON, BYTES = "text/csv", "application/json", "application/octet-stream"
+
+
+class LogQuerySerializer(Parameters):
+    lines = serializers.IntegerField(default=100, min_value=1, max_value=1000)
+
+
+class Log(Fields):
+    lines: list[str]
+
+
+@first_api.get(f"{PHASE}/log", LogQuerySerializer)
+def get_log(stage_id: int, phase: str, lines: int) -> Log:
+    """The last lines of a phase's log."""
+    return Log(lines=stage_phase(stage_id, phase).log_tail(lines))
+
+
+class HistoryQuerySerializer(Parameters):
+    points = serializers.IntegerField(
+        default=600, min_value=10, max_value=5000, help_text="The most points that a series may have."
+    )
+
+
+class Series(Fields):
+    name: str
+    group: Group
+    count: int = Field(description="Its points before thinning.")
+    episodes: list[int]
+    values: list[float]
+
+
+class History(Fields):
+    stage_id: int
+    phase: PhaseName
+    status: Status
+    run_id: str | None
+    episode: int = Field(description="The newest.")
+    tensorboard_command: str = Field(description="Shows this phase, and those beside it.")
+    series: list[Series]
+
+
+@first_api.get(f"{PHASE}/history", HistoryQuerySerializer)
+def get_history(stage_id: int, phase: str, points: int) -> History:
+    """Every curve of a phase, from its start. A long one keeps the lowest and highest point of each span."""
+    folder = stage_phase(stage_id, phase)
+    row, series = Phase.objects.of(folder), []
+    for name, group, episodes, values in read_curves(folder) if folder.has_begun() else []:
+        kept = thin(values, points)
+        shown = {"episodes": episodes[kept].tolist(), "values": values[kept].tolist()}
+        series.append(Series(name=name, group=group, count=len(values), **shown))
+    command = tensorboard_command(folder.root.parents[1])
+    return History.combining(row, episode=row.episode_count, tensorboard_command=command, series=series)
+
+
+class RunSetting(Fields):
+    key: str
+    value: str
+    default: str = Field(description="The recipe's value today.")
+    meaning: str
+
+
+class Ancestor(Fields):
+    name: str = Field(description="The checkpoint's POLICY name when it was inherited.")
+    stage_id: int | None
+    phase: PhaseName | None
+    checkpoint_id: str | None
+    run_id: str | None
+    recipe: str | None
+    seed: int | None
+    present: bool = Field(description="Its run is still in this data folder.")
+
+
+class Run(RunFacts):
+    stage_id: int
+    phase: PhaseName
+    threads: int | None = Field(description="Torch's, when the phase started.")
+    created_at_ms: int
+    versions: dict[str, str]
+    settings: list[RunSetting]
+    ancestry: list[Ancestor] = Field(description="The parent first.")
+    rounds: int | None = Field(description="Whole rounds so far.")
+    unbroken_rounds: int | None = Field(description="Those before its first stop or resume.")
+    unbroken_episode: int | None = Field(description="Their last. A repeat has the same weights up to there.")
+    has_parent_file: bool = Field(description="`parent.pt` can be downloaded.")
+    repeat_command: str = Field(description="Repeats the phase in a fresh data folder.")
+    repeat_of: Repeat | None = Field(description="Set if this run is itself a repeat.")
+
+
+@first_api.get(f"{PHASE}/run")
+def get_run(stage_id: int, phase: str) -> Run:
+    """A phase's settings, seed, device, library versions and ancestry."""
+    folder = _begun(stage_id, phase)
+    run = read_run(folder)
+    own, usual = (PHASE_SETTINGS.flatten(one) for one in (run.settings, RECIPES[run.recipe]))
+    settings = [
+        RunSetting(
+            key=key, value=str(own[key]).lower(), default=str(usual[key]).lower(), meaning=setting.meaning
+        )
+        for key, setting in PHASE_SETTINGS.catalogue.items()
+    ]
+    ancestry = [
+        Ancestor.combining(one, name=one.policy_name, checkpoint_id=one.id, present=one.home() is not None)
+        for one in run.ancestry()
+    ]
+    repeat = snakelab_command(shlex.join(["train", "--from-run", str(folder.run)]))
+    return Run.combining(
+        run,
+        settings=settings,
+        ancestry=ancestry,
+        unbroken_rounds=run.unbroken.rounds if run.unbroken else None,
+        unbroken_episode=run.unbroken.episode if run.unbroken else None,
+        has_parent_file=folder.parent_weights.is_file(),
+        repeat_command=f"SNAKE_DATA_DIR=repeat-{run.created_at_ms} {repeat}",
+    )
+
+
+@first_api.get(f"{PHASE}/history.csv", file_type=CSV)
+def download_history(stage_id: int, phase: str) -> HttpResponseBase:
+    """Every curve of a phase, with a row for each episode."""
+    return attachment(csv_chunks(_begun(stage_id, phase)), f"snake-{stage_id}-{phase}-history.csv", CSV)
+
+
+@first_api.get(f"{PHASE}/run.json", file_type=JSON, more_replies={(200, JSON): dict})
+def download_run(stage_id: int, phase: str) -> HttpResponseBase:
+    """A phase's `run.json`, for `train --from-run`."""
+    folder = _begun(stage_id, phase)
+    read_run(folder)  # a damaged file is refused here, and not on the day that it is needed
+    return attachment(files.read_bytes(folder.run), f"snake-{stage_id}-{phase}-run.json", JSON)
+
+
+@first_api.get(f"{PHASE}/parent.pt", file_type=BYTES)
+def download_parent(stage_id: int, phase: str) -> HttpResponseBase:
+    """The weights that a phase started from, for `train --from-run … --parent`."""
+    weights = files.read_bytes(_begun(stage_id, phase).parent_weights)
+    return attachment(weights, f"snake-{stage_id}-{phase}-parent.pt", BYTES)
+
+
+def _begun(size: int, phase: str) -> PhaseFolder:
+    folder = stage_phase(size, phase)
+    if not folder.has_begun() or was_passed_over(folder):
+        raise MissingData("not_started", f"{folder} has not started.")
+    return folder

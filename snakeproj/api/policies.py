@@ -1,0 +1,87 @@
+"""Policies by name: all that can be chosen, the pinned ones and the pretrained ones."""
+
+from pydantic import Field
+from rest_framework import serializers
+
+from rollouts.recording import read_rollout
+from snakeproj.api.games import RolloutReply, WindowQuerySerializer
+from snakeproj.api.routing import Acknowledgement, Parameters, first_api
+from snakeproj.invocation import snakelab_command
+from stages import models
+from stages.errors import BadParameter, MissingData
+from stages.storage import pins
+from stages.storage.records import Fields, JsonObject
+from training import pretrained
+from training.evaluation.records import Score
+from training.policies.names import PolicyRow, every_policy, find_policy
+
+
+@first_api.get("policies")
+def list_policies() -> list[PolicyRow]:
+    """Every policy that can be compared. All but the teachers can be pinned and inherited from."""
+    return list(every_policy())
+
+
+class Pin(models.PinSummary, Acknowledgement):
+    pass
+
+
+@first_api.get("pins")
+def list_pins() -> list[Pin]:
+    """The pins, newest first."""
+    return [Pin.combining(row) for row in models.Pin.objects.rows()]
+
+
+class NewPinSerializer(Parameters):
+    policy = serializers.CharField(help_text="A name from /api/policies, but for a teacher's.")
+    name = serializers.CharField(trim_whitespace=False)
+
+
+@first_api.post("pins", NewPinSerializer, status=201)
+def add_pin(policy: str, name: str) -> Pin:
+    """Keep a copy of a policy under a name."""
+    return Pin.combining(models.Pin.objects.of(find_policy(policy).pin(name)))
+
+
+@first_api.post("pins/<str:name>/remove")
+def remove_pin(name: str) -> list[Pin]:
+    """Delete the pin and its copy of the weights, and list those that remain."""
+    pins.remove_pin(name)
+    return list_pins()
+
+
+class Pretrained(Fields):
+    id: str = Field(description="Such as `10` or `vision-10`.")
+    name: str
+    recipe: str
+    size: int
+    network: str
+    command: str = Field(description="The one that trained it.")
+    seed: int
+    settings: dict[str, JsonObject]
+    score: Score
+
+
+@first_api.get("pretrained")
+def list_pretrained() -> list[Pretrained]:
+    """The policies that come with Snake Lab, by recipe, smallest board first."""
+    return [
+        Pretrained.combining(
+            one,
+            command=snakelab_command(one.command),
+            id=one.id,
+            name=one.name,
+            network=one.settings["snake"]["network"],
+        )
+        for one in pretrained.catalogue()
+    ]
+
+
+@first_api.get("pretrained/<str:pretrained_id>/game", WindowQuerySerializer)
+def get_pretrained_game(pretrained_id: str, **window: int) -> RolloutReply:
+    """A game that a pretrained policy played. Its id is such as `10` or `vision-10`."""
+    try:
+        shipped = pretrained.find(f"{pretrained.PREFIX}{pretrained_id}")
+    except BadParameter as error:
+        raise MissingData("unknown_rollout", error.message) from None
+    return RolloutReply.of(read_rollout(shipped.game), **window)

@@ -1,1 +1,0 @@
-"""Gathers, from the managers and the probe, what the serializers describe."""

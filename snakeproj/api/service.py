@@ -1,0 +1,95 @@
+"""The server's own routes: its health, the recipes and the usage figures."""
+
+import subprocess
+import sys
+from dataclasses import asdict
+from functools import cache
+from importlib.metadata import version
+
+from django.conf import settings
+from drf_spectacular.utils import extend_schema
+from pydantic import Field
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework.views import APIView
+
+from snakeproj.api.routing import OPERATIONS, first_api
+from stages.storage import events
+from stages.storage.records import Fields, JsonObject
+from training.settings.recipes import CPU_RECIPE, DEFAULT_RECIPE, RECIPES, resolve
+
+VERSION = version("snakelab")
+RECIPE_NAMES: JsonObject = {"enum": list(RECIPES)}
+ASK_TORCH = "import torch; print(torch.cuda.is_available() or torch.backends.mps.is_available())"
+PATIENCE_SECONDS = 30
+
+
+class ApiRootView(APIView):
+    """Where to begin. `schema` describes every route, the controls of a stage included."""
+
+    @extend_schema(exclude=True)
+    def get(self, request: Request) -> Response:
+        names = [*(route for route in OPERATIONS if "/" not in route), "schema"]
+        return Response({name: request.build_absolute_uri(f"/api/{name}") for name in names})
+
+
+class Health(Fields):
+    ok: bool
+    status: str
+    version: str
+
+
+@first_api.get("health")
+def get_health() -> Health:
+    """Answers while the web server lives. The training worker asks after each round."""
+    return Health(ok=True, status="ok", version=VERSION)
+
+
+class Recipe(Fields):
+    name: str = Field(json_schema_extra=RECIPE_NAMES)
+    network: str
+    teacher: str
+    settings: dict[str, JsonObject] = Field(description="By section, with this server's overrides applied.")
+
+
+class Recipes(Fields):
+    default: str = Field(
+        json_schema_extra=RECIPE_NAMES, description="That of a start with no recipe or parent."
+    )
+    suggested: str = Field(
+        json_schema_extra=RECIPE_NAMES, description="`serve`'s own, or else by the device."
+    )
+    recipes: list[Recipe]
+
+
+@first_api.get("recipes")
+def list_recipes() -> Recipes:
+    """The recipes that a phase can start with."""
+    resolved = {name: resolve(name, settings.SNAKE_OVERRIDES) for name in RECIPES}
+    recipes = [
+        Recipe(name=name, network=own.snake.network, teacher=own.snake.teacher, settings=asdict(own))
+        for name, own in resolved.items()
+    ]
+    suggested = settings.SNAKE.chosen_recipe
+    if suggested is None:
+        on_cpu = settings.SNAKE_OVERRIDES.get("snake.device") == "cpu" or not has_accelerator()
+        suggested = CPU_RECIPE if on_cpu else DEFAULT_RECIPE
+    return Recipes(default=settings.SNAKE.default_recipe, suggested=suggested, recipes=recipes)
+
+
+@cache
+def has_accelerator() -> bool:
+    """Asked of another process, once, so that the web process need not load torch."""
+    try:
+        answer = subprocess.run(
+            [sys.executable, "-P", "-c", ASK_TORCH], capture_output=True, timeout=PATIENCE_SECONDS
+        )
+    except subprocess.TimeoutExpired:
+        return False
+    return answer.stdout.split()[-1:] == [b"True"]
+
+
+@first_api.get("stats")
+def get_stats() -> events.Stats:
+    """Success rates, coverages and counts, from the event log."""
+    return events.stats()

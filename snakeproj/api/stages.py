@@ -1,0 +1,304 @@
+"""The stages, and their controls. Each control answers with the stage's new detail."""
+
+from collections.abc import Callable
+from typing import Any
+
+from django.conf import settings
+from pydantic import Field
+from rest_framework import serializers
+
+from rollouts.game.terms import MAX_SIZE, MIN_SIZE
+from rollouts.models import Rollout
+from snakeproj.api.errors import as_refusal
+from snakeproj.api.games import RolloutItem
+from snakeproj.api.routing import Acknowledgement, Handler, Parameters, api, first_api
+from snakeproj.celery import queue
+from stages import models
+from stages.errors import BadParameter, SnakeLabError
+from stages.models import LastEval, PhaseRow, StageRow
+from stages.storage import checkpoints, curriculum, records
+from stages.storage.curriculum import StagePhase, StageState
+from stages.storage.phase import MetricsLine
+from stages.storage.records import Fields, Maybe
+from stages.terms import PHASES, Status
+from training.runs import switching
+from training.runs.kinds import stage
+from training.runs.lifecycle.runtime import Error
+from training.runs.phase.description import RunDescription
+from training.runs.phase.planning import MAX_SEED, StartOptions
+from training.settings.phase import PHASE_SETTINGS
+from training.settings.recipes import RECIPES, network_settings
+
+STAGE = "stages/<int:stage_id>"
+PHASE = f"{STAGE}/<str:phase>"
+
+
+class Progress(Fields):
+    done: int
+    total: int
+
+
+class Probe(stage.Probe):
+    progress: Progress | None = Field(default=None, description="How far the activity has got.")
+
+
+class Stage(StageState):
+    stage_id: int
+    size: int
+    last_eval: LastEval | None = None
+    last_status_change_at_ms: int
+    last_activity_at_ms: int = Field(default=0, description="The newest eval, else the last status change.")
+    probe: Probe
+    error: Maybe[Error] = Field(default=None, description="In the list only: the stage cannot be read.")
+
+
+class PreviousStage(Fields):
+    stage_id: int
+    bc_status: Status
+    ppo_status: Status
+    completed: bool
+    recipe: str | None = Field(description="The recipe of its PPO phase.")
+    network: str | None = Field(description="The network that inheriting would take.")
+
+
+class PhaseDetail(PhaseRow):
+    last_eval: LastEval | None
+    eval_pending: bool = Field(description="It paused before the eval of its newest weights.")
+    fitting_recipes: list[str] = Field(description="Those that can go on from its weights.")
+
+
+class Phases(Fields):
+    bc: PhaseDetail
+    ppo: PhaseDetail
+
+
+class Metrics(Fields):
+    bc: list[MetricsLine]
+    ppo: list[MetricsLine]
+
+
+class ActionState(Fields):
+    allowed: bool
+    reason: Maybe[str] = Field(default=None, description="The error's key, when not allowed.")
+    message: Maybe[str] = None
+
+    @classmethod
+    def of(cls, refusal: SnakeLabError | None) -> "ActionState":
+        return (
+            cls(allowed=False, reason=refusal.reason, message=refusal.message)
+            if refusal
+            else cls(allowed=True)
+        )
+
+
+class Actions(Fields):
+    start_bc: ActionState
+    start_ppo: ActionState
+    stop: ActionState
+    resume: ActionState
+    complete: ActionState
+    reopen: ActionState
+    reset: ActionState
+
+
+class StageDetail(Stage, Acknowledgement):
+    has_bc_best_checkpoint: bool
+    has_ppo_best_checkpoint: bool
+    prev_stage: PreviousStage | None = Field(description="The nearest smaller stage.")
+    phases: Phases
+    eval_rollouts: list[RolloutItem]
+    metrics: Metrics = Field(description="The newest 200 episodes of each phase, oldest first.")
+    actions: Actions
+
+
+def _summary(size: int, previous: int | None) -> tuple[StageRow, Stage]:
+    # A run may end between the two reads. Reading again keeps `paused` from showing beside a live probe.
+    found, row = stage.probe(size), models.Stage.objects.row(size, previous)
+    if (found.alive or found.stale_running) != ("running" in (row.bc_status, row.ppo_status)):
+        found, row = stage.probe(size), models.Stage.objects.row(size, previous)
+    if found.phase and found.stale_running:  # until the repair drops them, the files count the lost episodes
+        row = row.replace(**{f"{found.phase}_episode": row.episode_of(found.phase) - found.lost_episodes})
+    probe = Probe.combining(found, progress=Progress.combining(found) if found.total else None)
+    return row, Stage.combining(row, last_activity_at_ms=row.last_updated_ms, probe=probe)
+
+
+@first_api.get("stages")
+def list_stages() -> list[Stage]:
+    """Every stage, smallest first."""
+    sizes, listed = curriculum.listed_sizes(), []
+    for previous, size in zip([None, *sizes], sizes, strict=False):
+        try:
+            listed.append(_summary(size, previous)[1])
+        except (SnakeLabError, OSError) as failure:  # one unreadable stage must not hide the others
+            error = Error.of(as_refusal(failure))
+            listed.append(
+                Stage.combining(StageState.blank(), stage_id=size, size=size, probe=Probe(), error=error)
+            )
+    return listed
+
+
+@first_api.get(STAGE)
+def get_stage(stage_id: int) -> StageDetail:
+    """One stage: its state, its newest metrics and eval rollouts, its run, and what may be done to it."""
+    curriculum.check_listed(stage_id)
+    previous, folders = curriculum.previous_size(stage_id), curriculum.phases_of(stage_id)
+    row, summary = _summary(stage_id, previous)
+    metrics = {folder.phase: checkpoints.newest_metrics(folder) for folder in folders}
+    if summary.probe.stale_running and (phase := summary.probe.phase):
+        metrics[phase] = [line for line in metrics[phase] if line.episode <= row.episode_of(phase)]
+    games = [RolloutItem.combining(game) for folder in folders for game in Rollout.objects.of(folder, "eval")]
+    return StageDetail.combining(
+        row,
+        summary,
+        prev_stage=previous and _previous(previous),
+        phases=Phases(bc=_phase(folders[0]), ppo=_phase(folders[1])),
+        eval_rollouts=sorted(games, key=lambda game: (not game.is_best, -game.created_at_ms)),
+        metrics=Metrics(bc=metrics["bc"], ppo=metrics["ppo"]),
+        actions=Actions(
+            **{name: ActionState.of(refusal) for name, refusal in stage.actions(stage_id).items()}
+        ),
+    )
+
+
+def _previous(size: int) -> PreviousStage:
+    bc, ppo = map(models.Phase.objects.of, curriculum.phases_of(size))
+    return PreviousStage(
+        stage_id=size,
+        bc_status=bc.status,
+        ppo_status=ppo.status,
+        completed=stage.is_completed(size),
+        recipe=ppo.recipe,
+        network=ppo.network,
+    )
+
+
+def _phase(folder: StagePhase) -> PhaseDetail:
+    row = models.Phase.objects.of(folder)
+    run = records.read_if_sound(folder.run, RunDescription) if row.run_id else None
+    own = network_settings(run.network, run.settings.vit) if run else None
+    fitting = (
+        name
+        for name, it in RECIPES.items()
+        if name == row.recipe or network_settings(it.snake.network, it.vit) == own
+    )
+    return PhaseDetail(
+        **vars(row),
+        last_eval=LastEval.of(folder.phase, checkpoints.visible(folder)),
+        eval_pending=row.status == "paused" and checkpoints.awaiting_eval(folder) is not None,
+        fitting_recipes=list(fitting),
+    )
+
+
+class NewStageSerializer(Parameters):
+    size = serializers.IntegerField(min_value=MIN_SIZE, max_value=MAX_SIZE)
+
+
+@first_api.post("stages", NewStageSerializer, status=201)
+def add_stage(size: int) -> StageDetail:
+    """Add a board size."""
+    stage.add_stage(size)
+    return get_stage(size)
+
+
+@api.post(f"{STAGE}/remove")
+def remove_stage(stage_id: int) -> list[Stage]:
+    """Remove a stage that has not begun, and list those that remain."""
+    stage.remove_stage(stage_id)
+    return list_stages()
+
+
+def by_get_or_post(
+    route: str, name: str, takes: type[Parameters] = Parameters, **options: Any
+) -> Callable[[Handler], Handler]:
+    """The requirements have these routes act on a GET too."""
+    post = first_api.post(route, takes, name=name, **options)
+    get = first_api.get(route, takes, name=f"{name}_by_get", acts=True, **options)
+    return lambda handle: get(post(handle))
+
+
+class StartSerializer(Parameters):
+    inherit = serializers.CharField(
+        required=False,
+        help_text="BC only: `best` or `latest` of the previous stage's PPO, `none`, or a policy's name.",
+    )
+    recipe = serializers.ChoiceField(list(RECIPES), required=False)
+    seed = serializers.IntegerField(required=False, min_value=0, max_value=MAX_SEED)
+    to_budget = serializers.BooleanField(required=False, help_text="Pause when the recipe's budget is spent.")
+    target_coverage = serializers.FloatField(
+        required=False, min_value=0, max_value=1, help_text="Pause at the first eval that reaches it."
+    )
+
+
+@by_get_or_post(f"{PHASE}/start", "start_phase", StartSerializer)
+def start_phase(stage_id: int, phase: str, target_coverage: float | None = None, **asked: Any) -> StageDetail:
+    """Start the phase on the training worker."""
+    if phase == "ppo" and "inherit" in asked:
+        raise BadParameter("bad_inherit", "PPO always starts from its stage's best BC: leave `inherit` out.")
+    target = [] if target_coverage is None else [(f"{phase}.target_coverage", target_coverage)]
+    flags = PHASE_SETTINGS.parse(target, "The request")
+    options = StartOptions(**asked, flags=flags, fallback_recipe=settings.SNAKE.default_recipe)
+    queue(stage.start(stage_id, phase, options))
+    return get_stage(stage_id)
+
+
+@first_api.post(f"{STAGE}/resume")
+@by_get_or_post(f"{PHASE}/resume", "resume_phase")
+def resume_stage(stage_id: int, phase: str | None = None) -> StageDetail:
+    """Go on from the paused phase's newest readable checkpoint. A phase that is named must be the current one."""
+    queue(stage.resume(stage_id, phase))
+    return get_stage(stage_id)
+
+
+class StopSerializer(Parameters):
+    skip_eval = serializers.BooleanField(
+        required=False, help_text="Pause once the weights are saved. A resume evaluates them."
+    )
+
+
+@first_api.post(f"{STAGE}/pause", StopSerializer, needs_body=False)
+@by_get_or_post(f"{PHASE}/stop", "stop_phase", StopSerializer, needs_body=False)
+def pause_stage(stage_id: int, phase: str | None = None, skip_eval: bool = False) -> StageDetail:
+    """Ask the run to stop. The phase turns `paused` once its weights and their eval are on disk."""
+    stage.stop(stage_id, phase, skip_eval=skip_eval)
+    return get_stage(stage_id)
+
+
+@first_api.post(f"{STAGE}/complete")
+@by_get_or_post(f"{PHASE}/complete", "complete_phase")
+def complete_stage(stage_id: int, phase: str | None = None) -> StageDetail:
+    """Mark the paused phase as completed."""
+    stage.complete(stage_id, phase)
+    return get_stage(stage_id)
+
+
+@first_api.post(f"{STAGE}/reopen")
+def reopen_stage(stage_id: int) -> StageDetail:
+    """Turn the completed current phase back to `paused`."""
+    stage.reopen(stage_id)
+    return get_stage(stage_id)
+
+
+class ResetSerializer(Parameters):
+    phase = serializers.ChoiceField(
+        [*PHASES, stage.NO_PHASE], required=False, help_text="Refuse unless this is the current phase."
+    )
+    run_id = serializers.CharField(required=False, help_text="Refuse unless this is the current phase's.")
+
+
+@by_get_or_post(f"{STAGE}/reset", "reset_stage", ResetSerializer, needs_body=False)
+def reset_stage(stage_id: int, phase: str | None = None, run_id: str | None = None) -> StageDetail:
+    """Delete the current phase's checkpoints, metrics and rollouts. This cannot be undone."""
+    stage.reset(stage_id, phase, run_id)
+    return get_stage(stage_id)
+
+
+class SwitchSerializer(Parameters):
+    recipe = serializers.ChoiceField(list(RECIPES))
+    run_id = serializers.CharField(help_text="The current phase's. Any other is refused.")
+
+
+@api.post(f"{STAGE}/switch", SwitchSerializer)
+def switch_recipe(stage_id: int, recipe: str, run_id: str) -> StageDetail:
+    """Stop the run, pin each phase's best, clear the stage, and start its BC under another recipe."""
+    queue(switching.switch(stage_id, recipe, run_id))
+    return get_stage(stage_id)

@@ -1,0 +1,143 @@
+"""One walk over the data folder: whether every file is sound, and how to mend one that is not.
+
+It is lazy, so each check sees what the repairs before it have done. A repair deletes nothing of value.
+"""
+
+from collections.abc import Callable, Iterator
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from snakeproj.doctor.findings import Finding, beyond_repair, check_lines, unless_readable
+from snakeproj.doctor.phases import check_phase
+from stages.errors import NewerRelease
+from stages.storage import curriculum, files, pins, records
+from stages.storage.curriculum import StageDescription, StageFolder, StageList, StageState
+from stages.storage.events import Event, events_path
+from stages.storage.folders import Folder
+from stages.storage.headers import is_whole
+from stages.storage.paths import data_root, relative
+from stages.storage.pins import PinFolder
+from stages.storage.records import Record
+from stages.storage.rl_loop import JOURNALS, LoopFolder, LoopStats
+from training.runs.course import was_passed_over
+from training.runs.kinds.comparison import ComparisonFolder, ComparisonJob
+from training.runs.kinds.rl_loop import LoopRun, loop_status
+from training.runs.kinds.stage import StageRun
+from training.runs.lifecycle import control
+from training.runs.lifecycle.run import AnyRun
+
+Check = Callable[[Any], Iterator[Finding]]
+
+
+def check_records() -> Iterator[Finding]:
+    if (data_root() / "stages").is_dir():
+        read_list = partial(records.read, curriculum.stage_list_path(), StageList)
+        yield from unless_readable(read_list, lambda: curriculum.write_sizes(curriculum.listed_sizes()))
+        yield from check_lines(events_path(), Event)
+    else:
+        yield Finding("note", "The data folder holds no stage yet.")
+    for size in curriculum.listed_sizes():
+        yield from visit(StageFolder(size), partial(_check_stage, size))
+    for loop in reversed(LoopFolder.every()):
+        yield from visit(loop, _check_loop, LoopRun(loop))
+    for pin in PinFolder.every():
+        yield from visit(pin, partial(_check_kept, _read_pin))
+    for comparison in ComparisonFolder.every():
+        yield from visit(
+            comparison, partial(_check_kept, _read_comparison), ComparisonJob.of_id(comparison.id)
+        )
+    if pins.DRAFT.root.exists():
+        yield Finding(
+            "problem", f"An interrupted write left {pins.DRAFT}.", partial(files.remove, pins.DRAFT.root)
+        )
+
+
+def visit(folder: Folder, check: Check, run: AnyRun | None = None) -> Iterator[Finding]:
+    """What holds for every folder: a newer release's is left alone, and so is one that is being written."""
+    try:
+        folder.check_none_newer()
+    except NewerRelease as refusal:
+        yield Finding("problem", refusal.message)
+        return
+    if run and control.probe(run).is_live:
+        yield Finding("note", f"{folder} is training, so its files were not checked.")
+        return
+    if run or folder.exists():
+        yield from check(folder)
+    own = folder.own_files() if not isinstance(folder, StageFolder) else files.children(folder.root)
+    if drafts := [path for path in own if files.draft_of(path) and any(folder.own_files(path))]:
+        yield Finding(
+            "problem",
+            f"An interrupted write left {relative(drafts[0])}.",
+            lambda: list(map(files.remove, drafts)),
+        )
+
+
+def _check_stage(size: int, stage: StageFolder) -> Iterator[Finding]:
+    def describe_anew() -> None:
+        files.remove(stage.description)
+        curriculum.ensure_stage(size)
+
+    yield from unless_readable(partial(records.read, stage.description, StageDescription), describe_anew)
+    yield from unless_readable(
+        partial(records.read, stage.state, StageState),
+        lambda: records.write(stage.state, curriculum.read_state(size)),
+    )
+    for folder in curriculum.phases_of(size):
+        if folder.has_begun() and not was_passed_over(folder):
+            if (found := control.probe(run := StageRun(folder))).status == "crashed":
+                message = f"Stage {size} says it is running, but is not. {found.message}"
+                yield Finding("problem", message, partial(control.repair, run))
+            yield from visit(folder, check_phase, run)
+
+
+def _check_loop(folder: LoopFolder) -> Iterator[Finding]:
+    from training.algorithms.rl_loop.store import Store
+
+    if loop_status(control.probe(run := LoopRun(folder)), None) == "crashed":
+        yield Finding("note", f"{folder} was cut off; `evolve --resume {folder.number}` goes on.")
+
+    def read_essentials() -> None:
+        """Nothing can stand in for these, and without its state a resume would begin again."""
+        if run.read_plan()[0].policy is not None:
+            _read_weights(folder.policy("start"))
+        Store(folder.root).read_state()
+
+    lost = list(beyond_repair(read_essentials, f"{folder} cannot be resumed."))
+    yield from lost
+    if folder.state.exists():
+        save_anew = None if lost else lambda: run.open_trainer().save()  # the state holds all of these
+        for which in ("best", "latest"):
+            yield from unless_readable(partial(_read_weights, folder.policy(which)), save_anew)
+        yield from unless_readable(partial(records.read, folder.stats, LoopStats), save_anew)
+    for journal in JOURNALS:
+        yield from check_lines(folder.journal(journal), Record)
+
+
+def _read_weights(path: Path) -> None:
+    from training.policies.checkpoints import load_tensors
+
+    if not path.exists():
+        raise files.missing(path)
+    if not (is_whole(path) and isinstance(content := load_tensors(path), dict) and "weights" in content):
+        raise files.damaged(path, "it is cut short or of another kind")
+
+
+def _check_kept(read: Callable[[Any], object], folder: Folder) -> Iterator[Finding]:
+    """Nothing can rebuild a pin or a comparison."""
+    if folder.exists():
+        yield from beyond_repair(partial(read, folder), f"Restore {folder.place} from a copy, or delete it.")
+
+
+def _read_pin(folder: PinFolder) -> None:
+    from training.policies.checkpoints import read_checkpoint
+
+    folder.read()
+    read_checkpoint(folder.weights)
+
+
+def _read_comparison(folder: ComparisonFolder) -> None:
+    request = folder.read_request()
+    if folder.read_result():
+        folder.read_game(len(request.policies) - 1, request.games - 1)

@@ -1,0 +1,192 @@
+"""Stages, phases, checkpoints and pins. No table holds them: each manager reads its typed rows afresh."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from typing import ClassVar
+
+from pydantic import Field
+
+from stages.errors import MissingData
+from stages.managers import FileManager, FileModel
+from stages.storage import checkpoints, curriculum
+from stages.storage.checkpoints import CheckpointEntry, CheckpointIndex
+from stages.storage.curriculum import StagePhase, StageState
+from stages.storage.files import unless_read_only
+from stages.storage.headers import is_readable
+from stages.storage.paths import relative
+from stages.storage.phase import PhaseFolder
+from stages.storage.pins import PinFacts, PinFolder, PinRecord
+from stages.storage.records import Fields, Maybe
+from stages.terms import PHASES, SHELVES, PhaseName, Shelf, Status
+from stages.transitions import stage_status
+
+
+class LastEval(Fields):
+    phase: PhaseName
+    eval_id: str
+    episode: int
+    coverage: float
+    steps: int
+    length_max: Maybe[int] = None
+    reward_total: Maybe[float] = None
+    games: Maybe[int] = None
+    wins: Maybe[int] = None
+    created_at_ms: int
+
+    @classmethod
+    def of(cls, phase: PhaseName, index: CheckpointIndex) -> "LastEval | None":
+        for newest in index.latest[:1]:
+            return cls.combining(newest, phase=phase, eval_id=newest.id, steps=newest.step_count)
+        return None
+
+
+class StageRow(StageState):
+    stage_id: int
+    size: int
+    status: Status
+    bc_eval_coverage: float | None
+    ppo_eval_coverage: float | None
+    has_bc_best_checkpoint: bool
+    has_ppo_best_checkpoint: bool
+    last_eval: LastEval | None
+    last_status_change_at_ms: int
+    last_updated_ms: int
+    prev_stage: int | None
+
+
+class StageManager(FileManager[StageRow]):
+    def rows(self) -> Iterator[StageRow]:
+        sizes = curriculum.listed_sizes()
+        return (self.row(size, previous) for previous, size in zip([None, *sizes], sizes, strict=False))
+
+    def load(self, size: int) -> StageRow:
+        curriculum.check_listed(size)
+        return self.row(size, curriculum.previous_size(size))
+
+    def row(self, size: int, previous: int | None) -> StageRow:
+        with unless_read_only():  # a listed stage gets its folder on first access
+            curriculum.ensure_stage(size)
+        state, last_eval = curriculum.read_state(size), None
+        fields: dict[str, object] = {"stage_id": size, "size": size, "prev_stage": previous}
+        for phase in PHASES:
+            begun = state.status_of(phase) != "not_started"
+            index = checkpoints.read_index(StagePhase(size, phase)) if begun else CheckpointIndex.empty()
+            last_eval = LastEval.of(phase, index) or last_eval
+            fields |= {
+                # The state is written after the checkpoint index, so it may be one save behind.
+                f"{phase}_episode": max(state.episode_of(phase), index.episode_saved),
+                f"{phase}_eval_coverage": index.latest[0].coverage if index.latest else None,
+                f"has_{phase}_best_checkpoint": bool(index.best),
+            }
+        changed_at_ms = state.last_status_change_at_ms or state.updated_at_ms
+        fields |= {"last_status_change_at_ms": changed_at_ms, "last_updated_ms": changed_at_ms}
+        if last_eval:
+            fields |= {"last_eval_coverage": last_eval.coverage, "last_updated_ms": last_eval.created_at_ms}
+        return StageRow.combining(
+            state, **fields, status=stage_status(state.bc_status, state.ppo_status), last_eval=last_eval
+        )
+
+
+class Stage(FileModel):
+    """One board size of the curriculum."""
+
+    objects: ClassVar[StageManager] = StageManager(StageRow, key="stage_id", label="Stage {stage_id}")
+
+
+class PhaseRow(Fields):
+    id: str
+    stage_id: int
+    phase: PhaseName
+    status: Status
+    episode_count: int = 0
+    best_coverage: float | None = None
+    run_id: str | None = Field(default=None, description="Changes when the phase is reset and restarted.")
+    recipe: str | None = None
+    seed: int | None = None
+    network: str | None = None
+    device: str | None = None
+
+
+class PhaseManager(FileManager[PhaseRow]):
+    def rows(self) -> Iterator[PhaseRow]:
+        return map(self.of, curriculum.phases_of(*curriculum.listed_sizes()))
+
+    def of(self, folder: PhaseFolder) -> PhaseRow:
+        row = PhaseRow(id=folder.key, stage_id=folder.size, phase=folder.phase, status=folder.status())
+        if row.status == "not_started":
+            return row
+        index, facts = checkpoints.read_index(folder), folder.facts()
+        return row.replace(
+            episode_count=max(folder.episodes_noted(), index.episode_saved),
+            best_coverage=index.best[0].coverage if index.best else None,
+            **(vars(facts) if facts else {}),
+        )
+
+
+class Phase(FileModel):
+    """The BC or the PPO of a stage."""
+
+    objects: ClassVar[PhaseManager] = PhaseManager(PhaseRow, key="id", label="Phase {id}")
+
+
+class CheckpointRow(CheckpointEntry):
+    key: str
+    stage_id: int
+    phase: PhaseName
+    shelf: Shelf
+
+
+class CheckpointManager(FileManager[CheckpointRow]):
+    def rows(self) -> Iterator[CheckpointRow]:
+        return (row for folder in curriculum.begun_phases() for row in self.of(folder))
+
+    def of(self, folder: PhaseFolder, shelf: Shelf | None = None) -> list[CheckpointRow]:
+        """A phase's checkpoints: the best, then the latest from the newest down."""
+        index, size, phase = checkpoints.visible(folder), folder.size, folder.phase
+        return [
+            CheckpointRow.combining(
+                one, key=f"{folder.key}-{on}-{one.id}", stage_id=size, phase=phase, shelf=on
+            )
+            for on in ([shelf] if shelf else SHELVES)
+            for one in index.on(on)
+        ]
+
+
+class Checkpoint(FileModel):
+    """Saved weights, with the score of their eval."""
+
+    objects: ClassVar[CheckpointManager] = CheckpointManager(CheckpointRow, label="{stage_id}/{phase}/{id}")
+
+
+class PinSummary(PinFacts):
+    available: bool = Field(description="Its weights are there, and not cut short.")
+
+
+class PinRow(PinSummary, PinRecord):
+    key: str
+    path: str
+
+
+class PinManager(FileManager[PinRow]):
+    def rows(self) -> list[PinRow]:
+        """The newest first. One whose record is damaged is left for `doctor` to report."""
+        found = []
+        for folder in PinFolder.every():
+            with suppress(MissingData):
+                found.append(self.of(folder))
+        return sorted(found, key=lambda pin: -pin.created_at_ms)
+
+    def of(self, folder: PinFolder) -> PinRow:
+        weights = folder.weights
+        return PinRow(
+            **vars(folder.read()),
+            key=weights.parent.name,
+            path=relative(weights),
+            available=is_readable(weights),
+        )
+
+
+class Pin(FileModel):
+    """A checkpoint kept under a name, with what is known of where it came from."""
+
+    objects: ClassVar[PinManager] = PinManager(PinRow, label="{name}")

@@ -1,0 +1,117 @@
+"""A folder, and which of its files are this release's to delete. A user's, or a newer release's, never is."""
+
+import re
+from collections.abc import Collection, Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import cache
+from itertools import count, islice
+from pathlib import Path
+from typing import ClassVar
+
+from stages.errors import MissingData
+from stages.storage import files, headers, lines, records
+from stages.storage.paths import data_root
+
+
+@dataclass(frozen=True)
+class Folder:
+    place: str  # from the data folder, or else absolute
+    FILES: ClassVar[tuple[str, ...]] = ()  # a pattern for each file that we write, from the folder on
+
+    def __str__(self) -> str:
+        return self.name
+
+    @property
+    def name(self) -> str:
+        """What the names of its policies and games begin with."""
+        return self.place
+
+    @property
+    def key(self) -> str:
+        return self.name.replace("/", "-")
+
+    @property
+    def root(self) -> Path:
+        return data_root() / self.place
+
+    @property
+    def run(self) -> Path:
+        return self.root / "run.json"
+
+    @property
+    def log(self) -> Path:
+        return self.root / "train.log"
+
+    def exists(self) -> bool:
+        """A folder in which only a user's files are left no longer counts."""
+        return any(self.own_files())
+
+    def is_own_folder(self, path: Path) -> bool:
+        return self._matches(_patterns(self.FILES)[0], path)
+
+    def own_files(self, under: Path | None = None) -> Iterator[Path]:
+        """Those that have our names, drafts included. A link is never followed."""
+        path = under or self.root
+        if self._may_enter(path):
+            for child in files.children(path):
+                yield from self.own_files(child)
+        elif path != self.root and (
+            self._matches(_patterns(self.FILES)[1], files.draft_of(path) or path) or self.is_own_folder(path)
+        ):
+            yield path
+
+    def remove_own(self, under: Path | None = None, *, kept: Collection[Path] = ()) -> None:
+        """Delete our files, and then those of our folders that are empty. What is `kept` is not entered."""
+        path = under or self.root
+        if self._may_enter(path):
+            for child in files.children(path):
+                if child not in kept:
+                    self.remove_own(child, kept=kept)
+            if not files.children(path) and path not in kept:
+                files.remove(path)
+        elif any(self.own_files(path)) and not is_newer(path):
+            files.remove(path)
+
+    def check_none_newer(self) -> None:
+        """Refuse to change a folder that a newer release has worked on. Its games are not opened for this."""
+        for path in self.own_files():
+            if not path.name.startswith("rollout_") and is_newer(path):
+                raise records.newer_release(path)
+
+    def set_aside(self, path: Path) -> None:
+        """Move a file that cannot be used out of the way, to where nothing deletes or replaces it."""
+        if is_newer(path):
+            raise records.newer_release(path)
+        first = self.root / "unreadable" / "-".join(path.relative_to(self.root).parts)
+        names = (first.with_stem(f"{first.stem}-{number}") if number > 1 else first for number in count(1))
+        target = next(name for name in names if not name.exists())
+        if path.exists() or path.is_symlink():
+            files.make_folder(target.parent)
+            with files.changing(target):
+                path.replace(target)
+
+    def _may_enter(self, path: Path) -> bool:
+        return self.is_own_folder(path) and path.is_dir() and (path == self.root or not path.is_symlink())
+
+    def _matches(self, pattern: re.Pattern[str], path: Path) -> bool:
+        return pattern.fullmatch(str(path).removeprefix(str(self.root))) is not None
+
+
+@cache
+def _patterns(own: tuple[str, ...]) -> tuple[re.Pattern[str], re.Pattern[str]]:
+    """For the folders on the way to the files, and for the files."""
+    paths = [f"/{pattern}".split("/") for pattern in own]
+    folders = {"/".join(parts[:depth]) for parts in paths for depth in range(1, len(parts))}
+    return re.compile("|".join(folders)), re.compile("|".join(map("/".join, paths)))
+
+
+def is_newer(path: Path) -> bool:
+    with suppress(MissingData):
+        if path.suffix == ".pt":
+            stated = headers.plain_values(path)
+            return records.is_newer(stated.get("format_version", stated.get("version")))
+        if path.suffix == ".jsonl":
+            return any(records.is_newer_json(line) for _, line in islice(lines.backwards(path), 1))
+        return path.suffix == ".json" and records.is_newer_json(files.read_bytes(path))
+    return False

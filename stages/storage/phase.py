@@ -1,0 +1,141 @@
+"""The folder in which one BC or PPO is trained, wherever that lies, and its own records."""
+
+from dataclasses import dataclass
+from itertools import islice
+from pathlib import Path
+
+from stages.storage import files, lines, records
+from stages.storage.folders import Folder
+from stages.storage.index import Entry, Index
+from stages.storage.records import Maybe, Record
+from stages.terms import SHELVES, PhaseName, Shelf, Status
+
+_GAME_SETS = (r"(evals|manual)/(best|latest)/eval_\d{9}(_\d+)?", "train_rollouts")
+
+
+class RunFacts(Record):
+    """The headline of `run.json`."""
+
+    run_id: str  # checkpoint ids repeat after a reset; this does not
+    recipe: str
+    seed: int
+    network: str
+    device: str | None = None
+
+
+class LineEval(Record):
+    games: Maybe[int] = None
+    wins: Maybe[int] = None
+    step_count: Maybe[int] = None
+    reward_total: Maybe[float] = None
+
+
+class MetricsLine(Record):
+    """One episode's figures. A learner may add others."""
+
+    stage_id: int
+    phase: PhaseName
+    episode: int
+    timestamp_ms: int
+    step_count: Maybe[int] = None
+    env_steps: Maybe[int] = None
+    partial: Maybe[bool] = None
+    coverage: Maybe[float] = None
+    eval: Maybe[LineEval] = None  # on the line that ends a round
+    bc_loss: Maybe[float] = None
+    ppo_loss: Maybe[float] = None
+    reward_mean: Maybe[float] = None
+    kl: Maybe[float] = None
+    entropy: Maybe[float] = None
+
+
+@dataclass(frozen=True)
+class PhaseFolder(Folder):
+    size: int
+    phase: PhaseName
+
+    FILES = (
+        r"(run\.json|train\.log|parent\.pt)",
+        r"metrics/(episodes|evals)\.jsonl",
+        r"tensorboard/\w{1,8}/events\.out\.tfevents\.\d+",
+        r"(checkpoints|evals|manual|train_rollouts)/index\.json",
+        r"checkpoints/(best|latest)/\d{9}\.pt",
+        *(rf"{games}/summary\.json" for games in _GAME_SETS),
+        *(rf"{games}/rollouts/rollout_\d{{9}}-\d+\.json" for games in _GAME_SETS),
+    )
+
+    @property
+    def parent_weights(self) -> Path:
+        """The phase's own copy of the checkpoint that it started from."""
+        return self.root / "parent.pt"
+
+    @property
+    def metrics(self) -> Path:
+        return self.root / "metrics" / "episodes.jsonl"
+
+    @property
+    def eval_history(self) -> Path:
+        return self.root / "metrics" / "evals.jsonl"
+
+    @property
+    def checkpoints(self) -> Path:
+        return self.root / "checkpoints"
+
+    @property
+    def evals(self) -> Path:
+        return self.root / "evals"
+
+    @property
+    def manual(self) -> Path:
+        return self.root / "manual"
+
+    @property
+    def train_rollouts(self) -> Path:
+        return self.root / "train_rollouts"
+
+    def checkpoint(self, shelf: Shelf, checkpoint_id: str) -> Path:
+        return self.checkpoints / shelf / f"{checkpoint_id}.pt"
+
+    def status(self) -> Status:
+        return "paused" if self.run.exists() else "not_started"
+
+    def has_begun(self) -> bool:
+        """A reset counts once this is False, and from then on readers ignore the folder's remains."""
+        return self.status() != "not_started"
+
+    def episodes_noted(self) -> int:
+        """The episodes trained, saved or not."""
+        return max(
+            (line.episode for line in lines.tail(self.metrics, MetricsLine, 1) if not line.eval), default=0
+        )
+
+    def note(self, *, status: Status | None = None, episode: int | None = None, **others: object) -> None:
+        """Tell whoever the folder belongs to how it stands."""
+
+    def note_event(self, event: str, **fields: object) -> None:
+        """Only the curriculum's own phases count in the usage figures."""
+
+    def facts(self) -> RunFacts | None:
+        """Losing `run.json` stops a resume, but not a look at the phase."""
+        return records.read_if_sound(self.run, RunFacts)
+
+    def run_id(self) -> str | None:
+        return facts.run_id if self.has_begun() and (facts := self.facts()) else None
+
+    def log_tail(self, count: int) -> list[str]:
+        newest = islice(lines.backwards(self.log), count if self.has_begun() else 0)
+        return [line.decode(errors="replace").rstrip("\r\n") for _, line in newest][::-1]
+
+    def build(self) -> None:
+        for home in (self.checkpoints, self.evals, self.manual):
+            for shelf in SHELVES:
+                files.make_folder(home / shelf)
+            records.write(home / "index.json", Index[Entry].empty(), durable=False)
+        files.write_bytes(self.metrics, b"", durable=False)
+        if self.phase == "bc":
+            files.make_folder(self.train_rollouts)
+
+    def clear(self) -> None:
+        self.remove_own(self.run)
+        self.remove_own()
+        self.build()

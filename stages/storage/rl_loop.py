@@ -1,0 +1,171 @@
+"""The folder of a run of the RL Loop, and those of its records that are read without torch."""
+
+import re
+from pathlib import Path
+from typing import Literal
+
+from pydantic import Field
+
+from stages.errors import MissingData
+from stages.storage import files, records
+from stages.storage.folders import Folder
+from stages.storage.paths import data_root
+from stages.storage.records import JsonObject, Record
+
+JOURNALS = ("trajectories", "questions", "attributions", "metrics")
+POLICIES = ("best", "latest", "start")
+
+QuestionType = Literal["reflection", "verification", "exploration"]
+
+
+class LoopPlan(Record):
+    """What the run was asked to do, by which it also resumes."""
+
+    policy: str | None = None  # as the user named it
+    env: str | None = None
+    seed: int
+    settings: JsonObject
+    created_at_ms: int
+
+
+class LoopStats(Record):
+    world: str
+    episodes: int
+    saved_episodes: int | None = Field(default=None, description="Those that a resume would go on from.")
+    ended_by: str | None = None
+    avg_reward: float | None = Field(default=None, description="Of the last 100 episodes.")
+    reward_parts: dict[str, float] = Field(default_factory=dict)
+    success_rate: float | None = Field(default=None, description="The bare policy's, in the last eval.")
+    exploration_rate: float | None = Field(default=None, description="ε.")
+    policy_stability: float | None = Field(
+        default=None, description="The share of moves that did not change between the last two evals."
+    )
+    questions: int
+    attributions: int
+    best_episode: int = Field(description="0 while the start is still the best.")
+    best_held_out_rate: float | None = Field(default=None, description="The best's, on the held-out games.")
+    unseen_games: int
+    unseen_rate_before: float | None = Field(default=None, description="The start's success rate on those.")
+    unseen_rate: float | None = Field(
+        default=None, description="The best's, once the run has ended or paused."
+    )
+
+
+class LoopMetrics(Record):
+    """One eval."""
+
+    episode: int
+    avg_reward: float | None = None
+    reward_parts: dict[str, float] = Field(default_factory=dict)
+    success_rate: float
+    exploration_rate: float
+    policy_stability: float | None = Field(default=None, description="Null at the first eval.")
+    best_success_rate: float | None = None
+    comparison: JsonObject | None = None
+
+
+class QuestionMove(Record):
+    step: int = Field(description="From 0.")
+    action: str = Field(description="left, straight or right; or `action N`.")
+    alternative: str
+    cause: str = Field(description="As in an attribution, or unsafe, slower or sound.")
+    sample_size: int
+    features: dict[str, float]
+
+
+class Question(Record):
+    """The sentences are English. The topic, the context and the move hold all that they say."""
+
+    id: str
+    episode: int
+    type: QuestionType
+    topic: str | None = Field(default=None, description="what_if, hard_positions, held_out or why_lost.")
+    question: str
+    context: JsonObject
+    expected_answer: str
+    answer: str
+    as_expected: bool
+    move: QuestionMove | None = Field(default=None, description="The one that it is about, if any.")
+
+
+class LoopList(Record):
+    last_removed: int  # a number is never used twice, so that `evolve/3/best` never names another policy
+
+
+class LoopFolder(Folder):
+    FILES = (
+        r"(run\.json|train\.log|state\.pt|stats\.json)",
+        rf"({'|'.join(JOURNALS)})\.jsonl",
+        rf"policies/({'|'.join(POLICIES)})\.pt",
+        r"tensorboard/events\.out\.tfevents\.\d+(\.[0-9a-f]{8})?",
+    )
+
+    def __str__(self) -> str:
+        return f"RL Loop run {self.number}"
+
+    @classmethod
+    def numbered(cls, number: int) -> "LoopFolder":
+        return cls(f"evolve/{number}")
+
+    @classmethod
+    def find(cls, number: int) -> "LoopFolder":
+        if not cls.numbered(number).exists():
+            raise MissingData("unknown_run", f"There is no RL Loop run {number}.")
+        return cls.numbered(number)
+
+    @classmethod
+    def every(cls) -> list["LoopFolder"]:
+        """The newest first."""
+        return [folder for folder in map(cls.numbered, sorted(_numbers(), reverse=True)) if folder.exists()]
+
+    @classmethod
+    def new(cls) -> "LoopFolder":
+        return cls.numbered(max([_loop_list().last_removed, *_numbers()]) + 1)
+
+    @property
+    def number(self) -> int:
+        return int(self.place.rpartition("/")[2])
+
+    @property
+    def state(self) -> Path:
+        """All that a resume needs. It alone decides what counts as saved."""
+        return self.root / "state.pt"
+
+    @property
+    def stats(self) -> Path:
+        return self.root / "stats.json"
+
+    def policy(self, which: str) -> Path:
+        return self.root / "policies" / f"{which}.pt"
+
+    def journal(self, name: str) -> Path:
+        return self.root / f"{name}.jsonl"
+
+    def exists(self) -> bool:
+        return self.run.exists() or super().exists()
+
+    def read_stats(self) -> LoopStats | None:
+        """None until the first eval. A damaged file is written anew at the next."""
+        return records.read_if_sound(self.stats, LoopStats)
+
+    def gymnasium_id(self) -> str | None:
+        """None for Snake, and where the run's record is lost."""
+        return plan.env if (plan := records.read_if_sound(self.run, LoopPlan)) else None
+
+    def remove(self) -> None:
+        self.check_none_newer()
+        listed = _loop_list()
+        records.write(
+            self.root.with_name("index.json"),
+            listed.replace(last_removed=max(listed.last_removed, self.number)),
+        )
+        self.remove_own()
+
+
+def _numbers() -> list[int]:
+    names = (path.name for path in files.children(data_root() / "evolve"))
+    return [int(name) for name in names if re.fullmatch("[1-9][0-9]{0,8}", name)]
+
+
+def _loop_list() -> LoopList:
+    return records.read_if_sound(data_root() / "evolve" / "index.json", LoopList) or LoopList(last_removed=0)

@@ -1,1 +1,0 @@
-"""Short jobs that run beside training: manual rollouts, explanations of lost games, and comparisons."""

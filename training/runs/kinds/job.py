@@ -1,0 +1,189 @@
+"""What the short runs on the job worker share. Each has a scratch folder, and the newest are kept."""
+
+import os
+import re
+import uuid
+from abc import abstractmethod
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+from typing import ClassVar, Literal, Self
+
+from stages.errors import MissingData, SnakeLabError, WriteFailed
+from stages.storage import files, records
+from stages.storage.checkpoints import CheckpointEntry
+from stages.storage.curriculum import StagePhase
+from stages.storage.folders import Folder
+from stages.storage.locks import is_held, state_lock
+from stages.storage.paths import relative, run_dir
+from stages.storage.records import Record
+from stages.terms import PhaseName, now_ms
+from training.monitoring import Stopped
+from training.runs.lifecycle import control
+from training.runs.lifecycle.monitor import RunMonitor
+from training.runs.lifecycle.run import Dispatch, Run
+from training.runs.lifecycle.runtime import Runtime
+
+JobStatus = Literal["queued", "running", "succeeded", "failed"]
+
+JOBS_KEPT = 50  # of each kind
+INTERRUPTED = SnakeLabError("job_interrupted", "The server ended before the job did.")
+CANCELLED = SnakeLabError("job_cancelled", "The job was cancelled.")
+
+
+class Job(Run[Folder, None]):
+    topic: ClassVar[str]  # names its kind's folder
+
+    needs_slot = False
+    failure_reason, crash_reason = "job_failed", "job_lost"
+    when_cancelled, when_abandoned = CANCELLED, INTERRUPTED
+
+    @abstractmethod
+    def play(self, monitor: RunMonitor) -> None: ...
+
+    @classmethod
+    def at(cls, place: str) -> Self:
+        return cls(Folder(place))
+
+    @classmethod
+    def of_id(cls, job_id: str) -> Self:
+        return cls.at(f".run/jobs/{cls.topic}/{job_id}")
+
+    @classmethod
+    def find(cls, job_id: str) -> Self | None:
+        is_kept = re.fullmatch("[0-9a-f]{32}", job_id) and cls.of_id(job_id).read_runtime().token
+        return cls.of_id(job_id) if is_kept else None
+
+    @classmethod
+    def every(cls) -> list[Self]:
+        """The oldest first."""
+        jobs = [cls.of_id(path.name) for path in files.children(run_dir() / "jobs" / cls.topic)]
+        queued_at = {job: job.read_runtime().queued_at_ms for job in jobs}
+        return sorted((job for job in jobs if queued_at[job]), key=queued_at.__getitem__)
+
+    @classmethod
+    def submit(
+        cls, prepare: Callable[[Self], None], dispatch: Dispatch, earlier: Callable[[], Self | None]
+    ) -> Self:
+        """Queue a new job, whose files `prepare` writes, unless an `earlier` one answers the same request."""
+        with state_lock():
+            if found := earlier():
+                return found
+            for old in cls.every()[:-JOBS_KEPT]:
+                if not old.state().is_live:
+                    files.remove(old.folder.root)
+            job = cls.of_id(uuid.uuid4().hex)
+            try:
+                prepare(job)
+                launch = control.claim(job, is_new=True)
+            except SnakeLabError:
+                files.remove(job.folder.root)
+                raise
+        control.hand_over(launch, dispatch)
+        return job
+
+    @property
+    def id(self) -> str:
+        return self.folder.root.name
+
+    @property
+    def runtime_path(self) -> Path:
+        return self.folder.root / "runtime.json"
+
+    def state(self) -> Runtime:
+        """A job that no worker will finish is failed here."""
+        if (found := control.probe(self)).status == "crashed":
+            with suppress(WriteFailed):
+                control.repair(self)
+        return found
+
+    def weights(self, number: int = 0) -> Path:
+        return self.folder.root / "weights" / f"{number}.pt"
+
+    def keep_weights(self, source: Path, number: int = 0) -> None:
+        """Trimming must not take them. A checkpoint is replaced, never changed, so a hard link will do."""
+        files.make_folder(self.weights().parent)
+        try:
+            os.link(source, self.weights(number))
+        except OSError:
+            files.write_bytes(self.weights(number), files.read_bytes(source), durable=False)
+
+    def names_of_weights(self) -> list[str]:
+        """What the user calls each of the kept checkpoints."""
+        return []
+
+    def work(self, monitor: RunMonitor) -> None:
+        import torch
+
+        # Two processes that each spin on every core slow each other many times over.
+        torch.set_num_threads(min(torch.get_num_threads(), max(1, (os.cpu_count() or 1) // 2)))
+        try:
+            self.play(monitor)
+        except Stopped:
+            raise (CANCELLED if monitor.cancelled else INTERRUPTED) from None
+        except MissingData as error:
+            message = error.message
+            for number, name in enumerate(self.names_of_weights()):
+                kept = self.weights(number)
+                message = message.replace(str(kept), name).replace(relative(kept), name)
+            raise MissingData(error.reason, message) from error
+
+    def waiting_since_ms(self, runtime: Runtime) -> int:
+        """A job may wait long behind others, so it is given up only when the whole queue stands still."""
+        paths = list(run_dir().glob("jobs/*/*/runtime.json"))
+        if any(is_held(path.with_suffix(".lock")) for path in paths):
+            return now_ms()
+        others = filter(None, (records.read_if_sound(path, Runtime) for path in paths))
+        return max([runtime.queued_at_ms, *(other.updated_at_ms for other in others if not other.error)])
+
+    def mark_ended(self, runtime: Runtime) -> None:
+        with suppress(WriteFailed):
+            files.remove(self.weights().parent)
+
+
+def job_status(runtime: Runtime) -> JobStatus:
+    if runtime.is_live:
+        return "queued" if runtime.status == "queued" else "running"
+    return "failed" if runtime.error else "succeeded"
+
+
+class CheckpointRequest(Record):
+    stage_id: int
+    phase: PhaseName
+    run_id: str
+    checkpoint_id: str
+    checkpoint_path: str
+    game: str | None = None  # the one that it is about, if any
+
+    @property
+    def folder(self) -> StagePhase:
+        return StagePhase(self.stage_id, self.phase)
+
+
+class CheckpointJob(Job):
+    """A job that one checkpoint of a phase plays."""
+
+    def prepare(
+        self, folder: StagePhase, run_id: str, checkpoint: CheckpointEntry, game: str | None = None
+    ) -> None:
+        self.keep_weights(checkpoint.file())
+        request = CheckpointRequest(
+            stage_id=folder.size,
+            phase=folder.phase,
+            run_id=run_id,
+            checkpoint_id=checkpoint.id,
+            checkpoint_path=checkpoint.path,
+            game=game,
+        )
+        records.write(self.folder.run, request, durable=False)
+
+    def request(self) -> CheckpointRequest:
+        return records.read(self.folder.run, CheckpointRequest)
+
+    @classmethod
+    def with_requests(cls) -> list[tuple[Self, CheckpointRequest]]:
+        found = ((job, records.read_if_sound(job.folder.run, CheckpointRequest)) for job in cls.every())
+        return [(job, request) for job, request in found if request]
+
+    def names_of_weights(self) -> list[str]:
+        return [self.request().checkpoint_path]

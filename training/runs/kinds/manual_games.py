@@ -1,0 +1,76 @@
+"""The job that plays a checkpoint's manual rollouts."""
+
+from contextlib import suppress
+
+from rollouts import manual
+from rollouts.manual import MANUAL_ROLLOUTS
+from stages.errors import BadParameter, MissingData, SnakeLabError, StateConflict
+from stages.storage import checkpoints
+from stages.storage.checkpoints import CheckpointEntry
+from stages.storage.curriculum import StagePhase
+from stages.storage.headers import is_readable
+from training import load_policy
+from training.runs.kinds.job import CheckpointJob
+from training.runs.lifecycle.monitor import RunMonitor
+from training.runs.lifecycle.run import Dispatch
+from training.runs.lifecycle.runtime import Runtime
+from training.runs.phase.description import read_run
+
+
+class ManualGamesJob(CheckpointJob):
+    topic = "manual"
+
+    @classmethod
+    def active(cls) -> dict[tuple[str | None, str], "ManualGamesJob"]:
+        """The unfinished jobs, by run id and checkpoint id."""
+        return {(it.run_id, it.checkpoint_id): job for job, it in cls.with_requests() if job.state().is_live}
+
+    @classmethod
+    def ask(cls, folder: StagePhase, checkpoint: CheckpointEntry, dispatch: Dispatch) -> "ManualGamesJob":
+        """Queue a job for the checkpoint, or return the one that it already has."""
+
+        def prepare(job: ManualGamesJob) -> None:
+            try:
+                job.prepare(folder, read_run(folder).run_id, checkpoint)
+            except SnakeLabError:
+                _note_outcome(folder, checkpoint.id, ok=False)
+                raise
+
+        return cls.submit(prepare, dispatch, lambda: cls.active().get((folder.run_id(), checkpoint.id)))
+
+    def play(self, monitor: RunMonitor) -> None:
+        from training.evaluation.scoring import manual_seeds, play_games
+
+        request = self.request()
+        folder, checkpoint_id = request.folder, request.checkpoint_id
+        if folder.run_id() != request.run_id:
+            raise StateConflict("phase_was_reset", f"{folder} was reset before the games were played.")
+        settings, generation = read_run(folder).settings, manual.next_generation(folder, checkpoint_id)
+        rules = settings.snake.rules(folder.size, getattr(settings, folder.phase).eval_max_steps)
+        seeds = manual_seeds(folder.size, folder.phase, int(checkpoint_id), MANUAL_ROLLOUTS, generation)
+        played = play_games(load_policy(self.weights()), rules, seeds, record=len(seeds), monitor=monitor)
+        manual.store_set(folder, request.run_id, checkpoint_id, played.recorded, generation)
+
+    def mark_ended(self, runtime: Runtime) -> None:
+        super().mark_ended(runtime)
+        with suppress(MissingData):
+            request = self.request()
+            _note_outcome(request.folder, request.checkpoint_id, ok=runtime.error is None)
+
+
+def _note_outcome(folder: StagePhase, checkpoint_id: str, ok: bool) -> None:
+    folder.note_event("rollout_generate_manual", checkpoint_id=checkpoint_id, count=MANUAL_ROLLOUTS, ok=ok)
+
+
+def only_checkpoint(checkpoint_id: str, folders: list[StagePhase]) -> tuple[StagePhase, CheckpointEntry]:
+    """The one checkpoint of these phases that has the id. The best has two copies, and a sound one is taken."""
+    copies = {
+        it: [one for one in checkpoints.visible(it).entries if one.id == checkpoint_id] for it in folders
+    }
+    found = [folder for folder in folders if copies[folder]]
+    if not found:
+        raise MissingData("no_checkpoint", f"There is no checkpoint {checkpoint_id!r}.")
+    if len(found) > 1:
+        message = f"Checkpoint {checkpoint_id} is in {', '.join(map(str, found))}: give stage_id and phase."
+        raise BadParameter("ambiguous_checkpoint", message)
+    return found[0], max(copies[found[0]], key=lambda entry: is_readable(entry.location))

@@ -1,0 +1,1 @@
+"""Claiming, dispatching, executing, stopping, probing and repairing: once, for every kind of run."""

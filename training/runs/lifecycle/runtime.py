@@ -1,0 +1,69 @@
+"""The runtime file, in which a run says what it is doing, and after its end, why it ended."""
+
+from typing import Literal
+
+from pydantic import ConfigDict, Field
+
+from stages.errors import SnakeLabError
+from stages.storage.records import Record
+
+WorkerStatus = Literal["idle", "queued", "running", "stopping", "stopped", "failed", "crashed"]
+Activity = Literal["starting", "collecting", "training", "warming_up", "evaluating", "stopping"]
+Ending = Literal["budget", "target", "minutes", "stop"]
+LIVE = ("queued", "running", "stopping")
+
+
+class Error(Record):
+    code: int = Field(json_schema_extra={"enum": [4001, 4002, 4003, 4004, 5001]})
+    reason: str = Field(description="A stable key, for programs and translations.")
+    message: str = Field(description="One line in English.")
+
+    @classmethod
+    def of(cls, error: SnakeLabError) -> "Error":
+        return cls(code=error.code, reason=error.reason, message=error.message)
+
+
+class Estimate(Record):
+    """How long a phase takes, from the speed measured at its start and then in its rounds."""
+
+    round_seconds: float
+    remaining_seconds: float = Field(description="Until the recipe's budget is spent.")
+    rounds: int = Field(description="Done so far.")
+    budget_rounds: int
+    quicker_recipe: str | None = Field(default=None, description="Named when the budget takes hours.")
+
+
+class RunState(Record):
+    """What users are shown of a run."""
+
+    model_config = ConfigDict(frozen=False)
+
+    status: WorkerStatus = "idle"
+    pid: int | None = Field(default=None, description="The process of the last run.")
+    heartbeat_at_ms: int | None = None
+    activity: Activity | None = None
+    done: int = 0
+    total: int = 0
+    round_seconds: float | None = Field(default=None, description="The last whole round's time.")
+    device: str | None = None
+    recipe: str | None = None
+    estimate: Estimate | None = None
+    to_budget: bool = Field(default=False, description="The run pauses when its budget is spent.")
+    ended_by: Ending | None = Field(default=None, description="Why the last run paused.")
+    lost_episodes: int = Field(default=0, description="Those after the last save, which a failure lost.")
+
+
+class Runtime(RunState):
+    # Of one start or resume. A task or a stop flag with any other does nothing.
+    token: str = Field(default="", pattern="^[0-9a-z]*$")
+    queued_at_ms: int = 0
+    updated_at_ms: int = 0
+    error: Error | None = None
+
+    @property
+    def is_live(self) -> bool:
+        return self.status in LIVE
+
+    @property
+    def message(self) -> str | None:
+        return self.error.message if self.error else None

@@ -1,0 +1,138 @@
+"""A phase's `run.json`: all that decides how it trains, fixed when it starts, and how far it has got."""
+
+import platform
+from contextlib import suppress
+from functools import cache
+from importlib import metadata
+from typing import Annotated, Any
+
+from pydantic import ConfigDict, Field, ValidationError, ValidationInfo, WrapValidator, field_validator
+
+from stages.storage import records
+from stages.storage.curriculum import begun_phases
+from stages.storage.phase import PhaseFolder, RunFacts
+from stages.storage.records import Fields, Kind, Maybe, Record
+from stages.terms import PhaseName
+from training.settings.phase import PHASE_SETTINGS, Settings
+from training.settings.recipes import STANDARD, resolve
+from training.settings.schema import Overrides
+
+LIBRARIES = ("snakelab", "torch", "stable-baselines3", "gymnasium", "numpy", "numba")
+MOST_GENERATIONS = 256
+
+
+@cache
+def library_versions() -> dict[str, str]:
+    versions = {"python": platform.python_version()}
+    for name in LIBRARIES:
+        with suppress(metadata.PackageNotFoundError):
+            versions[name] = metadata.version(name)
+    return versions
+
+
+def _or_none(value: object, check: Any) -> object:
+    with suppress(ValidationError):
+        return check(value)
+    return None
+
+
+IfSound = Annotated[Maybe[Kind], WrapValidator(_or_none)]
+
+
+class AncestorFacts(Fields):
+    """An ancestry may come out of a checkpoint from anywhere, so only what is well formed is kept."""
+
+    name: IfSound[str] = None
+    stage_id: IfSound[int] = None
+    phase: IfSound[PhaseName] = None
+    id: IfSound[str] = None
+    run_id: IfSound[str] = None
+    recipe: IfSound[str] = None
+    network: IfSound[str] = None
+    seed: IfSound[int] = None
+    weights_sha256: IfSound[str] = None
+
+    @property
+    def policy_name(self) -> str:
+        place = (str(part) for part in (self.stage_id, self.phase, self.id) if part is not None)
+        return self.name or "/".join(place) or "an unnamed checkpoint"
+
+    def home(self) -> PhaseFolder | None:
+        """The stage's phase that trained it, unless that has been reset since or was never here."""
+        return next((one for one in begun_phases() if self.run_id and one.run_id() == self.run_id), None)
+
+
+class Parent(AncestorFacts):
+    """The checkpoint that a phase's weights start from."""
+
+    model_config = ConfigDict(extra="allow")
+
+    type: Maybe[str] = None
+    path: str
+    vit: Maybe[dict[str, int | bool]] = None
+
+
+class Milestone(Record):
+    """The weights at the end of a round."""
+
+    rounds: int
+    episode: int
+    weights_sha256: str
+
+
+class Repeat(Record):
+    """The run that another repeats."""
+
+    run_id: str
+    device: str | None = None
+    threads: int | None = None
+    unbroken: Milestone | None = None
+    matched: bool | None = Field(default=None, description="Whether the weights came out the same there.")
+
+
+class RunDescription(RunFacts):
+    stage_id: int
+    phase: PhaseName
+    settings: Settings
+    created_at_ms: int
+    flags: Overrides  # the settings that came from the command line
+    versions: dict[str, str]
+    parent: Parent | None = None
+    threads: int | None = None  # their number decides the order of sums, and so the last bits
+    ancestors: list[IfSound[AncestorFacts]] | None = None  # the parent's own, nearest first, once it is read
+    rounds: int | None = None  # whole ones so far
+    unbroken: Milestone | None = None  # the last whole round before the first resume
+    repeat_of: Repeat | None = None
+    to_budget: bool = False  # a worker pauses it when its budget is spent
+
+    @field_validator("settings", mode="plain")
+    @classmethod
+    def _resolve_settings(cls, stored: object, found: ValidationInfo) -> Settings:
+        """A setting that is newer than the file has its recipe's value, which trains as that run did."""
+        if isinstance(stored, Settings):
+            return stored
+        sections: dict[str, Any] = {"vit": {}} | stored if isinstance(stored, dict) else {}
+        if not all(isinstance(sections.get(section), dict) for section in vars(STANDARD)):
+            raise ValueError("'settings' lacks a section")
+        pairs = ((f"{it}.{name}", value) for it in vars(STANDARD) for name, value in sections[it].items())
+        return resolve(found.data.get("recipe", ""), PHASE_SETTINGS.parse(pairs, "settings", stored=True))
+
+    @field_validator("flags")
+    @classmethod
+    def _parse_flags(cls, stored: Overrides) -> Overrides:
+        return PHASE_SETTINGS.parse(stored.items(), "flags", stored=True)
+
+    def ancestry(self) -> list[AncestorFacts]:
+        """The checkpoints that its weights descend from, its parent first."""
+        line: list[AncestorFacts] = []
+        run: RunDescription | None = self
+        while run and run.parent and len(line) < MOST_GENERATIONS:
+            line.append(AncestorFacts.combining(run.parent))
+            if run.ancestors is not None:
+                return [*line, *filter(None, run.ancestors)][:MOST_GENERATIONS]
+            run = records.read_if_sound(home.run, RunDescription) if (home := run.parent.home()) else None
+        return line
+
+
+def read_run(folder: PhaseFolder) -> RunDescription:
+    return records.read(folder.run, RunDescription)

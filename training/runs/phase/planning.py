@@ -1,0 +1,156 @@
+"""Works out what a phase would start with: its parent checkpoint, recipe, seed and settings."""
+
+import uuid
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import NamedTuple
+
+from django.conf import settings
+
+from stages.errors import BadParameter
+from stages.storage import checkpoints
+from stages.storage.curriculum import StagePhase
+from stages.storage.headers import read_header
+from stages.storage.paths import relative
+from stages.storage.phase import PhaseFolder
+from stages.storage.records import fields_of
+from stages.terms import INHERIT_CHOICES, now_ms
+from training.policies.names import NamedPolicy, find_policy
+from training.runs.phase.description import Parent, RunDescription, library_versions
+from training.settings.phase import PHASE_SETTINGS
+from training.settings.recipes import (
+    DEFAULT_RECIPE,
+    RECIPES,
+    check_recipe,
+    network_settings,
+    resolve,
+    vit_shape,
+)
+from training.settings.schema import Overrides
+
+DEFAULT_SEED, MAX_SEED = 0, 2**32 - 1
+
+
+def check_seed(seed: object) -> int:
+    if type(seed) is not int or not 0 <= seed <= MAX_SEED:
+        raise BadParameter("bad_seed", f"The seed must be a whole number from 0 to {MAX_SEED}, not {seed!r}.")
+    return seed
+
+
+@dataclass(frozen=True)
+class StartOptions:
+    """What a user asked for. A recipe or seed that is left out is the parent's."""
+
+    recipe: str | None = None
+    seed: int | None = None
+    inherit: str | None = None  # one of INHERIT_CHOICES, or a policy's name
+    flags: Overrides = field(default_factory=dict)
+    fallback_recipe: str = DEFAULT_RECIPE
+    to_budget: bool = False
+    # Looked up once, so that a start's record of its parent and its copy of the weights agree.
+    named_parent: NamedPolicy | None = field(default=None, init=False, repr=False, compare=False)
+
+    def __post_init__(self) -> None:
+        if self.recipe is not None:
+            check_recipe(self.recipe)
+        if self.seed is not None:
+            check_seed(self.seed)
+        if self.inherit is not None and self.inherit not in INHERIT_CHOICES:
+            try:
+                object.__setattr__(self, "named_parent", policy := find_policy(self.inherit))
+                policy.weights()
+            except BadParameter as error:
+                choices = ", ".join(INHERIT_CHOICES)
+                raise BadParameter("bad_inherit", f"inherit takes {choices} or a policy. {error}") from None
+
+    def for_later_stages(self) -> "StartOptions":
+        """A named parent is the first stage's. Each one after it inherits from the one before."""
+        return self if self.inherit in INHERIT_CHOICES else replace(self, inherit=None)
+
+
+class Plan(NamedTuple):
+    run: RunDescription
+    parent_file: Path | None
+
+
+def plan_run(folder: PhaseFolder, options: StartOptions, before: PhaseFolder | None = None) -> Plan:
+    """`before` is the phase that it follows. Nothing is written, so a refusal leaves all as it was."""
+    parent, file = _find_parent(folder, options, before)
+    recipe = options.recipe or (parent and parent.recipe) or options.fallback_recipe
+    seed = next(
+        one for one in (options.seed, parent.seed if parent else None, DEFAULT_SEED) if one is not None
+    )
+    overrides = {**settings.SNAKE_OVERRIDES, **options.flags}
+    if parent and parent.network:
+        overrides |= _inherited_network(parent, parent.network, recipe, overrides)
+    resolved = resolve(recipe, overrides)
+    if resolved.snake.network == "vit":
+        resolved.vit.check()
+    run = RunDescription(
+        stage_id=folder.size,
+        phase=folder.phase,
+        run_id=uuid.uuid4().hex,
+        recipe=recipe,
+        seed=seed,
+        network=resolved.snake.network,
+        settings=resolved,
+        created_at_ms=now_ms(),
+        flags=options.flags,
+        versions=library_versions(),
+        parent=parent,
+        to_budget=options.to_budget,
+    )
+    return Plan(run, file)
+
+
+def _find_parent(
+    folder: PhaseFolder, options: StartOptions, before: PhaseFolder | None
+) -> tuple[Parent, Path] | tuple[None, None]:
+    """`inherit` is about what comes before a board's first phase. PPO starts from the best of its BC."""
+    after_bc = before is not None and before.phase == "bc"
+    if options.named_parent and not after_bc:
+        return _named_parent(options.named_parent, folder), options.named_parent.weights()
+    which = "best" if after_bc else options.inherit or "best"
+    if before is None or which == "none":
+        return None, None
+    entry, facts = checkpoints.find(before, which), before.facts()
+    parent = Parent(
+        name=None if isinstance(before, StagePhase) else f"{before.name}/{entry.id}",
+        stage_id=before.size,
+        phase=before.phase,
+        type=which,
+        id=entry.id,
+        path=entry.path,
+        vit=read_header(entry.file()).vit,
+        **(facts.model_dump(include={"run_id", "recipe", "seed", "network"}) if facts else {}),
+    )
+    return parent, entry.file()
+
+
+def _named_parent(policy: NamedPolicy, heir: PhaseFolder) -> Parent:
+    """Weights that name no recipe of their own take the one that has their kind of network."""
+    facts = {name: value for name, value in fields_of(policy.summary()).items() if value is not None}
+    facts |= {"type": facts.pop("kind"), "id": facts.pop("checkpoint_id", None)}
+    parent = Parent(**facts, path=relative(heir.parent_weights), vit=read_header(policy.weights()).vit)
+    if parent.recipe in RECIPES:
+        return parent
+    kind = parent.network, vit_shape(parent.vit or {}).egocentric
+    fitting = (name for name, one in RECIPES.items() if (one.snake.network, one.vit.egocentric) == kind)
+    return parent.replace(recipe=next(fitting, DEFAULT_RECIPE))
+
+
+def _inherited_network(parent: Parent, network: str, recipe: str, overrides: Overrides) -> Overrides:
+    """Naming the parent's own recipe asks for nothing new, even if the parent overrode its network."""
+    own = network_settings(network, vit_shape(parent.vit or {}))
+    asked = {**(own if recipe == parent.recipe else PHASE_SETTINGS.flatten(RECIPES[recipe])), **overrides}
+    if differing := next((key for key in own if asked[key] != own[key]), None):
+        source = parent.name or f"Stage {parent.stage_id} {str(parent.phase).upper()}"
+        wanted, has = f"{differing}={asked[differing]}", f"{differing}={own[differing]}"
+        if differing == "snake.network":
+            wanted, has = f"the {asked[differing]} network", f"the {own[differing]} one"
+        raise BadParameter(
+            "network_mismatch",
+            f"This asks for {wanted}, but starts from {source}, which has {has}"
+            f' (recipe {parent.recipe}). Keep that, or start the stage\'s BC with "inherit none".',
+        )
+    return own

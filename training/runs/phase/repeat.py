@@ -1,0 +1,131 @@
+"""Training a phase again from its `run.json`, wherever that file has been taken."""
+
+import uuid
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+from django.conf import settings
+
+from rollouts.game.terms import check_size
+from stages.errors import BadParameter, MissingData, SnakeLabError, StateConflict
+from stages.storage import files, records
+from stages.storage.paths import data_root, is_plain_relative, relative
+from stages.storage.phase import PhaseFolder
+from stages.terms import episode_id, now_ms
+from training.policies.names import find_policy
+from training.runs.phase.description import Parent, Repeat, RunDescription, library_versions
+from training.runs.phase.planning import Plan, check_seed
+from training.settings.phase import PHASE_SETTINGS
+from training.settings.schema import Overrides, changes
+
+MOST_THREADS = 1024
+PARENT_FILE = "parent.pt"
+
+
+@dataclass(frozen=True)
+class Original:
+    """The run that is to be repeated."""
+
+    path: Path
+    run: RunDescription
+
+    @classmethod
+    def read(cls, path: Path) -> "Original":
+        run = records.read(path, RunDescription)
+        try:
+            check_size(run.stage_id)
+            check_seed(run.seed)
+        except BadParameter as error:
+            raise files.damaged(path, error.message.rstrip(".")) from None
+        if run.threads is not None and not 1 <= run.threads <= MOST_THREADS:
+            raise files.damaged(path, f"'threads' is not from 1 to {MOST_THREADS}")
+        if run.parent is None and run.phase == "ppo":
+            raise files.damaged(path, "it is of PPO, but names no parent")
+        return cls(path, run)
+
+    def check_agrees(self, asked: Overrides) -> None:
+        """A flag may say what the file says, and nothing else."""
+        run = self.run
+        stored = {"stage": str(run.stage_id), "phase": run.phase, "recipe": run.recipe, "seed": run.seed}
+        if changed := changes(stored | PHASE_SETTINGS.flatten(run.settings), asked):
+            message = f"--from-run repeats a run as it was, but the flags differ: {'; '.join(changed)}."
+            raise BadParameter("conflicting_flags", message)
+
+    def caveats(self) -> Iterator[str]:
+        run = self.run
+        if ignored := changes(PHASE_SETTINGS.flatten(run.settings), settings.SNAKE_OVERRIDES):
+            yield f"It keeps the run's settings, though the environment differs: {'; '.join(ignored)}."
+        if changed := changes(run.versions, library_versions()):
+            yield f"The weights may not come out the same, since {'; '.join(changed)}."
+        if run.rounds is None:
+            yield f"{self.path.name} does not say how far its run got."
+        elif run.unbroken and run.unbroken.rounds < run.rounds:
+            yield f"The run was resumed after round {run.unbroken.rounds}: later rounds will differ."
+
+    def is_being_repeated_in(self, folder: PhaseFolder) -> bool:
+        """Any other run in `folder` is refused. An edited copy of a `run.json` still bears the same id."""
+        if not folder.has_begun():
+            return False
+        found, run = records.read_if_sound(folder.run, RunDescription), self.run
+        repeats = found and found.repeat_of and found.repeat_of.run_id == run.run_id
+        if found and repeats and (found.seed, found.settings) == (run.seed, run.settings):
+            return True
+        message = f"{folder} has already started in {data_root()}. Set SNAKE_DATA_DIR to a fresh folder."
+        raise StateConflict("already_started", message)
+
+    def plan(self, folder: PhaseFolder, parent: str | None = None) -> Plan:
+        """`parent` is a POLICY. Without one, the places where the parent may still be are tried."""
+        run = self.run
+        if run.parent is None and parent is not None:
+            raise BadParameter("wrong_parent", f"{folder} started from new weights: leave --parent out.")
+        repeat = run.replace(
+            run_id=uuid.uuid4().hex,
+            created_at_ms=now_ms(),
+            versions=library_versions(),
+            repeat_of=Repeat(
+                run_id=run.run_id, device=run.device, threads=run.threads, unbroken=run.unbroken
+            ),
+            parent=run.parent and run.parent.replace(path=relative(folder.parent_weights)),
+            **dict.fromkeys(("device", "threads", "rounds", "unbroken")),
+        )
+        return Plan(repeat, self._find_parent(folder, run.parent, parent) if run.parent else None)
+
+    def _find_parent(self, folder: PhaseFolder, parent: Parent, given: str | None) -> Path:
+        started = f"{folder} started from {parent.policy_name}"
+        if given is not None:
+            path = find_policy(given, or_file=True).weights()
+            if fault := _difference(path, parent):
+                raise BadParameter("wrong_parent", f"{started}, and {given} is not that: {fault}.")
+            return path
+        for path in self._places_of(parent):
+            with suppress(MissingData):
+                if _difference(path, parent) is None:
+                    return path
+        advice = f"Give it with --parent: it is the {PARENT_FILE} of that phase."
+        raise MissingData("parent_missing", f"{started}, which is not beside {self.path}. {advice}")
+
+    def _places_of(self, parent: Parent) -> Iterator[Path]:
+        # A download has the same prefix as the run's own file.
+        yield self.path.with_name(self.path.name.replace("run.json", "") + PARENT_FILE)
+        yield self.path.with_name(PARENT_FILE)
+        if is_plain_relative(parent.path):
+            yield from (root / parent.path for root in self.path.resolve().parents)
+        with suppress(SnakeLabError):
+            yield find_policy(parent.policy_name).weights()
+
+
+def _difference(path: Path, parent: Parent) -> str | None:
+    # Not at the top, so that the other refusals do not wait for torch.
+    from training.policies.checkpoints import read_checkpoint, weights_digest
+
+    checkpoint = read_checkpoint(path)
+    if parent.network not in (None, checkpoint["network"]):
+        return f"it holds the {checkpoint['network']} network, not {parent.network}"
+    if parent.weights_sha256:
+        return None if weights_digest(checkpoint) == parent.weights_sha256 else "its weights are others"
+    # A run that had not read its parent yet knows it only by its run and its episode.
+    episode = episode_id(checkpoint.get("counters", {}).get("episode", 0))
+    same = parent.run_id in (None, checkpoint.get("run_id")) and parent.id in (None, episode)
+    return None if same else "it is of another run or episode"

@@ -1,0 +1,172 @@
+"""The round loop: train, save the weights, evaluate them, and go on until a stop or a limit."""
+
+import logging
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+
+import torch
+from django.conf import settings
+
+from stages.errors import TrainingFailed
+from stages.storage import checkpoints
+from stages.storage.phase import MetricsLine, PhaseFolder
+from training.algorithms import opening
+from training.algorithms.contracts import Learner, Pace, RunSpec, TeacherBatch
+from training.monitoring import Stopped
+from training.policies.checkpoints import is_finite
+from training.policies.devices import PREFERENCE
+from training.runs.lifecycle.monitor import RunMonitor
+from training.runs.phase import estimates
+from training.runs.phase.description import RunDescription, library_versions, read_run
+from training.runs.phase.recorder import Recorder
+from training.runs.phase.recovery import ResumePoint, note_start, parent_file, recover
+from training.settings.phase import PHASE_SETTINGS
+from training.settings.recipes import network_settings, resolve
+from training.settings.schema import changes
+
+log = logging.getLogger(__name__)
+
+
+def train_phase(folder: PhaseFolder, monitor: RunMonitor) -> None:
+    run = read_run(folder)
+    with _original_threads(run):
+        point = recover(folder, run.run_id)
+        learner = _open_learner(folder, run, point)
+        run = run if point else note_start(folder, run)
+        run = run.replace(device=learner.device_name, rounds=learner.counters.rounds)
+        monitor.runtime.device = learner.device_name
+        with Recorder(folder, run, point, on_failure=monitor.request_stop) as recorder:
+            folder.note_event("stage_running")
+            rounds = Rounds(learner, recorder, monitor, run)
+            if point is None:
+                rounds.save(None)
+            elif not point.evaluated:
+                rounds.evaluate(point.line)
+            monitor.start_clock()
+            while rounds.remain():
+                rounds.train_one()
+                if not monitor.stop_requested():
+                    monitor.check_server()
+    log.info("%s paused at episode %d.", folder, monitor.progress.episode)
+
+
+class Rounds:
+    def __init__(
+        self, learner: Learner, recorder: Recorder, monitor: RunMonitor, run: RunDescription
+    ) -> None:
+        self.learner, self.recorder, self.monitor, self.run = learner, recorder, monitor, run
+        self.progress, self.runtime = monitor.progress, monitor.runtime
+        self.progress.episode, self.progress.rounds = learner.counters.episode, learner.counters.rounds
+        self.best_coverage = max(
+            (one.coverage for one in checkpoints.read_index(recorder.folder).best), default=0.0
+        )
+        self.target_coverage, self.progress.target_rounds = self._target_coverage(), self._target_rounds()
+        self.runtime.to_budget = self.progress.target_rounds == learner.budget_rounds
+        self.pace = learner.measure_pace()
+        self.runtime.estimate = estimates.estimate(learner, self.pace, run.recipe)
+        log.info("%s", estimates.in_words(self.runtime.estimate, run.stage_id))
+
+    def remain(self) -> bool:
+        self.monitor.look_for_stop()
+        if self.monitor.stop_requested():
+            return False
+        if self.target_coverage and self.best_coverage >= self.target_coverage:
+            log.info("%s has reached its target coverage of %g.", self.recorder.folder, self.target_coverage)
+            self.progress.ending = "target"
+            return False
+        return self.progress.target_rounds is None or self.progress.rounds < self.progress.target_rounds
+
+    def train_one(self) -> None:
+        began, before, last_line = time.monotonic(), replace(self.learner.counters), None
+        for result in self.learner.train_round(self.monitor):
+            if isinstance(result, TeacherBatch):
+                self.recorder.save_teacher_batch(result)
+            elif result.ends_round:
+                last_line = self.recorder.line_of(result)
+            else:
+                self.recorder.save_line(self.recorder.line_of(result))
+        counters = self.learner.counters
+        if counters.episode > before.episode:
+            self.save(last_line)
+        if counters.rounds > before.rounds:
+            self.runtime.round_seconds = seconds = round(time.monotonic() - began, 3)
+            # A round that held the warm-up says little about those to come.
+            self.pace = Pace(self.pace.round_seconds if self.pace.once_seconds else seconds)
+            self.runtime.estimate = estimates.estimate(self.learner, self.pace, self.run.recipe)
+        self.progress.episode, self.progress.rounds = counters.episode, counters.rounds
+
+    def save(self, line: MetricsLine | None) -> None:
+        """The weights go first, so that a stop never waits for an eval to have them on disk."""
+        if not is_finite(snapshot := self.learner.snapshot()):
+            message = (
+                "The weights are no longer finite numbers, and were not saved. Try a lower learning rate."
+            )
+            raise TrainingFailed("diverged", message)
+        self.recorder.save_weights(snapshot, line)
+        self.progress.saved = True
+        self.evaluate(line)
+
+    def evaluate(self, line: MetricsLine | None) -> None:
+        episode = self.learner.counters.episode
+        try:
+            evaluation = self.learner.evaluate(self.monitor)
+        except Stopped:
+            log.info("The eval of episode %d is left for a resume.", episode)
+            return
+        except Exception:
+            self.recorder.folder.note_event("eval_failed")
+            raise
+        self.recorder.save_eval(episode, evaluation, line)
+        self.progress.last_eval = score = evaluation.summary
+        self.best_coverage = max(self.best_coverage, score.coverage)
+        outcome = f"coverage {score.coverage:.3f}, {score.wins} of {score.games} won, {score.steps} steps"
+        log.info("Episode %d: %s.", episode, outcome)
+
+    def _target_rounds(self) -> int | None:
+        limits, done, budget = self.monitor.host.limits, self.progress.rounds, self.learner.budget_rounds
+        if limits.rounds is not None:
+            return done + limits.rounds
+        if limits.total_rounds is not None:
+            return limits.total_rounds
+        return budget if limits.to_budget or (self.run.to_budget and done < budget) else None
+
+    def _target_coverage(self) -> float | None:
+        """A phase pauses at its target once: a resume, or `--rounds`, then trains on beyond it."""
+        limits, wanted = self.monitor.host.limits, getattr(self.run.settings, self.run.phase).target_coverage
+        goes_beyond = self.best_coverage >= wanted and (limits.rounds is not None or not limits.to_budget)
+        return None if goes_beyond or limits.total_rounds is not None else wanted
+
+
+def _open_learner(folder: PhaseFolder, run: RunDescription, point: ResumePoint | None) -> Learner:
+    own = run.settings
+    if run.repeat_of and run.repeat_of.device in PREFERENCE:  # the device decides the weights' last bits
+        own = PHASE_SETTINGS.apply({"snake.device": run.repeat_of.device}, own)
+    spec = RunSpec(folder.size, folder.phase, run.seed, own)
+    if point is None:
+        origin = run.parent.path if run.parent else "new weights"
+        log.info("%s starts from %s: recipe %s, seed %d.", folder, origin, run.recipe, run.seed)
+        return opening.open_learner(spec, parent=parent_file(folder, run))
+    log.info("%s resumes from episode %d: recipe %s, seed %d.", folder, point.episode, run.recipe, run.seed)
+    inherited = network_settings(run.network, own.vit) if run.parent else {}
+    today = PHASE_SETTINGS.flatten(
+        resolve(run.recipe, {**inherited, **settings.SNAKE_OVERRIDES, **run.flags})
+    )
+    if changed := changes(PHASE_SETTINGS.flatten(run.settings) | run.versions, today | library_versions()):
+        log.warning("It keeps its own settings, though the environment differs: %s.", "; ".join(changed))
+    return opening.open_learner(spec, resume=point.path)
+
+
+@contextmanager
+def _original_threads(run: RunDescription) -> Iterator[None]:
+    own, original = torch.get_num_threads(), run.repeat_of.threads if run.repeat_of else None
+    if original is None or original == own:
+        yield
+        return
+    log.info("The original run's number of threads was %d, so this one's is too.", original)
+    torch.set_num_threads(original)
+    try:
+        yield
+    finally:
+        torch.set_num_threads(own)

@@ -1,0 +1,74 @@
+"""A phase as a kind of run. Nothing here needs torch until it is put to work."""
+
+from rollouts import evals, manual, sets
+from stages.storage import checkpoints, files, lines, records
+from stages.storage.headers import read_whole
+from stages.storage.locks import state_lock
+from stages.storage.phase import PhaseFolder
+from training.runs.lifecycle import control, slot
+from training.runs.lifecycle.monitor import RunMonitor, RunProgress
+from training.runs.lifecycle.run import Launch, Run
+from training.runs.lifecycle.runtime import Runtime
+from training.runs.phase.description import read_run
+from training.runs.phase.planning import Plan
+
+
+class PhaseRun(Run[PhaseFolder, RunProgress]):
+    patient = True
+
+    def begin(self, plan: Plan) -> Launch[RunProgress]:
+        """The parent is copied in, since it may be unpinned, trimmed or reset before the run reads it."""
+        weights = read_whole(plan.parent_file) if plan.parent_file else None
+        with slot.kept_idle() if self.needs_slot else state_lock():
+            self.folder.clear()
+            if weights:
+                files.write_bytes(self.folder.parent_weights, weights)
+            records.write(self.folder.run, plan.run)
+            launch = control.claim(self, Runtime(recipe=plan.run.recipe), is_new=True)
+            self.folder.note_event("stage_start")
+        return launch
+
+    def resume(self) -> Launch[RunProgress]:
+        run, last = read_run(self.folder), self.read_runtime()
+        known = Runtime(
+            recipe=run.recipe, device=run.device, round_seconds=last.round_seconds, estimate=last.estimate
+        )
+        launch = control.claim(self, known)
+        self.folder.note_event("stage_resume")
+        return launch
+
+    def work(self, monitor: RunMonitor) -> RunProgress:
+        # Only now, with the slot held and the heart beating: importing torch takes seconds.
+        from training.runs.phase.rounds import train_phase
+
+        train_phase(self.folder, monitor)
+        return monitor.progress
+
+    def unsaved_episodes(self) -> int:
+        saved = self._newest_weights()
+        return max(self.folder.episodes_noted() - saved, 0) if saved >= 0 else 0
+
+    def tidy(self) -> None:
+        """Delete what no index names. Weights that await their eval stay, for a resume to take up."""
+        folder = self.folder
+        folder.check_none_newer()
+        if self.unsaved_episodes():
+            lines.drop_after(folder.metrics, self._newest_weights())
+            folder.note(episode=self._newest_weights())
+        index = checkpoints.read_index(folder)
+        games = evals.read_index(folder).up_to(index.episode_saved)
+        evals.write_index(folder, games)
+        sets.sweep(folder, folder.evals, games)
+        checkpoints.sweep(folder, index)
+        with state_lock():
+            manual.trim(folder)
+            for draft in list(filter(files.draft_of, folder.own_files())):
+                files.remove(draft)
+
+    def discard(self) -> None:
+        self.forget_runtime()
+        self.folder.clear()
+
+    def _newest_weights(self) -> int:
+        unranked = checkpoints.awaiting_eval(self.folder)
+        return int(unranked.stem) if unranked else checkpoints.read_index(self.folder).episode_saved
