@@ -4,6 +4,9 @@ import { createRoot } from "react-dom/client";
 import { createBrowserRouter } from "react-router";
 import { App } from "./app/App";
 import { ROUTES } from "./app/routes";
+import { ignoreSecondPresses } from "./lib/secondPress";
+
+ignoreSecondPresses();
 
 createRoot(document.getElementById("root") as HTMLElement).render(
   <StrictMode>

@@ -14,6 +14,7 @@ import { nextMeal, previousMeal } from "@/game/replay";
 import type { Replay } from "@/game/types";
 import { type Playback, SPEEDS } from "@/hooks/usePlayback";
 import { useMessages } from "@/i18n/language";
+import { REPEATABLE } from "@/lib/secondPress";
 import "./player.css";
 
 export function PlayButton({ playback, quiet }: { playback: Playback; quiet?: boolean }) {
@@ -36,7 +37,7 @@ export function Transport({ playback, replay }: { playback: Playback; replay: Re
   const { step, lastStep, seek, nudge, restart, speed, setSpeed } = playback;
   return (
     <div className="transport-and-speed">
-      <div className="transport">
+      <div className="transport" {...REPEATABLE}>
         <PlayButton playback={playback} />
         <IconButton label={t.replay} icon={RotateCcw} onClick={restart} />
         <IconButton

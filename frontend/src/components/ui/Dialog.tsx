@@ -1,5 +1,5 @@
 import * as Modal from "@radix-ui/react-dialog";
-import { type FormEvent, type MouseEvent, type ReactNode, useState } from "react";
+import { type FormEvent, type ReactNode, useState } from "react";
 import { useExplain } from "@/i18n/explain";
 import { useMessages } from "@/i18n/language";
 import { Button } from "./Button";
@@ -17,11 +17,6 @@ interface DialogProps {
   children?: ReactNode;
 }
 
-/** The second click of a double click can come before the button has been drawn as busy. */
-function onlyOnce(event: MouseEvent): void {
-  if (event.detail > 1) event.preventDefault();
-}
-
 function Choices({
   confirm: { label, danger, ...state },
   onClose,
@@ -30,7 +25,7 @@ function Choices({
   return (
     <div className="row dialog-choices">
       <Button onClick={onClose}>{t.common.cancel}</Button>
-      <Button type="submit" tone={danger ? "danger" : "primary"} onClick={onlyOnce} {...state}>
+      <Button type="submit" tone={danger ? "danger" : "primary"} {...state}>
         {label}
       </Button>
     </div>

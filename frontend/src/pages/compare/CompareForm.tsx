@@ -9,6 +9,7 @@ import { TextField } from "@/components/ui/TextField";
 import { useCompareMessages } from "@/i18n/compare";
 import { useExplain } from "@/i18n/explain";
 import { useMessages } from "@/i18n/language";
+import { REPEATABLE } from "@/lib/secondPress";
 import { letterOf } from "./Contender";
 import { useDraft } from "./useDraft";
 
@@ -41,7 +42,13 @@ function Choices({ policies, chosen, onChange }: ChoicesProps) {
           )}
         </div>
       ))}
-      <Button className="compact" icon={Plus} refusal={full} onClick={() => onChange([...chosen, unchosen])}>
+      <Button
+        className="compact"
+        icon={Plus}
+        refusal={full}
+        {...REPEATABLE}
+        onClick={() => onChange([...chosen, unchosen])}
+      >
         {t.add}
       </Button>
     </div>

@@ -9,7 +9,6 @@ import { useToasts } from "@/hooks/useToasts";
 import { useExplain } from "@/i18n/explain";
 import { useMessages } from "@/i18n/language";
 
-/** It stands apart from the controls, so that a double click on Stop cannot land on it. */
 export function SkipEval({ address }: { address: PhaseAddress }) {
   const t = useMessages().skip;
   const explain = useExplain();
