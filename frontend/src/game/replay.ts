@@ -62,10 +62,16 @@ export function endingAt(replay: Replay, step: number): EndReason | null {
   return step >= replay.moves.length ? replay.endReason : null;
 }
 
-export function nextMeal(replay: Replay, step: number): number {
-  return replay.meals.find((meal) => meal > step) ?? replay.moves.length;
+export function lastStepOf(replays: readonly Replay[]): number {
+  return Math.max(...replays.map(({ moves }) => moves.length));
 }
 
-export function previousMeal(replay: Replay, step: number): number {
-  return replay.meals.findLast((meal) => meal < step) ?? 0;
+/** The next meal in any of the games on a timeline, or else its end. */
+export function nextMeal(replays: readonly Replay[], step: number): number {
+  const end = lastStepOf(replays);
+  return Math.min(...replays.map(({ meals }) => meals.find((meal) => meal > step) ?? end));
+}
+
+export function previousMeal(replays: readonly Replay[], step: number): number {
+  return Math.max(...replays.map(({ meals }) => meals.findLast((meal) => meal < step) ?? 0));
 }

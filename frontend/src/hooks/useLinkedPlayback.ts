@@ -7,8 +7,11 @@ import { type Playback, usePlayback } from "./usePlayback";
 // Browsers limit how often an address may be rewritten, and a drag would exceed that.
 const SETTLE_MS = 200;
 
-/** A playback that opens at the address's `step`, and writes its own there whenever it rests. */
-export function useLinkedPlayback(lastStep: number, speed = 1): Playback {
+/**
+ * A playback that opens at the address's `step`, and writes its own there whenever it rests. `why`, the job
+ * that added a second game to the timeline, is written with it: the step may lie past the first game's end.
+ */
+export function useLinkedPlayback(lastStep: number, speed = 1, why: string | null = null): Playback {
   const [query, setQuery] = useSearchParams();
   const linked = parseWhole(query.get("step"));
   const still = useReducedMotion();
@@ -16,13 +19,15 @@ export function useLinkedPlayback(lastStep: number, speed = 1): Playback {
   const resting = playback.playing ? null : playback.step;
   const write = useEffectEvent(() => {
     const next = new URLSearchParams(query);
-    if (resting === null) next.delete("step");
-    else next.set("step", String(resting));
-    if (resting !== linked) setQuery(next, { replace: true, preventScrollReset: true });
+    for (const [name, value] of Object.entries({ step: resting, why })) {
+      if (value === null) next.delete(name);
+      else next.set(name, String(value));
+    }
+    if (String(next) !== String(query)) setQuery(next, { replace: true, preventScrollReset: true });
   });
   useEffect(() => {
     const timer = setTimeout(() => write(), SETTLE_MS);
     return () => clearTimeout(timer);
-  }, [resting]);
+  }, [resting, why]);
   return playback;
 }

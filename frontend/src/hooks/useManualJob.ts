@@ -36,7 +36,7 @@ function useJob(jobId: string | null) {
   const over = isOver(data, error);
   return {
     working: jobId !== null && !over,
-    progress: data?.progress,
+    current: data,
     failure: over ? (data?.error ?? error) : null,
   };
 }
@@ -55,7 +55,7 @@ export function useManualJob(address: PhaseAddress, checkpointId: string, active
   return {
     start: () => request.mutate(),
     working,
-    progress: job.working ? job.progress : undefined,
+    current: job.working ? job.current : undefined,
     failure: working ? null : (request.error ?? job.failure),
   };
 }

@@ -26,6 +26,7 @@ export interface PlaybackControls {
   restart: () => void;
   /** Goes to a step and keeps playing, or stays paused. */
   seek: (step: number) => void;
+  pauseAt: (step: number) => void;
   /** Pauses, and moves by some steps. */
   nudge: (steps: number) => void;
   setSpeed: (speed: number) => void;
@@ -63,6 +64,7 @@ function controlsOver(change: (change: Change) => void, lastStep: number): Playb
     toggle: () => change(({ step, playing }) => ({ playing: !playing, step: step < lastStep ? step : 0 })),
     restart: () => change(() => ({ step: 0, playing: true })),
     seek: (step) => change(() => ({ step })),
+    pauseAt: (step) => change(() => ({ step, playing: false })),
     nudge: (steps) => change(({ step }) => ({ step: step + steps, playing: false })),
     setSpeed: (speed) => change(() => ({ speed })),
   };

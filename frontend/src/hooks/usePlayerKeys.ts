@@ -5,6 +5,17 @@ import type { Playback } from "./usePlayback";
 
 const LONG_STRIDE = 10;
 
+/** By what they do. The key guide is drawn from this, so it cannot lack one. */
+export const PLAYER_KEYS = {
+  toggle: [" "],
+  replay: ["R"],
+  step: ["ArrowLeft", "ArrowRight"],
+  food: ["P", "N"],
+  ends: ["Home", "End"],
+} as const;
+
+type Key = (typeof PLAYER_KEYS)[keyof typeof PLAYER_KEYS][number];
+
 /** Whether the focused element has its own use for a key. */
 function belongsToTarget({ target, key }: KeyboardEvent): boolean {
   if (!(target instanceof Element)) return false;
@@ -13,25 +24,32 @@ function belongsToTarget({ target, key }: KeyboardEvent): boolean {
   return key === " " && target.closest("button") !== null;
 }
 
-function commandFor(event: KeyboardEvent, playback: Playback, replay: Replay): (() => void) | undefined {
-  const stride = event.shiftKey ? LONG_STRIDE : 1;
-  const commands: Record<string, () => void> = {
-    " ": playback.toggle,
-    arrowleft: () => playback.nudge(-stride),
-    arrowright: () => playback.nudge(stride),
-    home: () => playback.seek(0),
-    end: () => playback.seek(playback.lastStep),
-    n: () => playback.seek(nextMeal(replay, playback.step)),
-    p: () => playback.seek(previousMeal(replay, playback.step)),
-    r: playback.restart,
-  };
-  return commands[event.key.toLowerCase()];
+/** A click leaves the keys with the player. Only a control that was reached with Tab takes them. */
+function keepKeys(event: MouseEvent): void {
+  if (!(event.target as Element).closest('button, input[type="radio"], [data-pans]')) return;
+  event.preventDefault();
+  (document.activeElement as HTMLElement | null)?.blur();
 }
 
-export function usePlayerKeys(playback: Playback, replay: Replay): void {
+function commandFor({ key, shiftKey }: KeyboardEvent, playback: Playback, replays: readonly Replay[]) {
+  const stride = shiftKey ? LONG_STRIDE : 1;
+  const commands: Record<Key, () => void> = {
+    " ": playback.toggle,
+    R: playback.restart,
+    ArrowLeft: () => playback.nudge(-stride),
+    ArrowRight: () => playback.nudge(stride),
+    P: () => playback.pauseAt(previousMeal(replays, playback.step)),
+    N: () => playback.pauseAt(nextMeal(replays, playback.step)),
+    Home: () => playback.seek(0),
+    End: () => playback.seek(playback.lastStep),
+  };
+  return commands[(key.length === 1 ? key.toUpperCase() : key) as Key] as (() => void) | undefined;
+}
+
+export function usePlayerKeys(playback: Playback, replays: readonly Replay[]): void {
   const onKeyDown = useEffectEvent((event: KeyboardEvent) => {
     if (event.ctrlKey || event.metaKey || event.altKey || belongsToTarget(event)) return;
-    const command = commandFor(event, playback, replay);
+    const command = commandFor(event, playback, replays);
     if (!command) return;
     event.preventDefault();
     command();
@@ -39,6 +57,10 @@ export function usePlayerKeys(playback: Playback, replay: Replay): void {
   useEffect(() => {
     const listener = (event: KeyboardEvent) => onKeyDown(event);
     window.addEventListener("keydown", listener);
-    return () => window.removeEventListener("keydown", listener);
+    window.addEventListener("mousedown", keepKeys);
+    return () => {
+      window.removeEventListener("keydown", listener);
+      window.removeEventListener("mousedown", keepKeys);
+    };
   }, []);
 }

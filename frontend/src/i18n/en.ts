@@ -4,6 +4,7 @@ export const en = {
     close: "Close",
     retry: "Retry",
     loading: "Loading…",
+    queued: "Waiting for the job worker…",
     loadFailed: "This could not be loaded",
     refreshFailed: "This may be out of date",
     notifications: "Notifications",
@@ -344,6 +345,7 @@ export const en = {
     keys: {
       space: "Space",
       toggle: "Play or pause",
+      replay: "Replay",
       step: "One step; Shift: ten",
       food: "Food to food",
       ends: "First or last step",

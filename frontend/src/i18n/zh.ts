@@ -6,6 +6,7 @@ export const zh: Messages = {
     close: "关闭",
     retry: "重试",
     loading: "加载中…",
+    queued: "排队中，等待任务进程接手…",
     loadFailed: "加载失败",
     refreshFailed: "刷新失败，内容可能已过期",
     notifications: "通知",
@@ -332,6 +333,7 @@ export const zh: Messages = {
     keys: {
       space: "空格键",
       toggle: "播放/暂停",
+      replay: "重播",
       step: "步进；Shift 走 10 步",
       food: "上一个/下一个食物",
       ends: "开头/结尾",

@@ -1,23 +1,19 @@
+import { PLAYER_KEYS } from "@/hooks/usePlayerKeys";
 import { useMessages } from "@/i18n/language";
 
 export function KeyGuide() {
   const t = useMessages().player.keys;
-  const guide: [string[], string][] = [
-    [[t.space], t.toggle],
-    [["←", "→"], t.step],
-    [["P", "N"], t.food],
-    [["Home", "End"], t.ends],
-  ];
+  const caps: Record<string, string> = { " ": t.space, ArrowLeft: "←", ArrowRight: "→" };
   return (
     <dl className="key-guide">
-      {guide.map(([keys, meaning]) => (
+      {Object.entries(PLAYER_KEYS).map(([meaning, keys]) => (
         <div key={meaning}>
           <dt>
             {keys.map((key) => (
-              <kbd key={key}>{key}</kbd>
+              <kbd key={key}>{caps[key] ?? key}</kbd>
             ))}
           </dt>
-          <dd>{meaning}</dd>
+          <dd>{t[meaning as keyof typeof PLAYER_KEYS]}</dd>
         </div>
       ))}
     </dl>

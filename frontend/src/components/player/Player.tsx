@@ -1,4 +1,4 @@
-import { type MouseEvent, type ReactNode, useMemo, useState } from "react";
+import { type ReactNode, type Ref, useMemo, useState } from "react";
 import { Card } from "@/components/ui/Card";
 import { moveAt } from "@/game/replay";
 import type { Replay } from "@/game/types";
@@ -26,65 +26,74 @@ interface PlayerProps {
   playback: Playback;
   marks?: readonly Mark[];
   pair?: Pair;
+  /** The boards and their timeline. */
+  screenRef?: Ref<HTMLElement>;
   /** Cards about the game, shown beside the board. */
   children?: ReactNode;
   /** A card about who played it, shown under the controls. */
   credit?: ReactNode;
 }
 
-/** A clicked button must not take the focus, or the space bar would press it again instead of pausing. */
-function keepFocus(event: MouseEvent): void {
-  if ((event.target as Element).closest("button")) event.preventDefault();
+type PartProps = PlayerProps & { replays: readonly Replay[] };
+
+/** The same thing for each game on the timeline, under its name if there are two. */
+function EachGame(props: PartProps & { className: string; show: (replay: Replay) => ReactNode }) {
+  const { replay, replays, pair, className, show } = props;
+  if (!pair) return show(replay);
+  return (
+    <div className={className}>
+      {replays.map((game, index) => (
+        <figure key={index}>
+          <figcaption>{pair.names[index]}</figcaption>
+          {show(game)}
+        </figure>
+      ))}
+    </div>
+  );
 }
 
-function Screen({ replay, playback, marks, pair, view }: PlayerProps & { view: View }) {
+function Screen({ view, screenRef, ...props }: PartProps & { view: View }) {
   const t = useMessages().player;
-  const other = pair?.other;
-  const replays = useMemo(() => (other ? [replay, other] : [replay]), [replay, other]);
-  const boardOf = (game: Replay) => <BoardView replay={game} step={playback.step} view={view} />;
+  const { playback, replays, marks } = props;
+  const board = (game: Replay) => <BoardView replay={game} step={playback.step} view={view} />;
   return (
-    <section className="card player-screen" aria-label={t.title}>
-      {pair ? (
-        <div className="player-pair">
-          {replays.map((game, index) => (
-            <figure key={index}>
-              <figcaption>{pair.names[index]}</figcaption>
-              {boardOf(game)}
-            </figure>
-          ))}
-        </div>
-      ) : (
-        boardOf(replay)
-      )}
+    <section className="card player-screen" aria-label={t.title} ref={screenRef}>
+      <EachGame {...props} className="player-pair two-boards" show={board} />
       <Timeline playback={playback} replays={replays} marks={marks} />
     </section>
   );
 }
 
-function Controls({ replay, playback, credit }: PlayerProps) {
+function Controls(props: PartProps) {
   const t = useMessages().player;
+  const { playback, replays, credit } = props;
+  const readout = (game: Replay) => <StepReadout replay={game} step={playback.step} />;
+  const probabilities = (game: Replay) => <Probabilities move={moveAt(game, playback.step)} />;
   return (
     <div className="stack player-controls">
       <Card title={t.controls}>
-        <Transport playback={playback} replay={replay} />
-        <StepReadout replay={replay} step={playback.step} />
+        <Transport playback={playback} replays={replays} />
+        <EachGame {...props} className="stack" show={readout} />
       </Card>
       <Card title={t.probabilities}>
-        <Probabilities move={moveAt(replay, playback.step)} />
+        <EachGame {...props} className="stack" show={probabilities} />
       </Card>
       {credit}
     </div>
   );
 }
 
-export function Player({ replay, playback, marks, pair, children, credit }: PlayerProps) {
+export function Player({ children, ...props }: PlayerProps) {
   const t = useMessages().player;
+  const { replay, playback, pair } = props;
   const [view, setView] = useState<View>({ zoom: 1, labels: "cells" });
-  usePlayerKeys(playback, replay);
+  const other = pair?.other;
+  const replays = useMemo(() => (other ? [replay, other] : [replay]), [replay, other]);
+  usePlayerKeys(playback, replays);
   return (
-    <div className="player" onMouseDown={keepFocus}>
-      <Screen replay={replay} playback={playback} marks={marks} pair={pair} view={view} />
-      <Controls replay={replay} playback={playback} credit={credit} />
+    <div className="player">
+      <Screen {...props} replays={replays} view={view} />
+      <Controls {...props} replays={replays} />
       <div className="stack player-facts">
         {children}
         <Card title={t.view}>

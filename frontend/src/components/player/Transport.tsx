@@ -31,23 +31,20 @@ export function PlayButton({ playback, quiet }: { playback: Playback; quiet?: bo
   );
 }
 
-/** The buttons that move a playback. `replay` is the game whose meals they jump between. */
-export function Transport({ playback, replay }: { playback: Playback; replay: Replay }) {
+/** The buttons that move a playback. A jump to a meal pauses, or the game would run past it again before the next press. */
+export function Transport({ playback, replays }: { playback: Playback; replays: readonly Replay[] }) {
   const t = useMessages().player;
-  const { step, lastStep, seek, nudge, restart, speed, setSpeed } = playback;
+  const { step, lastStep, seek, pauseAt, nudge, restart, speed, setSpeed } = playback;
+  const toMeal = (find: typeof nextMeal) => () => pauseAt(find(replays, step));
   return (
     <div className="transport-and-speed">
       <div className="transport" {...REPEATABLE}>
         <PlayButton playback={playback} />
         <IconButton label={t.replay} icon={RotateCcw} onClick={restart} />
-        <IconButton
-          label={t.previousFood}
-          icon={ChevronsLeft}
-          onClick={() => seek(previousMeal(replay, step))}
-        />
+        <IconButton label={t.previousFood} icon={ChevronsLeft} onClick={toMeal(previousMeal)} />
         <IconButton label={t.previousStep} icon={ChevronLeft} onClick={() => nudge(-1)} />
         <IconButton label={t.nextStep} icon={ChevronRight} onClick={() => nudge(1)} />
-        <IconButton label={t.nextFood} icon={ChevronsRight} onClick={() => seek(nextMeal(replay, step))} />
+        <IconButton label={t.nextFood} icon={ChevronsRight} onClick={toMeal(nextMeal)} />
         <IconButton label={t.toEnd} icon={SkipForward} onClick={() => seek(lastStep)} />
       </div>
       <Segmented

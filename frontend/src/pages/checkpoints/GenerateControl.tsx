@@ -41,7 +41,7 @@ export function GenerateControl({ id, job, overwrites, refusal, onUse }: Generat
   return (
     <>
       <Button tone="primary" icon={Dices} busy={job.working} refusal={refusal} onClick={press}>
-        {job.working ? t.generating : t.generate}
+        {t.generate}
       </Button>
       {asking && <OverwriteDialog id={id} job={job} onClose={() => setAsking(false)} />}
     </>

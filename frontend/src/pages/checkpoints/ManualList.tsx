@@ -53,6 +53,7 @@ export function ManualList({ rollouts }: { rollouts: RolloutItem[] }) {
         <Means rollouts={rollouts} />
       </div>
       <Table
+        stacks
         label={manual}
         columns={columnsOf(t)}
         items={bestThenNewest(rollouts)}

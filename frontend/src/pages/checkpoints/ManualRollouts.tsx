@@ -1,7 +1,7 @@
 import type { Checkpoint, PhaseAddress } from "@/api/types";
 import { Loaded, RetryButton } from "@/components/layout/Loaded";
 import { Card } from "@/components/ui/Card";
-import { Meter } from "@/components/ui/Meter";
+import { JobMeter } from "@/components/ui/JobMeter";
 import { Notice } from "@/components/ui/Notice";
 import { useManualRollouts } from "@/hooks/queries";
 import { useBackend } from "@/hooks/useBackend";
@@ -21,11 +21,10 @@ interface ManualRolloutsProps {
   onUse: () => void;
 }
 
-function JobState({ job: { working, progress, failure, start } }: { job: ManualJob }) {
+function JobState({ job: { working, current, failure, start } }: { job: ManualJob }) {
   const t = useMessages().checkpoints;
   const explain = useExplain();
-  if (working)
-    return <Meter share={progress?.total ? progress.done / progress.total : 0} label={t.generating} />;
+  if (working) return <JobMeter job={current} doing={t.generating} />;
   return (
     failure && (
       <Notice tone="danger" title={t.generateFailed} action={<RetryButton onRetry={start} />}>

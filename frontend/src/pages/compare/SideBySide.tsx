@@ -11,6 +11,7 @@ import { Timeline } from "@/components/player/Timeline";
 import { Transport } from "@/components/player/Transport";
 import { Card } from "@/components/ui/Card";
 import { Select } from "@/components/ui/Select";
+import { lastStepOf } from "@/game/replay";
 import type { Replay } from "@/game/types";
 import { useOpenedGame } from "@/hooks/queries";
 import { useLinkedPlayback } from "@/hooks/useLinkedPlayback";
@@ -46,17 +47,16 @@ function Side(props: DuelProps & { policy: number; replay: Replay; step: number 
 
 function Boards({ first, second, ...props }: DuelProps & { first: Replay; second: Replay }) {
   const replays = useMemo(() => [first, second], [first, second]);
-  const lastStep = Math.max(first.moves.length, second.moves.length);
+  const lastStep = lastStepOf(replays);
   const playback = useLinkedPlayback(lastStep, briskSpeed(lastStep));
-  const longer = first.moves.length === lastStep ? first : second;
-  usePlayerKeys(playback, longer);
+  usePlayerKeys(playback, replays);
   return (
-    <div className="duel">
+    <div className="duel two-boards">
       <Side {...props} policy={props.pair.first} replay={first} step={playback.step} />
       <Side {...props} policy={props.pair.second} replay={second} step={playback.step} />
       <Timeline playback={playback} replays={replays} />
       <div className="row spread duel-controls">
-        <Transport playback={playback} replay={longer} />
+        <Transport playback={playback} replays={replays} />
         <Legend />
         <CopyLink step={playback.step} />
       </div>

@@ -43,6 +43,7 @@ function RunTable({ runs }: { runs: LoopRun[] }) {
         <Placeholder icon={Repeat2} title={t.none} detail={t.noneHelp} />
       ) : (
         <Table
+          stacks
           label={t.runs}
           columns={columns}
           items={runs}

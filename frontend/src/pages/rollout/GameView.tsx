@@ -6,6 +6,8 @@ import { GameDownloads } from "@/components/player/GameDownloads";
 import { Player } from "@/components/player/Player";
 import { Summary } from "@/components/player/Summary";
 import { Notice } from "@/components/ui/Notice";
+import { Loading } from "@/components/ui/Placeholder";
+import { lastStepOf } from "@/game/replay";
 import type { EndReason, Replay } from "@/game/types";
 import type { Game } from "@/hooks/queries";
 import { useLinkedPlayback } from "@/hooks/useLinkedPlayback";
@@ -13,7 +15,7 @@ import { useMessages } from "@/i18n/language";
 import { formatCount } from "@/lib/format";
 import { RolloutHeader } from "./RolloutHeader";
 import { useAlternative } from "./why/useAlternative";
-import { useExplanation } from "./why/useExplanation";
+import { useExplanation, type Why } from "./why/useExplanation";
 import { WhyButton, WhyCard } from "./why/WhyCard";
 
 const DEATHS: readonly (EndReason | null)[] = ["wall", "body", "starved"];
@@ -25,11 +27,11 @@ interface GameViewProps {
   retry: ReactNode;
 }
 
-export function GameView({ address, game, replay, retry }: GameViewProps) {
+function Playing({ address, game, replay, retry, why }: GameViewProps & { why: Why }) {
   const t = useMessages().player;
-  const why = useExplanation(address);
-  const playback = useLinkedPlayback(Math.max(replay.moves.length, why.alternative?.moves.length ?? 0));
-  const { pair, marks, watch } = useAlternative(why, playback);
+  const lastStep = lastStepOf([replay, why.alternative ?? replay]);
+  const playback = useLinkedPlayback(lastStep, 1, why.jobId);
+  const { watch, ...alternative } = useAlternative(why, playback);
   return (
     <>
       <RolloutHeader address={address}>
@@ -44,10 +46,16 @@ export function GameView({ address, game, replay, retry }: GameViewProps) {
           {t.incompleteAt(formatCount(replay.moves.length))}
         </Notice>
       )}
-      <Player replay={replay} playback={playback} marks={marks} pair={pair}>
+      <Player replay={replay} playback={playback} {...alternative}>
         <WhyCard why={why} onWatch={watch} />
         <Summary game={game} />
       </Player>
     </>
   );
+}
+
+export function GameView(props: GameViewProps) {
+  const why = useExplanation(props.address);
+  // The address's step may be one that only the alternative reaches.
+  return why.reopening ? <Loading /> : <Playing {...props} why={why} />;
 }

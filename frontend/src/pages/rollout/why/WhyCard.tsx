@@ -3,7 +3,7 @@ import type { Attribution, Explanation } from "@/api/evolve";
 import { Button, IconButton } from "@/components/ui/Button";
 import { Card } from "@/components/ui/Card";
 import { Fact, Facts } from "@/components/ui/Facts";
-import { Meter } from "@/components/ui/Meter";
+import { JobMeter } from "@/components/ui/JobMeter";
 import { Notice } from "@/components/ui/Notice";
 import { useLoopMessages } from "@/i18n/evolve";
 import { useExplain } from "@/i18n/explain";
@@ -75,8 +75,7 @@ export function WhyCard({ why, onWatch }: { why: Why; onWatch: () => void }) {
   return (
     <Card title={t.ask} aside={<IconButton label={t.hide} icon={X} onClick={why.close} />}>
       {why.explanation && <Answer explanation={why.explanation} onWatch={onWatch} />}
-      {why.working && <p className="muted">{t.asking}…</p>}
-      {why.working && <Meter share={why.share} label={t.asking} />}
+      {why.working && <JobMeter job={why.job} doing={`${t.asking}…`} />}
     </Card>
   );
 }

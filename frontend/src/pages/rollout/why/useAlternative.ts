@@ -1,4 +1,4 @@
-import { useEffect, useEffectEvent } from "react";
+import { useEffect, useEffectEvent, useRef, useState } from "react";
 import type { Pair } from "@/components/player/Player";
 import type { Playback } from "@/hooks/usePlayback";
 import { useLoopMessages } from "@/i18n/evolve";
@@ -13,22 +13,22 @@ export function useAlternative({ explanation, alternative }: Why, playback: Play
   const t = useLoopMessages().why;
   const names = useMessages().player.actions;
   const move = explanation?.decisive;
-  const rest = (step: number) => {
-    playback.nudge(0);
-    playback.seek(step);
-  };
-  const arrive = useEffectEvent(rest);
+  const screenRef = useRef<HTMLElement>(null);
+  // An answer that came with the address leaves the step to the address.
+  const [linked] = useState(move);
+  const arrive = useEffectEvent(playback.pauseAt);
   useEffect(() => {
-    if (move) arrive(move.step);
-  }, [move]);
+    if (move && move !== linked) arrive(move.step);
+  }, [move, linked]);
   if (!move || !alternative) return { watch: () => undefined };
   const pair: Pair = {
     other: alternative,
     names: [t.played(names[move.action]), t.instead(names[move.alternative])],
   };
   const watch = () => {
-    rest(move.step - RUN_UP_STEPS);
+    playback.pauseAt(move.step - RUN_UP_STEPS);
     playback.toggle();
+    screenRef.current?.scrollIntoView({ block: "nearest" });
   };
-  return { pair, marks: [{ step: move.step, label: t.decisive(formatCount(move.step)) }], watch };
+  return { pair, marks: [{ step: move.step, label: t.decisive(formatCount(move.step)) }], screenRef, watch };
 }

@@ -1,35 +1,51 @@
 import { useMutation, useQuery } from "@tanstack/react-query";
-import { useMemo } from "react";
+import { useMemo, useState } from "react";
+import { useSearchParams } from "react-router";
 import { fetchExplanation, requestExplanation } from "@/api/evolve";
 import type { RolloutAddress } from "@/api/types";
 import { openReplay } from "@/game/replay";
 
 const POLL_MS = 400;
 
-/** Asks why a game was lost, and follows the job until it answers. */
-export function useExplanation(address: RolloutAddress) {
-  const request = useMutation({ mutationFn: () => requestExplanation(address) });
-  const jobId = request.data?.job.job_id;
-  const { data, error } = useQuery({
+function useAnswer(jobId: string | null) {
+  return useQuery({
     queryKey: ["explanation", jobId],
     queryFn: () => fetchExplanation(jobId ?? ""),
-    enabled: jobId !== undefined,
+    enabled: jobId !== null,
     gcTime: 0,
     staleTime: Infinity,
     refetchInterval: ({ state }) =>
       !(state.error || state.data?.explanation || state.data?.job.error) && POLL_MS,
   });
+}
+
+/** Asks why a game was lost, and follows the job until it answers. The address may name one already. */
+export function useExplanation(address: RolloutAddress) {
+  const [query] = useSearchParams();
+  const [linked, setLinked] = useState(query.get("why"));
+  const request = useMutation({
+    mutationFn: () => requestExplanation(address),
+    onMutate: () => setLinked(null),
+  });
+  const jobId = request.data?.job.job_id ?? linked;
+  const { data, error, isPending } = useAnswer(jobId);
   const explanation = data?.explanation ?? null;
   const failure = request.error ?? error ?? data?.job.error ?? null;
   const alternative = useMemo(
     () => explanation?.alternative && openReplay(explanation.alternative),
     [explanation],
   );
+  const close = () => {
+    request.reset();
+    setLinked(null);
+  };
   return {
     ask: () => request.mutate(),
-    close: request.reset,
-    working: !request.isIdle && !explanation && !failure,
-    share: data ? data.job.progress.done / data.job.progress.total : 0,
+    close,
+    jobId,
+    reopening: linked !== null && isPending,
+    working: (request.isPending || jobId !== null) && !explanation && !failure,
+    job: data?.job,
     failure,
     explanation,
     alternative: alternative ?? null,
