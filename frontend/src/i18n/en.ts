@@ -35,19 +35,30 @@ export const en = {
   backend: {
     down: "Back end unavailable",
     advice: "Polling is paused. Check that “serve” is running, then retry.",
+    silent: "The back end is not answering",
+    stillTrying: "Still trying. What this page shows may be out of date.",
     stillDown: "The back end is still unavailable",
   },
-  status: { not_started: "Not started", running: "In progress", paused: "Paused", completed: "Completed" },
+  status: {
+    not_started: "Not started",
+    running: "In progress",
+    paused: "Paused",
+    completed: "Completed",
+    interrupted: "Interrupted",
+  },
   phaseHints: {
     not_started: "Not started: nothing has been trained yet",
     running: "In progress: training now, and can be stopped",
     paused: "Paused: can be resumed, completed or reset",
     completed: "Completed: can be reopened to train further",
+    builtOn: "Completed: PPO began from it, so it cannot be reopened unless PPO is reset",
+    interrupted: "Interrupted: its process is gone. Stop it, and then resume",
   },
   stageHints: {
     not_started: "Not started: neither BC nor PPO has been trained",
     running: "In progress: begun and not yet completed; its phase may be paused",
     completed: "Completed: both BC and PPO are done",
+    interrupted: "Interrupted: its training process is gone",
   },
   phaseNames: { bc: "Behaviour cloning", ppo: "Reinforcement learning" },
   fields: {
@@ -61,6 +72,7 @@ export const en = {
     coverage: "Coverage",
     steps: "Steps",
     length: "Length",
+    reward: "Total reward",
     ending: "Ending",
     wins: "Wins",
     seed: "Seed",
@@ -275,6 +287,11 @@ export const en = {
   checkpoints: {
     subtitle: "Pick a checkpoint: have it play ten fresh games, pin it, or compare it.",
     shelves: { best: "Best checkpoint", latest: "Latest checkpoints" },
+    startingWeights: "starting weights",
+    unbeaten: {
+      bc: "The best is still the starting weights: no round has beaten them.",
+      ppo: "The best is still the starting weights: no round has beaten its BC parent.",
+    },
     none: "No checkpoints yet",
     noneHelp: "One is saved after every round of training.",
     pick: (id: string) => `Choose checkpoint ${id}`,
@@ -315,6 +332,7 @@ export const en = {
     timeline: "Timeline",
     currentStep: "Current step",
     stepOfTotal: "step / total",
+    move: { action: "action", reward: "reward", done: "done", true: "true", false: "false" },
     copyLink: "Copy link to this step",
     copied: "The link is copied",
     downloads: {

@@ -37,19 +37,30 @@ export const zh: Messages = {
   backend: {
     down: "后端不可用",
     advice: "已暂停轮询。请确认 serve 正在运行，然后重试。",
+    silent: "后端没有响应",
+    stillTrying: "仍在尝试连接，页面内容可能已过期。",
     stillDown: "仍然无法连接后端",
   },
-  status: { not_started: "未开始", running: "进行中", paused: "已暂停", completed: "已完成" },
+  status: {
+    not_started: "未开始",
+    running: "进行中",
+    paused: "已暂停",
+    completed: "已完成",
+    interrupted: "已中断",
+  },
   phaseHints: {
     not_started: "未开始：未训练",
     running: "进行中：正在训练，可停止",
     paused: "已暂停：可恢复或删除",
     completed: "已完成：可重新打开以继续训练",
+    builtOn: "已完成：PPO 已在此基础上开始，须先初始化 PPO 才能重新打开",
+    interrupted: "已中断：训练进程已丢失，请先停止再恢复",
   },
   stageHints: {
     not_started: "未开始：BC 与 PPO 均未训练",
     running: "进行中：已开始但尚未全部完成，当前阶段可能已暂停",
     completed: "已完成：BC 与 PPO 均已完成",
+    interrupted: "已中断：训练进程已丢失",
   },
   phaseNames: { bc: "行为克隆", ppo: "强化学习" },
   fields: {
@@ -63,6 +74,7 @@ export const zh: Messages = {
     coverage: "覆盖率",
     steps: "步数",
     length: "长度",
+    reward: "总奖励",
     ending: "结束原因",
     wins: "胜局",
     seed: "随机种子",
@@ -265,6 +277,11 @@ export const zh: Messages = {
   checkpoints: {
     subtitle: "选择一个 checkpoint：让它重新玩 10 局，或将它固定、对比。",
     shelves: { best: "best checkpoint", latest: "latest checkpoints" },
+    startingWeights: "起始权重",
+    unbeaten: {
+      bc: "best 仍是起始权重：还没有哪一轮胜过它。",
+      ppo: "best 仍是起始权重：还没有哪一轮胜过它所继承的 BC。",
+    },
     none: "暂无 checkpoint",
     noneHelp: "每轮训练结束后都会保存一个。",
     pick: (id) => `选择 checkpoint ${id}`,
@@ -304,6 +321,7 @@ export const zh: Messages = {
     timeline: "时间轴",
     currentStep: "当前 step",
     stepOfTotal: "当前 step / 总步数",
+    move: { action: "动作", reward: "奖励", done: "是否结束", true: "是", false: "否" },
     copyLink: "复制此步链接",
     copied: "链接已复制",
     downloads: {

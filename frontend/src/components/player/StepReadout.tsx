@@ -21,9 +21,11 @@ export function StepReadout({ replay, step, comparable }: StepReadoutProps) {
         <Fact name={t.player.stepOfTotal}>
           {formatCount(Math.min(step, replay.moves.length))} / {formatCount(replay.totalSteps)}
         </Fact>
-        <Fact name="action">{move ? `${move.action} · ${t.player.actions[move.action]}` : NO_VALUE}</Fact>
-        {!comparable && <Fact name="reward">{formatReward(move?.reward, 3)}</Fact>}
-        <Fact name="done">{move ? String(move.done) : NO_VALUE}</Fact>
+        <Fact name={t.player.move.action}>
+          {move ? `${move.action} · ${t.player.actions[move.action]}` : NO_VALUE}
+        </Fact>
+        {!comparable && <Fact name={t.player.move.reward}>{formatReward(move?.reward, 3)}</Fact>}
+        <Fact name={t.player.move.done}>{move ? t.player.move[`${move.done}`] : NO_VALUE}</Fact>
         <Fact name={t.fields.length}>{formatCount(length)}</Fact>
         <Fact name={t.fields.coverage}>{formatPercent(length / replay.geometry.size ** 2)}</Fact>
       </Facts>

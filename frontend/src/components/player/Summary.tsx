@@ -15,7 +15,7 @@ export function Summary({ game: { meta, summary, replay } }: { game: Game }) {
         <Fact name={t.fields.steps}>{formatCount(summary.steps)}</Fact>
       </Facts>
       <p className="muted small figure">
-        {formatBoard(meta.size)} · reward_total {formatReward(summary.reward_total)}
+        {formatBoard(meta.size)} · {t.fields.reward} {formatReward(summary.reward_total)}
         <br />
         {t.fields.seed} {meta.seed}
       </p>

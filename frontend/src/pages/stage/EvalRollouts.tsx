@@ -17,11 +17,11 @@ function columnsOf(t: Messages): Column<RolloutItem>[] {
   return [
     ID_COLUMN,
     { name: "phase", cell: ({ phase }) => phase.toUpperCase() },
-    { name: "coverage", cell: ({ coverage }) => <Coverage share={coverage} /> },
+    { name: t.fields.coverage, cell: ({ coverage }) => <Coverage share={coverage} /> },
     endingColumn(t),
-    { name: "steps", end: true, cell: ({ steps }) => formatCount(steps) },
-    { name: "length_max", end: true, cell: ({ length_max }) => formatCount(length_max) },
-    { name: "reward_total", end: true, cell: ({ reward_total }) => formatReward(reward_total) },
+    { name: t.fields.steps, end: true, cell: ({ steps }) => formatCount(steps) },
+    { name: t.fields.length, end: true, cell: ({ length_max }) => formatCount(length_max) },
+    { name: t.fields.reward, end: true, cell: ({ reward_total }) => formatReward(reward_total) },
     {
       name: t.fields.created,
       end: true,
