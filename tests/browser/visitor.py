@@ -50,11 +50,17 @@ class Visitor:
     def button(self, name):
         return self.page.get_by_role("button", name=name, exact=True)
 
+    def _aim_anew(self):
+        """A test is quicker than a person: two presses on one spot would be taken for a double click."""
+        self.page.mouse.move(0, 0)
+
     def press(self, name):
         """Waits until the button is no longer greyed."""
+        self._aim_anew()
         self.button(name).click()
 
     def confirm(self, name):
+        self._aim_anew()
         self.page.get_by_role("dialog").get_by_role("button", name=name, exact=True).click()
 
     def follow(self, name):
@@ -85,8 +91,8 @@ class Visitor:
         wait_for(lambda: text in self.page.evaluate("toasts.splice(0).join()"), f"the toast {text}")
 
     def check_phone_width(self):
-        self.page.set_viewport_size({"width": 375, "height": 700})
-        expect(self.page.locator("html")).to_have_js_property("scrollWidth", 375)
+        self.page.set_viewport_size({"width": 360, "height": 700})
+        expect(self.page.locator("html")).to_have_js_property("scrollWidth", 360)
 
     def check_accessibility(self):
         results = Axe().run(self.page, options={"resultTypes": ["violations"]}).response

@@ -31,8 +31,13 @@ function pressOf(event: PointerEvent | KeyboardEvent): Press {
   };
 }
 
-function sameAim(one: Press["aim"], other: Press["aim"]): boolean {
-  if (typeof one === "string" || typeof other === "string") return one === other;
+/** An arrow key makes a click too, but on the next radio button, so it is never a second press. */
+function clicks({ aim }: Press): boolean {
+  return typeof aim === "object" || aim === "Enter" || aim === " ";
+}
+
+function sameAim(one: Press["aim"] | undefined, other: Press["aim"]): boolean {
+  if (typeof one !== "object" || typeof other !== "object") return one === other;
   return Math.hypot(one.x - other.x, one.y - other.y) <= STRAY_PX;
 }
 
@@ -43,11 +48,12 @@ export function ignoreSecondPresses(): void {
   let repeating = false;
   const isSoon = ({ timeStamp }: Event) => last !== null && timeStamp - last.at < DOUBLE_PRESS_MS;
   const down = (event: PointerEvent | KeyboardEvent) => {
-    if (!event.isTrusted) return;
-    const press = pressOf(event);
     const held = event instanceof KeyboardEvent && event.repeat;
+    // A held Enter clicks again and again, but a held Space only once, as it is let go.
+    if (!event.isTrusted || (held && event.key === " ")) return;
+    const press = pressOf(event);
     repeating = press.repeatable !== null && press.repeatable === last?.repeatable;
-    second = !repeating && (held || (last !== null && isSoon(event) && sameAim(last.aim, press.aim)));
+    second = !repeating && clicks(press) && (held || (isSoon(event) && sameAim(last?.aim, press.aim)));
     last = press;
     // A dialog closes as soon as a pointer goes down outside it, without waiting for the click.
     if (second && event.type === "pointerdown") event.stopPropagation();

@@ -23,6 +23,8 @@ function Choices({ policies, chosen, onChange }: ChoicesProps) {
   const t = useCompareMessages().form;
   const unchosen = policies.find(({ name }) => !chosen.includes(name))?.name ?? TEACHER;
   const full = chosen.length >= MOST_POLICIES ? t.most(MOST_POLICIES) : undefined;
+  const drop = (index: number) => onChange(chosen.toSpliced(index, 1));
+  const add = () => onChange([...chosen, unchosen]);
   return (
     <div className="stack tight contenders">
       {chosen.map((name, index) => (
@@ -34,21 +36,11 @@ function Choices({ policies, chosen, onChange }: ChoicesProps) {
             onChange={(other) => onChange(chosen.with(index, other))}
           />
           {chosen.length > 2 && (
-            <IconButton
-              label={t.drop(letterOf(index))}
-              icon={X}
-              onClick={() => onChange(chosen.toSpliced(index, 1))}
-            />
+            <IconButton label={t.drop(letterOf(index))} icon={X} onClick={() => drop(index)} />
           )}
         </div>
       ))}
-      <Button
-        className="compact"
-        icon={Plus}
-        refusal={full}
-        {...REPEATABLE}
-        onClick={() => onChange([...chosen, unchosen])}
-      >
+      <Button className="compact" icon={Plus} refusal={full} {...REPEATABLE} onClick={add}>
         {t.add}
       </Button>
     </div>
