@@ -6,10 +6,13 @@ import { useProvided } from "@/lib/context";
 
 export const POLL_MS = 1000;
 const FAILURES_ALLOWED = 2;
+const SILENCE_MS = 4000;
 
 interface Backend {
   /** Three polls in a row have failed. Nothing is polled until a retry succeeds. */
   down: boolean;
+  /** A poll is overdue. A busy machine may yet answer it, so polling goes on. */
+  silent: boolean;
   stages: UseQueryResult<Stage[]>;
 }
 
@@ -19,11 +22,16 @@ const BackendContext = createContext<Backend | null>(null);
 export function BackendProvider({ children }: { children: ReactNode }) {
   const client = useQueryClient();
   const [failures, setFailures] = useState(0);
+  const [silent, setSilent] = useState(false);
   const down = failures > FAILURES_ALLOWED;
   const poll = () => {
-    const request = fetchStages();
+    const overdue = setTimeout(() => setSilent(true), SILENCE_MS);
+    const request = fetchStages().finally(() => clearTimeout(overdue));
     request.then(
-      () => setFailures(0),
+      () => {
+        setFailures(0);
+        setSilent(false);
+      },
       () => setFailures((count) => count + 1),
     );
     return request;
@@ -34,7 +42,7 @@ export function BackendProvider({ children }: { children: ReactNode }) {
     if (healthy)
       void client.refetchQueries({ type: "active", predicate: ({ state }) => state.status === "error" });
   }, [healthy, client]);
-  return <BackendContext value={{ down, stages }}>{children}</BackendContext>;
+  return <BackendContext value={{ down, silent, stages }}>{children}</BackendContext>;
 }
 
 export function useBackend(): Backend {

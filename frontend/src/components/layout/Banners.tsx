@@ -31,6 +31,19 @@ function ErrorBar() {
   );
 }
 
+function SilenceBar() {
+  const t = useMessages().backend;
+  return (
+    <div className="banner amber" role="alert">
+      <div className="page-width">
+        <Unplug />
+        <strong>{t.silent}</strong>
+        <span>{t.stillTrying}</span>
+      </div>
+    </div>
+  );
+}
+
 function RunBanner({ stage: { stage_id, probe } }: { stage: Stage }) {
   const t = useMessages().training;
   const alive = probe.effective_training;
@@ -50,8 +63,9 @@ function RunBanner({ stage: { stage_id, probe } }: { stage: Stage }) {
 
 /** What every page must say. While the back end is down, nothing is known of a run, so nothing is claimed. */
 export function Banners() {
-  const { down, stages } = useBackend();
+  const { down, silent, stages } = useBackend();
   if (down) return <ErrorBar />;
+  if (silent) return <SilenceBar />;
   const runs = stages.data?.filter(({ probe }) => probe.effective_training || probe.stale_running);
   return (
     <>

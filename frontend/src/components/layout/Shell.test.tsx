@@ -47,6 +47,21 @@ test("failures that are not in a row raise no alarm", async () => {
   expect(screen.queryByRole("alert")).toBeNull();
 });
 
+test("a server that hangs is reported within seconds, and the report goes when it answers", async () => {
+  vi.useFakeTimers();
+  let answer: (reply: unknown) => void = () => {};
+  const hung = new Promise((resolve) => (answer = resolve));
+  openConsole("/", { ...repliesFor(FRESH), "GET /api/stages": () => hung });
+  await passSeconds(3);
+  expect(screen.queryByRole("alert")).toBeNull();
+  await passSeconds(2);
+  expect(screen.getByRole("alert")).toHaveTextContent("后端没有响应");
+
+  answer([FRESH]);
+  await passSeconds(1);
+  expect(screen.queryByRole("alert")).toBeNull();
+});
+
 test("any page says that a stage is training, what it is doing and how far it is", async () => {
   openConsole("/nowhere", repliesFor(aStage("running", "not_started", { probe: TRAINING })));
 
