@@ -1,6 +1,6 @@
-import { Check, CircleDashed, CirclePlay, Pause, TriangleAlert } from "lucide-react";
+import { Check, CircleDashed, CirclePlay, Pause, TriangleAlert, Unplug } from "lucide-react";
 import { hasFailed, phaseStatus, stageStatus } from "@/api/stageFacts";
-import type { Phase, PhaseStatus, Stage } from "@/api/types";
+import type { Phase, Stage } from "@/api/types";
 import { Badge } from "@/components/ui/Badge";
 import { Hint } from "@/components/ui/Hint";
 import { useMessages } from "@/i18n/language";
@@ -10,9 +10,10 @@ const LOOKS = {
   running: { tone: "accent", icon: CirclePlay },
   paused: { tone: "amber", icon: Pause },
   completed: { tone: "teal", icon: Check },
+  interrupted: { tone: "amber", icon: Unplug },
 } as const;
 
-export function StatusBadge({ status, hint }: { status: PhaseStatus; hint: string }) {
+function StatusBadge({ status, hint }: { status: keyof typeof LOOKS; hint: string }) {
   const t = useMessages();
   return (
     <Hint text={hint}>
@@ -25,16 +26,18 @@ export function StatusBadge({ status, hint }: { status: PhaseStatus; hint: strin
 
 export function StageBadge({ stage }: { stage: Stage }) {
   const t = useMessages();
-  const status = stageStatus(stage);
+  const status = stage.probe.stale_running ? "interrupted" : stageStatus(stage);
   return <StatusBadge status={status} hint={t.stageHints[status]} />;
 }
 
 export function PhaseBadge({ stage, phase }: { stage: Stage; phase: Phase }) {
   const t = useMessages();
-  const status = phaseStatus(stage, phase);
+  const stored = phaseStatus(stage, phase);
+  const status = stored === "running" && stage.probe.stale_running ? "interrupted" : stored;
+  const builtOn = phase === "bc" && status === "completed" && stage.ppo_status !== "not_started";
   return (
     <span className="row">
-      <StatusBadge status={status} hint={t.phaseHints[status]} />
+      <StatusBadge status={status} hint={t.phaseHints[builtOn ? "builtOn" : status]} />
       {hasFailed(stage) && stage.probe.phase === phase && (
         <Hint text={stage.probe.last_error ?? t.training.crashed}>
           <Badge tone="danger" icon={TriangleAlert} tabIndex={0}>

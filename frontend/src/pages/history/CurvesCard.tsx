@@ -2,8 +2,9 @@ import { ChartLine } from "lucide-react";
 import { memo, useMemo } from "react";
 import { phaseFileUrl } from "@/api/downloads";
 import type { Curve, History } from "@/api/history";
+import type { Stage } from "@/api/types";
 import { LineChart } from "@/components/chart/LineChart";
-import { StatusBadge } from "@/components/training/StatusBadge";
+import { PhaseBadge } from "@/components/training/StatusBadge";
 import { Card } from "@/components/ui/Card";
 import { Command } from "@/components/ui/Command";
 import { Disclosure } from "@/components/ui/Disclosure";
@@ -63,13 +64,12 @@ function Charts({ curves }: { curves: Curve[] }) {
   );
 }
 
-export function CurvesCard({ history }: { history: History }) {
+export function CurvesCard({ history, stage }: { history: History; stage: Stage | undefined }) {
   const t = useHistoryMessages();
-  const { phaseHints } = useMessages();
   const aside = (
     <div className="row">
       <span className="muted small figure">episode {formatCount(history.episode)}</span>
-      <StatusBadge status={history.status} hint={phaseHints[history.status]} />
+      {stage && <PhaseBadge stage={stage} phase={history.phase} />}
       <DownloadButton small url={phaseFileUrl(history, "history.csv")} name="CSV" hint={t.csv} />
     </div>
   );

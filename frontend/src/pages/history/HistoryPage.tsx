@@ -35,7 +35,7 @@ function PhaseHistory({ address }: { address: PhaseAddress }) {
       {(history) =>
         begun && (history.run_id || history.series.length > 0) ? (
           <>
-            <CurvesCard history={history} />
+            <CurvesCard history={history} stage={stage} />
             <Origins address={address} />
           </>
         ) : (
