@@ -1,7 +1,9 @@
 import type { Policy } from "@/api/policies";
 import { Select } from "@/components/ui/Select";
+import type { Messages } from "@/i18n/en";
 import { useMessages } from "@/i18n/language";
 import { usePolicyMessages } from "@/i18n/policies";
+import { startingWeights } from "@/i18n/startingWeights";
 import { formatBoard, formatPercent } from "@/lib/format";
 
 interface PolicySelectProps {
@@ -13,21 +15,21 @@ interface PolicySelectProps {
   none?: string;
 }
 
-function describe({ name, kind, size, coverage }: Policy, coverageName: string): string {
+function describe({ name, kind, size, coverage, episode }: Policy, t: Messages): string {
   const board = size !== null && (kind === "pin" || kind === "evolved") && formatBoard(size);
-  const score = coverage !== null && `${coverageName.toLowerCase()} ${formatPercent(coverage)}`;
-  return [name, board, score].filter(Boolean).join(" · ");
+  const score = coverage !== null && `${t.fields.coverage.toLowerCase()} ${formatPercent(coverage)}`;
+  return [name, startingWeights(episode, t), board, score].filter(Boolean).join(" · ");
 }
 
 /** A name that the list lacks, as from an old link, stays chosen: the server then says what is wrong with it. */
 export function PolicySelect({ label, policies, value, onChange, none }: PolicySelectProps) {
   const t = usePolicyMessages();
-  const { fields } = useMessages();
+  const messages = useMessages();
   const byName = new Map(policies.map((policy) => [policy.name, policy]));
   const unlisted = [...new Set(none ? ["", value] : [value])].filter((name) => !byName.has(name));
   const nameOf = (name: string) => {
     const policy = byName.get(name);
-    return policy ? describe(policy, fields.coverage) : name || (none ?? "");
+    return policy ? describe(policy, messages) : name || (none ?? "");
   };
   const groupOf = (name: string) => {
     const policy = byName.get(name);

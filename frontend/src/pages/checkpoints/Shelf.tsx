@@ -6,6 +6,7 @@ import { type Column, Table } from "@/components/ui/Table";
 import { Time } from "@/components/ui/Time";
 import type { Messages } from "@/i18n/en";
 import { useMessages } from "@/i18n/language";
+import { unbeatenStart } from "@/i18n/startingWeights";
 import { formatCount, formatPercent } from "@/lib/format";
 
 interface ShelfProps {
@@ -60,12 +61,15 @@ export function Shelf(props: ShelfProps) {
   const { type, checkpoints, picked, onPick } = props;
   const t = useMessages();
   const title = t.checkpoints.shelves[type];
+  const items = checkpoints.filter((checkpoint) => checkpoint.type === type);
+  const unbeaten = type === "best" && unbeatenStart(items[0], t);
   return (
     <Card title={title} flush>
+      {unbeaten && <p className="inset muted">{unbeaten}</p>}
       <Table
         label={title}
         columns={columnsOf(t, props)}
-        items={checkpoints.filter((checkpoint) => checkpoint.type === type)}
+        items={items}
         keyOf={({ id }) => id}
         onPick={({ id }) => onPick(id)}
         isPicked={({ id }) => id === picked}

@@ -1,4 +1,6 @@
 import type { ComparisonItem } from "@/api/comparisons";
+import { useMessages } from "@/i18n/language";
+import { startingWeights } from "@/i18n/startingWeights";
 
 /** Tells a comparison's policies apart, even where one name is there twice. */
 export function letterOf(index: number): string {
@@ -13,12 +15,19 @@ export function Letter({ index }: { index: number }) {
 export function Contender({ comparison, index }: { comparison: ComparisonItem; index: number }) {
   const name = comparison.policies[index] ?? "";
   const episode = /\/(best|latest)$/.test(name) ? comparison.players[index]?.episode : null;
+  const start = startingWeights(episode, useMessages());
   return (
     <span className="contender">
       <Letter index={index} />
       <span>
         <strong>{name}</strong>
-        {episode != null && <span className="muted small"> episode {episode}</span>}
+        {episode != null && (
+          <span className="muted small">
+            {" "}
+            episode {episode}
+            {start && ` · ${start}`}
+          </span>
+        )}
       </span>
     </span>
   );

@@ -14,6 +14,7 @@ import { Time } from "@/components/ui/Time";
 import { usePins } from "@/hooks/usePolicies";
 import { useMessages } from "@/i18n/language";
 import { usePolicyMessages } from "@/i18n/policies";
+import { startingWeights } from "@/i18n/startingWeights";
 import { formatBoard, formatWins, NO_VALUE } from "@/lib/format";
 
 function Actions({ name }: { name: string }) {
@@ -27,12 +28,21 @@ function Actions({ name }: { name: string }) {
   );
 }
 
+function Source({ pin: { source, episode } }: { pin: Pin }) {
+  const start = startingWeights(episode, useMessages());
+  return (
+    <>
+      <span className="mono">{source}</span> {start && <span className="muted small">{start}</span>}
+    </>
+  );
+}
+
 function useColumns(): Column<Pin>[] {
   const t = usePolicyMessages().pins;
   const { fields, common, controls } = useMessages();
   return [
     { name: t.name, cell: ({ name }) => <strong className="wrapping">{name}</strong> },
-    { name: t.source, cell: ({ source }) => <span className="mono">{source}</span> },
+    { name: t.source, cell: (pin) => <Source pin={pin} /> },
     { name: fields.size, cell: ({ size }) => formatBoard(size) },
     { name: controls.recipe, cell: ({ recipe }) => recipe ?? NO_VALUE },
     { name: fields.coverage, cell: ({ coverage }) => <Coverage share={coverage} /> },

@@ -11,6 +11,7 @@ import { type Column, Table } from "@/components/ui/Table";
 import { Time } from "@/components/ui/Time";
 import type { Messages } from "@/i18n/en";
 import { useMessages } from "@/i18n/language";
+import { unbeatenStart } from "@/i18n/startingWeights";
 import { formatCount, formatReward } from "@/lib/format";
 
 function columnsOf(t: Messages): Column<RolloutItem>[] {
@@ -34,6 +35,10 @@ function columnsOf(t: Messages): Column<RolloutItem>[] {
 export function EvalRollouts({ stage }: { stage: StageDetail }) {
   const t = useMessages();
   const rollouts = currentRollouts(stage);
+  const unbeaten = unbeatenStart(
+    rollouts.find(({ is_best }) => is_best),
+    t,
+  );
   const toCheckpoints = rollouts.length > 0 && (
     <LinkButton small icon={Save} to={checkpointsLink(stage.stage_id, stage.current_phase)}>
       {t.checkpoints.manual}
@@ -41,6 +46,7 @@ export function EvalRollouts({ stage }: { stage: StageDetail }) {
   );
   return (
     <Card title={t.stage.rollouts} aside={toCheckpoints} flush>
+      {unbeaten && <p className="inset muted">{unbeaten}</p>}
       {rollouts.length > 0 ? (
         <Table
           stacks

@@ -11,6 +11,7 @@ import { useNetworks } from "@/hooks/usePolicies";
 import type { StageControl } from "@/hooks/useStageControl";
 import type { Messages } from "@/i18n/en";
 import { useMessages } from "@/i18n/language";
+import { unbeatenStart } from "@/i18n/startingWeights";
 import { formatPercent } from "@/lib/format";
 import type { StartForm } from "./useStartForm";
 
@@ -26,7 +27,8 @@ function offersOf(checkpoints: readonly Checkpoint[], form: StartForm, t: Messag
     if (recipe && !fitting.includes(recipe))
       return { value, name, disabled: true, detail: t.inherit.misfit(recipe) };
     const detail = `Stage ${found.stage_id} · PPO · ${found.id} · ${t.fields.coverage} ${formatPercent(found.coverage)}`;
-    return { value, name, detail };
+    const unbeaten = value === "best" && unbeatenStart(found, t);
+    return { value, name, detail: unbeaten ? `${detail} · ${unbeaten}` : detail };
   });
   return [...inherited, { value: "none", name: t.inherit.choices.none, detail: t.inherit.fresh }];
 }
