@@ -42,9 +42,10 @@ export function ProgressCard({ run }: { run: LoopDetail }) {
   );
 }
 
-export function ResultCard({ run: { run, stats, policy } }: { run: LoopDetail }) {
+export function ResultCard({ run: { run, stats, env } }: { run: LoopDetail }) {
   const t = useLoopMessages();
-  const best = `evolve/${run}/best`;
+  // A run on a Gymnasium environment has no Snake policy, and so no name for one.
+  const best = !env && stats?.best_episode ? `evolve/${run}/best` : null;
   return (
     <Card title={t.result} aside={<span className="muted small">{stats?.world}</span>}>
       <Facts large>
@@ -57,13 +58,13 @@ export function ResultCard({ run: { run, stats, policy } }: { run: LoopDetail })
           {t.unseen(formatCount(stats.unseen_games))}
           <br />
           {stats.best_episode ? t.bestFrom(formatCount(stats.best_episode)) : t.noBest}{" "}
-          {stats.best_episode > 0 && <span className="mono">{best}</span>}
+          {best && <span className="mono">{best}</span>}
         </p>
       )}
-      {policy && Boolean(stats?.best_episode) && (
+      {best && (
         <div className="row">
           <PinButton small policy={best} />
-          <CompareLink small policies={[best, policy]} />
+          <CompareLink small policies={[best, `evolve/${run}/start`]} />
         </div>
       )}
     </Card>

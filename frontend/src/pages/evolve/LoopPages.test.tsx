@@ -88,3 +88,22 @@ test.each([
     expect(await screen.findByRole("listitem")).toHaveTextContent(words);
   },
 );
+
+const IMPROVED = { ...RUN, stats: { episodes: 100, best_episode: 50 } } as LoopDetail;
+
+test("a result is compared with the run's own copy of its start, since a name can move on", async () => {
+  openConsole("/evolve/1", repliesWith([IMPROVED]));
+  const link = within(await screen.findByRole("region", { name: "结果" })).getByRole<HTMLAnchorElement>(
+    "link",
+  );
+
+  expect(new URL(link.href).searchParams.getAll("policy")).toEqual(["evolve/1/best", "evolve/1/start"]);
+});
+
+test("a run on a Gymnasium environment shows no policy name", async () => {
+  openConsole("/evolve/1", repliesWith([{ ...IMPROVED, policy: null, env: "Taxi" }]));
+  const result = await screen.findByRole("region", { name: "结果" });
+
+  expect(result).toHaveTextContent("第 50 回合");
+  expect(result).not.toHaveTextContent("evolve/");
+});
