@@ -35,7 +35,6 @@ const en = {
   heading: (games: string, board: string, seed: number) =>
     `${games} ${games === "1" ? "game" : "games"} on ${board}, seed ${seed}`,
   again: "Change and run again",
-  waiting: "Waiting for the worker",
   playing: "Playing the games",
   mayLeave: "You may leave this page: its address brings you back.",
   cancel: "Cancel the comparison",
@@ -113,7 +112,6 @@ const zh: CompareMessages = {
   comparison: "对比结果",
   heading: (games, board, seed) => `${board}，${games} 局，种子 ${seed}`,
   again: "修改后重新对比",
-  waiting: "等待 worker 接手",
   playing: "对局进行中",
   mayLeave: "可以离开本页，之后用同一地址返回。",
   cancel: "取消对比",

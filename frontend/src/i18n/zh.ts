@@ -6,7 +6,7 @@ export const zh: Messages = {
     close: "关闭",
     retry: "重试",
     loading: "加载中…",
-    queued: "排队中，等待任务进程接手…",
+    queued: "等待任务 worker 接手…",
     loadFailed: "加载失败",
     refreshFailed: "刷新失败，内容可能已过期",
     notifications: "通知",

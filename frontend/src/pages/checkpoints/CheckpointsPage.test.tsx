@@ -45,7 +45,8 @@ test("generating greys the button, shows progress, and ends with the ten games l
   const { press, posts, replies } = await openCheckpoints();
   await press("生成 rollouts");
   await waitFor(() => expect(screen.getByRole("progressbar")).toHaveAttribute("aria-valuenow", "40"));
-  expect(screen.getByRole("button", { name: "生成中…" })).toHaveAttribute("aria-disabled", "true");
+  expect(screen.getByRole("progressbar")).toHaveAccessibleName("生成中…");
+  expect(screen.getByRole("button", { name: "生成 rollouts" })).toHaveAttribute("aria-disabled", "true");
   expect(posts()).toMatchObject([{ body: { stage_id: 10, phase: "bc", count: 10, source: "manual" } }]);
 
   Object.assign(replies, { "GET /api/jobs/j1": aJob("succeeded"), "GET /api/rollouts": TEN });

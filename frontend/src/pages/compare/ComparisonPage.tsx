@@ -23,6 +23,7 @@ import "./compare.css";
 function UnderWay({ comparison }: { comparison: Comparison }) {
   const t = useCompareMessages();
   const explain = useExplain();
+  const { queued } = useMessages().common;
   const { id, status, progress, policies } = comparison;
   const { mutate, isPending, isSuccess, error } = useMutation({ mutationFn: () => cancelComparison(id) });
   const share = progress.total ? progress.done / progress.total : 0;
@@ -32,7 +33,7 @@ function UnderWay({ comparison }: { comparison: Comparison }) {
     </Button>
   );
   return (
-    <Card title={status === "queued" ? t.waiting : `${t.playing} ${Math.floor(share * 100)}%`} aside={cancel}>
+    <Card title={status === "queued" ? queued : `${t.playing} ${Math.floor(share * 100)}%`} aside={cancel}>
       <Meter share={share} label={t.playing} />
       {policies.map((_, index) => (
         <Contender key={index} comparison={comparison} index={index} />
