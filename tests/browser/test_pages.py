@@ -22,17 +22,30 @@ def test_every_page_opens_from_its_address_and_is_accessible(visit, mock_server,
         user.check_accessibility()
 
 
-def test_no_page_is_wider_than_a_phone(user, mock_server):
+@pytest.mark.parametrize("locale", ["zh-CN", "en-GB"])
+def test_no_page_or_table_is_wider_than_a_phone(visit, mock_server, locale):
+    user = visit(locale)
     for address, sign in PAGES.items():
         expect(user.open(address).locator(sign).first).to_be_attached()
         user.check_phone_width()
 
 
-def test_the_buttons_of_a_tables_rows_are_in_sight_on_a_phone(user, mock_server):
+def test_a_table_with_buttons_hides_nothing_on_a_phone(user, mock_server):
     user.page.set_viewport_size({"width": 375, "height": 700})
-    for address, name in (("/", "Stage 10 详情"), ("/checkpoints?stage_id=10&phase=ppo", "播放")):
-        box = user.open(address).get_by_role("table").get_by_role("link", name=name).first.bounding_box()
-        assert box["x"] + box["width"] <= 375
+    for address, table in (("/", "Stage 列表"), ("/checkpoints?stage_id=10&phase=ppo", "手动 rollouts")):
+        user.open(address)
+        row = user.rows(table).first
+        row.scroll_into_view_if_needed()
+        for cell in row.locator("td").all():
+            expect(cell).to_be_in_viewport(ratio=0.99)
+
+
+def test_a_game_and_its_pause_button_are_in_sight_together_on_a_phone(user, mock_server):
+    user.page.set_viewport_size({"width": 375, "height": 667})
+    page = user.open("/rollouts/000000036-1?stage_id=10&phase=ppo&source=eval")
+
+    expect(page.locator("canvas")).to_be_in_viewport(ratio=0.9)
+    expect(user.button("暂停")).to_be_in_viewport(ratio=1)
 
 
 def test_the_chosen_language_and_theme_outlast_a_reload(visit):

@@ -93,6 +93,10 @@ class Visitor:
     def check_phone_width(self):
         self.page.set_viewport_size({"width": 360, "height": 700})
         expect(self.page.locator("html")).to_have_js_property("scrollWidth", 360)
+        cut_off = (
+            "frames => frames.filter((it) => it.scrollWidth > it.clientWidth).map((it) => it.textContent)"
+        )
+        assert self.page.locator(".table-frame").evaluate_all(cut_off) == []
 
     def check_accessibility(self):
         results = Axe().run(self.page, options={"resultTypes": ["violations"]}).response

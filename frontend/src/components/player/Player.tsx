@@ -28,6 +28,8 @@ interface PlayerProps {
   pair?: Pair;
   /** The boards and their timeline. */
   screenRef?: Ref<HTMLElement>;
+  /** The answer to a button above the player. On a phone it comes first, to be seen from there. */
+  answer?: ReactNode;
   /** Cards about the game, shown beside the board. */
   children?: ReactNode;
   /** A card about who played it, shown under the controls. */
@@ -83,7 +85,7 @@ function Controls(props: PartProps) {
   );
 }
 
-export function Player({ children, ...props }: PlayerProps) {
+export function Player({ answer, children, ...props }: PlayerProps) {
   const t = useMessages().player;
   const { replay, playback, pair } = props;
   const [view, setView] = useState<View>({ zoom: 1, labels: "cells" });
@@ -95,6 +97,7 @@ export function Player({ children, ...props }: PlayerProps) {
       <Screen {...props} replays={replays} view={view} />
       <Controls {...props} replays={replays} />
       <div className="stack player-facts">
+        <div className="player-answer">{answer}</div>
         {children}
         <Card title={t.view}>
           <ViewOptions view={view} onChange={setView} />

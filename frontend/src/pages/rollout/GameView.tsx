@@ -46,8 +46,12 @@ function Playing({ address, game, replay, retry, why }: GameViewProps & { why: W
           {t.incompleteAt(formatCount(replay.moves.length))}
         </Notice>
       )}
-      <Player replay={replay} playback={playback} {...alternative}>
-        <WhyCard why={why} onWatch={watch} />
+      <Player
+        replay={replay}
+        playback={playback}
+        answer={<WhyCard why={why} onWatch={watch} />}
+        {...alternative}
+      >
         <Summary game={game} />
       </Player>
     </>

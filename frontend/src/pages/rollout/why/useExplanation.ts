@@ -19,15 +19,24 @@ function useAnswer(jobId: string | null) {
   });
 }
 
-/** Asks why a game was lost, and follows the job until it answers. The address may name one already. */
-export function useExplanation(address: RolloutAddress) {
+/** The job that was asked for here, or else the one that the page's address named when it opened. */
+function useAsking(address: RolloutAddress) {
   const [query] = useSearchParams();
   const [linked, setLinked] = useState(query.get("why"));
   const request = useMutation({
     mutationFn: () => requestExplanation(address),
     onMutate: () => setLinked(null),
   });
-  const jobId = request.data?.job.job_id ?? linked;
+  const close = () => {
+    setLinked(null);
+    request.reset();
+  };
+  return { request, linked, close, jobId: request.data?.job.job_id ?? linked };
+}
+
+/** Asks why a game was lost, and follows the job until it answers. */
+export function useExplanation(address: RolloutAddress) {
+  const { request, linked, close, jobId } = useAsking(address);
   const { data, error, isPending } = useAnswer(jobId);
   const explanation = data?.explanation ?? null;
   const failure = request.error ?? error ?? data?.job.error ?? null;
@@ -35,10 +44,6 @@ export function useExplanation(address: RolloutAddress) {
     () => explanation?.alternative && openReplay(explanation.alternative),
     [explanation],
   );
-  const close = () => {
-    request.reset();
-    setLinked(null);
-  };
   return {
     ask: () => request.mutate(),
     close,
