@@ -12,7 +12,7 @@ def result_on(page, server):
 def expect_games(page, outcomes, game):
     sides = page.get_by_role("figure")
     for index, outcome in enumerate(outcomes):
-        expect(sides.nth(index)).to_contain_text(f" / {outcome['steps'][game]:,}action")
+        expect(sides.nth(index)).to_contain_text(f" / {outcome['steps'][game]:,}动作")
 
 
 def test_a_checkpoint_is_compared_and_two_games_play_on_one_timeline(user, mock_server):

@@ -1,3 +1,5 @@
+import re
+
 from playwright.sync_api import expect
 
 from tests.training.evolve.games import store_a_lost_game
@@ -14,7 +16,7 @@ def test_the_player_marks_the_move_that_lost_a_game_and_plays_the_alternative(us
     expect(user.card("为什么输了？")).to_contain_text(f"关键一步：step {fatal_step}直行会撞墙。")
     timeline = page.get_by_role("slider")
     expect(timeline).to_have_value(str(fatal_step))
-    played, instead = page.get_by_role("figure").all()
+    played, instead = user.card("Rollout 播放").get_by_role("figure").all()
     expect(played).to_contain_text("实际：直行")
     expect(instead).to_contain_text("改为")
     user.check_accessibility()
@@ -24,6 +26,19 @@ def test_the_player_marks_the_move_that_lost_a_game_and_plays_the_alternative(us
     expect(instead.get_by_role("status")).to_be_empty()
     user.press(f"关键一步：step {fatal_step}")
     expect(timeline).to_have_value(str(fatal_step))
+
+    last = timeline.get_attribute("max")
+    user.press("跳到结尾")
+    expect(page).to_have_url(re.compile(f"step={last}&why="))
+    page.reload()
+    expect(timeline).to_have_value(last)
+
+    user.check_phone_width()
+    user.button("下载 JSON").scroll_into_view_if_needed()
+    expect(user.card("为什么输了？")).to_be_in_viewport(ratio=0.99)
+    user.press("对比播放")
+    for part in (played, instead, user.button("重播")):
+        expect(part).to_be_in_viewport(ratio=0.99)
 
 
 def test_a_run_is_started_stopped_and_resumed_from_the_console(user, server):
@@ -38,8 +53,11 @@ def test_a_run_is_started_stopped_and_resumed_from_the_console(user, server):
     user.sees("这局为什么输了？")
     assert server.request("POST", "stages/10/bc/start").json()["error"]["reason"] == "slot_busy"
     user.check_accessibility()
-    user.press("停止")
+    commands = []
+    page.on("request", lambda it: it.method == "POST" and commands.append(it.url))
+    user.button("停止").dblclick(delay=100)
     user.sees("已暂停")
+    assert len(commands) == 1, "A second stop skips the last comparison."
 
     page.reload()
     user.press("继续")

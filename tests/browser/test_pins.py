@@ -26,11 +26,11 @@ def test_a_checkpoint_is_pinned_under_any_text_and_unpinned_after_a_question(use
     expect(user.rows("已固定")).to_contain_text(f"{NAME}10/bc/000000000")
     user.check_accessibility()
     user.check_phone_width()
-    user.press(f"取消固定 {NAME}")
+    user.press(f"删除 {NAME}")
     user.confirm("取消")
     assert [one["name"] for one in mock_server.get("pins")] == [NAME]
-    user.press(f"取消固定 {NAME}")
-    user.confirm("取消固定")
+    user.press(f"删除 {NAME}")
+    user.confirm("确认删除")
     user.sees("暂无固定的 checkpoint")
     assert mock_server.get("pins") == []
 

@@ -81,6 +81,22 @@ def test_a_zoomed_board_follows_the_head(user, game_file):
     expect(frame).not_to_have_js_property("scrollTop", 0)
 
 
+def test_no_click_takes_the_keys_from_the_player(user, game_file):
+    page = user.open(f"{ADDRESS}&step=0")
+    page.get_by_role("group", name="缩放").get_by_text("2x").click()
+    page.get_by_role("group", name="地图（可滚动）").click()
+    page.keyboard.press("ArrowRight")
+    expect(page.get_by_role("slider")).to_have_value("1")
+
+    user.download("JSON")
+    page.keyboard.press("Space")
+    expect(user.button("暂停")).to_be_visible()
+
+    user.button("跳到结尾").focus()
+    page.keyboard.press("Space")
+    user.sees("获胜：吃满了整张地图")
+
+
 def test_the_timeline_can_be_dragged(user, game_file):
     slider = user.open(f"{ADDRESS}&step=0").get_by_role("slider")
     middle = {"x": slider.bounding_box()["width"] / 2, "y": 26}

@@ -66,7 +66,7 @@ def server(browser, tmp_path_factory):
 
 
 def press_twice(page, button, gap_ms):
-    """At one spot, whatever is there by then. The presses carry their own times, which no load can stretch."""
+    """At one spot, whatever is there by then. Each press carries its own time, so no load delays it."""
     page.mouse.move(0, 0)
     button.hover()
     box, device, first = button.bounding_box(), page.context.new_cdp_session(page), time.time()
@@ -106,6 +106,7 @@ class Scene:
             known |= self.server.post(path.format(**known), **body)
         self.page.goto(self.address.format(**known))
         expect(self.page.get_by_role("heading", level=1)).to_be_visible()
+        expect(self.page.get_by_text("Loading…")).to_have_count(0)
 
     def names(self):
         return self.page.locator(USABLE).evaluate_all(NAMES)

@@ -97,12 +97,12 @@ test("jumps between meals land just after each, and stop at the game's ends", ()
   const replay = opened(game);
   const [first = 0, second = 0] = game.steps.filter(({ info }) => info?.ate).map(({ t }) => t + 1);
 
-  expect([0, first, second].map((step) => nextMeal(replay, step))).toEqual([
+  expect([0, first, second].map((step) => nextMeal([replay], step))).toEqual([
     first,
     second,
     replay.totalSteps,
   ]);
-  expect([second, first].map((step) => previousMeal(replay, step))).toEqual([first, 0]);
+  expect([second, first].map((step) => previousMeal([replay], step))).toEqual([first, 0]);
 });
 
 type Damage = (game: ReturnType<typeof gameEndingIn>) => unknown;

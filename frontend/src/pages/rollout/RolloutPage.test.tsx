@@ -1,12 +1,14 @@
-import { fireEvent, screen, waitFor } from "@testing-library/react";
+import { fireEvent, screen, waitFor, within } from "@testing-library/react";
+import { openReplay } from "@/game/replay";
 import { openConsole, refusal, type Replies } from "@/testing/console";
 import { gameEndingIn } from "@/testing/games";
+import { aJob } from "@/testing/samples";
 
 const PATH = "/rollouts/000000012-1?stage_id=4&phase=ppo&source=eval";
 const ROUTE = "GET /api/rollouts/000000012-1";
 
-function openPlayer(reply: unknown, query = "") {
-  const replies: Replies = { "GET /api/stages": [], [ROUTE]: reply };
+function openPlayer(reply: unknown, query = "", more: Replies = {}) {
+  const replies: Replies = { "GET /api/stages": [], [ROUTE]: reply, ...more };
   return { ...openConsole(PATH + query, replies), replies };
 }
 
@@ -22,7 +24,7 @@ test("a link opens its exact step, with that step's action, reward, done and pro
   const { sent } = openPlayer(whole(game), `&step=${meal?.t}`);
 
   expect(await readout()).toHaveTextContent(
-    new RegExp(`${meal?.t} / ${game.steps.length}action${meal?.action}.*reward\\+1.020donefalse`),
+    new RegExp(`${meal?.t} / ${game.steps.length}动作${meal?.action}.*奖励\\+1.020是否结束否`),
   );
   const chosen = Reflect.get(meal as object, "probabilities")["LSR".indexOf(meal?.action ?? "")];
   expect(screen.getByRole("listitem", { current: true })).toHaveTextContent(`${Math.round(chosen * 100)}%`);
@@ -51,7 +53,7 @@ test("space plays to the end, where the final board and the cause stay", async (
   await user.keyboard(" ");
 
   expect(await screen.findByText("游戏结束：撞墙")).toBeVisible();
-  expect(await readout()).toHaveTextContent("donetrue");
+  expect(await readout()).toHaveTextContent("是否结束是");
   expect(screen.getByRole("button", { name: "播放" })).toBeVisible();
   expect(screen.getByRole("img", { name: /蛇头位于/ })).toHaveAccessibleName(
     `地图：蛇头位于 [${game.steps.at(-1)?.snake[0]?.join(", ")}]，长度 ${game.summary.length_max}`,
@@ -99,4 +101,74 @@ test("an address without its phase and source says what it needs", () => {
   openConsole("/rollouts/000000012-1?stage_id=4", { "GET /api/stages": [] });
 
   expect(screen.getByRole("alert")).toHaveTextContent("stage_id、phase 与 source");
+});
+
+const WIN = gameEndingIn("win");
+const MEALS = openReplay(WIN)?.meals ?? [];
+
+test("P pauses a playing game, so that each press reaches an earlier meal", async () => {
+  const { user } = openPlayer(whole(WIN), `&step=${MEALS[3]}`);
+  await readout();
+  await user.keyboard(" p");
+  expect(screen.getByRole("button", { name: "播放" })).toBeVisible();
+  const landed = MEALS.indexOf(screen.getByRole<HTMLInputElement>("slider").valueAsNumber);
+
+  await user.keyboard("p");
+  expect(screen.getByRole("slider")).toHaveValue(String(MEALS[landed - 1]));
+});
+
+test("the key guide has R", async () => {
+  openPlayer(whole(WIN));
+
+  expect((await screen.findByText("R", { selector: "kbd" })).closest("div")).toHaveTextContent("R重播");
+});
+
+const LOST = gameEndingIn("wall");
+const ANSWERED = {
+  job: aJob("succeeded"),
+  explanation: {
+    decisive: { step: 1, action: "S", alternative: "L", cause: "wall", features: {} },
+    sample_size: 8,
+    alternative: WIN,
+  },
+};
+
+test("an explanation says that it waits until the worker takes it, and the address then names it", async () => {
+  const queued = { job: aJob("queued"), explanation: null };
+  const { user, replies, address } = openPlayer(whole(LOST), "&step=0", {
+    "POST /api/rollouts/000000012-1/explanation": queued,
+    "GET /api/explanations/j1": queued,
+  });
+  await user.click(await screen.findByRole("button", { name: "为什么输了？" }));
+  await waitFor(() => expect(address()).toBe(`${PATH}&step=0&why=j1`));
+  expect(screen.getByRole("progressbar")).toHaveAccessibleName(/等待/);
+
+  replies["GET /api/explanations/j1"] = { ...queued, job: aJob("running") };
+  expect(await screen.findByRole("progressbar", { name: /正在尝试/ })).toBeVisible();
+  replies["GET /api/explanations/j1"] = ANSWERED;
+  await waitFor(() => expect(address()).toBe(`${PATH}&step=1&why=j1`));
+  await user.click(screen.getByRole("button", { name: "关闭" }));
+  await waitFor(() => expect(address()).toBe(`${PATH}&step=1`));
+});
+
+test("past the lost game's end, the address, the food keys and the readout follow the alternative", async () => {
+  const [meal, next] = MEALS.filter((step) => step > LOST.steps.length);
+  const { user, posts } = openPlayer(whole(LOST), `&step=${meal}&why=j1`, {
+    "GET /api/explanations/j1": ANSWERED,
+  });
+  expect(await screen.findByRole("slider")).toHaveValue(String(meal));
+
+  await user.keyboard("n");
+  const [played, instead] = within(screen.getByRole("region", { name: "控制区" })).getAllByRole("figure");
+  expect(played).toHaveTextContent(`${LOST.steps.length} / ${LOST.steps.length}`);
+  expect(instead).toHaveTextContent(new RegExp(`改为：左转.*${next} / ${WIN.steps.length}`));
+  expect(posts()).toEqual([]);
+});
+
+test("a link whose explanation is no longer kept still plays the game, and can ask again", async () => {
+  openPlayer(whole(LOST), "&why=j1", { "GET /api/explanations/j1": refusal(404, "unknown_job", "Gone.") });
+
+  expect(await screen.findByRole("alert")).toHaveTextContent("找不到该任务");
+  expect(await readout()).toBeVisible();
+  expect(screen.getByRole("button", { name: "为什么输了？" })).not.toHaveAttribute("aria-disabled");
 });
