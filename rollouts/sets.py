@@ -85,7 +85,7 @@ class SetSummary(Record):
 def add_set(
     folder: PhaseFolder, path: Path, games: list[Rollout], index: Games, summary: SetSummary | None = None
 ) -> Games:
-    """Write the games into `path`, which is among the latest, and return the index that would include them."""
+    """Write the games into `path`, among the latest, and return the index that would include them."""
 
     def write(into: Path, chosen: list[Rollout], summary: SetSummary | None) -> list[GameEntry]:
         folder.remove_own(into)  # what an interrupted try left, which no index names

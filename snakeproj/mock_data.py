@@ -25,7 +25,6 @@ from stages.storage.paths import data_root
 from stages.terms import DEFAULT_SIZES, Status, episode_id
 from training.algorithms.contracts import Counters, EpisodeMetrics, Evaluation, RunSpec
 from training.algorithms.opening import open_learner
-from training.evaluation.records import EVAL_ROLLOUTS
 from training.evaluation.scoring import summarize
 from training.registry import teacher_for
 from training.runs.kinds import stage
@@ -35,6 +34,7 @@ from training.runs.lifecycle.monitor import Host, RunMonitor, RunProgress
 from training.runs.phase.description import RunDescription, read_run
 from training.runs.phase.planning import StartOptions
 from training.runs.phase.recorder import Recorder
+from training.scores import EVAL_ROLLOUTS
 
 EPISODES_PER_ROUND, STEPS_PER_EPISODE = 12, 8192
 OPTIONS = StartOptions(recipe="fast", flags={"snake.network": "compact", "snake.device": "cpu"})
@@ -105,13 +105,9 @@ class MockRun(stage.StageRun):
 
     def work(self, monitor: RunMonitor) -> RunProgress:
         folder, lifetimes = self.folder, self.story.lifetimes
-        run, random = (
-            read_run(folder).replace(device="cpu"),
-            np.random.default_rng([folder.size, len(lifetimes)]),
-        )
-        files.write_bytes(
-            folder.log, b"Mock data: untrained weights, made-up metrics, and a teacher's games.\n"
-        )
+        run = read_run(folder).replace(device="cpu")
+        random = np.random.default_rng([folder.size, len(lifetimes)])
+        files.write_bytes(folder.log, b"Mock data: untrained weights, made-up metrics, a teacher's games.\n")
         learner = open_learner(RunSpec(folder.size, folder.phase, run.seed, run.settings))
         play, monitor.runtime.device = partial(_play, folder.size, run, random), run.device
         with Recorder(folder, run) as recorder:

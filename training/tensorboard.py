@@ -29,7 +29,7 @@ class EventLog:
         self.file: Path | None = None
 
     def restart(self, last_step: int) -> int:
-        """Cut the earlier files after `last_step`, and open a new one. Return the last step that they hold."""
+        """Cut the earlier files after `last_step`, and open a new one. Return the last step they hold."""
         earlier = {
             int(it[1]): path
             for path in files.children(self._folder)

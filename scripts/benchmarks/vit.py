@@ -11,10 +11,10 @@ from torch import Tensor, nn
 from torch.utils.flop_counter import FlopCounterMode
 
 from scripts.benchmarks.commands import show
-from training.evaluation.records import EVAL_ROLLOUTS
 from training.policies.devices import micro_batch_for, trains_in_bf16
 from training.policies.networks.base import Network
 from training.policies.networks.vit import VIT, ConvolutionalVit
+from training.scores import EVAL_ROLLOUTS
 from training.settings.recipes import STANDARD
 
 CPU, REPEATS, MATRIX_SIDE = torch.device("cpu"), 3, 1024

@@ -110,7 +110,7 @@ class ManualRolloutsSerializer(PhaseFilterSerializer):
 def generate_rollouts(
     checkpoint_id: str, stage_id: int | None = None, phase: str | None = None, **fixed: object
 ) -> Job:
-    """Queue ten games in place of this checkpoint's manual rollouts. An ambiguous id needs its stage and phase."""
+    """Queue ten games to replace this checkpoint's manual ones. An ambiguous id needs a stage and phase."""
     return _job(ManualGamesJob.ask(*only_checkpoint(checkpoint_id, chosen_phases(stage_id, phase)), send))
 
 

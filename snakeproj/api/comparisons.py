@@ -11,11 +11,11 @@ from snakeproj.api.games import RolloutReply, WindowQuerySerializer
 from snakeproj.api.routing import Parameters, first_api
 from snakeproj.celery import send
 from stages.errors import MissingData
-from training.evaluation.records import DEFAULT_GAMES, MAX_POLICIES, MIN_POLICIES, ComparisonResult
 from training.runs.kinds.comparison import ComparisonFolder, ComparisonJob, ComparisonRequest
 from training.runs.kinds.job import INTERRUPTED
 from training.runs.lifecycle.runtime import Error, Runtime
 from training.runs.phase.planning import MAX_SEED
+from training.scores import DEFAULT_GAMES, MAX_POLICIES, MIN_POLICIES, ComparisonResult
 
 COMPARISON = "comparisons/<str:comparison_id>"
 MAX_GAMES = 1000  # every one is recorded

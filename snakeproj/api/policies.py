@@ -12,8 +12,8 @@ from stages.errors import BadParameter, MissingData
 from stages.storage import pins
 from stages.storage.records import Fields, JsonObject
 from training import pretrained
-from training.evaluation.records import Score
 from training.policies.names import PolicyRow, every_policy, find_policy
+from training.scores import Score
 
 
 @first_api.get("policies")

@@ -244,7 +244,7 @@ def start_phase(stage_id: int, phase: str, target_coverage: float | None = None,
 @first_api.post(f"{STAGE}/resume")
 @by_get_or_post(f"{PHASE}/resume", "resume_phase")
 def resume_stage(stage_id: int, phase: str | None = None) -> StageDetail:
-    """Go on from the paused phase's newest readable checkpoint. A phase that is named must be the current one."""
+    """Go on from the paused phase's newest readable checkpoint. A named phase must be the current one."""
     queue(stage.resume(stage_id, phase))
     return get_stage(stage_id)
 

@@ -9,9 +9,9 @@ from rollouts.game.terms import check_size
 from snakeproj.management.base import number
 from stages.errors import BadParameter
 from stages.storage import files
-from training.evaluation.records import DEFAULT_GAMES
 from training.policies.names import EXAMPLES
 from training.runs.phase.planning import MAX_SEED
+from training.scores import DEFAULT_GAMES
 from training.settings.recipes import RECIPES
 from training.settings.schema import MAX_GAMES
 

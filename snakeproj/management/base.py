@@ -67,7 +67,7 @@ def number(kind: type[Number], lowest: float, highest: float = math.inf) -> Call
 
 @contextmanager
 def steered_by_signals(*, patient: bool) -> Iterator[Host]:
-    """The first Ctrl-C pauses, and a second skips the last eval. So does SIGTERM, unless the run is `patient`."""
+    """Ctrl-C pauses, and a second one skips the last eval. So does SIGTERM, unless the run is `patient`."""
     host = Host()
 
     def steer(number: int, frame: object) -> None:

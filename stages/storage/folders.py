@@ -1,5 +1,6 @@
 """A folder, and which of its files are this release's to delete. A user's, or a newer release's, never is."""
 
+import os
 import re
 from collections.abc import Collection, Iterator
 from contextlib import suppress
@@ -56,10 +57,9 @@ class Folder:
         if self._may_enter(path):
             for child in files.children(path):
                 yield from self.own_files(child)
-        elif path != self.root and (
-            self._matches(_patterns(self.FILES)[1], files.draft_of(path) or path) or self.is_own_folder(path)
-        ):
-            yield path
+        elif path != self.root and os.path.lexists(path):
+            is_file = self._matches(_patterns(self.FILES)[1], files.draft_of(path) or path)
+            yield from [path] if is_file or self.is_own_folder(path) else []
 
     def remove_own(self, under: Path | None = None, *, kept: Collection[Path] = ()) -> None:
         """Delete our files, and then those of our folders that are empty. What is `kept` is not entered."""

@@ -6,8 +6,8 @@ from typing import Any, Protocol
 
 from rollouts.game.terms import PlayedGame
 from stages.terms import PhaseName
-from training.evaluation.records import EvalSummary
 from training.monitoring import Monitor
+from training.scores import EvalSummary
 from training.settings.phase import Settings
 
 

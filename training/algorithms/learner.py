@@ -11,7 +11,6 @@ import torch
 from training.algorithms.budgets import budget_of
 from training.algorithms.contracts import Counters, EpisodeMetrics, Evaluation, Pace, RunSpec, TeacherBatch
 from training.algorithms.pace import SpeedTrial
-from training.evaluation.records import EVAL_ROLLOUTS
 from training.evaluation.scoring import eval_seeds, play_games, ranking_seeds, summarize
 from training.monitoring import Monitor
 from training.policies.checkpoints import Checkpoint, copy_to_cpu, describe
@@ -19,6 +18,7 @@ from training.policies.devices import micro_batch_for, trains_in_bf16
 from training.policies.network_policy import NetworkPolicy
 from training.policies.networks.base import Network
 from training.registry import teacher_for
+from training.scores import EVAL_ROLLOUTS
 from training.settings.phase import BcSettings, PpoSettings
 
 

@@ -8,7 +8,8 @@ from numpy.typing import NDArray
 from rollouts.game.playing import Outcomes
 from rollouts.game.terms import END_REASONS, WIN
 from training.evaluation.intervals import CONFIDENCE, paired_mean_interval, paired_rate_interval
-from training.evaluation.records import (
+from training.evaluation.scoring import report
+from training.scores import (
     ComparisonResult,
     Difference,
     GameByGame,
@@ -19,7 +20,6 @@ from training.evaluation.records import (
     Verdict,
     VerdictKey,
 )
-from training.evaluation.scoring import report
 
 NOTABLE_GAMES = 12
 FEWEST_FOR_A_MEAN = 10  # with fewer, a few like differences would give a t interval far too narrow

@@ -10,9 +10,9 @@ from rollouts.game.terms import END_REASONS, WIN, Rules, check_size
 from stages.errors import BadParameter
 from stages.storage.records import JsonObject
 from training.evaluation.intervals import mean_interval, rate_interval
-from training.evaluation.records import EVAL_ROLLOUTS, EvalSummary, Score
 from training.monitoring import Monitor, Unwatched
 from training.policies.policy import Policy
+from training.scores import EVAL_ROLLOUTS, EvalSummary, Score
 from training.settings.schema import MAX_GAMES
 
 _PHASE_NUMBERS = {"bc": 0, "ppo": 1}

@@ -9,7 +9,7 @@ from pathlib import Path
 from stages.errors import BadParameter
 from stages.storage import records
 from stages.storage.records import JsonObject, Record
-from training.evaluation.records import Score
+from training.scores import Score
 
 FOLDER = Path(__file__).parent
 PREFIX = "pretrained:"

@@ -56,7 +56,7 @@ class Course:
     def follow(
         self, train: Callable[[Launch[RunProgress]], RunProgress | None]
     ) -> Iterator[tuple[StagePhase, RunProgress]]:
-        """Train each unfinished phase, completing those that another follows. A stop ends the whole course."""
+        """Train each unfinished phase, completing those that another follows. A stop ends the course."""
         self._check_stages()
         remaining = [folder for folder in self.folders if folder.status() != "completed"]
         if self.options.named_parent and (first_bc := StagePhase(min(self.sizes), "bc")) not in remaining:

@@ -14,8 +14,8 @@ from snakeproj.management.arguments import (
 )
 from snakeproj.management.display import GamesBar, progress_bars
 from stages.errors import BadParameter
-from training.evaluation.records import MAX_POLICIES, MIN_POLICIES, Standings, shared_size
 from training.policies.names import find_policy
+from training.scores import MAX_POLICIES, MIN_POLICIES, Standings, shared_size
 
 
 class Command(base.Command):

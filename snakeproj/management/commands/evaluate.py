@@ -6,8 +6,8 @@ from rich.table import Table
 from snakeproj.management import base
 from snakeproj.management.arguments import POLICY_HELP, add_games_arguments, asked_size
 from snakeproj.management.display import GamesBar, progress_bars
-from training.evaluation.records import Score, shared_size
 from training.policies.names import find_policy
+from training.scores import Score, shared_size
 
 
 class Command(base.Command):

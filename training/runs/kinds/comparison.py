@@ -20,7 +20,6 @@ from stages.storage.locks import state_lock
 from stages.storage.paths import data_root
 from stages.storage.records import Record
 from stages.terms import PhaseName, now_ms
-from training.evaluation.records import ComparisonResult, shared_size
 from training.monitoring import Activity, Monitor
 from training.policies.names import NamedPolicy, PolicyRow, find_policy
 from training.runs.kinds.job import Job
@@ -28,6 +27,7 @@ from training.runs.lifecycle import control
 from training.runs.lifecycle.monitor import RunMonitor
 from training.runs.lifecycle.run import Dispatch
 from training.runs.lifecycle.runtime import Error, Runtime
+from training.scores import ComparisonResult, shared_size
 
 if TYPE_CHECKING:
     from rollouts.game.playing import Outcomes

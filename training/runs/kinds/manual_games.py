@@ -63,7 +63,7 @@ def _note_outcome(folder: StagePhase, checkpoint_id: str, ok: bool) -> None:
 
 
 def only_checkpoint(checkpoint_id: str, folders: list[StagePhase]) -> tuple[StagePhase, CheckpointEntry]:
-    """The one checkpoint of these phases that has the id. The best has two copies, and a sound one is taken."""
+    """The one checkpoint of these phases that has the id. Of the best's two copies, a sound one."""
     copies = {
         it: [one for one in checkpoints.visible(it).entries if one.id == checkpoint_id] for it in folders
     }

@@ -14,11 +14,11 @@ from typing import Any
 from stages.errors import SnakeLabError, TrainingFailed, WriteFailed
 from stages.storage import locks
 from stages.terms import now_ms
-from training.evaluation.records import EvalSummary
 from training.monitoring import Activity, Stopped
 from training.runs.lifecycle import slot, stop_flags
 from training.runs.lifecycle.run import Launch
 from training.runs.lifecycle.runtime import Ending, Runtime
+from training.scores import EvalSummary
 
 log = logging.getLogger(__name__)
 
