@@ -5,7 +5,6 @@ from collections import deque
 from dataclasses import dataclass
 from typing import Any, cast
 
-from rollouts.game.rewards import step_reward
 from rollouts.game.terms import (
     ACTIONS,
     BODY,
@@ -18,6 +17,7 @@ from rollouts.game.terms import (
     WALL,
     Rewards,
     Rules,
+    step_reward,
 )
 from rollouts.schema import Cell, Rollout, RolloutMeta, Step
 

@@ -1,13 +1,20 @@
 """The console, the API and the admin, on one port."""
 
+from pathlib import Path
+
 from django.contrib import admin
+from django.http import HttpRequest, HttpResponse
 from django.urls import include, path, re_path
+from django.views.decorators.http import require_safe
 from django.views.generic import RedirectView
 
 from snakeproj.api import errors
 from snakeproj.api.service import ApiRootView
-from snakeproj.console import console_page
 
+PAGE = Path(__file__).parent / "static" / "console" / "index.html"
+CONTENT_POLICY = (
+    "default-src 'self'; style-src 'self' 'unsafe-inline'; img-src 'self' data:; frame-ancestors 'none'"
+)
 urlpatterns = [
     path("api", ApiRootView.as_view()),
     path("api/", RedirectView.as_view(url="/api")),
@@ -22,3 +29,9 @@ urlpatterns = [
 handler400 = errors.bad_request
 handler404 = errors.not_found
 handler500 = errors.server_error
+
+
+@require_safe
+def console_page(request: HttpRequest) -> HttpResponse:
+    headers = {"Cache-Control": "no-cache", "Content-Security-Policy": CONTENT_POLICY}
+    return HttpResponse(PAGE.read_bytes(), headers=headers)

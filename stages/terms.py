@@ -52,3 +52,10 @@ def unquoted(text: str) -> str:
     """A file of variables hands on its quotes, its line ends and its byte-order mark."""
     text = text.replace("\ufeff", "").strip()
     return text[1:-1].strip() if len(text) > 1 and text[0] + text[-1] in QUOTES else text
+
+
+def duration(seconds: float) -> str:
+    for unit, length in (("days", 24 * 3600), ("hours", 3600), ("minutes", 60)):
+        if seconds >= 2 * length:
+            return f"{seconds / length:,.0f} {unit}"
+    return f"{max(seconds, 1):.0f} s"

@@ -5,9 +5,8 @@ from collections.abc import Iterator
 import numpy as np
 from PIL import GifImagePlugin, Image
 
-from rollouts.export.inks import THEMES, UNCHANGED, Pixels, palette
 from rollouts.export.moments import moments, shown_times, step_count
-from rollouts.export.painter import Painter
+from rollouts.export.painter import THEMES, UNCHANGED, Painter, Pixels, palette
 from rollouts.schema import Rollout
 
 WHOLE_MS, SHORTEST_MS, LONGEST_MS, LAST_MS = 24_000, 30, 150, 2500

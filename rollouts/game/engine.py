@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from rollouts.game import rewards
+from rollouts.game import terms
 from rollouts.game.compiled import compiled
 from rollouts.game.state import (
     NEVER_ENTERED,
@@ -22,7 +22,7 @@ from rollouts.game.terms import BODY, PLAYING, STARVED, STEP_CAP, WAIT, WALL, WI
 
 STARVING_LAPS = 4
 
-step_reward = compiled(rewards.step_reward)
+step_reward = compiled(terms.step_reward)
 
 
 @compiled

@@ -1,4 +1,4 @@
-"""The game's vocabulary. It imports nothing heavy, so the web process can use it."""
+"""The game's vocabulary and rewards. It imports nothing heavy, so the web process can use it."""
 
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
@@ -31,6 +31,8 @@ END_REASONS: dict[int, EndReason] = {
     STARVED: "starved",
     STEP_CAP: "step_cap",
 }
+FOOD_REWARD = 1.0
+DEATH_REWARD = -10.0
 
 
 class Rewards(NamedTuple):
@@ -88,3 +90,24 @@ class PlayedGame:
     @property
     def coverage(self) -> float:
         return self.length / self.rules.size**2
+
+
+def step_reward(rules: Rules, ending: int, ate: bool, closer: int, hunger: int, length: int) -> float:
+    """From the facts after the step. Plain Python, so that the engine compiles what a replay calls.
+
+    `closer` is how much nearer the head came, by Manhattan distance, to the food that was there before
+    the step: 0 after a collision, which does not move the snake. `hunger` is the steps since the last food.
+    """
+    rewards = rules.rewards
+    reward = rewards.distance_shaping * closer
+    if ate:
+        reward += FOOD_REWARD
+    if hunger > rewards.hunger_grace_steps:
+        reward -= rewards.hunger_budget / rules.max_steps
+    if ending in (WALL, BODY, STARVED):
+        reward += DEATH_REWARD
+    if ending == WIN:
+        reward += rewards.completion_bonus
+    elif ending != PLAYING:
+        reward -= rewards.terminal_incomplete_beta * (1.0 - length / rules.size**2)
+    return reward

@@ -12,7 +12,7 @@ from torch import Tensor
 from rollouts.game.boards import Boards
 from rollouts.game.teachers.tree import TreeTeacher
 from rollouts.game.views.base import View
-from training.algorithms.learner import NetworkLearner
+from training.algorithms.learner import Learner
 from training.algorithms.ppo import guided
 from training.algorithms.ppo.actor_critic import ActorCritic
 from training.algorithms.ppo.learner import PpoLearner
@@ -58,7 +58,7 @@ class Stopwatch:
             for owner, name in places:
                 around(owner, name, self._adder(self._since, part))
         self._watch_backward_passes()
-        around(NetworkLearner, "evaluate", lambda *_: self._since.clear())
+        around(Learner, "evaluate", lambda *_: self._since.clear())
         for name in ("_warm_up", "_cycle"):
             around(PpoLearner, name, self._book)
 
@@ -85,8 +85,8 @@ class Stopwatch:
         around(Tensor, "backward", book)
 
     def watch_evals_and_saves(self) -> None:
-        around(NetworkLearner, "evaluate", self._adder(self.run, "eval"))
-        around(NetworkLearner, "snapshot", self._adder(self.run, "saving"))
+        around(Learner, "evaluate", self._adder(self.run, "eval"))
+        around(Learner, "snapshot", self._adder(self.run, "saving"))
         submit = Recorder._submit
 
         def submit_timed(writer: Recorder, job: Callable[[], object]) -> None:

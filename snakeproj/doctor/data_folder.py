@@ -93,7 +93,7 @@ def _check_stage(size: int, stage: StageFolder) -> Iterator[Finding]:
 
 
 def _check_loop(folder: LoopFolder) -> Iterator[Finding]:
-    from training.algorithms.rl_loop.store import Store
+    from training.algorithms.rl_loop.state import Store
 
     if loop_status(control.probe(run := LoopRun(folder)), None) == "crashed":
         yield Finding("note", f"{folder} was cut off; `evolve --resume {folder.number}` goes on.")

@@ -15,10 +15,10 @@ from django.conf import settings
 
 from snakeproj.config import child_environment
 from snakeproj.launcher import presence
-from snakeproj.launcher.address import host_name, listen
 from snakeproj.launcher.broker import running_broker
 from snakeproj.launcher.children import Child
-from snakeproj.launcher.client import is_healthy
+from snakeproj.launcher.presence import is_healthy
+from snakeproj.launcher.web import host_name, listen
 from stages.errors import SnakeLabError, WriteFailed
 from stages.storage.curriculum import prepare_data_folder
 from stages.storage.paths import data_root

@@ -9,9 +9,9 @@ from rich import progress as bars
 
 from snakeproj.management.base import percent, plain_console
 from stages.storage.phase import PhaseFolder
+from stages.terms import duration
 from training.monitoring import Activity
 from training.runs.lifecycle.monitor import RunProgress
-from training.runs.phase.estimates import duration
 
 
 class _LinesAboveBars(logging.Handler):

@@ -32,8 +32,7 @@ from training.algorithms.games import (
     step_past_forced_moves,
 )
 from training.algorithms.hard_positions import hard_positions
-from training.algorithms.learner import NetworkLearner
-from training.algorithms.pace import SpeedTrial
+from training.algorithms.learner import Learner, SpeedTrial
 from training.monitoring import Monitor, Progress, Stopped
 from training.policies.networks.base import Network
 from training.policies.policy import Policy
@@ -77,7 +76,7 @@ class Dataset:
         return len(self.best)
 
 
-class BcLearner(NetworkLearner):
+class BcLearner(Learner):
     def __init__(self, spec: RunSpec, network: Network, random: np.random.Generator) -> None:
         super().__init__(spec, network, random)
         self.settings = spec.settings.bc

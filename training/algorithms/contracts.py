@@ -1,12 +1,9 @@
 """What a learner is handed and what it hands back. It imports nothing heavy."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass, field
-from typing import Any, Protocol
 
 from rollouts.game.terms import PlayedGame
 from stages.terms import PhaseName
-from training.monitoring import Monitor
 from training.scores import EvalSummary
 from training.settings.phase import Settings
 
@@ -61,30 +58,3 @@ class Evaluation:
 class Pace:
     round_seconds: float  # with its eval
     once_seconds: float = 0.0  # the work still to come that no later round repeats: PPO's warm-up
-
-
-class Learner(Protocol):
-    counters: Counters
-
-    @property
-    def device_name(self) -> str: ...
-
-    @property
-    def budget_rounds(self) -> int:
-        """The rounds over which the schedules run, and that `train` does by default."""
-
-    def train_round(self, monitor: Monitor) -> Iterator[TeacherBatch | EpisodeMetrics]:
-        """Train for a round, yielding each result as it comes, and return soon after a stop.
-
-        A stop that comes before the round changed anything yields no episode, and the last
-        checkpoint still holds. Raises `TrainingFailed` when the round cannot be done.
-        """
-
-    def measure_pace(self) -> Pace:
-        """Time a little of each kind of work, which changes nothing, and scale it up to a round."""
-
-    def snapshot(self) -> dict[str, Any]:
-        """Copy all that a resume needs, as CPU tensors and plain values that another thread may write."""
-
-    def evaluate(self, monitor: Monitor) -> Evaluation:
-        """Play the current episode's eval to its end, whether or not a stop was asked for."""

@@ -1,28 +1,80 @@
 """What BC and PPO share: the network, the counters, the schedule, the eval and the checkpoint."""
 
+import time
 from abc import ABC, abstractmethod
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from copy import deepcopy
 from dataclasses import asdict, replace
 from typing import Any
 
 import numpy as np
 import torch
 
+from rollouts.game.boards import Boards
+from rollouts.game.terms import Rules
 from training.algorithms.budgets import budget_of
 from training.algorithms.contracts import Counters, EpisodeMetrics, Evaluation, Pace, RunSpec, TeacherBatch
-from training.algorithms.pace import SpeedTrial
 from training.evaluation.scoring import eval_seeds, play_games, ranking_seeds, summarize
 from training.monitoring import Monitor
 from training.policies.checkpoints import Checkpoint, copy_to_cpu, describe
 from training.policies.devices import micro_batch_for, trains_in_bf16
 from training.policies.network_policy import NetworkPolicy
 from training.policies.networks.base import Network
+from training.policies.policy import Policy
 from training.registry import teacher_for
 from training.scores import EVAL_ROLLOUTS
 from training.settings.phase import BcSettings, PpoSettings
 
+SHORTEST_SECONDS = 0.05
 
-class NetworkLearner(ABC):
+
+def seconds_for(work: Callable[[], object]) -> float:
+    work()  # the first call also sets kernels up
+    began, calls = time.perf_counter(), 0
+    while (seconds := time.perf_counter() - began) < SHORTEST_SECONDS or not calls:
+        work()
+        calls += 1
+    return seconds / calls
+
+
+class SpeedTrial:
+    """Each method gives the seconds that one sample takes. It uses a copy, and draws no random number."""
+
+    def __init__(self, network: Network, rules: Rules, bf16: bool) -> None:
+        self._network, self._rules, self._bf16 = deepcopy(network), rules, bf16
+
+    def training(self, batch: int) -> float:
+        network, observations = self._network.train(), self._observations(batch)
+
+        def both_passes() -> float:
+            loss = network(observations, self._bf16).sum()
+            loss.backward()
+            return loss.item()  # which waits for an accelerator
+
+        return seconds_for(both_passes) / batch
+
+    @torch.no_grad()
+    def acting(self, batch: int) -> float:
+        network, observations = self._network.eval(), self._observations(batch)
+        return seconds_for(lambda: network(observations, self._bf16).cpu()) / batch
+
+    def evaluating(self, policy: Policy, batch: int) -> float:
+        play, played = policy.player(), []
+
+        def one_segment() -> None:
+            boards = Boards.new(self._rules, np.arange(batch))
+            boards.games["steps"] = begun = self._rules.max_steps // 2  # a game's first steps may be slower
+            play(boards)
+            played.append(int(boards.games["steps"].sum()) - batch * begun)
+
+        return seconds_for(one_segment) / played[-1]
+
+    def _observations(self, batch: int) -> torch.Tensor:
+        observations = self._network.architecture.view.observe(Boards.new(self._rules, np.arange(batch)))
+        return torch.from_numpy(observations).to(self._network.policy_head.weight.device)
+
+
+class Learner(ABC):
     optimizer: torch.optim.Optimizer
 
     def __init__(self, spec: RunSpec, network: Network, random: np.random.Generator) -> None:
@@ -43,7 +95,11 @@ class NetworkLearner(ABC):
         self.policy = NetworkPolicy(network, spec.size, self._eval_rules.rewards)
 
     @abstractmethod
-    def train_round(self, monitor: Monitor) -> Iterator[TeacherBatch | EpisodeMetrics]: ...
+    def train_round(self, monitor: Monitor) -> Iterator[TeacherBatch | EpisodeMetrics]:
+        """Yield each result as it comes, and return soon after a stop.
+
+        A stop that comes before the round changed anything yields no episode.
+        """
 
     @abstractmethod
     def _training_pace(self, trial: SpeedTrial) -> Pace:
@@ -78,6 +134,7 @@ class NetworkLearner(ABC):
         )
 
     def evaluate(self, monitor: Monitor) -> Evaluation:
+        """It is played to its end, whether or not a stop was asked for."""
         recorded = eval_seeds(self.spec.size, self.spec.phase, self.counters.episode)
         ranking = ranking_seeds(self.spec.size, self.budget.ranking_games)
         outcomes = play_games(
@@ -86,6 +143,7 @@ class NetworkLearner(ABC):
         return Evaluation(outcomes.recorded, summarize(outcomes, first=EVAL_ROLLOUTS if ranking else 0))
 
     def snapshot(self) -> Checkpoint:
+        """All that a resume needs, as copies that another thread may write."""
         return describe(self.network, self.spec.size, self.policy.rewards) | {
             "phase": self.spec.phase,
             "counters": asdict(self.counters),

@@ -8,12 +8,12 @@ from pathlib import Path
 import numpy as np
 import torch
 
-from rollouts.game.teachers.outlook import survey
+from rollouts.game.teachers.base import survey
 from stages.errors import BadParameter, MissingData
 from training.algorithms.bc import BcLearner
 from training.algorithms.contracts import RunSpec
 from training.algorithms.games import play_teacher_games, staggered_starts
-from training.algorithms.learner import NetworkLearner
+from training.algorithms.learner import Learner
 from training.algorithms.ppo.learner import PpoLearner
 from training.monitoring import Unwatched
 from training.policies.checkpoints import Checkpoint, architecture_in, read_checkpoint
@@ -28,7 +28,7 @@ TRIM_THRESHOLD, MMAP_THRESHOLD = -1, -3  # mallopt's names for its options
 MEGABYTE = 2**20
 
 
-def open_learner(spec: RunSpec, *, parent: Path | None = None, resume: Path | None = None) -> NetworkLearner:
+def open_learner(spec: RunSpec, *, parent: Path | None = None, resume: Path | None = None) -> Learner:
     """A parent gives its weights only. A resume gives everything, and then `parent` is not read."""
     source = resume or parent
     architecture = architecture_of(spec.settings.snake.network, spec.settings.vit)
@@ -50,7 +50,7 @@ def open_learner(spec: RunSpec, *, parent: Path | None = None, resume: Path | No
     return learner
 
 
-def _compile_the_game(learner: NetworkLearner) -> None:
+def _compile_the_game(learner: Learner) -> None:
     """Use each compiled loop once. On a first run that takes seconds, which a stop must not wait for."""
     rules, spare_random = learner.spec.settings.snake.rules(learner.spec.size, 1), np.random.default_rng(0)
     games = play_teacher_games(learner.teacher, rules, 1, spare_random, Unwatched())
@@ -75,7 +75,7 @@ def _read_matching(path: Path, wanted: Architecture) -> Checkpoint:
     return checkpoint
 
 
-def _restore(learner: NetworkLearner, checkpoint: Checkpoint, path: Path) -> None:
+def _restore(learner: Learner, checkpoint: Checkpoint, path: Path) -> None:
     spec = learner.spec
     refusal = MissingData(
         "checkpoint_damaged", f"Cannot resume from {path}: it holds no {spec.phase} run of stage {spec.size}."

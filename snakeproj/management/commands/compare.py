@@ -6,7 +6,7 @@ from rich import box
 from rich.table import Table
 
 from snakeproj.management import base
-from snakeproj.management.arguments import (
+from snakeproj.management.base import (
     POLICY_HELP,
     add_games_arguments,
     allow_flags_between_operands,

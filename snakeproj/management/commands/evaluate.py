@@ -4,7 +4,7 @@ from typing import Any
 from rich.table import Table
 
 from snakeproj.management import base
-from snakeproj.management.arguments import POLICY_HELP, add_games_arguments, asked_size
+from snakeproj.management.base import POLICY_HELP, add_games_arguments, asked_size
 from snakeproj.management.display import GamesBar, progress_bars
 from training.policies.names import find_policy
 from training.scores import Score, shared_size

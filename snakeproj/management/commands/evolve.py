@@ -9,7 +9,7 @@ from rich import progress as bars
 from rich.table import Table
 
 from snakeproj.management import base
-from snakeproj.management.arguments import seed
+from snakeproj.management.base import seed
 from snakeproj.management.display import progress_bars
 from stages.errors import BadParameter, StateConflict
 from stages.storage.paths import relative

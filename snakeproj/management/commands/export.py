@@ -10,10 +10,10 @@ from rich.filesize import decimal
 
 from rollouts.export.full_form import check_not_large, full_form, full_size
 from rollouts.export.gif import gif
-from rollouts.export.inks import THEMES
+from rollouts.export.painter import THEMES
 from rollouts.recording import read_rollout
 from snakeproj.management import base
-from snakeproj.management.arguments import board_size, check_destination
+from snakeproj.management.base import board_size, check_destination
 from stages.errors import BadParameter
 from stages.storage import files
 from stages.storage.records import JsonObject

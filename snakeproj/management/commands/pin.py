@@ -5,7 +5,7 @@ from rich import box
 from rich.table import Table
 
 from snakeproj.management import base
-from snakeproj.management.arguments import allow_flags_between_operands
+from snakeproj.management.base import allow_flags_between_operands
 from stages.errors import BadParameter
 from stages.models import Pin, PinRow
 from stages.storage.pins import remove_pin

@@ -8,7 +8,7 @@ from rich import box
 from rich.table import Table
 
 from snakeproj.management import base
-from snakeproj.management.arguments import add_start_arguments, board_size
+from snakeproj.management.base import add_start_arguments, board_size
 from snakeproj.management.display import checkpoint_in_words
 from stages.errors import BadParameter, StateConflict
 from stages.models import Checkpoint, Phase, Stage, StageRow
@@ -68,7 +68,7 @@ def _start(size: int, options: Options) -> None:
 
 
 def _ask_server(size: int, action: Action, route: str, parameters: Options) -> None:
-    from snakeproj.launcher.client import post_to_server
+    from snakeproj.launcher.presence import post_to_server
 
     if refusal := controls.actions(size)[action]:
         raise refusal

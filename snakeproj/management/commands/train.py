@@ -10,7 +10,7 @@ from django.conf import settings
 from rich import progress as bars
 
 from snakeproj.management import base
-from snakeproj.management.arguments import add_start_arguments, board_size
+from snakeproj.management.base import add_start_arguments, board_size
 from snakeproj.management.display import PhaseBars, checkpoint_in_words, progress_bars
 from stages.errors import BadParameter
 from stages.models import Checkpoint, Phase

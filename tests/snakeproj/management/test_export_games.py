@@ -7,8 +7,7 @@ import numpy as np
 import pytest
 from PIL import Image, ImageColor
 
-from rollouts.export.inks import THEMES
-from rollouts.export.painter import MARGIN
+from rollouts.export.painter import MARGIN, THEMES
 from rollouts.game.terms import Rules
 from rollouts.recording import Metadata, record, steps_window, write_rollout
 from tests.support.commands import run, succeed

@@ -3,7 +3,7 @@ import pytest
 import torch
 
 from rollouts.game.boards import Boards
-from rollouts.game.teachers.outlook import survey
+from rollouts.game.teachers.base import survey
 from rollouts.game.terms import WIN, Rewards, Rules
 from rollouts.game.views.ahead import AHEAD
 from tests.rollouts.game.positions import position

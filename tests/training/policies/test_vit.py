@@ -8,9 +8,15 @@ from rollouts.game.boards import Boards
 from rollouts.game.views.grid import GRID
 from rollouts.observations import observe
 from tests.support.games import teacher_games
-from training.policies.networks import egocentric
 from training.policies.networks.base import Network
-from training.policies.networks.vit import VIT, EncoderLayer, memory_format_on, position_codes, vit_of
+from training.policies.networks.vit import (
+    VIT,
+    EncoderLayer,
+    face_up,
+    memory_format_on,
+    position_codes,
+    vit_of,
+)
 from training.settings.phase import VitSettings
 from training.settings.recipes import VISION
 
@@ -89,7 +95,7 @@ def four_turns(size):
 
 def test_every_turn_of_a_position_is_seen_as_the_one_that_faces_up():
     states = four_turns(8)
-    seen = egocentric.face_up(torch.from_numpy(observe(states, "grid")))
+    seen = face_up(torch.from_numpy(observe(states, "grid")))
     [upright] = observe([state for state in states if state["dir"] == "U"], "grid")
     assert seen.shape == (4, egocentric.PLANES, 8, 8)
     for planes in seen:
@@ -98,7 +104,7 @@ def test_every_turn_of_a_position_is_seen_as_the_one_that_faces_up():
 
 
 def test_an_odd_boards_turns_are_told_apart():
-    seen = egocentric.face_up(torch.from_numpy(observe(four_turns(7), "grid")))
+    seen = face_up(torch.from_numpy(observe(four_turns(7), "grid")))
     assert len({tuple(planes.flatten().tolist()) for planes in seen}) == 4
 
 
@@ -108,7 +114,7 @@ def test_the_tail_is_the_one_enterable_cell_of_a_snake_of_any_length(length):
     (x, y), (neck_x, neck_y) = path[length - 1], path[length - 2]
     facing = "D" if y > neck_y else "R" if x > neck_x else "L"
     state = {"size": 64, "snake": path[:length][::-1], "food": path[-1], "dir": facing}
-    [planes] = egocentric.face_up(torch.from_numpy(observe([state], "grid")))
+    [planes] = face_up(torch.from_numpy(observe([state], "grid")))
     occupied, order, enterable = planes[2] == 1, planes[3], planes[4] == 1
     assert order[occupied & enterable].tolist() == pytest.approx([1 / length])
     assert enterable[~occupied].all()

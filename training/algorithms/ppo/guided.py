@@ -18,7 +18,7 @@ from stable_baselines3.common.vec_env.base_vec_env import VecEnvStepReturn
 from torch import Tensor, nn
 
 from rollouts.game.boards import Boards
-from rollouts.game.teachers.outlook import Outlook, survey
+from rollouts.game.teachers.base import Outlook, survey
 from rollouts.game.terms import ACTIONS
 from rollouts.game.views.base import Observations
 from training.algorithms.descent import UNSAFE_LOGIT

@@ -17,8 +17,7 @@ from training.algorithms.contracts import EpisodeMetrics, Pace, RunSpec
 from training.algorithms.descent import Averages, adamw_options, set_learning_rate
 from training.algorithms.games import play_teacher_games, staggered_starts
 from training.algorithms.hard_positions import HardPositionLoss
-from training.algorithms.learner import NetworkLearner
-from training.algorithms.pace import SpeedTrial
+from training.algorithms.learner import Learner, SpeedTrial
 from training.algorithms.ppo.actor_critic import ActorCritic
 from training.algorithms.ppo.env import TrainingGames
 from training.algorithms.ppo.guided import GuidedActorCritic, GuidedGames, PerFoodBuffer
@@ -33,7 +32,7 @@ FEWEST_STEPS_EACH = 8
 GAMES_TO_STAGGER_FROM = 4
 
 
-class PpoLearner(NetworkLearner):
+class PpoLearner(Learner):
     def __init__(self, spec: RunSpec, network: Network, random: np.random.Generator) -> None:
         super().__init__(spec, network, random)
         self.settings = settings = spec.settings.ppo

@@ -12,8 +12,7 @@ from training.algorithms.rl_loop.agents import snake_player
 from training.algorithms.rl_loop.counterfactuals import Simulator, Trial, Trials, can_be_saved, search_games
 from training.algorithms.rl_loop.envs.base import Environment, Ints
 from training.algorithms.rl_loop.envs.snake import SnakeEnvironment
-from training.algorithms.rl_loop.exploration import Curiosity
-from training.algorithms.rl_loop.playing import Notes, Runner, Trajectory
+from training.algorithms.rl_loop.playing import Curiosity, Notes, Runner, Trajectory
 from training.monitoring import Monitor, Unwatched, check_in
 from training.policies.policy import Policy
 from training.settings.rl_loop import LoopSettings

@@ -9,8 +9,7 @@ from scipy.special import stdtr
 
 from rollouts.game.seeds import draw_seeds
 from training.algorithms.rl_loop.envs.base import Flags, Floats, Ints, Positions, joined
-from training.algorithms.rl_loop.exploration import Drawn, Selector, Turn, bare, filtered
-from training.algorithms.rl_loop.playing import Runner, Trajectory
+from training.algorithms.rl_loop.playing import Drawn, Runner, Selector, Trajectory, Turn, bare, filtered
 from training.settings.rl_loop import LoopSettings
 
 CONTINUATIONS_AT_ONCE = 8192

@@ -8,14 +8,13 @@ import numpy as np
 from training.algorithms.rl_loop.attribution import Attribution
 from training.algorithms.rl_loop.counterfactuals import Simulator
 from training.algorithms.rl_loop.envs.base import Positions
-from training.algorithms.rl_loop.exploration import EpsilonGreedy
 from training.algorithms.rl_loop.optimizer import (
     Samples,
     sample_positions,
     samples_of_outcomes,
     samples_of_trials,
 )
-from training.algorithms.rl_loop.playing import Results, Runner, Trajectory
+from training.algorithms.rl_loop.playing import EpsilonGreedy, Results, Runner, Trajectory
 from training.algorithms.rl_loop.questions import Findings, Question, Questioner
 from training.algorithms.rl_loop.state import TrainerState
 from training.monitoring import Progress

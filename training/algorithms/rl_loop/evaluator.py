@@ -8,9 +8,8 @@ from torch import nn
 from rollouts.game.seeds import Purpose, draw_seeds, fixed_seeds
 from stages.storage.rl_loop import LoopMetrics
 from training.algorithms.rl_loop.envs.base import Ints, Positions, joined
-from training.algorithms.rl_loop.exploration import bare
 from training.algorithms.rl_loop.optimizer import sample_positions
-from training.algorithms.rl_loop.playing import Results
+from training.algorithms.rl_loop.playing import Results, bare
 from training.algorithms.rl_loop.questions import Findings, Question
 from training.algorithms.rl_loop.state import TrainerState, Verdict, scores
 from training.evaluation.scoring import reporting_seeds

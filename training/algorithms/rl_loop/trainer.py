@@ -18,8 +18,7 @@ from training.algorithms.rl_loop.envs.base import Positions
 from training.algorithms.rl_loop.envs.gym import Env, SuccessTest
 from training.algorithms.rl_loop.episodes import EpisodeResult, run_wave
 from training.algorithms.rl_loop.evaluator import Evaluator
-from training.algorithms.rl_loop.state import TrainerState
-from training.algorithms.rl_loop.store import Store
+from training.algorithms.rl_loop.state import Store, TrainerState
 from training.algorithms.rl_loop.task import Task, check_seed
 from training.monitoring import Monitor, Stopped, Unwatched
 from training.policies.checkpoints import save_tensors

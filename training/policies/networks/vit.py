@@ -7,13 +7,35 @@ import torch
 from torch import Tensor, nn
 from torch.nn.functional import gelu, linear, scaled_dot_product_attention
 
-from rollouts.game.views.grid import CHANNELS, GRID, HEAD
-from training.policies.networks import egocentric
+from rollouts.game.views.grid import BODY_ORDER, CHANNELS, COVERAGE, FIRST_DIRECTION, GRID, HEAD, TIME_LEFT
 from training.policies.networks.base import Architecture
 from training.settings.phase import VitSettings
 
+EGOCENTRIC_PLANES = 8
 MLP_RATIO = 4
 ACTIVATION_BYTES_PER_CELL = 29_000
+
+
+def face_up(planes: Tensor) -> Tensor:
+    """(batch, 11, N, N) → (batch, 8, N, N), turned to face up, by tensor operations that export with the network.
+
+    The planes are the head, food, body and body's order; the cells that the head could enter; the moves
+    until a cell is free, over N and cut at 1; the coverage; and, on an odd board, the heading.
+    """
+    size = planes.shape[-1]
+    direction = planes[:, FIRST_DIRECTION:TIME_LEFT, 0, 0].argmax(dim=1)
+    coverage = planes[:, COVERAGE:, :1, 0]
+    cells = torch.arange(size**2, device=planes.device).view(size, size)
+    quarter_turns = torch.stack([cells, cells.T.flip(0), cells.flip(0, 1), cells.T.flip(1)]).flatten(1)
+    source = quarter_turns[direction][:, None].expand(-1, FIRST_DIRECTION, -1)
+    turned = planes[:, :FIRST_DIRECTION].flatten(2).gather(2, source)
+    # On a long snake, the tail's order of 1/length is hard to tell from the 2/length of the cell before it.
+    until_free = turned[:, BODY_ORDER:] * (coverage * size**2)
+    enterable, soon_free = (until_free < 1.5).to(planes.dtype), (until_free / size).clamp(max=1.0)
+    # An even board looks the same from all four sides. An odd one's cycle does not.
+    heading = direction[:, None, None].to(planes.dtype) * (size % 2 / 3)
+    flat = torch.cat([coverage, heading], dim=1).expand(-1, -1, size**2)
+    return torch.cat([turned, enterable, soon_free, flat], dim=1).unflatten(2, (size, size))
 
 
 def _convolution(inputs: int, outputs: int, stride: int = 1) -> nn.Sequential:
@@ -127,10 +149,10 @@ class ConvolutionalVit(nn.Module):
 class EgocentricVit(ConvolutionalVit):
     """Turns the board to face up, measures positions from the head's token, and reads that token out."""
 
-    inputs = egocentric.PLANES
+    inputs = EGOCENTRIC_PLANES
 
     def forward(self, planes: Tensor) -> Tensor:
-        planes = egocentric.face_up(planes)
+        planes = face_up(planes)
         tokens, line = self._tokens(planes)
         size, width = planes.shape[-1], tokens.shape[-1]
         head = planes[:, HEAD].flatten(1).argmax(dim=1, keepdim=True)

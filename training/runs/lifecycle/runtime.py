@@ -6,6 +6,7 @@ from pydantic import ConfigDict, Field
 
 from stages.errors import SnakeLabError
 from stages.storage.records import Record
+from stages.terms import duration
 
 WorkerStatus = Literal["idle", "queued", "running", "stopping", "stopped", "failed", "crashed"]
 Activity = Literal["starting", "collecting", "training", "warming_up", "evaluating", "stopping"]
@@ -31,6 +32,20 @@ class Estimate(Record):
     rounds: int = Field(description="Done so far.")
     budget_rounds: int
     quicker_recipe: str | None = Field(default=None, description="Named when the budget takes hours.")
+
+    def in_words(self, size: int) -> str:
+        left = max(self.budget_rounds - self.rounds, 0)
+        sentence = f"A round takes about {duration(self.round_seconds)}"
+        if not left:
+            return f"{sentence}, and the budget is spent."
+        rounds = f"{left} round{'s' if left > 1 else ''}"
+        sentence += f", and the rest of the budget ({rounds}) about {duration(self.remaining_seconds)}."
+        if (recipe := self.quicker_recipe) is None:
+            return sentence
+        return (
+            f"{sentence} That is hours on this device, and the recipe `{recipe}` is much quicker:"
+            f" pause this run, then `train --stage {size} --recipe {recipe} --start-over`."
+        )
 
 
 class RunState(Record):

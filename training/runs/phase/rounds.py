@@ -13,20 +13,23 @@ from stages.errors import TrainingFailed
 from stages.storage import checkpoints
 from stages.storage.phase import MetricsLine, PhaseFolder
 from training.algorithms import opening
-from training.algorithms.contracts import Learner, Pace, RunSpec, TeacherBatch
+from training.algorithms.contracts import Pace, RunSpec, TeacherBatch
+from training.algorithms.learner import Learner
 from training.monitoring import Stopped
 from training.policies.checkpoints import is_finite
 from training.policies.devices import PREFERENCE
 from training.runs.lifecycle.monitor import RunMonitor
-from training.runs.phase import estimates
+from training.runs.lifecycle.runtime import Estimate
 from training.runs.phase.description import RunDescription, library_versions, read_run
 from training.runs.phase.recorder import Recorder
 from training.runs.phase.recovery import ResumePoint, note_start, parent_file, recover
 from training.settings.phase import PHASE_SETTINGS
-from training.settings.recipes import network_settings, resolve
+from training.settings.recipes import QUICKER, network_settings, resolve
 from training.settings.schema import changes
 
 log = logging.getLogger(__name__)
+
+LONG_SECONDS = 2 * 3600
 
 
 def train_phase(folder: PhaseFolder, monitor: RunMonitor) -> None:
@@ -65,8 +68,7 @@ class Rounds:
         self.target_coverage, self.progress.target_rounds = self._target_coverage(), self._target_rounds()
         self.runtime.to_budget = self.progress.target_rounds == learner.budget_rounds
         self.pace = learner.measure_pace()
-        self.runtime.estimate = estimates.estimate(learner, self.pace, run.recipe)
-        log.info("%s", estimates.in_words(self.runtime.estimate, run.stage_id))
+        log.info("%s", self._estimate().in_words(run.stage_id))
 
     def remain(self) -> bool:
         self.monitor.look_for_stop()
@@ -94,7 +96,7 @@ class Rounds:
             self.runtime.round_seconds = seconds = round(time.monotonic() - began, 3)
             # A round that held the warm-up says little about those to come.
             self.pace = Pace(self.pace.round_seconds if self.pace.once_seconds else seconds)
-            self.runtime.estimate = estimates.estimate(self.learner, self.pace, self.run.recipe)
+            self._estimate()
         self.progress.episode, self.progress.rounds = counters.episode, counters.rounds
 
     def save(self, line: MetricsLine | None) -> None:
@@ -123,6 +125,18 @@ class Rounds:
         self.best_coverage = max(self.best_coverage, score.coverage)
         outcome = f"coverage {score.coverage:.3f}, {score.wins} of {score.games} won, {score.steps} steps"
         log.info("Episode %d: %s.", episode, outcome)
+
+    def _estimate(self) -> Estimate:
+        rounds, budget = self.learner.counters.rounds, self.learner.budget_rounds
+        remaining = max(budget - rounds, 0) * self.pace.round_seconds + self.pace.once_seconds
+        self.runtime.estimate = Estimate(
+            round_seconds=round(self.pace.round_seconds, 3),
+            remaining_seconds=round(remaining, 3),
+            rounds=rounds,
+            budget_rounds=budget,
+            quicker_recipe=QUICKER.get(self.run.recipe) if remaining >= LONG_SECONDS else None,
+        )
+        return self.runtime.estimate
 
     def _target_rounds(self) -> int | None:
         limits, done, budget = self.monitor.host.limits, self.progress.rounds, self.learner.budget_rounds

@@ -7,9 +7,8 @@ from tests.training.algorithms.rl_loop.environments import ADVANCE, GAMBLE, QUIT
 from training.algorithms.rl_loop.attribution import Explainer, attribute, decisive_step
 from training.algorithms.rl_loop.counterfactuals import Simulator, Trial, search_games
 from training.algorithms.rl_loop.envs.opening import open_environment
-from training.algorithms.rl_loop.exploration import Curiosity
 from training.algorithms.rl_loop.optimizer import attribution_loss
-from training.algorithms.rl_loop.playing import Runner
+from training.algorithms.rl_loop.playing import Curiosity, Runner
 from training.algorithms.rl_loop.state import compare
 
 DISCOUNT, LIMIT = 0.99, 200

@@ -11,8 +11,7 @@ from tests.training.algorithms.rl_loop.environments import GAMBLE, Corridor
 from training.algorithms.rl_loop.envs.opening import open_environment
 from training.algorithms.rl_loop.envs.snake import SnakeEnvironment, SnakePositions
 from training.algorithms.rl_loop.envs.tabular import TabularEnvironment
-from training.algorithms.rl_loop.exploration import Curiosity, EpsilonGreedy, Turn, filtered
-from training.algorithms.rl_loop.playing import Runner
+from training.algorithms.rl_loop.playing import Curiosity, EpsilonGreedy, Runner, Turn, filtered
 from training.settings.rl_loop import EnvironmentSettings
 
 RULES = Rules(6, 2048)
