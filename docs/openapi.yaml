@@ -70,8 +70,8 @@ paths:
   /api/checkpoints/{checkpoint_id}/rollouts:
     post:
       operationId: generate_rollouts
-      description: Queue ten games in place of this checkpoint's manual rollouts.
-        An ambiguous id needs its stage and phase.
+      description: Queue ten games to replace this checkpoint's manual ones. An ambiguous
+        id needs a stage and phase.
       parameters:
       - in: path
         name: checkpoint_id
@@ -2219,8 +2219,8 @@ paths:
   /api/stages/{stage_id}/{phase}/resume:
     get:
       operationId: resume_phase_by_get
-      description: Go on from the paused phase's newest readable checkpoint. A phase
-        that is named must be the current one.
+      description: Go on from the paused phase's newest readable checkpoint. A named
+        phase must be the current one.
       parameters:
       - in: path
         name: phase
@@ -2289,8 +2289,8 @@ paths:
           description: ''
     post:
       operationId: resume_phase
-      description: Go on from the paused phase's newest readable checkpoint. A phase
-        that is named must be the current one.
+      description: Go on from the paused phase's newest readable checkpoint. A named
+        phase must be the current one.
       parameters:
       - in: path
         name: phase
@@ -3222,8 +3222,8 @@ paths:
   /api/stages/{stage_id}/resume:
     post:
       operationId: resume_stage
-      description: Go on from the paused phase's newest readable checkpoint. A phase
-        that is named must be the current one.
+      description: Go on from the paused phase's newest readable checkpoint. A named
+        phase must be the current one.
       parameters:
       - in: path
         name: stage_id

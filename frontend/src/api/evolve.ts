@@ -9,7 +9,7 @@ export type Explanation = Schemas["Explanation"];
 export type LoopDetail = Schemas["LoopDetail"];
 export type LoopRun = Schemas["LoopRun"];
 export type LoopStart = Schemas["LoopStart"];
-export type LoopStatus = Schemas["LoopStatus"];
+export type LoopStatus = LoopRun["status"];
 export type Question = Schemas["Question"];
 
 export function isLive({ status }: LoopRun): boolean {

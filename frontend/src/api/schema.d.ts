@@ -30,7 +30,7 @@ export interface paths {
         };
         get?: never;
         put?: never;
-        /** @description Queue a job that plays ten games with this checkpoint. They replace its earlier manual rollouts. */
+        /** @description Queue ten games to replace this checkpoint's manual ones. An ambiguous id needs a stage and phase. */
         post: operations["generate_rollouts"];
         delete?: never;
         options?: never;
@@ -45,10 +45,10 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** @description The comparisons, newest first. A POST queues a new one on the job worker. */
+        /** @description The comparisons, newest first. */
         get: operations["list_comparisons"];
         put?: never;
-        /** @description The comparisons, newest first. A POST queues a new one on the job worker. */
+        /** @description Queue a new comparison on the job worker. */
         post: operations["start_comparison"];
         delete?: never;
         options?: never;
@@ -131,10 +131,10 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** @description The runs of the RL Loop, newest first. A POST starts one on the training worker. */
+        /** @description The runs of the RL Loop, newest first. */
         get: operations["list_evolve_runs"];
         put?: never;
-        /** @description The runs of the RL Loop, newest first. A POST starts one on the training worker. */
+        /** @description Start a run on the training worker. A request may not name a file to read, or a module to import. */
         post: operations["start_evolve_run"];
         delete?: never;
         options?: never;
@@ -153,6 +153,23 @@ export interface paths {
         get: operations["get_evolve_run"];
         put?: never;
         post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/evolve/{run}/remove": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** @description Delete a run that is not running, with its policies, and list those that remain. */
+        post: operations["remove_evolve_run"];
         delete?: never;
         options?: never;
         head?: never;
@@ -227,6 +244,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/export/size": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description How large a game is with every step spelled out. */
+        get: operations["get_export_size"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/export/steps": {
         parameters: {
             query?: never;
@@ -285,10 +319,10 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** @description The pins, newest first. A POST keeps a copy of a policy under a name. */
+        /** @description The pins, newest first. */
         get: operations["list_pins"];
         put?: never;
-        /** @description The pins, newest first. A POST keeps a copy of a policy under a name. */
+        /** @description Keep a copy of a policy under a name. */
         post: operations["add_pin"];
         delete?: never;
         options?: never;
@@ -439,10 +473,10 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** @description Every stage, smallest first. POST adds a board size. */
+        /** @description Every stage, smallest first. */
         get: operations["list_stages"];
         put?: never;
-        /** @description Every stage, smallest first. POST adds a board size. */
+        /** @description Add a board size. */
         post: operations["add_stage"];
         delete?: never;
         options?: never;
@@ -474,10 +508,10 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** @description Complete this phase, which must be paused. */
+        /** @description Mark the paused phase as completed. */
         get: operations["complete_phase_by_get"];
         put?: never;
-        /** @description Complete this phase, which must be paused. */
+        /** @description Mark the paused phase as completed. */
         post: operations["complete_phase"];
         delete?: never;
         options?: never;
@@ -560,10 +594,10 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** @description Resume this phase, which must be the current one. */
+        /** @description Go on from the paused phase's newest readable checkpoint. A named phase must be the current one. */
         get: operations["resume_phase_by_get"];
         put?: never;
-        /** @description Resume this phase, which must be the current one. */
+        /** @description Go on from the paused phase's newest readable checkpoint. A named phase must be the current one. */
         post: operations["resume_phase"];
         delete?: never;
         options?: never;
@@ -630,10 +664,10 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** @description Stop this phase. It turns `paused` once its weights and their eval are on disk. */
+        /** @description Ask the run to stop. The phase turns `paused` once its weights and their eval are on disk. */
         get: operations["stop_phase_by_get"];
         put?: never;
-        /** @description Stop this phase. It turns `paused` once its weights and their eval are on disk. */
+        /** @description Ask the run to stop. The phase turns `paused` once its weights and their eval are on disk. */
         post: operations["stop_phase"];
         delete?: never;
         options?: never;
@@ -736,7 +770,7 @@ export interface paths {
         };
         get?: never;
         put?: never;
-        /** @description Go on from the paused phase's newest readable checkpoint. */
+        /** @description Go on from the paused phase's newest readable checkpoint. A named phase must be the current one. */
         post: operations["resume_stage"];
         delete?: never;
         options?: never;
@@ -797,13 +831,11 @@ export interface components {
             reopen: components["schemas"]["ActionState"];
             reset: components["schemas"]["ActionState"];
         };
-        /** @enum {string} */
-        Activity: "starting" | "collecting" | "training" | "warming_up" | "evaluating" | "stopping";
         Ancestor: {
             /** @description The checkpoint's POLICY name when it was inherited. */
             name: string;
             stage_id: number | null;
-            phase: components["schemas"]["Phase"] | components["schemas"]["Null"];
+            phase: ("bc" | "ppo") | null;
             checkpoint_id: string | null;
             run_id: string | null;
             recipe: string | null;
@@ -814,17 +846,13 @@ export interface components {
         Attribution: {
             /** @description From 0. */
             step: number;
-            action: components["schemas"]["Move"];
-            alternative: components["schemas"]["Move"];
-            /**
-             * Format: double
-             * @description From -1 to 1.
-             */
+            /** @enum {string} */
+            action: "L" | "S" | "R";
+            /** @enum {string} */
+            alternative: "L" | "S" | "R";
+            /** @description From -1 to 1. */
             contribution: number;
-            /**
-             * Format: double
-             * @description From 0 to 1.
-             */
+            /** @description From 0 to 1. */
             confidence: number;
             /** @description A stable key: wall, body, trap, circling or worse. */
             cause: string;
@@ -836,19 +864,24 @@ export interface components {
         };
         Checkpoint: {
             id: string;
-            stage_id: number;
-            phase: components["schemas"]["Phase"];
-            /** @description The list that this entry comes from. */
-            type: components["schemas"]["CheckpointType"];
             episode: number;
-            /** Format: double */
             coverage: number;
-            step_count: number;
-            games?: number;
-            wins?: number;
-            is_best: boolean;
             created_at_ms: number;
             path: string;
+            is_best: boolean;
+            step_count: number;
+            length_max?: number;
+            reward_total?: number;
+            games?: number;
+            wins?: number;
+            stage_id: number;
+            /** @enum {string} */
+            phase: "bc" | "ppo";
+            /**
+             * @description The list that this entry comes from.
+             * @enum {string}
+             */
+            type: "best" | "latest";
             /** @description Its file is there, and not cut short. */
             available: boolean;
             has_manual_rollouts: boolean;
@@ -856,10 +889,7 @@ export interface components {
             /** @description The job playing its rollouts now. */
             active_job_id: string | null;
         };
-        /** @enum {string} */
-        CheckpointType: "best" | "latest";
         Comparison: {
-            id: string;
             policies: string[];
             /** @description What each name stood for at the time. */
             players: components["schemas"]["Policy"][];
@@ -867,14 +897,17 @@ export interface components {
             games: number;
             seed: number;
             created_at_ms: number;
-            status: components["schemas"]["JobStatus"];
+            error: components["schemas"]["Error"] | null;
+            /** @description Names the parameters that were ignored. */
+            warnings?: string[];
+            /** @enum {string} */
+            status: "queued" | "running" | "succeeded" | "failed";
             /** @description In percent. */
             progress: components["schemas"]["Progress"];
-            error: components["schemas"]["Error"] | null;
+            id: string;
             result: components["schemas"]["ComparisonResult"] | null;
         };
         ComparisonItem: {
-            id: string;
             policies: string[];
             /** @description What each name stood for at the time. */
             players: components["schemas"]["Policy"][];
@@ -882,28 +915,27 @@ export interface components {
             games: number;
             seed: number;
             created_at_ms: number;
-            status: components["schemas"]["JobStatus"];
+            error: components["schemas"]["Error"] | null;
+            /** @description Names the parameters that were ignored. */
+            warnings?: string[];
+            /** @enum {string} */
+            status: "queued" | "running" | "succeeded" | "failed";
             /** @description In percent. */
             progress: components["schemas"]["Progress"];
-            error: components["schemas"]["Error"] | null;
+            id: string;
         };
         ComparisonResult: {
-            /**
-             * Format: double
-             * @description Of each paired interval. It rises with the pairs.
-             */
+            /** @description Of each paired interval. It rises with the pairs. */
             confidence: number;
             verdict: components["schemas"]["Verdict"];
             scores: components["schemas"]["PolicyScore"][];
             pairs: components["schemas"]["Pair"][];
             seeds: number[];
             /** @description Each policy's games, in the order of `seeds`. */
-            outcomes: components["schemas"]["Outcomes"][];
+            outcomes: components["schemas"]["GameByGame"][];
         };
         Coverage: {
-            /** Format: double */
             mean: number | null;
-            /** Format: double */
             max: number | null;
         };
         CoverageByPhase: {
@@ -911,38 +943,27 @@ export interface components {
             ppo: components["schemas"]["Coverage"];
         };
         Difference: {
-            /**
-             * Format: double
-             * @description The first policy's figure less the second's.
-             */
+            /** @description The first policy's figure less the second's. */
             mean: number;
             interval: number[] | null;
         };
-        /** @enum {string} */
-        EndReason: "win" | "wall" | "body" | "starved" | "step_cap";
-        /** @enum {string} */
-        EndedBy: "budget" | "target" | "minutes" | "stop";
         Error: {
-            code: components["schemas"]["ErrorCode"];
+            /** @enum {integer} */
+            code: 4001 | 4002 | 4003 | 4004 | 5001;
             /** @description A stable key, for programs and translations. */
             reason: string;
             /** @description One line in English. */
             message: string;
         };
-        /** @enum {integer} */
-        ErrorCode: 4001 | 4002 | 4003 | 4004 | 5001;
         ErrorReply: {
             /** @description Always false. */
             ok: boolean;
             error: components["schemas"]["Error"];
         };
+        /** @description How long a phase takes, from the speed measured at its start and then in its rounds. */
         Estimate: {
-            /** Format: double */
             round_seconds: number;
-            /**
-             * Format: double
-             * @description Until the recipe's budget is spent.
-             */
+            /** @description Until the recipe's budget is spent. */
             remaining_seconds: number;
             /** @description Done so far. */
             rounds: number;
@@ -957,7 +978,7 @@ export interface components {
             own_checkpoint: boolean;
             steps_tried: number;
             sample_size: number;
-            /** @description Left out if no single move would save it. */
+            /** @description Left out if no one move would save it. */
             decisive?: components["schemas"]["Attribution"];
             /** @description The whole game with the other move. */
             alternative?: components["schemas"]["Rollout"];
@@ -965,14 +986,23 @@ export interface components {
             same_seed?: boolean;
         };
         ExplanationJob: {
+            /** @description Names the parameters that were ignored. */
+            warnings?: string[];
             job: components["schemas"]["Job"];
             /** @description Null until the job has succeeded. */
             explanation: components["schemas"]["Explanation"] | null;
         };
-        /** @enum {string} */
-        Group: "eval" | "training";
-        /** @enum {string} */
-        Heading: "U" | "R" | "D" | "L";
+        ExportSize: {
+            /** @description About how large the file of `export/steps` is. */
+            steps_bytes: number;
+            /** @description Whether that needs `allow_large`. */
+            is_large: boolean;
+        };
+        GameByGame: {
+            steps: number[];
+            lengths: number[];
+            end_reasons: ("win" | "wall" | "body" | "starved" | "step_cap")[];
+        };
         Health: {
             ok: boolean;
             status: string;
@@ -980,48 +1010,65 @@ export interface components {
         };
         History: {
             stage_id: number;
-            phase: components["schemas"]["Phase"];
-            status: components["schemas"]["PhaseStatus"];
+            /** @enum {string} */
+            phase: "bc" | "ppo";
+            /** @enum {string} */
+            status: "not_started" | "running" | "paused" | "completed";
             run_id: string | null;
             /** @description The newest. */
             episode: number;
-            /** @description Shows every phase of the data folder. */
+            /** @description Shows this phase, and those beside it. */
             tensorboard_command: string;
             series: components["schemas"]["Series"][];
         };
         Job: {
-            job_id: string;
-            status: components["schemas"]["JobStatus"];
-            stage_id: number;
-            phase: components["schemas"]["Phase"];
-            checkpoint_id: string;
+            /** @description Names the parameters that were ignored. */
+            warnings?: string[];
+            /** @enum {string} */
+            status: "queued" | "running" | "succeeded" | "failed";
             /** @description In percent. */
             progress: components["schemas"]["Progress"];
             error: components["schemas"]["Error"] | null;
+            job_id: string;
+            stage_id: number;
+            /** @enum {string} */
+            phase: "bc" | "ppo";
+            checkpoint_id: string;
             created_at_ms: number;
             updated_at_ms: number;
         };
-        /** @enum {string} */
-        JobStatus: "queued" | "running" | "succeeded" | "failed";
         LastEval: {
-            phase: components["schemas"]["Phase"];
+            /** @enum {string} */
+            phase: "bc" | "ppo";
             eval_id: string;
             episode: number;
-            /** Format: double */
             coverage: number;
             steps: number;
+            length_max?: number;
+            reward_total?: number;
             games?: number;
             wins?: number;
             created_at_ms: number;
+        };
+        LineEval: {
+            games?: number;
+            wins?: number;
+            step_count?: number;
+            reward_total?: number;
         };
         Log: {
             lines: string[];
         };
         LoopDetail: {
+            /** @description Names the parameters that were ignored. */
+            warnings?: string[];
             run: number;
-            status: components["schemas"]["LoopStatus"];
-            activity: components["schemas"]["Activity"] | components["schemas"]["Null"];
+            /** @enum {string} */
+            status: "queued" | "running" | "stopping" | "paused" | "finished" | "failed" | "crashed";
+            activity: ("starting" | "collecting" | "training" | "warming_up" | "evaluating" | "stopping") | null;
             last_error: string | null;
+            /** @description Those after the last save, which a failure lost. */
+            lost_episodes: number;
             /** @description What it started from. */
             policy: string | null;
             env: string | null;
@@ -1035,28 +1082,30 @@ export interface components {
             /** @description The newest four of each type, newest first. */
             questions: components["schemas"]["Question"][];
         };
+        /** @description One eval. */
         LoopMetrics: {
             episode: number;
-            /**
-             * Format: double
-             * @description Of the last 100 episodes.
-             */
             avg_reward: number | null;
-            /** Format: double */
+            reward_parts: {
+                [key: string]: number;
+            };
             success_rate: number;
-            /** Format: double */
             exploration_rate: number;
-            /**
-             * Format: double
-             * @description Null at the first eval.
-             */
+            /** @description Null at the first eval. */
             policy_stability: number | null;
+            best_success_rate: number | null;
+            comparison: {
+                [key: string]: unknown;
+            } | null;
         };
         LoopRun: {
             run: number;
-            status: components["schemas"]["LoopStatus"];
-            activity: components["schemas"]["Activity"] | components["schemas"]["Null"];
+            /** @enum {string} */
+            status: "queued" | "running" | "stopping" | "paused" | "finished" | "failed" | "crashed";
+            activity: ("starting" | "collecting" | "training" | "warming_up" | "evaluating" | "stopping") | null;
             last_error: string | null;
+            /** @description Those after the last save, which a failure lost. */
+            lost_episodes: number;
             /** @description What it started from. */
             policy: string | null;
             env: string | null;
@@ -1066,6 +1115,7 @@ export interface components {
             /** @description Null until the first eval. */
             stats: components["schemas"]["LoopStats"] | null;
         };
+        /** @description What a request may give, in its query or its body. With no fields, it is a bare POST button. */
         LoopStart: {
             /** @description A name, such as `10/ppo/best`; never a path. */
             policy?: string;
@@ -1082,86 +1132,71 @@ export interface components {
         LoopStats: {
             world: string;
             episodes: number;
+            /** @description Those that a resume would go on from. */
+            saved_episodes: number | null;
+            ended_by: string | null;
+            /** @description Of the last 100 episodes. */
+            avg_reward: number | null;
+            reward_parts: {
+                [key: string]: number;
+            };
+            /** @description The bare policy's, in the last eval. */
+            success_rate: number | null;
+            /** @description ε. */
+            exploration_rate: number | null;
+            /** @description The share of moves that did not change between the last two evals. */
+            policy_stability: number | null;
             questions: number;
             attributions: number;
-            /**
-             * Format: double
-             * @description Of the last 100 episodes.
-             */
-            avg_reward: number | null;
-            /**
-             * Format: double
-             * @description The bare policy's, in the last eval.
-             */
-            success_rate: number | null;
-            /**
-             * Format: double
-             * @description ε.
-             */
-            exploration_rate: number | null;
-            /**
-             * Format: double
-             * @description The share of moves that did not change between the last two evals.
-             */
-            policy_stability: number | null;
             /** @description 0 while the start is still the best. */
             best_episode: number;
-            /**
-             * Format: double
-             * @description The best's success rate on the held-out games.
-             */
+            /** @description The best's, on the held-out games. */
             best_held_out_rate: number | null;
             unseen_games: number;
-            /**
-             * Format: double
-             * @description The start's success rate on those.
-             */
+            /** @description The start's success rate on those. */
             unseen_rate_before: number | null;
-            /**
-             * Format: double
-             * @description The best's, once the run has ended or paused.
-             */
+            /** @description The best's, once the run has ended or paused. */
             unseen_rate: number | null;
         };
-        /** @enum {string} */
-        LoopStatus: "queued" | "running" | "stopping" | "paused" | "finished" | "failed" | "crashed";
+        /** @description What a request may give, in its query or its body. With no fields, it is a bare POST button. */
         ManualRollouts: {
-            /** @description Needed only when the id is ambiguous. */
             stage_id?: number;
-            /** @description Needed only when the id is ambiguous. */
-            phase?: components["schemas"]["Phase"];
+            /** @enum {string} */
+            phase?: "bc" | "ppo";
             count?: number;
             source?: string;
         };
-        Metric: {
+        Metrics: {
+            bc: components["schemas"]["MetricsLine"][];
+            ppo: components["schemas"]["MetricsLine"][];
+        };
+        /** @description One episode's figures. A learner may add others. */
+        MetricsLine: {
             stage_id: number;
-            phase: components["schemas"]["Phase"];
+            /** @enum {string} */
+            phase: "bc" | "ppo";
             episode: number;
             timestamp_ms: number;
             step_count?: number;
             env_steps?: number;
-            /** Format: double */
-            coverage?: number;
             partial?: boolean;
-            /** Format: double */
+            coverage?: number;
+            eval?: components["schemas"]["LineEval"];
             bc_loss?: number;
-            /** Format: double */
             ppo_loss?: number;
-            /** Format: double */
             reward_mean?: number;
-            /** Format: double */
             kl?: number;
-            /** Format: double */
             entropy?: number;
         };
-        Metrics: {
-            bc: components["schemas"]["Metric"][];
-            ppo: components["schemas"]["Metric"][];
+        /** @description The weights at the end of a round. */
+        Milestone: {
+            rounds: number;
+            episode: number;
+            weights_sha256: string;
         };
-        /** @enum {string} */
-        Move: "L" | "S" | "R";
+        /** @description What a request may give, in its query or its body. With no fields, it is a bare POST button. */
         NewComparison: {
-            /** @description Names from /api/policies. */
+            /** @description Names from /api/policies. In a form, one a line. */
             policies: string[];
             /** @description By default the policies' own. */
             size?: number;
@@ -1173,19 +1208,15 @@ export interface components {
              */
             seed: number;
         };
+        /** @description What a request may give, in its query or its body. With no fields, it is a bare POST button. */
         NewPin: {
             /** @description A name from /api/policies, but for a teacher's. */
             policy: string;
             name: string;
         };
+        /** @description What a request may give, in its query or its body. With no fields, it is a bare POST button. */
         NewStage: {
             size: number;
-        };
-        Null: null;
-        Outcomes: {
-            steps: number[];
-            lengths: number[];
-            end_reasons: components["schemas"]["EndReason"][];
         };
         Pair: {
             first: number;
@@ -1200,81 +1231,87 @@ export interface components {
             /** @description Over the games that both won. */
             steps_to_win: components["schemas"]["Difference"] | null;
             coverage: components["schemas"]["Difference"];
-            verdict: components["schemas"]["Verdict"];
             /** @description Those that only one won, then the widest gaps. */
             notable_games: number[];
+            verdict: components["schemas"]["Verdict"];
         };
-        /** @enum {string} */
-        Phase: "bc" | "ppo";
         PhaseDetail: {
+            id: string;
+            stage_id: number;
+            /** @enum {string} */
+            phase: "bc" | "ppo";
+            /** @enum {string} */
+            status: "not_started" | "running" | "paused" | "completed";
+            episode_count: number;
+            best_coverage: number | null;
             /** @description Changes when the phase is reset and restarted. */
             run_id: string | null;
             recipe: string | null;
-            network: string | null;
             seed: number | null;
+            network: string | null;
             device: string | null;
             last_eval: components["schemas"]["LastEval"] | null;
-            /** @description It paused before the eval of its newest weights, which a resume plays. */
-            eval_pending?: boolean;
+            /** @description It paused before the eval of its newest weights. */
+            eval_pending: boolean;
+            /** @description Those that can go on from its weights. */
+            fitting_recipes: string[];
         };
-        /** @enum {string} */
-        PhaseStatus: "not_started" | "running" | "paused" | "completed";
         Phases: {
             bc: components["schemas"]["PhaseDetail"];
             ppo: components["schemas"]["PhaseDetail"];
         };
         Pin: {
+            /** @description Names the parameters that were ignored. */
+            warnings?: string[];
             name: string;
-            recipe: string | null;
-            episode: number | null;
-            /**
-             * Format: double
-             * @description In its own eval, as `games` and `wins` are.
-             */
-            coverage: number | null;
-            games: number | null;
-            wins: number | null;
-            /** @description The policy that was pinned. */
-            source: string;
             size: number;
             network: string;
             stage_id: number | null;
             phase: string | null;
             checkpoint_id: string | null;
-            run_id: string | null;
-            seed: number | null;
-            created_at_ms: number;
-        };
-        Policy: {
-            name: string;
-            recipe: string | null;
             episode: number | null;
-            /**
-             * Format: double
-             * @description In its own eval, as `games` and `wins` are.
-             */
+            /** @description In its own eval, as `games` and `wins` are. */
             coverage: number | null;
             games: number | null;
             wins: number | null;
-            kind: components["schemas"]["PolicyKind"];
+            run_id: string | null;
+            recipe: string | null;
+            seed: number | null;
+            /** @description The policy that was pinned. */
+            source: string;
+            created_at_ms: number;
+            /** @description Its weights are there, and not cut short. */
+            available: boolean;
+        };
+        Policy: {
+            name: string;
             /** @description The board that it was trained on. */
             size: number | null;
             network: string | null;
+            stage_id: number | null;
+            phase: string | null;
+            checkpoint_id: string | null;
+            episode: number | null;
+            /** @description In its own eval, as `games` and `wins` are. */
+            coverage: number | null;
+            games: number | null;
+            wins: number | null;
+            run_id: string | null;
+            recipe: string | null;
+            seed: number | null;
+            /** @enum {string} */
+            kind: "pretrained" | "pin" | "checkpoint" | "evolved" | "teacher";
         };
-        /** @enum {string} */
-        PolicyKind: "pretrained" | "pin" | "checkpoint" | "evolved" | "teacher";
         PolicyScore: {
+            size: number;
             games: number;
             wins: number;
-            /** Format: double */
             win_rate: number;
             /** @description Wilson's, at 95%. */
             win_rate_interval: number[];
-            /** Format: double */
             mean_steps_to_win: number | null;
             /** @description Student's t, at 95%. */
             steps_to_win_interval: number[] | null;
-            /** Format: double */
             mean_coverage: number;
             end_reasons: {
                 [key: string]: number;
@@ -1300,8 +1337,10 @@ export interface components {
         };
         PreviousStage: {
             stage_id: number;
-            bc_status: components["schemas"]["PhaseStatus"];
-            ppo_status: components["schemas"]["PhaseStatus"];
+            /** @enum {string} */
+            bc_status: "not_started" | "running" | "paused" | "completed";
+            /** @enum {string} */
+            ppo_status: "not_started" | "running" | "paused" | "completed";
             completed: boolean;
             /** @description The recipe of its PPO phase. */
             recipe: string | null;
@@ -1309,45 +1348,48 @@ export interface components {
             network: string | null;
         };
         Probe: {
-            /** @description A phase is `running` and its run is alive. */
-            effective_training: boolean;
-            /** @description A phase is `running` but its run has died. */
-            stale_running: boolean;
-            status: components["schemas"]["WorkerStatus"];
-            phase: components["schemas"]["Phase"] | components["schemas"]["Null"];
-            /** @description A process is training it, or a worker is about to. */
-            alive: boolean;
+            /** @enum {string} */
+            status: "idle" | "queued" | "running" | "stopping" | "stopped" | "failed" | "crashed";
             /** @description The process of the last run. */
             pid: number | null;
             heartbeat_at_ms: number | null;
-            /** @description Why the last run ended badly. */
-            last_error: string | null;
-            activity: components["schemas"]["Activity"] | components["schemas"]["Null"];
-            /** @description How far the activity has got. */
-            progress: components["schemas"]["Progress"] | null;
-            /**
-             * Format: double
-             * @description The last whole round's time.
-             */
+            activity: ("starting" | "collecting" | "training" | "warming_up" | "evaluating" | "stopping") | null;
+            done: number;
+            total: number;
+            /** @description The last whole round's time. */
             round_seconds: number | null;
             device: string | null;
             recipe: string | null;
-            /** @description From the speed measured at the start, then in rounds. */
             estimate: components["schemas"]["Estimate"] | null;
             /** @description The run pauses when its budget is spent. */
             to_budget: boolean;
             /** @description Why the last run paused. */
-            ended_by: components["schemas"]["EndedBy"] | components["schemas"]["Null"];
+            ended_by: ("budget" | "target" | "minutes" | "stop") | null;
+            /** @description Those after the last save, which a failure lost. */
+            lost_episodes: number;
+            phase: ("bc" | "ppo") | null;
+            /** @description A process is training it, or a worker is about to. */
+            alive: boolean;
+            /** @description A phase is `running`, and its run is alive. */
+            effective_training: boolean;
+            /** @description A phase is `running`, but its run has died. */
+            stale_running: boolean;
+            /** @description Why the last run ended badly. */
+            last_error: string | null;
+            /** @description How far the activity has got. */
+            progress: components["schemas"]["Progress"] | null;
         };
         Progress: {
             done: number;
             total: number;
         };
+        /** @description The sentences are English. The topic, the context and the move hold all that they say. */
         Question: {
             id: string;
             episode: number;
-            type: components["schemas"]["QuestionType"];
-            /** @description A stable key: what_if, hard_positions, held_out or why_lost. */
+            /** @enum {string} */
+            type: "reflection" | "verification" | "exploration";
+            /** @description what_if, hard_positions, held_out or why_lost. */
             topic: string | null;
             question: string;
             context: {
@@ -1372,10 +1414,9 @@ export interface components {
                 [key: string]: number;
             };
         };
-        /** @enum {string} */
-        QuestionType: "reflection" | "verification" | "exploration";
         Recipe: {
-            name: components["schemas"]["RecipeName"];
+            /** @enum {string} */
+            name: "standard" | "vision" | "fast";
             network: string;
             teacher: string;
             /** @description By section, with this server's overrides applied. */
@@ -1385,65 +1426,77 @@ export interface components {
                 };
             };
         };
-        /** @enum {string} */
-        RecipeName: "standard" | "vision" | "fast";
         Recipes: {
-            /** @description That of a start with no recipe and no parent. */
-            default: components["schemas"]["RecipeName"];
-            /** @description The one to offer first: `serve`'s if it was given one, else by the device. */
-            suggested: components["schemas"]["RecipeName"];
+            /**
+             * @description That of a start with no recipe or parent.
+             * @enum {string}
+             */
+            default: "standard" | "vision" | "fast";
+            /**
+             * @description `serve`'s own, or else by the device.
+             * @enum {string}
+             */
+            suggested: "standard" | "vision" | "fast";
             recipes: components["schemas"]["Recipe"][];
         };
+        /** @description The run that another repeats. */
         Repeat: {
-            /** @description The original run's. */
             run_id: string;
-            /** @description Whether the weights came out the same. Null until they are compared. */
+            device: string | null;
+            threads: number | null;
+            unbroken: components["schemas"]["Milestone"] | null;
+            /** @description Whether the weights came out the same there. */
             matched: boolean | null;
         };
+        /** @description What a request may give, in its query or its body. With no fields, it is a bare POST button. */
         Reset: {
-            /** @description Refuse unless this is the current phase. */
-            phase?: components["schemas"]["ResetPhase"];
+            /**
+             * @description Refuse unless this is the current phase.
+             * @enum {string}
+             */
+            phase?: "bc" | "ppo" | "none";
             /** @description Refuse unless this is the current phase's. */
             run_id?: string;
         };
-        /** @enum {string} */
-        ResetPhase: "bc" | "ppo" | "none";
-        Rewards: {
-            /** Format: double */
+        RewardAmounts: {
             hunger_budget: number;
             hunger_grace_steps: number;
-            /** Format: double */
             terminal_incomplete_beta: number;
-            /** Format: double */
             completion_bonus: number;
-            /** Format: double */
             distance_shaping: number;
         };
+        /** @description A game as we write it. */
         Rollout: {
             meta: components["schemas"]["RolloutMeta"];
             summary: components["schemas"]["RolloutSummary"];
             steps: components["schemas"]["Step"][];
             trace?: components["schemas"]["Trace"];
         };
+        /** @description What a request may give, in its query or its body. With no fields, it is a bare POST button. */
         RolloutAddress: {
+            /** @description Refuse unless this is the game's: another may have taken its id since. */
+            created_at_ms?: number;
             stage_id: number;
-            phase: components["schemas"]["Phase"];
-            source: components["schemas"]["Source"];
+            /** @enum {string} */
+            phase: "bc" | "ppo";
+            /** @enum {string} */
+            source: "eval" | "manual";
         };
         RolloutItem: {
             rollout_id: string;
             stage_id: number;
-            phase: components["schemas"]["Phase"];
-            source: components["schemas"]["Source"];
+            /** @enum {string} */
+            phase: "bc" | "ppo";
+            /** @enum {string} */
+            source: "eval" | "manual";
             checkpoint_id: string;
             episode: number;
-            /** Format: double */
             coverage: number;
             steps: number;
             length_max: number;
-            /** Format: double */
             reward_total: number;
-            end_reason?: components["schemas"]["EndReason"];
+            /** @enum {string} */
+            end_reason?: "win" | "wall" | "body" | "starved" | "step_cap";
             created_at_ms: number;
             is_best: boolean;
         };
@@ -1451,55 +1504,68 @@ export interface components {
             schema_version: number;
             stage_id: number;
             size: number;
-            phase: components["schemas"]["Phase"];
+            /** @enum {string} */
+            phase: "bc" | "ppo";
             kind: string;
             rollout_id: string;
             eval_id?: string;
+            collect_id?: string;
+            policy?: string;
+            episode?: number;
             seed: number;
             created_at_ms: number;
             max_steps: number;
+            starving?: boolean;
+            rewards?: components["schemas"]["RewardAmounts"];
             coord: string;
-            action_space: string;
-            action_map: string[];
-            step_state: string;
             coord_origin?: string;
             row_dir?: string;
             col_dir?: string;
             dir_order?: string[];
-            starving?: boolean;
-            rewards?: components["schemas"]["Rewards"];
+            action_space: string;
+            action_map: string[];
+            step_state: string;
         };
         RolloutReply: {
             ok: boolean;
-            rollout: components["schemas"]["Rollout"];
+            /**
+             * Rollout
+             * @description A game as we write it.
+             */
+            rollout: {
+                meta: components["schemas"]["RolloutMeta"];
+                summary: components["schemas"]["RolloutSummary"];
+                steps: components["schemas"]["Step"][];
+                trace?: components["schemas"]["Trace"];
+            };
             /** @description The first step of the window. */
             offset: number;
             /** @description Null when the game ends in this window. */
             next_offset: number | null;
         };
         RolloutSummary: {
-            /** Format: double */
             coverage: number;
-            /** Format: double */
-            coverage_max: number;
             length_max: number;
             /** @description The whole game's, whatever the window. */
             steps: number;
-            /** Format: double */
             reward_total: number;
+            coverage_max: number;
+            snake_length_max?: number;
+            /** @enum {string} */
+            end_reason?: "win" | "wall" | "body" | "starved" | "step_cap";
             terminated?: boolean;
             truncated?: boolean;
-            end_reason?: components["schemas"]["EndReason"];
             created_at_ms?: number;
         };
         Run: {
-            stage_id: number;
-            phase: components["schemas"]["Phase"];
             run_id: string;
             recipe: string;
             seed: number;
             network: string;
             device: string | null;
+            stage_id: number;
+            /** @enum {string} */
+            phase: "bc" | "ppo";
             /** @description Torch's, when the phase started. */
             threads: number | null;
             created_at_ms: number;
@@ -1511,8 +1577,10 @@ export interface components {
             ancestry: components["schemas"]["Ancestor"][];
             /** @description Whole rounds so far. */
             rounds: number | null;
-            /** @description Those before its first resume. A repeat has the same weights up to there. */
+            /** @description Those before its first stop or resume. */
             unbroken_rounds: number | null;
+            /** @description Their last. A repeat has the same weights up to there. */
+            unbroken_episode: number | null;
             /** @description `parent.pt` can be downloaded. */
             has_parent_file: boolean;
             /** @description Repeats the phase in a fresh data folder. */
@@ -1527,18 +1595,17 @@ export interface components {
             default: string;
             meaning: string;
         };
+        /** @description What `evaluate` prints. With no win, there are no steps to win. */
         Score: {
+            size: number;
             games: number;
             wins: number;
-            /** Format: double */
             win_rate: number;
             /** @description Wilson's, at 95%. */
             win_rate_interval: number[];
-            /** Format: double */
             mean_steps_to_win: number | null;
             /** @description Student's t, at 95%. */
             steps_to_win_interval: number[] | null;
-            /** Format: double */
             mean_coverage: number;
             end_reasons: {
                 [key: string]: number;
@@ -1546,50 +1613,53 @@ export interface components {
         };
         Series: {
             name: string;
-            group: components["schemas"]["Group"];
+            /** @enum {string} */
+            group: "eval" | "training";
             /** @description Its points before thinning. */
             count: number;
             episodes: number[];
             values: number[];
         };
-        /** @enum {string} */
-        Source: "eval" | "manual";
         Stage: {
-            stage_id: number;
-            size: number;
-            current_phase: components["schemas"]["Phase"] | components["schemas"]["Null"];
-            bc_status: components["schemas"]["PhaseStatus"];
-            ppo_status: components["schemas"]["PhaseStatus"];
+            /** @enum {string} */
+            bc_status: "not_started" | "running" | "paused" | "completed";
+            /** @enum {string} */
+            ppo_status: "not_started" | "running" | "paused" | "completed";
+            current_phase: ("bc" | "ppo") | null;
             bc_episode: number;
             ppo_episode: number;
-            last_eval: components["schemas"]["LastEval"] | null;
-            /** Format: double */
             last_eval_coverage: number | null;
             updated_at_ms: number;
             last_status_change_at_ms: number;
+            stage_id: number;
+            size: number;
+            last_eval: components["schemas"]["LastEval"] | null;
             /** @description The newest eval, else the last status change. */
             last_activity_at_ms: number;
             probe: components["schemas"]["Probe"];
-            /** @description In the list only: the stage is unreadable, and its other fields are blank. */
+            /** @description In the list only: the stage cannot be read. */
             error?: components["schemas"]["Error"];
         };
         StageDetail: {
-            stage_id: number;
-            size: number;
-            current_phase: components["schemas"]["Phase"] | components["schemas"]["Null"];
-            bc_status: components["schemas"]["PhaseStatus"];
-            ppo_status: components["schemas"]["PhaseStatus"];
+            /** @description Names the parameters that were ignored. */
+            warnings?: string[];
+            /** @enum {string} */
+            bc_status: "not_started" | "running" | "paused" | "completed";
+            /** @enum {string} */
+            ppo_status: "not_started" | "running" | "paused" | "completed";
+            current_phase: ("bc" | "ppo") | null;
             bc_episode: number;
             ppo_episode: number;
-            last_eval: components["schemas"]["LastEval"] | null;
-            /** Format: double */
             last_eval_coverage: number | null;
             updated_at_ms: number;
             last_status_change_at_ms: number;
+            stage_id: number;
+            size: number;
+            last_eval: components["schemas"]["LastEval"] | null;
             /** @description The newest eval, else the last status change. */
             last_activity_at_ms: number;
             probe: components["schemas"]["Probe"];
-            /** @description In the list only: the stage is unreadable, and its other fields are blank. */
+            /** @description In the list only: the stage cannot be read. */
             error?: components["schemas"]["Error"];
             has_bc_best_checkpoint: boolean;
             has_ppo_best_checkpoint: boolean;
@@ -1601,10 +1671,12 @@ export interface components {
             metrics: components["schemas"]["Metrics"];
             actions: components["schemas"]["Actions"];
         };
+        /** @description What a request may give, in its query or its body. With no fields, it is a bare POST button. */
         Start: {
             /** @description BC only: `best` or `latest` of the previous stage's PPO, `none`, or a policy's name. */
             inherit?: string;
-            recipe?: components["schemas"]["RecipeName"];
+            /** @enum {string} */
+            recipe?: "standard" | "vision" | "fast";
             /** Format: int64 */
             seed?: number;
             /** @description Pause when the recipe's budget is spent. */
@@ -1628,18 +1700,22 @@ export interface components {
             /** @description Before the action, head first. */
             snake: number[][];
             food: number[];
-            dir: components["schemas"]["Heading"];
-            action: components["schemas"]["Move"];
+            /** @enum {string} */
+            dir: "U" | "R" | "D" | "L";
+            /** @enum {string} */
+            action: "L" | "S" | "R";
             done: boolean;
-            /** Format: double */
             reward?: number;
             info?: {
                 [key: string]: unknown;
             };
             snake_next?: number[][];
             food_next?: number[];
-            dir_next?: components["schemas"]["Heading"];
+            /** @enum {string} */
+            dir_next?: "U" | "R" | "D" | "L";
+            probabilities?: number[];
         };
+        /** @description What a request may give, in its query or its body. With no fields, it is a bare POST button. */
         Stop: {
             /** @description Pause once the weights are saved. A resume evaluates them. */
             skip_eval?: boolean;
@@ -1647,11 +1723,12 @@ export interface components {
         SuccessRate: {
             attempts: number;
             succeeded: number;
-            /** Format: double */
             success_rate: number | null;
         };
+        /** @description What a request may give, in its query or its body. With no fields, it is a bare POST button. */
         Switch: {
-            recipe: components["schemas"]["RecipeName"];
+            /** @enum {string} */
+            recipe: "standard" | "vision" | "fast";
             /** @description The current phase's. Any other is refused. */
             run_id: string;
         };
@@ -1667,18 +1744,16 @@ export interface components {
         };
         TraceStart: {
             snake: number[][];
-            dir: components["schemas"]["Heading"];
+            /** @enum {string} */
+            dir: "U" | "R" | "D" | "L";
         };
         Verdict: {
-            key: components["schemas"]["VerdictKey"];
-            better: number | null;
+            /** @enum {string} */
+            key: "more_wins" | "fewer_steps" | "more_coverage" | "no_difference" | "too_few_games" | "best_of_all" | "no_single_best";
             /** @description In English. */
             text: string;
+            better: number | null;
         };
-        /** @enum {string} */
-        VerdictKey: "more_wins" | "fewer_steps" | "more_coverage" | "no_difference" | "too_few_games" | "best_of_all" | "no_single_best";
-        /** @enum {string} */
-        WorkerStatus: "idle" | "queued" | "running" | "stopping" | "stopped" | "failed" | "crashed";
     };
     responses: never;
     parameters: never;
@@ -1720,6 +1795,15 @@ export interface operations {
             };
             /** @description 4002: an unknown stage, or a missing or damaged file. */
             404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+            /** @description 4001: the state does not allow it. 4003: another run is training. */
+            409: {
                 headers: {
                     [name: string]: unknown;
                 };
@@ -1863,6 +1947,15 @@ export interface operations {
                     "application/json": components["schemas"]["ErrorReply"];
                 };
             };
+            /** @description 4001: the state does not allow it. 4003: another run is training. */
+            409: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
             /** @description 5001: the disk, the broker or the server failed. */
             500: {
                 headers: {
@@ -1992,6 +2085,15 @@ export interface operations {
             };
             /** @description 4002: an unknown stage, or a missing or damaged file. */
             404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+            /** @description 4001: the state does not allow it. 4003: another run is training. */
+            409: {
                 headers: {
                     [name: string]: unknown;
                 };
@@ -2137,6 +2239,15 @@ export interface operations {
                     "application/json": components["schemas"]["ErrorReply"];
                 };
             };
+            /** @description 4001: the state does not allow it. 4003: another run is training. */
+            409: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
             /** @description 5001: the disk, the broker or the server failed. */
             500: {
                 headers: {
@@ -2260,6 +2371,15 @@ export interface operations {
             };
             /** @description 4002: an unknown stage, or a missing or damaged file. */
             404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+            /** @description 4001: the state does not allow it. 4003: another run is training. */
+            409: {
                 headers: {
                     [name: string]: unknown;
                 };
@@ -2396,6 +2516,99 @@ export interface operations {
             };
             /** @description 4002: an unknown stage, or a missing or damaged file. */
             404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+            /** @description 4001: the state does not allow it. 4003: another run is training. */
+            409: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+            /** @description 5001: the disk, the broker or the server failed. */
+            500: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+        };
+    };
+    remove_evolve_run: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                run: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["LoopRun"][];
+                };
+            };
+            /** @description 4004: a bad parameter. */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+            /** @description 4004: a browser request that came from neither the console nor the browsable API. */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+            /** @description 4002: an unknown stage, or a missing or damaged file. */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+            /** @description 4001: the state does not allow it. 4003: another run is training. */
+            409: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+            /** @description 4004: the body is too large. */
+            413: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+            /** @description 4004: the body is neither JSON nor a form. */
+            415: {
                 headers: {
                     [name: string]: unknown;
                 };
@@ -2619,6 +2832,15 @@ export interface operations {
                     "application/json": components["schemas"]["ErrorReply"];
                 };
             };
+            /** @description 4001: the state does not allow it. 4003: another run is training. */
+            409: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
             /** @description 5001: the disk, the broker or the server failed. */
             500: {
                 headers: {
@@ -2633,6 +2855,8 @@ export interface operations {
     download_gif: {
         parameters: {
             query: {
+                /** @description Refuse unless this is the game's: another may have taken its id since. */
+                created_at_ms?: number;
                 /** @description Such as `10/ppo/eval/000000012-3`, `10/bc/manual/best` or `pretrained:10`. */
                 game: string;
                 theme?: "light" | "dark";
@@ -2669,6 +2893,75 @@ export interface operations {
                     "application/json": components["schemas"]["ErrorReply"];
                 };
             };
+            /** @description 4001: the state does not allow it. 4003: another run is training. */
+            409: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+            /** @description 5001: the disk, the broker or the server failed. */
+            500: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+        };
+    };
+    get_export_size: {
+        parameters: {
+            query: {
+                /** @description Refuse unless this is the game's: another may have taken its id since. */
+                created_at_ms?: number;
+                /** @description Such as `10/ppo/eval/000000012-3`, `10/bc/manual/best` or `pretrained:10`. */
+                game: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ExportSize"];
+                };
+            };
+            /** @description 4004: a bad parameter. */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+            /** @description 4002: an unknown stage, or a missing or damaged file. */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+            /** @description 4001: the state does not allow it. 4003: another run is training. */
+            409: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
             /** @description 5001: the disk, the broker or the server failed. */
             500: {
                 headers: {
@@ -2683,6 +2976,10 @@ export interface operations {
     download_steps: {
         parameters: {
             query: {
+                /** @description Needed for a file of over 1 GB. */
+                allow_large?: boolean;
+                /** @description Refuse unless this is the game's: another may have taken its id since. */
+                created_at_ms?: number;
                 /** @description Such as `10/ppo/eval/000000012-3`, `10/bc/manual/best` or `pretrained:10`. */
                 game: string;
             };
@@ -2711,6 +3008,15 @@ export interface operations {
             };
             /** @description 4002: an unknown stage, or a missing or damaged file. */
             404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+            /** @description 4001: the state does not allow it. 4003: another run is training. */
+            409: {
                 headers: {
                     [name: string]: unknown;
                 };
@@ -2757,6 +3063,15 @@ export interface operations {
             };
             /** @description 4002: an unknown stage, or a missing or damaged file. */
             404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+            /** @description 4001: the state does not allow it. 4003: another run is training. */
+            409: {
                 headers: {
                     [name: string]: unknown;
                 };
@@ -2812,6 +3127,15 @@ export interface operations {
                     "application/json": components["schemas"]["ErrorReply"];
                 };
             };
+            /** @description 4001: the state does not allow it. 4003: another run is training. */
+            409: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
             /** @description 5001: the disk, the broker or the server failed. */
             500: {
                 headers: {
@@ -2851,6 +3175,15 @@ export interface operations {
             };
             /** @description 4002: an unknown stage, or a missing or damaged file. */
             404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+            /** @description 4001: the state does not allow it. 4003: another run is training. */
+            409: {
                 headers: {
                     [name: string]: unknown;
                 };
@@ -3076,6 +3409,15 @@ export interface operations {
                     "application/json": components["schemas"]["ErrorReply"];
                 };
             };
+            /** @description 4001: the state does not allow it. 4003: another run is training. */
+            409: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
             /** @description 5001: the disk, the broker or the server failed. */
             500: {
                 headers: {
@@ -3115,6 +3457,15 @@ export interface operations {
             };
             /** @description 4002: an unknown stage, or a missing or damaged file. */
             404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+            /** @description 4001: the state does not allow it. 4003: another run is training. */
+            409: {
                 headers: {
                     [name: string]: unknown;
                 };
@@ -3174,6 +3525,15 @@ export interface operations {
                     "application/json": components["schemas"]["ErrorReply"];
                 };
             };
+            /** @description 4001: the state does not allow it. 4003: another run is training. */
+            409: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
             /** @description 5001: the disk, the broker or the server failed. */
             500: {
                 headers: {
@@ -3213,6 +3573,15 @@ export interface operations {
             };
             /** @description 4002: an unknown stage, or a missing or damaged file. */
             404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+            /** @description 4001: the state does not allow it. 4003: another run is training. */
+            409: {
                 headers: {
                     [name: string]: unknown;
                 };
@@ -3271,6 +3640,15 @@ export interface operations {
                     "application/json": components["schemas"]["ErrorReply"];
                 };
             };
+            /** @description 4001: the state does not allow it. 4003: another run is training. */
+            409: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
             /** @description 5001: the disk, the broker or the server failed. */
             500: {
                 headers: {
@@ -3285,6 +3663,8 @@ export interface operations {
     get_rollout: {
         parameters: {
             query: {
+                /** @description Refuse unless this is the game's: another may have taken its id since. */
+                created_at_ms?: number;
                 /** @description By default the whole game, or 200 steps if it has more than 2048. */
                 limit?: number;
                 offset?: number;
@@ -3328,6 +3708,15 @@ export interface operations {
             };
             /** @description 4002: an unknown stage, or a missing or damaged file. */
             404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+            /** @description 4001: the state does not allow it. 4003: another run is training. */
+            409: {
                 headers: {
                     [name: string]: unknown;
                 };
@@ -3471,6 +3860,15 @@ export interface operations {
                     "application/json": components["schemas"]["ErrorReply"];
                 };
             };
+            /** @description 4001: the state does not allow it. 4003: another run is training. */
+            409: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
             /** @description 5001: the disk, the broker or the server failed. */
             500: {
                 headers: {
@@ -3600,6 +3998,15 @@ export interface operations {
             };
             /** @description 4002: an unknown stage, or a missing or damaged file. */
             404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+            /** @description 4001: the state does not allow it. 4003: another run is training. */
+            409: {
                 headers: {
                     [name: string]: unknown;
                 };
@@ -3829,6 +4236,15 @@ export interface operations {
                     "application/json": components["schemas"]["ErrorReply"];
                 };
             };
+            /** @description 4001: the state does not allow it. 4003: another run is training. */
+            409: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
             /** @description 5001: the disk, the broker or the server failed. */
             500: {
                 headers: {
@@ -3871,6 +4287,15 @@ export interface operations {
             };
             /** @description 4002: an unknown stage, or a missing or damaged file. */
             404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+            /** @description 4001: the state does not allow it. 4003: another run is training. */
+            409: {
                 headers: {
                     [name: string]: unknown;
                 };
@@ -3929,6 +4354,15 @@ export interface operations {
                     "application/json": components["schemas"]["ErrorReply"];
                 };
             };
+            /** @description 4001: the state does not allow it. 4003: another run is training. */
+            409: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
             /** @description 5001: the disk, the broker or the server failed. */
             500: {
                 headers: {
@@ -3971,6 +4405,15 @@ export interface operations {
             };
             /** @description 4002: an unknown stage, or a missing or damaged file. */
             404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+            /** @description 4001: the state does not allow it. 4003: another run is training. */
+            409: {
                 headers: {
                     [name: string]: unknown;
                 };
@@ -4197,6 +4640,15 @@ export interface operations {
                     "application/json": components["schemas"]["ErrorReply"];
                 };
             };
+            /** @description 4001: the state does not allow it. 4003: another run is training. */
+            409: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
             /** @description 5001: the disk, the broker or the server failed. */
             500: {
                 headers: {
@@ -4241,6 +4693,15 @@ export interface operations {
             };
             /** @description 4002: an unknown stage, or a missing or damaged file. */
             404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+            /** @description 4001: the state does not allow it. 4003: another run is training. */
+            409: {
                 headers: {
                     [name: string]: unknown;
                 };
@@ -5346,6 +5807,15 @@ export interface operations {
             };
             /** @description 4002: an unknown stage, or a missing or damaged file. */
             404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+            /** @description 4001: the state does not allow it. 4003: another run is training. */
+            409: {
                 headers: {
                     [name: string]: unknown;
                 };

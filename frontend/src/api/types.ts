@@ -2,17 +2,18 @@ import type { components } from "./schema";
 
 type Schemas = components["schemas"];
 
-export type Activity = Schemas["Activity"];
+export type Activity = NonNullable<Probe["activity"]>;
 export type Checkpoint = Schemas["Checkpoint"];
 export type Estimate = Schemas["Estimate"];
 export type Job = Schemas["Job"];
-export type Phase = Schemas["Phase"];
-export type PhaseStatus = Schemas["PhaseStatus"];
+export type Phase = PhaseDetail["phase"];
+export type PhaseDetail = Schemas["PhaseDetail"];
+export type PhaseStatus = PhaseDetail["status"];
 export type Probe = Schemas["Probe"];
-export type RecipeName = Schemas["RecipeName"];
+export type RecipeName = Switch["recipe"];
 export type Rollout = Schemas["Rollout"];
 export type RolloutItem = Schemas["RolloutItem"];
-export type Source = Schemas["Source"];
+export type Source = RolloutItem["source"];
 export type Stage = Schemas["Stage"];
 export type StageAction = keyof Schemas["Actions"];
 export type StageDetail = Schemas["StageDetail"];

@@ -1,17 +1,38 @@
 import type { Policy } from "@/api/policies";
-import type { Checkpoint, Job, PhaseStatus, Probe, RolloutItem, StageDetail } from "@/api/types";
+import type {
+  Checkpoint,
+  Job,
+  Phase,
+  PhaseDetail,
+  PhaseStatus,
+  Probe,
+  RolloutItem,
+  StageDetail,
+} from "@/api/types";
 
 export const MOMENT = 1_700_000_000_000;
 
 const ALLOWED = { allowed: true };
-export const NO_RUN = {
-  run_id: null,
-  recipe: null,
-  network: null,
-  seed: null,
-  device: null,
-  last_eval: null,
-};
+
+export function aPhase(phase: Phase, changes: Partial<PhaseDetail> = {}): PhaseDetail {
+  return {
+    id: `10/${phase}`,
+    stage_id: 10,
+    phase,
+    status: "not_started",
+    episode_count: 0,
+    best_coverage: null,
+    run_id: null,
+    recipe: null,
+    network: null,
+    seed: null,
+    device: null,
+    last_eval: null,
+    eval_pending: false,
+    fitting_recipes: [],
+    ...changes,
+  };
+}
 
 export const IDLE: Probe = {
   effective_training: false,
@@ -23,7 +44,10 @@ export const IDLE: Probe = {
   heartbeat_at_ms: null,
   last_error: null,
   activity: null,
+  done: 0,
+  total: 0,
   progress: null,
+  lost_episodes: 0,
   round_seconds: null,
   device: null,
   recipe: null,
@@ -70,7 +94,7 @@ export function aStage(bc: PhaseStatus, ppo: PhaseStatus, changes: Partial<Stage
     has_bc_best_checkpoint: false,
     has_ppo_best_checkpoint: false,
     prev_stage: null,
-    phases: { bc: NO_RUN, ppo: NO_RUN },
+    phases: { bc: aPhase("bc", { status: bc }), ppo: aPhase("ppo", { status: ppo }) },
     eval_rollouts: [],
     metrics: { bc: [], ppo: [] },
     actions: ALL_ALLOWED,
@@ -139,5 +163,6 @@ export function aJob(status: Job["status"], changes: Partial<Job> = {}): Job {
 
 export function aPolicy(name: string, kind: Policy["kind"] = "checkpoint"): Policy {
   const unknown = { recipe: null, episode: null, coverage: null, games: null, wins: null, network: null };
-  return { name, kind, size: kind === "teacher" ? null : 10, ...unknown };
+  const origin = { stage_id: null, phase: null, checkpoint_id: null, run_id: null, seed: null };
+  return { name, kind, size: kind === "teacher" ? null : 10, ...unknown, ...origin };
 }

@@ -8,6 +8,7 @@ const RUN: LoopDetail = {
   status: "running",
   activity: "collecting",
   last_error: null,
+  lost_episodes: 0,
   policy: "10/bc/best",
   env: null,
   seed: 0,

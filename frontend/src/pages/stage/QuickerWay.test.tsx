@@ -1,7 +1,7 @@
 import { screen, waitFor, within } from "@testing-library/react";
 import type { PhaseStatus, Probe } from "@/api/types";
 import { openConsole, refusal, type Replies, repliesFor } from "@/testing/console";
-import { aStage, IDLE, NO_RUN, TRAINING } from "@/testing/samples";
+import { aPhase, aStage, IDLE, TRAINING } from "@/testing/samples";
 
 const SWITCH = "POST /api/stages/10/switch";
 const HOURS = {
@@ -14,7 +14,10 @@ const HOURS = {
 
 function aRun(status: PhaseStatus, changes: Partial<Probe>, run_id = "first") {
   const probe: Probe = { ...(status === "running" ? TRAINING : IDLE), phase: "bc", ...changes };
-  return aStage(status, "not_started", { probe, phases: { bc: { ...NO_RUN, run_id }, ppo: NO_RUN } });
+  return aStage(status, "not_started", {
+    probe,
+    phases: { bc: aPhase("bc", { run_id }), ppo: aPhase("ppo") },
+  });
 }
 
 function openRun(status: PhaseStatus, probe: Partial<Probe>, more: Replies = {}) {

@@ -1,7 +1,7 @@
 import { screen, waitFor, within } from "@testing-library/react";
 import type { StageDetail } from "@/api/types";
 import { openConsole, RECIPES, refusal, type Replies, repliesFor } from "@/testing/console";
-import { aCheckpoint, aStage, NO_RUN } from "@/testing/samples";
+import { aCheckpoint, aStage, aPhase } from "@/testing/samples";
 
 const FRESH = aStage("not_started", "not_started");
 const DONE = { bc_status: "completed", ppo_status: "completed", completed: true } as const;
@@ -55,7 +55,10 @@ test("nothing starts if the recipes cannot be loaded, and the button says so", a
 });
 
 test("PPO is not offered a recipe whose network has another shape than its BC's", async () => {
-  const phases = { bc: { ...NO_RUN, recipe: "standard", network: "vit" }, ppo: NO_RUN };
+  const phases = {
+    bc: aPhase("bc", { recipe: "standard", network: "vit", fitting_recipes: ["standard"] }),
+    ppo: aPhase("ppo"),
+  };
   const { press, bodies } = await openStage(aStage("completed", "not_started", { phases }));
   expect(await offered()).toEqual(["standard Same as BC"]);
 
