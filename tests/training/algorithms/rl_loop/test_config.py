@@ -12,7 +12,7 @@ def test_the_example_file_spells_out_the_defaults():
 
 
 def test_the_manual_names_every_setting():
-    manual = (ROOT / "docs" / "rl-loop.md").read_text(encoding="utf-8")
+    manual = (ROOT / "docs" / "rl-loop-reference.md").read_text(encoding="utf-8")
     assert [key for key in LOOP_SETTINGS.catalogue if f"`{key}`" not in manual] == []
 
 
