@@ -9,9 +9,10 @@ from rollouts.game.terms import PlayedGame
 from rollouts.recording import Metadata, record
 from rollouts.sets import GameIndex, SetSummary
 from stages.errors import MissingData
-from stages.storage import checkpoints, records
-from stages.storage.index import best_of
-from stages.storage.phase import PhaseFolder
+from stages.formats import checkpoints
+from stages.formats.index import best_of
+from stages.formats.phase import PhaseFolder
+from stages.storage import records
 from stages.storage.records import Maybe
 from stages.terms import SHELVES
 

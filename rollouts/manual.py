@@ -10,9 +10,10 @@ from rollouts.game.terms import PlayedGame
 from rollouts.recording import Metadata, record
 from rollouts.sets import GameIndex
 from stages.errors import MissingData, StateConflict, WriteFailed
-from stages.storage import checkpoints, files, records
+from stages.formats import checkpoints
+from stages.formats.phase import PhaseFolder
+from stages.storage import files, records
 from stages.storage.locks import state_lock
-from stages.storage.phase import PhaseFolder
 from stages.terms import now_ms
 
 MANUAL_ROLLOUTS = 10

@@ -8,11 +8,11 @@ from typing import ClassVar, Literal
 from rollouts import evals, manual, schema
 from rollouts.sets import GameEntry, GameIndex
 from stages.errors import MissingData
+from stages.formats.curriculum import begun_phases
+from stages.formats.phase import PhaseFolder
 from stages.managers import FileManager, FileModel
 from stages.storage import files, records
-from stages.storage.curriculum import begun_phases
 from stages.storage.paths import locate
-from stages.storage.phase import PhaseFolder
 from stages.terms import PhaseName, episode_id
 
 Source = Literal["eval", "manual"]

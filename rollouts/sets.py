@@ -10,11 +10,11 @@ from rollouts import recording
 from rollouts.game.terms import EndReason
 from rollouts.schema import Rollout
 from stages.errors import MissingData
+from stages.formats.index import Entry, Index
+from stages.formats.phase import PhaseFolder, Played
 from stages.storage import files, records
-from stages.storage.index import Entry, Index
 from stages.storage.paths import locate, relative
-from stages.storage.phase import PhaseFolder
-from stages.storage.records import Maybe, Record
+from stages.storage.records import Maybe
 from stages.terms import SHELVES, episode_id
 
 
@@ -57,7 +57,7 @@ GameIndex = Index[GameEntry]
 Games = TypeVar("Games", bound=GameIndex)
 
 
-class SetSummary(Record):
+class SetSummary(Played):
     eval_id: Maybe[str] = None
     episode: Maybe[int] = None
     created_at_ms: Maybe[int] = None
@@ -65,8 +65,6 @@ class SetSummary(Record):
     steps: int
     length_max: int
     reward_total: float
-    games: Maybe[int] = None
-    wins: Maybe[int] = None
 
     @classmethod
     def of(cls, games: list[GameEntry]) -> "SetSummary":

@@ -3,9 +3,9 @@
 from rollouts import recording
 from rollouts.game.terms import PlayedGame
 from rollouts.recording import Metadata
+from stages.formats.phase import PhaseFolder
 from stages.storage import records
 from stages.storage.paths import data_root, relative
-from stages.storage.phase import PhaseFolder
 from stages.storage.records import Record
 
 GAMES_WITH_STEPS = 10

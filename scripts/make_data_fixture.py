@@ -16,8 +16,8 @@ from pathlib import Path
 import django
 
 from snakeproj.config import use_project_settings
-from stages.storage import checkpoints
-from stages.storage.curriculum import StagePhase
+from stages.formats import checkpoints
+from stages.formats.curriculum import StagePhase
 
 MANAGE = Path(__file__).parents[1] / "manage.py"
 PIN = "冠军 one"

@@ -73,10 +73,8 @@ def queue(launch: Launch[Any]) -> None:
 
 def send(launch: Launch[Any]) -> None:
     run = launch.run
-    arguments, worker = (
-        [type(run).__name__, run.folder.place, launch.token],
-        TRAINING if run.needs_slot else JOBS,
-    )
+    arguments = [type(run).__name__, run.folder.place, launch.token]
+    worker = TRAINING if run.needs_slot else JOBS
     # A connection of its own each time: tasks are rare, and a kept one would not survive a Redis restart.
     try:
         with build_app() as app, app.connection_for_write() as connection:

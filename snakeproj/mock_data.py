@@ -17,10 +17,11 @@ from rollouts.game.boards import Boards
 from rollouts.game.playing import Decision, Outcomes, RolloutBatch
 from rollouts.game.terms import ACTIONS
 from stages.errors import StateConflict, TrainingFailed
+from stages.formats import curriculum
+from stages.formats.curriculum import StageFolder, StagePhase
+from stages.formats.events import events_path
 from stages.models import Phase
-from stages.storage import curriculum, files, records
-from stages.storage.curriculum import StageFolder, StagePhase
-from stages.storage.events import events_path
+from stages.storage import files, records
 from stages.storage.paths import data_root
 from stages.terms import DEFAULT_SIZES, Status, episode_id
 from training.algorithms.contracts import Counters, EpisodeMetrics, Evaluation, RunSpec

@@ -15,6 +15,15 @@ PAGE = Path(__file__).parent / "static" / "console" / "index.html"
 CONTENT_POLICY = (
     "default-src 'self'; style-src 'self' 'unsafe-inline'; img-src 'self' data:; frame-ancestors 'none'"
 )
+
+
+@require_safe
+def console_page(request: HttpRequest) -> HttpResponse:
+    """The one page is served at each of its routes, so that a reload lands where it was."""
+    headers = {"Cache-Control": "no-cache", "Content-Security-Policy": CONTENT_POLICY}
+    return HttpResponse(PAGE.read_bytes(), headers=headers)
+
+
 urlpatterns = [
     path("api", ApiRootView.as_view()),
     path("api/", RedirectView.as_view(url="/api")),
@@ -29,9 +38,3 @@ urlpatterns = [
 handler400 = errors.bad_request
 handler404 = errors.not_found
 handler500 = errors.server_error
-
-
-@require_safe
-def console_page(request: HttpRequest) -> HttpResponse:
-    headers = {"Cache-Control": "no-cache", "Content-Security-Policy": CONTENT_POLICY}
-    return HttpResponse(PAGE.read_bytes(), headers=headers)

@@ -12,7 +12,7 @@ from django.template.response import TemplateResponse
 from django.urls import URLPattern, URLResolver
 from django.views.decorators.http import require_safe
 
-from stages.storage.curriculum import listed_sizes
+from stages.formats.curriculum import listed_sizes
 
 
 class InspectionSite(admin.AdminSite):
@@ -69,20 +69,14 @@ class InspectionAdmin(admin.ModelAdmin):
     def get_urls(self) -> list[URLPattern]:
         return [url for url in super().get_urls() if (url.name or "").endswith(("_changelist", "_change"))]
 
-    def has_module_permission(self, request: HttpRequest) -> bool:
-        return True
-
     def has_view_permission(self, request: HttpRequest, obj: Any = None) -> bool:
         return True
-
-    def has_add_permission(self, request: HttpRequest) -> bool:
-        return False
 
     def has_change_permission(self, request: HttpRequest, obj: Any = None) -> bool:
         return False
 
-    def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:
-        return False
+    has_module_permission = has_view_permission
+    has_add_permission = has_delete_permission = has_change_permission
 
 
 class StageFilter(admin.SimpleListFilter):

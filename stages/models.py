@@ -7,30 +7,27 @@ from typing import ClassVar
 from pydantic import Field
 
 from stages.errors import MissingData
+from stages.formats import checkpoints, curriculum
+from stages.formats.checkpoints import CheckpointEntry, CheckpointIndex
+from stages.formats.curriculum import StagePhase, StageState
+from stages.formats.phase import PhaseFolder, Played
+from stages.formats.pins import PinFacts, PinFolder, PinRecord
 from stages.managers import FileManager, FileModel
-from stages.storage import checkpoints, curriculum
-from stages.storage.checkpoints import CheckpointEntry, CheckpointIndex
-from stages.storage.curriculum import StagePhase, StageState
 from stages.storage.files import unless_read_only
 from stages.storage.headers import is_readable
 from stages.storage.paths import relative
-from stages.storage.phase import PhaseFolder
-from stages.storage.pins import PinFacts, PinFolder, PinRecord
 from stages.storage.records import Fields, Maybe
 from stages.terms import PHASES, SHELVES, PhaseName, Shelf, Status
 from stages.transitions import stage_status
 
 
-class LastEval(Fields):
+class LastEval(Played):
     phase: PhaseName
     eval_id: str
     episode: int
     coverage: float
     steps: int
     length_max: Maybe[int] = None
-    reward_total: Maybe[float] = None
-    games: Maybe[int] = None
-    wins: Maybe[int] = None
     created_at_ms: int
 
     @classmethod

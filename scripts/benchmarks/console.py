@@ -23,7 +23,7 @@ from playwright.sync_api import Browser, Page, ViewportSize, sync_playwright
 
 from rollouts.game.playing import RolloutBatch
 from rollouts.game.terms import PlayedGame, Rules, auto_step_cap
-from stages.storage.curriculum import StagePhase
+from stages.formats.curriculum import StagePhase
 from tests.browser.chromium import launch
 from tests.system.serving import Server
 from training.registry import teacher_for

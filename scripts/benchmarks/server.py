@@ -19,7 +19,7 @@ import numpy as np
 from scipy import stats
 
 from snakeproj.config import child_environment, use_project_settings
-from stages.storage.curriculum import StagePhase
+from stages.formats.curriculum import StagePhase
 
 MANAGE = [sys.executable, "-m", "snakeproj"]
 STARTS, REQUESTS = 5, 100

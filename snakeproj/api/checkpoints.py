@@ -15,9 +15,9 @@ from snakeproj.api.stages import Progress
 from snakeproj.celery import send
 from stages import models
 from stages.errors import MissingData
+from stages.formats.checkpoints import CheckpointEntry
+from stages.formats.curriculum import stage_phase
 from stages.storage import records
-from stages.storage.checkpoints import CheckpointEntry
-from stages.storage.curriculum import stage_phase
 from stages.storage.headers import is_readable
 from stages.terms import SHELVES, PhaseName, Shelf
 from training.runs.kinds import explanation
@@ -47,10 +47,8 @@ def list_checkpoints(type: Shelf | None = None, **where: Any) -> list[Checkpoint
     """Each phase's best, then its latest, newest first. Filter by `stage_id`, `phase` and `type`."""
     jobs, listed = {key: job.id for key, job in ManualGamesJob.active().items()}, []
     for folder in chosen_phases(**where):
-        run_id, games = (
-            folder.run_id(),
-            Counter(game.checkpoint_id for game in listed_games(folder, "manual")),
-        )
+        run_id = folder.run_id()
+        games = Counter(game.checkpoint_id for game in listed_games(folder, "manual"))
         listed += [
             Checkpoint.combining(
                 row,

@@ -16,9 +16,9 @@ from rollouts.recording import FULL_STEPS_LIMIT, check_not_replaced, steps_windo
 from snakeproj.api.openapi import reference
 from snakeproj.api.routing import Parameters, api, attachment, first_api
 from stages.errors import MissingData
-from stages.storage import curriculum
-from stages.storage.curriculum import StagePhase
-from stages.storage.phase import PhaseFolder
+from stages.formats import curriculum
+from stages.formats.curriculum import StagePhase
+from stages.formats.phase import PhaseFolder
 from stages.storage.records import Fields, Maybe
 from stages.terms import PHASES, PhaseName
 from training.runs.game_names import named_game

@@ -11,24 +11,18 @@ BROWSER_HEADERS = ("Sec-Fetch-Site", "Sec-Purpose", "Origin")
 
 def check_may_act(request: HttpRequest) -> None:
     """Let through scripts, the console and the browsable API's forms. Refuse any other browser request."""
-    if not _is_from_browser(request) or _is_from_console(request) or _has_csrf_token(request):
+    headers, agent = request.headers, request.headers.get("User-Agent", "")
+    # Chromium sends no Sec-Fetch-* to a plain-http host name, which leaves the user agent.
+    is_browser = any(name in headers for name in BROWSER_HEADERS) or "Mozilla/" in agent
+    # A page on another origin could add this header only after a CORS preflight, and none succeeds.
+    is_console = "X-Requested-With" in headers
+    if not is_browser or is_console or _has_csrf_token(request):
         return
     raise RequestRefused(
         "browser_request_refused",
         "Nothing was changed: a browser may do this only from the console, or with this page's POST button.",
         403,
     )
-
-
-def _is_from_browser(request: HttpRequest) -> bool:
-    # Chromium sends no Sec-Fetch-* to a plain-http host name, which leaves the user agent.
-    has_browser_header = any(name in request.headers for name in BROWSER_HEADERS)
-    return has_browser_header or "Mozilla/" in request.headers.get("User-Agent", "")
-
-
-def _is_from_console(request: HttpRequest) -> bool:
-    # A page on another origin could add this header only after a CORS preflight, and none succeeds.
-    return "X-Requested-With" in request.headers
 
 
 class _TokenCheck(CsrfViewMiddleware):

@@ -9,10 +9,10 @@ from rest_framework import serializers
 from snakeproj.api.routing import Parameters, attachment, first_api
 from snakeproj.invocation import snakelab_command, tensorboard_command
 from stages.errors import MissingData
+from stages.formats.curriculum import stage_phase
+from stages.formats.phase import PhaseFolder, RunFacts
 from stages.models import Phase
 from stages.storage import files
-from stages.storage.curriculum import stage_phase
-from stages.storage.phase import PhaseFolder, RunFacts
 from stages.storage.records import Fields
 from stages.terms import PhaseName, Status
 from training.runs.course import was_passed_over

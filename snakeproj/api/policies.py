@@ -9,7 +9,7 @@ from snakeproj.api.routing import Acknowledgement, Parameters, first_api
 from snakeproj.invocation import snakelab_command
 from stages import models
 from stages.errors import BadParameter, MissingData
-from stages.storage import pins
+from stages.formats import pins
 from stages.storage.records import Fields, JsonObject
 from training import pretrained
 from training.policies.names import PolicyRow, every_policy, find_policy

@@ -11,9 +11,9 @@ from rest_framework import serializers
 from snakeproj.api.routing import Acknowledgement, Parameters, api, first_api
 from snakeproj.celery import queue
 from stages.errors import BadParameter, MissingData
+from stages.formats.rl_loop import LoopFolder, LoopMetrics, LoopPlan, LoopStats, Question, QuestionType
 from stages.storage import lines, records
 from stages.storage.records import Fields
-from stages.storage.rl_loop import LoopFolder, LoopMetrics, LoopPlan, LoopStats, Question, QuestionType
 from training.policies.names import find_policy
 from training.runs.kinds import rl_loop
 from training.runs.lifecycle import control
@@ -79,10 +79,8 @@ def get_evolve_run(run: int) -> LoopDetail:
     recent = lines.tail(folder.journal("questions"), Question, LINES_READ)[::-1]
     if summary.stats and summary.status in ("crashed", "failed"):
         last = summary.stats.episodes
-        metrics, recent = (
-            [it for it in metrics if it.episode <= last],
-            [it for it in recent if it.episode <= last],
-        )
+        metrics = [it for it in metrics if it.episode <= last]
+        recent = [it for it in recent if it.episode <= last]
     of_type = ([one.id for one in recent if one.type == kind] for kind in get_args(QuestionType))
     shown = {name for names in of_type for name in names[:QUESTIONS_SHOWN]}
     return LoopDetail(**vars(summary), metrics=metrics, questions=[one for one in recent if one.id in shown])

@@ -14,7 +14,7 @@ from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from snakeproj.api.routing import OPERATIONS, first_api
-from stages.storage import events
+from stages.formats import events
 from stages.storage.records import Fields, JsonObject
 from training.settings.recipes import CPU_RECIPE, DEFAULT_RECIPE, RECIPES, resolve
 

@@ -15,10 +15,11 @@ from snakeproj.api.routing import Acknowledgement, Handler, Parameters, api, fir
 from snakeproj.celery import queue
 from stages import models
 from stages.errors import BadParameter, SnakeLabError
+from stages.formats import checkpoints, curriculum
+from stages.formats.curriculum import StagePhase, StageState
+from stages.formats.phase import MetricsLine
 from stages.models import LastEval, PhaseRow, StageRow
-from stages.storage import checkpoints, curriculum, records
-from stages.storage.curriculum import StagePhase, StageState
-from stages.storage.phase import MetricsLine
+from stages.storage import records
 from stages.storage.records import Fields, Maybe
 from stages.terms import PHASES, Status
 from training.runs import switching
@@ -77,30 +78,6 @@ class Metrics(Fields):
     ppo: list[MetricsLine]
 
 
-class ActionState(Fields):
-    allowed: bool
-    reason: Maybe[str] = Field(default=None, description="The error's key, when not allowed.")
-    message: Maybe[str] = None
-
-    @classmethod
-    def of(cls, refusal: SnakeLabError | None) -> "ActionState":
-        return (
-            cls(allowed=False, reason=refusal.reason, message=refusal.message)
-            if refusal
-            else cls(allowed=True)
-        )
-
-
-class Actions(Fields):
-    start_bc: ActionState
-    start_ppo: ActionState
-    stop: ActionState
-    resume: ActionState
-    complete: ActionState
-    reopen: ActionState
-    reset: ActionState
-
-
 class StageDetail(Stage, Acknowledgement):
     has_bc_best_checkpoint: bool
     has_ppo_best_checkpoint: bool
@@ -108,7 +85,7 @@ class StageDetail(Stage, Acknowledgement):
     phases: Phases
     eval_rollouts: list[RolloutItem]
     metrics: Metrics = Field(description="The newest 200 episodes of each phase, oldest first.")
-    actions: Actions
+    actions: stage.Actions
 
 
 def _summary(size: int, previous: int | None) -> tuple[StageRow, Stage]:
@@ -154,9 +131,7 @@ def get_stage(stage_id: int) -> StageDetail:
         phases=Phases(bc=_phase(folders[0]), ppo=_phase(folders[1])),
         eval_rollouts=sorted(games, key=lambda game: (not game.is_best, -game.created_at_ms)),
         metrics=Metrics(bc=metrics["bc"], ppo=metrics["ppo"]),
-        actions=Actions(
-            **{name: ActionState.of(refusal) for name, refusal in stage.actions(stage_id).items()}
-        ),
+        actions=stage.Actions.of(stage_id),
     )
 
 

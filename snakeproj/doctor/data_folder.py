@@ -11,15 +11,16 @@ from typing import Any
 from snakeproj.doctor.findings import Finding, beyond_repair, check_lines, unless_readable
 from snakeproj.doctor.phases import check_phase
 from stages.errors import NewerRelease
-from stages.storage import curriculum, files, pins, records
-from stages.storage.curriculum import StageDescription, StageFolder, StageList, StageState
-from stages.storage.events import Event, events_path
+from stages.formats import curriculum, pins
+from stages.formats.curriculum import StageDescription, StageFolder, StageList, StageState
+from stages.formats.events import Event, events_path
+from stages.formats.pins import PinFolder
+from stages.formats.rl_loop import JOURNALS, LoopFolder, LoopStats
+from stages.storage import files, records
 from stages.storage.folders import Folder
 from stages.storage.headers import is_whole
 from stages.storage.paths import data_root, relative
-from stages.storage.pins import PinFolder
 from stages.storage.records import Record
-from stages.storage.rl_loop import JOURNALS, LoopFolder, LoopStats
 from training.runs.course import was_passed_over
 from training.runs.kinds.comparison import ComparisonFolder, ComparisonJob
 from training.runs.kinds.rl_loop import LoopRun, loop_status

@@ -7,9 +7,9 @@ from importlib import import_module
 
 from django.conf import settings
 from django.contrib.staticfiles import finders
-from redis import RedisError
 
 from snakeproj.doctor.findings import Finding
+from snakeproj.launcher.broker import redis_program
 from stages.errors import BadParameter
 from stages.storage.paths import data_root
 from training.runs.lifecycle import stop_flags
@@ -52,28 +52,23 @@ def _devices() -> Iterator[Finding]:
     for recipe in RECIPES:
         resolved = resolve(recipe, settings.SNAKE_OVERRIDES)
         try:
-            wanted, architecture = (
-                resolved.snake.device,
-                architecture_of(resolved.snake.network, resolved.vit),
-            )
+            architecture = architecture_of(resolved.snake.network, resolved.vit)
         except BadParameter as error:
             yield Finding("note", f"With these overrides, `{recipe}` cannot start: {error}")
             continue
-        for name in devices.accelerators_for(wanted, architecture):
+        for name in devices.accelerators_for(resolved.snake.device, architecture):
             if fault := devices.fault_of(name, architecture, devices.TRIAL_SIZE):
                 yield Finding("note", f"The {name} device fails a trial step of `{recipe}`: {fault}.")
-        device = devices.choose_device(wanted, architecture, devices.TRIAL_SIZE)
+        device = devices.choose_device(resolved.snake.device, architecture, devices.TRIAL_SIZE)
         yield Finding("ok", f"Training by `{recipe}` would use the device {device.type}.")
 
 
 def _broker() -> Finding:
     if settings.SNAKE_REDIS_URL:
-        try:
-            stop_flags.connect(settings.SNAKE_REDIS_URL).ping()
-        except (RedisError, ValueError) as error:
-            return Finding("problem", f"The Redis of REDIS_URL does not answer: {error}")
+        if fault := stop_flags.redis_fault(settings.SNAKE_REDIS_URL):
+            return Finding("problem", f"The Redis of REDIS_URL does not answer: {fault}")
         return Finding("ok", "The Redis of REDIS_URL answers.")
-    if server := shutil.which("redis-server") or shutil.which("valkey-server"):
+    if server := redis_program():
         return Finding("ok", f"`serve` would start a private {server}.")
     return Finding("note", "There is no redis-server on PATH, so `serve` would queue its tasks in files.")
 

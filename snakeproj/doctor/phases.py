@@ -9,10 +9,11 @@ from rollouts import evals, manual, sets, teacher_batches
 from rollouts.recording import read_rollout
 from rollouts.sets import GameEntry, SetSummary
 from snakeproj.doctor.findings import Finding, beyond_repair, check_lines, unless_readable
-from stages.storage import checkpoints, files, lines, records
-from stages.storage.checkpoints import EvalScore
+from stages.formats import checkpoints
+from stages.formats.checkpoints import EvalScore
+from stages.formats.phase import MetricsLine, PhaseFolder
+from stages.storage import files, lines, records
 from stages.storage.paths import locate, relative
-from stages.storage.phase import MetricsLine, PhaseFolder
 from training.runs.phase.description import read_run
 
 

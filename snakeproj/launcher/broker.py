@@ -11,19 +11,17 @@ from pathlib import Path
 from typing import NamedTuple
 from urllib.parse import quote, urlsplit
 
-import redis
-from redis.backoff import NoBackoff
-from redis.retry import Retry
+from django.conf import settings
 
 from snakeproj.config import child_environment
 from snakeproj.launcher.children import Child
 from snakeproj.launcher.transports import queue_folder
 from stages.errors import SnakeLabError
 from stages.storage import files
+from training.runs.lifecycle.stop_flags import redis_fault
 
 logger = logging.getLogger(__name__)
 
-PROGRAMS = ("redis-server", "valkey-server")
 SOCKET_PATH_LIMIT = 104
 START_SECONDS = 10
 
@@ -37,13 +35,17 @@ class Broker(NamedTuple):
 FILES = Broker("Celery's filesystem transport (there is no REDIS_URL, and no Redis to start)")
 
 
+def redis_program() -> str | None:
+    return shutil.which("redis-server") or shutil.which("valkey-server")
+
+
 @contextmanager
-def running_broker(given_url: str | None, may_start_redis: bool, inherited: list[int]) -> Iterator[Broker]:
-    program = next(filter(None, map(shutil.which, PROGRAMS)), None) if may_start_redis else None
+def running_broker(may_start_redis: bool, inherited: list[int]) -> Iterator[Broker]:
+    program = redis_program() if may_start_redis else None
     for message in files.children(queue_folder()):
         files.remove(message)
-    if given_url:
-        yield _given_redis(given_url)
+    if settings.SNAKE_REDIS_URL:
+        yield _given_redis(settings.SNAKE_REDIS_URL)
     elif program:
         with _private_redis(program, inherited) as broker:
             yield broker
@@ -54,7 +56,7 @@ def running_broker(given_url: str | None, may_start_redis: bool, inherited: list
 def _given_redis(url: str) -> Broker:
     parts = urlsplit(url)
     place = parts.netloc.rpartition("@")[2] + parts.path  # without the password
-    if fault := _fault(url):
+    if fault := redis_fault(url):
         raise SnakeLabError("broker_unavailable", f"REDIS_URL: the Redis at {place} cannot be used: {fault}")
     return Broker(f"Redis at {place}, from REDIS_URL", url)
 
@@ -87,17 +89,7 @@ def _socket_parent() -> str:
 def _comes_up(child: Child, url: str) -> bool:
     deadline = time.monotonic() + START_SECONDS
     while child.alive and time.monotonic() < deadline:
-        if _fault(url) is None:
+        if redis_fault(url) is None:
             return True
         time.sleep(0.01)
     return False
-
-
-def _fault(url: str) -> str | None:
-    try:
-        patience = {"socket_connect_timeout": 3, "socket_timeout": 3, "retry": Retry(NoBackoff(), 0)}
-        with redis.Redis.from_url(url, **patience) as client:
-            client.ping()
-    except (redis.RedisError, OSError, ValueError) as error:
-        return str(error)
-    return None

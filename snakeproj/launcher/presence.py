@@ -8,22 +8,21 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 from http.client import HTTPException
 from pathlib import Path
-from typing import Any, BinaryIO
+from typing import BinaryIO
 from urllib.error import HTTPError
-from urllib.request import ProxyHandler, Request, build_opener
+from urllib.request import Request
 
 from stages.errors import BadParameter, MissingData, SnakeLabError, StateConflict, TrainingBusy
 from stages.storage import files, records
 from stages.storage.locks import is_held
 from stages.storage.paths import data_root, run_dir
+from training.runs.lifecycle.monitor import DIRECT
 
 logger = logging.getLogger(__name__)
 
 PROBE_PATIENCE_SECONDS = 1.0
 ERRORS = {error.code: error for error in (StateConflict, MissingData, TrainingBusy, BadParameter)}
 PATIENCE_SECONDS = 90
-
-_opener = build_opener(ProxyHandler({}))  # the server is on this machine, whatever HTTP_PROXY says
 
 
 class Address(records.Record):
@@ -86,32 +85,13 @@ def live_server_url() -> str | None:
     return address.url if address and is_held(run_dir() / "serve.lock") else None
 
 
-def post_to_server(path: str, params: Mapping[str, Any] | None = None) -> dict[str, Any]:
-    """POST to `path` (`/api/…`) and return the reply, or raise the server's own refusal."""
-    url = live_server_url()
-    if url is None:
-        raise StateConflict(
-            "no_server", "No server is running on this data folder: start `serve`, or use `train` instead."
-        )
-    body = json.dumps({name: value for name, value in (params or {}).items() if value is not None})
+def post_to_server(url: str, path: str, parameters: Mapping[str, object]) -> None:
+    """Raises the server's own refusal."""
+    request = Request(url + path, json.dumps(parameters).encode(), {"Content-Type": "application/json"})
     try:
-        return _exchange(Request(url + path, body.encode(), {"Content-Type": "application/json"}))
-    except (OSError, HTTPException, json.JSONDecodeError) as error:
-        raise SnakeLabError("server_unreachable", f"The server at {url} did not answer: {error}") from None
-
-
-def _exchange(request: Request) -> dict[str, Any]:
-    try:
-        with _opener.open(request, timeout=PATIENCE_SECONDS) as reply:
-            return dict(json.load(reply))
+        DIRECT.open(request, timeout=PATIENCE_SECONDS).close()
     except HTTPError as refusal:
         error = json.load(refusal)["error"]
         raise ERRORS.get(error["code"], SnakeLabError)(error["reason"], error["message"]) from None
-
-
-def is_healthy(url: str, patience: float) -> bool:
-    try:
-        with _opener.open(f"{url}/api/health", timeout=patience):
-            return True
-    except (OSError, HTTPException):
-        return False
+    except (OSError, HTTPException) as error:
+        raise SnakeLabError("server_unreachable", f"The server at {url} did not answer: {error}") from None

@@ -2,7 +2,6 @@
 
 import logging
 import signal
-import socket
 import sys
 import threading
 import time
@@ -17,13 +16,13 @@ from snakeproj.config import child_environment
 from snakeproj.launcher import presence
 from snakeproj.launcher.broker import running_broker
 from snakeproj.launcher.children import Child
-from snakeproj.launcher.presence import is_healthy
 from snakeproj.launcher.web import host_name, listen
 from stages.errors import SnakeLabError, WriteFailed
-from stages.storage.curriculum import prepare_data_folder
+from stages.formats.curriculum import prepare_data_folder
 from stages.storage.paths import data_root
 from training.runs.kinds import RUN_KINDS
 from training.runs.lifecycle.control import repair
+from training.runs.lifecycle.monitor import health_fault
 
 logger = logging.getLogger(__name__)
 
@@ -71,20 +70,22 @@ def serve(options: ServeOptions) -> None:
         interrupts = Interrupts()
         _set_in_order()
         stack.callback(_set_in_order)
-        broker = stack.enter_context(
-            running_broker(settings.SNAKE_REDIS_URL, bool(options.workers), [family])
-        )
+        broker = stack.enter_context(running_broker(bool(options.workers), [family]))
         logger.info("Data folder: %s", data_root())
         logger.info("Broker: %s", broker.description)
         url = f"http://{host_name(options.host)}:{listener.getsockname()[1]}"
         environment = _environment(options, url, broker.redis_url)
-        web = _start_web(environment, family, listener)
+        command = _command(WEB, "--listening-fd", str(listener.fileno()))
+        web = Child("web server", command, environment, [family, listener.fileno()])
         stack.callback(web.kill)
         _await_answer(web, url, interrupts)
         workers = [Child(role, _command(role), environment, [family]) for role in options.workers]
         stack.callback(_end_workers, workers, interrupts)
         _announce(url, options.open_browser and not interrupts.received)
-        _watch([web, *workers, *filter(None, [broker.child])], interrupts)
+        while not interrupts.received:
+            for child in filter(None, [web, *workers, broker.child]):
+                child.revive()
+            time.sleep(WATCH_SECONDS)
 
 
 def _set_in_order() -> None:
@@ -113,13 +114,8 @@ def _command(role: str, *extra: str) -> list[str]:
     return [sys.executable, "-P", "-m", "snakeproj", "serve", "--only", role, *extra]
 
 
-def _start_web(environment: dict[str, str], family: int, listener: socket.socket) -> Child:
-    command = _command(WEB, "--listening-fd", str(listener.fileno()))
-    return Child("web server", command, environment, [family, listener.fileno()])
-
-
 def _await_answer(web: Child, url: str, interrupts: Interrupts) -> None:
-    while not (interrupts.received or is_healthy(url, patience=1)):
+    while not interrupts.received and health_fault(f"{url}/api/health", timeout=1):
         if not web.alive:
             raise SnakeLabError("web_failed", "The web server did not start; its own message is above.")
         time.sleep(WATCH_SECONDS)
@@ -137,13 +133,6 @@ def _open_browser(url: str) -> None:
         browser = webbrowser.get()
         if browser.name not in TEXT_BROWSERS:
             browser.open(url)
-
-
-def _watch(children: Sequence[Child], interrupts: Interrupts) -> None:
-    while not interrupts.received:
-        for child in children:
-            child.revive()
-        time.sleep(WATCH_SECONDS)
 
 
 def _end_workers(workers: Sequence[Child], interrupts: Interrupts) -> None:

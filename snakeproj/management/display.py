@@ -8,9 +8,9 @@ from contextlib import contextmanager
 from rich import progress as bars
 
 from snakeproj.management.base import percent, plain_console
-from stages.storage.phase import PhaseFolder
+from stages.formats.phase import PhaseFolder
 from stages.terms import duration
-from training.monitoring import Activity
+from training.monitoring import Activity, Unwatched
 from training.runs.lifecycle.monitor import RunProgress
 
 
@@ -81,14 +81,11 @@ class PhaseBars:
         self._shown.stop_task(self._rounds)
 
 
-class GamesBar:
+class GamesBar(Unwatched):
     """A monitor for games played outside a run."""
 
     def __init__(self, shown: bars.Progress, title: str) -> None:
         self._shown, self._task = shown, shown.add_task(title, total=None, note="")
-
-    def stop_requested(self) -> bool:
-        return False
 
     def report(self, activity: Activity, done: int, total: int) -> None:
         self._shown.update(self._task, completed=done, total=total)

@@ -1,1 +1,1 @@
-"""The data folder: its records, its locks, and writes that a reader never sees half done. No Django."""
+"""How the data folder is read and written: one atomic writer, typed records, and locks. No Django."""

@@ -8,17 +8,29 @@ from dataclasses import dataclass
 from functools import cache
 from itertools import count, islice
 from pathlib import Path
-from typing import ClassVar
+from typing import ClassVar, Self
 
 from stages.errors import MissingData
 from stages.storage import files, headers, lines, records
 from stages.storage.paths import data_root
 
 
+class Inside:
+    """Declares a path inside a folder."""
+
+    def __init__(self, name: str) -> None:
+        self._name = name
+
+    def __get__(self, folder: "Folder", kind: type) -> Path:
+        return folder.root / self._name
+
+
 @dataclass(frozen=True)
 class Folder:
     place: str  # from the data folder, or else absolute
     FILES: ClassVar[tuple[str, ...]] = ()  # a pattern for each file that we write, from the folder on
+    run = Inside("run.json")
+    log = Inside("train.log")
 
     def __str__(self) -> str:
         return self.name
@@ -35,14 +47,6 @@ class Folder:
     @property
     def root(self) -> Path:
         return data_root() / self.place
-
-    @property
-    def run(self) -> Path:
-        return self.root / "run.json"
-
-    @property
-    def log(self) -> Path:
-        return self.root / "train.log"
 
     def exists(self) -> bool:
         """A folder in which only a user's files are left no longer counts."""
@@ -96,6 +100,30 @@ class Folder:
 
     def _matches(self, pattern: re.Pattern[str], path: Path) -> bool:
         return pattern.fullmatch(str(path).removeprefix(str(self.root))) is not None
+
+
+class KeptFolder(Folder):
+    """One of many of its kind, which lie side by side under their ids."""
+
+    HOME: ClassVar[str]
+    ID: ClassVar[str]  # a pattern
+
+    @classmethod
+    def of_id(cls, folder_id: object) -> Self:
+        return cls(f"{cls.HOME}/{folder_id}")
+
+    @classmethod
+    def every(cls) -> list[Self]:
+        names = (path.name for path in files.children(data_root() / cls.HOME))
+        return [cls.of_id(name) for name in names if re.fullmatch(cls.ID, name)]
+
+    @property
+    def id(self) -> str:
+        return self.place.rpartition("/")[2]
+
+    def remove(self) -> None:
+        self.check_none_newer()
+        self.remove_own()
 
 
 @cache

@@ -3,7 +3,7 @@ import pytest
 from rollouts import manual
 from rollouts.models import Rollout
 from stages.errors import StateConflict
-from stages.storage.curriculum import StagePhase
+from stages.formats.curriculum import StagePhase
 from tests.support.folders import names
 from tests.support.games import teacher_games
 from tests.support.scripted import train

@@ -8,9 +8,9 @@ from pathlib import Path
 import jsonschema
 
 from rollouts.models import Rollout
+from stages.formats import checkpoints
+from stages.formats.curriculum import StageFolder, StagePhase
 from stages.models import Checkpoint, Stage
-from stages.storage import checkpoints
-from stages.storage.curriculum import StageFolder, StagePhase
 
 SCHEMAS = Path(__file__).parents[2] / "docs" / "schemas"
 

@@ -8,7 +8,7 @@ import pytest
 from rollouts.models import Rollout
 from rollouts.replay import Replay
 from snakeproj.doctor.data_folder import check_records
-from stages.storage.curriculum import StagePhase
+from stages.formats.curriculum import StagePhase
 from tests.snakeproj.api.conftest import Api
 from tests.support.commands import succeed
 from tests.support.folders import episodes

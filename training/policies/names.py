@@ -10,15 +10,16 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Literal
 
 from stages.errors import BadParameter, MissingData
-from stages.storage import checkpoints, files, pins, records
-from stages.storage.checkpoints import CheckpointEntry
-from stages.storage.curriculum import begun_phases, stage_phase
+from stages.formats import checkpoints, pins
+from stages.formats.checkpoints import CheckpointEntry
+from stages.formats.curriculum import begun_phases, stage_phase
+from stages.formats.phase import PhaseFolder, RunFacts
+from stages.formats.pins import PinFolder, PinRecord, PolicyFacts
+from stages.formats.rl_loop import POLICIES, LoopFolder
+from stages.storage import files, records
 from stages.storage.headers import read_header, read_whole
 from stages.storage.paths import locate, relative
-from stages.storage.phase import PhaseFolder, RunFacts
-from stages.storage.pins import PinFolder, PinRecord, PolicyFacts
 from stages.storage.records import JsonObject
-from stages.storage.rl_loop import POLICIES, LoopFolder
 from stages.terms import SHELVES, episode_id, now_ms
 from training import pretrained
 from training.registry import TEACHERS

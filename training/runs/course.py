@@ -6,9 +6,10 @@ from dataclasses import dataclass, replace
 
 from rollouts.game.terms import check_size
 from stages.errors import BadParameter, StateConflict
-from stages.storage import checkpoints, curriculum, records
-from stages.storage.curriculum import StagePhase, read_state
-from stages.storage.phase import PhaseFolder
+from stages.formats import checkpoints, curriculum
+from stages.formats.curriculum import StagePhase, read_state
+from stages.formats.phase import PhaseFolder
+from stages.storage import records
 from stages.terms import PhaseName
 from training.runs import switching
 from training.runs.kinds import stage
@@ -126,10 +127,8 @@ def _warn_of_ignored(folder: StagePhase, options: StartOptions) -> None:
     asked = {"recipe": options.recipe, "seed": options.seed, **options.flags}
     stored = {"recipe": run.recipe, "seed": run.seed, **PHASE_SETTINGS.flatten(run.settings)}
     if folder.phase == "bc" and (named := options.named_parent):
-        asked["inherit"], stored["inherit"] = (
-            named.name,
-            (run.parent and run.parent.name) or "no named policy",
-        )
+        asked["inherit"] = named.name
+        stored["inherit"] = (run.parent and run.parent.name) or "no named policy"
     if ignored := "; ".join(changes(stored, asked)):
         advice = f"`stage reset {folder.size}` lets it start afresh"
         log.warning("%s keeps its own settings, though the flags differ: %s. %s.", folder, ignored, advice)

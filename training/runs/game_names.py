@@ -7,7 +7,7 @@ from rollouts import schema
 from rollouts.models import SOURCES, Rollout
 from rollouts.recording import read_rollout
 from stages.errors import BadParameter
-from stages.storage.curriculum import stage_phase
+from stages.formats.curriculum import stage_phase
 from stages.terms import check_choice
 from training import pretrained
 from training.runs.kinds.comparison import ComparisonFolder

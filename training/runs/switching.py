@@ -5,10 +5,10 @@ import time
 from dataclasses import replace
 
 from stages.errors import BadParameter
-from stages.storage import checkpoints
-from stages.storage.curriculum import StageFolder, StagePhase, phases_of, previous_size, read_state
+from stages.formats import checkpoints
+from stages.formats.curriculum import StageFolder, StagePhase, phases_of, previous_size, read_state
+from stages.formats.pins import PinFolder
 from stages.storage.locks import state_lock
-from stages.storage.pins import PinFolder
 from stages.terms import now_ms
 from stages.transitions import StageFacts, refusal
 from training import pretrained

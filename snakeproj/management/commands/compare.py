@@ -6,12 +6,6 @@ from rich import box
 from rich.table import Table
 
 from snakeproj.management import base
-from snakeproj.management.base import (
-    POLICY_HELP,
-    add_games_arguments,
-    allow_flags_between_operands,
-    asked_size,
-)
 from snakeproj.management.display import GamesBar, progress_bars
 from stages.errors import BadParameter
 from training.policies.names import find_policy
@@ -22,12 +16,13 @@ class Command(base.Command):
     help = "Play policies on the same seeds, and say whether one is better."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
-        parser.add_argument("policies", nargs="+", metavar="POLICY", help=POLICY_HELP)
-        add_games_arguments(parser)
-        allow_flags_between_operands(parser)
+        parser.add_argument("policies", nargs="+", metavar="POLICY", help=base.POLICY_HELP)
+        base.add_games_arguments(parser)
+        base.allow_flags_between_operands(parser)
 
     def handle(self, *args: Any, **options: Any) -> None:
-        names, games, seed, size = options["policies"], options["games"], options["seed"], asked_size(options)
+        names, games, seed = options["policies"], options["games"], options["seed"]
+        size = base.asked_size(options)
         if not MIN_POLICIES <= len(names) <= MAX_POLICIES:
             message = f"Give {MIN_POLICIES} to {MAX_POLICIES} policies to compare, not {len(names)}."
             raise BadParameter("bad_parameter", message)

@@ -4,7 +4,6 @@ from typing import Any
 from rich.table import Table
 
 from snakeproj.management import base
-from snakeproj.management.base import POLICY_HELP, add_games_arguments, asked_size
 from snakeproj.management.display import GamesBar, progress_bars
 from training.policies.names import find_policy
 from training.scores import Score, shared_size
@@ -14,11 +13,11 @@ class Command(base.Command):
     help = "Play whole games with a policy's bare argmax, on seeds that no training or ranking has used."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
-        parser.add_argument("policy", metavar="POLICY", help=POLICY_HELP)
-        add_games_arguments(parser)
+        parser.add_argument("policy", metavar="POLICY", help=base.POLICY_HELP)
+        base.add_games_arguments(parser)
 
     def handle(self, *args: Any, **options: Any) -> None:
-        size = asked_size(options)
+        size = base.asked_size(options)
         policy = find_policy(options["policy"], or_file=True).load()
         size = size or shared_size([policy.size])
         # Not at the top, so that a refusal does not wait for the engine to load.

@@ -9,12 +9,11 @@ from rich import progress as bars
 from rich.table import Table
 
 from snakeproj.management import base
-from snakeproj.management.base import seed
 from snakeproj.management.display import progress_bars
 from stages.errors import BadParameter, StateConflict
+from stages.formats.rl_loop import LoopFolder
 from stages.storage.paths import relative
 from stages.storage.records import JsonObject
-from stages.storage.rl_loop import LoopFolder
 from training.policies.names import find_policy
 from training.runs.kinds.rl_loop import LoopRun
 from training.runs.lifecycle.execution import execute
@@ -38,7 +37,7 @@ class Command(base.Command):
         parser.add_argument("--resume", type=base.number(int, 1), metavar="RUN", help="Or else a paused run.")
         parser.add_argument("--remove", type=base.number(int, 1), metavar="RUN", help="Or else delete a run.")
         parser.add_argument("--config", type=Path, metavar="FILE", help="YAML with an `rl_loop` section.")
-        parser.add_argument("--seed", type=seed, metavar="S", help="Default: 0.")
+        parser.add_argument("--seed", type=base.seed, metavar="S", help="Default: 0.")
         parser.add_argument(
             "--minutes", type=base.number(float, 0), metavar="M", help="Pause after M minutes."
         )

@@ -13,7 +13,6 @@ from rollouts.export.gif import gif
 from rollouts.export.painter import THEMES
 from rollouts.recording import read_rollout
 from snakeproj.management import base
-from snakeproj.management.base import board_size, check_destination
 from stages.errors import BadParameter
 from stages.storage import files
 from stages.storage.records import JsonObject
@@ -51,7 +50,7 @@ class Command(base.Command):
                     "conflicting_flags", f"--{flag.replace('_', '-')} goes with --{needed} only."
                 )
         weights = find_policy(source, or_file=True).weights() if kind == "onnx" else None
-        path = check_destination(options[kind], weights or source)
+        path = base.check_destination(options[kind], weights or source)
         chunks, facts = _model(weights, options["size"]) if weights else _game(source, kind, options)
         with base.handling(
             (signal.SIGTERM,), lambda number, frame: sys.exit(128 + number)
@@ -65,7 +64,7 @@ class Command(base.Command):
 
 
 def _model(weights: Path, size: str | None) -> tuple[Iterable[bytes], JsonObject]:
-    asked = None if size is None else board_size(size)
+    asked = None if size is None else base.board_size(size)
     # Not at the top, so that a game is exported without torch.
     from training.policies.checkpoints import read_checkpoint
     from training.policies.export.onnx_model import onnx_model

@@ -5,10 +5,9 @@ from rich import box
 from rich.table import Table
 
 from snakeproj.management import base
-from snakeproj.management.base import allow_flags_between_operands
 from stages.errors import BadParameter
+from stages.formats.pins import remove_pin
 from stages.models import Pin, PinRow
-from stages.storage.pins import remove_pin
 from training.policies.names import find_policy
 
 OPERANDS = {"add": ("POLICY", "NAME"), "list": (), "remove": ("NAME",)}
@@ -20,7 +19,7 @@ class Command(base.Command):
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("action", choices=OPERANDS, help="add POLICY NAME, list, or remove NAME.")
         parser.add_argument("operands", nargs="*", metavar="[POLICY] NAME")
-        allow_flags_between_operands(parser)
+        base.allow_flags_between_operands(parser)
 
     def handle(self, *args: Any, **options: Any) -> None:
         action, operands = options["action"], options["operands"]

@@ -7,12 +7,12 @@ from typing import Any
 from rich import box
 from rich.table import Table
 
+from snakeproj.launcher.presence import live_server_url, post_to_server
 from snakeproj.management import base
-from snakeproj.management.base import add_start_arguments, board_size
 from snakeproj.management.display import checkpoint_in_words
 from stages.errors import BadParameter, StateConflict
+from stages.formats.curriculum import StagePhase, listed_sizes, phases_of, prepare_data_folder, read_state
 from stages.models import Checkpoint, Phase, Stage, StageRow
-from stages.storage.curriculum import StagePhase, listed_sizes, phases_of, prepare_data_folder, read_state
 from stages.storage.files import unless_read_only
 from stages.storage.records import JsonObject
 from stages.terms import PHASES
@@ -33,7 +33,7 @@ class Command(base.Command):
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("action", choices=ACTIONS)
         parser.add_argument("size", nargs="?", metavar="SIZE", help="The stage; `list` takes none.")
-        add_start_arguments(parser)
+        base.add_start_arguments(parser)
         skip_help = "Stop without waiting for the eval. A resume plays it."
         parser.add_argument("--skip-eval", action="store_true", help=skip_help)
         parser.add_argument("--yes", action="store_true", help="Reset without being asked to confirm.")
@@ -48,13 +48,13 @@ class Command(base.Command):
             need = "takes no SIZE" if action == "list" else "needs a SIZE, such as 10"
             raise BadParameter("bad_size", f"`stage {action}` {need}.")
         if action == "remove":
-            controls.remove_stage(board_size(options["size"]))
+            controls.remove_stage(base.board_size(options["size"]))
         if action in ("list", "remove"):
             with unless_read_only():
                 prepare_data_folder()
             stages = [_describe(stage) for stage in Stage.objects.rows()]
             return self.report(options, stages, _stage_table(stages))
-        size = board_size(options["size"])
+        size = base.board_size(options["size"])
         HANDLERS[action](size, options)
         stage = _detail(size)
         details: list[Table | str] = [_phase_table(stage), *_notes(stage)] if action == "show" else []
@@ -68,17 +68,12 @@ def _start(size: int, options: Options) -> None:
 
 
 def _ask_server(size: int, action: Action, route: str, parameters: Options) -> None:
-    from snakeproj.launcher.presence import post_to_server
-
     if refusal := controls.actions(size)[action]:
         raise refusal
-    try:
-        post_to_server(f"/api/stages/{size}/{route}", parameters)
-    except StateConflict as error:
-        if error.reason != "no_server":
-            raise
+    if (url := live_server_url()) is None:
         advice = f"start `serve` first, or train in this terminal with `train --stage {size}`"
-        raise StateConflict("no_server", f"No server is running to take the run: {advice}.") from None
+        raise StateConflict("no_server", f"No server is running to take the run: {advice}.")
+    post_to_server(url, f"/api/stages/{size}/{route}", parameters)
 
 
 def _stop(size: int, options: Options) -> None:
@@ -121,13 +116,7 @@ def _detail(size: int) -> JsonObject:
         folder.phase: vars(Phase.objects.of(folder)) | {"checkpoints": Checkpoint.objects.of(folder)}
         for folder in phases_of(size)
     }
-    stage["actions"] = {
-        action: {"allowed": False, "reason": error.reason, "message": error.message}
-        if error
-        else {"allowed": True}
-        for action, error in controls.actions(size).items()
-    }
-    return stage
+    return stage | {"actions": controls.Actions.of(size).model_dump()}
 
 
 def _stage_table(stages: list[JsonObject]) -> Table:

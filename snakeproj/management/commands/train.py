@@ -10,12 +10,11 @@ from django.conf import settings
 from rich import progress as bars
 
 from snakeproj.management import base
-from snakeproj.management.base import add_start_arguments, board_size
 from snakeproj.management.display import PhaseBars, checkpoint_in_words, progress_bars
 from stages.errors import BadParameter
+from stages.formats.curriculum import listed_sizes
+from stages.formats.phase import PhaseFolder
 from stages.models import Checkpoint, Phase
-from stages.storage.curriculum import listed_sizes
-from stages.storage.phase import PhaseFolder
 from stages.storage.records import JsonObject
 from stages.terms import PHASES, tidy
 from training.runs.course import Course, launch_repeat
@@ -48,7 +47,7 @@ class Command(base.Command):
             "--stage", metavar="10[,20,30]", help="The board sizes. Needed unless --from-run is given."
         )
         parser.add_argument("--phase", choices=PHASES, help="Train this phase only.")
-        add_start_arguments(parser)
+        base.add_start_arguments(parser)
         rounds_help = "K more rounds of each phase, in place of the recipe's budget."
         parser.add_argument("--rounds", type=base.number(int, 0), metavar="K", help=rounds_help)
         minutes_help = "Interrupt each phase after M minutes."
@@ -134,7 +133,7 @@ def _verdict(original: Repeat | None) -> str:
 
 
 def _course(options: dict[str, Any]) -> Course:
-    sizes = tuple(board_size(text) for text in tidy(str(options["stage"])).split(","))
+    sizes = tuple(base.board_size(text) for text in tidy(str(options["stage"])).split(","))
     asked = StartOptions(
         recipe=options["recipe"],
         seed=options["seed"],

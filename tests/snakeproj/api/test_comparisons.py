@@ -5,8 +5,8 @@ import pytest
 import torch
 
 from stages.errors import SnakeLabError
-from stages.storage import checkpoints
-from stages.storage.curriculum import StagePhase
+from stages.formats import checkpoints
+from stages.formats.curriculum import StagePhase
 from tests.support.commands import succeed
 from tests.support.scripted import queued, run_launch
 from training.runs.kinds.comparison import ComparisonJob

@@ -1,6 +1,6 @@
 import pytest
 
-from stages.storage import curriculum
+from stages.formats import curriculum
 
 
 @pytest.mark.parametrize(

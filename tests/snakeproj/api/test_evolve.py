@@ -3,7 +3,7 @@ import threading
 import pytest
 import torch
 
-from stages.storage.rl_loop import LoopFolder
+from stages.formats.rl_loop import LoopFolder
 from tests.support.commands import run, succeed
 from tests.support.scripted import queued, run_launch
 from tests.training.algorithms.rl_loop.games import store_a_lost_game
@@ -11,7 +11,7 @@ from training.runs.kinds.explanation import ExplanationJob
 from training.runs.kinds.rl_loop import LoopRun
 from training.runs.lifecycle import control, slot
 
-FIRST = LoopRun(LoopFolder.numbered(1))
+FIRST = LoopRun(LoopFolder.of_id(1))
 TINY = """rl_loop:
   training: {max_episodes: 4, eval_interval: 2}
   attribution: {sample_size: 2}

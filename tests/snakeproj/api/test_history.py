@@ -6,8 +6,8 @@ from unittest import mock
 
 import pytest
 
+from stages.formats.curriculum import StagePhase
 from stages.storage import lines as stored_lines
-from stages.storage.curriculum import StagePhase
 from tests.snakeproj.api.conftest import Api
 from tests.support.commands import succeed
 from tests.support.folders import edit_json, raw_lines, use_data_dir

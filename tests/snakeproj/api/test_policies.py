@@ -3,8 +3,8 @@ from urllib.parse import quote
 
 import pytest
 
-from stages.storage import checkpoints
-from stages.storage.curriculum import StagePhase
+from stages.formats import checkpoints
+from stages.formats.curriculum import StagePhase
 from tests.support.scripted import queued, run_launch
 from training import pretrained
 from training.policies.checkpoints import read_checkpoint, weights_digest

@@ -7,7 +7,7 @@ from rollouts import manual
 from rollouts.game.playing import RolloutBatch
 from rollouts.game.terms import Rules
 from rollouts.models import Rollout
-from stages.storage.curriculum import StagePhase
+from stages.formats.curriculum import StagePhase
 from training import load_policy
 
 WHERE = "stage_id=10&phase=ppo&source=eval"

@@ -1,10 +1,10 @@
 import pytest
 
 from rollouts import manual
+from stages.formats import checkpoints
+from stages.formats.curriculum import StagePhase
+from stages.formats.pins import PinFolder
 from stages.models import Checkpoint
-from stages.storage import checkpoints
-from stages.storage.curriculum import StagePhase
-from stages.storage.pins import PinFolder
 from tests.support.commands import findings, run, succeed
 from tests.support.folders import DAMAGES, as_read, contents, edit_json, episodes, names
 from tests.support.games import teacher_games

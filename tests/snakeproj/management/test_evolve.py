@@ -7,7 +7,7 @@ import sys
 import pytest
 from tensorboard.backend.event_processing.event_accumulator import EventAccumulator
 
-from stages.storage.rl_loop import LoopFolder
+from stages.formats.rl_loop import LoopFolder
 from tests.support.commands import findings, run, succeed
 from tests.support.folders import DAMAGES, contents
 from tests.system.serving import ROOT, wait_for
@@ -15,7 +15,7 @@ from training.runs.kinds.rl_loop import LoopRun, loop_status
 from training.runs.lifecycle import control, slot
 from training.settings.rl_loop import LoopSettings
 
-RUN = LoopFolder.numbered(1)
+RUN = LoopFolder.of_id(1)
 TINY = """rl_loop:
   training: {max_episodes: %d, eval_interval: 2, save_interval: 6}
   attribution: {sample_size: 2}

@@ -1,8 +1,8 @@
 from rollouts.models import Rollout
 from snakeproj.mock_data import real_phases
+from stages.formats import checkpoints
+from stages.formats.curriculum import StagePhase
 from stages.models import Phase
-from stages.storage import checkpoints
-from stages.storage.curriculum import StagePhase
 from tests.support.commands import run, succeed
 from tests.support.folders import contents, episodes
 from training import load_policy

@@ -5,9 +5,9 @@ import zipfile
 import pytest
 import torch
 
-from stages.storage import checkpoints
-from stages.storage.curriculum import StagePhase
-from stages.storage.pins import PinFolder
+from stages.formats import checkpoints
+from stages.formats.curriculum import StagePhase
+from stages.formats.pins import PinFolder
 from tests.support.commands import run, succeed
 from tests.support.folders import DAMAGES, contents
 from tests.system.mock_folder import fill_with_mock_data

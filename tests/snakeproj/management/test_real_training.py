@@ -10,9 +10,9 @@ import pytest
 import torch
 
 from rollouts.recording import read_rollout, steps_window
+from stages.formats import checkpoints
+from stages.formats.curriculum import StagePhase, read_state
 from stages.models import Stage
-from stages.storage import checkpoints
-from stages.storage.curriculum import StagePhase, read_state
 from tests.support.commands import run, succeed
 from tests.support.folders import raw_lines, use_data_dir, validator
 from tests.support.scripted import wait_until

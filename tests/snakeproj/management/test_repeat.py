@@ -5,7 +5,7 @@ import shutil
 import pytest
 import torch
 
-from stages.storage.curriculum import StagePhase, read_state
+from stages.formats.curriculum import StagePhase, read_state
 from tests.snakeproj.management.test_real_training import TRAIN, latest, one_thread  # noqa: F401
 from tests.support.commands import run, succeed
 from tests.support.folders import DAMAGES, contents, edit_json, use_data_dir

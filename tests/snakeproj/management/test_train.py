@@ -2,9 +2,9 @@
 
 import pytest
 
+from stages.formats.curriculum import StagePhase
+from stages.formats.pins import PinFolder
 from stages.models import Pin, Stage
-from stages.storage.curriculum import StagePhase
-from stages.storage.pins import PinFolder
 from tests.support.commands import run, succeed
 from tests.support.folders import DAMAGES, contents, edit_json
 from tests.support.scripted import identity, launch

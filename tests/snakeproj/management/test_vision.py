@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import pytest
 
-from stages.storage.curriculum import StagePhase
+from stages.formats.curriculum import StagePhase
 from tests.support.commands import run, succeed
 from tests.support.folders import use_data_dir
 from training import load_policy

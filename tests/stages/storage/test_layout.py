@@ -3,8 +3,8 @@ import json
 import pytest
 
 from stages.errors import MissingData
+from stages.formats.curriculum import prepare_data_folder
 from stages.models import Stage
-from stages.storage.curriculum import prepare_data_folder
 from tests.support.folders import DAMAGES, contents, names, validator
 
 

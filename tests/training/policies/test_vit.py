@@ -10,6 +10,7 @@ from rollouts.observations import observe
 from tests.support.games import teacher_games
 from training.policies.networks.base import Network
 from training.policies.networks.vit import (
+    EGOCENTRIC_PLANES,
     VIT,
     EncoderLayer,
     face_up,
@@ -97,7 +98,7 @@ def test_every_turn_of_a_position_is_seen_as_the_one_that_faces_up():
     states = four_turns(8)
     seen = face_up(torch.from_numpy(observe(states, "grid")))
     [upright] = observe([state for state in states if state["dir"] == "U"], "grid")
-    assert seen.shape == (4, egocentric.PLANES, 8, 8)
+    assert seen.shape == (4, EGOCENTRIC_PLANES, 8, 8)
     for planes in seen:
         assert planes[:4].tolist() == upright[:4].tolist()
         assert torch.equal(planes, seen[0])

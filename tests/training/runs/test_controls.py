@@ -5,8 +5,8 @@ from threading import Barrier
 import pytest
 
 from stages.errors import BadParameter, MissingData, SnakeLabError, StateConflict, TrainingBusy
+from stages.formats.curriculum import StagePhase, prepare_data_folder
 from stages.models import Stage
-from stages.storage.curriculum import StagePhase, prepare_data_folder
 from tests.support.folders import as_read, contents, names
 from tests.support.scripted import FAST, finish, launch, run_launch, train
 from training.runs.kinds import stage as controls

@@ -9,8 +9,8 @@ from tempfile import TemporaryDirectory
 import pytest
 
 from stages.errors import StateConflict, TrainingFailed
+from stages.formats.curriculum import StagePhase
 from stages.models import Stage
-from stages.storage.curriculum import StagePhase
 from tests.support.folders import as_read, episodes, raw_lines
 from tests.support.scripted import in_background, launch, run_launch, train, until_stopped, wait_until
 from training.runs.kinds import stage as controls

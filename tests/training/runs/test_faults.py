@@ -12,9 +12,9 @@ import pytest
 
 from rollouts import manual
 from stages.errors import WriteFailed
+from stages.formats import checkpoints
+from stages.formats.curriculum import StagePhase
 from stages.models import Stage
-from stages.storage import checkpoints
-from stages.storage.curriculum import StagePhase
 from tests.support.faults import FailingOperation, FullDisk, on_disk
 from tests.support.folders import as_read, names, raw_lines
 from tests.support.games import teacher_games

@@ -3,9 +3,9 @@
 import pytest
 
 from stages.errors import SnakeLabError, StateConflict
+from stages.formats.curriculum import StagePhase
+from stages.formats.pins import PinFolder
 from stages.models import Checkpoint, Phase, Pin
-from stages.storage.curriculum import StagePhase
-from stages.storage.pins import PinFolder
 from tests.support.scripted import (
     finish,
     identity,

@@ -6,8 +6,8 @@ import torch
 
 from rollouts.models import Rollout
 from stages.errors import SnakeLabError
-from stages.storage import checkpoints
-from stages.storage.curriculum import StagePhase
+from stages.formats import checkpoints
+from stages.formats.curriculum import StagePhase
 from stages.storage.locks import hold
 from stages.terms import now_ms
 from tests.support.scripted import queued, run_launch

@@ -11,9 +11,9 @@ import torch
 
 from snakeproj.doctor.data_folder import check_records
 from stages.errors import NewerRelease, SnakeLabError, StateConflict, TrainingFailed
+from stages.formats.curriculum import StagePhase
 from stages.models import Checkpoint, Phase
 from stages.storage import files, records
-from stages.storage.curriculum import StagePhase
 from stages.storage.headers import is_whole
 from tests.support.commands import findings, run
 from tests.support.folders import DAMAGES, contents, edit_json, names, stage_dir, state_path

@@ -4,7 +4,7 @@ import logging
 import pytest
 
 from stages.errors import BadParameter, MissingData
-from stages.storage.curriculum import StagePhase
+from stages.formats.curriculum import StagePhase
 from tests.support.folders import DAMAGES, contents
 from tests.support.scripted import finish, identity, run_launch, train
 from training.policies.checkpoints import read_checkpoint

@@ -9,9 +9,9 @@ import torch
 from rollouts import manual
 from rollouts.models import Rollout
 from stages.errors import MissingData, TrainingFailed
+from stages.formats import checkpoints
+from stages.formats.curriculum import StagePhase
 from stages.models import Phase, Stage
-from stages.storage import checkpoints
-from stages.storage.curriculum import StagePhase
 from stages.storage.paths import locate
 from tests.support.folders import DAMAGES, as_read, contents, edit_json, episodes, names, raw_lines
 from tests.support.games import teacher_games

@@ -4,9 +4,9 @@ import shutil
 import pytest
 
 from rollouts.models import Rollout
+from stages.formats import events
+from stages.formats.curriculum import StagePhase
 from stages.models import Checkpoint, Stage
-from stages.storage import events
-from stages.storage.curriculum import StagePhase
 from tests.support.folders import as_read, names, raw_lines, use_data_dir
 from tests.support.scripted import finish, train
 

@@ -6,7 +6,7 @@ import numpy as np
 from torch import nn
 
 from rollouts.game.seeds import Purpose, draw_seeds, fixed_seeds
-from stages.storage.rl_loop import LoopMetrics
+from stages.formats.rl_loop import LoopMetrics
 from training.algorithms.rl_loop.envs.base import Ints, Positions, joined
 from training.algorithms.rl_loop.optimizer import sample_positions
 from training.algorithms.rl_loop.playing import Results, bare
@@ -66,10 +66,8 @@ class Evaluator:
     def _survey(self) -> Results:
         """Play new games. Their positions anchor the policy, and the lost ones await their reflection."""
         state, count = self._state, self._state.effort.eval_games
-        runner, ids = (
-            state.runner(state.optimizer.target),
-            [f"eval-{state.counters.episode}-{n + 1}" for n in range(count)],
-        )
+        runner = state.runner(state.optimizer.target)
+        ids = [f"eval-{state.counters.episode}-{n + 1}" for n in range(count)]
         results, games = runner.record(state.environment.start(draw_seeds(state.random, count)), bare, ids)
         won = [game for game in games if game.succeeded and not state.environment.starts_untrained]
         positions = sample_positions(won or games, ANCHORS_PER_EVAL * state.effort.anchor_batch, state.random)

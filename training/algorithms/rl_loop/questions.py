@@ -7,7 +7,7 @@ from typing import Any, Literal, NamedTuple
 import numpy as np
 
 from rollouts.game.seeds import draw_seeds
-from stages.storage.rl_loop import QuestionType
+from stages.formats.rl_loop import QuestionType
 from training.algorithms.rl_loop.attribution import Attribution, attribute, decisive_step, ranked_steps
 from training.algorithms.rl_loop.counterfactuals import Simulator, Trial, Trials, search_games
 from training.algorithms.rl_loop.envs.base import Environment, Positions, joined

@@ -15,8 +15,8 @@ import torch
 from torch import nn
 
 from stages.errors import MissingData, SnakeLabError
+from stages.formats.rl_loop import JOURNALS, LoopFolder, LoopMetrics
 from stages.storage import files, lines, records
-from stages.storage.rl_loop import JOURNALS, LoopFolder, LoopMetrics
 from training.algorithms.rl_loop.agents import Agent
 from training.algorithms.rl_loop.envs.base import Floats
 from training.algorithms.rl_loop.optimizer import PolicyOptimizer

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from stages.errors import BadParameter
-from stages.storage.rl_loop import LoopFolder
+from stages.formats.rl_loop import LoopFolder
 from training.algorithms.rl_loop.agents import Agent, GymAgent, SnakeAgent
 from training.algorithms.rl_loop.envs.gym import Env, SuccessTest
 from training.algorithms.rl_loop.envs.opening import open_environment

@@ -12,8 +12,8 @@ import numpy as np
 from torch import nn
 
 from stages.errors import BadParameter
+from stages.formats.rl_loop import LoopStats
 from stages.storage import records
-from stages.storage.rl_loop import LoopStats
 from training.algorithms.rl_loop.envs.base import Positions
 from training.algorithms.rl_loop.envs.gym import Env, SuccessTest
 from training.algorithms.rl_loop.episodes import EpisodeResult, run_wave

@@ -17,7 +17,7 @@ ACTIVATION_BYTES_PER_CELL = 29_000
 
 
 def face_up(planes: Tensor) -> Tensor:
-    """(batch, 11, N, N) → (batch, 8, N, N), turned to face up, by tensor operations that export with the network.
+    """(batch, 11, N, N) → (batch, 8, N, N), turned to face up, by operations that export with the network.
 
     The planes are the head, food, body and body's order; the cells that the head could enter; the moves
     until a cell is free, over N and cut at 1; the coverage; and, on an odd board, the heading.

@@ -6,7 +6,6 @@ import zlib
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 from pydantic import Field
@@ -15,12 +14,11 @@ from rollouts import recording
 from rollouts.schema import Rollout
 from stages.errors import MissingData, SnakeLabError, StateConflict
 from stages.storage import files, records
-from stages.storage.folders import Folder
+from stages.storage.folders import Inside, KeptFolder
 from stages.storage.locks import state_lock
-from stages.storage.paths import data_root
 from stages.storage.records import Record
 from stages.terms import PhaseName, now_ms
-from training.monitoring import Activity, Monitor
+from training.monitoring import Activity, Monitor, Unwatched
 from training.policies.names import NamedPolicy, PolicyRow, find_policy
 from training.runs.kinds.job import Job
 from training.runs.lifecycle import control
@@ -45,37 +43,19 @@ class ComparisonRequest(Record):
     error: Error | None = None
 
 
-class ComparisonFolder(Folder):
+class ComparisonFolder(KeptFolder):
+    HOME, ID = "comparisons", "[0-9a-f]{32}"
     FILES = (r"(comparison\.json|result\.json|games\.zip)",)
+    request = Inside("comparison.json")
+    games = Inside("games.zip")
+    result = Inside("result.json")  # written last: the comparison counts as made once this is there
 
     @classmethod
     def find(cls, comparison_id: str) -> "ComparisonFolder":
-        folder = cls(f"comparisons/{comparison_id}")
-        if not (re.fullmatch("[0-9a-f]{32}", comparison_id) and folder.exists()):
+        folder = cls.of_id(comparison_id)
+        if not (re.fullmatch(cls.ID, comparison_id) and folder.exists()):
             raise MissingData("unknown_comparison", f"There is no comparison {comparison_id!r}.")
         return folder
-
-    @classmethod
-    def every(cls) -> list["ComparisonFolder"]:
-        names = (path.name for path in files.children(data_root() / "comparisons"))
-        return [cls(f"comparisons/{name}") for name in names if re.fullmatch("[0-9a-f]{32}", name)]
-
-    @property
-    def id(self) -> str:
-        return self.place.rpartition("/")[2]
-
-    @property
-    def request(self) -> Path:
-        return self.root / "comparison.json"
-
-    @property
-    def games(self) -> Path:
-        return self.root / "games.zip"
-
-    @property
-    def result(self) -> Path:
-        """Written last: the comparison counts as made once this is there."""
-        return self.root / "result.json"
 
     def read_request(self) -> ComparisonRequest:
         return records.read(self.request, ComparisonRequest)
@@ -110,11 +90,8 @@ class ComparisonFolder(Folder):
     def remove(self) -> None:
         with state_lock():
             if self.live_job():
-                raise StateConflict(
-                    "comparison_running", "The comparison is still being played: cancel it first."
-                )
-            self.check_none_newer()
-            self.remove_own()
+                raise StateConflict("comparison_running", "It is still being played: cancel it first.")
+            super().remove()
 
 
 class ComparisonJob(Job):
@@ -147,7 +124,7 @@ class ComparisonJob(Job):
 
     @property
     def comparison(self) -> ComparisonFolder:
-        return ComparisonFolder(f"comparisons/{self.id}")
+        return ComparisonFolder.of_id(self.id)
 
     def names_of_weights(self) -> list[str]:
         return self.comparison.read_request().policies
@@ -211,16 +188,13 @@ class ComparisonJob(Job):
 
 
 @dataclass(frozen=True)
-class _Part:
+class _Part(Unwatched):
     """Reports one batch's progress as a part of the whole comparison's."""
 
     whole: Monitor
     before: int
     games: int
     of: int
-
-    def stop_requested(self) -> bool:
-        return False
 
     def report(self, activity: Activity, done: int, total: int) -> None:
         self.whole.report(activity, self.before * total + self.games * done, self.of * total)

@@ -10,8 +10,9 @@ from rollouts import recording
 from rollouts.game.terms import ACTIONS, Move, Rewards, Rules
 from rollouts.schema import Rollout
 from stages.errors import MissingData, StateConflict
-from stages.storage import checkpoints, records
-from stages.storage.curriculum import StagePhase
+from stages.formats import checkpoints
+from stages.formats.curriculum import StagePhase
+from stages.storage import records
 from stages.storage.headers import is_readable
 from stages.storage.records import Maybe, Record
 from stages.terms import now_ms

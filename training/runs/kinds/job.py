@@ -10,9 +10,9 @@ from pathlib import Path
 from typing import ClassVar, Literal, Self
 
 from stages.errors import MissingData, SnakeLabError, WriteFailed
+from stages.formats.checkpoints import CheckpointEntry
+from stages.formats.curriculum import StagePhase
 from stages.storage import files, records
-from stages.storage.checkpoints import CheckpointEntry
-from stages.storage.curriculum import StagePhase
 from stages.storage.folders import Folder
 from stages.storage.locks import is_held, state_lock
 from stages.storage.paths import relative, run_dir

@@ -5,9 +5,9 @@ from contextlib import suppress
 from rollouts import manual
 from rollouts.manual import MANUAL_ROLLOUTS
 from stages.errors import BadParameter, MissingData, SnakeLabError, StateConflict
-from stages.storage import checkpoints
-from stages.storage.checkpoints import CheckpointEntry
-from stages.storage.curriculum import StagePhase
+from stages.formats import checkpoints
+from stages.formats.checkpoints import CheckpointEntry
+from stages.formats.curriculum import StagePhase
 from stages.storage.headers import is_readable
 from training import load_policy
 from training.runs.kinds.job import CheckpointJob

@@ -8,11 +8,11 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Literal, Self
 
 from stages.errors import BadParameter, SnakeLabError, StateConflict, WriteFailed
+from stages.formats.rl_loop import LoopFolder, LoopPlan, LoopStats
 from stages.storage import files, lines, records
 from stages.storage.locks import state_lock
 from stages.storage.paths import relative
 from stages.storage.records import JsonObject
-from stages.storage.rl_loop import LoopFolder, LoopPlan, LoopStats
 from stages.terms import now_ms
 from training.monitoring import Activity, Stopped
 from training.policies.names import find_policy

@@ -8,9 +8,11 @@ from pydantic import Field
 
 from rollouts.game.terms import check_size
 from stages.errors import SnakeLabError, StateConflict, WriteFailed
-from stages.storage import checkpoints, curriculum, records
-from stages.storage.curriculum import StageFolder, StagePhase, StageState, check_listed, read_state
+from stages.formats import checkpoints, curriculum
+from stages.formats.curriculum import StageFolder, StagePhase, StageState, check_listed, read_state
+from stages.storage import records
 from stages.storage.locks import state_lock
+from stages.storage.records import Fields, Maybe
 from stages.terms import PHASES, PhaseName, check_choice, now_ms
 from stages.transitions import ACTIONS, Action, StageFacts, refusal, stage_status
 from training.runs.lifecycle import control, slot
@@ -111,6 +113,27 @@ def actions(size: int) -> dict[Action, SnakeLabError | None]:
     """For each action, why it would be refused now, or None."""
     facts = stage_facts(size)
     return {action: refusal(action, facts) for action in ACTIONS}
+
+
+class ActionState(Fields):
+    allowed: bool
+    reason: Maybe[str] = Field(default=None, description="The error's key, when not allowed.")
+    message: Maybe[str] = None
+
+
+class Actions(Fields):
+    start_bc: ActionState
+    start_ppo: ActionState
+    stop: ActionState
+    resume: ActionState
+    complete: ActionState
+    reopen: ActionState
+    reset: ActionState
+
+    @classmethod
+    def of(cls, size: int) -> Self:
+        states = {name: {"allowed": not it, **(vars(it) if it else {})} for name, it in actions(size).items()}
+        return cls.model_validate(states)
 
 
 def _permit(action: Action, size: int, phase: str | None = None) -> StageRun:

@@ -25,6 +25,15 @@ log = logging.getLogger(__name__)
 WATCH_SECONDS, HEARTBEAT_SECONDS = 0.1, 0.5
 # While `serve` restarts its web server, a request waits. One that is gone for good refuses at once.
 HEALTH_TIMEOUT_SECONDS = 120
+DIRECT = urllib.request.build_opener(urllib.request.ProxyHandler({}))  # whatever HTTP_PROXY says
+
+
+def health_fault(url: str, timeout: float) -> str | None:
+    try:
+        DIRECT.open(url, timeout=timeout).close()
+    except (OSError, HTTPException) as error:
+        return str(getattr(error, "reason", error))
+    return None
 
 
 @dataclass(frozen=True)
@@ -123,15 +132,8 @@ class RunMonitor:
 
     def check_server(self) -> None:
         """No run goes on with nobody left to stop it."""
-        if url := self.host.health_url:
-            try:
-                direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
-                direct.open(url, timeout=HEALTH_TIMEOUT_SECONDS).close()
-            except (OSError, HTTPException) as error:
-                cause = getattr(error, "reason", error)
-                self._fail(
-                    "server_unreachable", f"Paused because the server at {url} did not answer ({cause})."
-                )
+        if (url := self.host.health_url) and (fault := health_fault(url, HEALTH_TIMEOUT_SECONDS)):
+            self._fail("server_unreachable", f"Paused because the server at {url} did not answer ({fault}).")
 
     def _fail(self, reason: str, message: str) -> None:
         self.failure = TrainingFailed(reason, message)

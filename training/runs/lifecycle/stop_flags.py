@@ -36,6 +36,14 @@ def connect(url: str) -> Redis:
     return Redis.from_url(url, socket_timeout=timeout, socket_connect_timeout=timeout, retry=once)
 
 
+def redis_fault(url: str) -> str | None:
+    try:
+        connect(url).ping()
+    except (RedisError, OSError, ValueError) as error:
+        return str(error)
+    return None
+
+
 def raise_flag(token: str) -> None:
     """Ask the run to stop. One of the two forms is enough."""
     try:

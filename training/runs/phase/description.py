@@ -8,9 +8,9 @@ from typing import Annotated, Any
 
 from pydantic import ConfigDict, Field, ValidationError, ValidationInfo, WrapValidator, field_validator
 
+from stages.formats.curriculum import begun_phases
+from stages.formats.phase import PhaseFolder, RunFacts
 from stages.storage import records
-from stages.storage.curriculum import begun_phases
-from stages.storage.phase import PhaseFolder, RunFacts
 from stages.storage.records import Fields, Kind, Maybe, Record
 from stages.terms import PhaseName
 from training.settings.phase import PHASE_SETTINGS, Settings

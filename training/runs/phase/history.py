@@ -15,9 +15,10 @@ from typing import Literal, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from stages.storage import checkpoints, lines
+from stages.formats import checkpoints
+from stages.formats.phase import PhaseFolder
+from stages.storage import lines
 from stages.storage.lines import EpisodeLine
-from stages.storage.phase import PhaseFolder
 from stages.storage.records import Record, fields_of
 
 Group = Literal["eval", "training"]

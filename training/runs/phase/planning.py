@@ -8,11 +8,11 @@ from typing import NamedTuple
 from django.conf import settings
 
 from stages.errors import BadParameter
-from stages.storage import checkpoints
-from stages.storage.curriculum import StagePhase
+from stages.formats import checkpoints
+from stages.formats.curriculum import StagePhase
+from stages.formats.phase import PhaseFolder
 from stages.storage.headers import read_header
 from stages.storage.paths import relative
-from stages.storage.phase import PhaseFolder
 from stages.storage.records import fields_of
 from stages.terms import INHERIT_CHOICES, now_ms
 from training.policies.names import NamedPolicy, find_policy

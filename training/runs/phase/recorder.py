@@ -10,10 +10,11 @@ from functools import partial
 
 from rollouts import evals, manual, sets, teacher_batches
 from rollouts.recording import Metadata
-from stages.storage import checkpoints, lines, records
-from stages.storage.checkpoints import CheckpointEntry, EvalScore
+from stages.formats import checkpoints
+from stages.formats.checkpoints import CheckpointEntry, EvalScore
+from stages.formats.phase import MetricsLine, PhaseFolder
+from stages.storage import lines, records
 from stages.storage.paths import relative
-from stages.storage.phase import MetricsLine, PhaseFolder
 from stages.terms import episode_id, now_ms
 from training.algorithms.contracts import EpisodeMetrics, Evaluation, TeacherBatch
 from training.policies.checkpoints import Checkpoint, save_tensors, weights_digest

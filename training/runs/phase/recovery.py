@@ -8,11 +8,12 @@ import torch
 
 from rollouts import teacher_batches
 from stages.errors import MissingData
-from stages.storage import checkpoints, files, lines, records
-from stages.storage.checkpoints import EvalScore
+from stages.formats import checkpoints
+from stages.formats.checkpoints import EvalScore
+from stages.formats.phase import LineEval, MetricsLine, PhaseFolder
+from stages.storage import files, lines, records
 from stages.storage.headers import plain_values
 from stages.storage.paths import locate, relative
-from stages.storage.phase import LineEval, MetricsLine, PhaseFolder
 from training.policies.checkpoints import (
     Checkpoint,
     is_finite,

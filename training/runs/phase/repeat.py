@@ -10,9 +10,9 @@ from django.conf import settings
 
 from rollouts.game.terms import check_size
 from stages.errors import BadParameter, MissingData, SnakeLabError, StateConflict
+from stages.formats.phase import PhaseFolder
 from stages.storage import files, records
 from stages.storage.paths import data_root, is_plain_relative, relative
-from stages.storage.phase import PhaseFolder
 from stages.terms import episode_id, now_ms
 from training.policies.names import find_policy
 from training.runs.phase.description import Parent, Repeat, RunDescription, library_versions

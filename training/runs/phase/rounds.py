@@ -10,8 +10,8 @@ import torch
 from django.conf import settings
 
 from stages.errors import TrainingFailed
-from stages.storage import checkpoints
-from stages.storage.phase import MetricsLine, PhaseFolder
+from stages.formats import checkpoints
+from stages.formats.phase import MetricsLine, PhaseFolder
 from training.algorithms import opening
 from training.algorithms.contracts import Pace, RunSpec, TeacherBatch
 from training.algorithms.learner import Learner

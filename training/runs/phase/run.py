@@ -1,10 +1,11 @@
 """A phase as a kind of run. Nothing here needs torch until it is put to work."""
 
 from rollouts import evals, manual, sets
-from stages.storage import checkpoints, files, lines, records
+from stages.formats import checkpoints
+from stages.formats.phase import PhaseFolder
+from stages.storage import files, lines, records
 from stages.storage.headers import read_whole
 from stages.storage.locks import state_lock
-from stages.storage.phase import PhaseFolder
 from training.runs.lifecycle import control, slot
 from training.runs.lifecycle.monitor import RunMonitor, RunProgress
 from training.runs.lifecycle.run import Launch, Run

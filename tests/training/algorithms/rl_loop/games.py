@@ -7,8 +7,8 @@ from rollouts import manual
 from rollouts.game.boards import Boards
 from rollouts.game.playing import RolloutBatch
 from rollouts.game.terms import STRAIGHT, Rewards, Rules
-from stages.storage import checkpoints
-from stages.storage.curriculum import StagePhase
+from stages.formats import checkpoints
+from stages.formats.curriculum import StagePhase
 from training import load_policy
 from training.policies.checkpoints import describe, network_of, read_checkpoint, save_tensors
 from training.policies.networks.base import Network, architecture_of

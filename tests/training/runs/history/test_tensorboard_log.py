@@ -9,7 +9,7 @@ from tensorboard.backend.event_processing.event_accumulator import EventAccumula
 from tensorboard.backend.event_processing.event_file_loader import LegacyEventFileLoader
 
 from stages.errors import WriteFailed
-from stages.storage.curriculum import StagePhase, read_state
+from stages.formats.curriculum import StagePhase, read_state
 from tests.support.faults import on_disk
 from tests.support.folders import raw_lines
 from tests.support.scripted import finish, train

@@ -100,11 +100,8 @@ class TablePositions(Positions):
 
     def along(self, actions: Ints, stops: Ints) -> Self:
         state, seed, drawn = self.rows[:, 0]
-        bounds, targets, states = (
-            self.environment.entries["bound"],
-            self.environment.entries["state"],
-            [state],
-        )
+        bounds, targets = self.environment.entries["bound"], self.environment.entries["state"]
+        states = [state]
         numbers = uniform(seed, drawn + np.arange(stops[-1]))
         for action, number in zip(actions.tolist(), numbers.tolist(), strict=False):
             state = targets[state, action, bounds[state, action].searchsorted(number, "right")]

@@ -1,14 +1,13 @@
 """The folder of a run of the RL Loop, and those of its records that are read without torch."""
 
-import re
 from pathlib import Path
-from typing import Literal
+from typing import Literal, Self
 
 from pydantic import Field
 
 from stages.errors import MissingData
-from stages.storage import files, records
-from stages.storage.folders import Folder
+from stages.storage import records
+from stages.storage.folders import Inside, KeptFolder
 from stages.storage.paths import data_root
 from stages.storage.records import JsonObject, Record
 
@@ -92,48 +91,38 @@ class LoopList(Record):
     last_removed: int  # a number is never used twice, so that `evolve/3/best` never names another policy
 
 
-class LoopFolder(Folder):
+class LoopFolder(KeptFolder):
+    HOME, ID = "evolve", "[1-9][0-9]{0,8}"
     FILES = (
         r"(run\.json|train\.log|state\.pt|stats\.json)",
         rf"({'|'.join(JOURNALS)})\.jsonl",
         rf"policies/({'|'.join(POLICIES)})\.pt",
         r"tensorboard/events\.out\.tfevents\.\d+(\.[0-9a-f]{8})?",
     )
+    state = Inside("state.pt")  # all that a resume needs. It alone decides what counts as saved
+    stats = Inside("stats.json")
 
     def __str__(self) -> str:
         return f"RL Loop run {self.number}"
 
     @classmethod
-    def numbered(cls, number: int) -> "LoopFolder":
-        return cls(f"evolve/{number}")
-
-    @classmethod
     def find(cls, number: int) -> "LoopFolder":
-        if not cls.numbered(number).exists():
+        if not cls.of_id(number).exists():
             raise MissingData("unknown_run", f"There is no RL Loop run {number}.")
-        return cls.numbered(number)
+        return cls.of_id(number)
 
     @classmethod
-    def every(cls) -> list["LoopFolder"]:
+    def every(cls) -> list[Self]:
         """The newest first."""
-        return [folder for folder in map(cls.numbered, sorted(_numbers(), reverse=True)) if folder.exists()]
+        return sorted((one for one in super().every() if one.exists()), key=lambda one: -one.number)
 
     @classmethod
     def new(cls) -> "LoopFolder":
-        return cls.numbered(max([_loop_list().last_removed, *_numbers()]) + 1)
+        return cls.of_id(max([_loop_list().last_removed, *(one.number for one in super().every())]) + 1)
 
     @property
     def number(self) -> int:
-        return int(self.place.rpartition("/")[2])
-
-    @property
-    def state(self) -> Path:
-        """All that a resume needs. It alone decides what counts as saved."""
-        return self.root / "state.pt"
-
-    @property
-    def stats(self) -> Path:
-        return self.root / "stats.json"
+        return int(self.id)
 
     def policy(self, which: str) -> Path:
         return self.root / "policies" / f"{which}.pt"
@@ -160,11 +149,6 @@ class LoopFolder(Folder):
             listed.replace(last_removed=max(listed.last_removed, self.number)),
         )
         self.remove_own()
-
-
-def _numbers() -> list[int]:
-    names = (path.name for path in files.children(data_root() / "evolve"))
-    return [int(name) for name in names if re.fullmatch("[1-9][0-9]{0,8}", name)]
 
 
 def _loop_list() -> LoopList:

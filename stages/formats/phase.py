@@ -4,9 +4,9 @@ from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
 
+from stages.formats.index import Entry, Index
 from stages.storage import files, lines, records
-from stages.storage.folders import Folder
-from stages.storage.index import Entry, Index
+from stages.storage.folders import Folder, Inside
 from stages.storage.records import Maybe, Record
 from stages.terms import SHELVES, PhaseName, Shelf, Status
 
@@ -23,11 +23,14 @@ class RunFacts(Record):
     device: str | None = None
 
 
-class LineEval(Record):
+class Played(Record):
     games: Maybe[int] = None
     wins: Maybe[int] = None
-    step_count: Maybe[int] = None
     reward_total: Maybe[float] = None
+
+
+class LineEval(Played):
+    step_count: Maybe[int] = None
 
 
 class MetricsLine(Record):
@@ -63,35 +66,13 @@ class PhaseFolder(Folder):
         *(rf"{games}/summary\.json" for games in _GAME_SETS),
         *(rf"{games}/rollouts/rollout_\d{{9}}-\d+\.json" for games in _GAME_SETS),
     )
-
-    @property
-    def parent_weights(self) -> Path:
-        """The phase's own copy of the checkpoint that it started from."""
-        return self.root / "parent.pt"
-
-    @property
-    def metrics(self) -> Path:
-        return self.root / "metrics" / "episodes.jsonl"
-
-    @property
-    def eval_history(self) -> Path:
-        return self.root / "metrics" / "evals.jsonl"
-
-    @property
-    def checkpoints(self) -> Path:
-        return self.root / "checkpoints"
-
-    @property
-    def evals(self) -> Path:
-        return self.root / "evals"
-
-    @property
-    def manual(self) -> Path:
-        return self.root / "manual"
-
-    @property
-    def train_rollouts(self) -> Path:
-        return self.root / "train_rollouts"
+    parent_weights = Inside("parent.pt")  # the phase's own copy of the checkpoint that it started from
+    metrics = Inside("metrics/episodes.jsonl")
+    eval_history = Inside("metrics/evals.jsonl")
+    checkpoints = Inside("checkpoints")
+    evals = Inside("evals")
+    manual = Inside("manual")
+    train_rollouts = Inside("train_rollouts")
 
     def checkpoint(self, shelf: Shelf, checkpoint_id: str) -> Path:
         return self.checkpoints / shelf / f"{checkpoint_id}.pt"

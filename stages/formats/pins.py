@@ -1,17 +1,14 @@
 """Pinned checkpoints: copies under names of the user's choosing, which no trimming or reset touches."""
 
 import hashlib
-import re
 import unicodedata
-from pathlib import Path
 
 from pydantic import Field
 
 from stages.errors import BadParameter, MissingData, StateConflict
 from stages.storage import files, records
-from stages.storage.folders import Folder
+from stages.storage.folders import Inside, KeptFolder
 from stages.storage.locks import state_lock
-from stages.storage.paths import data_root
 from stages.storage.records import JsonObject, Record
 from stages.terms import INHERIT_CHOICES
 
@@ -47,32 +44,22 @@ class PinRecord(PinFacts):
     run: JsonObject | None = None  # the `run.json` that trained it
 
 
-class PinFolder(Folder):
+class PinFolder(KeptFolder):
+    HOME, ID = "pins", "[0-9a-f]{16}"
     FILES = (r"(pin\.json|weights\.pt)",)
+    record = Inside("pin.json")
+    weights = Inside("weights.pt")
 
     @classmethod
     def named(cls, name: str) -> "PinFolder":
         """A digest, so that a name is never a path, and names that look alike are one pin on any disk."""
-        return cls("pins/" + hashlib.sha256(_folded(name).encode(errors="replace")).hexdigest()[:16])
+        return cls.of_id(hashlib.sha256(_folded(name).encode(errors="replace")).hexdigest()[:16])
 
     @classmethod
     def find(cls, name: str) -> "PinFolder":
         if not cls.named(name).exists():
             raise MissingData("unknown_pin", f"There is no pin {name!r}.")
         return cls.named(name)
-
-    @classmethod
-    def every(cls) -> list["PinFolder"]:
-        names = (path.name for path in files.children(data_root() / "pins"))
-        return [cls(f"pins/{name}") for name in names if re.fullmatch("[0-9a-f]{16}", name)]
-
-    @property
-    def record(self) -> Path:
-        return self.root / "pin.json"
-
-    @property
-    def weights(self) -> Path:
-        return self.root / "weights.pt"
 
     def read(self) -> PinRecord:
         record = records.read(self.record, PinRecord)
@@ -124,6 +111,4 @@ def write_pin(record: PinRecord, weights: bytes) -> PinFolder:
 
 def remove_pin(name: str) -> None:
     with state_lock():
-        folder = PinFolder.find(name)
-        folder.check_none_newer()
-        folder.remove_own()
+        PinFolder.find(name).remove()

@@ -1,6 +1,6 @@
 import pytest
 
-from stages.storage.checkpoints import CheckpointEntry, CheckpointIndex
+from stages.formats.checkpoints import CheckpointEntry, CheckpointIndex
 
 
 def entry(name, coverage=0.5, steps=100, created_at_ms=1):

@@ -10,18 +10,18 @@ from typing import Annotated
 from pydantic import Field
 
 from stages.errors import MissingData
+from stages.formats.index import Entry, Index, best_of
+from stages.formats.phase import MetricsLine, PhaseFolder, Played
 from stages.storage import files, lines, records
 from stages.storage.headers import is_whole, plain_values, read_whole
-from stages.storage.index import Entry, Index, best_of
 from stages.storage.paths import locate, relative
-from stages.storage.phase import MetricsLine, PhaseFolder
-from stages.storage.records import Maybe, Record
+from stages.storage.records import Maybe
 from stages.terms import CHART_EPISODES, SHELVES, Shelf, is_episode_id
 
 log = logging.getLogger("training.checkpoints")  # so that it reaches the phase's log
 
 
-class EvalScore(Record):
+class EvalScore(Played):
     """A line of the eval history."""
 
     id: Annotated[str, Field(pattern="^[0-9]{9}$")]
@@ -30,9 +30,6 @@ class EvalScore(Record):
     coverage: float
     step_count: int
     length_max: Maybe[int] = None
-    reward_total: Maybe[float] = None
-    games: Maybe[int] = None
-    wins: Maybe[int] = None
 
 
 class CheckpointEntry(EvalScore, Entry):

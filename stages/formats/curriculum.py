@@ -6,11 +6,12 @@ from typing import Annotated
 from pydantic import Field
 
 from stages.errors import MissingData
-from stages.storage import checkpoints, events, files, records
-from stages.storage.folders import Folder
+from stages.formats import checkpoints, events
+from stages.formats.phase import PhaseFolder
+from stages.storage import files, records
+from stages.storage.folders import Folder, Inside
 from stages.storage.locks import state_lock
 from stages.storage.paths import data_root
-from stages.storage.phase import PhaseFolder
 from stages.storage.records import Record
 from stages.terms import DEFAULT_SIZES, PHASES, PhaseName, Status, check_choice, now_ms
 from stages.transitions import current_phase
@@ -60,17 +61,11 @@ class StageState(Record):
 
 class StageFolder(Folder):
     FILES = (r"(stage|state)\.json", *(f"(bc|ppo)/{pattern}" for pattern in PhaseFolder.FILES))
+    description = Inside("stage.json")
+    state = Inside("state.json")
 
     def __init__(self, size: int) -> None:
         super().__init__(f"stages/{size}")
-
-    @property
-    def description(self) -> Path:
-        return self.root / "stage.json"
-
-    @property
-    def state(self) -> Path:
-        return self.root / "state.json"
 
 
 class StagePhase(PhaseFolder):

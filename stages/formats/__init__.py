@@ -1,0 +1,1 @@
+"""What the data folder holds: each kind of folder, and its records."""
