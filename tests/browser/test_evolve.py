@@ -30,7 +30,7 @@ def test_the_player_marks_the_move_that_lost_a_game_and_plays_the_alternative(us
 
     last = timeline.get_attribute("max")
     user.press("跳到结尾")
-    expect(page).to_have_url(re.compile(f"step={last}&why="))
+    expect(page).to_have_url(re.compile(f"step={last}&.*why="))
     page.reload()
     expect(timeline).to_have_value(last)
 
@@ -42,7 +42,7 @@ def test_the_player_marks_the_move_that_lost_a_game_and_plays_the_alternative(us
         expect(part).to_be_in_viewport(ratio=0.99)
 
 
-def test_a_run_is_started_stopped_and_resumed_from_the_console(user, server):
+def test_a_run_is_started_stopped_resumed_and_removed_from_the_console(user, server):
     page = user.open("/evolve")
     user.press("开始运行")
     user.press("Gymnasium 环境")
@@ -65,3 +65,35 @@ def test_a_run_is_started_stopped_and_resumed_from_the_console(user, server):
     user.press("停止")
     user.sees("已暂停")
     assert server.stage(10)["bc_status"] == "not_started"
+
+    number = server.get("evolve")[0]["run"]
+    user.follow("RL Loop")
+    user.press(f"删除运行 {number}")
+    user.check_accessibility()
+    user.confirm("确认删除")
+    user.is_told(f"已删除运行 {number}")
+    expect(page.get_by_role("link", name=f"运行 {number}")).to_be_hidden()
+    assert number not in [run["run"] for run in server.get("evolve")]
+
+
+def test_a_lost_game_that_was_replaced_is_not_taken_for_the_new_one(user, mock_server):
+    user.forgive("409")
+    use_data_dir(mock_server.data_dir)
+    rollout_id, _ = store_a_lost_game()
+    page = user.open(f"/rollouts/{rollout_id}?stage_id=10&phase=bc&source=manual&step=1")
+    expect(page).to_have_url(re.compile("created_at_ms="))
+    expect(user.button("下载 JSON")).to_contain_text("kB")
+    step_link, checkpoint = page.url, rollout_id.partition("-")[0]
+    mock_server.wait_for_job(mock_server.post(f"checkpoints/{checkpoint}/rollouts", stage_id=10, phase="bc"))
+
+    for form in ("JSON", "GIF"):
+        user.press(f"下载 {form}")
+        user.is_told("下载失败这局已被替换")
+    user.press("为什么输了？")
+    expect(page.get_by_role("main").get_by_role("alert")).to_contain_text("这局已被替换")
+
+    user.open(step_link)
+    user.sees("这局已被替换")
+    user.check_accessibility()
+    user.follow("打开新的一局")
+    expect(page.locator("canvas")).to_be_visible()

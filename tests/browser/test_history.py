@@ -40,6 +40,8 @@ def test_an_open_history_follows_a_phase_from_its_start_to_its_reset(user, serve
     expect(user.card("继承链")).to_contain_text("从未训练的网络开始")
     server.pause(10)
     expect(user.card("训练曲线")).to_contain_text(f"episode {server.stage(10)['bc_episode']:,}已暂停")
+    unbroken = server.get("stages/10/bc/run")["unbroken_episode"]
+    expect(user.card("复现")).to_contain_text(f"直到 episode {unbroken:,}（")
 
     user.forgive("404.*bc/run")
     server.post("stages/10/reset")

@@ -74,3 +74,14 @@ def test_a_later_stage_can_inherit_a_pretrained_policy(user, mock_server):
 
     user.is_told("BC 已开始")
     assert parent_of(mock_server, 12) == "pretrained:20"
+
+
+def test_a_pin_whose_weights_are_gone_is_flagged_and_can_only_be_unpinned(user, mock_server):
+    mock_server.post("pins", policy="10/ppo/best", name="kept")
+    user.open("/pins")
+    expect(user.button("由此开始训练")).to_be_visible()
+    next((mock_server.data_dir / "pins").rglob("weights.pt")).unlink()
+
+    row = user.rows("已固定")
+    expect(row).to_contain_text("文件缺失或损坏")
+    expect(row.locator("a, button")).to_have_accessible_name("删除 kept")

@@ -54,7 +54,7 @@ def test_the_canvas_shows_the_very_board_that_python_recorded(user, game_file):
     assert drawn(page) == pieces_of(steps[400])
 
     page.keyboard.press("ArrowRight")
-    expect(page).to_have_url(re.compile("step=401$"))
+    expect(page).to_have_url(re.compile(r"step=401\b"))
     page.reload()
     assert drawn(page) == pieces_of(steps[401])
 

@@ -19,7 +19,7 @@ Object.assign(window, { effects: [], underWay: 0, delivered: false });
 const send = window.fetch;
 window.fetch = (request, options) => {
   const { method = "GET", url = request } = request;
-  if (method !== "GET" || /export|\\.(csv|json|pt)$/.test(url)) {
+  if (method !== "GET" || /export.(gif|steps)|\\.(csv|json|pt)$/.test(url)) {
     effects.push(`${method} ${url}`);
     if (method === "GET" || !delivered) return Promise.reject(new TypeError("Held back"));
   }
@@ -47,12 +47,18 @@ SCENES = {
     "checkpoints": ("/checkpoints?stage_id=10&phase=ppo", [], {"Pin", "Overwrite"}),
     "pins": ("/pins", [("pins", {"policy": "10/ppo/best", "name": "kept"})], {"Unpin"}),
     "history": ("/history?stage_id=20&phase=ppo", [], {"Download CSV", "Download run.json"}),
-    "player": ("/rollouts/{lost}?stage_id=30&phase=bc&source=eval", [], {"Download GIF", "Why did it lose?"}),
+    "player": (
+        "/rollouts/{lost}?stage_id=30&phase=bc&source=eval",
+        [],
+        {"Download JSON", "Download GIF", "Why did it lose?"},
+    ),
     "compare": ("/compare", [("comparisons", PAIR), ("comparisons/{id}/cancel", {})], {"Start", "Delete"}),
     "comparing": ("/compare/{id}", [("comparisons", PAIR)], {"Cancel the comparison"}),
     "loops": ("/evolve", [], {"Start a run"}),
     "looping": ("/evolve/{run}", [("evolve", {"env": "Taxi"})], {"Stop"}),
     "loop paused": ("/evolve/{run}", [("evolve", {"env": "Taxi"}), ("evolve/{run}/stop", {})], {"Resume"}),
+    "loop listed": ("/evolve", [("evolve", {"env": "Taxi"}), ("evolve/{run}/stop", {})], {"Remove"}),
+    "large game": ("/pretrained/10?step=0", [], {"Download anyway"}),
 }
 
 
@@ -151,6 +157,8 @@ class Scene:
 def english(visit):
     user = visit("en-GB", reduced_motion="reduce")
     user.page.add_init_script(NOTE_EFFECTS)
+    large = {"steps_bytes": 25 * 10**9, "is_large": True}
+    user.page.route("**/export/size?game=pretrained*", lambda route: route.fulfill(json=large))
     return user
 
 

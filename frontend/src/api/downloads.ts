@@ -1,4 +1,5 @@
-import { dataOf } from "./client";
+import { createQuerySerializer } from "openapi-fetch";
+import { dataOf, http, patiently } from "./client";
 import type { ComparedGame } from "./comparisons";
 import type { PhaseAddress, RolloutAddress } from "./types";
 
@@ -13,8 +14,20 @@ export function comparedGameName({ comparison_id, policy, game }: ComparedGame):
   return `compare/${comparison_id}/${policy}/${game}`;
 }
 
-export function exportUrl(form: "gif" | "steps", query: { game: string; theme?: string }): string {
-  return `/api/export/${form}?${new URLSearchParams(query)}`;
+export interface ShownGame extends Pick<RolloutAddress, "created_at_ms"> {
+  /** The name that the `export` command knows it by. */
+  game: string;
+}
+
+export function exportUrl(
+  form: "gif" | "steps",
+  query: ShownGame & { theme?: string; allow_large?: boolean },
+): string {
+  return `/api/export/${form}?${createQuerySerializer()(query)}`;
+}
+
+export function fetchExportSize(query: ShownGame) {
+  return dataOf(http.GET("/api/export/size", { params: { query }, fetch: patiently }));
 }
 
 export function phaseFileUrl(address: PhaseAddress, file: "history.csv" | "run.json" | "parent.pt"): string {

@@ -36,6 +36,10 @@ export function controlLoop(run: number, action: "stop" | "resume") {
   return dataOf(http.POST(`/api/evolve/{run}/${action}`, { params: { path: { run } } }));
 }
 
+export function removeLoopRun(run: number) {
+  return dataOf(http.POST("/api/evolve/{run}/remove", { params: { path: { run } } }));
+}
+
 export function requestExplanation({ rollout_id, ...body }: RolloutAddress) {
   return dataOf(
     http.POST("/api/rollouts/{rollout_id}/explanation", { params: { path: { rollout_id } }, body }),

@@ -26,8 +26,9 @@ export function historyLink(stageId: number | null, phase?: Phase | null): strin
   return phaseLink("/history", stageId, phase);
 }
 
-export function rolloutLink({ rollout_id, stage_id, phase, source }: RolloutAddress): string {
+export function rolloutLink({ rollout_id, stage_id, phase, source, created_at_ms }: RolloutAddress): string {
   const query = new URLSearchParams({ stage_id: String(stage_id), phase, source });
+  if (created_at_ms !== undefined) query.set("created_at_ms", String(created_at_ms));
   return `/rollouts/${encodeURIComponent(rollout_id)}?${query}`;
 }
 
@@ -53,5 +54,6 @@ export function readRolloutAddress(rollout_id: string, query: URLSearchParams): 
   const stage_id = parseWhole(query.get("stage_id"));
   const phase = readPhase(query);
   const source = SOURCES.find((name) => name === query.get("source"));
-  return stage_id !== null && phase && source ? { rollout_id, stage_id, phase, source } : null;
+  const created_at_ms = parseWhole(query.get("created_at_ms")) ?? undefined;
+  return stage_id !== null && phase && source ? { rollout_id, stage_id, phase, source, created_at_ms } : null;
 }

@@ -14,8 +14,8 @@ function fetchWindow(
   address: RolloutAddress,
   window: { offset?: number; limit?: number; preview?: boolean },
 ) {
-  const { rollout_id, stage_id, phase, source } = address;
-  const params = { path: { rollout_id }, query: { stage_id, phase, source, ...window } };
+  const { rollout_id, stage_id, phase, source, created_at_ms } = address;
+  const params = { path: { rollout_id }, query: { stage_id, phase, source, created_at_ms, ...window } };
   return dataOf(http.GET("/api/rollouts/{rollout_id}", { params }));
 }
 
@@ -24,9 +24,10 @@ export async function fetchRollout(address: RolloutAddress, preview: boolean): P
   const first = await fetchWindow(address, preview ? { preview, limit: 0 } : {});
   const { rollout } = first;
   if (rollout.trace) return rollout.summary.steps > WHOLE_GAME_STEPS ? { ...rollout, steps: [] } : rollout;
+  const sameGame = { ...address, created_at_ms: rollout.meta.created_at_ms };
   let { steps } = rollout;
   for (let offset = first.next_offset; offset !== null;) {
-    const reply = await fetchWindow(address, { offset, preview: true });
+    const reply = await fetchWindow(sameGame, { offset, preview: true });
     steps = steps.concat(reply.rollout.steps);
     offset = reply.rollout.steps.length > 0 ? reply.next_offset : null;
   }

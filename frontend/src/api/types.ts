@@ -31,4 +31,6 @@ export interface PhaseAddress {
 export interface RolloutAddress extends PhaseAddress {
   rollout_id: string;
   source: Source;
+  /** An id is used again by a new manual set, and after a reset. The game's time tells the two apart. */
+  created_at_ms?: number;
 }

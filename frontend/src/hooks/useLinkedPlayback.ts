@@ -7,11 +7,20 @@ import { type Playback, usePlayback } from "./usePlayback";
 // Browsers limit how often an address may be rewritten, and a drag would exceed that.
 const SETTLE_MS = 200;
 
-/**
- * A playback that opens at the address's `step`, and writes its own there whenever it rests. `why`, the job
- * that added a second game to the timeline, is written with it: the step may lie past the first game's end.
- */
-export function useLinkedPlayback(lastStep: number, speed = 1, why: string | null = null): Playback {
+/** What else a step needs in its address, to show the same board again. */
+interface StepContext {
+  /** The game's time, since another game may take its id. */
+  created_at_ms?: number;
+  /** The job that added a second game to the timeline: the step may lie past the first game's end. */
+  why?: string | null;
+}
+
+/** A playback that opens at the address's `step`, and writes its own there whenever it rests. */
+export function useLinkedPlayback(
+  lastStep: number,
+  speed = 1,
+  { created_at_ms, why }: StepContext = {},
+): Playback {
   const [query, setQuery] = useSearchParams();
   const linked = parseWhole(query.get("step"));
   const still = useReducedMotion();
@@ -19,8 +28,8 @@ export function useLinkedPlayback(lastStep: number, speed = 1, why: string | nul
   const resting = playback.playing ? null : playback.step;
   const write = useEffectEvent(() => {
     const next = new URLSearchParams(query);
-    for (const [name, value] of Object.entries({ step: resting, why })) {
-      if (value === null) next.delete(name);
+    for (const [name, value] of Object.entries({ created_at_ms, step: resting, why })) {
+      if (value == null) next.delete(name);
       else next.set(name, String(value));
     }
     if (String(next) !== String(query)) setQuery(next, { replace: true, preventScrollReset: true });
@@ -28,6 +37,6 @@ export function useLinkedPlayback(lastStep: number, speed = 1, why: string | nul
   useEffect(() => {
     const timer = setTimeout(() => write(), SETTLE_MS);
     return () => clearTimeout(timer);
-  }, [resting, why]);
+  }, [created_at_ms, resting, why]);
   return playback;
 }

@@ -105,6 +105,9 @@ export const en = {
     failedOn: (phase: string) => `${phase} training ended with an error`,
     crashedAdvice: "Stop marks it paused. Resume then goes on from the newest checkpoint.",
     failedAdvice: "Once the cause is mended, Resume goes on from the newest checkpoint.",
+    lostEpisode: (episode: string) => `Episode ${episode} had not been saved, so it is lost and not counted.`,
+    lostEpisodes: (first: string, last: string) =>
+      `Episodes ${first} to ${last} had not been saved, so they are lost and not counted.`,
     log: "End of the log",
   },
   stages: {
@@ -336,8 +339,19 @@ export const en = {
     copyLink: "Copy link to this step",
     copied: "The link is copied",
     downloads: {
-      steps: "Download the game with every step's board written out. A whole 30×30 game is hundreds of MB",
+      steps: "Download the game with every step's board written out",
       gif: "Download the game as an animation",
+      large: {
+        question: (size: string) => `Download about ${size}?`,
+        warning:
+          "Every step's board is written out, so this takes a while, and needs that much free disk space.",
+        confirm: "Download anyway",
+      },
+    },
+    replaced: {
+      title: "This game has been replaced",
+      detail: "Its set was generated again, or its phase was reset, and another game now has its id.",
+      open: "Open the new game",
     },
     probabilities: "Action probabilities",
     noProbabilities: "None were recorded for this step.",

@@ -22,6 +22,13 @@ const en = {
   resume: "Resume",
   refused: "The command was refused",
   failed: "The run ended on an error",
+  remove: (run: number) => ({
+    label: `Remove run ${run}`,
+    question: `Remove run ${run}?`,
+    warning: "This deletes its policies, curves and questions. Pins are kept. It cannot be undone.",
+    confirm: "Remove",
+    done: `Run ${run} was removed`,
+  }),
   fields: {
     source: "Started from",
     status: "Status",
@@ -107,6 +114,13 @@ const zh: typeof en = {
   resume: "继续",
   refused: "操作被拒绝",
   failed: "运行因错误结束",
+  remove: (run) => ({
+    label: `删除运行 ${run}`,
+    question: `删除运行 ${run}？`,
+    warning: "将删除它的策略、曲线和提问，已固定的副本会保留。此操作无法撤销。",
+    confirm: "确认删除",
+    done: `已删除运行 ${run}`,
+  }),
   fields: {
     source: "起点",
     status: "状态",

@@ -40,9 +40,8 @@ const en = {
   started: "Started",
   parent: "The weights that this phase started from",
   repeat: "Repeat this phase in a fresh data folder",
-  sameWeights: "On the same machine, a repeat reaches the same weights.",
-  resumed: (rounds: number) =>
-    `This run was resumed, so a repeat reaches the same weights only as far as round ${rounds}.`,
+  sameWeights: (episode: string) =>
+    `On the same machine, a repeat reaches the same weights as far as episode ${episode}, the end of the last whole round before any stop.`,
   repeats: {
     true: "This run is itself a repeat, and reached the original's weights.",
     false: "This run is itself a repeat, and its weights differ from the original's.",
@@ -93,8 +92,8 @@ const zh: typeof en = {
   started: "开始时间",
   parent: "本阶段起点的权重",
   repeat: "在新的数据目录中重跑本阶段",
-  sameWeights: "在同一台机器上重跑，会得到相同的权重。",
-  resumed: (rounds) => `本次训练曾暂停后恢复，因此重跑的权重只在前 ${rounds} 轮相同。`,
+  sameWeights: (episode) =>
+    `在同一台机器上重跑，直到 episode ${episode}（首次停止前最后一个完整轮次结束时）权重都相同。`,
   repeats: {
     true: "本次训练本身是一次复现，权重与原训练一致。",
     false: "本次训练本身是一次复现，权重与原训练不同。",

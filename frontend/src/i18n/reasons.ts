@@ -2,6 +2,11 @@
 export const EN_REASONS: Record<string, string> = {
   unreachable: "The back end did not answer.",
   unknown_rollout: "There is no such rollout. Newer games may have replaced it.",
+  rollout_replaced: "This game has been replaced: its set was generated again, or its phase was reset.",
+  export_too_large: "This file is so large that it must be confirmed. Reload the page to see its size.",
+  crashed: "Training has crashed. Press Stop, which repairs the stage.",
+  lock_deleted: "The run ended early, because the data folder's .run was deleted.",
+  run_replaced: "This run was reset or replaced elsewhere, so nothing was changed.",
 };
 
 /** The server's reasons in Chinese. One that is not here is shown in the server's own words. */
@@ -14,6 +19,8 @@ export const ZH_REASONS: Record<string, string> = {
   no_best_checkpoint: "当前阶段还没有 best checkpoint",
   not_running: "当前没有正在进行的训练",
   running: "训练中，请先停止",
+  crashed: "训练进程已崩溃，请先点击“停止”以修复",
+  lock_deleted: "数据目录中的 .run 被删除，运行已提前结束",
   stopping: "正在停止并保存，请稍候",
   not_paused: "仅已暂停的阶段可以执行此操作",
   not_completed: "当前阶段尚未完成",
@@ -26,6 +33,8 @@ export const ZH_REASONS: Record<string, string> = {
   phase_was_reset: "生成期间该阶段已被初始化",
   unknown_stage: "该 Stage 不存在",
   unknown_rollout: "该 rollout 不存在，可能已被更新的结果替换",
+  rollout_replaced: "这局已被替换：这组 rollouts 已重新生成，或该阶段已被初始化",
+  export_too_large: "文件过大，需确认后才能下载，请刷新页面查看其大小",
   unknown_job: "找不到该任务",
   no_checkpoint: "该 checkpoint 不存在",
   missing_file: "文件缺失",
@@ -71,6 +80,7 @@ export const ZH_REASONS: Record<string, string> = {
 
 /** For these the server's message names the file or value at fault, so it is shown as well. */
 export const NAMES_A_DETAIL = [
+  "newer_release",
   "missing_file",
   "damaged_file",
   "path_outside_data",

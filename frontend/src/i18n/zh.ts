@@ -106,6 +106,8 @@ export const zh: Messages = {
     failedOn: (phase) => `${phase} 异常退出原因`,
     crashedAdvice: "点击“停止”将其置为已暂停，之后可从最新 checkpoint 恢复。",
     failedAdvice: "排除原因后，点击“恢复”即可从最新 checkpoint 继续。",
+    lostEpisode: (episode) => `episode ${episode} 尚未保存，已丢失，不再计入。`,
+    lostEpisodes: (first, last) => `episode ${first} 至 ${last} 尚未保存，已丢失，不再计入。`,
     log: "日志末尾",
   },
   stages: {
@@ -325,8 +327,18 @@ export const zh: Messages = {
     copyLink: "复制此步链接",
     copied: "链接已复制",
     downloads: {
-      steps: "下载包含每一步完整局面的文件。一整局 30×30 可达数百 MB",
+      steps: "下载包含每一步完整局面的文件",
       gif: "下载这局的动图",
+      large: {
+        question: (size) => `下载约 ${size} 的文件？`,
+        warning: "文件包含每一步的完整局面，下载需要一段时间，磁盘也要有足够的空间。",
+        confirm: "仍然下载",
+      },
+    },
+    replaced: {
+      title: "这局已被替换",
+      detail: "这组 rollouts 已重新生成，或该阶段已被初始化，同一 id 现在属于另一局。",
+      open: "打开新的一局",
     },
     probabilities: "动作概率",
     noProbabilities: "这一步没有记录动作概率。",

@@ -39,6 +39,18 @@ export function formatTime(ms: Maybe): string {
   return local.toISOString().slice(0, 19).replace("T", " ");
 }
 
+const BYTE_UNITS = ["B", "kB", "MB", "GB", "TB"];
+
+/** In powers of 1,000, and to two digits: such a size is an estimate. */
+export function formatBytes(bytes: number): string {
+  const rounded = Number(bytes.toPrecision(2));
+  const power = Math.max(
+    BYTE_UNITS.findLastIndex((_, index) => rounded >= 1000 ** index),
+    0,
+  );
+  return `${rounded / 1000 ** power} ${BYTE_UNITS[power]}`;
+}
+
 export function formatBoard(size: number): string {
   return `${size}×${size}`;
 }

@@ -39,7 +39,8 @@ export function repliesFor(stage: StageDetail): Replies {
 
 function answerFetches(replies: Replies): Sent[] {
   const sent: Sent[] = [];
-  vi.stubGlobal("fetch", async (request: Request) => {
+  vi.stubGlobal("fetch", async (asked: Request | string) => {
+    const request = typeof asked === "string" ? new Request(window.location.origin + asked) : asked;
     const url = new URL(request.url);
     const route = `${request.method} ${url.pathname}`;
     const text = await request.text();

@@ -29,7 +29,7 @@ export function aPhase(phase: Phase, changes: Partial<PhaseDetail> = {}): PhaseD
     device: null,
     last_eval: null,
     eval_pending: false,
-    fitting_recipes: [],
+    fitting_recipes: ["standard", "vision", "fast"],
     ...changes,
   };
 }

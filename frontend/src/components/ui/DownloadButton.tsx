@@ -1,8 +1,5 @@
-import { useMutation } from "@tanstack/react-query";
 import { Download, type LucideIcon } from "lucide-react";
-import { download } from "@/api/downloads";
-import { useToasts } from "@/hooks/useToasts";
-import { useExplain } from "@/i18n/explain";
+import { useDownload } from "@/hooks/useDownload";
 import { useMessages } from "@/i18n/language";
 import { Button } from "./Button";
 
@@ -17,12 +14,7 @@ interface DownloadButtonProps {
 
 export function DownloadButton({ url, name, hint, icon = Download, small }: DownloadButtonProps) {
   const t = useMessages().common;
-  const explain = useExplain();
-  const { show } = useToasts();
-  const { mutate, isPending } = useMutation({
-    mutationFn: download,
-    onError: (error) => show({ tone: "danger", title: t.downloadFailed, detail: explain(error) }),
-  });
+  const { mutate, isPending } = useDownload();
   return (
     <Button
       className={small ? "compact" : ""}

@@ -108,3 +108,27 @@ test("a run on a Gymnasium environment shows no policy name", async () => {
   expect(result).toHaveTextContent("第 50 回合");
   expect(result).not.toHaveTextContent("evolve/");
 });
+
+test.each([
+  [0, /^The run ended on an errorIt was killed.$/],
+  [1, /Episode 101 had not been saved/],
+  [30, /Episodes 101 to 130 had not been saved/],
+])("a crash that lost %i episodes names them", async (lost_episodes, words) => {
+  const run: LoopDetail = { ...IMPROVED, status: "crashed", last_error: "It was killed.", lost_episodes };
+  openConsole("/evolve/1", repliesWith([run]), "en");
+
+  expect(await screen.findByRole("alert")).toHaveTextContent(words);
+});
+
+test("only a run that is not running can be removed", async () => {
+  openConsole(
+    "/evolve",
+    repliesWith([
+      { ...RUN, run: 2 },
+      { ...RUN, status: "failed" },
+    ]),
+    "en",
+  );
+
+  expect(await screen.findByRole("button", { name: /^Remove/ })).toHaveAccessibleName("Remove run 1");
+});

@@ -4,6 +4,7 @@ import { useParams } from "react-router";
 import { controlLoop, fetchLoopRun, isLive, type LoopDetail, loopLink } from "@/api/evolve";
 import { Loaded } from "@/components/layout/Loaded";
 import { PageHeader } from "@/components/layout/PageHeader";
+import { LostEpisodes } from "@/components/training/LostEpisodes";
 import { Button } from "@/components/ui/Button";
 import { Notice } from "@/components/ui/Notice";
 import { usePolled } from "@/hooks/usePolled";
@@ -56,7 +57,8 @@ function Sections({ run }: { run: LoopDetail }) {
     <>
       {run.last_error && (
         <Notice tone="danger" title={t.failed}>
-          {run.last_error}
+          <p>{run.last_error}</p>
+          <LostEpisodes saved={run.stats?.episodes ?? 0} lost={run.lost_episodes} />
         </Notice>
       )}
       <div className="loop-columns">

@@ -1,24 +1,32 @@
-import { Play, Repeat2 } from "lucide-react";
+import { Play, Repeat2, Trash2 } from "lucide-react";
 import { useState } from "react";
 import { Link, useNavigate } from "react-router";
-import { loopLink, type LoopRun } from "@/api/evolve";
+import { isLive, loopLink, type LoopRun, removeLoopRun } from "@/api/evolve";
 import { Loaded } from "@/components/layout/Loaded";
 import { PageHeader } from "@/components/layout/PageHeader";
 import { Button } from "@/components/ui/Button";
 import { Card } from "@/components/ui/Card";
 import { Coverage } from "@/components/ui/Meter";
 import { Placeholder } from "@/components/ui/Placeholder";
+import { RemoveButton } from "@/components/ui/RemoveButton";
 import { type Column, Table } from "@/components/ui/Table";
 import { Time } from "@/components/ui/Time";
 import { useLoopRuns } from "@/hooks/useLoopRuns";
 import { useLoopMessages } from "@/i18n/evolve";
+import { useMessages } from "@/i18n/language";
 import { formatCount, NO_VALUE } from "@/lib/format";
 import { LoopBadge } from "./LoopBadge";
 import { StartLoopDialog } from "./StartLoopDialog";
 import { useSlotRefusal } from "./useSlotRefusal";
 
+function Remove({ run }: { run: number }) {
+  const t = useLoopMessages();
+  return <RemoveButton icon={Trash2} words={t.remove(run)} list="evolve" remove={() => removeLoopRun(run)} />;
+}
+
 function useColumns(): Column<LoopRun>[] {
   const t = useLoopMessages();
+  const { common } = useMessages();
   return [
     { name: t.runs, cell: ({ run }) => <Link to={loopLink(run)}>{t.run(run)}</Link> },
     {
@@ -30,6 +38,12 @@ function useColumns(): Column<LoopRun>[] {
     { name: t.fields.before, cell: ({ stats }) => <Coverage share={stats?.unseen_rate_before} /> },
     { name: t.fields.after, cell: ({ stats }) => <Coverage share={stats?.unseen_rate} /> },
     { name: t.fields.started, cell: ({ created_at_ms }) => <Time ms={created_at_ms ?? 0} />, end: true },
+    {
+      name: common.actions,
+      unnamed: true,
+      end: true,
+      cell: (one) => !isLive(one) && <Remove run={one.run} />,
+    },
   ];
 }
 

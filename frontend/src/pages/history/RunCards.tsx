@@ -11,12 +11,12 @@ import { useHistoryMessages } from "@/i18n/history";
 import { useMessages } from "@/i18n/language";
 import { formatCount, formatTime, NO_VALUE } from "@/lib/format";
 
-function Caveats({ run: { rounds, unbroken_rounds, repeat_of } }: { run: Run }) {
+function Caveats({ run: { unbroken_episode, repeat_of } }: { run: Run }) {
   const t = useHistoryMessages();
-  const resumed = unbroken_rounds !== null && unbroken_rounds !== rounds;
   return (
     <p className="muted small">
-      {resumed ? t.resumed(unbroken_rounds) : t.sameWeights} {repeat_of && t.repeats[`${repeat_of.matched}`]}
+      {unbroken_episode !== null && t.sameWeights(formatCount(unbroken_episode))}{" "}
+      {repeat_of && t.repeats[`${repeat_of.matched}`]}
     </p>
   );
 }

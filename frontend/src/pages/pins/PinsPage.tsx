@@ -1,10 +1,11 @@
-import { Pin as PinIcon, PinOff, Save } from "lucide-react";
+import { Pin as PinIcon, PinOff, Save, TriangleAlert } from "lucide-react";
 import { checkpointsLink } from "@/api/links";
 import { type Pin, removePin, TEACHER } from "@/api/policies";
 import { Loaded } from "@/components/layout/Loaded";
 import { PageHeader } from "@/components/layout/PageHeader";
 import { CompareLink } from "@/components/policies/CompareLink";
 import { StartFromButton } from "@/components/policies/StartFromButton";
+import { Badge } from "@/components/ui/Badge";
 import { LinkButton } from "@/components/ui/Button";
 import { Coverage } from "@/components/ui/Meter";
 import { Placeholder } from "@/components/ui/Placeholder";
@@ -17,12 +18,21 @@ import { usePolicyMessages } from "@/i18n/policies";
 import { startingWeights } from "@/i18n/startingWeights";
 import { formatBoard, formatWins, NO_VALUE } from "@/lib/format";
 
-function Actions({ name }: { name: string }) {
+function Actions({ pin: { name, available } }: { pin: Pin }) {
   const t = usePolicyMessages().pins;
+  const { checkpoints } = useMessages();
   return (
     <span className="row">
-      <CompareLink small policies={[name, TEACHER]} />
-      <StartFromButton small policy={name} />
+      {available ? (
+        <>
+          <CompareLink small policies={[name, TEACHER]} />
+          <StartFromButton small policy={name} />
+        </>
+      ) : (
+        <Badge tone="danger" icon={TriangleAlert}>
+          {checkpoints.unavailable}
+        </Badge>
+      )}
       <RemoveButton icon={PinOff} words={t.unpin(name)} list="pins" remove={() => removePin(name)} />
     </span>
   );
@@ -48,7 +58,7 @@ function useColumns(): Column<Pin>[] {
     { name: fields.coverage, cell: ({ coverage }) => <Coverage share={coverage} /> },
     { name: fields.wins, end: true, cell: formatWins },
     { name: t.when, end: true, cell: ({ created_at_ms }) => <Time ms={created_at_ms} /> },
-    { name: common.actions, unnamed: true, end: true, cell: ({ name }) => <Actions name={name} /> },
+    { name: common.actions, unnamed: true, end: true, cell: (pin) => <Actions pin={pin} /> },
   ];
 }
 

@@ -29,15 +29,16 @@ interface GameViewProps {
 
 function Playing({ address, game, replay, retry, why }: GameViewProps & { why: Why }) {
   const t = useMessages().player;
+  const { created_at_ms } = address;
   const lastStep = lastStepOf([replay, why.alternative ?? replay]);
-  const playback = useLinkedPlayback(lastStep, 1, why.jobId);
+  const playback = useLinkedPlayback(lastStep, 1, { created_at_ms, why: why.jobId });
   const { watch, ...alternative } = useAlternative(why, playback);
   return (
     <>
       <RolloutHeader address={address}>
         <div className="row">
           {DEATHS.includes(replay.endReason) && <WhyButton why={why} />}
-          <GameDownloads game={rolloutName(address)} />
+          <GameDownloads game={rolloutName(address)} created_at_ms={created_at_ms} />
           <CopyLink step={playback.step} />
         </div>
       </RolloutHeader>

@@ -5,6 +5,8 @@ import { gameEndingIn } from "@/testing/games";
 import { aJob } from "@/testing/samples";
 
 const PATH = "/rollouts/000000012-1?stage_id=4&phase=ppo&source=eval";
+const MADE_AT = gameEndingIn("win").meta.created_at_ms;
+const STAMP = `&created_at_ms=${MADE_AT}`;
 const ROUTE = "GET /api/rollouts/000000012-1";
 
 function openPlayer(reply: unknown, query = "", more: Replies = {}) {
@@ -42,7 +44,7 @@ test("the keys and the timeline move the step, and the address follows", async (
   expect(screen.getByRole("slider")).toHaveValue("11");
 
   fireEvent.change(screen.getByRole("slider"), { target: { value: "30" } });
-  await waitFor(() => expect(address()).toBe(`${PATH}&step=30`));
+  await waitFor(() => expect(address()).toBe(`${PATH}&step=30${STAMP}`));
 });
 
 test("space plays to the end, where the final board and the cause stay", async () => {
@@ -72,7 +74,7 @@ test("a missing step interrupts the replay there", async () => {
 
 test("a game with no trace is gathered window by window", async () => {
   const { steps, meta, summary } = gameEndingIn("win");
-  const { user } = openPlayer((url: URL) => {
+  const { user, sent } = openPlayer((url: URL) => {
     const offset = Number(url.searchParams.get("offset"));
     const next_offset = offset + 20 < steps.length ? offset + 20 : null;
     return { rollout: { meta, summary, steps: steps.slice(offset, offset + 20) }, offset, next_offset };
@@ -81,6 +83,8 @@ test("a game with no trace is gathered window by window", async () => {
   await user.keyboard("{End}");
 
   expect(screen.getByText("获胜：吃满了整张地图")).toBeVisible();
+  const laterWindows = sent.filter(({ query }) => query.offset);
+  expect(new Set(laterWindows.map(({ query }) => query.created_at_ms))).toEqual(new Set([`${MADE_AT}`]));
 });
 
 test.each([
@@ -135,20 +139,21 @@ const ANSWERED = {
 
 test("an explanation says that it waits until the worker takes it, and the address then names it", async () => {
   const queued = { job: aJob("queued"), explanation: null };
-  const { user, replies, address } = openPlayer(whole(LOST), "&step=0", {
+  const stamp = `&created_at_ms=${LOST.meta.created_at_ms}`;
+  const { user, replies, address } = openPlayer(whole(LOST), `${stamp}&step=0`, {
     "POST /api/rollouts/000000012-1/explanation": queued,
     "GET /api/explanations/j1": queued,
   });
   await user.click(await screen.findByRole("button", { name: "为什么输了？" }));
-  await waitFor(() => expect(address()).toBe(`${PATH}&step=0&why=j1`));
+  await waitFor(() => expect(address()).toBe(`${PATH}${stamp}&step=0&why=j1`));
   expect(screen.getByRole("progressbar")).toHaveAccessibleName(/等待/);
 
   replies["GET /api/explanations/j1"] = { ...queued, job: aJob("running") };
   expect(await screen.findByRole("progressbar", { name: /正在尝试/ })).toBeVisible();
   replies["GET /api/explanations/j1"] = ANSWERED;
-  await waitFor(() => expect(address()).toBe(`${PATH}&step=1&why=j1`));
+  await waitFor(() => expect(address()).toBe(`${PATH}${stamp}&step=1&why=j1`));
   await user.click(screen.getByRole("button", { name: "关闭" }));
-  await waitFor(() => expect(address()).toBe(`${PATH}&step=1`));
+  await waitFor(() => expect(address()).toBe(`${PATH}${stamp}&step=1`));
 });
 
 test("past the lost game's end, the address, the food keys and the readout follow the alternative", async () => {
@@ -172,3 +177,34 @@ test("a link whose explanation is no longer kept still plays the game, and can a
   expect(await readout()).toBeVisible();
   expect(screen.getByRole("button", { name: "为什么输了？" })).not.toHaveAttribute("aria-disabled");
 });
+
+test("writing the game's time into the address does not load the game again", async () => {
+  const { sent, address } = openPlayer(whole(WIN), "&step=0");
+  await waitFor(() => expect(address()).toContain(STAMP));
+
+  expect(await readout()).toBeVisible();
+  expect(sent.filter(({ route }) => route === ROUTE)).toHaveLength(1);
+});
+
+test.each([
+  [false, "1.2 MB", 1_200_000, {}],
+  [true, "25 GB", 25e9, { allow_large: "true" }],
+])(
+  "with is_large %s, the JSON button says %s, and only a large file is asked about",
+  async (is_large, size, steps_bytes, more) => {
+    const { user, sent } = openPlayer(whole(WIN), "&step=0", {
+      "GET /api/export/size": { steps_bytes, is_large },
+    });
+    const exports = () =>
+      sent.filter(({ route }) => route === "GET /api/export/steps").map(({ query }) => query);
+    await user.click(await screen.findByText(size));
+    if (is_large) {
+      expect(screen.getByRole("dialog", { name: `下载约 ${size} 的文件？` })).toBeVisible();
+      expect(exports()).toEqual([]);
+      await user.click(screen.getByRole("button", { name: "仍然下载" }));
+    }
+
+    const shown = { game: "4/ppo/eval/000000012-1", created_at_ms: `${MADE_AT}` };
+    await waitFor(() => expect(exports()).toEqual([{ ...shown, ...more }]));
+  },
+);

@@ -1,26 +1,54 @@
+import { Play } from "lucide-react";
+import { useState } from "react";
 import { useParams, useSearchParams } from "react-router";
-import { readRolloutAddress } from "@/api/links";
+import { ApiError } from "@/api/client";
+import { rolloutName } from "@/api/downloads";
+import { readRolloutAddress, rolloutLink } from "@/api/links";
 import type { RolloutAddress } from "@/api/types";
 import { Failure, RetryButton } from "@/components/layout/Loaded";
 import { PageHeader } from "@/components/layout/PageHeader";
 import { LoadedGame } from "@/components/player/LoadedGame";
+import { LinkButton } from "@/components/ui/Button";
 import { useGame } from "@/hooks/queries";
 import { useMessages } from "@/i18n/language";
 import { GameView } from "./GameView";
 import { RolloutHeader } from "./RolloutHeader";
 
+/** The player writes its game's time into the address. Only another game's time there is a new request. */
+function useAddressedGame(address: RolloutAddress) {
+  const [asked, setAsked] = useState(address);
+  const query = useGame(asked);
+  const known = [asked.created_at_ms, ...(query.data ? [query.data.meta.created_at_ms] : [])];
+  if (!known.includes(address.created_at_ms)) setAsked(address);
+  return query;
+}
+
+function Replaced({ address }: { address: RolloutAddress }) {
+  const t = useMessages().player.replaced;
+  return (
+    <Failure title={t.title} detail={t.detail}>
+      <LinkButton icon={Play} to={rolloutLink({ ...address, created_at_ms: undefined })}>
+        {t.open}
+      </LinkButton>
+    </Failure>
+  );
+}
+
 function RolloutView({ address }: { address: RolloutAddress }) {
-  const query = useGame(address);
-  const retry = <RetryButton onRetry={query.refetch} busy={query.isFetching} />;
-  const game = query.data;
-  if (game?.replay)
+  const query = useAddressedGame(address);
+  const { data: game, error } = query;
+  if (game?.replay) {
+    const shown = { ...address, created_at_ms: game.meta.created_at_ms };
+    const retry = <RetryButton onRetry={query.refetch} busy={query.isFetching} />;
     return (
-      <GameView key={query.dataUpdatedAt} address={address} game={game} replay={game.replay} retry={retry} />
+      <GameView key={query.dataUpdatedAt} address={shown} game={game} replay={game.replay} retry={retry} />
     );
+  }
+  const replaced = error instanceof ApiError && error.reason === "rollout_replaced";
   return (
     <>
       <RolloutHeader address={address} />
-      <LoadedGame query={query} />
+      {replaced ? <Replaced address={address} /> : <LoadedGame query={query} />}
     </>
   );
 }
@@ -29,7 +57,7 @@ export function RolloutPage() {
   const t = useMessages().player;
   const [query] = useSearchParams();
   const address = readRolloutAddress(useParams().id ?? "", query);
-  if (address) return <RolloutView key={JSON.stringify(address)} address={address} />;
+  if (address) return <RolloutView key={rolloutName(address)} address={address} />;
   return (
     <>
       <PageHeader title={t.title} />

@@ -1,6 +1,7 @@
 import { stageLink } from "@/api/links";
 import { hasFailed, phaseStatus, stageStatus, startSlot } from "@/api/stageFacts";
 import type { Phase, StageDetail } from "@/api/types";
+import { LostEpisodes } from "@/components/training/LostEpisodes";
 import { LinkButton } from "@/components/ui/Button";
 import { Notice } from "@/components/ui/Notice";
 import { useLog } from "@/hooks/queries";
@@ -20,6 +21,7 @@ function FailureReport({ stage, phase }: { stage: StageDetail; phase: Phase }) {
   return (
     <Notice tone="danger" title={t.failedOn(phase.toUpperCase())}>
       <p>{probe.last_error}</p>
+      <LostEpisodes saved={stage[`${phase}_episode`]} lost={probe.lost_episodes} />
       <p className="muted">{probe.stale_running ? t.crashedAdvice : t.failedAdvice}</p>
       {lines.length > 0 && (
         <pre className="log mono" ref={scrollToEnd} role="log" aria-label={t.log} tabIndex={0}>

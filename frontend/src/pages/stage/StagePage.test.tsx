@@ -1,7 +1,7 @@
 import { screen, within } from "@testing-library/react";
 import type { Phase, StageDetail } from "@/api/types";
 import { openConsole, refusal, repliesFor } from "@/testing/console";
-import { aRollout, aStage, IDLE, MOMENT, TRAINING } from "@/testing/samples";
+import { ALL_ALLOWED, aRollout, aStage, IDLE, MOMENT, TRAINING } from "@/testing/samples";
 
 const LINE = { stage_id: 10, episode: 1, timestamp_ms: MOMENT };
 const metrics: StageDetail["metrics"] = {
@@ -134,4 +134,13 @@ test("while a run stops, its eval can be skipped, by a button apart from the con
   await user.click(screen.getByRole("button", { name: "Skip the eval" }));
 
   expect(posts().map(({ body }) => body)).toEqual([{ skip_eval: true }]);
+});
+
+test("a crash names the episodes that it lost, and the greyed buttons name the crash", async () => {
+  const probe = { ...IDLE, stale_running: true, last_error: "It was killed.", lost_episodes: 3 };
+  const actions = { ...ALL_ALLOWED, resume: { allowed: false, reason: "crashed", message: "Crashed." } };
+  openConsole("/stages/10", repliesFor(aStage("running", "not_started", { probe, actions, bc_episode: 8 })));
+
+  expect(await screen.findByText(/^episode 9 至 11 尚未保存/)).toBeVisible();
+  expect(screen.getByRole("button", { name: "恢复 BC" })).toHaveAccessibleDescription(/已崩溃/);
 });

@@ -1,7 +1,7 @@
 import { screen, waitFor, within } from "@testing-library/react";
 import type { StageDetail } from "@/api/types";
 import { openConsole, RECIPES, refusal, type Replies, repliesFor } from "@/testing/console";
-import { aCheckpoint, aStage, aPhase } from "@/testing/samples";
+import { aCheckpoint, aPhase, aStage } from "@/testing/samples";
 
 const FRESH = aStage("not_started", "not_started");
 const DONE = { bc_status: "completed", ppo_status: "completed", completed: true } as const;
@@ -54,13 +54,13 @@ test("nothing starts if the recipes cannot be loaded, and the button says so", a
   expect(screen.getByRole("button", { name: "Start BC" })).toHaveAccessibleDescription(/could not be loaded/);
 });
 
-test("PPO is not offered a recipe whose network has another shape than its BC's", async () => {
+test("PPO is offered only the recipes that the server says fit its BC's weights", async () => {
   const phases = {
-    bc: aPhase("bc", { recipe: "standard", network: "vit", fitting_recipes: ["standard"] }),
+    bc: aPhase("bc", { recipe: "standard", network: "vit", fitting_recipes: ["standard", "fast"] }),
     ppo: aPhase("ppo"),
   };
   const { press, bodies } = await openStage(aStage("completed", "not_started", { phases }));
-  expect(await offered()).toEqual(["standard Same as BC"]);
+  expect(await offered()).toEqual(["standard Same as BC", "fast"]);
 
   await press("Start PPO");
   await waitFor(() => expect(bodies()).toEqual([{ recipe: "standard" }]));

@@ -27,9 +27,13 @@ export function useStartForm(stage: StageDetail | undefined) {
 
   const parent = (action === "start_ppo" ? stage?.phases.bc : stage?.prev_stage) ?? NO_PARENT;
   const all = query.data ? suggestedFirst(query.data) : [];
-  const fitting = all.filter((name) => query.data && fitsParent(name, parent, query.data));
+  const fitting = all.filter((name) =>
+    action === "start_ppo"
+      ? stage?.phases.bc.fitting_recipes.includes(name)
+      : query.data && fitsParent(name, parent, query.data),
+  );
   // BC can leave its parent behind with "inherit none"; PPO cannot.
-  const names = action === "start_ppo" && fitting.length > 0 ? fitting : all;
+  const names = action === "start_ppo" ? fitting : all;
   const recipe = chosen.recipe ?? names.find((name) => name === parent.recipe) ?? fitting[0] ?? names[0];
   return { action, query, parent, names, fitting, recipe, chosen, choose };
 }
