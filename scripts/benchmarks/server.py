@@ -3,6 +3,7 @@
 import argparse
 import json
 import os
+import shutil
 import socket
 import subprocess
 import sys
@@ -10,16 +11,22 @@ import tempfile
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from itertools import cycle, islice
 from pathlib import Path
 from statistics import median
+from typing import Any
+from unittest.mock import patch
 from urllib.request import ProxyHandler, build_opener
 
 import django
 import numpy as np
+import psutil
 from scipy import stats
 
+from rollouts.game.terms import MAX_SIZE, MIN_SIZE
 from snakeproj.config import child_environment, use_project_settings
 from stages.formats.curriculum import StagePhase
+from stages.terms import DEFAULT_SIZES
 
 MANAGE = [sys.executable, "-m", "snakeproj"]
 STARTS, REQUESTS = 5, 100
@@ -33,6 +40,12 @@ STEADY_TRAINING = {
     "BC_EVAL_MAX_STEPS": "50",
     "SNAKE_RANKING_GAMES": "0",
 }
+CROWD, CROWD_EVENTS, CROWD_EPISODES = 200, 200_000, 100_000
+BRIEF_LOOP = {"training.max_episodes": 2, "effort.eval_games": 2, "effort.held_out_games": 2}
+POLLED = (
+    *("stages", "stages/20", "checkpoints?stage_id=20&phase=ppo", "stages/20/ppo/history"),
+    *("pins", "comparisons", "evolve", "evolve/1", "policies", "stats"),
+)
 
 opener = build_opener(ProxyHandler({}))
 
@@ -148,7 +161,68 @@ def polling(data: Path) -> str:
     return f"training is {losses.mean():.1f}% slower while polled (95% interval {low:.1f}% to {high:.1f}%)"
 
 
-FIGURES = {figure.__name__: figure for figure in (start_up, detail, window, polling)}
+def crowd(data: Path) -> None:
+    """Ten times the usual data. The RL Loop's runs are copies of one."""
+    from training.policies.names import find_policy
+    from training.runs.kinds.comparison import ComparisonJob
+    from training.runs.kinds.rl_loop import LoopRun
+    from training.runs.kinds.stage import add_stage
+    from training.runs.lifecycle.execution import execute
+    from training.runs.lifecycle.monitor import Host
+    from training.runs.lifecycle.run import Launch
+    from training.settings.rl_loop import unflatten
+
+    def run(launch: Launch[Any]) -> None:
+        execute(launch, Host())
+
+    run(LoopRun.start("10/bc/best", None, 0, unflatten(BRIEF_LOOP, "the benchmark")))
+    for number in range(CROWD):
+        find_policy("10/bc/best").pin(f"pin {number}")
+        ComparisonJob.ask(["10/bc/best", "teacher:tree"], 1, number, run, 4)
+        if number:
+            shutil.copytree(data / "evolve/1", data / f"evolve/{number + 1}", copy_function=os.link)
+    for size in set(range(MIN_SIZE, MAX_SIZE + 1)) - set(DEFAULT_SIZES):
+        add_stage(size)
+    events = (data / "events.jsonl").read_text().splitlines(keepends=True)
+    (data / "events.jsonl").write_text("".join(islice(cycle(events), CROWD_EVENTS)))
+
+
+def lose_index(folder: StagePhase) -> None:
+    """Give the phase a long history, with an eval in each episode, that its checkpoints are looked up in."""
+    scores = folder.eval_history.read_text()
+    write_history(folder.metrics, json.loads(folder.metrics.read_text().splitlines()[0]), CROWD_EPISODES)
+    write_history(folder.eval_history, json.loads(scores.splitlines()[0]) | {"id": "9" * 9}, CROWD_EPISODES)
+    folder.eval_history.write_text(folder.eval_history.read_text() + scores)
+    (folder.checkpoints / "index.json").unlink()
+
+
+def cpu_ms(process: psutil.Process, url: str, requests: int) -> float:
+    """The server's own time for a request, which other work on the machine hardly changes."""
+    before = sum(process.cpu_times()[:2])
+    for _ in range(requests):
+        timed_get(url)
+    return 1000 * (sum(process.cpu_times()[:2]) - before) / requests
+
+
+def crowded(data: Path) -> str:
+    shutil.copytree(data, own := data.with_name("crowded"))
+    with patch.dict(os.environ, SNAKE_DATA_DIR=str(own)):
+        crowd(own)
+        lose_index(StagePhase(20, "ppo"))
+    with serving(SNAKE_DATA_DIR=str(own)) as api:
+        time.sleep(5)
+        web = next(it for it in psutil.Process().children(recursive=True) if "web" in it.cmdline())
+        memory = [web.memory_info().rss]
+        first = {route: cpu_ms(web, f"{api}/{route}", 1) for route in POLLED}
+        memory.append(web.memory_info().rss)
+        later = {route: cpu_ms(web, f"{api}/{route}", REQUESTS) for route in POLLED}
+        memory.append(web.memory_info().rss)
+    shown = "".join(f"\n  /api/{it}: {later[it]:.1f} ms (the first: {first[it]:.0f} ms)" for it in POLLED)
+    before, once, after = (f"{size / 1e6:.0f} MB" for size in memory)
+    return f"CPU time of a poll{shown}\n  memory: {before}, {once} after a poll of each, {after} after all"
+
+
+FIGURES = {figure.__name__: figure for figure in (start_up, detail, window, polling, crowded)}
 
 
 def main() -> None:
@@ -164,7 +238,7 @@ def main() -> None:
         os.environ["SNAKE_DATA_DIR"] = str(data)
         use_project_settings()
         django.setup()
-        if {"detail", "window"} & set(chosen):
+        if {"detail", "window", "crowded"} & set(chosen):
             subprocess.run([*MANAGE, "mock_data"], check=True, stdout=subprocess.DEVNULL)
         for name in chosen:
             print(f"{name}: {FIGURES[name](data)}", flush=True)

@@ -16,6 +16,8 @@ from stages.storage import files
 from stages.storage.records import Fields
 from stages.terms import PhaseName, Status
 from training.runs.course import was_passed_over
+from training.runs.kinds.stage import StageRun
+from training.runs.lifecycle import control
 from training.runs.phase.description import Repeat, read_run
 from training.runs.phase.history import Group, csv_chunks, read_curves, thin
 from training.settings.phase import PHASE_SETTINGS
@@ -68,12 +70,16 @@ def get_history(stage_id: int, phase: str, points: int) -> History:
     """Every curve of a phase, from its start. A long one keeps the lowest and highest point of each span."""
     folder = stage_phase(stage_id, phase)
     row, series = Phase.objects.of(folder), []
-    for name, group, episodes, values in read_curves(folder) if folder.has_begun() else []:
+    # Until a repair drops them, the files count the episodes that a crash lost.
+    found = control.probe(StageRun(folder))
+    last = row.episode_count - found.lost_episodes if found.status == "crashed" else None
+    for name, group, episodes, values in read_curves(folder, last) if folder.has_begun() else []:
         kept = thin(values, points)
         shown = {"episodes": episodes[kept].tolist(), "values": values[kept].tolist()}
         series.append(Series(name=name, group=group, count=len(values), **shown))
     command = tensorboard_command(folder.root.parents[1])
-    return History.combining(row, episode=row.episode_count, tensorboard_command=command, series=series)
+    episode = row.episode_count if last is None else last
+    return History.combining(row, episode=episode, tensorboard_command=command, series=series)
 
 
 class RunSetting(Fields):

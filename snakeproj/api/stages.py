@@ -128,7 +128,7 @@ def get_stage(stage_id: int) -> StageDetail:
         row,
         summary,
         prev_stage=previous and _previous(previous),
-        phases=Phases(bc=_phase(folders[0]), ppo=_phase(folders[1])),
+        phases=Phases(**{it.phase: _phase(it, row.episode_of(it.phase)) for it in folders}),
         eval_rollouts=sorted(games, key=lambda game: (not game.is_best, -game.created_at_ms)),
         metrics=Metrics(bc=metrics["bc"], ppo=metrics["ppo"]),
         actions=stage.Actions.of(stage_id),
@@ -147,8 +147,8 @@ def _previous(size: int) -> PreviousStage:
     )
 
 
-def _phase(folder: StagePhase) -> PhaseDetail:
-    row = models.Phase.objects.of(folder)
+def _phase(folder: StagePhase, episodes: int) -> PhaseDetail:
+    row = models.Phase.objects.of(folder).replace(episode_count=episodes)
     run = records.read_if_sound(folder.run, RunDescription) if row.run_id else None
     own = network_settings(run.network, run.settings.vit) if run else None
     fitting = (

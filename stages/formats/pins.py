@@ -102,7 +102,11 @@ def write_pin(record: PinRecord, weights: bytes) -> PinFolder:
             files.write_bytes(DRAFT.weights, weights)
             records.write(DRAFT.record, record.replace(name=name))
             with files.changing(folder.root):
-                DRAFT.root.rename(folder.root)
+                if folder.root.exists():  # a user's files have outlasted an earlier pin of this name
+                    DRAFT.weights.rename(folder.weights)
+                    DRAFT.record.rename(folder.record)
+                else:
+                    DRAFT.root.rename(folder.root)
             files.sync_folder(folder.root.parent)
         finally:
             files.remove(DRAFT.root)

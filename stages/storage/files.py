@@ -143,7 +143,7 @@ def cached_until_changed(
         return read(path, *more, **named)
 
     def cached(path: Path, /, *more: Arguments.args, **named: Arguments.kwargs) -> Result:
-        with suppress(OSError):
+        with suppress(OSError, ValueError):  # the latter for a name with a null in it
             stat = path.stat()
             if time.time() - stat.st_ctime > SETTLED_SECONDS:
                 return remembered((stat.st_ino, stat.st_ctime_ns), path, *more, **named)  # type: ignore[arg-type]

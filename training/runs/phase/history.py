@@ -5,6 +5,7 @@ import heapq
 import io
 import re
 from array import array
+from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from functools import lru_cache, partial
@@ -110,13 +111,13 @@ class Curve(NamedTuple):
     values: NDArray[np.float64]
 
 
-def read_curves(folder: PhaseFolder) -> list[Curve]:
+def read_curves(folder: PhaseFolder, up_to: int | None = None) -> list[Curve]:
     saved, curves = checkpoints.read_index(folder).episode_saved, []
     for group in GROUPS:
         with _follower(_path_of(folder, group)).caught_up(partial(_add_line, group, saved)) as columns:
-            curves += [
-                Curve(name, group, np.array(at), np.array(values)) for name, (at, values) in columns.items()
-            ]
+            for name, (at, values) in columns.items():
+                if count := len(at) if up_to is None else bisect_right(at, up_to):
+                    curves.append(Curve(name, group, np.array(at)[:count], np.array(values)[:count]))
     return curves
 
 
