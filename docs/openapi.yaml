@@ -8,7 +8,7 @@ paths:
     get:
       operationId: list_checkpoints
       description: Each phase's best, then its latest, newest first. Filter by `stage_id`,
-        `phase` and `type`.
+        `phase`, `type` and `trial`.
       parameters:
       - in: query
         name: phase
@@ -23,6 +23,13 @@ paths:
         name: stage_id
         schema:
           type: integer
+      - in: query
+        name: trial
+        schema:
+          type: string
+          maxLength: 80
+          minLength: 1
+        description: 'Such as `experiments/3/v1-s0`: its phases, not a stage''s.'
       - in: query
         name: type
         schema:
@@ -823,6 +830,644 @@ paths:
               schema:
                 $ref: '#/components/schemas/LoopDetail'
           description: ''
+  /api/experiments:
+    get:
+      operationId: list_experiments
+      description: The experiments, newest first.
+      tags:
+      - experiments
+      responses:
+        '400':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4004: a bad parameter.'
+        '404':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4002: an unknown stage, or a missing or damaged file.'
+        '409':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4001: the state does not allow it. 4003: another run is training.'
+        '500':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '5001: the disk, the broker or the server failed.'
+        '200':
+          content:
+            application/json:
+              schema:
+                type: array
+                items:
+                  $ref: '#/components/schemas/ExperimentSummary'
+          description: ''
+    post:
+      operationId: start_experiment
+      description: Make an experiment, or add seeds or values to one, and run it on
+        the training worker.
+      tags:
+      - experiments
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/Experiment'
+          application/x-www-form-urlencoded:
+            schema:
+              $ref: '#/components/schemas/Experiment'
+          multipart/form-data:
+            schema:
+              $ref: '#/components/schemas/Experiment'
+        required: true
+      responses:
+        '400':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4004: a bad parameter.'
+        '403':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4004: a browser request that came from neither the console
+            nor the browsable API.'
+        '404':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4002: an unknown stage, or a missing or damaged file.'
+        '409':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4001: the state does not allow it. 4003: another run is training.'
+        '413':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4004: the body is too large.'
+        '415':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4004: the body is neither JSON nor a form.'
+        '500':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '5001: the disk, the broker or the server failed.'
+        '202':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ExperimentDetail'
+          description: ''
+  /api/experiments/{number}:
+    get:
+      operationId: get_experiment
+      description: 'One experiment: its variants, their trials and scores, and the
+        verdict.'
+      parameters:
+      - in: path
+        name: number
+        schema:
+          type: integer
+        required: true
+      tags:
+      - experiments
+      responses:
+        '400':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4004: a bad parameter.'
+        '404':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4002: an unknown stage, or a missing or damaged file.'
+        '409':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4001: the state does not allow it. 4003: another run is training.'
+        '500':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '5001: the disk, the broker or the server failed.'
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ExperimentDetail'
+          description: ''
+  /api/experiments/{number}/curves:
+    get:
+      operationId: get_experiment_curves
+      description: 'One figure of the evals in training: for each seed, and each variant''s
+        mean.'
+      parameters:
+      - in: query
+        name: against
+        schema:
+          enum:
+          - episodes
+          - steps
+          - seconds
+          type: string
+          x-spec-enum-id: 22a8757a32152a34
+          default: episodes
+          minLength: 1
+      - in: query
+        name: figure
+        schema:
+          enum:
+          - win_rate
+          - coverage
+          - eval_steps
+          - eval_reward
+          type: string
+          x-spec-enum-id: 5421c63fc25e18e3
+          default: coverage
+          minLength: 1
+      - in: path
+        name: number
+        schema:
+          type: integer
+        required: true
+      tags:
+      - experiments
+      responses:
+        '400':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4004: a bad parameter.'
+        '404':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4002: an unknown stage, or a missing or damaged file.'
+        '409':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4001: the state does not allow it. 4003: another run is training.'
+        '500':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '5001: the disk, the broker or the server failed.'
+        '200':
+          content:
+            application/json:
+              schema:
+                type: array
+                items:
+                  $ref: '#/components/schemas/VariantCurve'
+          description: ''
+  /api/experiments/{number}/note:
+    post:
+      operationId: annotate_experiment
+      description: Replace the note.
+      parameters:
+      - in: path
+        name: number
+        schema:
+          type: integer
+        required: true
+      tags:
+      - experiments
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/Note'
+          application/x-www-form-urlencoded:
+            schema:
+              $ref: '#/components/schemas/Note'
+          multipart/form-data:
+            schema:
+              $ref: '#/components/schemas/Note'
+      responses:
+        '400':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4004: a bad parameter.'
+        '403':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4004: a browser request that came from neither the console
+            nor the browsable API.'
+        '404':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4002: an unknown stage, or a missing or damaged file.'
+        '409':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4001: the state does not allow it. 4003: another run is training.'
+        '413':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4004: the body is too large.'
+        '415':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4004: the body is neither JSON nor a form.'
+        '500':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '5001: the disk, the broker or the server failed.'
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ExperimentDetail'
+          description: ''
+  /api/experiments/{number}/remove:
+    post:
+      operationId: remove_experiment
+      description: Delete an experiment that is not running, with its trials, and
+        list those that remain.
+      parameters:
+      - in: path
+        name: number
+        schema:
+          type: integer
+        required: true
+      tags:
+      - experiments
+      responses:
+        '400':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4004: a bad parameter.'
+        '403':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4004: a browser request that came from neither the console
+            nor the browsable API.'
+        '404':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4002: an unknown stage, or a missing or damaged file.'
+        '409':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4001: the state does not allow it. 4003: another run is training.'
+        '413':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4004: the body is too large.'
+        '415':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4004: the body is neither JSON nor a form.'
+        '500':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '5001: the disk, the broker or the server failed.'
+        '200':
+          content:
+            application/json:
+              schema:
+                type: array
+                items:
+                  $ref: '#/components/schemas/ExperimentSummary'
+          description: ''
+  /api/experiments/{number}/resume:
+    post:
+      operationId: resume_experiment
+      description: Go on with the trials that have not ended.
+      parameters:
+      - in: path
+        name: number
+        schema:
+          type: integer
+        required: true
+      tags:
+      - experiments
+      responses:
+        '400':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4004: a bad parameter.'
+        '403':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4004: a browser request that came from neither the console
+            nor the browsable API.'
+        '404':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4002: an unknown stage, or a missing or damaged file.'
+        '409':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4001: the state does not allow it. 4003: another run is training.'
+        '413':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4004: the body is too large.'
+        '415':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4004: the body is neither JSON nor a form.'
+        '500':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '5001: the disk, the broker or the server failed.'
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ExperimentDetail'
+          description: ''
+  /api/experiments/{number}/stop:
+    post:
+      operationId: stop_experiment
+      description: Save the trials that are training, and pause.
+      parameters:
+      - in: path
+        name: number
+        schema:
+          type: integer
+        required: true
+      tags:
+      - experiments
+      responses:
+        '400':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4004: a bad parameter.'
+        '403':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4004: a browser request that came from neither the console
+            nor the browsable API.'
+        '404':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4002: an unknown stage, or a missing or damaged file.'
+        '409':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4001: the state does not allow it. 4003: another run is training.'
+        '413':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4004: the body is too large.'
+        '415':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4004: the body is neither JSON nor a form.'
+        '500':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '5001: the disk, the broker or the server failed.'
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ExperimentDetail'
+          description: ''
+  /api/experiments/{number}/trials.csv:
+    get:
+      operationId: download_experiment
+      description: A row for each trial.
+      parameters:
+      - in: path
+        name: number
+        schema:
+          type: integer
+        required: true
+      tags:
+      - experiments
+      responses:
+        '400':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4004: a bad parameter.'
+        '404':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4002: an unknown stage, or a missing or damaged file.'
+        '409':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4001: the state does not allow it. 4003: another run is training.'
+        '500':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '5001: the disk, the broker or the server failed.'
+        '200':
+          content:
+            text/csv:
+              schema:
+                type: string
+                format: binary
+          description: ''
+  /api/experiments/estimates:
+    post:
+      operationId: estimate_experiment
+      description: Check a request, and queue a job that times a little of its work.
+        No experiment is made.
+      tags:
+      - experiments
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/Experiment'
+          application/x-www-form-urlencoded:
+            schema:
+              $ref: '#/components/schemas/Experiment'
+          multipart/form-data:
+            schema:
+              $ref: '#/components/schemas/Experiment'
+        required: true
+      responses:
+        '400':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4004: a bad parameter.'
+        '403':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4004: a browser request that came from neither the console
+            nor the browsable API.'
+        '404':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4002: an unknown stage, or a missing or damaged file.'
+        '409':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4001: the state does not allow it. 4003: another run is training.'
+        '413':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4004: the body is too large.'
+        '415':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4004: the body is neither JSON nor a form.'
+        '500':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '5001: the disk, the broker or the server failed.'
+        '202':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ExperimentEstimate'
+          description: ''
+  /api/experiments/estimates/{job_id}:
+    get:
+      operationId: get_experiment_estimate
+      description: How far such a job has got, and then its answer.
+      parameters:
+      - in: path
+        name: job_id
+        schema:
+          type: string
+        required: true
+      tags:
+      - experiments
+      responses:
+        '400':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4004: a bad parameter.'
+        '404':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4002: an unknown stage, or a missing or damaged file.'
+        '409':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4001: the state does not allow it. 4003: another run is training.'
+        '500':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '5001: the disk, the broker or the server failed.'
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ExperimentEstimate'
+          description: ''
   /api/explanations/{job_id}:
     get:
       operationId: get_explanation
@@ -1468,7 +2113,8 @@ paths:
   /api/rollouts:
     get:
       operationId: list_rollouts
-      description: Rollouts, filtered by `stage_id`, `phase`, `source` and `checkpoint_id`.
+      description: Rollouts, filtered by `stage_id`, `phase`, `source`, `checkpoint_id`
+        and `trial`.
       parameters:
       - in: query
         name: checkpoint_id
@@ -1498,6 +2144,13 @@ paths:
         name: stage_id
         schema:
           type: integer
+      - in: query
+        name: trial
+        schema:
+          type: string
+          maxLength: 80
+          minLength: 1
+        description: 'Such as `experiments/3/v1-s0`: its phases, not a stage''s.'
       tags:
       - rollouts
       responses:
@@ -1594,6 +2247,13 @@ paths:
         schema:
           type: integer
         required: true
+      - in: query
+        name: trial
+        schema:
+          type: string
+          maxLength: 80
+          minLength: 1
+        description: 'Such as `experiments/3/v1-s0`: its phases, not a stage''s.'
       tags:
       - rollouts
       responses:
@@ -1703,6 +2363,46 @@ paths:
             application/json:
               schema:
                 $ref: '#/components/schemas/ExplanationJob'
+          description: ''
+  /api/settings:
+    get:
+      operationId: list_settings
+      description: Every setting of BC and PPO, with what it takes. /api/recipes has
+        their values.
+      tags:
+      - settings
+      responses:
+        '400':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4004: a bad parameter.'
+        '404':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4002: an unknown stage, or a missing or damaged file.'
+        '409':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4001: the state does not allow it. 4003: another run is training.'
+        '500':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '5001: the disk, the broker or the server failed.'
+        '200':
+          content:
+            application/json:
+              schema:
+                type: array
+                items:
+                  $ref: '#/components/schemas/SettingFacts'
           description: ''
   /api/stages:
     get:
@@ -2020,6 +2720,13 @@ paths:
         schema:
           type: integer
         required: true
+      - in: query
+        name: trial
+        schema:
+          type: string
+          maxLength: 80
+          minLength: 1
+        description: 'Such as `experiments/3/v1-s0`: its phases, not a stage''s.'
       tags:
       - stages
       responses:
@@ -2071,6 +2778,13 @@ paths:
         schema:
           type: integer
         required: true
+      - in: query
+        name: trial
+        schema:
+          type: string
+          maxLength: 80
+          minLength: 1
+        description: 'Such as `experiments/3/v1-s0`: its phases, not a stage''s.'
       tags:
       - stages
       responses:
@@ -2130,6 +2844,13 @@ paths:
         schema:
           type: integer
         required: true
+      - in: query
+        name: trial
+        schema:
+          type: string
+          maxLength: 80
+          minLength: 1
+        description: 'Such as `experiments/3/v1-s0`: its phases, not a stage''s.'
       tags:
       - stages
       responses:
@@ -2182,6 +2903,13 @@ paths:
         schema:
           type: integer
         required: true
+      - in: query
+        name: trial
+        schema:
+          type: string
+          maxLength: 80
+          minLength: 1
+        description: 'Such as `experiments/3/v1-s0`: its phases, not a stage''s.'
       tags:
       - stages
       responses:
@@ -2375,6 +3103,13 @@ paths:
         schema:
           type: integer
         required: true
+      - in: query
+        name: trial
+        schema:
+          type: string
+          maxLength: 80
+          minLength: 1
+        description: 'Such as `experiments/3/v1-s0`: its phases, not a stage''s.'
       tags:
       - stages
       responses:
@@ -2426,6 +3161,13 @@ paths:
         schema:
           type: integer
         required: true
+      - in: query
+        name: trial
+        schema:
+          type: string
+          maxLength: 80
+          minLength: 1
+        description: 'Such as `experiments/3/v1-s0`: its phases, not a stage''s.'
       tags:
       - stages
       responses:
@@ -2497,6 +3239,12 @@ paths:
           maximum: 4294967295
           minimum: 0
           format: int64
+      - in: query
+        name: settings
+        schema:
+          type: object
+          additionalProperties: {}
+        description: 'Overrides, such as `{"ppo.lr": 0.0003}`.'
       - in: path
         name: stage_id
         schema:
@@ -3536,16 +4284,26 @@ components:
           type: string
         is_best:
           type: boolean
-        step_count:
-          type: integer
-        length_max:
-          type: integer
-        reward_total:
-          type: number
         games:
           type: integer
         wins:
           type: integer
+        reward_total:
+          type: number
+        step_count:
+          type: integer
+        length_max:
+          type: integer
+        env_steps:
+          description: Played in training since the phase began.
+          type: integer
+        seconds:
+          description: Spent since then, on training and its evals.
+          type: number
+        trial:
+          anyOf:
+          - type: string
+          - type: 'null'
         stage_id:
           type: integer
         phase:
@@ -3579,6 +4337,7 @@ components:
       - path
       - is_best
       - step_count
+      - trial
       - stage_id
       - phase
       - type
@@ -3752,6 +4511,53 @@ components:
       - bc
       - ppo
       type: object
+    Design:
+      description: What all the trials have in common. It never changes.
+      properties:
+        sizes:
+          items:
+            type: integer
+          minItems: 1
+          type: array
+        phase:
+          anyOf:
+          - enum:
+            - bc
+            - ppo
+            type: string
+          - type: 'null'
+        recipe:
+          anyOf:
+          - type: string
+          - type: 'null'
+        inherit:
+          anyOf:
+          - type: string
+          - type: 'null'
+        rounds:
+          anyOf:
+          - type: integer
+          - type: 'null'
+        games:
+          description: The unseen games that score each trial.
+          type: integer
+        settings:
+          additionalProperties:
+            anyOf:
+            - type: boolean
+            - type: integer
+            - type: number
+            - type: string
+          type: object
+      required:
+      - sizes
+      - phase
+      - recipe
+      - inherit
+      - rounds
+      - games
+      - settings
+      type: object
     Difference:
       properties:
         mean:
@@ -3827,6 +4633,274 @@ components:
       - budget_rounds
       - quicker_recipe
       type: object
+    Experiment:
+      type: object
+      description: What a request may give, in its query or its body. With no fields,
+        it is a bare POST button.
+      properties:
+        name:
+          type: string
+          description: That of an experiment which exists resumes it, or adds to it.
+        note:
+          type: string
+        sizes:
+          type: array
+          items:
+            type: integer
+            maximum: 64
+            minimum: 4
+          description: Each trial's boards. A new experiment needs them.
+          maxItems: 500
+        phase:
+          enum:
+          - bc
+          - ppo
+          type: string
+          x-spec-enum-id: 44a1caee2cff2c30
+        recipe:
+          enum:
+          - standard
+          - vision
+          - fast
+          type: string
+          x-spec-enum-id: fa6679bcc3d795f2
+        inherit:
+          type: string
+          description: A policy's name; never a path.
+          maxLength: 200
+        rounds:
+          type: integer
+          maximum: 1000000
+          minimum: 0
+        games:
+          type: integer
+          maximum: 100000
+          minimum: 1
+        seeds:
+          type: array
+          items:
+            type: integer
+            maximum: 4294967295
+            minimum: 0
+            format: int64
+          maxItems: 500
+        settings:
+          type: object
+          additionalProperties: {}
+          description: 'Of every trial, such as `{"bc.lr": 0.001}`.'
+        vary:
+          type: object
+          additionalProperties: {}
+          description: 'A grid, such as `{"ppo.lr": [0.0001, 0.003]}`.'
+        jobs:
+          type: integer
+          maximum: 64
+          minimum: 1
+        over:
+          type: object
+          additionalProperties: {}
+          description: 'A search, such as `{"ppo.lr": "1e-5..1e-2:log"}`.'
+        trials:
+          type: integer
+          maximum: 500
+          minimum: 1
+        confirm_seeds:
+          type: integer
+          maximum: 500
+          minimum: 3
+      required:
+      - name
+    ExperimentDetail:
+      properties:
+        number:
+          type: integer
+        name:
+          type: string
+        note:
+          type: string
+        status:
+          enum:
+          - queued
+          - running
+          - stopping
+          - paused
+          - completed
+          - failed
+          - crashed
+          type: string
+        last_error:
+          anyOf:
+          - type: string
+          - type: 'null'
+        created_at_ms:
+          anyOf:
+          - type: integer
+          - type: 'null'
+        design:
+          anyOf:
+          - $ref: '#/components/schemas/Design'
+          - type: 'null'
+          description: Null if its record is damaged.
+        seeds:
+          items:
+            type: integer
+          type: array
+        vary:
+          additionalProperties:
+            items:
+              anyOf:
+              - type: boolean
+              - type: integer
+              - type: number
+              - type: string
+            type: array
+          type: object
+        search:
+          anyOf:
+          - $ref: '#/components/schemas/Search'
+          - type: 'null'
+        jobs:
+          type: integer
+        trial_count:
+          description: For a search, with those still to come.
+          type: integer
+        trials_ended:
+          type: integer
+        trials_failed:
+          type: integer
+        confidence:
+          description: Of each paired interval. It rises with the variants.
+          type: number
+        differences:
+          items:
+            $ref: '#/components/schemas/SeedPair'
+          type: array
+        verdict:
+          $ref: '#/components/schemas/Finding'
+        variants:
+          items:
+            $ref: '#/components/schemas/VariantReport'
+          type: array
+        tensorboard_command:
+          type: string
+      required:
+      - number
+      - name
+      - note
+      - status
+      - last_error
+      - created_at_ms
+      - design
+      - seeds
+      - vary
+      - search
+      - jobs
+      - trial_count
+      - trials_ended
+      - trials_failed
+      - confidence
+      - differences
+      - verdict
+      - variants
+      - tensorboard_command
+      type: object
+    ExperimentEstimate:
+      properties:
+        id:
+          type: string
+        job:
+          $ref: '#/components/schemas/JobState'
+        trials:
+          type: integer
+        phases:
+          description: Those to train. Shared ones count once.
+          type: integer
+        seconds:
+          anyOf:
+          - type: number
+          - type: 'null'
+          description: With one job. Null until the job has succeeded.
+      required:
+      - id
+      - job
+      - trials
+      - phases
+      - seconds
+      type: object
+    ExperimentSummary:
+      properties:
+        number:
+          type: integer
+        name:
+          type: string
+        note:
+          type: string
+        status:
+          enum:
+          - queued
+          - running
+          - stopping
+          - paused
+          - completed
+          - failed
+          - crashed
+          type: string
+        last_error:
+          anyOf:
+          - type: string
+          - type: 'null'
+        created_at_ms:
+          anyOf:
+          - type: integer
+          - type: 'null'
+        design:
+          anyOf:
+          - $ref: '#/components/schemas/Design'
+          - type: 'null'
+          description: Null if its record is damaged.
+        seeds:
+          items:
+            type: integer
+          type: array
+        vary:
+          additionalProperties:
+            items:
+              anyOf:
+              - type: boolean
+              - type: integer
+              - type: number
+              - type: string
+            type: array
+          type: object
+        search:
+          anyOf:
+          - $ref: '#/components/schemas/Search'
+          - type: 'null'
+        jobs:
+          type: integer
+        trial_count:
+          description: For a search, with those still to come.
+          type: integer
+        trials_ended:
+          type: integer
+        trials_failed:
+          type: integer
+      required:
+      - number
+      - name
+      - note
+      - status
+      - last_error
+      - created_at_ms
+      - design
+      - seeds
+      - vary
+      - search
+      - jobs
+      - trial_count
+      - trials_ended
+      - trials_failed
+      type: object
     Explanation:
       properties:
         checkpoint_id:
@@ -3883,6 +4957,38 @@ components:
       required:
       - steps_bytes
       - is_large
+      type: object
+    Finding:
+      properties:
+        key:
+          enum:
+          - no_scores
+          - one_variant
+          - too_few_seeds
+          - cannot_tell
+          - no_difference
+          - more_wins
+          - fewer_steps
+          - more_coverage
+          - unearned
+          - best_of_all
+          - no_single_best
+          - searching
+          - confirmed
+          - not_confirmed
+          type: string
+        text:
+          description: In English.
+          type: string
+        better:
+          anyOf:
+          - type: integer
+          - type: 'null'
+          description: The variant's number.
+      required:
+      - key
+      - text
+      - better
       type: object
     GameByGame:
       properties:
@@ -3984,6 +5090,10 @@ components:
           - type: 'null'
         job_id:
           type: string
+        trial:
+          anyOf:
+          - type: string
+          - type: 'null'
         stage_id:
           type: integer
         phase:
@@ -4002,14 +5112,47 @@ components:
       - progress
       - error
       - job_id
+      - trial
       - stage_id
       - phase
       - checkpoint_id
       - created_at_ms
       - updated_at_ms
       type: object
+    JobState:
+      properties:
+        warnings:
+          description: Names the parameters that were ignored.
+          items:
+            type: string
+          type: array
+        status:
+          enum:
+          - queued
+          - running
+          - succeeded
+          - failed
+          type: string
+        progress:
+          $ref: '#/components/schemas/Progress'
+          description: In percent.
+        error:
+          anyOf:
+          - $ref: '#/components/schemas/Error'
+          - type: 'null'
+      required:
+      - status
+      - progress
+      - error
+      type: object
     LastEval:
       properties:
+        games:
+          type: integer
+        wins:
+          type: integer
+        reward_total:
+          type: number
         phase:
           enum:
           - bc
@@ -4024,12 +5167,6 @@ components:
         steps:
           type: integer
         length_max:
-          type: integer
-        reward_total:
-          type: number
-        games:
-          type: integer
-        wins:
           type: integer
         created_at_ms:
           type: integer
@@ -4047,10 +5184,10 @@ components:
           type: integer
         wins:
           type: integer
-        step_count:
-          type: integer
         reward_total:
           type: number
+        step_count:
+          type: integer
       type: object
     Log:
       properties:
@@ -4370,6 +5507,10 @@ components:
       description: What a request may give, in its query or its body. With no fields,
         it is a bare POST button.
       properties:
+        trial:
+          type: string
+          description: 'Such as `experiments/3/v1-s0`: its phases, not a stage''s.'
+          maxLength: 80
         stage_id:
           type: integer
         phase:
@@ -4385,6 +5526,42 @@ components:
         source:
           type: string
           pattern: ^manual$
+    Mean:
+      properties:
+        mean:
+          anyOf:
+          - type: number
+          - type: 'null'
+        interval:
+          anyOf:
+          - items:
+              type: number
+            maxItems: 2
+            minItems: 2
+            type: array
+          - type: 'null'
+          description: At 95%, over seeds. One seed has none.
+        seeds:
+          type: integer
+      required:
+      - mean
+      - interval
+      - seeds
+      type: object
+    Means:
+      properties:
+        win_rate:
+          $ref: '#/components/schemas/Mean'
+        mean_coverage:
+          $ref: '#/components/schemas/Mean'
+        steps_to_win:
+          $ref: '#/components/schemas/Mean'
+          description: Over the seeds that won a game.
+      required:
+      - win_rate
+      - mean_coverage
+      - steps_to_win
+      type: object
     Metrics:
       properties:
         bc:
@@ -4507,6 +5684,14 @@ components:
           minimum: 4
       required:
       - size
+    Note:
+      type: object
+      description: What a request may give, in its query or its body. With no fields,
+        it is a bare POST button.
+      properties:
+        note:
+          type: string
+          default: ''
     Pair:
       properties:
         first:
@@ -4558,6 +5743,10 @@ components:
       properties:
         id:
           type: string
+        trial:
+          anyOf:
+          - type: string
+          - type: 'null'
         stage_id:
           type: integer
         phase:
@@ -4613,6 +5802,7 @@ components:
           type: array
       required:
       - id
+      - trial
       - stage_id
       - phase
       - status
@@ -4778,6 +5968,9 @@ components:
           - checkpoint
           - evolved
           - teacher
+          type: string
+        experiment:
+          description: 'For a trial''s: its experiment, variant and seed.'
           type: string
       required:
       - name
@@ -5259,6 +6452,10 @@ components:
           type: integer
           description: 'Refuse unless this is the game''s: another may have taken
             its id since.'
+        trial:
+          type: string
+          description: 'Such as `experiments/3/v1-s0`: its phases, not a stage''s.'
+          maxLength: 80
         stage_id:
           type: integer
         phase:
@@ -5281,6 +6478,10 @@ components:
       properties:
         rollout_id:
           type: string
+        trial:
+          anyOf:
+          - type: string
+          - type: 'null'
         stage_id:
           type: integer
         phase:
@@ -5319,6 +6520,7 @@ components:
           type: boolean
       required:
       - rollout_id
+      - trial
       - stage_id
       - phase
       - source
@@ -5626,6 +6828,67 @@ components:
       - mean_coverage
       - end_reasons
       type: object
+    Search:
+      properties:
+        over:
+          additionalProperties:
+            type: string
+          description: Each setting's range or choices.
+          type: object
+        trials:
+          type: integer
+        confirm_seeds:
+          type: integer
+      required:
+      - over
+      - trials
+      - confirm_seeds
+      type: object
+    SeedCurve:
+      properties:
+        seed:
+          type: integer
+        x:
+          items:
+            type: number
+          type: array
+        values:
+          items:
+            type: number
+          type: array
+      required:
+      - seed
+      - x
+      - values
+      type: object
+    SeedPair:
+      properties:
+        first:
+          type: integer
+        second:
+          type: integer
+        seeds:
+          description: Those on which both were scored.
+          type: integer
+        win_rate:
+          $ref: '#/components/schemas/Difference'
+        mean_coverage:
+          $ref: '#/components/schemas/Difference'
+        steps_to_win:
+          anyOf:
+          - $ref: '#/components/schemas/Difference'
+          - type: 'null'
+        verdict:
+          $ref: '#/components/schemas/Finding'
+      required:
+      - first
+      - second
+      - seeds
+      - win_rate
+      - mean_coverage
+      - steps_to_win
+      - verdict
+      type: object
     Series:
       properties:
         name:
@@ -5652,6 +6915,46 @@ components:
       - count
       - episodes
       - values
+      type: object
+    SettingFacts:
+      properties:
+        key:
+          type: string
+        meaning:
+          description: In English.
+          type: string
+        kind:
+          enum:
+          - boolean
+          - integer
+          - number
+          - word
+          type: string
+        words:
+          description: What it takes besides a value of its kind, such as `auto`.
+          items:
+            type: string
+          type: array
+        at_least:
+          anyOf:
+          - type: number
+          - type: 'null'
+        above:
+          anyOf:
+          - type: number
+          - type: 'null'
+        at_most:
+          anyOf:
+          - type: number
+          - type: 'null'
+      required:
+      - key
+      - meaning
+      - kind
+      - words
+      - at_least
+      - above
+      - at_most
       type: object
     Stage:
       properties:
@@ -5847,6 +7150,10 @@ components:
           maximum: 1
           minimum: 0
           description: Pause at the first eval that reaches it.
+        settings:
+          type: object
+          additionalProperties: {}
+          description: 'Overrides, such as `{"ppo.lr": 0.0003}`.'
     Stats:
       properties:
         starts:
@@ -6030,6 +7337,205 @@ components:
       required:
       - snake
       - dir
+      type: object
+    TrialPhaseReport:
+      properties:
+        trial:
+          description: The trial in whose folder it lies. Another's, if it is shared.
+          type: string
+        stage_id:
+          type: integer
+        phase:
+          enum:
+          - bc
+          - ppo
+          type: string
+        status:
+          enum:
+          - not_started
+          - running
+          - paused
+          - completed
+          type: string
+      required:
+      - trial
+      - stage_id
+      - phase
+      - status
+      type: object
+    TrialReport:
+      properties:
+        trial:
+          type: string
+        seed:
+          type: integer
+        status:
+          enum:
+          - pending
+          - running
+          - paused
+          - completed
+          - failed
+          - pruned
+          type: string
+        error:
+          anyOf:
+          - $ref: '#/components/schemas/Error'
+          - type: 'null'
+        seconds:
+          description: Of training and its evals, shared phases included.
+          type: number
+        policy:
+          anyOf:
+          - type: string
+          - type: 'null'
+          description: The best checkpoint of its last phase.
+        score:
+          anyOf:
+          - $ref: '#/components/schemas/Score'
+          - type: 'null'
+        best_episode:
+          anyOf:
+          - type: integer
+          - type: 'null'
+        best_is_start:
+          description: Its last phase never beat its starting weights.
+          type: boolean
+        last_policy:
+          anyOf:
+          - type: string
+          - type: 'null'
+        last_score:
+          anyOf:
+          - $ref: '#/components/schemas/Score'
+          - type: 'null'
+        last_episode:
+          anyOf:
+          - type: integer
+          - type: 'null'
+        collapsed:
+          description: Its last checkpoint is clearly worse than its best.
+          type: boolean
+        phases:
+          items:
+            $ref: '#/components/schemas/TrialPhaseReport'
+          type: array
+      required:
+      - trial
+      - seed
+      - status
+      - error
+      - seconds
+      - policy
+      - score
+      - best_episode
+      - best_is_start
+      - last_policy
+      - last_score
+      - last_episode
+      - collapsed
+      - phases
+      type: object
+    VariantCurve:
+      properties:
+        variant:
+          type: integer
+        label:
+          type: string
+        seeds:
+          items:
+            $ref: '#/components/schemas/SeedCurve'
+          type: array
+        x:
+          description: As far as the seeds that make the mean all reach.
+          items:
+            type: number
+          type: array
+        mean:
+          items:
+            type: number
+          type: array
+        low:
+          description: The lowest seed.
+          items:
+            type: number
+          type: array
+        high:
+          items:
+            type: number
+          type: array
+      required:
+      - variant
+      - label
+      - seeds
+      - x
+      - mean
+      - low
+      - high
+      type: object
+    VariantReport:
+      description: Its own figures are those of the trials' best checkpoints.
+      properties:
+        win_rate:
+          $ref: '#/components/schemas/Mean'
+        mean_coverage:
+          $ref: '#/components/schemas/Mean'
+        steps_to_win:
+          $ref: '#/components/schemas/Mean'
+          description: Over the seeds that won a game.
+        number:
+          type: integer
+        label:
+          type: string
+        role:
+          enum:
+          - variant
+          - search
+          - confirmation
+          - earlier_confirmation
+          type: string
+        settings:
+          additionalProperties:
+            anyOf:
+            - type: boolean
+            - type: integer
+            - type: number
+            - type: string
+          type: object
+        recipe:
+          type: string
+        games_seed:
+          description: The `--seed` with which `evaluate` plays the same games.
+          type: integer
+        last:
+          $ref: '#/components/schemas/Means'
+          description: Of the last checkpoints.
+        best_is_start:
+          description: Counts trials, as `collapsed` and `failed` do.
+          type: integer
+        collapsed:
+          type: integer
+        failed:
+          type: integer
+        trials:
+          items:
+            $ref: '#/components/schemas/TrialReport'
+          type: array
+      required:
+      - win_rate
+      - mean_coverage
+      - steps_to_win
+      - number
+      - label
+      - role
+      - settings
+      - recipe
+      - games_seed
+      - last
+      - best_is_start
+      - collapsed
+      - failed
+      - trials
       type: object
     Verdict:
       properties:

@@ -11,6 +11,7 @@ from stages.inspection import InspectionAdmin, StageFilter, share_column, time_c
 class RolloutAdmin(InspectionAdmin):
     list_display = (
         "rollout_id",
+        "trial",
         "stage_id",
         "phase",
         "source",
@@ -29,5 +30,6 @@ class RolloutAdmin(InspectionAdmin):
     created = time_column("created_at_ms", "created")
 
     def replay(self, row: RolloutRow) -> str:
-        query = urlencode({"stage_id": row.stage_id, "phase": row.phase, "source": row.source})
+        address = {name: getattr(row, name) for name in ("stage_id", "phase", "source", "trial")}
+        query = urlencode({name: value for name, value in address.items() if value})
         return format_html('<a href="/rollouts/{}?{}">Play</a>', quote(row.rollout_id, safe=""), query)

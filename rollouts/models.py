@@ -8,7 +8,7 @@ from typing import ClassVar, Literal
 from rollouts import evals, manual, schema
 from rollouts.sets import GameEntry, GameIndex
 from stages.errors import MissingData
-from stages.formats.curriculum import begun_phases
+from stages.formats.experiments import every_begun_phase
 from stages.formats.phase import PhaseFolder
 from stages.managers import FileManager, FileModel
 from stages.storage import files, records
@@ -22,6 +22,7 @@ SOURCES: tuple[Source, ...] = ("eval", "manual")
 class RolloutRow(GameEntry):
     key: str
     rollout_id: str
+    trial: str | None
     stage_id: int
     phase: PhaseName
     source: Source
@@ -40,7 +41,9 @@ def _is_complete(path: Path) -> bool:
 
 class RolloutManager(FileManager[RolloutRow]):
     def rows(self) -> Iterator[RolloutRow]:
-        return (row for folder in begun_phases() for source in SOURCES for row in self.of(folder, source))
+        return (
+            row for folder in every_begun_phase() for source in SOURCES for row in self.of(folder, source)
+        )
 
     def of(self, folder: PhaseFolder, source: Source, checkpoint_id: str | None = None) -> list[RolloutRow]:
         """Each game once: the best first, then from the newest down."""
@@ -54,6 +57,7 @@ class RolloutManager(FileManager[RolloutRow]):
                 **vars(entry),
                 key=f"{folder.key}-{source}-{entry.id}",
                 rollout_id=entry.id,
+                trial=folder.trial,
                 stage_id=folder.size,
                 phase=folder.phase,
                 source=source,

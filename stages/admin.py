@@ -1,7 +1,7 @@
 from django.contrib import admin
 
 from stages.inspection import InspectionAdmin, StageFilter, share_column, time_column
-from stages.models import Checkpoint, Phase, Pin, Stage
+from stages.models import Checkpoint, Experiment, Phase, Pin, Stage
 
 
 @admin.register(Stage)
@@ -37,6 +37,7 @@ class PhaseAdmin(InspectionAdmin):
 class CheckpointAdmin(InspectionAdmin):
     list_display = (
         "id",
+        "trial",
         "stage_id",
         "phase",
         "shelf",
@@ -60,4 +61,12 @@ class PinAdmin(InspectionAdmin):
     search_fields = ("name", "source", "run_id")
     ordering = ("-created_at_ms",)
     covered = share_column("coverage", "coverage")
+    created = time_column("created_at_ms", "created")
+
+
+@admin.register(Experiment)
+class ExperimentAdmin(InspectionAdmin):
+    list_display = ("number", "name", "variant_count", "trial_count", "created")
+    search_fields = ("name", "note")
+    ordering = ("-number",)
     created = time_column("created_at_ms", "created")

@@ -1,4 +1,4 @@
-"""Stages, phases, checkpoints and pins. No table holds them: each manager reads its typed rows afresh."""
+"""Stages, phases, checkpoints, pins and experiments. No table holds them: each manager reads its files."""
 
 from collections.abc import Iterator
 from contextlib import suppress
@@ -10,13 +10,14 @@ from stages.errors import MissingData
 from stages.formats import checkpoints, curriculum
 from stages.formats.checkpoints import CheckpointEntry, CheckpointIndex
 from stages.formats.curriculum import StagePhase, StageState
+from stages.formats.experiments import ExperimentFolder, every_begun_phase, every_trial_phase
 from stages.formats.phase import PhaseFolder, Played
 from stages.formats.pins import PinFacts, PinFolder, PinRecord
 from stages.managers import FileManager, FileModel
 from stages.storage.files import unless_read_only
 from stages.storage.headers import is_readable
 from stages.storage.paths import relative
-from stages.storage.records import Fields, Maybe
+from stages.storage.records import Fields, JsonObject, Maybe
 from stages.terms import PHASES, SHELVES, PhaseName, Shelf, Status
 from stages.transitions import stage_status
 
@@ -92,6 +93,7 @@ class Stage(FileModel):
 
 class PhaseRow(Fields):
     id: str
+    trial: str | None = None
     stage_id: int
     phase: PhaseName
     status: Status
@@ -106,10 +108,16 @@ class PhaseRow(Fields):
 
 class PhaseManager(FileManager[PhaseRow]):
     def rows(self) -> Iterator[PhaseRow]:
-        return map(self.of, curriculum.phases_of(*curriculum.listed_sizes()))
+        return map(self.of, [*curriculum.phases_of(*curriculum.listed_sizes()), *every_trial_phase()])
 
     def of(self, folder: PhaseFolder) -> PhaseRow:
-        row = PhaseRow(id=folder.key, stage_id=folder.size, phase=folder.phase, status=folder.status())
+        row = PhaseRow(
+            id=folder.key,
+            trial=folder.trial,
+            stage_id=folder.size,
+            phase=folder.phase,
+            status=folder.status(),
+        )
         if row.status == "not_started":
             return row
         index, facts = checkpoints.read_index(folder), folder.facts()
@@ -121,13 +129,14 @@ class PhaseManager(FileManager[PhaseRow]):
 
 
 class Phase(FileModel):
-    """The BC or the PPO of a stage."""
+    """The BC or the PPO of a stage or a trial."""
 
     objects: ClassVar[PhaseManager] = PhaseManager(PhaseRow, key="id", label="Phase {id}")
 
 
 class CheckpointRow(CheckpointEntry):
     key: str
+    trial: str | None
     stage_id: int
     phase: PhaseName
     shelf: Shelf
@@ -135,14 +144,19 @@ class CheckpointRow(CheckpointEntry):
 
 class CheckpointManager(FileManager[CheckpointRow]):
     def rows(self) -> Iterator[CheckpointRow]:
-        return (row for folder in curriculum.begun_phases() for row in self.of(folder))
+        return (row for folder in every_begun_phase() for row in self.of(folder))
 
     def of(self, folder: PhaseFolder, shelf: Shelf | None = None) -> list[CheckpointRow]:
         """A phase's checkpoints: the best, then the latest from the newest down."""
         index, size, phase = checkpoints.visible(folder), folder.size, folder.phase
         return [
             CheckpointRow.combining(
-                one, key=f"{folder.key}-{on}-{one.id}", stage_id=size, phase=phase, shelf=on
+                one,
+                key=f"{folder.key}-{on}-{one.id}",
+                trial=folder.trial,
+                stage_id=size,
+                phase=phase,
+                shelf=on,
             )
             for on in ([shelf] if shelf else SHELVES)
             for one in index.on(on)
@@ -187,3 +201,26 @@ class Pin(FileModel):
     """A checkpoint kept under a name, with what is known of where it came from."""
 
     objects: ClassVar[PinManager] = PinManager(PinRow, label="{name}")
+
+
+class ExperimentRow(Fields):
+    number: int
+    name: str
+    note: str
+    design: JsonObject
+    variant_count: int
+    trial_count: int
+    created_at_ms: int
+
+
+class ExperimentManager(FileManager[ExperimentRow]):
+    def rows(self) -> Iterator[ExperimentRow]:
+        for folder, one in ExperimentFolder.readable():
+            counts = {"variant_count": len(one.variants), "trial_count": len(one.trials)}
+            yield ExperimentRow.combining(one, **counts, number=folder.number, design=one.design.model_dump())
+
+
+class Experiment(FileModel):
+    """Named runs side by side, over seeds and settings."""
+
+    objects: ClassVar[ExperimentManager] = ExperimentManager(ExperimentRow, key="number", label="{name}")

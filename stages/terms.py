@@ -54,6 +54,11 @@ def unquoted(text: str) -> str:
     return text[1:-1].strip() if len(text) > 1 and text[0] + text[-1] in QUOTES else text
 
 
+def folded(name: str) -> str:
+    """The same for names that differ only in case, spacing or width."""
+    return " ".join(unicodedata.normalize("NFKC", name).casefold().split())
+
+
 def duration(seconds: float) -> str:
     for unit, length in (("days", 24 * 3600), ("hours", 3600), ("minutes", 60)):
         if seconds >= 2 * length:

@@ -13,6 +13,8 @@ from stages.terms import DEFAULT_SIZES
 EVAL_ROLLOUTS = 5
 MIN_POLICIES, MAX_POLICIES = 2, 8
 DEFAULT_GAMES = 100
+CONFIDENCE = 0.95
+FEWEST_SEEDS = 3  # for a verdict on ways of training
 VerdictKey = Literal[
     "more_wins",
     "fewer_steps",

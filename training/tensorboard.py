@@ -15,6 +15,7 @@ from typing import BinaryIO
 from google.protobuf.message import DecodeError
 from tensorboard.compat.proto.event_pb2 import Event, SessionLog
 from tensorboard.compat.proto.summary_pb2 import Summary
+from tensorboard.plugins.hparams.summary_v2 import hparams_pb
 from tensorboard.summary.writer.record_writer import RecordWriter
 
 from stages.storage import files
@@ -24,8 +25,8 @@ RECORD_HEAD, CHECKSUM_BYTES = struct.Struct("<QI"), 4  # a record is its length,
 
 
 class EventLog:
-    def __init__(self, folder: Path) -> None:
-        self._folder = folder
+    def __init__(self, folder: Path, hyperparameters: Mapping[str, object] | None = None) -> None:
+        self._folder, self._hyperparameters = folder, hyperparameters
         self.file: Path | None = None
 
     def restart(self, last_step: int) -> int:
@@ -42,6 +43,9 @@ class EventLog:
             wall_time=time.time(), step=logged + 1, session_log=SessionLog(status=SessionLog.START)
         )
         self._append([Event(wall_time=time.time(), file_version="brain.Event:2"), forget])
+        if self._hyperparameters:
+            stated = hparams_pb(dict(self._hyperparameters))
+            self._append([Event(wall_time=time.time(), step=max(logged, 0), summary=stated)])
         return logged
 
     def add(self, steps: Iterable[tuple[int, float, Mapping[str, float]]]) -> None:
@@ -66,7 +70,8 @@ def _cut_after(path: Path, last_step: int) -> int:
     with files.changing(path), path.open("rb") as file:
         size, length = path.stat().st_size, 0
         while (event := _next_event(file, size)) and event.step <= last_step:
-            logged, length = event.step if event.HasField("summary") else logged, file.tell()
+            has_scalars = any(one.HasField("simple_value") for one in event.summary.value)
+            logged, length = event.step if has_scalars else logged, file.tell()
         if length < size:
             os.truncate(path, length)
     return logged

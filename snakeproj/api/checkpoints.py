@@ -16,7 +16,7 @@ from snakeproj.celery import send
 from stages import models
 from stages.errors import MissingData
 from stages.formats.checkpoints import CheckpointEntry
-from stages.formats.curriculum import stage_phase
+from stages.formats.experiments import find_phase
 from stages.storage import records
 from stages.storage.headers import is_readable
 from stages.terms import SHELVES, PhaseName, Shelf
@@ -33,6 +33,7 @@ class CheckpointFilterSerializer(PhaseFilterSerializer):
 
 
 class Checkpoint(CheckpointEntry):
+    trial: str | None
     stage_id: int
     phase: PhaseName
     type: Shelf = Field(description="The list that this entry comes from.")
@@ -44,7 +45,7 @@ class Checkpoint(CheckpointEntry):
 
 @first_api.get("checkpoints", CheckpointFilterSerializer)
 def list_checkpoints(type: Shelf | None = None, **where: Any) -> list[Checkpoint]:
-    """Each phase's best, then its latest, newest first. Filter by `stage_id`, `phase` and `type`."""
+    """Each phase's best, then its latest, newest first. Filter by `stage_id`, `phase`, `type` and `trial`."""
     jobs, listed = {key: job.id for key, job in ManualGamesJob.active().items()}, []
     for folder in chosen_phases(**where):
         run_id = folder.run_id()
@@ -77,6 +78,7 @@ class JobState(Acknowledgement):
 
 class Job(JobState):
     job_id: str
+    trial: str | None
     stage_id: int
     phase: PhaseName
     checkpoint_id: str
@@ -106,10 +108,16 @@ class ManualRolloutsSerializer(PhaseFilterSerializer):
 
 @first_api.post("checkpoints/<str:checkpoint_id>/rollouts", ManualRolloutsSerializer, status=202)
 def generate_rollouts(
-    checkpoint_id: str, stage_id: int | None = None, phase: str | None = None, **fixed: object
+    checkpoint_id: str,
+    stage_id: int | None = None,
+    phase: str | None = None,
+    trial: str | None = None,
+    **fixed: object,
 ) -> Job:
     """Queue ten games to replace this checkpoint's manual ones. An ambiguous id needs a stage and phase."""
-    return _job(ManualGamesJob.ask(*only_checkpoint(checkpoint_id, chosen_phases(stage_id, phase)), send))
+    return _job(
+        ManualGamesJob.ask(*only_checkpoint(checkpoint_id, chosen_phases(stage_id, phase, trial)), send)
+    )
 
 
 @first_api.get("jobs/<str:job_id>")
@@ -129,10 +137,15 @@ class ExplanationJob(Acknowledgement):
 
 @first_api.post("rollouts/<str:rollout_id>/explanation", RolloutAddressSerializer, status=202)
 def explain_rollout(
-    rollout_id: str, stage_id: int, phase: str, source: Source, created_at_ms: int | None = None
+    rollout_id: str,
+    stage_id: int,
+    phase: str,
+    source: Source,
+    created_at_ms: int | None = None,
+    trial: str | None = None,
 ) -> ExplanationJob:
     """Queue a job that finds the move that lost this game."""
-    folder = stage_phase(stage_id, phase)
+    folder = find_phase(stage_id, phase, trial)
     game = check_not_replaced(Rollout.objects.read(folder, source, rollout_id), created_at_ms)
     return get_explanation(explanation.ExplanationJob.ask(folder, game, send).id)
 

@@ -1,5 +1,6 @@
 """Recorded games: their list, windows of their steps, and the files that they can be exported as."""
 
+from collections.abc import Sequence
 from typing import Any
 
 from django.http.response import HttpResponseBase
@@ -17,7 +18,7 @@ from snakeproj.api.openapi import reference
 from snakeproj.api.routing import Parameters, api, attachment, first_api
 from stages.errors import MissingData
 from stages.formats import curriculum
-from stages.formats.curriculum import StagePhase
+from stages.formats.experiments import find_phase, trial_phases
 from stages.formats.phase import PhaseFolder
 from stages.storage.records import Fields, Maybe
 from stages.terms import PHASES, PhaseName
@@ -30,17 +31,24 @@ TRIMMED = OpenApiResponse(
 )
 
 
-class PhaseFilterSerializer(Parameters):
+class TrialSerializer(Parameters):
+    trial = serializers.CharField(
+        required=False, max_length=80, help_text="Such as `experiments/3/v1-s0`: its phases, not a stage's."
+    )
+
+
+class PhaseFilterSerializer(TrialSerializer):
     stage_id = serializers.IntegerField(required=False)
     phase = serializers.ChoiceField(PHASES, required=False)
 
 
-def chosen_phases(stage_id: int | None = None, phase: str | None = None) -> list[StagePhase]:
-    if stage_id is not None:
+def chosen_phases(
+    stage_id: int | None = None, phase: str | None = None, trial: str | None = None
+) -> list[PhaseFolder]:
+    if stage_id is not None and trial is None:
         curriculum.check_listed(stage_id)
-    return [
-        it for it in curriculum.begun_phases() if stage_id in (None, it.size) and phase in (None, it.phase)
-    ]
+    folders: Sequence[PhaseFolder] = curriculum.begun_phases() if trial is None else trial_phases(trial)
+    return [it for it in folders if stage_id in (None, it.size) and phase in (None, it.phase)]
 
 
 class RolloutFilterSerializer(PhaseFilterSerializer):
@@ -50,6 +58,7 @@ class RolloutFilterSerializer(PhaseFilterSerializer):
 
 class RolloutItem(Fields):
     rollout_id: str
+    trial: str | None
     stage_id: int
     phase: PhaseName
     source: Source
@@ -77,7 +86,7 @@ def listed_games(folder: PhaseFolder, source: Source, checkpoint_id: str | None 
 def list_rollouts(
     source: Source | None = None, checkpoint_id: str | None = None, **where: Any
 ) -> list[RolloutItem]:
-    """Rollouts, filtered by `stage_id`, `phase`, `source` and `checkpoint_id`."""
+    """Rollouts, filtered by `stage_id`, `phase`, `source`, `checkpoint_id` and `trial`."""
     sets = [(folder, kind) for folder in chosen_phases(**where) for kind in ([source] if source else SOURCES)]
     return [
         RolloutItem.combining(row)
@@ -120,7 +129,7 @@ class ShownGameSerializer(Parameters):
     )
 
 
-class RolloutAddressSerializer(ShownGameSerializer):
+class RolloutAddressSerializer(ShownGameSerializer, TrialSerializer):
     stage_id = serializers.IntegerField()
     phase = serializers.ChoiceField(PHASES)
     source = serializers.ChoiceField(SOURCES)  # type: ignore[assignment]
@@ -138,10 +147,11 @@ def get_rollout(
     source: Source,
     preview: bool,
     created_at_ms: int | None = None,
+    trial: str | None = None,
     **window: int,
 ) -> RolloutReply | None:
     """One game. It needs `stage_id`, `phase` and `source`; `offset` and `limit` choose the steps."""
-    folder = curriculum.stage_phase(stage_id, phase)
+    folder = find_phase(stage_id, phase, trial)
     try:
         reply = RolloutReply.of(
             check_not_replaced(Rollout.objects.read(folder, source, rollout_id), created_at_ms), **window

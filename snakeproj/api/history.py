@@ -6,10 +6,11 @@ from django.http.response import HttpResponseBase
 from pydantic import Field
 from rest_framework import serializers
 
-from snakeproj.api.routing import Parameters, attachment, first_api
+from snakeproj.api.games import TrialSerializer
+from snakeproj.api.routing import attachment, first_api
 from snakeproj.invocation import snakelab_command, tensorboard_command
 from stages.errors import MissingData
-from stages.formats.curriculum import stage_phase
+from stages.formats.experiments import find_phase
 from stages.formats.phase import PhaseFolder, RunFacts
 from stages.models import Phase
 from stages.storage import files
@@ -20,6 +21,7 @@ from training.runs.kinds.stage import StageRun
 from training.runs.lifecycle import control
 from training.runs.phase.description import Repeat, read_run
 from training.runs.phase.history import Group, csv_chunks, read_curves, thin
+from training.runs.phase.run import PhaseRun
 from training.settings.phase import PHASE_SETTINGS
 from training.settings.recipes import RECIPES
 
@@ -27,7 +29,7 @@ PHASE = "stages/<int:stage_id>/<str:phase>"
 CSV, JSON, BYTES = "text/csv", "application/json", "application/octet-stream"
 
 
-class LogQuerySerializer(Parameters):
+class LogQuerySerializer(TrialSerializer):
     lines = serializers.IntegerField(default=100, min_value=1, max_value=1000)
 
 
@@ -36,12 +38,12 @@ class Log(Fields):
 
 
 @first_api.get(f"{PHASE}/log", LogQuerySerializer)
-def get_log(stage_id: int, phase: str, lines: int) -> Log:
+def get_log(stage_id: int, phase: str, lines: int, trial: str | None = None) -> Log:
     """The last lines of a phase's log."""
-    return Log(lines=stage_phase(stage_id, phase).log_tail(lines))
+    return Log(lines=find_phase(stage_id, phase, trial).log_tail(lines))
 
 
-class HistoryQuerySerializer(Parameters):
+class HistoryQuerySerializer(TrialSerializer):
     points = serializers.IntegerField(
         default=600, min_value=10, max_value=5000, help_text="The most points that a series may have."
     )
@@ -66,18 +68,18 @@ class History(Fields):
 
 
 @first_api.get(f"{PHASE}/history", HistoryQuerySerializer)
-def get_history(stage_id: int, phase: str, points: int) -> History:
+def get_history(stage_id: int, phase: str, points: int, trial: str | None = None) -> History:
     """Every curve of a phase, from its start. A long one keeps the lowest and highest point of each span."""
-    folder = stage_phase(stage_id, phase)
+    folder = find_phase(stage_id, phase, trial)
     row, series = Phase.objects.of(folder), []
     # Until a repair drops them, the files count the episodes that a crash lost.
-    found = control.probe(StageRun(folder))
+    found = control.probe(PhaseRun(folder) if trial else StageRun(folder))
     last = row.episode_count - found.lost_episodes if found.status == "crashed" else None
     for name, group, episodes, values in read_curves(folder, last) if folder.has_begun() else []:
         kept = thin(values, points)
         shown = {"episodes": episodes[kept].tolist(), "values": values[kept].tolist()}
         series.append(Series(name=name, group=group, count=len(values), **shown))
-    command = tensorboard_command(folder.root.parents[1])
+    command = tensorboard_command(folder.tensorboard_root)
     episode = row.episode_count if last is None else last
     return History.combining(row, episode=episode, tensorboard_command=command, series=series)
 
@@ -116,10 +118,10 @@ class Run(RunFacts):
     repeat_of: Repeat | None = Field(description="Set if this run is itself a repeat.")
 
 
-@first_api.get(f"{PHASE}/run")
-def get_run(stage_id: int, phase: str) -> Run:
+@first_api.get(f"{PHASE}/run", TrialSerializer)
+def get_run(stage_id: int, phase: str, trial: str | None = None) -> Run:
     """A phase's settings, seed, device, library versions and ancestry."""
-    folder = _begun(stage_id, phase)
+    folder = _begun(stage_id, phase, trial)
     run = read_run(folder)
     own, usual = (PHASE_SETTINGS.flatten(one) for one in (run.settings, RECIPES[run.recipe]))
     settings = [
@@ -144,29 +146,31 @@ def get_run(stage_id: int, phase: str) -> Run:
     )
 
 
-@first_api.get(f"{PHASE}/history.csv", file_type=CSV)
-def download_history(stage_id: int, phase: str) -> HttpResponseBase:
+@first_api.get(f"{PHASE}/history.csv", TrialSerializer, file_type=CSV)
+def download_history(stage_id: int, phase: str, trial: str | None = None) -> HttpResponseBase:
     """Every curve of a phase, with a row for each episode."""
-    return attachment(csv_chunks(_begun(stage_id, phase)), f"snake-{stage_id}-{phase}-history.csv", CSV)
+    return attachment(
+        csv_chunks(_begun(stage_id, phase, trial)), f"snake-{stage_id}-{phase}-history.csv", CSV
+    )
 
 
-@first_api.get(f"{PHASE}/run.json", file_type=JSON, more_replies={(200, JSON): dict})
-def download_run(stage_id: int, phase: str) -> HttpResponseBase:
+@first_api.get(f"{PHASE}/run.json", TrialSerializer, file_type=JSON, more_replies={(200, JSON): dict})
+def download_run(stage_id: int, phase: str, trial: str | None = None) -> HttpResponseBase:
     """A phase's `run.json`, for `train --from-run`."""
-    folder = _begun(stage_id, phase)
+    folder = _begun(stage_id, phase, trial)
     read_run(folder)  # a damaged file is refused here, and not on the day that it is needed
     return attachment(files.read_bytes(folder.run), f"snake-{stage_id}-{phase}-run.json", JSON)
 
 
-@first_api.get(f"{PHASE}/parent.pt", file_type=BYTES)
-def download_parent(stage_id: int, phase: str) -> HttpResponseBase:
+@first_api.get(f"{PHASE}/parent.pt", TrialSerializer, file_type=BYTES)
+def download_parent(stage_id: int, phase: str, trial: str | None = None) -> HttpResponseBase:
     """The weights that a phase started from, for `train --from-run … --parent`."""
-    weights = files.read_bytes(_begun(stage_id, phase).parent_weights)
+    weights = files.read_bytes(_begun(stage_id, phase, trial).parent_weights)
     return attachment(weights, f"snake-{stage_id}-{phase}-parent.pt", BYTES)
 
 
-def _begun(size: int, phase: str) -> PhaseFolder:
-    folder = stage_phase(size, phase)
+def _begun(size: int, phase: str, trial: str | None) -> PhaseFolder:
+    folder = find_phase(size, phase, trial)
     if not folder.has_begun() or was_passed_over(folder):
         raise MissingData("not_started", f"{folder} has not started.")
     return folder

@@ -12,6 +12,7 @@ from rollouts.models import Rollout
 from snakeproj.api.errors import as_refusal
 from snakeproj.api.games import RolloutItem
 from snakeproj.api.routing import Acknowledgement, Handler, Parameters, api, first_api
+from snakeproj.api.settings import SettingsField
 from snakeproj.celery import queue
 from stages import models
 from stages.errors import BadParameter, SnakeLabError
@@ -202,6 +203,7 @@ class StartSerializer(Parameters):
     target_coverage = serializers.FloatField(
         required=False, min_value=0, max_value=1, help_text="Pause at the first eval that reaches it."
     )
+    settings = SettingsField(required=False, help_text='Overrides, such as `{"ppo.lr": 0.0003}`.')
 
 
 @by_get_or_post(f"{PHASE}/start", "start_phase", StartSerializer)
@@ -210,7 +212,7 @@ def start_phase(stage_id: int, phase: str, target_coverage: float | None = None,
     if phase == "ppo" and "inherit" in asked:
         raise BadParameter("bad_inherit", "PPO always starts from its stage's best BC: leave `inherit` out.")
     target = [] if target_coverage is None else [(f"{phase}.target_coverage", target_coverage)]
-    flags = PHASE_SETTINGS.parse(target, "The request")
+    flags = PHASE_SETTINGS.parse(target, "The request", asked.pop("settings", None))
     options = StartOptions(**asked, flags=flags, fallback_recipe=settings.SNAKE.default_recipe)
     queue(stage.start(stage_id, phase, options))
     return get_stage(stage_id)

@@ -6,6 +6,7 @@ from drf_spectacular.views import SpectacularAPIView
 from snakeproj.api import (  # noqa: F401
     checkpoints,
     comparisons,
+    experiments,
     games,
     history,
     policies,

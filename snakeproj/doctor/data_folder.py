@@ -14,6 +14,7 @@ from stages.errors import NewerRelease
 from stages.formats import curriculum, pins
 from stages.formats.curriculum import StageDescription, StageFolder, StageList, StageState
 from stages.formats.events import Event, events_path
+from stages.formats.experiments import ExperimentFolder
 from stages.formats.pins import PinFolder
 from stages.formats.rl_loop import JOURNALS, LoopFolder, LoopStats
 from stages.storage import files, records
@@ -22,7 +23,9 @@ from stages.storage.headers import is_whole
 from stages.storage.paths import data_root, relative
 from stages.storage.records import Record
 from training.runs.course import was_passed_over
+from training.runs.experiments.trial import PhaseResult
 from training.runs.kinds.comparison import ComparisonFolder, ComparisonJob
+from training.runs.kinds.experiment import ExperimentRun
 from training.runs.kinds.rl_loop import LoopRun, loop_status
 from training.runs.kinds.stage import StageRun
 from training.runs.lifecycle import control
@@ -42,6 +45,8 @@ def check_records() -> Iterator[Finding]:
         yield from visit(StageFolder(size), partial(_check_stage, size))
     for loop in reversed(LoopFolder.every()):
         yield from visit(loop, _check_loop, LoopRun(loop))
+    for experiment in reversed(ExperimentFolder.every()):
+        yield from visit(experiment, _check_experiment, ExperimentRun(experiment))
     for pin in PinFolder.every():
         yield from visit(pin, partial(_check_kept, _read_pin))
     for comparison in ComparisonFolder.every():
@@ -114,6 +119,23 @@ def _check_loop(folder: LoopFolder) -> Iterator[Finding]:
         yield from unless_readable(partial(records.read, folder.stats, LoopStats), save_anew)
     for journal in JOURNALS:
         yield from check_lines(folder.journal(journal), Record)
+
+
+def _check_experiment(folder: ExperimentFolder) -> Iterator[Finding]:
+    if control.probe(run := ExperimentRun(folder)).status == "crashed":
+        message = f"{folder} was cut off; `experiment run {folder.number}` goes on."
+        yield Finding("problem", message, partial(control.repair, run))
+
+    def read_essentials() -> None:
+        for number in range(len(folder.read().parents)):
+            _read_weights(folder.parent_weights(number))
+
+    yield from beyond_repair(read_essentials, f"{folder} cannot be resumed.")
+    for phase in folder.phases_on_disk():
+        if phase.result.exists():  # without it, a resume scores the phase again
+            read = partial(records.read, phase.result, PhaseResult)
+            yield from unless_readable(read, partial(phase.set_aside, phase.result))
+        yield from check_phase(phase)
 
 
 def _read_weights(path: Path) -> None:

@@ -92,7 +92,7 @@ def _restore_summary(folder: PhaseFolder, path: Path) -> None:
     """An eval's summary is in the eval history; any other is worked out from the games beside it."""
     history = lines.read(folder.eval_history, EvalScore) if folder.evals in path.parents else ()
     if score := next((one for one in history if path.parent.name == f"eval_{one.id}"), None):
-        figures = score.model_dump(exclude={"id", "step_count"})
+        figures = score.model_dump(exclude={"id", "step_count", "env_steps", "seconds"})
         records.write(path, SetSummary(**figures, eval_id=score.id, steps=score.step_count))
     elif games := list(sets.entries_in(folder, path.parent)):
         records.write(path, SetSummary.of(games))

@@ -3,7 +3,7 @@
 import math
 import signal
 import threading
-from argparse import ArgumentParser, ArgumentTypeError
+from argparse import SUPPRESS, ArgumentParser, ArgumentTypeError
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -17,6 +17,7 @@ from rollouts.game.terms import check_size
 from stages.errors import BadParameter
 from stages.storage import files
 from stages.storage.records import encode
+from stages.terms import PHASES, tidy
 from training.policies.names import EXAMPLES
 from training.runs.lifecycle.monitor import Host
 from training.runs.phase.planning import MAX_SEED
@@ -25,6 +26,7 @@ from training.settings.recipes import RECIPES
 from training.settings.schema import MAX_GAMES
 
 Number = TypeVar("Number", int, float)
+JSON_HELP = "Print one JSON document."
 POLICY_HELP = f"A .pt file, {EXAMPLES}."
 
 
@@ -36,9 +38,9 @@ class Command(BaseCommand):
     }
 
     def create_parser(self, prog_name: str, subcommand: str, **kwargs: Any) -> CommandParser:
+        self._called_from_command_line = False  # so that a bad flag raises, and prints no usage
         parser = super().create_parser(prog_name, subcommand, **kwargs)
-        parser.called_from_command_line = False  # so that a bad flag raises, and prints no usage
-        parser.add_argument("--json", action="store_true", help="Print one JSON document.")
+        parser.add_argument("--json", action="store_true", help=JSON_HELP)
         return parser
 
     def report(self, options: dict[str, Any], document: Any, *shown: RenderableType) -> None:
@@ -116,13 +118,31 @@ def board_size(text: str) -> int:
     return check_size(size)
 
 
-def add_start_arguments(parser: ArgumentParser) -> None:
+def board_sizes(text: str) -> tuple[int, ...]:
+    return tuple(map(board_size, tidy(text).split(",")))
+
+
+def add_training_arguments(parser: ArgumentParser) -> None:
+    """What `train` and an experiment share."""
+    parser.add_argument("--stage", metavar="10[,20,30]", help="The board sizes.")
+    parser.add_argument("--phase", choices=PHASES, help="Train this phase only.")
+    rounds_help = "K rounds of each phase, in place of the recipe's budget. For `train`, K more."
+    parser.add_argument("--rounds", type=number(int, 0), metavar="K", help=rounds_help)
+    set_help = "Override a setting, such as ppo.lr=3e-4. May be repeated."
+    parser.add_argument("--set", action="append", default=[], metavar="KEY=VALUE", help=set_help)
+
+
+def add_origin_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--recipe", choices=RECIPES, help="Default: the parent checkpoint's, else standard.")
     parser.add_argument(
         "--inherit",
         metavar="best|latest|none|POLICY",
         help="What BC starts from: the previous stage's PPO, or a pin or other named policy. Default: best.",
     )
+
+
+def add_start_arguments(parser: ArgumentParser) -> None:
+    add_origin_arguments(parser)
     parser.add_argument("--seed", type=seed, metavar="S", help="Default: the parent checkpoint's, else 0.")
 
 
@@ -135,6 +155,15 @@ def add_games_arguments(parser: ArgumentParser) -> None:
 
 def asked_size(options: dict[str, Any]) -> int | None:
     return None if options["size"] is None else board_size(options["size"])
+
+
+def add_actions(parser: ArgumentParser, meanings: dict[str, str]) -> dict[str, ArgumentParser]:
+    """A parser for each action, where their flags differ."""
+    adding = parser.add_subparsers(dest="action", required=True, metavar="ACTION")
+    actions = {name: adding.add_parser(name, help=text, description=text) for name, text in meanings.items()}
+    for action in actions.values():
+        action.add_argument("--json", action="store_true", default=SUPPRESS, help=JSON_HELP)
+    return actions
 
 
 def allow_flags_between_operands(parser: ArgumentParser) -> None:

@@ -2,7 +2,7 @@
 
 import logging
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 from rich import progress as bars
@@ -26,7 +26,8 @@ class _LinesAboveBars(logging.Handler):
 
 
 @contextmanager
-def progress_bars() -> Iterator[bars.Progress]:
+def progress_bars(only_from: str = "training") -> Iterator[bars.Progress]:
+    """Warnings are always shown, and other lines if their logger's name begins with `only_from`."""
     console = plain_console(sys.stderr)
     shown = bars.Progress(
         bars.TextColumn("{task.description}", markup=False),
@@ -40,6 +41,7 @@ def progress_bars() -> Iterator[bars.Progress]:
         disable=not console.is_terminal,
     )
     logger, handler = logging.getLogger("training"), _LinesAboveBars(shown)
+    handler.addFilter(lambda record: record.name.startswith(only_from) or record.levelno > logging.INFO)
     logger.setLevel(logging.INFO)
     logger.addHandler(handler)
     if console.is_terminal:
@@ -93,3 +95,9 @@ class GamesBar(Unwatched):
 
 def checkpoint_in_words(checkpoint_id: str) -> str:
     return checkpoint_id if int(checkpoint_id) else f"{checkpoint_id} (the starting weights)"
+
+
+def with_interval(written: Callable[[float], str], mean: float | None, interval: list[float] | None) -> str:
+    if mean is None:
+        return "--"
+    return f"{written(mean)} ({' to '.join(map(written, interval))})" if interval else written(mean)

@@ -30,6 +30,8 @@ class EvalScore(Played):
     coverage: float
     step_count: int
     length_max: Maybe[int] = None
+    env_steps: Maybe[int] = Field(default=None, description="Played in training since the phase began.")
+    seconds: Maybe[float] = Field(default=None, description="Spent since then, on training and its evals.")
 
 
 class CheckpointEntry(EvalScore, Entry):

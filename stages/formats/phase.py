@@ -1,5 +1,6 @@
 """The folder in which one BC or PPO is trained, wherever that lies, and its own records."""
 
+import re
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
@@ -9,6 +10,8 @@ from stages.storage import files, lines, records
 from stages.storage.folders import Folder, Inside
 from stages.storage.records import Maybe, Record
 from stages.terms import SHELVES, PhaseName, Shelf, Status
+
+Value = bool | int | float | str  # of a setting
 
 _GAME_SETS = (r"(evals|manual)/(best|latest)/eval_\d{9}(_\d+)?", "train_rollouts")
 
@@ -73,6 +76,20 @@ class PhaseFolder(Folder):
     evals = Inside("evals")
     manual = Inside("manual")
     train_rollouts = Inside("train_rollouts")
+
+    @property
+    def trial(self) -> str | None:
+        """Such as `experiments/3/v1-s0`, if it is part of an experiment."""
+        return None
+
+    @property
+    def tensorboard_root(self) -> Path:
+        """Shows this phase, and those beside it."""
+        return self.root.parents[1]
+
+    def tensorboard(self, run_id: str) -> tuple[Path, dict[str, Value]]:
+        """Its events' folder, and its hyperparameters. An open TensorBoard must not join a reset's curves."""
+        return self.root / "tensorboard" / re.sub(r"\W", "_", run_id[:8]), {}
 
     def checkpoint(self, shelf: Shelf, checkpoint_id: str) -> Path:
         return self.checkpoints / shelf / f"{checkpoint_id}.pt"

@@ -1,7 +1,6 @@
 """Pinned checkpoints: copies under names of the user's choosing, which no trimming or reset touches."""
 
 import hashlib
-import unicodedata
 
 from pydantic import Field
 
@@ -10,7 +9,7 @@ from stages.storage import files, records
 from stages.storage.folders import Inside, KeptFolder
 from stages.storage.locks import state_lock
 from stages.storage.records import JsonObject, Record
-from stages.terms import INHERIT_CHOICES
+from stages.terms import INHERIT_CHOICES, folded
 
 MAX_NAME_LENGTH = 64
 
@@ -53,7 +52,7 @@ class PinFolder(KeptFolder):
     @classmethod
     def named(cls, name: str) -> "PinFolder":
         """A digest, so that a name is never a path, and names that look alike are one pin on any disk."""
-        return cls.of_id(hashlib.sha256(_folded(name).encode(errors="replace")).hexdigest()[:16])
+        return cls.of_id(hashlib.sha256(folded(name).encode(errors="replace")).hexdigest()[:16])
 
     @classmethod
     def find(cls, name: str) -> "PinFolder":
@@ -71,19 +70,15 @@ class PinFolder(KeptFolder):
 DRAFT = PinFolder("pins/.draft.tmp")
 
 
-def _folded(name: str) -> str:
-    return " ".join(unicodedata.normalize("NFKC", name).casefold().split())
-
-
 def name_fault(name: str) -> str | None:
     """A name must not be taken for a path, a flag or another policy."""
-    tidy, folded = " ".join(name.split()), _folded(name)
+    tidy, plain = " ".join(name.split()), folded(name)
     faults = {
         f"must have 1 to {MAX_NAME_LENGTH} characters": not 1 <= len(tidy) <= MAX_NAME_LENGTH,
         "may hold only visible characters and spaces": not tidy.isprintable(),
         "may not hold / \\ or :": bool(set(name) & set("/\\:")),
-        "may not begin with . or -, or end in .pt": folded.startswith((".", "-")) or folded.endswith(".pt"),
-        f"may not be {', '.join(INHERIT_CHOICES)}": folded in INHERIT_CHOICES,
+        "may not begin with . or -, or end in .pt": plain.startswith((".", "-")) or plain.endswith(".pt"),
+        f"may not be {', '.join(INHERIT_CHOICES)}": plain in INHERIT_CHOICES,
     }
     return next((fault for fault, found in faults.items() if found), None)
 

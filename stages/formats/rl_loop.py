@@ -1,14 +1,13 @@
 """The folder of a run of the RL Loop, and those of its records that are read without torch."""
 
 from pathlib import Path
-from typing import Literal, Self
+from typing import Literal
 
 from pydantic import Field
 
 from stages.errors import MissingData
 from stages.storage import records
-from stages.storage.folders import Inside, KeptFolder
-from stages.storage.paths import data_root
+from stages.storage.folders import Inside, NumberedFolder
 from stages.storage.records import JsonObject, Record
 
 JOURNALS = ("trajectories", "questions", "attributions", "metrics")
@@ -87,12 +86,8 @@ class Question(Record):
     move: QuestionMove | None = Field(default=None, description="The one that it is about, if any.")
 
 
-class LoopList(Record):
-    last_removed: int  # a number is never used twice, so that `evolve/3/best` never names another policy
-
-
-class LoopFolder(KeptFolder):
-    HOME, ID = "evolve", "[1-9][0-9]{0,8}"
+class LoopFolder(NumberedFolder):
+    HOME = "evolve"
     FILES = (
         r"(run\.json|train\.log|state\.pt|stats\.json)",
         rf"({'|'.join(JOURNALS)})\.jsonl",
@@ -111,19 +106,6 @@ class LoopFolder(KeptFolder):
             raise MissingData("unknown_run", f"There is no RL Loop run {number}.")
         return cls.of_id(number)
 
-    @classmethod
-    def every(cls) -> list[Self]:
-        """The newest first."""
-        return sorted((one for one in super().every() if one.exists()), key=lambda one: -one.number)
-
-    @classmethod
-    def new(cls) -> "LoopFolder":
-        return cls.of_id(max([_loop_list().last_removed, *(one.number for one in super().every())]) + 1)
-
-    @property
-    def number(self) -> int:
-        return int(self.id)
-
     def policy(self, which: str) -> Path:
         return self.root / "policies" / f"{which}.pt"
 
@@ -140,16 +122,3 @@ class LoopFolder(KeptFolder):
     def gymnasium_id(self) -> str | None:
         """None for Snake, and where the run's record is lost."""
         return plan.env if (plan := records.read_if_sound(self.run, LoopPlan)) else None
-
-    def remove(self) -> None:
-        self.check_none_newer()
-        listed = _loop_list()
-        records.write(
-            self.root.with_name("index.json"),
-            listed.replace(last_removed=max(listed.last_removed, self.number)),
-        )
-        self.remove_own()
-
-
-def _loop_list() -> LoopList:
-    return records.read_if_sound(data_root() / "evolve" / "index.json", LoopList) or LoopList(last_removed=0)

@@ -12,7 +12,8 @@ from typing import ClassVar, Self
 
 from stages.errors import MissingData
 from stages.storage import files, headers, lines, records
-from stages.storage.paths import data_root
+from stages.storage.paths import data_root, run_dir
+from stages.storage.records import Record
 
 
 class Inside:
@@ -47,6 +48,11 @@ class Folder:
     @property
     def root(self) -> Path:
         return data_root() / self.place
+
+    @property
+    def runtime(self) -> Path:
+        """Where the run that works on it says how it stands."""
+        return run_dir() / f"{self.key}-runtime.json"
 
     def exists(self) -> bool:
         """A folder in which only a user's files are left no longer counts."""
@@ -123,6 +129,41 @@ class KeptFolder(Folder):
 
     def remove(self) -> None:
         self.check_none_newer()
+        self.remove_own()
+
+
+class Numbering(Record):
+    last_removed: int
+
+
+class NumberedFolder(KeptFolder):
+    """A number is never used twice, so that a name such as `evolve/3/best` never means another policy."""
+
+    ID = "[1-9][0-9]{0,8}"
+
+    @classmethod
+    def every(cls) -> list[Self]:
+        """The newest first."""
+        return sorted((one for one in super().every() if one.exists()), key=lambda one: -one.number)
+
+    @classmethod
+    def new(cls) -> Self:
+        return cls.of_id(max([cls._numbering().last_removed, *(one.number for one in super().every())]) + 1)
+
+    @classmethod
+    def _numbering(cls) -> Numbering:
+        stored = records.read_if_sound(data_root() / cls.HOME / "index.json", Numbering)
+        return stored or Numbering(last_removed=0)
+
+    @property
+    def number(self) -> int:
+        return int(self.id)
+
+    def remove(self) -> None:
+        self.check_none_newer()
+        numbering = self._numbering()
+        numbering = numbering.replace(last_removed=max(numbering.last_removed, self.number))
+        records.write(self.root.with_name("index.json"), numbering)
         self.remove_own()
 
 

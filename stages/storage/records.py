@@ -14,6 +14,7 @@ from stages.storage import files
 from stages.storage.paths import relative
 
 FORMAT_VERSION = 1
+UNION_BRANCHES = ("bool", "int", "float", "str", "none")  # pydantic names these as if they were fields
 
 Kind = TypeVar("Kind")
 # A field that is left out when it has no value. A plain `… | None` is written as null.
@@ -85,6 +86,17 @@ def read_if_sound(path: Path, kind: type[Kind]) -> Kind | None:
         return None
 
 
+@files.cached_until_changed
+def _read_once(path: Path, kind: type) -> Any:
+    return read_if_sound(path, kind)
+
+
+def read_cached(path: Path, kind: type[Kind]) -> Kind | None:
+    """As `read_if_sound`, for a record that is polled and seldom changes."""
+    record: Kind | None = _read_once(path, kind)
+    return record
+
+
 def decode(content: bytes, kind: type[Kind], path: Path) -> Kind:
     """`path` is where `content` came from, for an error to name."""
     try:
@@ -103,7 +115,7 @@ def checked(document: object, kind: type[Kind], path: Path) -> Kind:
         return _adapter(kind).validate_python(document, strict=True)  # type: ignore[arg-type]
     except ValidationError as error:
         fault = error.errors()[0]
-    names = [part for part in fault["loc"] if isinstance(part, str)]
+    names = [part for part in fault["loc"] if isinstance(part, str) and part not in UNION_BRANCHES]
     cause = f"{names[-1]!r:.80} is missing or of the wrong type" if names else "a JSON object is missing"
     if fault["type"] == "value_error":
         cause = str(fault["ctx"]["error"]).rstrip(".")

@@ -49,6 +49,7 @@ def test_a_stop_offers_to_skip_the_eval_and_a_double_click_does_not(user, server
     page, stops = user.open("/stages/4"), []
     page.on("request", lambda it: it.url.endswith("/stop") and stops.append(it.post_data_json))
     user.press("开始 BC")
+    server.wait_for_stage(4, lambda stage: stage["probe"]["alive"], "the start")
     server.wait_for_save(4, "bc")
 
     # A tiny eval would be over before anyone could skip it.

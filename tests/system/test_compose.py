@@ -102,7 +102,7 @@ def test_the_commands_train_together_and_the_worker_pauses_without_its_server(se
         web, trainer, _ = map(start, ("web", "training-worker", "job-worker"))
         wait_for(lambda: answers(api), "the web service")
         api.post("stages/10/bc/start")
-        checkpoint = api.wait_for_save(10, "bc", after=-1)["last_eval"]["eval_id"]
+        checkpoint = api.wait_for_stage(10, lambda it: it["last_eval"], "an eval")["last_eval"]["eval_id"]
         assert api.wait_for_job(api.post(f"checkpoints/{checkpoint}/rollouts"))["status"] == "succeeded"
         web.terminate()
         assert web.wait(PATIENCE) == 0

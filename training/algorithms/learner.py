@@ -123,15 +123,16 @@ class Learner(ABC):
         return self._section.lr * (1.0 - (1.0 - self._section.final_lr_share) * self.budget_used)
 
     def measure_pace(self) -> Pace:
-        """The eval is counted at its longest: every game lasts as long as the teacher's."""
-        trial = SpeedTrial(self.network, self._eval_rules, self.bf16)
-        games = EVAL_ROLLOUTS + self.budget.ranking_games
+        pace = self._training_pace(SpeedTrial(self.network, self._eval_rules, self.bf16))
+        evaluating = self.seconds_for_games(EVAL_ROLLOUTS + self.budget.ranking_games)
+        return replace(pace, round_seconds=pace.round_seconds + evaluating)
+
+    def seconds_for_games(self, games: int) -> float:
+        """At their longest: every game lasts as long as the teacher's."""
         steps = games * min(self.teacher.usual_steps(self.spec.size), self._eval_rules.max_steps)
         at_once = min(games, max(EVAL_ROLLOUTS, self.policy.games_at_once(self.spec.size)))
-        pace = self._training_pace(trial)
-        return replace(
-            pace, round_seconds=pace.round_seconds + steps * trial.evaluating(self.policy, at_once)
-        )
+        trial = SpeedTrial(self.network, self._eval_rules, self.bf16)
+        return steps * trial.evaluating(self.policy, at_once) if games else 0.0
 
     def evaluate(self, monitor: Monitor) -> Evaluation:
         """It is played to its end, whether or not a stop was asked for."""

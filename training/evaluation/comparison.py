@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from rollouts.game.playing import Outcomes
 from rollouts.game.terms import END_REASONS, WIN
-from training.evaluation.intervals import CONFIDENCE, paired_mean_interval, paired_rate_interval
+from training.evaluation.intervals import CONFIDENCE, mean_interval, paired_rate_interval
 from training.evaluation.scoring import report
 from training.scores import (
     ComparisonResult,
@@ -48,7 +48,7 @@ def pair_up(outcomes: list[Outcomes], first: int, second: int, confidence: float
 
 
 def _mean_of(differences: NDArray[np.number], confidence: float) -> Difference:
-    return Difference(mean=float(differences.mean()), interval=paired_mean_interval(differences, confidence))
+    return Difference(mean=float(differences.mean()), interval=mean_interval(differences, confidence))
 
 
 def _verdict(key: VerdictKey, text: str, better: int | None = None) -> Verdict:

@@ -1,41 +1,34 @@
 """Confidence intervals: of a figure, and of the difference between two policies on the same games."""
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 from scipy.optimize import brentq
 from scipy.special import betainc, betaincinv, ndtri, stdtrit
 
-UPPER_QUANTILE = 0.975
+from training.scores import CONFIDENCE
 
 Interval = list[float]  # the lower limit, and the upper
-CONFIDENCE = 2 * UPPER_QUANTILE - 1
 QUANTILES = (np.arange(4096) + 0.5) / 4096
 
 
 def rate_interval(successes: int, trials: int) -> Interval:
     """Wilson's score interval, which stays honest at rates near 0 and 1."""
-    z = float(ndtri(UPPER_QUANTILE))
+    z = float(ndtri((1 + CONFIDENCE) / 2))
     centre = (successes + z**2 / 2) / (trials + z**2)
     spread = z * (successes * (trials - successes) / trials + z**2 / 4) ** 0.5 / (trials + z**2)
     return [0.0 if successes == 0 else centre - spread, 1.0 if successes == trials else centre + spread]
 
 
-def mean_interval(samples: ArrayLike) -> Interval | None:
+def mean_interval(
+    samples: ArrayLike, confidence: float = CONFIDENCE, least_spread: float = 0.0
+) -> Interval | None:
     """Student's t interval; there is none for fewer than two samples. Give it differences to pair."""
     values = np.asarray(samples, np.float64)
     if len(values) < 2:
         return None
-    spread = stdtrit(len(values) - 1, UPPER_QUANTILE) * values.std(ddof=1) / len(values) ** 0.5
+    deviation = max(values.std(ddof=1), least_spread)
+    spread = stdtrit(len(values) - 1, (1 + confidence) / 2) * deviation / len(values) ** 0.5
     return [float(values.mean() - spread), float(values.mean() + spread)]
-
-
-def paired_mean_interval(differences: NDArray[np.number], confidence: float) -> Interval | None:
-    """Student's t interval, stretched from 95% to `confidence`."""
-    if (usual := mean_interval(differences)) is None:
-        return None
-    mean, freedom = float(differences.mean()), len(differences) - 1
-    stretch = float(stdtrit(freedom, (1 + confidence) / 2) / stdtrit(freedom, UPPER_QUANTILE))
-    return [mean + (limit - mean) * stretch for limit in usual]
 
 
 def paired_rate_interval(gains: int, losses: int, games: int, confidence: float = CONFIDENCE) -> Interval:

@@ -4,22 +4,25 @@ import os
 import re
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal
 
+from pydantic import Field
+
 from stages.errors import BadParameter, MissingData
 from stages.formats import checkpoints, pins
 from stages.formats.checkpoints import CheckpointEntry
-from stages.formats.curriculum import begun_phases, stage_phase
+from stages.formats.curriculum import begun_phases
+from stages.formats.experiments import TRIAL_NAME, ExperimentFolder, find_phase
 from stages.formats.phase import PhaseFolder, RunFacts
 from stages.formats.pins import PinFolder, PinRecord, PolicyFacts
 from stages.formats.rl_loop import POLICIES, LoopFolder
 from stages.storage import files, records
 from stages.storage.headers import read_header, read_whole
 from stages.storage.paths import locate, relative
-from stages.storage.records import JsonObject
+from stages.storage.records import JsonObject, Maybe
 from stages.terms import SHELVES, episode_id, now_ms
 from training import pretrained
 from training.registry import TEACHERS
@@ -31,12 +34,15 @@ PolicyKind = Literal["pretrained", "pin", "checkpoint", "evolved", "teacher"]
 
 EXAMPLES = "10/ppo/best, 10/bc/000000012, evolve/1/best, pretrained:10, teacher:tree or a pin's name"
 TEACHER = "teacher:"
-OF_A_STAGE = re.compile(r"([0-9]{1,9})/([^/.]+)/([^/.]+)")
+OF_A_PHASE = re.compile(rf"(?:({TRIAL_NAME})/)?([0-9]{{1,9}})/([^/.]+)/([^/.]+)")
 OF_THE_LOOP = re.compile(rf"evolve/([0-9]{{1,9}})/({'|'.join(POLICIES)})")
 
 
 class PolicyRow(PolicyFacts):
     kind: PolicyKind
+    experiment: Maybe[str] = Field(
+        default=None, description="For a trial's: its experiment, variant and seed."
+    )
 
 
 @dataclass(frozen=True)
@@ -68,7 +74,10 @@ class NamedPolicy:
         return NetworkPolicy.read(self.file)
 
     def pin(self, name: str) -> PinFolder:
-        weights, facts = read_whole(self.weights()), self.summary().model_dump(exclude={"name", "kind"})
+        weights, facts = (
+            read_whole(self.weights()),
+            self.summary().model_dump(exclude={"name", "kind", "experiment"}),
+        )
         # Weights are of use even when the record of their run is lost.
         run = records.read_if_sound(self.run, JsonObject) if isinstance(self.run, Path) else self.run
         return pins.write_pin(
@@ -80,15 +89,15 @@ def find_policy(name: str, *, or_file: bool = False) -> NamedPolicy:
     """Only with `or_file` may `name` be a path. Without it, it is safe to pass what a request says."""
     if name.startswith(TEACHER):
         if name.removeprefix(TEACHER) not in TEACHERS:
-            known = " and ".join(TEACHER + teacher for teacher in TEACHERS)
+            known = " and ".join(TEACHER + teacher for teacher in sorted(TEACHERS))
             raise BadParameter(
                 "bad_policy", f"There is no teacher {name.removeprefix(TEACHER)!r}; there are {known}."
             )
         return NamedPolicy(PolicyRow(name=name, kind="teacher"))
     if name.startswith(pretrained.PREFIX):
         return _pretrained(pretrained.find(name))
-    if match := OF_A_STAGE.fullmatch(name):
-        folder, which = stage_phase(int(match[1]), match[2]), match[3]
+    if match := OF_A_PHASE.fullmatch(name):
+        folder, which = find_phase(int(match[2]), match[3], match[1]), match[4]
         which = episode_id(int(which)) if which.isdecimal() and len(which) < 9 else which
         entry = checkpoints.find(folder, which)
         return _of_phase(name, folder, folder.facts(), entry, entry.file())
@@ -133,9 +142,27 @@ def _candidates() -> Iterator[NamedPolicy]:
         by_id = {entry.id: entry for entry in reversed(index.entries)}
         for which, entry in (*named.items(), *sorted(by_id.items(), key=lambda one: one[0], reverse=True)):
             yield _of_phase(f"{folder.name}/{which}", folder, facts, entry, entry.location)
+    yield from _of_trials()
     for loop in LoopFolder.every():
         yield NamedPolicy(PolicyRow(name=f"{loop.name}/best", kind="evolved"), loop.policy("best"))
     yield from (find_policy(TEACHER + teacher) for teacher in TEACHERS)
+
+
+def _of_trials() -> Iterator[NamedPolicy]:
+    """Only the best of each finished trial, since there may be hundreds."""
+    for home, experiment in ExperimentFolder.readable():
+        for trial in experiment.trials:
+            folder = home.phases_of(trial)[-1]
+            if folder.status() == "completed" and (best := _best_of_trial(folder.result, folder)):
+                label = f"{experiment.name}: {experiment.variant_of(trial).label}, seed {trial.seed}"
+                yield replace(best, known=best.known.replace(experiment=label))
+
+
+@files.cached_until_changed
+def _best_of_trial(result: Path, folder: PhaseFolder) -> NamedPolicy | None:
+    for entry in checkpoints.read_index(folder).best:
+        return _of_phase(f"{folder.name}/best", folder, folder.facts(), entry, entry.location)
+    return None
 
 
 def _pretrained(shipped: pretrained.Pretrained) -> NamedPolicy:
@@ -152,7 +179,7 @@ def _of_phase(
     known = PolicyRow(
         name=name,
         kind="checkpoint",
-        stage_id=folder.size,
+        stage_id=None if folder.trial else folder.size,
         checkpoint_id=entry.id,
         **entry.model_dump(include={"episode", "coverage", "games", "wins"}),
         **(run.model_dump(include={"run_id", "recipe", "seed"}) if run else {}),

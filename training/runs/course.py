@@ -155,7 +155,7 @@ def launch_repeat(original: Original, parent: str | None) -> Launch[RunProgress]
 
 def was_passed_over(folder: PhaseFolder) -> bool:
     """Whether this is a BC that never ran, because the stage's PPO repeats a run from elsewhere."""
-    if folder.phase != "bc" or folder.run.exists() or checkpoints.on_disk(folder, "latest"):
+    if folder.trial or folder.phase != "bc" or folder.run.exists() or checkpoints.on_disk(folder, "latest"):
         return False
     ppo = records.read_if_sound(StagePhase(folder.size, "ppo").run, RunDescription)
     return bool(ppo and ppo.repeat_of)

@@ -7,7 +7,7 @@ from rollouts import schema
 from rollouts.models import SOURCES, Rollout
 from rollouts.recording import read_rollout
 from stages.errors import BadParameter
-from stages.formats.curriculum import stage_phase
+from stages.formats.experiments import TRIAL_NAME, find_phase
 from stages.terms import check_choice
 from training import pretrained
 from training.runs.kinds.comparison import ComparisonFolder
@@ -15,8 +15,8 @@ from training.runs.kinds.comparison import ComparisonFolder
 EXAMPLES = "10/ppo/eval/best, 10/bc/manual/latest, 10/ppo/eval/000000012-3 or pretrained:10"
 
 
-def _of_phase(size: str, phase: str, source: str, which: str) -> schema.Rollout:
-    folder, kind = stage_phase(int(size), phase), check_choice("source", source, SOURCES)
+def _of_phase(trial: str | None, size: str, phase: str, source: str, which: str) -> schema.Rollout:
+    folder, kind = find_phase(int(size), phase, trial), check_choice("source", source, SOURCES)
     rows = Rollout.objects.of(folder, kind)
     if rows and which == "best":
         which = min(rows, key=lambda row: (not row.is_best, -row.coverage, row.steps)).rollout_id
@@ -26,7 +26,7 @@ def _of_phase(size: str, phase: str, source: str, which: str) -> schema.Rollout:
 
 
 FORMS: dict[str, Callable[..., schema.Rollout]] = {
-    r"([0-9]{1,9})/([^/.]+)/(eval|manual)/([^/.]+)": _of_phase,
+    rf"(?:({TRIAL_NAME})/)?([0-9]{{1,9}})/([^/.]+)/(eval|manual)/([^/.]+)": _of_phase,
     r"(pretrained:.*)": lambda name: read_rollout(pretrained.find(name).game),
     r"compare/([^/]+)/([0-9]{1,9})/([0-9]{1,9})": lambda key, policy, game: ComparisonFolder.find(
         key

@@ -109,8 +109,12 @@ def resolve(recipe: str, overrides: Mapping[str, object]) -> Settings:
     return PHASE_SETTINGS.apply(overrides, RECIPES[check_recipe(recipe)])
 
 
-def parse_flags(assignments: Iterable[str]) -> Overrides:
-    return PHASE_SETTINGS.parse((text.partition("=")[::2] for text in assignments), "--set")
+def assignments(texts: Iterable[str]) -> list[tuple[str, str]]:
+    return [text.replace("＝", "=").partition("=")[::2] for text in texts]
+
+
+def parse_flags(texts: Iterable[str]) -> Overrides:
+    return PHASE_SETTINGS.parse(assignments(texts), "--set")
 
 
 def parse_variables(environment: Mapping[str, str]) -> Overrides:

@@ -11,7 +11,7 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** @description Each phase's best, then its latest, newest first. Filter by `stage_id`, `phase` and `type`. */
+        /** @description Each phase's best, then its latest, newest first. Filter by `stage_id`, `phase`, `type` and `trial`. */
         get: operations["list_checkpoints"];
         put?: never;
         post?: never;
@@ -204,6 +204,177 @@ export interface paths {
         put?: never;
         /** @description Save the run and pause it. Sent again while it is stopping, it skips the last comparison. */
         post: operations["stop_evolve_run"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/experiments": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description The experiments, newest first. */
+        get: operations["list_experiments"];
+        put?: never;
+        /** @description Make an experiment, or add seeds or values to one, and run it on the training worker. */
+        post: operations["start_experiment"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/experiments/{number}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description One experiment: its variants, their trials and scores, and the verdict. */
+        get: operations["get_experiment"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/experiments/{number}/curves": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description One figure of the evals in training: for each seed, and each variant's mean. */
+        get: operations["get_experiment_curves"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/experiments/{number}/note": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** @description Replace the note. */
+        post: operations["annotate_experiment"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/experiments/{number}/remove": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** @description Delete an experiment that is not running, with its trials, and list those that remain. */
+        post: operations["remove_experiment"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/experiments/{number}/resume": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** @description Go on with the trials that have not ended. */
+        post: operations["resume_experiment"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/experiments/{number}/stop": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** @description Save the trials that are training, and pause. */
+        post: operations["stop_experiment"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/experiments/{number}/trials.csv": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description A row for each trial. */
+        get: operations["download_experiment"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/experiments/estimates": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** @description Check a request, and queue a job that times a little of its work. No experiment is made. */
+        post: operations["estimate_experiment"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/experiments/estimates/{job_id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description How far such a job has got, and then its answer. */
+        get: operations["get_experiment_estimate"];
+        put?: never;
+        post?: never;
         delete?: never;
         options?: never;
         head?: never;
@@ -422,7 +593,7 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** @description Rollouts, filtered by `stage_id`, `phase`, `source` and `checkpoint_id`. */
+        /** @description Rollouts, filtered by `stage_id`, `phase`, `source`, `checkpoint_id` and `trial`. */
         get: operations["list_rollouts"];
         put?: never;
         post?: never;
@@ -460,6 +631,23 @@ export interface paths {
         put?: never;
         /** @description Queue a job that finds the move that lost this game. */
         post: operations["explain_rollout"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/settings": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description Every setting of BC and PPO, with what it takes. /api/recipes has their values. */
+        get: operations["list_settings"];
+        put?: never;
+        post?: never;
         delete?: never;
         options?: never;
         head?: never;
@@ -869,11 +1057,16 @@ export interface components {
             created_at_ms: number;
             path: string;
             is_best: boolean;
-            step_count: number;
-            length_max?: number;
-            reward_total?: number;
             games?: number;
             wins?: number;
+            reward_total?: number;
+            step_count: number;
+            length_max?: number;
+            /** @description Played in training since the phase began. */
+            env_steps?: number;
+            /** @description Spent since then, on training and its evals. */
+            seconds?: number;
+            trial: string | null;
             stage_id: number;
             /** @enum {string} */
             phase: "bc" | "ppo";
@@ -942,6 +1135,19 @@ export interface components {
             bc: components["schemas"]["Coverage"];
             ppo: components["schemas"]["Coverage"];
         };
+        /** @description What all the trials have in common. It never changes. */
+        Design: {
+            sizes: number[];
+            phase: ("bc" | "ppo") | null;
+            recipe: string | null;
+            inherit: string | null;
+            rounds: number | null;
+            /** @description The unseen games that score each trial. */
+            games: number;
+            settings: {
+                [key: string]: boolean | number | string;
+            };
+        };
         Difference: {
             /** @description The first policy's figure less the second's. */
             mean: number;
@@ -971,6 +1177,95 @@ export interface components {
             /** @description Named when the budget takes hours. */
             quicker_recipe: string | null;
         };
+        /** @description What a request may give, in its query or its body. With no fields, it is a bare POST button. */
+        Experiment: {
+            /** @description That of an experiment which exists resumes it, or adds to it. */
+            name: string;
+            note?: string;
+            /** @description Each trial's boards. A new experiment needs them. */
+            sizes?: number[];
+            /** @enum {string} */
+            phase?: "bc" | "ppo";
+            /** @enum {string} */
+            recipe?: "standard" | "vision" | "fast";
+            /** @description A policy's name; never a path. */
+            inherit?: string;
+            rounds?: number;
+            games?: number;
+            seeds?: number[];
+            /** @description Of every trial, such as `{"bc.lr": 0.001}`. */
+            settings?: {
+                [key: string]: unknown;
+            };
+            /** @description A grid, such as `{"ppo.lr": [0.0001, 0.003]}`. */
+            vary?: {
+                [key: string]: unknown;
+            };
+            jobs?: number;
+            /** @description A search, such as `{"ppo.lr": "1e-5..1e-2:log"}`. */
+            over?: {
+                [key: string]: unknown;
+            };
+            trials?: number;
+            confirm_seeds?: number;
+        };
+        ExperimentDetail: {
+            number: number;
+            name: string;
+            note: string;
+            /** @enum {string} */
+            status: "queued" | "running" | "stopping" | "paused" | "completed" | "failed" | "crashed";
+            last_error: string | null;
+            created_at_ms: number | null;
+            /** @description Null if its record is damaged. */
+            design: components["schemas"]["Design"] | null;
+            seeds: number[];
+            vary: {
+                [key: string]: (boolean | number | string)[];
+            };
+            search: components["schemas"]["Search"] | null;
+            jobs: number;
+            /** @description For a search, with those still to come. */
+            trial_count: number;
+            trials_ended: number;
+            trials_failed: number;
+            /** @description Of each paired interval. It rises with the variants. */
+            confidence: number;
+            differences: components["schemas"]["SeedPair"][];
+            verdict: components["schemas"]["Finding"];
+            variants: components["schemas"]["VariantReport"][];
+            tensorboard_command: string;
+        };
+        ExperimentEstimate: {
+            id: string;
+            job: components["schemas"]["JobState"];
+            trials: number;
+            /** @description Those to train. Shared ones count once. */
+            phases: number;
+            /** @description With one job. Null until the job has succeeded. */
+            seconds: number | null;
+        };
+        ExperimentSummary: {
+            number: number;
+            name: string;
+            note: string;
+            /** @enum {string} */
+            status: "queued" | "running" | "stopping" | "paused" | "completed" | "failed" | "crashed";
+            last_error: string | null;
+            created_at_ms: number | null;
+            /** @description Null if its record is damaged. */
+            design: components["schemas"]["Design"] | null;
+            seeds: number[];
+            vary: {
+                [key: string]: (boolean | number | string)[];
+            };
+            search: components["schemas"]["Search"] | null;
+            jobs: number;
+            /** @description For a search, with those still to come. */
+            trial_count: number;
+            trials_ended: number;
+            trials_failed: number;
+        };
         Explanation: {
             /** @description The policy that played the continuations. */
             checkpoint_id: string;
@@ -997,6 +1292,14 @@ export interface components {
             steps_bytes: number;
             /** @description Whether that needs `allow_large`. */
             is_large: boolean;
+        };
+        Finding: {
+            /** @enum {string} */
+            key: "no_scores" | "one_variant" | "too_few_seeds" | "cannot_tell" | "no_difference" | "more_wins" | "fewer_steps" | "more_coverage" | "unearned" | "best_of_all" | "no_single_best" | "searching" | "confirmed" | "not_confirmed";
+            /** @description In English. */
+            text: string;
+            /** @description The variant's number. */
+            better: number | null;
         };
         GameByGame: {
             steps: number[];
@@ -1030,6 +1333,7 @@ export interface components {
             progress: components["schemas"]["Progress"];
             error: components["schemas"]["Error"] | null;
             job_id: string;
+            trial: string | null;
             stage_id: number;
             /** @enum {string} */
             phase: "bc" | "ppo";
@@ -1037,7 +1341,19 @@ export interface components {
             created_at_ms: number;
             updated_at_ms: number;
         };
+        JobState: {
+            /** @description Names the parameters that were ignored. */
+            warnings?: string[];
+            /** @enum {string} */
+            status: "queued" | "running" | "succeeded" | "failed";
+            /** @description In percent. */
+            progress: components["schemas"]["Progress"];
+            error: components["schemas"]["Error"] | null;
+        };
         LastEval: {
+            games?: number;
+            wins?: number;
+            reward_total?: number;
             /** @enum {string} */
             phase: "bc" | "ppo";
             eval_id: string;
@@ -1045,16 +1361,13 @@ export interface components {
             coverage: number;
             steps: number;
             length_max?: number;
-            reward_total?: number;
-            games?: number;
-            wins?: number;
             created_at_ms: number;
         };
         LineEval: {
             games?: number;
             wins?: number;
-            step_count?: number;
             reward_total?: number;
+            step_count?: number;
         };
         Log: {
             lines: string[];
@@ -1160,11 +1473,25 @@ export interface components {
         };
         /** @description What a request may give, in its query or its body. With no fields, it is a bare POST button. */
         ManualRollouts: {
+            /** @description Such as `experiments/3/v1-s0`: its phases, not a stage's. */
+            trial?: string;
             stage_id?: number;
             /** @enum {string} */
             phase?: "bc" | "ppo";
             count?: number;
             source?: string;
+        };
+        Mean: {
+            mean: number | null;
+            /** @description At 95%, over seeds. One seed has none. */
+            interval: number[] | null;
+            seeds: number;
+        };
+        Means: {
+            win_rate: components["schemas"]["Mean"];
+            mean_coverage: components["schemas"]["Mean"];
+            /** @description Over the seeds that won a game. */
+            steps_to_win: components["schemas"]["Mean"];
         };
         Metrics: {
             bc: components["schemas"]["MetricsLine"][];
@@ -1218,6 +1545,11 @@ export interface components {
         NewStage: {
             size: number;
         };
+        /** @description What a request may give, in its query or its body. With no fields, it is a bare POST button. */
+        Note: {
+            /** @default  */
+            note: string;
+        };
         Pair: {
             first: number;
             second: number;
@@ -1237,6 +1569,7 @@ export interface components {
         };
         PhaseDetail: {
             id: string;
+            trial: string | null;
             stage_id: number;
             /** @enum {string} */
             phase: "bc" | "ppo";
@@ -1301,6 +1634,8 @@ export interface components {
             seed: number | null;
             /** @enum {string} */
             kind: "pretrained" | "pin" | "checkpoint" | "evolved" | "teacher";
+            /** @description For a trial's: its experiment, variant and seed. */
+            experiment?: string;
         };
         PolicyScore: {
             size: number;
@@ -1476,6 +1811,8 @@ export interface components {
         RolloutAddress: {
             /** @description Refuse unless this is the game's: another may have taken its id since. */
             created_at_ms?: number;
+            /** @description Such as `experiments/3/v1-s0`: its phases, not a stage's. */
+            trial?: string;
             stage_id: number;
             /** @enum {string} */
             phase: "bc" | "ppo";
@@ -1484,6 +1821,7 @@ export interface components {
         };
         RolloutItem: {
             rollout_id: string;
+            trial: string | null;
             stage_id: number;
             /** @enum {string} */
             phase: "bc" | "ppo";
@@ -1611,6 +1949,29 @@ export interface components {
                 [key: string]: number;
             };
         };
+        Search: {
+            /** @description Each setting's range or choices. */
+            over: {
+                [key: string]: string;
+            };
+            trials: number;
+            confirm_seeds: number;
+        };
+        SeedCurve: {
+            seed: number;
+            x: number[];
+            values: number[];
+        };
+        SeedPair: {
+            first: number;
+            second: number;
+            /** @description Those on which both were scored. */
+            seeds: number;
+            win_rate: components["schemas"]["Difference"];
+            mean_coverage: components["schemas"]["Difference"];
+            steps_to_win: components["schemas"]["Difference"] | null;
+            verdict: components["schemas"]["Finding"];
+        };
         Series: {
             name: string;
             /** @enum {string} */
@@ -1619,6 +1980,18 @@ export interface components {
             count: number;
             episodes: number[];
             values: number[];
+        };
+        SettingFacts: {
+            key: string;
+            /** @description In English. */
+            meaning: string;
+            /** @enum {string} */
+            kind: "boolean" | "integer" | "number" | "word";
+            /** @description What it takes besides a value of its kind, such as `auto`. */
+            words: string[];
+            at_least: number | null;
+            above: number | null;
+            at_most: number | null;
         };
         Stage: {
             /** @enum {string} */
@@ -1686,6 +2059,10 @@ export interface components {
              * @description Pause at the first eval that reaches it.
              */
             target_coverage?: number;
+            /** @description Overrides, such as `{"ppo.lr": 0.0003}`. */
+            settings?: {
+                [key: string]: unknown;
+            };
         };
         Stats: {
             starts: components["schemas"]["SuccessRate"];
@@ -1747,6 +2124,71 @@ export interface components {
             /** @enum {string} */
             dir: "U" | "R" | "D" | "L";
         };
+        TrialPhaseReport: {
+            /** @description The trial in whose folder it lies. Another's, if it is shared. */
+            trial: string;
+            stage_id: number;
+            /** @enum {string} */
+            phase: "bc" | "ppo";
+            /** @enum {string} */
+            status: "not_started" | "running" | "paused" | "completed";
+        };
+        TrialReport: {
+            trial: string;
+            seed: number;
+            /** @enum {string} */
+            status: "pending" | "running" | "paused" | "completed" | "failed" | "pruned";
+            error: components["schemas"]["Error"] | null;
+            /** @description Of training and its evals, shared phases included. */
+            seconds: number;
+            /** @description The best checkpoint of its last phase. */
+            policy: string | null;
+            score: components["schemas"]["Score"] | null;
+            best_episode: number | null;
+            /** @description Its last phase never beat its starting weights. */
+            best_is_start: boolean;
+            last_policy: string | null;
+            last_score: components["schemas"]["Score"] | null;
+            last_episode: number | null;
+            /** @description Its last checkpoint is clearly worse than its best. */
+            collapsed: boolean;
+            phases: components["schemas"]["TrialPhaseReport"][];
+        };
+        VariantCurve: {
+            variant: number;
+            label: string;
+            seeds: components["schemas"]["SeedCurve"][];
+            /** @description As far as the seeds that make the mean all reach. */
+            x: number[];
+            mean: number[];
+            /** @description The lowest seed. */
+            low: number[];
+            high: number[];
+        };
+        /** @description Its own figures are those of the trials' best checkpoints. */
+        VariantReport: {
+            win_rate: components["schemas"]["Mean"];
+            mean_coverage: components["schemas"]["Mean"];
+            /** @description Over the seeds that won a game. */
+            steps_to_win: components["schemas"]["Mean"];
+            number: number;
+            label: string;
+            /** @enum {string} */
+            role: "variant" | "search" | "confirmation" | "earlier_confirmation";
+            settings: {
+                [key: string]: boolean | number | string;
+            };
+            recipe: string;
+            /** @description The `--seed` with which `evaluate` plays the same games. */
+            games_seed: number;
+            /** @description Of the last checkpoints. */
+            last: components["schemas"]["Means"];
+            /** @description Counts trials, as `collapsed` and `failed` do. */
+            best_is_start: number;
+            collapsed: number;
+            failed: number;
+            trials: components["schemas"]["TrialReport"][];
+        };
         Verdict: {
             /** @enum {string} */
             key: "more_wins" | "fewer_steps" | "more_coverage" | "no_difference" | "too_few_games" | "best_of_all" | "no_single_best";
@@ -1768,6 +2210,8 @@ export interface operations {
             query?: {
                 phase?: "bc" | "ppo";
                 stage_id?: number;
+                /** @description Such as `experiments/3/v1-s0`: its phases, not a stage's. */
+                trial?: string;
                 type?: "best" | "latest";
             };
             header?: never;
@@ -2795,6 +3239,810 @@ export interface operations {
             };
         };
     };
+    list_experiments: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ExperimentSummary"][];
+                };
+            };
+            /** @description 4004: a bad parameter. */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+            /** @description 4002: an unknown stage, or a missing or damaged file. */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+            /** @description 4001: the state does not allow it. 4003: another run is training. */
+            409: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+            /** @description 5001: the disk, the broker or the server failed. */
+            500: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+        };
+    };
+    start_experiment: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Experiment"];
+                "application/x-www-form-urlencoded": components["schemas"]["Experiment"];
+                "multipart/form-data": components["schemas"]["Experiment"];
+            };
+        };
+        responses: {
+            202: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ExperimentDetail"];
+                };
+            };
+            /** @description 4004: a bad parameter. */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+            /** @description 4004: a browser request that came from neither the console nor the browsable API. */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+            /** @description 4002: an unknown stage, or a missing or damaged file. */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+            /** @description 4001: the state does not allow it. 4003: another run is training. */
+            409: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+            /** @description 4004: the body is too large. */
+            413: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+            /** @description 4004: the body is neither JSON nor a form. */
+            415: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+            /** @description 5001: the disk, the broker or the server failed. */
+            500: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+        };
+    };
+    get_experiment: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                number: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ExperimentDetail"];
+                };
+            };
+            /** @description 4004: a bad parameter. */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+            /** @description 4002: an unknown stage, or a missing or damaged file. */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+            /** @description 4001: the state does not allow it. 4003: another run is training. */
+            409: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+            /** @description 5001: the disk, the broker or the server failed. */
+            500: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+        };
+    };
+    get_experiment_curves: {
+        parameters: {
+            query?: {
+                against?: "episodes" | "steps" | "seconds";
+                figure?: "win_rate" | "coverage" | "eval_steps" | "eval_reward";
+            };
+            header?: never;
+            path: {
+                number: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["VariantCurve"][];
+                };
+            };
+            /** @description 4004: a bad parameter. */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+            /** @description 4002: an unknown stage, or a missing or damaged file. */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+            /** @description 4001: the state does not allow it. 4003: another run is training. */
+            409: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+            /** @description 5001: the disk, the broker or the server failed. */
+            500: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+        };
+    };
+    annotate_experiment: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                number: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["Note"];
+                "application/x-www-form-urlencoded": components["schemas"]["Note"];
+                "multipart/form-data": components["schemas"]["Note"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ExperimentDetail"];
+                };
+            };
+            /** @description 4004: a bad parameter. */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+            /** @description 4004: a browser request that came from neither the console nor the browsable API. */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+            /** @description 4002: an unknown stage, or a missing or damaged file. */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+            /** @description 4001: the state does not allow it. 4003: another run is training. */
+            409: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+            /** @description 4004: the body is too large. */
+            413: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+            /** @description 4004: the body is neither JSON nor a form. */
+            415: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+            /** @description 5001: the disk, the broker or the server failed. */
+            500: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+        };
+    };
+    remove_experiment: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                number: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ExperimentSummary"][];
+                };
+            };
+            /** @description 4004: a bad parameter. */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+            /** @description 4004: a browser request that came from neither the console nor the browsable API. */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+            /** @description 4002: an unknown stage, or a missing or damaged file. */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+            /** @description 4001: the state does not allow it. 4003: another run is training. */
+            409: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+            /** @description 4004: the body is too large. */
+            413: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+            /** @description 4004: the body is neither JSON nor a form. */
+            415: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+            /** @description 5001: the disk, the broker or the server failed. */
+            500: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+        };
+    };
+    resume_experiment: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                number: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ExperimentDetail"];
+                };
+            };
+            /** @description 4004: a bad parameter. */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+            /** @description 4004: a browser request that came from neither the console nor the browsable API. */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+            /** @description 4002: an unknown stage, or a missing or damaged file. */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+            /** @description 4001: the state does not allow it. 4003: another run is training. */
+            409: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+            /** @description 4004: the body is too large. */
+            413: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+            /** @description 4004: the body is neither JSON nor a form. */
+            415: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+            /** @description 5001: the disk, the broker or the server failed. */
+            500: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+        };
+    };
+    stop_experiment: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                number: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ExperimentDetail"];
+                };
+            };
+            /** @description 4004: a bad parameter. */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+            /** @description 4004: a browser request that came from neither the console nor the browsable API. */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+            /** @description 4002: an unknown stage, or a missing or damaged file. */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+            /** @description 4001: the state does not allow it. 4003: another run is training. */
+            409: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+            /** @description 4004: the body is too large. */
+            413: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+            /** @description 4004: the body is neither JSON nor a form. */
+            415: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+            /** @description 5001: the disk, the broker or the server failed. */
+            500: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+        };
+    };
+    download_experiment: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                number: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "text/csv": string;
+                };
+            };
+            /** @description 4004: a bad parameter. */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+            /** @description 4002: an unknown stage, or a missing or damaged file. */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+            /** @description 4001: the state does not allow it. 4003: another run is training. */
+            409: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+            /** @description 5001: the disk, the broker or the server failed. */
+            500: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+        };
+    };
+    estimate_experiment: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Experiment"];
+                "application/x-www-form-urlencoded": components["schemas"]["Experiment"];
+                "multipart/form-data": components["schemas"]["Experiment"];
+            };
+        };
+        responses: {
+            202: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ExperimentEstimate"];
+                };
+            };
+            /** @description 4004: a bad parameter. */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+            /** @description 4004: a browser request that came from neither the console nor the browsable API. */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+            /** @description 4002: an unknown stage, or a missing or damaged file. */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+            /** @description 4001: the state does not allow it. 4003: another run is training. */
+            409: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+            /** @description 4004: the body is too large. */
+            413: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+            /** @description 4004: the body is neither JSON nor a form. */
+            415: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+            /** @description 5001: the disk, the broker or the server failed. */
+            500: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+        };
+    };
+    get_experiment_estimate: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                job_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ExperimentEstimate"];
+                };
+            };
+            /** @description 4004: a bad parameter. */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+            /** @description 4002: an unknown stage, or a missing or damaged file. */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+            /** @description 4001: the state does not allow it. 4003: another run is training. */
+            409: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+            /** @description 5001: the disk, the broker or the server failed. */
+            500: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+        };
+    };
     get_explanation: {
         parameters: {
             query?: never;
@@ -3607,6 +4855,8 @@ export interface operations {
                 phase?: "bc" | "ppo";
                 source?: "eval" | "manual";
                 stage_id?: number;
+                /** @description Such as `experiments/3/v1-s0`: its phases, not a stage's. */
+                trial?: string;
             };
             header?: never;
             path?: never;
@@ -3673,6 +4923,8 @@ export interface operations {
                 preview?: boolean;
                 source: "eval" | "manual";
                 stage_id: number;
+                /** @description Such as `experiments/3/v1-s0`: its phases, not a stage's. */
+                trial?: string;
             };
             header?: never;
             path: {
@@ -3807,6 +5059,61 @@ export interface operations {
             };
             /** @description 4004: the body is neither JSON nor a form. */
             415: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+            /** @description 5001: the disk, the broker or the server failed. */
+            500: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+        };
+    };
+    list_settings: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SettingFacts"][];
+                };
+            };
+            /** @description 4004: a bad parameter. */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+            /** @description 4002: an unknown stage, or a missing or damaged file. */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+            /** @description 4001: the state does not allow it. 4003: another run is training. */
+            409: {
                 headers: {
                     [name: string]: unknown;
                 };
@@ -4200,6 +5507,8 @@ export interface operations {
             query?: {
                 /** @description The most points that a series may have. */
                 points?: number;
+                /** @description Such as `experiments/3/v1-s0`: its phases, not a stage's. */
+                trial?: string;
             };
             header?: never;
             path: {
@@ -4258,7 +5567,10 @@ export interface operations {
     };
     download_history: {
         parameters: {
-            query?: never;
+            query?: {
+                /** @description Such as `experiments/3/v1-s0`: its phases, not a stage's. */
+                trial?: string;
+            };
             header?: never;
             path: {
                 phase: "bc" | "ppo";
@@ -4318,6 +5630,8 @@ export interface operations {
         parameters: {
             query?: {
                 lines?: number;
+                /** @description Such as `experiments/3/v1-s0`: its phases, not a stage's. */
+                trial?: string;
             };
             header?: never;
             path: {
@@ -4376,7 +5690,10 @@ export interface operations {
     };
     download_parent: {
         parameters: {
-            query?: never;
+            query?: {
+                /** @description Such as `experiments/3/v1-s0`: its phases, not a stage's. */
+                trial?: string;
+            };
             header?: never;
             path: {
                 phase: "bc" | "ppo";
@@ -4604,7 +5921,10 @@ export interface operations {
     };
     get_run: {
         parameters: {
-            query?: never;
+            query?: {
+                /** @description Such as `experiments/3/v1-s0`: its phases, not a stage's. */
+                trial?: string;
+            };
             header?: never;
             path: {
                 phase: "bc" | "ppo";
@@ -4662,7 +5982,10 @@ export interface operations {
     };
     download_run: {
         parameters: {
-            query?: never;
+            query?: {
+                /** @description Such as `experiments/3/v1-s0`: its phases, not a stage's. */
+                trial?: string;
+            };
             header?: never;
             path: {
                 phase: "bc" | "ppo";
@@ -4727,6 +6050,10 @@ export interface operations {
                 inherit?: string;
                 recipe?: "standard" | "vision" | "fast";
                 seed?: number;
+                /** @description Overrides, such as `{"ppo.lr": 0.0003}`. */
+                settings?: {
+                    [key: string]: unknown;
+                };
                 /** @description Pause at the first eval that reaches it. */
                 target_coverage?: number;
                 /** @description Pause when the recipe's budget is spent. */

@@ -1,12 +1,11 @@
 from argparse import ArgumentParser
-from collections.abc import Callable
 from typing import Any
 
 from rich import box
 from rich.table import Table
 
 from snakeproj.management import base
-from snakeproj.management.display import GamesBar, progress_bars
+from snakeproj.management.display import GamesBar, progress_bars, with_interval
 from stages.errors import BadParameter
 from training.policies.names import find_policy
 from training.scores import MAX_POLICIES, MIN_POLICIES, Standings, shared_size
@@ -49,8 +48,8 @@ def _scores(result: Standings) -> Table:
     headings = ("Policy", "Wins", "Win rate (95% interval)", "Steps a win (95% interval)", "Coverage")
     table = Table(*headings, box=box.SIMPLE_HEAD)
     for score in result.scores:
-        rate = _figure(base.percent, score.win_rate, score.win_rate_interval)
-        steps = _figure("{:,.1f}".format, score.mean_steps_to_win, score.steps_to_win_interval)
+        rate = with_interval(base.percent, score.win_rate, score.win_rate_interval)
+        steps = with_interval("{:,.1f}".format, score.mean_steps_to_win, score.steps_to_win_interval)
         table.add_row(score.policy, str(score.wins), rate, steps, base.percent(score.mean_coverage))
     return table
 
@@ -61,17 +60,11 @@ def _differences(result: Standings) -> Table:
     table, names = Table(*headings, box=box.SIMPLE_HEAD), [score.policy for score in result.scores]
     for pair in result.pairs:
         rate, coverage = (
-            _figure("{:+.1%}".format, it.mean, it.interval) for it in (pair.win_rate, pair.coverage)
+            with_interval("{:+.1%}".format, it.mean, it.interval) for it in (pair.win_rate, pair.coverage)
         )
-        steps = _figure("{:+,.1f}".format, **vars(pair.steps_to_win)) if pair.steps_to_win else "--"
+        steps = with_interval("{:+,.1f}".format, **vars(pair.steps_to_win)) if pair.steps_to_win else "--"
         table.add_row(f"{names[pair.first]} − {names[pair.second]}", rate, steps, coverage)
     return table
-
-
-def _figure(written: Callable[[float], str], mean: float | None, interval: list[float] | None) -> str:
-    if mean is None:
-        return "--"
-    return f"{written(mean)} ({' to '.join(map(written, interval))})" if interval else written(mean)
 
 
 def _verdicts(result: Standings) -> list[str]:

@@ -16,7 +16,7 @@ from stages.formats.curriculum import listed_sizes
 from stages.formats.phase import PhaseFolder
 from stages.models import Checkpoint, Phase
 from stages.storage.records import JsonObject
-from stages.terms import PHASES, tidy
+from stages.terms import PHASES
 from training.runs.course import Course, launch_repeat
 from training.runs.lifecycle.execution import execute
 from training.runs.lifecycle.monitor import Host, Limits, RunProgress
@@ -43,17 +43,10 @@ class Command(base.Command):
     )
 
     def add_arguments(self, parser: ArgumentParser) -> None:
-        parser.add_argument(
-            "--stage", metavar="10[,20,30]", help="The board sizes. Needed unless --from-run is given."
-        )
-        parser.add_argument("--phase", choices=PHASES, help="Train this phase only.")
+        base.add_training_arguments(parser)
         base.add_start_arguments(parser)
-        rounds_help = "K more rounds of each phase, in place of the recipe's budget."
-        parser.add_argument("--rounds", type=base.number(int, 0), metavar="K", help=rounds_help)
         minutes_help = "Interrupt each phase after M minutes."
         parser.add_argument("--minutes", type=base.number(float, 0), metavar="M", help=minutes_help)
-        set_help = "Override a setting, such as ppo.lr=3e-4. May be repeated."
-        parser.add_argument("--set", action="append", default=[], metavar="KEY=VALUE", help=set_help)
         over_help = (
             "Clear the first stage and train it afresh. The best of each of its phases is kept as a pin."
         )
@@ -133,7 +126,7 @@ def _verdict(original: Repeat | None) -> str:
 
 
 def _course(options: dict[str, Any]) -> Course:
-    sizes = tuple(base.board_size(text) for text in tidy(str(options["stage"])).split(","))
+    sizes = base.board_sizes(str(options["stage"]))
     asked = StartOptions(
         recipe=options["recipe"],
         seed=options["seed"],

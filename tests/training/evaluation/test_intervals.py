@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from training.evaluation.intervals import paired_mean_interval, paired_rate_interval
+from training.evaluation.intervals import mean_interval, paired_rate_interval
 
 
 @pytest.mark.parametrize("games", [1, 10, 1000])
@@ -47,4 +47,4 @@ def test_it_covers_the_true_difference_at_least_95_times_in_100():
 def test_the_interval_of_a_mean_difference_is_scipys_paired_one(confidence):
     first, second = np.random.default_rng(0).normal(1000, 80, (2, 12))
     expected = stats.ttest_rel(first, second).confidence_interval(confidence)
-    assert paired_mean_interval(first - second, confidence) == pytest.approx(tuple(expected))
+    assert mean_interval(first - second, confidence) == pytest.approx(tuple(expected))

@@ -11,7 +11,7 @@ from rollouts.game.terms import ACTIONS, Move, Rewards, Rules
 from rollouts.schema import Rollout
 from stages.errors import MissingData, StateConflict
 from stages.formats import checkpoints
-from stages.formats.curriculum import StagePhase
+from stages.formats.phase import PhaseFolder
 from stages.storage import records
 from stages.storage.headers import is_readable
 from stages.storage.records import Maybe, Record
@@ -50,7 +50,7 @@ class ExplanationJob(CheckpointJob):
     topic = "explanation"
 
     @classmethod
-    def ask(cls, folder: StagePhase, game: Rollout, dispatch: Dispatch) -> "ExplanationJob":
+    def ask(cls, folder: PhaseFolder, game: Rollout, dispatch: Dispatch) -> "ExplanationJob":
         """Queue a job for the game, or return the one that has it in hand or has answered."""
         meta = game["meta"]
         if game["summary"].get("end_reason") not in DEATHS:
@@ -77,10 +77,6 @@ class ExplanationJob(CheckpointJob):
     @property
     def game(self) -> Path:
         return self.folder.root / "game.json"
-
-    @property
-    def result(self) -> Path:
-        return self.folder.root / "result.json"
 
     def play(self, monitor: RunMonitor) -> None:
         from training.algorithms.rl_loop.attribution import Explainer

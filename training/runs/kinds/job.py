@@ -11,7 +11,8 @@ from typing import ClassVar, Literal, Self
 
 from stages.errors import MissingData, SnakeLabError, WriteFailed
 from stages.formats.checkpoints import CheckpointEntry
-from stages.formats.curriculum import StagePhase
+from stages.formats.experiments import find_phase
+from stages.formats.phase import PhaseFolder
 from stages.storage import files, records
 from stages.storage.folders import Folder
 from stages.storage.locks import is_held, state_lock
@@ -63,7 +64,10 @@ class Job(Run[Folder, None]):
 
     @classmethod
     def submit(
-        cls, prepare: Callable[[Self], None], dispatch: Dispatch, earlier: Callable[[], Self | None]
+        cls,
+        prepare: Callable[[Self], None],
+        dispatch: Dispatch,
+        earlier: Callable[[], Self | None] = lambda: None,
     ) -> Self:
         """Queue a new job, whose files `prepare` writes, unless an `earlier` one answers the same request."""
         with state_lock():
@@ -89,6 +93,10 @@ class Job(Run[Folder, None]):
     @property
     def runtime_path(self) -> Path:
         return self.folder.root / "runtime.json"
+
+    @property
+    def result(self) -> Path:
+        return self.folder.root / "result.json"
 
     def state(self) -> Runtime:
         """A job that no worker will finish is failed here."""
@@ -154,17 +162,18 @@ class CheckpointRequest(Record):
     checkpoint_id: str
     checkpoint_path: str
     game: str | None = None  # the one that it is about, if any
+    trial: str | None = None
 
     @property
-    def folder(self) -> StagePhase:
-        return StagePhase(self.stage_id, self.phase)
+    def folder(self) -> PhaseFolder:
+        return find_phase(self.stage_id, self.phase, self.trial)
 
 
 class CheckpointJob(Job):
     """A job that one checkpoint of a phase plays."""
 
     def prepare(
-        self, folder: StagePhase, run_id: str, checkpoint: CheckpointEntry, game: str | None = None
+        self, folder: PhaseFolder, run_id: str, checkpoint: CheckpointEntry, game: str | None = None
     ) -> None:
         self.keep_weights(checkpoint.file())
         request = CheckpointRequest(
@@ -174,6 +183,7 @@ class CheckpointJob(Job):
             checkpoint_id=checkpoint.id,
             checkpoint_path=checkpoint.path,
             game=game,
+            trial=folder.trial,
         )
         records.write(self.folder.run, request, durable=False)
 

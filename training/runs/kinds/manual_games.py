@@ -7,7 +7,7 @@ from rollouts.manual import MANUAL_ROLLOUTS
 from stages.errors import BadParameter, MissingData, SnakeLabError, StateConflict
 from stages.formats import checkpoints
 from stages.formats.checkpoints import CheckpointEntry
-from stages.formats.curriculum import StagePhase
+from stages.formats.phase import PhaseFolder
 from stages.storage.headers import is_readable
 from training import load_policy
 from training.runs.kinds.job import CheckpointJob
@@ -26,7 +26,7 @@ class ManualGamesJob(CheckpointJob):
         return {(it.run_id, it.checkpoint_id): job for job, it in cls.with_requests() if job.state().is_live}
 
     @classmethod
-    def ask(cls, folder: StagePhase, checkpoint: CheckpointEntry, dispatch: Dispatch) -> "ManualGamesJob":
+    def ask(cls, folder: PhaseFolder, checkpoint: CheckpointEntry, dispatch: Dispatch) -> "ManualGamesJob":
         """Queue a job for the checkpoint, or return the one that it already has."""
 
         def prepare(job: ManualGamesJob) -> None:
@@ -58,11 +58,11 @@ class ManualGamesJob(CheckpointJob):
             _note_outcome(request.folder, request.checkpoint_id, ok=runtime.error is None)
 
 
-def _note_outcome(folder: StagePhase, checkpoint_id: str, ok: bool) -> None:
+def _note_outcome(folder: PhaseFolder, checkpoint_id: str, ok: bool) -> None:
     folder.note_event("rollout_generate_manual", checkpoint_id=checkpoint_id, count=MANUAL_ROLLOUTS, ok=ok)
 
 
-def only_checkpoint(checkpoint_id: str, folders: list[StagePhase]) -> tuple[StagePhase, CheckpointEntry]:
+def only_checkpoint(checkpoint_id: str, folders: list[PhaseFolder]) -> tuple[PhaseFolder, CheckpointEntry]:
     """The one checkpoint of these phases that has the id. Of the best's two copies, a sound one."""
     copies = {
         it: [one for one in checkpoints.visible(it).entries if one.id == checkpoint_id] for it in folders

@@ -136,9 +136,8 @@ class LoopRun(Run[LoopFolder, JsonObject]):
 
 
 def loop_status(found: Runtime, stats: LoopStats | None) -> LoopStatus:
-    if found.status == "idle" or found.status == "stopped":
-        return "finished" if stats and stats.ended_by else "paused"
-    return "crashed" if found.error and found.error.reason == LoopRun.crash_reason else found.status
+    at_rest: Literal["finished", "paused"] = "finished" if stats and stats.ended_by else "paused"
+    return found.shown_status(at_rest)
 
 
 class _WhileTraining:

@@ -9,7 +9,6 @@ from typing import TYPE_CHECKING, Any, ClassVar, Generic, Self, TypeVar
 from stages.errors import SnakeLabError
 from stages.storage import files, records
 from stages.storage.folders import Folder
-from stages.storage.paths import run_dir
 from stages.terms import now_ms
 from training.runs.lifecycle.runtime import Runtime
 
@@ -71,7 +70,7 @@ class Run(ABC, Generic[OwnFolder, Result]):
 
     @property
     def runtime_path(self) -> Path:
-        return run_dir() / f"{self.folder.key}-runtime.json"
+        return self.folder.runtime
 
     @property
     def lock_path(self) -> Path:

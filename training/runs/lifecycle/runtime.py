@@ -1,6 +1,6 @@
 """The runtime file, in which a run says what it is doing, and after its end, why it ended."""
 
-from typing import Literal
+from typing import Literal, TypeVar
 
 from pydantic import ConfigDict, Field
 
@@ -11,6 +11,8 @@ from stages.terms import duration
 WorkerStatus = Literal["idle", "queued", "running", "stopping", "stopped", "failed", "crashed"]
 Activity = Literal["starting", "collecting", "training", "warming_up", "evaluating", "stopping"]
 Ending = Literal["budget", "target", "minutes", "stop"]
+Unsettled = Literal["queued", "running", "stopping", "failed", "crashed"]
+AtRest = TypeVar("AtRest", bound=str)
 LIVE = ("queued", "running", "stopping")
 
 
@@ -78,6 +80,12 @@ class Runtime(RunState):
     @property
     def is_live(self) -> bool:
         return self.status in LIVE
+
+    def shown_status(self, at_rest: AtRest) -> AtRest | Unsettled:
+        """For a kind of run that users stop and resume."""
+        if self.status == "idle" or self.status == "stopped":
+            return at_rest
+        return "crashed" if self.error and self.error.reason == "crashed" else self.status
 
     @property
     def message(self) -> str | None:

@@ -8,7 +8,7 @@ from typing import Annotated, Any
 
 from pydantic import ConfigDict, Field, ValidationError, ValidationInfo, WrapValidator, field_validator
 
-from stages.formats.curriculum import begun_phases
+from stages.formats.experiments import every_begun_phase
 from stages.formats.phase import PhaseFolder, RunFacts
 from stages.storage import records
 from stages.storage.records import Fields, Kind, Maybe, Record
@@ -58,8 +58,8 @@ class AncestorFacts(Fields):
         return self.name or "/".join(place) or "an unnamed checkpoint"
 
     def home(self) -> PhaseFolder | None:
-        """The stage's phase that trained it, unless that has been reset since or was never here."""
-        return next((one for one in begun_phases() if self.run_id and one.run_id() == self.run_id), None)
+        """The phase that trained it, unless that has been reset since or was never here."""
+        return next((one for one in every_begun_phase() if self.run_id and one.run_id() == self.run_id), None)
 
 
 class Parent(AncestorFacts):

@@ -1,13 +1,11 @@
 """A phase's whole run of figures, under the names that its curves, its CSV and TensorBoard share."""
 
-import csv
 import heapq
-import io
 import re
 from array import array
 from bisect import bisect_right
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from functools import lru_cache, partial
 from itertools import groupby, islice
 from pathlib import Path
@@ -21,6 +19,7 @@ from stages.formats.phase import PhaseFolder
 from stages.storage import lines
 from stages.storage.lines import EpisodeLine
 from stages.storage.records import Record, fields_of
+from stages.storage.tables import as_csv
 
 Group = Literal["eval", "training"]
 Columns = defaultdict[str, tuple["array[int]", "array[float]"]]
@@ -164,9 +163,3 @@ def csv_chunks(folder: PhaseFolder) -> Iterator[bytes]:
     yield as_csv([["episode", "timestamp_ms", "partial", *names]])
     while chunk := as_csv(islice(rows, ROWS_AT_ONCE)):
         yield chunk
-
-
-def as_csv(rows: Iterable[Iterable[object]]) -> bytes:
-    text = io.StringIO()
-    csv.writer(text).writerows(rows)
-    return text.getvalue().encode()

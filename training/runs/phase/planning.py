@@ -47,17 +47,18 @@ class StartOptions:
     flags: Overrides = field(default_factory=dict)
     fallback_recipe: str = DEFAULT_RECIPE
     to_budget: bool = False
+    environment: Overrides | None = None  # in place of this process's own overrides
     # Looked up once, so that a start's record of its parent and its copy of the weights agree.
-    named_parent: NamedPolicy | None = field(default=None, init=False, repr=False, compare=False)
+    named_parent: NamedPolicy | None = field(default=None, repr=False, compare=False)
 
     def __post_init__(self) -> None:
         if self.recipe is not None:
             check_recipe(self.recipe)
         if self.seed is not None:
             check_seed(self.seed)
-        if self.inherit is not None and self.inherit not in INHERIT_CHOICES:
+        if self.inherit not in (None, *INHERIT_CHOICES) and self.named_parent is None:
             try:
-                object.__setattr__(self, "named_parent", policy := find_policy(self.inherit))
+                object.__setattr__(self, "named_parent", policy := find_policy(str(self.inherit)))
                 policy.weights()
             except BadParameter as error:
                 choices = ", ".join(INHERIT_CHOICES)
@@ -65,7 +66,9 @@ class StartOptions:
 
     def for_later_stages(self) -> "StartOptions":
         """A named parent is the first stage's. Each one after it inherits from the one before."""
-        return self if self.inherit in INHERIT_CHOICES else replace(self, inherit=None)
+        return replace(
+            self, inherit=self.inherit if self.inherit in INHERIT_CHOICES else None, named_parent=None
+        )
 
 
 class Plan(NamedTuple):
@@ -80,7 +83,10 @@ def plan_run(folder: PhaseFolder, options: StartOptions, before: PhaseFolder | N
     seed = next(
         one for one in (options.seed, parent.seed if parent else None, DEFAULT_SEED) if one is not None
     )
-    overrides = {**settings.SNAKE_OVERRIDES, **options.flags}
+    overrides = {
+        **(settings.SNAKE_OVERRIDES if options.environment is None else options.environment),
+        **options.flags,
+    }
     if parent and parent.network:
         overrides |= _inherited_network(parent, parent.network, recipe, overrides)
     resolved = resolve(recipe, overrides)
@@ -107,7 +113,7 @@ def _find_parent(
     folder: PhaseFolder, options: StartOptions, before: PhaseFolder | None
 ) -> tuple[Parent, Path] | tuple[None, None]:
     """`inherit` is about what comes before a board's first phase. PPO starts from the best of its BC."""
-    after_bc = before is not None and before.phase == "bc"
+    after_bc = before is not None and (before.phase, folder.phase) == ("bc", "ppo")
     if options.named_parent and not after_bc:
         return _named_parent(options.named_parent, folder), options.named_parent.weights()
     which = "best" if after_bc else options.inherit or "best"

@@ -2,8 +2,8 @@
 
 import math
 import queue
-import re
 import threading
+import time
 from collections.abc import Callable
 from dataclasses import asdict
 from functools import partial
@@ -42,8 +42,8 @@ class Recorder:
         self._stamp = {"run_id": run.run_id, "ancestry": [one.model_dump() for one in run.ancestry()]}
         newest = max(checkpoints.read_index(folder).entries, key=lambda entry: entry.episode, default=None)
         self._coverage = newest.coverage if newest else 0.0
-        # Named after the run, so that a TensorBoard that is open does not join a reset's curves to the old.
-        self._events = EventLog(folder.root / "tensorboard" / re.sub(r"\W", "_", run.run_id[:8]))
+        self._began = time.monotonic() - ((newest.seconds or 0.0) if newest else 0.0)
+        self._events = EventLog(*folder.tensorboard(run.run_id))
         self._writes: queue.Queue[Callable[[], object] | None] = queue.Queue(BACKLOG)
         self._failure: Exception | None = None
         self._thread = threading.Thread(target=self._write_in_order, name="writer", daemon=True)
@@ -89,7 +89,7 @@ class Recorder:
 
     def save_eval(self, episode: int, evaluation: Evaluation, line: MetricsLine | None) -> None:
         self._coverage = evaluation.summary.coverage
-        self._submit(partial(self._write_eval, episode, evaluation, line))
+        self._submit(partial(self._write_eval, episode, evaluation, line, time.monotonic() - self._began))
 
     def _submit(self, write: Callable[[], object]) -> None:
         if self._failure:
@@ -131,20 +131,29 @@ class Recorder:
             self._run = run
             records.write(self.folder.run, run)
 
-    def _write_eval(self, episode: int, evaluation: Evaluation, line: MetricsLine | None) -> None:
+    def _write_eval(
+        self, episode: int, evaluation: Evaluation, line: MetricsLine | None, seconds: float
+    ) -> None:
         try:
-            score = publish(self.folder, episode, evaluation, line)
+            score = publish(self.folder, episode, evaluation, line, round(seconds, 3))
         except Exception:
             self.folder.note_event("eval_failed")
             raise
         self._events.add([Episode(episode, line, score).scalars()])
 
 
-def publish(folder: PhaseFolder, episode: int, evaluation: Evaluation, line: MetricsLine | None) -> EvalScore:
+def publish(
+    folder: PhaseFolder,
+    episode: int,
+    evaluation: Evaluation,
+    line: MetricsLine | None,
+    seconds: float | None = None,
+) -> EvalScore:
     """Make weights that are on disk count: files first, the checkpoint index last, and deletions after it."""
     metadata = Metadata(folder.phase, "eval", episode, now_ms())
     figures = asdict(evaluation.summary) | {"episode": episode, "created_at_ms": metadata.created_at_ms}
     summary = sets.SetSummary(eval_id=metadata.id, **figures)
+    figures |= {"env_steps": line.env_steps if line else 0, "seconds": seconds}
     score = EvalScore(id=metadata.id, step_count=figures.pop("steps"), **figures)
     index, games = checkpoints.read_index(folder), evals.read_index(folder)
 

@@ -41,8 +41,6 @@ class Original:
             raise files.damaged(path, error.message.rstrip(".")) from None
         if run.threads is not None and not 1 <= run.threads <= MOST_THREADS:
             raise files.damaged(path, f"'threads' is not from 1 to {MOST_THREADS}")
-        if run.parent is None and run.phase == "ppo":
-            raise files.damaged(path, "it is of PPO, but names no parent")
         return cls(path, run)
 
     def check_agrees(self, asked: Overrides) -> None:

@@ -129,12 +129,13 @@ class Rounds:
     def _estimate(self) -> Estimate:
         rounds, budget = self.learner.counters.rounds, self.learner.budget_rounds
         remaining = max(budget - rounds, 0) * self.pace.round_seconds + self.pace.once_seconds
+        may_switch = self.recorder.folder.trial is None
         self.runtime.estimate = Estimate(
             round_seconds=round(self.pace.round_seconds, 3),
             remaining_seconds=round(remaining, 3),
             rounds=rounds,
             budget_rounds=budget,
-            quicker_recipe=QUICKER.get(self.run.recipe) if remaining >= LONG_SECONDS else None,
+            quicker_recipe=QUICKER.get(self.run.recipe) if may_switch and remaining >= LONG_SECONDS else None,
         )
         return self.runtime.estimate
 
@@ -150,7 +151,7 @@ class Rounds:
         """A phase pauses at its target once: a resume, or `--rounds`, then trains on beyond it."""
         limits, wanted = self.monitor.host.limits, getattr(self.run.settings, self.run.phase).target_coverage
         goes_beyond = self.best_coverage >= wanted and (limits.rounds is not None or not limits.to_budget)
-        return None if goes_beyond or limits.total_rounds is not None else wanted
+        return None if goes_beyond or (self.run.repeat_of and limits.total_rounds is not None) else wanted
 
 
 def _open_learner(folder: PhaseFolder, run: RunDescription, point: ResumePoint | None) -> Learner:

@@ -1,0 +1,140 @@
+from argparse import ArgumentParser
+from dataclasses import replace
+from typing import Any, get_args
+
+from snakeproj.management import base, experiment_tables
+from snakeproj.management.display import progress_bars
+from stages.errors import BadParameter
+from stages.formats.experiments import ExperimentFolder
+from stages.storage import files
+from training.runs.experiments import request
+from training.runs.experiments.curves import Axis
+from training.runs.experiments.plot import plot
+from training.runs.experiments.report import report, trials_csv
+from training.runs.kinds.experiment import ExperimentRun
+from training.runs.lifecycle.execution import execute
+from training.runs.lifecycle.monitor import RunProgress
+from training.scores import DEFAULT_GAMES, FEWEST_SEEDS
+from training.settings.recipes import assignments, parse_flags
+from training.settings.schema import MAX_GAMES
+
+ACTIONS = {
+    "run": "Train each variant on each seed. Ctrl-C pauses, and the same command resumes.",
+    "search": "Search ranges of settings with Optuna, and confirm the winner on fresh seeds.",
+    "show": "The scores over seeds, and the verdict.",
+    "list": "Every experiment.",
+    "stop": "Pause an experiment that another process is running.",
+    "note": "Replace an experiment's note.",
+    "remove": "Delete an experiment, with its trials.",
+}
+
+
+class Command(base.Command):
+    help = "Named runs side by side, over seeds and settings: run, search, show, list, stop, note, remove."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        actions = base.add_actions(parser, ACTIONS)
+        for name in ACTIONS.keys() - {"list"}:
+            actions[name].add_argument("name", metavar="NAME")
+        for name in ("run", "search"):
+            _add_design_arguments(actions[name])
+        _add_grid_arguments(actions["run"])
+        _add_search_arguments(actions["search"])
+        actions["note"].add_argument("note", metavar="TEXT")
+        show = actions["show"]
+        show.add_argument("--plot", metavar="FILE", help="Draw the curves: a .png, .svg or .pdf.")
+        show.add_argument("--against", choices=get_args(Axis), default="steps", help="The plot's x axis.")
+        show.add_argument("--csv", metavar="FILE", help="Write a row for each trial.")
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        if (action := options["action"]) == "list":
+            summaries = [run.summary() for run in ExperimentRun.every()]
+            return self.report(options, summaries, experiment_tables.listing(summaries))
+        if action in ("run", "search"):
+            return self._show(_carry_out(_request(options)), options)
+        run = ExperimentRun(ExperimentFolder.find(options["name"]))
+        if action == "show":
+            _write_files(run.folder, options)
+            return self._show(run, options)
+        if action == "remove":
+            run.remove()
+            return self.report(options, {"removed": run.folder.number}, f"{run.folder} is removed.")
+        run.stop() if action == "stop" else run.annotate(options["note"])
+        summary = run.summary()
+        return self.report(options, summary, *experiment_tables.heading(summary))
+
+    def _show(self, run: ExperimentRun, options: dict[str, Any]) -> None:
+        summary, found = run.summary(), report(run.folder)
+        self.report(options, vars(summary) | vars(found), *experiment_tables.answer(summary, found))
+
+
+def _add_design_arguments(parser: ArgumentParser) -> None:
+    base.add_training_arguments(parser)
+    base.add_origin_arguments(parser)
+    parser.add_argument("--note", metavar="TEXT", help="What it is for.")
+    games_help = f"The unseen games that score each trial. Default: {DEFAULT_GAMES}."
+    parser.add_argument("--games", type=base.number(int, 1, MAX_GAMES), metavar="G", help=games_help)
+    jobs_help = "Train N trials side by side, each in a process. Default: 1."
+    parser.add_argument("--jobs", type=base.number(int, 1, request.MAX_JOBS), metavar="N", help=jobs_help)
+    parser.set_defaults(vary=[], over=[], trials=None, confirm_seeds=None)
+
+
+def _add_grid_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("--seeds", "--seed", metavar="0,1,2", help="Or a range, such as 0..9. Default: 0.")
+    vary_help = "A setting, or recipe, inherit or phase, and its values. Repeat it for a grid."
+    parser.add_argument("--vary", action="append", default=[], metavar="KEY=A,B", help=vary_help)
+
+
+def _add_search_arguments(parser: ArgumentParser) -> None:
+    over_help = "A setting and its range, such as ppo.lr=1e-5..1e-2:log, or its choices. May be repeated."
+    parser.add_argument("--over", action="append", default=[], metavar="KEY=LOW..HIGH", help=over_help)
+    trials, usual = base.number(int, 1, request.MAX_TRIALS), f"Default: {request.DEFAULT_SEARCH_TRIALS}."
+    parser.add_argument("--trials", type=trials, metavar="N", help=usual)
+    parser.add_argument("--seed", dest="seeds", metavar="S", help="Of the search's trials. Default: 0.")
+    seeds = base.number(int, FEWEST_SEEDS, request.MAX_TRIALS)
+    seeds_help = f"The fresh seeds that confirm the winner. Default: {request.DEFAULT_CONFIRM_SEEDS}."
+    parser.add_argument("--confirm-seeds", type=seeds, metavar="N", help=seeds_help)
+
+
+def _request(options: dict[str, Any]) -> request.Request:
+    as_given = (
+        "name",
+        "note",
+        "phase",
+        "recipe",
+        "inherit",
+        "rounds",
+        "games",
+        "jobs",
+        "trials",
+        "confirm_seeds",
+    )
+    if options["action"] == "search" and options["stage"] is not None and not options["over"]:
+        raise BadParameter("bad_parameter", "A search needs --over, such as --over ppo.lr=1e-5..1e-2:log.")
+    return request.Request(
+        **{name: options[name] for name in as_given},
+        sizes=() if options["stage"] is None else base.board_sizes(options["stage"]),
+        settings=parse_flags(options["set"]),
+        seeds=() if options["seeds"] is None else request.parse_seeds(options["seeds"]),
+        vary=request.parse_vary(assignments(options["vary"]), "--vary"),
+        over=request.parse_over(assignments(options["over"]), "--over"),
+    )
+
+
+def _carry_out(asked: request.Request) -> ExperimentRun:
+    with base.steered_by_signals(patient=False) as host, progress_bars("training.runs.experiments") as shown:
+        launch, task = ExperimentRun.start(asked), shown.add_task("trials", total=None, note="")
+
+        def update(progress: RunProgress) -> None:
+            shown.update(task, completed=progress.runtime.done, total=progress.runtime.total or None)
+
+        execute(launch, replace(host, on_beat=update))
+    return ExperimentRun(launch.run.folder)
+
+
+def _write_files(folder: ExperimentFolder, options: dict[str, Any]) -> None:
+    paths = {it: base.check_destination(options[it]) for it in ("plot", "csv") if options[it] is not None}
+    if path := paths.get("plot"):
+        files.write_bytes(path, plot(folder, options["against"], path.suffix))
+    if path := paths.get("csv"):
+        files.write_bytes(path, trials_csv(folder))

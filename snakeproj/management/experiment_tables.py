@@ -1,0 +1,103 @@
+"""Experiments as the terminal shows them."""
+
+from collections.abc import Iterator
+
+from rich import box
+from rich.console import RenderableType
+from rich.table import Table
+
+from snakeproj.management.base import percent
+from snakeproj.management.display import with_interval
+from stages.terms import duration
+from training.evaluation.over_seeds import Means
+from training.runs.experiments.report import Report, TrialReport
+from training.runs.kinds.experiment import ExperimentSummary
+from training.scores import Score
+
+MOST_TRIALS_SHOWN = 60
+
+
+def _table(*headings: str) -> Table:
+    table = Table(box=box.SIMPLE_HEAD)
+    for title in headings:
+        table.add_column(title, overflow="fold")  # a name that is cut short could not be typed again
+    return table
+
+
+def listing(summaries: list[ExperimentSummary]) -> RenderableType:
+    table = _table("Number", "Name", "Status", "Trials ended", "Note")
+    for one in summaries:
+        ended = f"{one.trials_ended} of {one.trial_count}"
+        table.add_row(str(one.number), one.name, one.status, ended, one.note.partition("\n")[0])
+    return table if summaries else "There is no experiment yet."
+
+
+def heading(summary: ExperimentSummary) -> Iterator[str]:
+    failed = f", {summary.trials_failed} of them by failing" if summary.trials_failed else ""
+    ended = f"{summary.trials_ended} of {summary.trial_count} trials have ended{failed}"
+    yield f"Experiment {summary.number}, {summary.name!r}, is {summary.status}: {ended}."
+    yield from filter(None, (summary.note, summary.last_error))
+
+
+def answer(summary: ExperimentSummary, found: Report) -> Iterator[RenderableType]:
+    """The verdict comes last, where the eye is when a command ends."""
+    yield from heading(summary)
+    yield _trials(found) if summary.trial_count <= MOST_TRIALS_SHOWN else "--csv and --json list the trials."
+    if design := summary.design:
+        size = design.sizes[-1]
+        yield f"On {design.games} unseen games on {size}×{size}. The intervals are 95%, over seeds."
+    yield _variants(found)
+    if found.differences:
+        yield _differences(found)
+    yield from (f"Note: {warning}" for variant in found.variants for warning in variant.warnings())
+    clear = (f"  {pair.verdict.text}" for pair in found.differences if pair.verdict.better)
+    yield from (found.verdict.text, *(clear if len(found.differences) > 1 else ()))
+    if summary.status in ("paused", "crashed", "failed"):
+        yield f"`experiment run {summary.number}` goes on."
+
+
+def _trials(found: Report) -> Table:
+    table = _table("Variant", "Seed", "Status", "Time", "Best checkpoint", "Last checkpoint", "Policy")
+    for variant in found.variants:
+        for trial in variant.trials:
+            time, last = duration(trial.seconds) if trial.seconds else "", _score(trial.last_score)
+            policy = trial.policy or (trial.error.message if trial.error else "")
+            table.add_row(variant.label, str(trial.seed), trial.status, time, _best(trial), last, policy)
+    return table
+
+
+def _best(trial: TrialReport) -> str:
+    return _score(trial.score) + (" (the starting weights)" if trial.best_is_start else "")
+
+
+def _score(score: Score | None) -> str:
+    if score is None:
+        return ""
+    if score.mean_steps_to_win is None:
+        return f"0 won, coverage {percent(score.mean_coverage)}"
+    return f"{score.wins} won, {score.mean_steps_to_win:,.0f} steps"
+
+
+def _variants(found: Report) -> Table:
+    table = _table("Variant", "Seeds", "Checkpoint", "Win rate", "Coverage", "Steps a win")
+    for variant in (one for one in found.variants if one.win_rate.seeds):
+        label = variant.label + (" (confirming)" if variant.games_seed else "")
+        table.add_row(label, str(variant.win_rate.seeds), "best", *_means(variant))
+        table.add_row("", "", "last", *_means(variant.last))
+    return table
+
+
+def _means(means: Means) -> list[str]:
+    shares = (with_interval(percent, it.mean, it.interval) for it in (means.win_rate, means.mean_coverage))
+    return [*shares, with_interval("{:,.1f}".format, means.steps_to_win.mean, means.steps_to_win.interval)]
+
+
+def _differences(found: Report) -> Table:
+    title = f"Difference of the best, paired by seed ({found.confidence * 100:.4g}% interval)"
+    table = _table(title, "Seeds", "Win rate", "Coverage", "Steps a win")
+    for pair in found.differences:
+        shares = (with_interval("{:+.1%}".format, **vars(it)) for it in (pair.win_rate, pair.mean_coverage))
+        steps = with_interval("{:+,.1f}".format, **vars(pair.steps_to_win)) if pair.steps_to_win else "--"
+        names = " − ".join(found.variants[number - 1].label for number in (pair.first, pair.second))
+        table.add_row(names, str(pair.seeds), *shares, steps)
+    return table

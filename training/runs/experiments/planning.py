@@ -1,0 +1,212 @@
+"""Turns a request into variants and trials, and works out which phases they can share."""
+
+import logging
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field, replace
+from itertools import product
+from math import prod
+from typing import NamedTuple
+
+from django.conf import settings
+
+from stages.errors import StateConflict
+from stages.formats.curriculum import previous_size
+from stages.formats.experiments import Design, Experiment, ExperimentFolder, Search, Trial, Variant
+from stages.formats.phase import PhaseFolder, Value
+from stages.storage import files, records
+from stages.storage.headers import read_whole
+from stages.terms import INHERIT_CHOICES, PHASES, SHELVES, PhaseName, now_ms
+from training.policies.names import NamedPolicy, PolicyRow
+from training.runs.experiments.request import (
+    BOTH,
+    CHOICES,
+    DEFAULT_CONFIRM_SEEDS,
+    DEFAULT_SEARCH_TRIALS,
+    Request,
+    check_count,
+)
+from training.runs.phase.planning import Plan, StartOptions, plan_run
+from training.scores import DEFAULT_GAMES
+from training.settings.phase import PHASE_SETTINGS
+from training.settings.schema import Overrides, changes
+
+log = logging.getLogger(__name__)
+
+
+class Step(NamedTuple):
+    """One phase of a trial. Two with the same `key` reach the same weights."""
+
+    size: int
+    phase: PhaseName
+    options: StartOptions
+    key: tuple[object, ...]
+
+
+@dataclass
+class Planner:
+    """Adds to an experiment in memory. Nothing is written until `save`."""
+
+    folder: ExperimentFolder
+    experiment: Experiment
+    new_parents: dict[str, NamedPolicy] = field(default_factory=dict)
+
+    @classmethod
+    def of(cls, request: Request) -> "Planner":
+        """For a new experiment, or for the one of that name with whatever the request adds."""
+        folder = ExperimentFolder.named(request.name)
+        if folder is None and not request.sizes:
+            folder = ExperimentFolder.find(request.name, "To make one, give its --stage.")
+        experiment = _extended(folder.read(), request) if folder else _new(request)
+        planner = cls(folder or ExperimentFolder.new(), experiment)
+        if search := experiment.search:
+            check_count(max(search.trials, len(experiment.trials)) + 2 * search.confirm_seeds)
+            planner.first_plan({})
+        else:
+            check_count(len(experiment.seeds) * prod(map(len, experiment.vary.values())))
+            known = [variant.settings for variant in experiment.variants]
+            grid = (dict(zip(experiment.vary, it, strict=True)) for it in product(*experiment.vary.values()))
+            for varied in (one for one in grid if one not in known):
+                planner.add_variant(Variant(settings=varied, recipe=planner.first_plan(varied).run.recipe))
+            planner.add_trials(range(1, len(planner.experiment.variants) + 1), experiment.seeds)
+        return planner
+
+    def add_variant(self, variant: Variant) -> int:
+        self.experiment = self.experiment.replace(variants=[*self.experiment.variants, variant])
+        return len(self.experiment.variants)
+
+    def add_trials(self, variants: Iterable[int], seeds: Iterable[int]) -> None:
+        """Seed by seed, so that an experiment that is stopped early still has whole pairs."""
+        trials, places = list(self.experiment.trials), dict[tuple[object, ...], str]()
+        for trial in trials:
+            places |= zip((step.key for step in self.steps_of(trial)), trial.phases, strict=False)
+        known = {(trial.variant, trial.seed) for trial in trials}
+        for seed, number in product(seeds, variants):
+            if (number, seed) not in known:
+                steps = self._steps(self.experiment.variants[number - 1], seed)
+                own = [places.setdefault(it.key, f"v{number}-s{seed}/{it.size}/{it.phase}") for it in steps]
+                trials.append(Trial(variant=number, seed=seed, phases=own))
+        self.experiment = self.experiment.replace(trials=trials)
+
+    def save(self) -> None:
+        """A parent is copied in, since its name may stand for other weights before the last trial starts."""
+        parents = dict(self.experiment.parents)
+        for name, policy in self.new_parents.items():
+            files.write_bytes(self.folder.parent_weights(len(parents)), read_whole(policy.weights()))
+            parents[name] = policy.summary()
+        self.experiment, self.new_parents = self.experiment.replace(parents=parents), {}
+        records.write(self.folder.record, self.experiment)
+
+    def first_plan(self, varied: dict[str, Value]) -> Plan:
+        """Refuses now what would be refused when the variant's turn came."""
+        folder = PhaseFolder(self.folder.place, self.experiment.design.sizes[0], "bc")
+        return plan_run(folder, self._options(varied, None))
+
+    def steps_of(self, trial: Trial) -> list[Step]:
+        return list(self._steps(self.experiment.variant_of(trial), trial.seed))
+
+    def _steps(self, variant: Variant, seed: int) -> Iterator[Step]:
+        design, options = self.experiment.design, self._options(variant.settings, variant.recipe)
+        wanted = variant.settings.get("phase", design.phase or BOTH)
+        options, origin = replace(options, seed=seed), options.inherit if options.named_parent else None
+        key: tuple[object, ...] = (origin,)
+        for size in design.sizes:
+            for phase in (one for one in PHASES if wanted in (one, BOTH)):
+                # No PPO setting touches BC, so variants that differ only in those share it.
+                flags = {it: v for it, v in options.flags.items() if phase == "ppo" or it[:4] != "ppo."}
+                key = (key, size, phase, seed, variant.recipe, *sorted(flags.items()))
+                yield Step(size, phase, replace(options, flags=flags), key)
+            options = options.for_later_stages()
+            key = (None,) if options.inherit == "none" else (key, options.inherit or "best")
+
+    def _options(self, varied: dict[str, Value], recipe: str | None) -> StartOptions:
+        design = self.experiment.design
+        chosen = {name: str(varied.get(name, getattr(design, name) or "")) or None for name in CHOICES}
+        own = design.settings | {key: value for key, value in varied.items() if key not in CHOICES}
+        return StartOptions(
+            recipe=recipe or chosen["recipe"],
+            inherit=chosen["inherit"],
+            named_parent=self._parent(chosen["inherit"]) if chosen["inherit"] else None,
+            flags=_parsed(own),
+            environment=_parsed(self.experiment.environment),
+            fallback_recipe=settings.SNAKE.default_recipe,
+        )
+
+    def _parent(self, inherit: str) -> NamedPolicy | None:
+        """With one board, `best` and `latest` are those of the previous stage, as for `train`."""
+        parents, sizes = self.experiment.parents, self.experiment.design.sizes
+        if inherit in parents:
+            known = PolicyRow.model_validate(parents[inherit].model_dump())
+            return NamedPolicy(known, self.folder.parent_weights(list(parents).index(inherit)))
+        used = {it.settings.get("inherit", self.experiment.design.inherit) for it in self.experiment.variants}
+        if inherit not in used and inherit not in self.new_parents:
+            previous = previous_size(sizes[0]) if inherit in SHELVES and len(sizes) == 1 else None
+            if previous or inherit not in INHERIT_CHOICES:
+                options = StartOptions(inherit=f"{previous}/ppo/{inherit}" if previous else inherit)
+                self.new_parents |= {inherit: options.named_parent} if options.named_parent else {}
+        return self.new_parents.get(inherit)
+
+
+def _parsed(stored: dict[str, Value]) -> Overrides:
+    return PHASE_SETTINGS.parse(stored.items(), "The experiment", stored=True)
+
+
+def _design(request: Request) -> Design:
+    return Design.combining(request, games=request.games or DEFAULT_GAMES)
+
+
+def _new(request: Request) -> Experiment:
+    search = Search(
+        over=dict(request.over),
+        trials=request.trials or DEFAULT_SEARCH_TRIALS,
+        confirm_seeds=request.confirm_seeds or DEFAULT_CONFIRM_SEEDS,
+    )
+    return Experiment(
+        name=request.name,
+        note=request.note or "",
+        created_at_ms=now_ms(),
+        design=_design(request),
+        environment=dict(settings.SNAKE_OVERRIDES),
+        jobs=request.jobs or 1,
+        seeds=list(dict.fromkeys(request.seeds or [0])),
+        vary=dict(request.vary),
+        search=search if request.over else None,
+        parents={},
+        variants=[],
+        trials=[],
+    )
+
+
+def _extended(stored: Experiment, request: Request) -> Experiment:
+    if differing := "; ".join(_differences(stored, request)):
+        advice = "Only seeds and varied values can be added: for anything else, take another name."
+        raise StateConflict("experiment_differs", f"{stored.name!r} exists, and {differing}. {advice}")
+    if stored.environment != dict(settings.SNAKE_OVERRIDES):
+        log.warning("%r keeps the environment's overrides that it began with.", stored.name)
+    search = stored.search and stored.search.replace(trials=max(stored.search.trials, request.trials or 0))
+    return stored.replace(
+        note=stored.note if request.note is None else request.note,
+        jobs=request.jobs or stored.jobs,
+        seeds=list(dict.fromkeys([*stored.seeds, *request.seeds])),
+        vary={key: list(dict.fromkeys(own + request.vary.get(key, []))) for key, own in stored.vary.items()},
+        search=search,
+    )
+
+
+def _differences(stored: Experiment, request: Request) -> list[str]:
+    """A request with sizes states the whole design. One without is held only to what it does say."""
+
+    def flat(design: Design, varied: Iterable[str], over: dict[str, str]) -> Overrides:
+        said = design.model_dump(include=set(Design.model_fields) - {"settings"}) | design.settings
+        return (
+            {key: it for key, it in said.items() if it is not None} | dict.fromkeys(varied, "varied") | over
+        )
+
+    had = flat(stored.design, stored.vary, stored.search.over if stored.search else {})
+    asked = _design(replace(request, sizes=request.sizes or stored.design.sizes))
+    asked = asked.replace(games=request.games or stored.design.games)
+    wanted = flat(asked, request.vary, dict(request.over))
+    if stored.search:
+        had |= {"the seed": stored.seeds, "confirm_seeds": stored.search.confirm_seeds}
+        wanted |= {"the seed": list(request.seeds) or None, "confirm_seeds": request.confirm_seeds}
+    unset = dict.fromkeys([*had, *wanted], "not given")
+    return changes(unset | had, unset | wanted if request.sizes else wanted)

@@ -1,0 +1,210 @@
+"""An experiment as a kind of run, and the job that estimates how long one would take."""
+
+import logging
+from collections import Counter
+from collections.abc import Iterable
+from contextlib import suppress
+from statistics import fmean
+from typing import Literal, Self
+
+from pydantic import Field
+
+from stages.errors import SnakeLabError, StateConflict, WriteFailed
+from stages.formats.experiments import Design, ExperimentFolder, Search, Variant
+from stages.formats.phase import Value
+from stages.storage import records
+from stages.storage.locks import state_lock
+from stages.storage.records import Fields, Record
+from training.extras import import_extra
+from training.monitoring import check_in
+from training.runs.experiments.planning import Planner
+from training.runs.experiments.request import Request, check_note
+from training.runs.experiments.trial import TrialRun, trial_status
+from training.runs.kinds.job import Job
+from training.runs.lifecycle import control, slot
+from training.runs.lifecycle.monitor import RunMonitor
+from training.runs.lifecycle.run import Dispatch, Launch, Run
+from training.runs.phase.description import RunDescription
+from training.settings.phase import PHASE_SETTINGS
+
+log = logging.getLogger(__name__)
+
+ExperimentStatus = Literal["queued", "running", "stopping", "paused", "completed", "failed", "crashed"]
+KINDS_TIMED = 8  # of phase. Any others are taken to cost the mean of these
+SECONDS_A_PHASE = 1.0  # to open it, and to write its files
+
+
+class ExperimentSummary(Fields):
+    number: int
+    name: str
+    note: str = ""
+    status: ExperimentStatus
+    last_error: str | None
+    created_at_ms: int | None = None
+    design: Design | None = Field(default=None, description="Null if its record is damaged.")
+    seeds: list[int] = Field(default_factory=list)
+    vary: dict[str, list[Value]] = Field(default_factory=dict)
+    search: Search | None = None
+    jobs: int = 1
+    trial_count: int = Field(default=0, description="For a search, with those still to come.")
+    trials_ended: int = 0
+    trials_failed: int = 0
+
+
+class ExperimentRun(Run[ExperimentFolder, None]):
+    @classmethod
+    def at(cls, place: str) -> Self:
+        return cls(ExperimentFolder(place))
+
+    @classmethod
+    def every(cls) -> Iterable[Self]:
+        return map(cls, ExperimentFolder.every())
+
+    @classmethod
+    def start(cls, request: Request) -> Launch[None]:
+        """Make the experiment, or add to the one of that name, and claim the slot for it."""
+        with slot.kept_idle():
+            planner = Planner.of(request)
+            run, is_new = cls(planner.folder), not planner.folder.exists()
+            if planner.experiment.search:
+                import_extra("optuna", "search")
+            run.folder.check_none_newer()
+            try:
+                planner.save()
+                return control.claim(run, is_new=is_new)
+            except SnakeLabError:
+                if is_new:
+                    run.discard()
+                raise
+
+    def stop(self) -> None:
+        with state_lock():
+            if not (found := control.probe(self)).is_live and found.status != "crashed":
+                raise StateConflict("not_running", f"{self.folder} is not running.")
+            control.stop(self)
+
+    def annotate(self, note: str) -> None:
+        with state_lock():
+            records.write(self.folder.record, self.folder.read().replace(note=check_note(note)))
+
+    def remove(self) -> None:
+        with state_lock():
+            if control.probe(self).is_live:
+                raise StateConflict("running", f"{self.folder} is running: stop it first.")
+            phases = self.folder.phases_on_disk()
+            self.folder.remove()
+            self.forget_runtime()
+            for phase in phases:
+                TrialRun(phase).forget_runtime()
+
+    def work(self, monitor: RunMonitor) -> None:
+        from training.runs.experiments.scheduler import Scheduler
+
+        Scheduler(self.folder, monitor).run()
+
+    def tidy(self) -> None:
+        for phase in self.folder.phases_on_disk():
+            control.repair(TrialRun(phase), queued_too=True)
+
+    def discard(self) -> None:
+        with suppress(WriteFailed):
+            self.folder.remove_own()
+            self.forget_runtime()
+
+    def summary(self) -> ExperimentSummary:
+        """One damaged experiment must not take a list down."""
+        found, shown = control.probe(self), {"number": self.folder.number, "name": str(self.folder)}
+        try:
+            experiment = self.folder.read()
+        except SnakeLabError as error:
+            return ExperimentSummary.combining(**shown, status="failed", last_error=error.message)
+        statuses = Counter(trial_status(self.folder, trial) for trial in experiment.trials)
+        ended, count = statuses["completed"] + statuses["failed"] + statuses["pruned"], len(experiment.trials)
+        if search := experiment.search:
+            confirming = sum(bool(experiment.variant_of(it).games_seed) for it in experiment.trials)
+            count = search.trials + (
+                confirming or 2 * search.confirm_seeds * (statuses["failed"] < search.trials)
+            )
+        return ExperimentSummary.combining(
+            experiment,
+            number=self.folder.number,
+            status=found.shown_status(at_rest="completed" if ended == count else "paused"),
+            last_error=found.message,
+            trial_count=count,
+            trials_ended=ended,
+            trials_failed=statuses["failed"],
+        )
+
+
+class Work(Record):
+    """Phases that differ only in seeds and rates, and so take as long as one another."""
+
+    run: RunDescription
+    phases: int
+    games: int  # that score them
+
+
+class Workload(Record):
+    trials: int
+    phases: int = Field(description="Those to train. Shared ones count once.")
+    rounds: int | None
+    work: list[Work]
+
+
+class EstimateJob(Job):
+    """It times a little of each kind of phase on this machine, and trains nothing."""
+
+    topic = "estimate"
+
+    @classmethod
+    def ask(cls, request: Request, dispatch: Dispatch) -> "EstimateJob":
+        workload = _workload(Planner.of(request))
+        return cls.submit(lambda job: records.write(job.folder.run, workload, durable=False), dispatch)
+
+    def workload(self) -> Workload:
+        return records.read(self.folder.run, Workload)
+
+    def seconds(self) -> float:
+        return records.read(self.result, Duration).seconds
+
+    def play(self, monitor: RunMonitor) -> None:
+        from training.algorithms.contracts import RunSpec
+        from training.algorithms.opening import open_learner
+
+        workload, seconds = self.workload(), []
+        for number, work in enumerate(timed := workload.work[:KINDS_TIMED]):
+            check_in(monitor, "training", number, len(timed))
+            learner = open_learner(RunSpec(work.run.stage_id, work.run.phase, 0, work.run.settings))
+            pace, rounds = learner.measure_pace(), workload.rounds
+            training = pace.round_seconds * (learner.budget_rounds if rounds is None else rounds)
+            each = SECONDS_A_PHASE + training + pace.once_seconds
+            seconds += [each + learner.seconds_for_games(work.games // work.phases)] * work.phases
+        total = fmean(seconds) * workload.phases if seconds else 0.0
+        records.write(self.result, Duration(seconds=total), durable=False)
+
+
+class Duration(Record):
+    seconds: float
+
+
+def _workload(planner: Planner) -> Workload:
+    """A search is counted as if nothing were pruned, and as if its trials shared nothing."""
+    if search := planner.experiment.search:
+        count = search.trials + 2 * search.confirm_seeds
+        variant = Variant(settings={}, recipe=planner.first_plan({}).run.recipe)
+        planner.add_trials([planner.add_variant(variant)], range(count))
+    experiment, kinds = planner.experiment, dict[object, Work]()
+    runs = [planner.first_plan(variant.settings).run for variant in experiment.variants]
+    last = {planner.folder.phases_of(trial)[-1] for trial in experiment.trials}
+    owners = {it: trial for trial in reversed(experiment.trials) for it in planner.folder.phases_of(trial)}
+    for phase, trial in owners.items():
+        if phase.status() != "completed":
+            run = runs[trial.variant - 1].replace(stage_id=phase.size, phase=phase.phase)
+            counts = [it for it in PHASE_SETTINGS.flatten(run.settings).values() if not isinstance(it, float)]
+            work = kinds.get(key := (phase.size, phase.phase, *counts)) or Work(run=run, phases=0, games=0)
+            games = 2 * experiment.design.games * (phase in last)
+            kinds[key] = work.replace(phases=work.phases + 1, games=work.games + games)
+    phases = sum(work.phases for work in kinds.values())
+    return Workload(
+        trials=len(experiment.trials), phases=phases, rounds=experiment.design.rounds, work=[*kinds.values()]
+    )
