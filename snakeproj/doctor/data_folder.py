@@ -39,7 +39,7 @@ def check_records() -> Iterator[Finding]:
         read_list = partial(records.read, curriculum.stage_list_path(), StageList)
         yield from unless_readable(read_list, lambda: curriculum.write_sizes(curriculum.listed_sizes()))
         yield from check_lines(events_path(), Event)
-    else:
+    elif not ExperimentFolder.every():
         yield Finding("note", "The data folder holds no stage yet.")
     for size in curriculum.listed_sizes():
         yield from visit(StageFolder(size), partial(_check_stage, size))

@@ -22,13 +22,14 @@ def plot(folder: ExperimentFolder, against: Axis, suffix: str) -> bytes:
     for axes, (figure, title) in zip(picture.subplots(1, len(TITLES)), TITLES.items(), strict=True):
         lines = [_draw(axes, curve) for curve in variant_curves(folder, figure, against)]
         axes.set(title=title, xlabel=AXES[against])
+        axes.xaxis.set_major_formatter(import_extra("matplotlib.ticker", "plot").EngFormatter(sep=""))
         axes.grid(alpha=0.3)
     labelled = lines[-MOST_LABELS:]
     legend = picture.legend(
         labelled, [it.get_label() for it in labelled], loc="outside lower center", ncols=4
     )
     heading = picture.suptitle(
-        f"{folder.read().name}: the evals' mean over seeds, from the lowest to the highest"
+        f"{folder.read().name}: the mean over seeds, in a band from the lowest to the highest"
     )
     for text in (heading, *legend.get_texts()):
         text.set_parse_math(False)  # a name may hold dollar signs

@@ -89,7 +89,7 @@ class TrialRun(PhaseRun):
 
         with suppress(MissingData):
             newest = checkpoints.find(self.folder, "latest").file()
-            return self.folder.status() == "completed" or "training" not in read_checkpoint(newest)
+            return self.folder.status() == "completed" or "metrics_line" not in read_checkpoint(newest)
         return False
 
     def _score(self, which: str, monitor: RunMonitor) -> Scored:
