@@ -426,6 +426,122 @@ paths:
               schema:
                 $ref: '#/components/schemas/RolloutReply'
           description: ''
+  /api/comparisons/{comparison_id}/games/{game}/{policy}/explanation:
+    post:
+      operationId: explain_comparison_game
+      description: Queue a job that finds the move that lost this game.
+      parameters:
+      - in: path
+        name: comparison_id
+        schema:
+          type: string
+        required: true
+      - in: path
+        name: game
+        schema:
+          type: integer
+        required: true
+      - in: path
+        name: policy
+        schema:
+          type: integer
+        required: true
+      tags:
+      - comparisons
+      responses:
+        '400':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4004: a bad parameter.'
+        '403':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4004: a browser request that came from neither the console
+            nor the browsable API.'
+        '404':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4002: an unknown stage, or a missing or damaged file.'
+        '409':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4001: the state does not allow it. 4003: another run is training.'
+        '413':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4004: the body is too large.'
+        '415':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4004: the body is neither JSON nor a form.'
+        '500':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '5001: the disk, the broker or the server failed.'
+        '202':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ExplanationJob'
+          description: ''
+  /api/comparisons/{comparison_id}/leaderboard.csv:
+    get:
+      operationId: download_leaderboard
+      description: A row for each policy, the best first.
+      parameters:
+      - in: path
+        name: comparison_id
+        schema:
+          type: string
+        required: true
+      tags:
+      - comparisons
+      responses:
+        '400':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4004: a bad parameter.'
+        '404':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4002: an unknown stage, or a missing or damaged file.'
+        '409':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4001: the state does not allow it. 4003: another run is training.'
+        '500':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '5001: the disk, the broker or the server failed.'
+        '200':
+          content:
+            text/csv:
+              schema:
+                type: string
+                format: binary
+          description: ''
   /api/comparisons/{comparison_id}/remove:
     post:
       operationId: remove_comparison
@@ -1871,6 +1987,50 @@ paths:
               schema:
                 $ref: '#/components/schemas/Pin'
           description: ''
+  /api/pins/{name}/download:
+    get:
+      operationId: download_pin
+      description: The pin's file, which the commands take as a POLICY.
+      parameters:
+      - in: path
+        name: name
+        schema:
+          type: string
+        required: true
+      tags:
+      - pins
+      responses:
+        '400':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4004: a bad parameter.'
+        '404':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4002: an unknown stage, or a missing or damaged file.'
+        '409':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4001: the state does not allow it. 4003: another run is training.'
+        '500':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '5001: the disk, the broker or the server failed.'
+        '200':
+          content:
+            application/octet-stream:
+              schema:
+                type: string
+                format: binary
+          description: ''
   /api/pins/{name}/remove:
     post:
       operationId: remove_pin
@@ -1940,7 +2100,7 @@ paths:
     get:
       operationId: list_policies
       description: Every policy that can be compared. All but the teachers can be
-        pinned and inherited from.
+        pinned, and a checkpoint inherited.
       tags:
       - policies
       responses:
@@ -4363,6 +4523,8 @@ components:
           type: integer
         seed:
           type: integer
+        move_seconds:
+          type: number
         created_at_ms:
           type: integer
         error:
@@ -4396,6 +4558,7 @@ components:
       - size
       - games
       - seed
+      - move_seconds
       - created_at_ms
       - error
       - status
@@ -4420,6 +4583,8 @@ components:
           type: integer
         seed:
           type: integer
+        move_seconds:
+          type: number
         created_at_ms:
           type: integer
         error:
@@ -4449,6 +4614,7 @@ components:
       - size
       - games
       - seed
+      - move_seconds
       - created_at_ms
       - error
       - status
@@ -4470,6 +4636,10 @@ components:
           items:
             $ref: '#/components/schemas/Pair'
           type: array
+        leaderboard:
+          items:
+            $ref: '#/components/schemas/Place'
+          type: array
         seeds:
           items:
             type: integer
@@ -4484,6 +4654,7 @@ components:
       - verdict
       - scores
       - pairs
+      - leaderboard
       - seeds
       - outcomes
       type: object
@@ -4906,6 +5077,9 @@ components:
         checkpoint_id:
           description: The policy that played the continuations.
           type: string
+        policy:
+          description: Its name.
+          type: string
         own_checkpoint:
           description: False if the game's own has been trimmed.
           type: boolean
@@ -5008,6 +5182,10 @@ components:
             - body
             - starved
             - step_cap
+            - raised
+            - bad_move
+            - printed
+            - too_slow
             type: string
           type: array
       required:
@@ -5640,7 +5818,7 @@ components:
           items:
             type: string
           description: Names from /api/policies. In a form, one a line.
-          maxItems: 8
+          maxItems: 64
           minItems: 2
         size:
           type: integer
@@ -5658,6 +5836,12 @@ components:
           minimum: 0
           format: int64
           default: 0
+        move_seconds:
+          type: number
+          format: double
+          maximum: 3600
+          minimum: 0.001
+          description: What a Python bot may take for a move.
       required:
       - policies
     NewPin:
@@ -5836,8 +6020,23 @@ components:
           type: array
         name:
           type: string
+        form:
+          description: Only a checkpoint can be trained further.
+          enum:
+          - checkpoint
+          - onnx
+          - sb3
+          - python
+          - built_in
+          type: string
+        assisted:
+          description: It plays with a mask of the moves that collide.
+          type: boolean
         size:
-          type: integer
+          anyOf:
+          - type: integer
+          - type: 'null'
+          description: The board that it was trained on.
         network:
           type: string
         stage_id:
@@ -5891,6 +6090,7 @@ components:
           type: boolean
       required:
       - name
+      - form
       - size
       - network
       - stage_id
@@ -5907,10 +6107,39 @@ components:
       - created_at_ms
       - available
       type: object
+    Place:
+      properties:
+        policy:
+          type: integer
+        rank:
+          description: One more than the number of policies that are clearly better.
+          type: integer
+        tied_with:
+          description: Those that it cannot be told from.
+          items:
+            type: integer
+          type: array
+      required:
+      - policy
+      - rank
+      - tied_with
+      type: object
     Policy:
       properties:
         name:
           type: string
+        form:
+          description: Only a checkpoint can be trained further.
+          enum:
+          - checkpoint
+          - onnx
+          - sb3
+          - python
+          - built_in
+          type: string
+        assisted:
+          description: It plays with a mask of the moves that collide.
+          type: boolean
         size:
           anyOf:
           - type: integer
@@ -5968,12 +6197,15 @@ components:
           - checkpoint
           - evolved
           - teacher
+          - bot
+          - outside
           type: string
         experiment:
-          description: 'For a trial''s: its experiment, variant and seed.'
+          description: A trial's experiment, variant and seed.
           type: string
       required:
       - name
+      - form
       - size
       - network
       - stage_id
@@ -6023,6 +6255,14 @@ components:
         end_reasons:
           additionalProperties:
             type: integer
+          type: object
+        assisted:
+          description: It played with a mask of the moves that collide.
+          type: boolean
+        faults:
+          additionalProperties:
+            type: string
+          description: For each cause of a forfeit, its first case.
           type: object
         policy:
           type: string
@@ -6418,6 +6658,10 @@ components:
           type: number
         distance_shaping:
           type: number
+        food_reward:
+          type: number
+        death_reward:
+          type: number
       required:
       - hunger_budget
       - hunger_grace_steps
@@ -6513,6 +6757,10 @@ components:
           - body
           - starved
           - step_cap
+          - raised
+          - bad_move
+          - printed
+          - too_slow
           type: string
         created_at_ms:
           type: integer
@@ -6662,6 +6910,10 @@ components:
           - body
           - starved
           - step_cap
+          - raised
+          - bad_move
+          - printed
+          - too_slow
           type: string
         terminated:
           type: boolean
@@ -6817,6 +7069,14 @@ components:
           additionalProperties:
             type: integer
           type: object
+        assisted:
+          description: It played with a mask of the moves that collide.
+          type: boolean
+        faults:
+          additionalProperties:
+            type: string
+          description: For each cause of a forfeit, its first case.
+          type: object
       required:
       - size
       - games
@@ -6928,6 +7188,7 @@ components:
           - boolean
           - integer
           - number
+          - text
           - word
           type: string
         words:

@@ -10,6 +10,7 @@ from rollouts.game.terms import (
     BODY,
     DIRECTIONS,
     END_REASONS,
+    FORFEITS,
     PLAYING,
     STEP_X,
     STEP_Y,
@@ -77,7 +78,7 @@ class Replay:
         position.direction = (position.direction + TURNS[self.actions[self.t]]) % len(DIRECTIONS)
         position.hunger += 1
         self.t += 1
-        if ending not in (WALL, BODY):
+        if ending not in (WALL, BODY, *FORFEITS):
             x, y = position.body[0]
             x, y = x + STEP_X[position.direction], y + STEP_Y[position.direction]
             if not (0 <= x < self.size and 0 <= y < self.size):

@@ -17,6 +17,8 @@ class RewardAmounts(TypedDict):
     terminal_incomplete_beta: float
     completion_bonus: float
     distance_shaping: float
+    food_reward: NotRequired[float]
+    death_reward: NotRequired[float]
 
 
 class RolloutMeta(TypedDict):

@@ -10,6 +10,7 @@ from typing import Any
 from stages.errors import BadParameter
 from stages.storage.paths import data_dir_from
 from stages.terms import tidy, unquoted
+from training.plugins import load_plugins
 from training.settings.phase import PHASE_SETTINGS
 from training.settings.recipes import DEFAULT_RECIPE, RECIPES, parse_variables
 from training.settings.schema import Overrides
@@ -33,6 +34,7 @@ def load_config(environment: Mapping[str, str] = os.environ) -> Config:
     def text(name: str) -> str:
         return unquoted(environment.get(name, ""))
 
+    load_plugins()  # first, since a setting may name one
     from_file = _from_file(text("SNAKE_CONFIG")) if text("SNAKE_CONFIG") else {}
     recipe = _recipe(text("SNAKE_RECIPE"))
     return Config(

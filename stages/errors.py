@@ -30,6 +30,10 @@ class MissingData(SnakeLabError):
     http_status = 404
 
 
+class UnknownNetwork(StateConflict):
+    """Sound weights, of a plug-in that is not loaded or has changed. They must never be taken for damage."""
+
+
 class TrainingBusy(SnakeLabError):
     """Another run holds the one training slot."""
 

@@ -15,7 +15,6 @@ from stages.formats.phase import PhaseFolder, Played
 from stages.formats.pins import PinFacts, PinFolder, PinRecord
 from stages.managers import FileManager, FileModel
 from stages.storage.files import unless_read_only
-from stages.storage.headers import is_readable
 from stages.storage.paths import relative
 from stages.storage.records import Fields, JsonObject, Maybe
 from stages.terms import PHASES, SHELVES, PhaseName, Shelf, Status
@@ -188,13 +187,9 @@ class PinManager(FileManager[PinRow]):
         return sorted(found, key=lambda pin: -pin.created_at_ms)
 
     def of(self, folder: PinFolder) -> PinRow:
-        weights = folder.weights
-        return PinRow(
-            **vars(folder.read()),
-            key=weights.parent.name,
-            path=relative(weights),
-            available=is_readable(weights),
-        )
+        record = folder.read()
+        path = relative(folder.file(record.form) or folder.record)
+        return PinRow(**vars(record), key=folder.id, path=path, available=folder.is_available(record))
 
 
 class Pin(FileModel):

@@ -1,16 +1,49 @@
-"""How a policy learns, and who is training now."""
+"""How a policy learns, and who is training now. The public functions need no Django."""
 
+from collections.abc import Callable, Mapping, Sequence
 from os import PathLike
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from torch import nn
+
     from training.policies.policy import Policy
 
-__all__ = ["load_policy"]
+__all__ = ["compare", "evaluate", "load_policy", "register_network"]
 
 
 def load_policy(source: str | PathLike[str]) -> "Policy":
-    """Load a `.pt` file, or any name that the commands take, such as `10/ppo/best`. It needs no Django."""
+    """Load a file, or any name that the commands take, such as `10/ppo/best` or `bot.py:act`."""
     from training.policies.names import named_or_file
 
     return named_or_file(source).load()
+
+
+def register_network(name: str, build: Callable[[], "nn.Module"], view: str = "grid") -> None:
+    """`build` makes a new module, from a batch of observations to a batch of feature vectors."""
+    from training.policies.networks.plugged import register
+
+    register(name, build, view)
+
+
+def evaluate(
+    policy: object, size: int | None = None, games: int = 100, seed: int = 0, *, move_seconds: float = 1.0
+) -> dict[str, Any]:
+    """What `evaluate --json` prints. `policy` may also be a function, or a Stable-Baselines3 model."""
+    from training.evaluation import public
+
+    return public.evaluate(policy, size, games, seed, move_seconds)
+
+
+def compare(
+    policies: Sequence[object] | Mapping[str, object],
+    size: int | None = None,
+    games: int = 100,
+    seed: int = 0,
+    *,
+    move_seconds: float = 1.0,
+) -> dict[str, Any]:
+    """What `compare --json` prints. A mapping gives the policies their names."""
+    from training.evaluation import public
+
+    return public.compare(policies, size, games, seed, move_seconds)

@@ -1,17 +1,26 @@
-"""The built-in networks and teachers, by name. A new one is its own file, and a line here.
+"""The networks, teachers and bots, by name. A new built-in one is its own file, and a line here.
 
 Each line says where the code is, so that listing the names loads neither torch nor the compiler.
 """
 
+from collections.abc import Callable
 from functools import cache
 from pkgutil import resolve_name
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 if TYPE_CHECKING:
+    from torch import nn
+
     from rollouts.game.teachers.base import Teacher
 
-# Each is a function from the `vit` settings to an `Architecture`.
-NETWORKS = {
+
+class PlugIn(NamedTuple):
+    build: Callable[[], "nn.Module"]
+    view: str
+
+
+# Each built-in one is a function from the `vit` settings to an `Architecture`.
+NETWORKS: dict[str, "str | PlugIn"] = {
     "vit": "training.policies.networks.vit:vit_of",
     "compact": "training.policies.networks.compact:compact_of",
 }
@@ -20,6 +29,12 @@ TEACHERS = {
     "tree": "rollouts.game.teachers.tree:tree_teacher",
     "cycle": "rollouts.game.teachers.cycle:CycleTeacher",
 }
+# Each is a function from `Boards` to a `Decision`.
+BOTS = {"random": "rollouts.game.bots:random_moves", "greedy": "rollouts.game.bots:greedy_moves"}
+
+
+def is_built_in(network: str) -> bool:
+    return isinstance(NETWORKS.get(network), str)
 
 
 @cache

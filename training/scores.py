@@ -1,20 +1,34 @@
 """The figures of a score and of a comparison. The web process uses them, so nothing here is heavy."""
 
 from dataclasses import dataclass
-from typing import Annotated, Literal
+from typing import Annotated, Literal, Self
 
 from pydantic import Field
 
 from rollouts.game.terms import EndReason
 from stages.errors import BadParameter
-from stages.storage.records import Record
+from stages.storage.records import Maybe, Record
+from stages.storage.tables import as_csv
 from stages.terms import DEFAULT_SIZES
 
 EVAL_ROLLOUTS = 5
-MIN_POLICIES, MAX_POLICIES = 2, 8
+MIN_POLICIES, MAX_POLICIES = 2, 64
+DEFAULT_MOVE_SECONDS, MAX_MOVE_SECONDS = 1.0, 3600
 DEFAULT_GAMES = 100
 CONFIDENCE = 0.95
 FEWEST_SEEDS = 3  # for a verdict on ways of training
+LEADERBOARD_COLUMNS = (
+    *("rank", "policy", "games", "wins", "win_rate", "win_rate_low", "win_rate_high"),
+    *(
+        "steps_to_win",
+        "steps_to_win_low",
+        "steps_to_win_high",
+        "mean_coverage",
+        "assisted",
+        "forfeits",
+        "tied_with",
+    ),
+)
 VerdictKey = Literal[
     "more_wins",
     "fewer_steps",
@@ -51,6 +65,12 @@ class Score(Record):
     steps_to_win_interval: Bounds | None = Field(description="Student's t, at 95%.")
     mean_coverage: float
     end_reasons: dict[str, int]
+    assisted: Maybe[bool] = Field(
+        default=None, description="It played with a mask of the moves that collide."
+    )
+    faults: Maybe[dict[str, str]] = Field(
+        default=None, description="For each cause of a forfeit, its first case."
+    )
 
 
 class PolicyScore(Score):
@@ -92,11 +112,48 @@ class Pair(PairFigures):
     verdict: Verdict
 
 
+class Place(Record):
+    policy: int
+    rank: int = Field(description="One more than the number of policies that are clearly better.")
+    tied_with: list[int] = Field(description="Those that it cannot be told from.")
+
+
 class Standings(Record):
     confidence: float = Field(description="Of each paired interval. It rises with the pairs.")
     verdict: Verdict
     scores: list[PolicyScore]
     pairs: list[Pair]
+    leaderboard: list[Place] = Field(default_factory=list)
+
+    def ranked(self) -> Self:
+        verdicts: list[dict[int, int | None]] = [{} for _ in self.scores]
+        for pair in self.pairs:
+            verdicts[pair.first][pair.second] = verdicts[pair.second][pair.first] = pair.verdict.better
+        places = [
+            Place(
+                policy=index,
+                rank=1 + sum(other == better for other, better in own.items()),
+                tied_with=[other for other, better in own.items() if better is None],
+            )
+            for index, own in enumerate(verdicts)
+        ]
+
+        def order(place: Place) -> tuple[float, ...]:
+            score = self.scores[place.policy]
+            return place.rank, -score.win_rate, -score.mean_coverage, score.mean_steps_to_win or 0
+
+        return self.replace(leaderboard=sorted(places, key=order))
+
+    def leaderboard_csv(self) -> bytes:
+        rows: list[list[object]] = [list(LEADERBOARD_COLUMNS)]
+        for place in self.leaderboard:
+            it = self.scores[place.policy]
+            steps = it.mean_steps_to_win, *(it.steps_to_win_interval or (None, None))
+            forfeits = sum(it.end_reasons.get(cause, 0) for cause in it.faults or ())
+            figures = it.games, it.wins, it.win_rate, *it.win_rate_interval, *steps, it.mean_coverage
+            tied = "; ".join(self.scores[other].policy for other in place.tied_with)
+            rows.append([place.rank, it.policy, *figures, bool(it.assisted), forfeits, tied])
+        return as_csv(rows)
 
 
 class GameByGame(Record):
@@ -117,3 +174,10 @@ def shared_size(own_sizes: list[int | None]) -> int:
         boards = " and ".join(f"{size}×{size}" for size in sizes)
         raise BadParameter("sizes_differ", f"The policies were trained on {boards}: give a size to play on.")
     return sizes[0] if sizes else DEFAULT_SIZES[0]
+
+
+def check_field(count: int) -> None:
+    if not MIN_POLICIES <= count <= MAX_POLICIES:
+        raise BadParameter(
+            "bad_parameter", f"Give {MIN_POLICIES} to {MAX_POLICIES} policies to compare, not {count}."
+        )

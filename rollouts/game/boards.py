@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from rollouts.game import engine
 from rollouts.game.state import GAME, NEVER_ENTERED, NOWHERE, Cells, Games
-from rollouts.game.terms import DIRECTIONS, PLAYING, PlayedGame, Rules, check_size
+from rollouts.game.terms import ACTIONS, DIRECTIONS, PLAYING, PlayedGame, Rules, check_size, step_reward
 from stages.errors import BadParameter
 
 
@@ -78,6 +78,18 @@ class Boards:
         rewards = np.empty(len(self))
         engine.step_games(self.games, self.entered_at, moves, self.rules, rewards)
         return rewards
+
+    def forfeit(self, index: int, ending: int) -> float:
+        """End one game for want of a move, and return the reward."""
+        game = self.games[index]
+        game["steps"], game["hunger"], game["ending"] = game["steps"] + 1, game["hunger"] + 1, ending
+        return step_reward(self.rules, ending, False, 0, int(game["hunger"]), int(game["length"]))
+
+    def action_masks(self) -> NDArray[np.bool_]:
+        """(games, 3): the moves that do not collide, or all three if each does."""
+        moves = np.empty((len(self), len(ACTIONS)), np.bool_)
+        engine.mark_survivable(self.games, self.entered_at, self.size, moves)
+        return moves | ~moves.any(axis=1, keepdims=True)
 
     def points(self, cells: ArrayLike) -> NDArray[np.int32]:
         """The [x, y] of each cell."""

@@ -16,6 +16,7 @@ from rollouts.game.state import (
     draw_below,
     moves_until_free,
     neighbour,
+    target_of,
     turned,
 )
 from rollouts.game.terms import BODY, PLAYING, STARVED, STEP_CAP, WAIT, WALL, WIN, Rules
@@ -124,6 +125,14 @@ def step_games(
         game: Game = games[index]
         plays = game.ending == PLAYING and actions[index] != WAIT
         paid[index] = step_game(game, entered_at[index], actions[index], rules) if plays else 0.0
+
+
+@compiled
+def mark_survivable(games: Games, entered_at: Cells, size: int, moves: NDArray[np.bool_]) -> None:
+    for index in range(len(games)):
+        for action in range(3):
+            game: Game = games[index]
+            moves[index, action] = can_enter(game, entered_at[index], target_of(game, action, size))
 
 
 @compiled

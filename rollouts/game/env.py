@@ -8,12 +8,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from rollouts.game.boards import Boards
+from rollouts.game.positions import restart_at
 from rollouts.game.seeds import draw_seeds
 from rollouts.game.state import NOWHERE
 from rollouts.game.terms import (
     ACTIONS,
     END_REASONS,
+    MAX_SIZE,
     MAX_STEPS,
+    MIN_SIZE,
     PLAYING,
     STEP_CAP,
     Rewards,
@@ -23,7 +26,7 @@ from rollouts.game.terms import (
 )
 from rollouts.game.views.ahead import AHEAD
 from rollouts.game.views.base import Observations, View
-from rollouts.game.views.grid import GRID
+from rollouts.game.views.grid import CHANNELS, GRID
 from stages.errors import BadParameter
 
 VIEWS = {"grid": GRID, "ahead": AHEAD}
@@ -52,6 +55,17 @@ def view_named(name: str) -> View:
     if name not in VIEWS:
         raise BadParameter("bad_setting", f"view must be one of {', '.join(VIEWS)}, not {name!r}.")
     return VIEWS[name]
+
+
+def view_with_shape(shape: tuple[int | None, ...]) -> tuple[View, int | None]:
+    """The view that a model with this input takes, and the one board size that it fixes, if any."""
+    if shape == AHEAD.shape(MIN_SIZE):
+        return AHEAD, None
+    side = shape[-1] if shape else 0
+    if shape == (CHANNELS, side, side) and (side is None or MIN_SIZE <= side <= MAX_SIZE):
+        return GRID, side
+    ours = f"`grid` is ({CHANNELS}, N, N), and `ahead` is {AHEAD.shape(MIN_SIZE)}"
+    raise BadParameter("bad_policy", f"The model takes observations of the shape {shape}, but {ours}.")
 
 
 def checked_actions(actions: Any) -> NDArray[np.int64]:
@@ -96,6 +110,8 @@ class SnakeEnv(gymnasium.Env[Observations, np.int64]):
     ) -> tuple[Observations, dict[str, Any]]:
         super().reset(seed=seed)
         self.boards.restart([0], draw_seeds(self.np_random, 1))
+        if options and "state" in options:
+            restart_at(self.boards, 0, options["state"])
         return self._view.observe(self.boards)[0], self._info()
 
     def step(self, action: np.int64) -> tuple[Observations, float, bool, bool, dict[str, Any]]:
@@ -106,6 +122,10 @@ class SnakeEnv(gymnasium.Env[Observations, np.int64]):
 
     def render(self) -> NDArray[np.uint8] | None:
         return picture(self.boards, 0) if self.render_mode == "rgb_array" else None
+
+    def action_masks(self) -> NDArray[np.bool_]:
+        """The actions that do not collide, or all three if each does."""
+        return self.boards.action_masks()[0]
 
     def state(self) -> dict[str, Any]:
         """The position in the form that a policy's `act` takes."""

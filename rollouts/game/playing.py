@@ -1,7 +1,7 @@
 """Playing whole games in a batch, and keeping the record of some."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Any, NamedTuple
 
@@ -26,12 +26,16 @@ class Outcomes:
     endings: NDArray[np.int32]  # keys of END_REASONS
     rewards: NDArray[np.float64]
     recorded: list[PlayedGame]
+    assisted: bool = False  # whether a mask chose among the player's moves
+    faults: Mapping[str, str] = field(default_factory=dict)  # for each cause of a forfeit, its first case
 
     @classmethod
     def joined(cls, batches: Sequence["Outcomes"]) -> "Outcomes":
         names = ("steps", "lengths", "endings", "rewards")
-        columns = {name: np.concatenate([getattr(one, name) for one in batches]) for name in names}
-        return cls(batches[0].size, recorded=[game for one in batches for game in one.recorded], **columns)
+        columns: dict[str, Any] = {
+            name: np.concatenate([getattr(one, name) for one in batches]) for name in names
+        }
+        return replace(batches[-1], recorded=[game for one in batches for game in one.recorded], **columns)
 
 
 class Segment(NamedTuple):

@@ -31,6 +31,15 @@ def boards_from_states(rules: Rules, states: Sequence[State]) -> Boards:
     return boards
 
 
+def restart_at(boards: Boards, index: int, state: State) -> None:
+    """The game keeps its generator, so its seed still decides the foods to come."""
+    placed, random = boards_from_states(boards.rules, [state]), boards.games["random"][index]
+    if placed.games["steps"][0] >= boards.rules.max_steps:
+        raise _bad_state(f"'t' has reached the step cap of {boards.rules.max_steps}")
+    boards.games[index], boards.entered_at[index] = placed.games[0], placed.entered_at[0]
+    boards.games["random"][index] = random
+
+
 def _place(boards: Boards, index: int, state: State) -> None:
     size = boards.size
     snake = _snake(state["snake"], size)

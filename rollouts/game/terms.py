@@ -1,7 +1,7 @@
 """The game's vocabulary and rewards. It imports nothing heavy, so the web process can use it."""
 
 from dataclasses import dataclass
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, get_args
 
 import numpy as np
 from numpy.typing import NDArray
@@ -22,17 +22,12 @@ DIRECTIONS: tuple[Heading, ...] = ("U", "R", "D", "L")
 STEP_X = (0, 1, 0, -1)
 STEP_Y = (-1, 0, 1, 0)
 
-PLAYING, WIN, WALL, BODY, STARVED, STEP_CAP = range(6)
-EndReason = Literal["win", "wall", "body", "starved", "step_cap"]
-END_REASONS: dict[int, EndReason] = {
-    WIN: "win",
-    WALL: "wall",
-    BODY: "body",
-    STARVED: "starved",
-    STEP_CAP: "step_cap",
-}
-FOOD_REWARD = 1.0
-DEATH_REWARD = -10.0
+PLAYING, WIN, WALL, BODY, STARVED, STEP_CAP, RAISED, BAD_MOVE, PRINTED, TOO_SLOW = range(10)
+EndReason = Literal["win", "wall", "body", "starved", "step_cap", "raised", "bad_move", "printed", "too_slow"]
+END_REASONS: dict[int, EndReason] = dict(enumerate(get_args(EndReason), WIN))
+DEATHS = ("wall", "body", "starved")
+# An outside agent that gives no move loses there. That counts as a step, in which the snake stays put.
+FORFEITS = (RAISED, BAD_MOVE, PRINTED, TOO_SLOW)
 
 
 class Rewards(NamedTuple):
@@ -43,6 +38,8 @@ class Rewards(NamedTuple):
     terminal_incomplete_beta: float = 50.0
     completion_bonus: float = 50.0
     distance_shaping: float = 0.02
+    food_reward: float = 1.0
+    death_reward: float = -10.0
 
 
 class Rules(NamedTuple):
@@ -101,11 +98,11 @@ def step_reward(rules: Rules, ending: int, ate: bool, closer: int, hunger: int, 
     rewards = rules.rewards
     reward = rewards.distance_shaping * closer
     if ate:
-        reward += FOOD_REWARD
+        reward += rewards.food_reward
     if hunger > rewards.hunger_grace_steps:
         reward -= rewards.hunger_budget / rules.max_steps
-    if ending in (WALL, BODY, STARVED):
-        reward += DEATH_REWARD
+    if ending not in (PLAYING, WIN, STEP_CAP):
+        reward += rewards.death_reward
     if ending == WIN:
         reward += rewards.completion_bonus
     elif ending != PLAYING:

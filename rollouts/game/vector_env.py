@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 
 from rollouts.game.boards import Boards
 from rollouts.game.env import RENDERING, checked_actions, picture, rules_from, view_named
+from rollouts.game.positions import State, restart_at
 from rollouts.game.seeds import draw_seeds
 from rollouts.game.terms import ACTIONS, END_REASONS, STEP_CAP
 from rollouts.game.views.base import Observations
@@ -41,10 +42,10 @@ class SnakeVectorEnv(VectorEnv):
         caps = (max_steps, max_steps if max_episode_steps is None else max_episode_steps)
         rules = min(rules_from(size, cap, starving, rewards) for cap in caps)
         self.boards = Boards.new(rules, np.arange(num_envs))
-        self._view = view_named(view)
+        self.view = view_named(view)
         self.num_envs = num_envs
         self.render_mode = render_mode
-        self.single_observation_space = self._view.space(size)
+        self.single_observation_space = self.view.space(size)
         self.single_action_space = Discrete(len(ACTIONS))
         self.observation_space = batch_space(self.single_observation_space, num_envs)
         self.action_space = batch_space(self.single_action_space, num_envs)
@@ -58,7 +59,9 @@ class SnakeVectorEnv(VectorEnv):
         else:
             super().reset(seed=seed)
             self._restart(which)
-        return self._view.observe(self.boards), self._info()
+        if options and "state" in options:
+            self._restart_at(options["state"], which)
+        return self.view.observe(self.boards), self._info()
 
     def step(self, actions: Any) -> tuple[Observations, NDArray[np.float64], Flags, Flags, dict[str, Any]]:
         ended_before = self.boards.finished
@@ -67,7 +70,7 @@ class SnakeVectorEnv(VectorEnv):
             self._restart(ended_before)
         truncated = self.boards.games["ending"] == STEP_CAP
         return (
-            self._view.observe(self.boards),
+            self.view.observe(self.boards),
             rewards,
             self.boards.finished & ~truncated,
             truncated,
@@ -78,6 +81,17 @@ class SnakeVectorEnv(VectorEnv):
         if self.render_mode != "rgb_array":
             return None
         return tuple(picture(self.boards, index) for index in range(self.num_envs))
+
+    def action_masks(self) -> Flags:
+        return self.boards.action_masks()
+
+    def _restart_at(self, given: State | Sequence[State], which: Flags) -> None:
+        """One state for all the games, or one for each."""
+        states = given if isinstance(given, Sequence) else [given] * self.num_envs
+        if len(states) != self.num_envs:
+            raise BadParameter("bad_state", f"Expected {self.num_envs} states, not {len(states)}.")
+        for index in np.flatnonzero(which).tolist():
+            restart_at(self.boards, index, states[index])
 
     def _restart(self, which: Flags) -> None:
         self.boards.restart(np.flatnonzero(which), draw_seeds(self.np_random, int(which.sum())))

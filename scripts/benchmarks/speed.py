@@ -9,6 +9,8 @@ from statistics import median
 import gymnasium
 import numpy as np
 from stable_baselines3 import PPO
+from stable_baselines3.common.env_util import make_vec_env
+from stable_baselines3.common.vec_env import VecEnv
 
 from rollouts.game.boards import Boards
 from rollouts.game.env import VIEWS
@@ -22,6 +24,7 @@ from training.monitoring import Unwatched
 from training.policies.networks.base import Network
 from training.policies.networks.compact import COMPACT
 from training.registry import teacher_for
+from training.sb3 import SnakeVecEnv
 from training.settings.recipes import FAST
 
 SIZE, GAMES, STEPS, REPEATS = 10, 512, 20, 5
@@ -90,6 +93,24 @@ def compare_engines(view: str) -> None:
     compare(f"the game with the {view} view", compiled, plain)
 
 
+def compare_vec_envs(view: str, count: int = 64) -> None:
+    """Each side keeps episode statistics, and restarts the games that random moves end."""
+    moves = np.random.default_rng(0).integers(3, size=(100, count))
+
+    def stepping(games: VecEnv) -> Work:
+        games.reset()
+        return lambda: sum(len(games.step(actions)[1]) for actions in moves)
+
+    plain = make_vec_env(
+        lambda: gymnasium.make("rollouts.game:SnakeLab/Snake-v0", size=SIZE, view=view), count
+    )
+    compare(
+        f"SnakeVecEnv with the {view} view",
+        stepping(SnakeVecEnv(count, size=SIZE, view=view)),
+        stepping(plain),
+    )
+
+
 def compare_ppo() -> None:
     learner = open_learner(
         RunSpec(
@@ -114,4 +135,5 @@ def compare_ppo() -> None:
 if __name__ == "__main__":
     for name in VIEWS:
         compare_engines(name)
+        compare_vec_envs(name)
     compare_ppo()

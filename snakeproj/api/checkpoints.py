@@ -20,9 +20,9 @@ from stages.formats.experiments import find_phase
 from stages.storage import records
 from stages.storage.headers import is_readable
 from stages.terms import SHELVES, PhaseName, Shelf
+from training.runs.explaining import Explanation
 from training.runs.kinds import explanation
 from training.runs.kinds.comparison import ComparisonJob
-from training.runs.kinds.explanation import Explanation
 from training.runs.kinds.job import CheckpointJob, JobStatus, job_status
 from training.runs.kinds.manual_games import ManualGamesJob, only_checkpoint
 from training.runs.lifecycle.runtime import Error, Runtime

@@ -3,19 +3,22 @@
 from contextlib import suppress
 from typing import Any
 
+from django.http.response import HttpResponseBase
 from rest_framework import serializers
 
 from rollouts.game.terms import MAX_SIZE, MIN_SIZE
-from snakeproj.api.checkpoints import JobState
+from snakeproj.api.checkpoints import ExplanationJob, JobState, get_explanation
 from snakeproj.api.games import RolloutReply, WindowQuerySerializer
-from snakeproj.api.routing import Parameters, first_api
+from snakeproj.api.history import CSV
+from snakeproj.api.routing import Parameters, api, attachment, first_api
 from snakeproj.celery import send
 from stages.errors import MissingData
+from training.runs.kinds import explanation
 from training.runs.kinds.comparison import ComparisonFolder, ComparisonJob, ComparisonRequest
 from training.runs.kinds.job import INTERRUPTED
 from training.runs.lifecycle.runtime import Error, Runtime
 from training.runs.phase.planning import MAX_SEED
-from training.scores import DEFAULT_GAMES, MAX_POLICIES, MIN_POLICIES, ComparisonResult
+from training.scores import DEFAULT_GAMES, MAX_MOVE_SECONDS, MAX_POLICIES, MIN_POLICIES, ComparisonResult
 
 COMPARISON = "comparisons/<str:comparison_id>"
 MAX_GAMES = 1000  # every one is recorded
@@ -62,6 +65,12 @@ class NewComparisonSerializer(Parameters):
     )
     games = serializers.IntegerField(default=DEFAULT_GAMES, min_value=1, max_value=MAX_GAMES)
     seed = serializers.IntegerField(default=0, min_value=0, max_value=MAX_SEED)
+    move_seconds = serializers.FloatField(
+        required=False,
+        min_value=0.001,
+        max_value=MAX_MOVE_SECONDS,
+        help_text="What a Python bot may take for a move.",
+    )
 
 
 @first_api.post("comparisons", NewComparisonSerializer, status=202)
@@ -96,3 +105,20 @@ def remove_comparison(comparison_id: str) -> list[ComparisonItem]:
 def get_comparison_game(comparison_id: str, game: int, policy: int, **window: int) -> RolloutReply:
     """The game that one policy played on one seed. Both are counted from 0."""
     return RolloutReply.of(ComparisonFolder.find(comparison_id).read_game(policy, game), **window)
+
+
+@api.post(f"{COMPARISON}/games/<int:game>/<int:policy>/explanation", status=202)
+def explain_comparison_game(comparison_id: str, game: int, policy: int) -> ExplanationJob:
+    """Queue a job that finds the move that lost this game."""
+    job = explanation.ExplanationJob.ask_of_comparison(
+        ComparisonFolder.find(comparison_id), policy, game, send
+    )
+    return get_explanation(job.id)
+
+
+@api.get(f"{COMPARISON}/leaderboard.csv", file_type=CSV)
+def download_leaderboard(comparison_id: str) -> HttpResponseBase:
+    """A row for each policy, the best first."""
+    if (result := ComparisonFolder.find(comparison_id).read_result()) is None:
+        raise MissingData("missing_file", "The comparison has no result.")
+    return attachment(result.leaderboard_csv(), f"snake-leaderboard-{comparison_id[:8]}.csv", CSV)

@@ -1,24 +1,30 @@
 """Policies by name: all that can be chosen, the pinned ones and the pretrained ones."""
 
+from django.http.response import HttpResponseBase
+from django.utils.text import slugify
 from pydantic import Field
 from rest_framework import serializers
 
 from rollouts.recording import read_rollout
 from snakeproj.api.games import RolloutReply, WindowQuerySerializer
-from snakeproj.api.routing import Acknowledgement, Parameters, first_api
+from snakeproj.api.history import BYTES
+from snakeproj.api.routing import Acknowledgement, Parameters, api, attachment, first_api
 from snakeproj.invocation import snakelab_command
 from stages import models
 from stages.errors import BadParameter, MissingData
 from stages.formats import pins
+from stages.storage import files
+from stages.storage.headers import read_whole
 from stages.storage.records import Fields, JsonObject
 from training import pretrained
-from training.policies.names import PolicyRow, every_policy, find_policy
+from training.policies.named import PolicyRow
+from training.policies.names import every_policy, find_policy
 from training.scores import Score
 
 
 @first_api.get("policies")
 def list_policies() -> list[PolicyRow]:
-    """Every policy that can be compared. All but the teachers can be pinned and inherited from."""
+    """Every policy that can be compared. All but the teachers can be pinned, and a checkpoint inherited."""
     return list(every_policy())
 
 
@@ -48,6 +54,18 @@ def remove_pin(name: str) -> list[Pin]:
     """Delete the pin and its copy of the weights, and list those that remain."""
     pins.remove_pin(name)
     return list_pins()
+
+
+@api.get("pins/<str:name>/download", file_type=BYTES)
+def download_pin(name: str) -> HttpResponseBase:
+    """The pin's file, which the commands take as a POLICY."""
+    named = find_policy(pins.PinFolder.find(name).read().name)
+    if named.file is None:
+        raise MissingData("missing_file", f"{named.name} is built in, so it has no file.")
+    content = read_whole(named.file) if named.known.form == "checkpoint" else files.read_bytes(named.file)
+    return attachment(
+        content, f"{slugify(named.name, allow_unicode=True) or 'pin'}{named.file.suffix}", BYTES
+    )
 
 
 class Pretrained(Fields):

@@ -13,7 +13,13 @@ from training.settings.phase import PHASE_SETTINGS
 from training.settings.recipes import assignments
 from training.settings.schema import Overrides, is_plain
 
-KIND_NAMES: dict[type | None, Any] = {bool: "boolean", int: "integer", float: "number", None: "word"}
+KIND_NAMES: dict[type | None, Any] = {
+    bool: "boolean",
+    int: "integer",
+    float: "number",
+    str: "text",
+    None: "word",
+}
 
 
 @extend_schema_field(OpenApiTypes.OBJECT)
@@ -42,7 +48,7 @@ class SettingsField(MappingField):
 class SettingFacts(Fields):
     key: str
     meaning: str = Field(description="In English.")
-    kind: Literal["boolean", "integer", "number", "word"]
+    kind: Literal["boolean", "integer", "number", "text", "word"]
     words: list[str] = Field(description="What it takes besides a value of its kind, such as `auto`.")
     at_least: float | None = None
     above: float | None = None

@@ -127,8 +127,9 @@ def _check_experiment(folder: ExperimentFolder) -> Iterator[Finding]:
         yield Finding("problem", message, partial(control.repair, run))
 
     def read_essentials() -> None:
-        for number in range(len(folder.read().parents)):
-            _read_weights(folder.parent_weights(number))
+        for number, parent in enumerate(folder.read().parents.values()):
+            if parent.form == "checkpoint":
+                _read_weights(folder.parent_weights(number))
 
     yield from beyond_repair(read_essentials, f"{folder} cannot be resumed.")
     for phase in folder.phases_on_disk():
@@ -156,8 +157,10 @@ def _check_kept(read: Callable[[Any], object], folder: Folder) -> Iterator[Findi
 def _read_pin(folder: PinFolder) -> None:
     from training.policies.checkpoints import read_checkpoint
 
-    folder.read()
-    read_checkpoint(folder.weights)
+    if (record := folder.read()).form == "checkpoint":
+        read_checkpoint(folder.weights)
+    elif not folder.is_available(record):
+        raise files.damaged(folder.file(record.form) or folder.record, "it is missing, or has changed")
 
 
 def _read_comparison(folder: ComparisonFolder) -> None:

@@ -4,7 +4,7 @@ from itertools import compress
 from pathlib import Path
 from typing import Literal
 
-from stages.errors import MissingData
+from stages.errors import MissingData, UnknownNetwork
 from stages.storage import files, lines, records
 from stages.storage.records import Record
 
@@ -23,10 +23,13 @@ def unless_readable(read: Callable[[], object], repair: Repair | None) -> Iterat
         read()
     except MissingData as error:
         yield Finding("problem", error.message, None if error.reason == "newer_release" else repair)
+    except UnknownNetwork as error:
+        yield Finding("note", error.message)
 
 
 def beyond_repair(read: Callable[[], object], advice: str) -> Iterator[Finding]:
-    return (Finding("problem", f"{found.message} {advice}") for found in unless_readable(read, None))
+    for found in unless_readable(read, None):
+        yield Finding("problem", f"{found.message} {advice}") if found.level == "problem" else found
 
 
 def check_lines(path: Path, kind: type[Record]) -> Iterator[Finding]:

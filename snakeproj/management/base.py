@@ -21,13 +21,13 @@ from stages.terms import PHASES, tidy
 from training.policies.names import EXAMPLES
 from training.runs.lifecycle.monitor import Host
 from training.runs.phase.planning import MAX_SEED
-from training.scores import DEFAULT_GAMES
+from training.scores import DEFAULT_GAMES, DEFAULT_MOVE_SECONDS, MAX_MOVE_SECONDS
 from training.settings.recipes import RECIPES
 from training.settings.schema import MAX_GAMES
 
 Number = TypeVar("Number", int, float)
 JSON_HELP = "Print one JSON document."
-POLICY_HELP = f"A .pt file, {EXAMPLES}."
+POLICY_HELP = f"A .pt, .onnx or .zip file, bot.py:act, package.module:Bot, {EXAMPLES}."
 
 
 class Command(BaseCommand):
@@ -151,6 +151,13 @@ def add_games_arguments(parser: ArgumentParser) -> None:
     games, usual = number(int, 1, MAX_GAMES), f"Default: {DEFAULT_GAMES}."
     parser.add_argument("--games", type=games, default=DEFAULT_GAMES, metavar="G", help=usual)
     parser.add_argument("--seed", type=seed, default=0, metavar="S", help="Picks the games. Default: 0.")
+    seconds, meaning = (
+        number(float, 0.001, MAX_MOVE_SECONDS),
+        "What a Python bot may take for a move. Default: 1.",
+    )
+    parser.add_argument(
+        "--move-seconds", type=seconds, default=DEFAULT_MOVE_SECONDS, metavar="S", help=meaning
+    )
 
 
 def asked_size(options: dict[str, Any]) -> int | None:

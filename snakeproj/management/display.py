@@ -12,6 +12,7 @@ from stages.formats.phase import PhaseFolder
 from stages.terms import duration
 from training.monitoring import Activity, Unwatched
 from training.runs.lifecycle.monitor import RunProgress
+from training.scores import Score
 
 
 class _LinesAboveBars(logging.Handler):
@@ -101,3 +102,10 @@ def with_interval(written: Callable[[float], str], mean: float | None, interval:
     if mean is None:
         return "--"
     return f"{written(mean)} ({' to '.join(map(written, interval))})" if interval else written(mean)
+
+
+def caveats(name: str, score: Score) -> Iterator[str]:
+    if score.assisted:
+        yield f"{name} is assisted: a mask keeps it from the moves that collide."
+    for cause, first in (score.faults or {}).items():
+        yield f"{name} forfeited {score.end_reasons[cause]} of {score.games} games ({cause}). {first}"

@@ -11,7 +11,7 @@ from pydantic import Field, model_validator
 from stages.errors import MissingData
 from stages.formats.curriculum import begun_phases, stage_phase
 from stages.formats.phase import PhaseFolder, Value
-from stages.formats.pins import PolicyFacts
+from stages.formats.pins import ANY_SUFFIX, PolicyFacts
 from stages.storage import files, records
 from stages.storage.folders import Inside, NumberedFolder
 from stages.storage.locks import is_held
@@ -78,7 +78,7 @@ class Experiment(Record):
     seeds: list[int] = Field(min_length=1)
     vary: dict[str, list[Value]]
     search: Search | None = None
-    parents: dict[str, PolicyFacts]  # by `inherit`, in the order of their copies
+    parents: dict[str, PolicyFacts]  # and teachers, by name, in the order of their copies
     variants: list[Variant]
     trials: list[Trial]
 
@@ -143,7 +143,7 @@ class ExperimentFolder(NumberedFolder):
     HOME = "experiments"
     FILES = (
         r"(experiment\.json|train\.log)",
-        r"parents/\d+\.pt",
+        rf"parents/\d+{ANY_SUFFIX}",
         r"tensorboard/(all|v\d+,[\w.,=+-]+)/seed=\d+/\d+-(bc|ppo)/events\.out\.tfevents\.\d+",
         *(f"{PHASE_PLACE}/{pattern}" for pattern in TrialPhase.FILES),
     )

@@ -6,6 +6,7 @@ from itertools import islice
 from pathlib import Path
 
 from stages.formats.index import Entry, Index
+from stages.formats.pins import ANY_SUFFIX
 from stages.storage import files, lines, records
 from stages.storage.folders import Folder, Inside
 from stages.storage.records import Maybe, Record
@@ -62,6 +63,7 @@ class PhaseFolder(Folder):
 
     FILES = (
         r"(run\.json|train\.log|parent\.pt)",
+        f"teacher{ANY_SUFFIX}",
         r"metrics/(episodes|evals)\.jsonl",
         r"tensorboard/\w{1,8}/events\.out\.tfevents\.\d+",
         r"(checkpoints|evals|manual|train_rollouts)/index\.json",
@@ -70,6 +72,7 @@ class PhaseFolder(Folder):
         *(rf"{games}/rollouts/rollout_\d{{9}}-\d+\.json" for games in _GAME_SETS),
     )
     parent_weights = Inside("parent.pt")  # the phase's own copy of the checkpoint that it started from
+    teacher = Inside("teacher")  # with the suffix of its form: its copy of a policy that teaches it
     metrics = Inside("metrics/episodes.jsonl")
     eval_history = Inside("metrics/evals.jsonl")
     checkpoints = Inside("checkpoints")

@@ -1,23 +1,34 @@
 """Pinned checkpoints: copies under names of the user's choosing, which no trimming or reset touches."""
 
 import hashlib
+import re
+from pathlib import Path
+from typing import Literal
 
 from pydantic import Field
 
 from stages.errors import BadParameter, MissingData, StateConflict
 from stages.storage import files, records
 from stages.storage.folders import Inside, KeptFolder
+from stages.storage.headers import is_readable
 from stages.storage.locks import state_lock
-from stages.storage.records import JsonObject, Record
+from stages.storage.records import JsonObject, Maybe, Record
 from stages.terms import INHERIT_CHOICES, folded
 
 MAX_NAME_LENGTH = 64
+
+Form = Literal["checkpoint", "onnx", "sb3", "python", "built_in"]
+SUFFIXES: dict[Form, str] = {"checkpoint": ".pt", "onnx": ".onnx", "sb3": ".zip", "python": ".pyz"}
+ANY_SUFFIX = f"({'|'.join(map(re.escape, SUFFIXES.values()))})"
+RUNS_CODE = ("sb3", "python")
 
 
 class PolicyFacts(Record):
     """What is known of where a policy came from."""
 
     name: str
+    form: Form = Field(default="checkpoint", description="Only a checkpoint can be trained further.")
+    assisted: Maybe[bool] = Field(default=None, description="It plays with a mask of the moves that collide.")
     size: int | None = Field(default=None, description="The board that it was trained on.")
     network: str | None = None
     stage_id: int | None = None
@@ -34,18 +45,18 @@ class PolicyFacts(Record):
 
 class PinFacts(PolicyFacts):
     source: str = Field(description="The policy that was pinned.")
-    size: int
     network: str
     created_at_ms: int
 
 
 class PinRecord(PinFacts):
     run: JsonObject | None = None  # the `run.json` that trained it
+    sha256: Maybe[str] = None  # of an outside agent's file
 
 
 class PinFolder(KeptFolder):
     HOME, ID = "pins", "[0-9a-f]{16}"
-    FILES = (r"(pin\.json|weights\.pt)",)
+    FILES = (rf"(pin\.json|weights{ANY_SUFFIX})",)
     record = Inside("pin.json")
     weights = Inside("weights.pt")
 
@@ -60,6 +71,14 @@ class PinFolder(KeptFolder):
             raise MissingData("unknown_pin", f"There is no pin {name!r}.")
         return cls.named(name)
 
+    def file(self, form: Form) -> Path | None:
+        return self.weights.with_suffix(SUFFIXES[form]) if form in SUFFIXES else None
+
+    def is_available(self, record: PinRecord) -> bool:
+        if (path := self.file(record.form)) is None:
+            return True
+        return is_readable(path) if record.form == "checkpoint" else _digest(path) == record.sha256
+
     def read(self) -> PinRecord:
         record = records.read(self.record, PinRecord)
         if PinFolder.named(record.name) != self:
@@ -68,6 +87,11 @@ class PinFolder(KeptFolder):
 
 
 DRAFT = PinFolder("pins/.draft.tmp")
+
+
+@files.cached_until_changed
+def _digest(path: Path) -> str:
+    return hashlib.sha256(files.read_bytes(path)).hexdigest() if path.is_file() else ""
 
 
 def name_fault(name: str) -> str | None:
@@ -94,12 +118,15 @@ def write_pin(record: PinRecord, weights: bytes) -> PinFolder:
             message = f"There is already a pin {name!r}, whatever the case: remove it, or take another name."
             raise StateConflict("pin_exists", message)
         try:
-            files.write_bytes(DRAFT.weights, weights)
+            files.remove(DRAFT.root)
+            if copy := DRAFT.file(record.form):
+                files.write_bytes(copy, weights)
+                record = record if record.form == "checkpoint" else record.replace(sha256=_digest(copy))
             records.write(DRAFT.record, record.replace(name=name))
             with files.changing(folder.root):
                 if folder.root.exists():  # a user's files have outlasted an earlier pin of this name
-                    DRAFT.weights.rename(folder.weights)
-                    DRAFT.record.rename(folder.record)
+                    for path in reversed(files.children(DRAFT.root)):  # the record last
+                        path.rename(folder.root / path.name)
                 else:
                     DRAFT.root.rename(folder.root)
             files.sync_folder(folder.root.parent)

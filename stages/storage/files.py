@@ -93,6 +93,15 @@ def draft_of(path: Path) -> Path | None:
     return path.with_name(match[1]) if match and match[1] not in (".", "..") else None
 
 
+def link_or_copy(source: Path, target: Path) -> None:
+    """For a file that is replaced, never changed."""
+    make_folder(target.parent)
+    try:
+        os.link(source, target)
+    except OSError:
+        write_bytes(target, read_bytes(source), durable=False)
+
+
 def make_folder(path: Path) -> None:
     with changing(path):
         path.mkdir(parents=True, exist_ok=True)

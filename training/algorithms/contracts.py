@@ -1,11 +1,15 @@
 """What a learner is handed and what it hands back. It imports nothing heavy."""
 
 from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
 
 from rollouts.game.terms import PlayedGame
 from stages.terms import PhaseName
 from training.scores import EvalSummary
 from training.settings.phase import Settings
+
+if TYPE_CHECKING:
+    from training.policies.policy import Policy
 
 
 @dataclass(frozen=True)
@@ -14,6 +18,7 @@ class RunSpec:
     phase: PhaseName
     seed: int
     settings: Settings
+    teacher: "Policy | None" = None  # in place of a built-in one
 
 
 @dataclass

@@ -20,7 +20,7 @@ from training.policies.checkpoints import Checkpoint, copy_to_cpu, describe
 from training.policies.devices import micro_batch_for, trains_in_bf16
 from training.policies.network_policy import NetworkPolicy
 from training.policies.networks.base import Network
-from training.policies.policy import Policy
+from training.policies.policy import Policy, PolicyTeacher
 from training.registry import teacher_for
 from training.scores import EVAL_ROLLOUTS
 from training.settings.phase import BcSettings, PpoSettings
@@ -87,7 +87,7 @@ class Learner(ABC):
         self.counters = Counters()
         self.budget = budget_of(spec)
         self.passes_done = 0  # whole BC passes or PPO cycles: the schedules' clock
-        self.teacher = teacher_for(snake.teacher, spec.size)
+        self.teacher = PolicyTeacher(spec.teacher) if spec.teacher else teacher_for(snake.teacher, spec.size)
         automatic = micro_batch_for(network.architecture, spec.size, self.device)
         self.micro_batch = automatic if snake.micro_batch == "auto" else snake.micro_batch
         self._section: BcSettings | PpoSettings = getattr(spec.settings, spec.phase)

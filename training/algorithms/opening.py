@@ -31,7 +31,7 @@ MEGABYTE = 2**20
 def open_learner(spec: RunSpec, *, parent: Path | None = None, resume: Path | None = None) -> Learner:
     """A parent gives its weights only. A resume gives everything, and then `parent` is not read."""
     source = resume or parent
-    architecture = architecture_of(spec.settings.snake.network, spec.settings.vit)
+    architecture = architecture_of(spec.settings.snake.network, spec.settings.vit, spec.size)
     checkpoint = _read_matching(source, architecture) if source else None
     random = np.random.default_rng([spec.seed, spec.size, list(LEARNERS).index(spec.phase)])
     device = choose_device(spec.settings.snake.device, architecture, spec.size)

@@ -124,7 +124,7 @@ def compare_outcomes(names: list[str], outcomes: list[Outcomes]) -> Standings:
         PolicyScore(**vars(report(own)), policy=name) for name, own in zip(names, outcomes, strict=True)
     ]
     verdict = judge_all([pair.verdict for pair in pairs], names)
-    return Standings(confidence=confidence, verdict=verdict, scores=scores, pairs=pairs)
+    return Standings(confidence=confidence, verdict=verdict, scores=scores, pairs=pairs).ranked()
 
 
 def with_games(standings: Standings, seeds: list[int], outcomes: list[Outcomes]) -> ComparisonResult:

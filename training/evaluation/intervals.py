@@ -1,5 +1,7 @@
 """Confidence intervals: of a figure, and of the difference between two policies on the same games."""
 
+from functools import lru_cache
+
 import numpy as np
 from numpy.typing import ArrayLike
 from scipy.optimize import brentq
@@ -40,6 +42,7 @@ def paired_rate_interval(gains: int, losses: int, games: int, confidence: float 
     return [_lower_limit(gains, losses, games, tail), -_lower_limit(losses, gains, games, tail)]
 
 
+@lru_cache(4096)  # a contest has up to 2,016 pairs, and many have the same counts
 def _lower_limit(gains: int, losses: int, games: int, tail: float) -> float:
     """The difference is share × (2 × lean − 1): the share of discordant games, and the gains' part of those.
 

@@ -1,6 +1,7 @@
 """Scoring a policy by playing whole games, and the seeds of those games."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -50,7 +51,7 @@ def play_games(
             next_report = batch.steps + STEPS_BETWEEN_REPORTS
         batch.play_on(player)
     monitor.report("evaluating", *batch.progress())
-    return batch.outcomes()
+    return replace(batch.outcomes(), assisted=policy.assisted, faults=dict(policy.faults))
 
 
 def summarize(outcomes: Outcomes, first: int = 0) -> EvalSummary:
@@ -66,20 +67,26 @@ def summarize(outcomes: Outcomes, first: int = 0) -> EvalSummary:
     )
 
 
-def play_unseen_games(
-    policy: Policy, size: int, games: int, seed: int, monitor: Monitor = UNWATCHED
-) -> Outcomes:
+def unseen_seeds(seed: int, games: int) -> list[int]:
     if not 1 <= games <= MAX_GAMES:
         raise BadParameter("bad_games", f"The number of games must be from 1 to {MAX_GAMES}, not {games}.")
     if seed < 0:
         raise BadParameter("bad_seed", f"The seed must be 0 or more, not {seed}.")
-    rules = policy.whole_game_rules(check_size(size))
-    return play_games(policy, rules, reporting_seeds(seed, games), monitor=monitor)
+    return reporting_seeds(seed, games)
+
+
+def play_unseen_games(
+    policy: Policy, size: int, games: int, seed: int, monitor: Monitor = UNWATCHED
+) -> Outcomes:
+    return play_games(
+        policy, policy.whole_game_rules(check_size(size)), unseen_seeds(seed, games), monitor=monitor
+    )
 
 
 def report(outcomes: Outcomes) -> Score:
     summary, winning_steps = summarize(outcomes), outcomes.steps[outcomes.endings == WIN]
     endings = zip(*np.unique(outcomes.endings, return_counts=True), strict=True)
+    end_reasons: dict[str, int] = {END_REASONS[ending]: int(count) for ending, count in endings}
     return Score(
         size=outcomes.size,
         games=summary.games,
@@ -89,7 +96,9 @@ def report(outcomes: Outcomes) -> Score:
         mean_steps_to_win=float(winning_steps.mean()) if summary.wins else None,
         steps_to_win_interval=mean_interval(winning_steps),
         mean_coverage=summary.coverage,
-        end_reasons={END_REASONS[ending]: int(count) for ending, count in endings},
+        end_reasons=end_reasons,
+        assisted=outcomes.assisted or None,
+        faults={cause: text for cause, text in outcomes.faults.items() if cause in end_reasons} or None,
     )
 
 

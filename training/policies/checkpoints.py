@@ -11,14 +11,15 @@ from typing import Any
 import torch
 
 from rollouts.game.terms import Rewards, check_size
-from stages.errors import BadParameter, MissingData
+from stages.errors import BadParameter, MissingData, UnknownNetwork
 from stages.storage import files
 from training.policies.networks.base import Architecture, Network, architecture_of
+from training.registry import NETWORKS, PlugIn
 from training.settings.recipes import vit_shape
 
 FORMAT = "snakelab-checkpoint"
 FORMAT_VERSION = 1
-TAKEN = "A policy's file is a .pt that Snake Lab wrote; an ONNX model or a Stable-Baselines3 zip is not taken"
+TAKEN = "A policy's file is a .pt that Snake Lab wrote, a .onnx model, a Stable-Baselines3 .zip or a .py bot"
 
 Checkpoint = dict[str, Any]
 
@@ -77,12 +78,15 @@ def read_checkpoint(path: str | PathLike[str]) -> Checkpoint:
         Rewards(**checkpoint["rewards"])
         network_of(checkpoint)
     except (AttributeError, BadParameter, KeyError, TypeError, ValueError, RuntimeError) as failure:
+        if isinstance(NETWORKS.get(name := str(checkpoint.get("network"))), PlugIn):
+            message = f"The weights in {path} do not fit the network that is now registered as {name!r}."
+            raise UnknownNetwork("unknown_network", message) from failure
         raise _unreadable(path, "its contents do not fit a network of this release") from failure
     return checkpoint
 
 
 def architecture_in(checkpoint: Checkpoint) -> Architecture:
-    return architecture_of(checkpoint["network"], vit_shape(checkpoint.get("vit", {})))
+    return architecture_of(checkpoint["network"], vit_shape(checkpoint.get("vit", {})), checkpoint["size"])
 
 
 def network_of(checkpoint: Checkpoint) -> Network:

@@ -4,12 +4,9 @@ import os
 import re
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING, Literal
-
-from pydantic import Field
 
 from stages.errors import BadParameter, MissingData
 from stages.formats import checkpoints, pins
@@ -17,83 +14,28 @@ from stages.formats.checkpoints import CheckpointEntry
 from stages.formats.curriculum import begun_phases
 from stages.formats.experiments import TRIAL_NAME, ExperimentFolder, find_phase
 from stages.formats.phase import PhaseFolder, RunFacts
-from stages.formats.pins import PinFolder, PinRecord, PolicyFacts
+from stages.formats.pins import SUFFIXES, PinFolder, PinRecord, PolicyFacts
 from stages.formats.rl_loop import POLICIES, LoopFolder
-from stages.storage import files, records
-from stages.storage.headers import read_header, read_whole
+from stages.storage import files
+from stages.storage.headers import is_readable
 from stages.storage.paths import locate, relative
-from stages.storage.records import JsonObject, Maybe
-from stages.terms import SHELVES, episode_id, now_ms
+from stages.terms import SHELVES, episode_id
 from training import pretrained
-from training.registry import TEACHERS
+from training.policies.named import BOT, TEACHER, NamedPolicy, PolicyRow
+from training.registry import BOTS, TEACHERS
 
-if TYPE_CHECKING:
-    from training.policies.policy import Policy
-
-PolicyKind = Literal["pretrained", "pin", "checkpoint", "evolved", "teacher"]
-
-EXAMPLES = "10/ppo/best, 10/bc/000000012, evolve/1/best, pretrained:10, teacher:tree or a pin's name"
-TEACHER = "teacher:"
+EXAMPLES = "10/ppo/best, 10/bc/000000012, pretrained:10, teacher:tree, bot:greedy or a pin's name"
 OF_A_PHASE = re.compile(rf"(?:({TRIAL_NAME})/)?([0-9]{{1,9}})/([^/.]+)/([^/.]+)")
+BUILT_IN = {TEACHER: TEACHERS, BOT: BOTS}
+OF_CODE = re.compile(r"(.+\.py|\w+(?:\.\w+)*):(\w+(?:\.\w+)*)", re.IGNORECASE)
+FORMS = {suffix: form for form, suffix in SUFFIXES.items()}
 OF_THE_LOOP = re.compile(rf"evolve/([0-9]{{1,9}})/({'|'.join(POLICIES)})")
 
 
-class PolicyRow(PolicyFacts):
-    kind: PolicyKind
-    experiment: Maybe[str] = Field(
-        default=None, description="For a trial's: its experiment, variant and seed."
-    )
-
-
-@dataclass(frozen=True)
-class NamedPolicy:
-    known: PolicyRow  # without a look into its file
-    file: Path | None = None  # a teacher has none
-    run: JsonObject | Path | None = None  # the `run.json` that trained it
-
-    @property
-    def name(self) -> str:
-        return self.known.name
-
-    def weights(self) -> Path:
-        if self.file is None:
-            raise BadParameter("bad_policy", f"{self.name} is a planner, not a network: it has no weights.")
-        return self.file
-
-    def summary(self) -> PolicyRow:
-        stated = read_header(self.file).model_dump(exclude={"vit"}, exclude_none=True) if self.file else {}
-        return self.known.replace(**stated)
-
-    def load(self) -> "Policy":
-        if self.file is None:
-            from training.policies.policy import TeacherPolicy
-
-            return TeacherPolicy(self.name.removeprefix(TEACHER))
-        from training.policies.network_policy import NetworkPolicy
-
-        return NetworkPolicy.read(self.file)
-
-    def pin(self, name: str) -> PinFolder:
-        weights, facts = (
-            read_whole(self.weights()),
-            self.summary().model_dump(exclude={"name", "kind", "experiment"}),
-        )
-        # Weights are of use even when the record of their run is lost.
-        run = records.read_if_sound(self.run, JsonObject) if isinstance(self.run, Path) else self.run
-        return pins.write_pin(
-            PinRecord(**facts, name=name, source=self.name, created_at_ms=now_ms(), run=run), weights
-        )
-
-
 def find_policy(name: str, *, or_file: bool = False) -> NamedPolicy:
-    """Only with `or_file` may `name` be a path. Without it, it is safe to pass what a request says."""
-    if name.startswith(TEACHER):
-        if name.removeprefix(TEACHER) not in TEACHERS:
-            known = " and ".join(TEACHER + teacher for teacher in sorted(TEACHERS))
-            raise BadParameter(
-                "bad_policy", f"There is no teacher {name.removeprefix(TEACHER)!r}; there are {known}."
-            )
-        return NamedPolicy(PolicyRow(name=name, kind="teacher"))
+    """Only with `or_file` may `name` be a path or a module. Without it, a request may say what it likes."""
+    if name.startswith((TEACHER, BOT)):
+        return _built_in(name)
     if name.startswith(pretrained.PREFIX):
         return _pretrained(pretrained.find(name))
     if match := OF_A_PHASE.fullmatch(name):
@@ -105,9 +47,12 @@ def find_policy(name: str, *, or_file: bool = False) -> NamedPolicy:
         return _evolved(LoopFolder.find(int(match[1])), match[2])
     is_bare = pins.name_fault(name) is None
     if is_bare and (pin := PinFolder.named(name)).exists():
-        return _of_pin(pin.read(), locate(relative(pin.weights)))
-    if or_file and (not is_bare or os.path.isfile(name)):  # noqa: PTH113 (never raises)
-        return of_file(Path(name))
+        if not pin.is_available(record := pin.read()) and record.form != "checkpoint":
+            raise files.damaged(pin.file(record.form) or pin.record, "it is missing, or has changed")
+        found = _of_pin(pin, record)
+        return replace(found, file=found.file and locate(relative(found.file)))
+    if or_file and (outside := _outside(name, is_bare)):
+        return outside
     raise BadParameter("bad_policy", f"There is no policy named {name!r:.100}. Names are such as {EXAMPLES}.")
 
 
@@ -117,8 +62,44 @@ def named_or_file(source: str | PathLike[str]) -> NamedPolicy:
     return find_policy(os.fspath(source), or_file=True) if is_name else of_file(Path(source))
 
 
+def _built_in(name: str) -> NamedPolicy:
+    kind, _, own = name.partition(":")
+    if own not in (names := BUILT_IN[f"{kind}:"]):
+        known = " and ".join(f"{kind}:{one}" for one in sorted(names))
+        hint = f" A file is written {kind}.py:{own}." if kind == "bot" else ""
+        raise BadParameter("bad_policy", f"There is no {kind} {own!r:.80}; there are {known}.{hint}")
+    if kind == "teacher":
+        return NamedPolicy(PolicyRow(name=name, kind="teacher", form="built_in"))
+    return NamedPolicy(PolicyRow(name=name, kind="bot", form="built_in", network=name))
+
+
+def _outside(name: str, is_bare: bool) -> NamedPolicy | None:
+    if (match := OF_CODE.fullmatch(name)) and not os.path.isfile(name):  # noqa: PTH113 (never raises)
+        return _of_code(name, *match.groups())
+    has_suffix = Path(name).suffix.lower() in (*FORMS, ".py")
+    return of_file(Path(name)) if has_suffix or not is_bare or os.path.isfile(name) else None  # noqa: PTH113
+
+
+def _of_code(name: str, source: str, attribute: str) -> NamedPolicy:
+    if source.lower().endswith(".py"):
+        source = str(_existing(Path(source)))
+    return NamedPolicy(
+        PolicyRow(name=name, kind="outside", form="python", network="python"), code=(source, attribute)
+    )
+
+
+def _existing(path: Path) -> Path:
+    if not os.path.isfile(found := os.path.expanduser(path)):  # noqa: PTH111, PTH113 (never raise)
+        raise MissingData("checkpoint_missing", f"There is no file {path}.")
+    return Path(found).absolute()
+
+
 def of_file(path: Path) -> NamedPolicy:
-    return NamedPolicy(PolicyRow(name=path.name, kind="checkpoint"), path)
+    if path.suffix.lower() == ".py":
+        return _of_code(path.name, str(path), "act")
+    if (form := FORMS.get(path.suffix.lower(), "checkpoint")) == "checkpoint" or is_readable(path):
+        return NamedPolicy(PolicyRow(name=path.name, kind="checkpoint"), path)
+    return NamedPolicy(PolicyRow(name=path.name, kind="outside", form=form, network=form), _existing(path))
 
 
 def every_policy() -> Iterator[PolicyRow]:
@@ -133,9 +114,10 @@ def _candidates() -> Iterator[NamedPolicy]:
     pinned = []
     for pin in PinFolder.every():
         with suppress(MissingData):
-            pinned.append((pin.read(), pin.weights))
-    for record, weights in sorted(pinned, key=lambda one: -one[0].created_at_ms):
-        yield _of_pin(record, weights)
+            if (record := pin.read()).form == "checkpoint" or pin.is_available(record):
+                pinned.append((record, pin))
+    for record, pin in sorted(pinned, key=lambda one: -one[0].created_at_ms):
+        yield _of_pin(pin, record)
     for folder in begun_phases():
         index, facts = checkpoints.read_index(folder), folder.facts()
         named = {shelf: index.on(shelf)[0] for shelf in SHELVES if index.on(shelf)}
@@ -145,7 +127,7 @@ def _candidates() -> Iterator[NamedPolicy]:
     yield from _of_trials()
     for loop in LoopFolder.every():
         yield NamedPolicy(PolicyRow(name=f"{loop.name}/best", kind="evolved"), loop.policy("best"))
-    yield from (find_policy(TEACHER + teacher) for teacher in TEACHERS)
+    yield from (_built_in(prefix + name) for prefix, names in BUILT_IN.items() for name in names)
 
 
 def _of_trials() -> Iterator[NamedPolicy]:
@@ -195,7 +177,6 @@ def _evolved(folder: LoopFolder, which: str) -> NamedPolicy:
     return NamedPolicy(PolicyRow(name=f"{folder.name}/{which}", kind="evolved"), path, folder.run)
 
 
-def _of_pin(record: PinRecord, weights: Path) -> NamedPolicy:
-    return NamedPolicy(
-        PolicyRow(**record.model_dump(include=set(PolicyFacts.model_fields)), kind="pin"), weights, record.run
-    )
+def _of_pin(pin: PinFolder, record: PinRecord) -> NamedPolicy:
+    known = PolicyRow(**record.model_dump(include=set(PolicyFacts.model_fields)), kind="pin")
+    return NamedPolicy(known, pin.file(record.form), record.run)

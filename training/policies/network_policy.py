@@ -12,7 +12,7 @@ from rollouts.game.playing import Decision, Segment, one_step
 from rollouts.game.terms import Rewards
 from training.policies.checkpoints import network_of, read_checkpoint
 from training.policies.devices import choose_device, micro_batch_for, without_tf32
-from training.policies.networks.base import Network
+from training.policies.networks.base import Network, check_serves
 from training.policies.players import OnnxPlayer, compiled_player
 from training.policies.policy import Policy
 from training.settings.recipes import preferred_device
@@ -38,6 +38,9 @@ class NetworkPolicy(Policy):
         network = network_of(checkpoint)
         network.to(choose_device(preferred_device(), network.architecture, checkpoint["size"]))
         return cls(network, checkpoint["size"], Rewards(**checkpoint["rewards"]))
+
+    def check_plays_on(self, size: int) -> None:
+        check_serves(self.network.architecture.name, [self.size, size])
 
     def games_at_once(self, size: int) -> int:
         return micro_batch_for(self.network.architecture, size, self._device)

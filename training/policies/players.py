@@ -1,6 +1,5 @@
 """Quicker ways than torch's to play whole games on a CPU: compiled for an MLP, and ONNX Runtime for a ViT."""
 
-import os
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
@@ -16,6 +15,7 @@ from rollouts.game.perceptron import Layer, play_segment
 from rollouts.game.playing import Decision, Segment, one_step
 from rollouts.game.views.ahead import AHEAD, FEATURES
 from training.policies.export.onnx_model import INPUT, traced
+from training.policies.export.runtime import onnx_session
 from training.policies.networks.base import Network
 
 Result = TypeVar("Result")
@@ -74,13 +74,8 @@ class OnnxPlayer:
     """Plays one board size, with the weights that `network` has now."""
 
     def __init__(self, network: Network, size: int, passes_per_segment: int) -> None:
-        # Its official builds report usage to their makers, unless this is set before they load.
-        os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
-        import onnxruntime
-
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = max(1, torch.get_num_threads() // 2)  # for each half of the games
-        self._session = onnxruntime.InferenceSession(traced(network, size), options, ["CPUExecutionProvider"])
+        threads = max(1, torch.get_num_threads() // 2)  # for each half of the games
+        self._session = onnx_session(traced(network, size), threads)
         self._view, self._passes_per_segment = network.architecture.view, passes_per_segment
 
     def __call__(self, boards: Boards) -> Segment:

@@ -1,43 +1,70 @@
-"""A player of Snake, whether a network or a teacher."""
+"""A player of Snake, whether a network, a teacher or an outside agent."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
 from functools import partial
+from pkgutil import resolve_name
+from types import MappingProxyType
+
+import numpy as np
+from numpy.typing import NDArray
 
 from rollouts.game.boards import Boards
 from rollouts.game.playing import Decision, Segment, one_step
 from rollouts.game.positions import State, boards_from_states, size_of
+from rollouts.game.state import Cells
+from rollouts.game.teachers.base import Mask, Teacher
 from rollouts.game.terms import ACTIONS, Rewards, Rules, auto_step_cap
 from stages.errors import BadParameter
-from training.registry import teacher_for
+from training.registry import BOTS, teacher_for
 
 
 class Policy(ABC):
-    size: int | None = None  # the board it was trained on; it can play on any
+    size: int | None = None  # the board it was trained on; most can play on any
     rewards: Rewards = Rewards()  # those it was trained with; the grid's hunger plane depends on them
+    move_seconds: float = 60  # what a Python bot may take. A contest allows less
+    assisted = False  # whether a mask chooses among its moves
+    faults: Mapping[str, str] = MappingProxyType({})  # for each cause of a forfeit, its first case
 
     @abstractmethod
     def decide(self, boards: Boards) -> Decision:
-        """The move in each game, with no mask, search or fallback."""
+        """The move in each game, with no search or fallback of ours."""
 
     def player(self) -> Callable[[Boards], Segment]:
         """What plays a match by this policy as it is now."""
         return partial(one_step, self.decide)
 
+    def check_plays_on(self, size: int) -> None:
+        """Most play on any board."""
+        return
+
+    def close(self) -> None:
+        """End any process that it has started. It may still be used."""
+        return
+
     def whole_game_rules(self, size: int) -> Rules:
+        self.check_plays_on(size)
         return Rules(size, auto_step_cap(size), starving=True, rewards=self.rewards)
 
     def act(self, states: Sequence[State]) -> list[str]:
         """One of "L", "S" and "R" for each state. The states may be of different sizes."""
+        return [ACTIONS[move] for move in self._decide_each(states)[0]]
+
+    def probabilities(self, states: Sequence[State]) -> NDArray[np.float32]:
+        """(states, 3), for "L", "S" and "R". A policy that only chooses gives its move all of it."""
+        return self._decide_each(states)[1]
+
+    def _decide_each(self, states: Sequence[State]) -> tuple[NDArray[np.int64], NDArray[np.float32]]:
         if isinstance(states, Mapping):
             raise BadParameter("bad_state", "act takes a list of states, not a single one.")
-        sizes = [size_of(state) for state in states]
-        moves: dict[int, int] = {}
-        for size in set(sizes):
-            of_size = [index for index, own in enumerate(sizes) if own == size]
+        sizes = np.array([size_of(state) for state in states])
+        moves, shares = np.zeros(len(sizes), np.int64), np.zeros((len(sizes), len(ACTIONS)), np.float32)
+        for size in np.unique(sizes).tolist():
+            of_size = np.flatnonzero(sizes == size).tolist()
             boards = boards_from_states(self.whole_game_rules(size), [states[index] for index in of_size])
-            moves.update(zip(of_size, self.decide(boards)[0], strict=True))
-        return [ACTIONS[moves[index]] for index in range(len(states))]
+            moves[of_size], own = self.decide(boards)
+            shares[of_size] = np.eye(len(ACTIONS))[moves[of_size]] if own is None else own
+        return moves, shares
 
 
 class TeacherPolicy(Policy):
@@ -46,3 +73,30 @@ class TeacherPolicy(Policy):
 
     def decide(self, boards: Boards) -> Decision:
         return teacher_for(self.name, boards.size).best_moves(boards), None
+
+
+class BaselinePolicy(Policy):
+    def __init__(self, name: str) -> None:
+        self._decide = resolve_name(BOTS[name])
+
+    def decide(self, boards: Boards) -> Decision:
+        return self._decide(boards)
+
+
+class PolicyTeacher(Teacher):
+    """Any policy, as BC's teacher. It has no plan, so its safe moves are only those that do not collide."""
+
+    def __init__(self, policy: Policy) -> None:
+        self._policy = policy
+
+    def safe_moves(self, boards: Boards) -> Mask:
+        return boards.action_masks()
+
+    def best_moves(self, boards: Boards) -> NDArray[np.int64]:
+        return self._policy.decide(boards)[0]
+
+    def usual_steps(self, size: int) -> int:
+        return teacher_for("tree", size).usual_steps(size)
+
+    def distances(self, boards: Boards) -> Cells:
+        raise NotImplementedError("Only a built-in teacher has routes.")

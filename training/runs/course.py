@@ -17,7 +17,7 @@ from training.runs.lifecycle import slot
 from training.runs.lifecycle.monitor import RunProgress
 from training.runs.lifecycle.run import Launch
 from training.runs.phase.description import RunDescription, read_run
-from training.runs.phase.planning import StartOptions
+from training.runs.phase.planning import StartOptions, check_network_serves
 from training.runs.phase.repeat import Original
 from training.settings.phase import PHASE_SETTINGS
 from training.settings.schema import changes
@@ -63,7 +63,9 @@ class Course:
         if self.options.named_parent and (first_bc := StagePhase(min(self.sizes), "bc")) not in remaining:
             log.warning("--inherit %s is for %s, which this does not train.", self.options.inherit, first_bc)
         for first in remaining[:1]:  # so that a refusal comes before anything is written
-            _ = read_run(first) if first.has_begun() else stage.plan(first, self.options_for(first))
+            run = read_run(first) if first.has_begun() else stage.plan(first, self.options_for(first)).run
+            if self.options.inherit != "none":
+                check_network_serves(run.network, sorted({it.size for it in remaining}))
         for folder in remaining:
             if (progress := train(_launch(folder, self.options_for(folder)))) is None:
                 return

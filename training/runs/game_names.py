@@ -1,15 +1,21 @@
 """Names such as `10/ppo/eval/best`, which stand for a recorded game."""
 
+import os
 import re
-from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
 
 from rollouts import schema
 from rollouts.models import SOURCES, Rollout
 from rollouts.recording import read_rollout
-from stages.errors import BadParameter
+from stages.errors import BadParameter, SnakeLabError
 from stages.formats.experiments import TRIAL_NAME, find_phase
+from stages.formats.pins import RUNS_CODE
 from stages.terms import check_choice
 from training import pretrained
+from training.policies.named import NamedPolicy
+from training.policies.names import find_policy
+from training.runs.explaining import checkpoint_of
 from training.runs.kinds.comparison import ComparisonFolder
 
 EXAMPLES = "10/ppo/eval/best, 10/bc/manual/latest, 10/ppo/eval/000000012-3 or pretrained:10"
@@ -25,18 +31,36 @@ def _of_phase(trial: str | None, size: str, phase: str, source: str, which: str)
     return Rollout.objects.read(folder, kind, which)
 
 
-FORMS: dict[str, Callable[..., schema.Rollout]] = {
-    rf"(?:({TRIAL_NAME})/)?([0-9]{{1,9}})/([^/.]+)/(eval|manual)/([^/.]+)": _of_phase,
-    r"(pretrained:.*)": lambda name: read_rollout(pretrained.find(name).game),
-    r"compare/([^/]+)/([0-9]{1,9})/([0-9]{1,9})": lambda key, policy, game: ComparisonFolder.find(
-        key
-    ).read_game(int(policy), int(game)),
-}
+OF_A_PHASE = re.compile(rf"(?:({TRIAL_NAME})/)?([0-9]{{1,9}})/([^/.]+)/(eval|manual)/([^/.]+)")
+OF_A_COMPARISON = re.compile(r"compare/([^/]+)/([0-9]{1,9})/([0-9]{1,9})")
 
 
 def named_game(name: str) -> schema.Rollout:
     """A name is never taken for a path."""
-    for form, read in FORMS.items():
-        if match := re.fullmatch(form, name):
-            return read(*match.groups())
+    if match := OF_A_PHASE.fullmatch(name):
+        return _of_phase(*match.groups())
+    if match := OF_A_COMPARISON.fullmatch(name):
+        return ComparisonFolder.find(match[1]).read_game(int(match[2]), int(match[3]))
+    if name.startswith(pretrained.PREFIX):
+        return read_rollout(pretrained.find(name).game)
     raise BadParameter("bad_game", f"{name!r} names no game. A name is like {EXAMPLES}.")
+
+
+def named_or_file(source: str) -> schema.Rollout:
+    is_file = source.endswith(".json") or os.path.isfile(source)  # noqa: PTH113 (never raises)
+    return read_rollout(Path(source)) if is_file else named_game(source)
+
+
+def player_of(source: str, game: schema.Rollout) -> NamedPolicy:
+    """A file may name its policy, but never one that runs code."""
+    if match := OF_A_PHASE.fullmatch(source):
+        folder = find_phase(int(match[2]), match[3], match[1])
+        return find_policy(f"{folder.name}/{checkpoint_of(folder, game).id}")
+    if match := OF_A_COMPARISON.fullmatch(source):
+        return ComparisonFolder.find(match[1]).player(int(match[2]))
+    stated = game["meta"].get("policy")
+    with suppress(SnakeLabError):
+        if isinstance(stated, str) and (named := find_policy(stated)).known.form not in RUNS_CODE:
+            return named
+    hint = f" The file says that {stated!r:.110} played it." if stated else ""
+    raise BadParameter("bad_policy", f"Give --policy, to play on from the game's positions.{hint}")

@@ -44,8 +44,15 @@ def _safety_weight() -> Any:
 class SnakeSettings:
     """The game, the network and the device: what both phases share."""
 
-    network: str = setting("vit", "The CNN → ViT, or the compact head-centred network.", choices=NETWORKS)
-    teacher: str = setting("cycle", "Who labels the moves. Odd boards use `cycle`.", choices=TEACHERS)
+    network: str = setting(
+        "vit", "The CNN → ViT, the compact head-centred network, or a plug-in.", choices=NETWORKS
+    )
+    teacher: str = setting(
+        "cycle",
+        "Who labels the moves: a planner, or for BC any policy. Odd boards use `cycle` for `tree`.",
+        choices=TEACHERS,
+        or_text=True,
+    )
     device: Literal["auto", "cuda", "mps", "cpu"] = setting("auto", "The first device to try.")
     precision: Literal["auto", "fp32", "bf16"] = setting(
         "auto", "Of training, never of a score. `auto` is bf16 for `vit` on a processor that has it."
@@ -75,6 +82,8 @@ class SnakeSettings:
     )
     completion_bonus: float = setting(50.0, "The reward for filling the board.", at_least=0)
     distance_shaping: float = setting(0.02, "The reward for a step towards the food.", at_least=0)
+    food_reward: float = setting(1.0, "The reward for a food.", at_least=0)
+    death_reward: float = setting(-10.0, "The reward for a collision, or for starving.", at_most=0)
 
     def rules(self, size: int, max_steps: int | Auto) -> Rules:
         rewards = Rewards(**{name: getattr(self, name) for name in Rewards._fields})

@@ -12,7 +12,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any, Generic, Literal, TypeVar, Union, get_args, get_origin, get_type_hints
 
 from stages.errors import BadParameter
-from stages.terms import tidy
+from stages.terms import tidy, unquoted
 
 if TYPE_CHECKING:
     from _typeshed import DataclassInstance
@@ -23,7 +23,7 @@ Root = TypeVar("Root", bound="DataclassInstance")
 
 # What is held in memory at once. Both are far above real use.
 MAX_GAMES, MAX_SAMPLES = 100_000, 100_000_000
-MAX_WHOLE_NUMBER, MAX_DEPTH = 2**53, 16
+MAX_WHOLE_NUMBER, MAX_DEPTH, MAX_NAME = 2**53, 16, 1000
 
 TRUTHS = dict.fromkeys(("1", "true", "yes", "on"), True) | dict.fromkeys(("0", "false", "no", "off"), False)
 LIMITS = {"at_least": operator.ge, "above": operator.gt, "at_most": operator.le}
@@ -31,13 +31,14 @@ KINDS = {
     bool: "true or false",
     int: "a whole number",
     float: "a number",
+    str: "a name",
     tuple: "a list of whole numbers",
     dict: "a mapping, such as {is_slippery: false}",
 }
 
 
 def setting(default: Any, meaning: str, choices: Collection[str] | None = None, **limits: float) -> Any:
-    """Declare a setting. `limits` may hold `at_least`, `above` and `at_most`."""
+    """`limits` are `at_least`, `above` and `at_most`. With `or_text`, any name will do besides `choices`."""
     return field(default=default, metadata={"meaning": meaning, "choices": choices, **limits})
 
 
@@ -92,6 +93,8 @@ class Setting:
         text = tidy(str(raw)).lower()
         if text in self.words:
             return text
+        if self.kind is str and isinstance(raw, str) and raw.strip().isprintable() and len(raw) <= MAX_NAME:
+            return unquoted(raw)
         value = TRUTHS.get(text) if self.kind is bool else _number(text, self.kind)
         if value is None or not all(LIMITS[name](value, bound) for name, bound in self.limits.items()):
             raise bad_setting(f"{source} must be {self.expected}, not {raw!r:.80}.")
@@ -119,7 +122,8 @@ def _declared(holder: type, key: str = "", attribute: str = "") -> Iterator[Sett
             yield from _declared(hint, f"{own_key}.", f"{own_attribute}.")
             continue
         options = get_args(hint) if get_origin(hint) is Union else (hint,)
-        kind = next((kind for it in options if (kind := get_origin(it) or it) in KINDS), None)
+        kinds = (get_origin(it) or it for it in options if it is not str or about.get("or_text"))
+        kind = next((kind for kind in kinds if kind in KINDS), None)
         words = tuple(word for it in options if get_origin(it) is Literal for word in get_args(it))
         limits = {name: about[name] for name in LIMITS if name in about}
         yield Setting(own_key, own_attribute, about["meaning"], kind, about.get("choices") or words, limits)
@@ -154,12 +158,14 @@ class Schema(Generic[Root]):
         *,
         stored: bool = False,
     ) -> Overrides:
-        """A `stored` run may be from before its counts had upper limits."""
+        """A `stored` run may predate the upper limits of its counts, or name a plug-in that is not loaded."""
         parsed = dict(earlier or {})
         for name, raw in pairs:
             found = self.find(name, source)
             if stored and found.limits.get("at_most") in (MAX_GAMES, MAX_SAMPLES):
                 found = replace(found, limits={"at_least": found.limits["at_least"]})
+            if stored and isinstance(found.words, Mapping):
+                found = replace(found, kind=str)
             value = found.parse(raw, f"{source}: {found.key}")
             if parsed.setdefault(found.key, value) != value:
                 raise bad_setting(f"{source}: {found.key} is given twice, with two values.")

@@ -107,6 +107,40 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/comparisons/{comparison_id}/games/{game}/{policy}/explanation": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** @description Queue a job that finds the move that lost this game. */
+        post: operations["explain_comparison_game"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/comparisons/{comparison_id}/leaderboard.csv": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description A row for each policy, the best first. */
+        get: operations["download_leaderboard"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/comparisons/{comparison_id}/remove": {
         parameters: {
             query?: never;
@@ -501,6 +535,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/pins/{name}/download": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description The pin's file, which the commands take as a POLICY. */
+        get: operations["download_pin"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/pins/{name}/remove": {
         parameters: {
             query?: never;
@@ -525,7 +576,7 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** @description Every policy that can be compared. All but the teachers can be pinned and inherited from. */
+        /** @description Every policy that can be compared. All but the teachers can be pinned, and a checkpoint inherited. */
         get: operations["list_policies"];
         put?: never;
         post?: never;
@@ -1089,6 +1140,7 @@ export interface components {
             size: number;
             games: number;
             seed: number;
+            move_seconds: number;
             created_at_ms: number;
             error: components["schemas"]["Error"] | null;
             /** @description Names the parameters that were ignored. */
@@ -1107,6 +1159,7 @@ export interface components {
             size: number;
             games: number;
             seed: number;
+            move_seconds: number;
             created_at_ms: number;
             error: components["schemas"]["Error"] | null;
             /** @description Names the parameters that were ignored. */
@@ -1123,6 +1176,7 @@ export interface components {
             verdict: components["schemas"]["Verdict"];
             scores: components["schemas"]["PolicyScore"][];
             pairs: components["schemas"]["Pair"][];
+            leaderboard: components["schemas"]["Place"][];
             seeds: number[];
             /** @description Each policy's games, in the order of `seeds`. */
             outcomes: components["schemas"]["GameByGame"][];
@@ -1269,6 +1323,8 @@ export interface components {
         Explanation: {
             /** @description The policy that played the continuations. */
             checkpoint_id: string;
+            /** @description Its name. */
+            policy?: string;
             /** @description False if the game's own has been trimmed. */
             own_checkpoint: boolean;
             steps_tried: number;
@@ -1304,7 +1360,7 @@ export interface components {
         GameByGame: {
             steps: number[];
             lengths: number[];
-            end_reasons: ("win" | "wall" | "body" | "starved" | "step_cap")[];
+            end_reasons: ("win" | "wall" | "body" | "starved" | "step_cap" | "raised" | "bad_move" | "printed" | "too_slow")[];
         };
         Health: {
             ok: boolean;
@@ -1534,6 +1590,11 @@ export interface components {
              * @default 0
              */
             seed: number;
+            /**
+             * Format: double
+             * @description What a Python bot may take for a move.
+             */
+            move_seconds?: number;
         };
         /** @description What a request may give, in its query or its body. With no fields, it is a bare POST button. */
         NewPin: {
@@ -1597,7 +1658,15 @@ export interface components {
             /** @description Names the parameters that were ignored. */
             warnings?: string[];
             name: string;
-            size: number;
+            /**
+             * @description Only a checkpoint can be trained further.
+             * @enum {string}
+             */
+            form: "checkpoint" | "onnx" | "sb3" | "python" | "built_in";
+            /** @description It plays with a mask of the moves that collide. */
+            assisted?: boolean;
+            /** @description The board that it was trained on. */
+            size: number | null;
             network: string;
             stage_id: number | null;
             phase: string | null;
@@ -1616,8 +1685,22 @@ export interface components {
             /** @description Its weights are there, and not cut short. */
             available: boolean;
         };
+        Place: {
+            policy: number;
+            /** @description One more than the number of policies that are clearly better. */
+            rank: number;
+            /** @description Those that it cannot be told from. */
+            tied_with: number[];
+        };
         Policy: {
             name: string;
+            /**
+             * @description Only a checkpoint can be trained further.
+             * @enum {string}
+             */
+            form: "checkpoint" | "onnx" | "sb3" | "python" | "built_in";
+            /** @description It plays with a mask of the moves that collide. */
+            assisted?: boolean;
             /** @description The board that it was trained on. */
             size: number | null;
             network: string | null;
@@ -1633,8 +1716,8 @@ export interface components {
             recipe: string | null;
             seed: number | null;
             /** @enum {string} */
-            kind: "pretrained" | "pin" | "checkpoint" | "evolved" | "teacher";
-            /** @description For a trial's: its experiment, variant and seed. */
+            kind: "pretrained" | "pin" | "checkpoint" | "evolved" | "teacher" | "bot" | "outside";
+            /** @description A trial's experiment, variant and seed. */
             experiment?: string;
         };
         PolicyScore: {
@@ -1650,6 +1733,12 @@ export interface components {
             mean_coverage: number;
             end_reasons: {
                 [key: string]: number;
+            };
+            /** @description It played with a mask of the moves that collide. */
+            assisted?: boolean;
+            /** @description For each cause of a forfeit, its first case. */
+            faults?: {
+                [key: string]: string;
             };
             policy: string;
         };
@@ -1799,6 +1888,8 @@ export interface components {
             terminal_incomplete_beta: number;
             completion_bonus: number;
             distance_shaping: number;
+            food_reward?: number;
+            death_reward?: number;
         };
         /** @description A game as we write it. */
         Rollout: {
@@ -1834,7 +1925,7 @@ export interface components {
             length_max: number;
             reward_total: number;
             /** @enum {string} */
-            end_reason?: "win" | "wall" | "body" | "starved" | "step_cap";
+            end_reason?: "win" | "wall" | "body" | "starved" | "step_cap" | "raised" | "bad_move" | "printed" | "too_slow";
             created_at_ms: number;
             is_best: boolean;
         };
@@ -1890,7 +1981,7 @@ export interface components {
             coverage_max: number;
             snake_length_max?: number;
             /** @enum {string} */
-            end_reason?: "win" | "wall" | "body" | "starved" | "step_cap";
+            end_reason?: "win" | "wall" | "body" | "starved" | "step_cap" | "raised" | "bad_move" | "printed" | "too_slow";
             terminated?: boolean;
             truncated?: boolean;
             created_at_ms?: number;
@@ -1948,6 +2039,12 @@ export interface components {
             end_reasons: {
                 [key: string]: number;
             };
+            /** @description It played with a mask of the moves that collide. */
+            assisted?: boolean;
+            /** @description For each cause of a forfeit, its first case. */
+            faults?: {
+                [key: string]: string;
+            };
         };
         Search: {
             /** @description Each setting's range or choices. */
@@ -1986,7 +2083,7 @@ export interface components {
             /** @description In English. */
             meaning: string;
             /** @enum {string} */
-            kind: "boolean" | "integer" | "number" | "word";
+            kind: "boolean" | "integer" | "number" | "text" | "word";
             /** @description What it takes besides a value of its kind, such as `auto`. */
             words: string[];
             at_least: number | null;
@@ -2663,6 +2760,149 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["RolloutReply"];
+                };
+            };
+            /** @description 4004: a bad parameter. */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+            /** @description 4002: an unknown stage, or a missing or damaged file. */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+            /** @description 4001: the state does not allow it. 4003: another run is training. */
+            409: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+            /** @description 5001: the disk, the broker or the server failed. */
+            500: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+        };
+    };
+    explain_comparison_game: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                comparison_id: string;
+                game: number;
+                policy: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            202: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ExplanationJob"];
+                };
+            };
+            /** @description 4004: a bad parameter. */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+            /** @description 4004: a browser request that came from neither the console nor the browsable API. */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+            /** @description 4002: an unknown stage, or a missing or damaged file. */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+            /** @description 4001: the state does not allow it. 4003: another run is training. */
+            409: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+            /** @description 4004: the body is too large. */
+            413: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+            /** @description 4004: the body is neither JSON nor a form. */
+            415: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+            /** @description 5001: the disk, the broker or the server failed. */
+            500: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+        };
+    };
+    download_leaderboard: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                comparison_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "text/csv": string;
                 };
             };
             /** @description 4004: a bad parameter. */
@@ -4520,6 +4760,63 @@ export interface operations {
             };
             /** @description 4004: the body is neither JSON nor a form. */
             415: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+            /** @description 5001: the disk, the broker or the server failed. */
+            500: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+        };
+    };
+    download_pin: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/octet-stream": string;
+                };
+            };
+            /** @description 4004: a bad parameter. */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+            /** @description 4002: an unknown stage, or a missing or damaged file. */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+            /** @description 4001: the state does not allow it. 4003: another run is training. */
+            409: {
                 headers: {
                     [name: string]: unknown;
                 };

@@ -1,12 +1,19 @@
 from argparse import ArgumentParser
+from functools import partial
+from pathlib import Path
 from typing import Any
 
 from rich.table import Table
 
+from rollouts.recording import file_name, write_rollout
+from rollouts.schema import Rollout
 from snakeproj.management import base
-from snakeproj.management.display import GamesBar, progress_bars
+from snakeproj.management.display import GamesBar, caveats, progress_bars
+from stages.errors import BadParameter
+from stages.storage import files
+from stages.storage.records import fields_of
 from training.policies.names import find_policy
-from training.scores import Score, shared_size
+from training.scores import Score
 
 
 class Command(base.Command):
@@ -15,19 +22,43 @@ class Command(base.Command):
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("policy", metavar="POLICY", help=base.POLICY_HELP)
         base.add_games_arguments(parser)
+        parser.add_argument("--record", metavar="DIR", help="Keep each game there, as a rollout file.")
 
     def handle(self, *args: Any, **options: Any) -> None:
-        size = base.asked_size(options)
-        policy = find_policy(options["policy"], or_file=True).load()
-        size = size or shared_size([policy.size])
+        name, size = options["policy"], base.asked_size(options)
+        folder = None if options["record"] is None else _unused_folder(options["record"])
+        policy = (named := find_policy(name, or_file=True)).load()
         # Not at the top, so that a refusal does not wait for the engine to load.
-        from training.evaluation.scoring import play_unseen_games, report
+        from training.evaluation.contest import Contest
+        from training.evaluation.scoring import report
 
+        contest = Contest.of([policy], size, options["games"], options["seed"], options["move_seconds"])
         with progress_bars() as shown:
-            monitor = GamesBar(shown, options["policy"])
-            score = report(play_unseen_games(policy, size, options["games"], options["seed"], monitor))
-        result = {"policy": options["policy"], "seed": options["seed"], **vars(score)}
-        self.report(options, result, f"{options['policy']} on {size}×{size}", _table(score))
+            bar = GamesBar(shown, name)
+            keep = partial(_keep, folder) if folder else None
+            score = report(
+                contest.record(policy, named.summary(), keep, bar) if keep else contest.play(policy, bar)
+            )
+        result = {"policy": name, "seed": options["seed"], **fields_of(score)}
+        self.report(
+            options, result, f"{name} on {score.size}×{score.size}", _table(score), *caveats(name, score)
+        )
+
+
+def _unused_folder(text: str) -> Path:
+    folder = Path(text)
+    with files.changing(folder):
+        if not text or (folder.exists() and not folder.is_dir()):
+            raise BadParameter("bad_destination", f"Cannot record into {text!r}: give the name of a folder.")
+        if any(folder.glob("rollout_*.json")):
+            raise BadParameter(
+                "bad_destination", f"{text} already holds games, which are never replaced: name another."
+            )
+    return folder
+
+
+def _keep(folder: Path, index: int, game: Rollout) -> None:
+    write_rollout(folder / file_name(game), game, durable=False)
 
 
 def _table(score: Score) -> Table:

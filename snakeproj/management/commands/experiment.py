@@ -118,6 +118,7 @@ def _request(options: dict[str, Any]) -> request.Request:
         seeds=() if options["seeds"] is None else request.parse_seeds(options["seeds"]),
         vary=request.parse_vary(assignments(options["vary"]), "--vary"),
         over=request.parse_over(assignments(options["over"]), "--over"),
+        trusted=True,
     )
 
 

@@ -1,4 +1,3 @@
-import os
 import signal
 import sys
 from argparse import ArgumentParser
@@ -11,7 +10,6 @@ from rich.filesize import decimal
 from rollouts.export.full_form import check_not_large, full_form, full_size
 from rollouts.export.gif import gif
 from rollouts.export.painter import THEMES
-from rollouts.recording import read_rollout
 from snakeproj.management import base
 from stages.errors import BadParameter
 from stages.storage import files
@@ -75,8 +73,7 @@ def _model(weights: Path, size: str | None) -> tuple[Iterable[bytes], JsonObject
 
 
 def _game(source: str, kind: str, options: JsonObject) -> tuple[Iterable[bytes], JsonObject]:
-    is_file = source.endswith(".json") or os.path.isfile(source)  # noqa: PTH113 (never raises)
-    game = read_rollout(Path(source)) if is_file else game_names.named_game(source)
+    game = game_names.named_or_file(source)
     if kind == "steps":
         size = full_size(game)
         if not options["allow_large"]:

@@ -46,7 +46,7 @@ def _table(pins: list[PinRow]) -> Table:
         table.add_row(
             pin.name,
             pin.source,
-            f"{pin.size}×{pin.size}",
+            f"{pin.size}×{pin.size}" if pin.size else "any",
             pin.network if pin.available else "weights lost",
             episode,
             *score,

@@ -110,8 +110,8 @@ def _source(options: dict[str, Any]) -> Original:
         raise BadParameter("conflicting_flags", "--from-run needs a fresh data folder, not --start-over.")
     source = Original.read(Path(options["from_run"]))
     source.check_agrees({name: options[name] for name in ("stage", "phase", "recipe", "seed")})
-    source.check_agrees(parse_flags(options["set"]))
-    return source
+    source.check_agrees(flags := parse_flags(options["set"]))
+    return replace(source, teacher_is_named="snake.teacher" in flags)
 
 
 def _verdict(original: Repeat | None) -> str:
@@ -133,6 +133,7 @@ def _course(options: dict[str, Any]) -> Course:
         inherit=options["inherit"],
         flags=parse_flags(options["set"]),
         fallback_recipe=settings.SNAKE.default_recipe,
+        trusted=True,
     )
     return Course(sizes, (options["phase"],) if options["phase"] else PHASES, asked)
 

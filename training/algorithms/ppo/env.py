@@ -1,11 +1,11 @@
-"""The compiled batch of games as a Stable-Baselines3 vector environment."""
+"""PPO's training games."""
 
 from typing import Any
 
 import numpy as np
 from gymnasium.spaces import Discrete, Space
 from numpy.typing import NDArray
-from stable_baselines3.common.vec_env.base_vec_env import VecEnv, VecEnvIndices, VecEnvStepReturn
+from stable_baselines3.common.vec_env.base_vec_env import VecEnvStepReturn
 
 from rollouts.game.boards import Boards
 from rollouts.game.teachers.base import Teacher
@@ -13,18 +13,17 @@ from rollouts.game.terms import ACTIONS, STEP_CAP
 from rollouts.game.views.base import Observations, View
 from training.algorithms.games import restart
 from training.algorithms.hard_positions import HardPositionLoss
+from training.sb3 import BatchVecEnv
 
 
-class TrainingGames(VecEnv):
+class TrainingGames(BatchVecEnv):
     """Restarts each game as it ends, and keeps the teacher's safe moves for every step."""
 
-    render_mode = None
     hard_position_loss: HardPositionLoss | None = None
 
     def __init__(self, boards: Boards, view: View, teacher: Teacher, random: np.random.Generator) -> None:
         self.boards = boards
         self._view, self._teacher, self._random = view, teacher, random
-        self._actions = np.zeros(len(boards), np.int64)
         self.safe_moves: list[NDArray[np.bool_]] = []  # one (games, 3) a step of this collection
         self.steps_played, self.reward_sum = 0, 0.0  # since `take_totals`
         super().__init__(len(boards), self._observation_space(), Discrete(len(ACTIONS)))
@@ -39,9 +38,6 @@ class TrainingGames(VecEnv):
         if self.hard_position_loss:
             self.hard_position_loss.begin_collection()
         return self._observe()
-
-    def step_async(self, actions: NDArray[np.int64]) -> None:
-        self._actions = actions
 
     def step_wait(self) -> VecEnvStepReturn:
         rewards = self._play(self._actions)
@@ -80,20 +76,3 @@ class TrainingGames(VecEnv):
                 infos[index] = {"terminal_observation": last, "TimeLimit.truncated": True}
         restart(self.boards, np.flatnonzero(finished), self._random)
         return finished, infos
-
-    def close(self) -> None:
-        """There is nothing to release."""
-
-    def get_attr(self, attr_name: str, indices: VecEnvIndices = None) -> list[Any]:
-        return [getattr(self, attr_name) for _ in self._get_indices(indices)]
-
-    def set_attr(self, attr_name: str, value: Any, indices: VecEnvIndices = None) -> None:
-        raise NotImplementedError("The games are one batch, with no environment each.")
-
-    def env_method(
-        self, method_name: str, *args: Any, indices: VecEnvIndices = None, **kwargs: Any
-    ) -> list[Any]:
-        raise NotImplementedError("The games are one batch, with no environment each.")
-
-    def env_is_wrapped(self, wrapper_class: type, indices: VecEnvIndices = None) -> list[bool]:
-        return [False for _ in self._get_indices(indices)]

@@ -10,8 +10,9 @@ from torch import Tensor, nn
 
 from rollouts.game.env import VIEWS
 from rollouts.game.terms import ACTIONS, Rewards
+from stages.errors import BadParameter
 from training.policies.checkpoints import Checkpoint, network_of, weights_digest
-from training.policies.networks.base import Network
+from training.policies.networks.base import Network, check_serves
 
 FORMAT, FORMAT_VERSION = "snakelab-policy", 1
 OPSET = 17
@@ -39,7 +40,14 @@ def input_layout(view: str) -> str:
 
 def onnx_model(checkpoint: Checkpoint, size: int) -> onnx.ModelProto:
     network = network_of(checkpoint)
-    model = onnx.load_from_string(traced(network, size))
+    check_serves(network.architecture.name, [checkpoint["size"], size])
+    try:
+        model = onnx.load_from_string(traced(network, size))
+    except RuntimeError as error:  # a plug-in may use an operator that ONNX lacks
+        cause = str(error).partition("\n")[0]
+        raise BadParameter(
+            "not_exportable", f"{network.architecture.name!r} has no ONNX form: {cause}"
+        ) from error
     model.doc_string = ABOUT
     onnx.helper.set_model_props(model, _metadata(checkpoint, network, size))
     onnx.checker.check_model(model)

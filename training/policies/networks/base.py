@@ -1,16 +1,25 @@
 """What every network is made of."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
 from pkgutil import resolve_name
+from typing import cast
 
 import torch
 from torch import Tensor, nn
 
+from rollouts.game.env import view_named
 from rollouts.game.terms import ACTIONS
 from rollouts.game.views.base import View
-from training.registry import NETWORKS
+from stages.errors import UnknownNetwork
+from stages.terms import DEFAULT_SIZES
+from training.plugins import load_plugins
+from training.policies.networks import plugged
+from training.registry import NETWORKS, PlugIn, is_built_in
 from training.settings.phase import VitSettings
+
+HEAVY_BYTES = 2**18  # of activations a sample. Below this, an accelerator is no quicker
 
 
 @dataclass(frozen=True)
@@ -48,5 +57,29 @@ def features_of(extractor: nn.Module, observations: Tensor, bf16: bool) -> Tenso
         return extractor(observations).float()
 
 
-def architecture_of(name: str, shape: VitSettings) -> Architecture:
-    return resolve_name(NETWORKS[name])(shape)
+def architecture_of(name: str, shape: VitSettings, size: int = DEFAULT_SIZES[0]) -> Architecture:
+    """A plug-in is measured on a board of `size`."""
+    if name not in NETWORKS:
+        load_plugins()
+    if (entry := NETWORKS.get(name)) is None:
+        message = f"The network {name!r} is not registered: name its plug-in in SNAKE_PLUGINS, or install it."
+        raise UnknownNetwork("unknown_network", message)
+    if isinstance(entry, str):
+        return resolve_name(entry)(shape)
+    tried = plugged.try_out(name, entry, size)
+    return Architecture(
+        name,
+        view_named(entry.view),
+        partial(plugged.built, entry, size),
+        tried.features,
+        partial(plugged.activation_bytes, name, entry),
+        gains_from_accelerator=tried.activation_bytes > HEAVY_BYTES,
+    )
+
+
+def check_serves(name: str, sizes: Sequence[int]) -> None:
+    """Refuse a plug-in whose weights, made for the first of these boards, cannot play on the others."""
+    if not is_built_in(name):
+        architecture_of(name, VitSettings(), sizes[0])
+        for size in sizes[1:]:
+            plugged.check_carries_over(name, cast(PlugIn, NETWORKS[name]), sizes[0], size)

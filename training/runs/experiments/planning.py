@@ -13,10 +13,10 @@ from stages.errors import StateConflict
 from stages.formats.curriculum import previous_size
 from stages.formats.experiments import Design, Experiment, ExperimentFolder, Search, Trial, Variant
 from stages.formats.phase import PhaseFolder, Value
-from stages.storage import files, records
-from stages.storage.headers import read_whole
+from stages.storage import records
 from stages.terms import INHERIT_CHOICES, PHASES, SHELVES, PhaseName, now_ms
-from training.policies.names import NamedPolicy, PolicyRow
+from training.policies.named import NamedPolicy
+from training.policies.names import find_policy
 from training.runs.experiments.request import (
     BOTH,
     CHOICES,
@@ -25,7 +25,8 @@ from training.runs.experiments.request import (
     Request,
     check_count,
 )
-from training.runs.phase.planning import Plan, StartOptions, plan_run
+from training.runs.phase.planning import Plan, StartOptions, check_network_serves, plan_run
+from training.runs.phase.teaching import policy_teacher
 from training.scores import DEFAULT_GAMES
 from training.settings.phase import PHASE_SETTINGS
 from training.settings.schema import Overrides, changes
@@ -49,6 +50,7 @@ class Planner:
     folder: ExperimentFolder
     experiment: Experiment
     new_parents: dict[str, NamedPolicy] = field(default_factory=dict)
+    trusted: bool = False
 
     @classmethod
     def of(cls, request: Request) -> "Planner":
@@ -57,7 +59,7 @@ class Planner:
         if folder is None and not request.sizes:
             folder = ExperimentFolder.find(request.name, "To make one, give its --stage.")
         experiment = _extended(folder.read(), request) if folder else _new(request)
-        planner = cls(folder or ExperimentFolder.new(), experiment)
+        planner = cls(folder or ExperimentFolder.new(), experiment, trusted=request.trusted)
         if search := experiment.search:
             check_count(max(search.trials, len(experiment.trials)) + 2 * search.confirm_seeds)
             planner.first_plan({})
@@ -88,18 +90,20 @@ class Planner:
         self.experiment = self.experiment.replace(trials=trials)
 
     def save(self) -> None:
-        """A parent is copied in, since its name may stand for other weights before the last trial starts."""
+        """A parent or teacher is copied in, since its name may stand for another before the last trial."""
         parents = dict(self.experiment.parents)
         for name, policy in self.new_parents.items():
-            files.write_bytes(self.folder.parent_weights(len(parents)), read_whole(policy.weights()))
-            parents[name] = policy.summary()
+            parents[name] = policy.keep_at(self.folder.parent_weights(len(parents)))
         self.experiment, self.new_parents = self.experiment.replace(parents=parents), {}
         records.write(self.folder.record, self.experiment)
 
     def first_plan(self, varied: dict[str, Value]) -> Plan:
         """Refuses now what would be refused when the variant's turn came."""
         folder = PhaseFolder(self.folder.place, self.experiment.design.sizes[0], "bc")
-        return plan_run(folder, self._options(varied, None))
+        plan = plan_run(folder, options := self._options(varied, None))
+        if options.inherit != "none":
+            check_network_serves(plan.run.network, self.experiment.design.sizes)
+        return plan
 
     def steps_of(self, trial: Trial) -> list[Step]:
         return list(self._steps(self.experiment.variant_of(trial), trial.seed))
@@ -126,17 +130,28 @@ class Planner:
             recipe=recipe or chosen["recipe"],
             inherit=chosen["inherit"],
             named_parent=self._parent(chosen["inherit"]) if chosen["inherit"] else None,
+            named_teacher=self._teacher(self.experiment.environment | own),
             flags=_parsed(own),
             environment=_parsed(self.experiment.environment),
             fallback_recipe=settings.SNAKE.default_recipe,
         )
 
+    def _copy_of(self, name: str) -> NamedPolicy:
+        parents = self.experiment.parents
+        return NamedPolicy.kept_at(self.folder.parent_weights(list(parents).index(name)), parents[name])
+
+    def _teacher(self, overrides: dict[str, Value]) -> NamedPolicy | None:
+        if (name := policy_teacher(overrides)) is None:
+            return None
+        if name in self.experiment.parents:
+            return self._copy_of(name)
+        return self.new_parents.setdefault(name, find_policy(name, or_file=self.trusted))
+
     def _parent(self, inherit: str) -> NamedPolicy | None:
         """With one board, `best` and `latest` are those of the previous stage, as for `train`."""
         parents, sizes = self.experiment.parents, self.experiment.design.sizes
         if inherit in parents:
-            known = PolicyRow.model_validate(parents[inherit].model_dump())
-            return NamedPolicy(known, self.folder.parent_weights(list(parents).index(inherit)))
+            return self._copy_of(inherit)
         used = {it.settings.get("inherit", self.experiment.design.inherit) for it in self.experiment.variants}
         if inherit not in used and inherit not in self.new_parents:
             previous = previous_size(sizes[0]) if inherit in SHELVES and len(sizes) == 1 else None

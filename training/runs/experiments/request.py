@@ -40,6 +40,7 @@ class Request:
     over: Mapping[str, str] = field(default_factory=dict)
     trials: int | None = None
     confirm_seeds: int | None = None
+    trusted: bool = False  # from the command line, so a teacher may be a file or a module
 
     def __post_init__(self) -> None:
         name = " ".join(self.name.split())

@@ -3,34 +3,30 @@
 import re
 import zipfile
 import zlib
-from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING
+from dataclasses import replace
+from functools import partial
 
 from pydantic import Field
 
 from rollouts import recording
+from rollouts.game.terms import DEATHS
 from rollouts.schema import Rollout
 from stages.errors import MissingData, SnakeLabError, StateConflict
+from stages.formats.pins import ANY_SUFFIX
 from stages.storage import files, records
 from stages.storage.folders import Inside, KeptFolder
 from stages.storage.locks import state_lock
 from stages.storage.records import Record
-from stages.terms import PhaseName, now_ms
-from training.monitoring import Activity, Monitor, Unwatched
-from training.policies.names import NamedPolicy, PolicyRow, find_policy
+from stages.terms import now_ms
+from training.policies.named import NamedPolicy, PolicyRow
+from training.policies.names import find_policy
 from training.runs.kinds.job import Job
 from training.runs.lifecycle import control
 from training.runs.lifecycle.monitor import RunMonitor
 from training.runs.lifecycle.run import Dispatch
 from training.runs.lifecycle.runtime import Error, Runtime
-from training.scores import ComparisonResult, shared_size
-
-if TYPE_CHECKING:
-    from rollouts.game.playing import Outcomes
-
-RECORDED_STEPS = 2**24  # at 17 bytes each, what a batch may hold if all its games reach the step cap
+from training.scores import DEFAULT_MOVE_SECONDS, ComparisonResult, shared_size
 
 
 class ComparisonRequest(Record):
@@ -39,13 +35,14 @@ class ComparisonRequest(Record):
     size: int
     games: int
     seed: int
+    move_seconds: float = DEFAULT_MOVE_SECONDS
     created_at_ms: int
     error: Error | None = None
 
 
 class ComparisonFolder(KeptFolder):
     HOME, ID = "comparisons", "[0-9a-f]{32}"
-    FILES = (r"(comparison\.json|result\.json|games\.zip)",)
+    FILES = (r"(comparison\.json|result\.json|games\.zip)", rf"policies/\d+{ANY_SUFFIX}")
     request = Inside("comparison.json")
     games = Inside("games.zip")
     result = Inside("result.json")  # written last: the comparison counts as made once this is there
@@ -61,7 +58,27 @@ class ComparisonFolder(KeptFolder):
         return records.read(self.request, ComparisonRequest)
 
     def read_result(self) -> ComparisonResult | None:
-        return records.read(self.result, ComparisonResult) if self.result.exists() else None
+        return records.read(self.result, ComparisonResult).ranked() if self.result.exists() else None
+
+    def kept_policy(self, number: int) -> NamedPolicy:
+        """One that died in a game is kept, so that it can be asked why."""
+        return NamedPolicy.kept_at(self.root / "policies" / str(number), self.read_request().players[number])
+
+    def player(self, number: int) -> NamedPolicy:
+        """Release 0.1 kept no policy, so there its name must do, if that still stands for the same."""
+        kept = self.kept_policy(number)
+        if kept.file is None or kept.file.exists():
+            return kept
+        now, then = find_policy(kept.name), kept.known
+        if (now.summary().run_id, now.summary().episode, now.known.form) != (
+            then.run_id,
+            then.episode,
+            then.form,
+        ):
+            raise MissingData(
+                "no_checkpoint", f"{kept.name} now stands for other weights than those that played."
+            )
+        return replace(kept, file=now.file)
 
     def read_game(self, policy: int, game: int) -> Rollout:
         """The rollout of one policy on one seed. Both are counted from 0."""
@@ -101,7 +118,13 @@ class ComparisonJob(Job):
 
     @classmethod
     def ask(
-        cls, policies: list[str], games: int, seed: int, dispatch: Dispatch, size: int | None = None
+        cls,
+        policies: list[str],
+        games: int,
+        seed: int,
+        dispatch: Dispatch,
+        size: int | None = None,
+        move_seconds: float = DEFAULT_MOVE_SECONDS,
     ) -> "ComparisonJob":
         named = [find_policy(name) for name in policies]
         players = [policy.summary() for policy in named]
@@ -111,6 +134,7 @@ class ComparisonJob(Job):
             size=size or shared_size([player.size for player in players]),
             games=games,
             seed=seed,
+            move_seconds=move_seconds,
             created_at_ms=now_ms(),
         )
 
@@ -120,7 +144,7 @@ class ComparisonJob(Job):
                     job.keep_weights(policy.file, number)
             records.write(job.comparison.request, request)
 
-        return cls.submit(prepare, dispatch, lambda: None)
+        return cls.submit(prepare, dispatch)
 
     @property
     def comparison(self) -> ComparisonFolder:
@@ -130,50 +154,29 @@ class ComparisonJob(Job):
         return self.comparison.read_request().policies
 
     def play(self, monitor: RunMonitor) -> None:
-        from rollouts.game.playing import Outcomes
         from training.evaluation.comparison import compare_outcomes, with_games
-        from training.evaluation.scoring import reporting_seeds
+        from training.evaluation.contest import Contest, Part
 
         folder, request = self.comparison, self.comparison.read_request()
-        seeds = reporting_seeds(request.seed, request.games)
+        named = [NamedPolicy.kept_at(self.weights(at), it) for at, it in enumerate(request.players)]
+        policies, outcomes = [it.load(may_be_broken=True) for it in named], []
+        contest = Contest.of(policies, request.size, request.games, request.seed, request.move_seconds)
         with (
             files.changing(folder.games),
             zipfile.ZipFile(folder.games, "w", zipfile.ZIP_DEFLATED) as archive,
         ):
-            outcomes = [
-                Outcomes.joined(list(self._play_batches(request, number, seeds, archive, monitor)))
-                for number in range(len(request.players))
-            ]
-        records.write(
-            folder.result, with_games(compare_outcomes(request.policies, outcomes), seeds, outcomes)
-        )
-
-    def _play_batches(
-        self,
-        request: ComparisonRequest,
-        number: int,
-        seeds: list[int],
-        archive: zipfile.ZipFile,
-        monitor: Monitor,
-    ) -> Iterator["Outcomes"]:
-        from training.evaluation.scoring import play_games
-
-        player = request.players[number]
-        policy = NamedPolicy(player, None if player.kind == "teacher" else self.weights(number)).load()
-        rules = policy.whole_game_rules(request.size)
-        # A rollout file must name a phase. A teacher's games belong to BC, and the RL Loop goes on from PPO.
-        phase: PhaseName = "bc" if player.kind == "teacher" or player.phase == "bc" else "ppo"
-        metadata = recording.Metadata(phase, "comparison", player.episode or 0, request.created_at_ms)
-        at_once = RECORDED_STEPS // rules.max_steps
-        for first in range(0, len(seeds), at_once):
-            batch = seeds[first : first + at_once]
-            part = _Part(monitor, number * len(seeds) + first, len(batch), len(request.players) * len(seeds))
-            played = play_games(policy, rules, batch, record=len(batch), monitor=part)
-            for index, game in enumerate(played.recorded, first):
-                rollout = recording.record(game, metadata, index + 1, with_steps=False)
-                rollout["meta"]["policy"] = player.name
-                archive.writestr(f"{number}/{index}.json", records.encode(rollout))
-            yield replace(played, recorded=[])
+            for number, (one, policy) in enumerate(zip(named, policies, strict=True)):
+                keep, part = partial(_archive, archive, number), Part(monitor, number, 1, len(named))
+                outcomes.append(contest.record(policy, one.known, keep, part))
+        result = with_games(compare_outcomes(request.policies, outcomes), contest.seeds, outcomes)
+        for number, (one, games) in enumerate(zip(named, result.outcomes, strict=True)):
+            if (
+                one.file
+                and set(games.end_reasons) & set(DEATHS)
+                and (kept := folder.kept_policy(number).file)
+            ):
+                files.link_or_copy(one.file, kept)
+        records.write(folder.result, result)
 
     def mark_ended(self, runtime: Runtime) -> None:
         """A job's record is not kept for long, so the comparison itself keeps why it has no result."""
@@ -187,14 +190,5 @@ class ComparisonJob(Job):
         self.comparison.remove_own()
 
 
-@dataclass(frozen=True)
-class _Part(Unwatched):
-    """Reports one batch's progress as a part of the whole comparison's."""
-
-    whole: Monitor
-    before: int
-    games: int
-    of: int
-
-    def report(self, activity: Activity, done: int, total: int) -> None:
-        self.whole.report(activity, self.before * total + self.games * done, self.of * total)
+def _archive(archive: zipfile.ZipFile, policy: int, game: int, rollout: Rollout) -> None:
+    archive.writestr(f"{policy}/{game}.json", records.encode(rollout))

@@ -17,6 +17,7 @@ from stages.storage.locks import state_lock
 from stages.storage.records import Fields, Record
 from training.extras import import_extra
 from training.monitoring import check_in
+from training.registry import TEACHERS
 from training.runs.experiments.planning import Planner
 from training.runs.experiments.request import Request, check_note
 from training.runs.experiments.trial import TrialRun, trial_status
@@ -174,7 +175,10 @@ class EstimateJob(Job):
         workload, seconds = self.workload(), []
         for number, work in enumerate(timed := workload.work[:KINDS_TIMED]):
             check_in(monitor, "training", number, len(timed))
-            learner = open_learner(RunSpec(work.run.stage_id, work.run.phase, 0, work.run.settings))
+            own = work.run.settings
+            if own.snake.teacher not in TEACHERS:  # a planner stands in for a policy
+                own = PHASE_SETTINGS.apply({"snake.teacher": "tree"}, own)
+            learner = open_learner(RunSpec(work.run.stage_id, work.run.phase, 0, own))
             pace, rounds = learner.measure_pace(), workload.rounds
             training = pace.round_seconds * (learner.budget_rounds if rounds is None else rounds)
             each = SECONDS_A_PHASE + training + pace.once_seconds

@@ -20,6 +20,7 @@ from stages.storage.paths import relative, run_dir
 from stages.storage.records import Record
 from stages.terms import PhaseName, now_ms
 from training.monitoring import Stopped
+from training.policies.named import PolicyRow
 from training.runs.lifecycle import control
 from training.runs.lifecycle.monitor import RunMonitor
 from training.runs.lifecycle.run import Dispatch, Run
@@ -109,12 +110,8 @@ class Job(Run[Folder, None]):
         return self.folder.root / "weights" / f"{number}.pt"
 
     def keep_weights(self, source: Path, number: int = 0) -> None:
-        """Trimming must not take them. A checkpoint is replaced, never changed, so a hard link will do."""
-        files.make_folder(self.weights().parent)
-        try:
-            os.link(source, self.weights(number))
-        except OSError:
-            files.write_bytes(self.weights(number), files.read_bytes(source), durable=False)
+        """Trimming must not take them."""
+        files.link_or_copy(source, self.weights(number).with_suffix(source.suffix))
 
     def names_of_weights(self) -> list[str]:
         """What the user calls each of the kept checkpoints."""
@@ -163,6 +160,7 @@ class CheckpointRequest(Record):
     checkpoint_path: str
     game: str | None = None  # the one that it is about, if any
     trial: str | None = None
+    player: PolicyRow | None = None  # in place of a phase's checkpoint
 
     @property
     def folder(self) -> PhaseFolder:

@@ -13,6 +13,7 @@ from stages.formats.phase import PhaseFolder, RunFacts
 from stages.storage import records
 from stages.storage.records import Fields, Kind, Maybe, Record
 from stages.terms import PhaseName
+from training.policies.named import PolicyRow
 from training.settings.phase import PHASE_SETTINGS, Settings
 from training.settings.recipes import STANDARD, resolve
 from training.settings.schema import Overrides
@@ -98,6 +99,7 @@ class RunDescription(RunFacts):
     flags: Overrides  # the settings that came from the command line
     versions: dict[str, str]
     parent: Parent | None = None
+    teacher: Maybe[PolicyRow] = None  # if it is not built in
     threads: int | None = None  # their number decides the order of sums, and so the last bits
     ancestors: list[IfSound[AncestorFacts]] | None = None  # the parent's own, nearest first, once it is read
     rounds: int | None = None  # whole ones so far

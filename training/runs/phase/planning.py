@@ -1,6 +1,8 @@
 """Works out what a phase would start with: its parent checkpoint, recipe, seed and settings."""
 
 import uuid
+from collections.abc import Sequence
+from contextlib import closing
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import NamedTuple
@@ -15,9 +17,12 @@ from stages.storage.headers import read_header
 from stages.storage.paths import relative
 from stages.storage.records import fields_of
 from stages.terms import INHERIT_CHOICES, now_ms
-from training.policies.names import NamedPolicy, find_policy
+from training.policies.named import NamedPolicy
+from training.policies.names import find_policy
+from training.registry import is_built_in
 from training.runs.phase.description import Parent, RunDescription, library_versions
-from training.settings.phase import PHASE_SETTINGS
+from training.runs.phase.teaching import fit_to_teacher, policy_teacher
+from training.settings.phase import PHASE_SETTINGS, Settings
 from training.settings.recipes import (
     DEFAULT_RECIPE,
     RECIPES,
@@ -47,6 +52,8 @@ class StartOptions:
     flags: Overrides = field(default_factory=dict)
     fallback_recipe: str = DEFAULT_RECIPE
     to_budget: bool = False
+    trusted: bool = False  # from the command line, so its teacher may be a file or a module
+    named_teacher: NamedPolicy | None = None  # in place of a search for it
     environment: Overrides | None = None  # in place of this process's own overrides
     # Looked up once, so that a start's record of its parent and its copy of the weights agree.
     named_parent: NamedPolicy | None = field(default=None, repr=False, compare=False)
@@ -74,6 +81,7 @@ class StartOptions:
 class Plan(NamedTuple):
     run: RunDescription
     parent_file: Path | None
+    teacher: NamedPolicy | None = None
 
 
 def plan_run(folder: PhaseFolder, options: StartOptions, before: PhaseFolder | None = None) -> Plan:
@@ -89,9 +97,8 @@ def plan_run(folder: PhaseFolder, options: StartOptions, before: PhaseFolder | N
     }
     if parent and parent.network:
         overrides |= _inherited_network(parent, parent.network, recipe, overrides)
-    resolved = resolve(recipe, overrides)
-    if resolved.snake.network == "vit":
-        resolved.vit.check()
+    resolved = resolve(recipe, fit_to_teacher(recipe, folder.phase, overrides))
+    _check_network(resolved, [*([read_header(file).size] if file else []), folder.size])
     run = RunDescription(
         stage_id=folder.size,
         phase=folder.phase,
@@ -106,7 +113,32 @@ def plan_run(folder: PhaseFolder, options: StartOptions, before: PhaseFolder | N
         parent=parent,
         to_budget=options.to_budget,
     )
-    return Plan(run, file)
+    return Plan(run, file, _find_teacher(folder, options, policy_teacher(overrides)))
+
+
+def _check_network(resolved: Settings, sizes: list[int]) -> None:
+    if resolved.snake.network == "vit":
+        resolved.vit.check()
+    check_network_serves(resolved.snake.network, sizes)
+
+
+def check_network_serves(network: str, sizes: Sequence[int]) -> None:
+    if not is_built_in(network):  # only then is torch worth the wait
+        from training.policies.networks.base import check_serves
+
+        check_serves(network, sizes)
+
+
+def _find_teacher(folder: PhaseFolder, options: StartOptions, name: str | None) -> NamedPolicy | None:
+    if name is None or folder.phase != "bc":
+        return None
+    if options.named_teacher:
+        return options.named_teacher
+    teacher = find_policy(name, or_file=options.trusted or "snake.teacher" not in options.flags)
+    if options.trusted:  # the web process loads nothing
+        with closing(teacher.load()) as policy:
+            policy.check_plays_on(folder.size)
+    return teacher
 
 
 def _find_parent(

@@ -1,5 +1,6 @@
 """Training a phase again from its `run.json`, wherever that file has been taken."""
 
+import shlex
 import uuid
 from collections.abc import Iterator
 from contextlib import suppress
@@ -11,9 +12,11 @@ from django.conf import settings
 from rollouts.game.terms import check_size
 from stages.errors import BadParameter, MissingData, SnakeLabError, StateConflict
 from stages.formats.phase import PhaseFolder
+from stages.formats.pins import RUNS_CODE
 from stages.storage import files, records
 from stages.storage.paths import data_root, is_plain_relative, relative
 from stages.terms import episode_id, now_ms
+from training.policies.named import NamedPolicy
 from training.policies.names import find_policy
 from training.runs.phase.description import Parent, Repeat, RunDescription, library_versions
 from training.runs.phase.planning import Plan, check_seed
@@ -30,6 +33,7 @@ class Original:
 
     path: Path
     run: RunDescription
+    teacher_is_named: bool = False  # on the command line, which is what lets its code run
 
     @classmethod
     def read(cls, path: Path) -> "Original":
@@ -88,7 +92,27 @@ class Original:
             parent=run.parent and run.parent.replace(path=relative(folder.parent_weights)),
             **dict.fromkeys(("device", "threads", "rounds", "unbroken")),
         )
-        return Plan(repeat, self._find_parent(folder, run.parent, parent) if run.parent else None)
+        return Plan(
+            repeat,
+            self._find_parent(folder, run.parent, parent) if run.parent else None,
+            self._find_teacher(),
+        )
+
+    def _find_teacher(self) -> NamedPolicy | None:
+        if (known := self.run.teacher) is None:
+            return None
+        if known.form in RUNS_CODE and not self.teacher_is_named:
+            advice = (
+                f"If you trust it, add --set snake.teacher={shlex.quote(self.run.settings.snake.teacher)}."
+            )
+            raise BadParameter("untrusted_teacher", f"The run's teacher runs code. {advice}")
+        beside = NamedPolicy.kept_at(self.path.with_name("teacher"), known)
+        if beside.file is None or beside.file.is_file():
+            return beside
+        found = find_policy(self.run.settings.snake.teacher, or_file=self.teacher_is_named)
+        if found.known.form != known.form:
+            raise BadParameter("bad_policy", f"{found.name} is no longer the teacher that the run had.")
+        return found
 
     def _find_parent(self, folder: PhaseFolder, parent: Parent, given: str | None) -> Path:
         started = f"{folder} started from {parent.policy_name}"

@@ -3,7 +3,7 @@
 import logging
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from dataclasses import replace
 
 import torch
@@ -18,8 +18,11 @@ from training.algorithms.learner import Learner
 from training.monitoring import Stopped
 from training.policies.checkpoints import is_finite
 from training.policies.devices import PREFERENCE
+from training.policies.named import NamedPolicy
+from training.policies.policy import Policy
 from training.runs.lifecycle.monitor import RunMonitor
 from training.runs.lifecycle.runtime import Estimate
+from training.runs.phase import teaching
 from training.runs.phase.description import RunDescription, library_versions, read_run
 from training.runs.phase.recorder import Recorder
 from training.runs.phase.recovery import ResumePoint, note_start, parent_file, recover
@@ -34,9 +37,9 @@ LONG_SECONDS = 2 * 3600
 
 def train_phase(folder: PhaseFolder, monitor: RunMonitor) -> None:
     run = read_run(folder)
-    with _original_threads(run):
+    with _original_threads(run), _policy_teacher(folder, run) as teacher:
         point = recover(folder, run.run_id)
-        learner = _open_learner(folder, run, point)
+        learner = _open_learner(folder, run, point, teacher)
         run = run if point else note_start(folder, run)
         run = run.replace(device=learner.device_name, rounds=learner.counters.rounds)
         monitor.runtime.device = learner.device_name
@@ -154,23 +157,36 @@ class Rounds:
         return None if goes_beyond or (self.run.repeat_of and limits.total_rounds is not None) else wanted
 
 
-def _open_learner(folder: PhaseFolder, run: RunDescription, point: ResumePoint | None) -> Learner:
+def _open_learner(
+    folder: PhaseFolder, run: RunDescription, point: ResumePoint | None, teacher: Policy | None
+) -> Learner:
     own = run.settings
     if run.repeat_of and run.repeat_of.device in PREFERENCE:  # the device decides the weights' last bits
         own = PHASE_SETTINGS.apply({"snake.device": run.repeat_of.device}, own)
-    spec = RunSpec(folder.size, folder.phase, run.seed, own)
+    spec = RunSpec(folder.size, folder.phase, run.seed, own, teacher)
     if point is None:
         origin = run.parent.path if run.parent else "new weights"
         log.info("%s starts from %s: recipe %s, seed %d.", folder, origin, run.recipe, run.seed)
         return opening.open_learner(spec, parent=parent_file(folder, run))
     log.info("%s resumes from episode %d: recipe %s, seed %d.", folder, point.episode, run.recipe, run.seed)
     inherited = network_settings(run.network, own.vit) if run.parent else {}
-    today = PHASE_SETTINGS.flatten(
-        resolve(run.recipe, {**inherited, **settings.SNAKE_OVERRIDES, **run.flags})
-    )
+    asked = {**inherited, **settings.SNAKE_OVERRIDES, **run.flags}
+    today = PHASE_SETTINGS.flatten(resolve(run.recipe, teaching.fit_to_teacher(run.recipe, run.phase, asked)))
     if changed := changes(PHASE_SETTINGS.flatten(run.settings) | run.versions, today | library_versions()):
         log.warning("It keeps its own settings, though the environment differs: %s.", "; ".join(changed))
     return opening.open_learner(spec, resume=point.path)
+
+
+@contextmanager
+def _policy_teacher(folder: PhaseFolder, run: RunDescription) -> Iterator[Policy | None]:
+    if name := run.teacher.name if run.teacher else teaching.policy_teacher(run.flags):
+        log.warning("%s", teaching.caveat(name, run.phase, run.settings.snake.teacher))
+    if run.teacher is None:
+        yield None
+        return
+    with closing(NamedPolicy.kept_at(folder.teacher, run.teacher).load()) as teacher:
+        teacher.check_plays_on(folder.size)
+        yield teacher
 
 
 @contextmanager

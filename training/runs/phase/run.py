@@ -6,6 +6,7 @@ from stages.formats.phase import PhaseFolder
 from stages.storage import files, lines, records
 from stages.storage.headers import read_whole
 from stages.storage.locks import state_lock
+from training.policies.named import NamedPolicy
 from training.runs.lifecycle import control, slot
 from training.runs.lifecycle.monitor import RunMonitor, RunProgress
 from training.runs.lifecycle.run import Launch, Run
@@ -18,13 +19,16 @@ class PhaseRun(Run[PhaseFolder, RunProgress]):
     patient = True
 
     def begin(self, plan: Plan) -> Launch[RunProgress]:
-        """The parent is copied in, since it may be unpinned, trimmed or reset before the run reads it."""
+        """The parent and a teacher are copied in, since they may be unpinned, trimmed or reset meanwhile."""
         weights = read_whole(plan.parent_file) if plan.parent_file else None
+        teacher, lessons = plan.teacher.copy() if plan.teacher else (None, b"")
         with slot.kept_idle() if self.needs_slot else state_lock():
             self.folder.clear()
             if weights:
                 files.write_bytes(self.folder.parent_weights, weights)
-            records.write(self.folder.run, plan.run)
+            if teacher and (copy := NamedPolicy.kept_at(self.folder.teacher, teacher).file):
+                files.write_bytes(copy, lessons)
+            records.write(self.folder.run, plan.run.replace(teacher=teacher))
             launch = control.claim(self, Runtime(recipe=plan.run.recipe), is_new=True)
             self.folder.note_event("stage_start")
         return launch

@@ -1,0 +1,58 @@
+"""Outside agents through the API: only as pins."""
+
+import pytest
+
+import training
+from tests.snakeproj.api.conftest import Api
+from tests.support.commands import succeed
+from tests.support.scripted import queued, run_launch
+from training.runs.kinds.comparison import ComparisonJob
+from training.runs.kinds.explanation import ExplanationJob
+
+
+@pytest.fixture
+def bot(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "mybot.py").write_text("open('ran', 'w')\nact = lambda states: ['S'] * len(states)")
+    (tmp_path / "model.zip").write_text("")
+
+
+@pytest.mark.parametrize("name", ["mybot.py:act", "mybot.py", "mybot:act", "model.zip", "./model.zip"])
+def test_no_request_can_name_code(bot, name, tmp_path):
+    experiment = {"name": "a", "sizes": [4]}
+    for path, body in [
+        ("pins", {"policy": name, "name": "x"}),
+        ("comparisons", {"policies": [name, "bot:greedy"]}),
+        ("evolve", {"policy": name}),
+        ("stages/10/bc/start", {"inherit": name}),
+        ("stages/10/bc/start", {"settings": {"snake.teacher": name}}),
+        ("experiments", experiment | {"vary": {"snake.teacher": ["tree", name]}}),
+        ("experiments/estimates", experiment | {"settings": {"snake.teacher": name}}),
+    ]:
+        assert Api().refusal("post", path, body)[:2] == (400, 4004), path
+    assert not (tmp_path / "ran").exists()
+
+
+def test_a_pinned_bot_is_compared_replayed_explained_and_downloaded(bot, tmp_path):
+    api = Api()
+    succeed("pin add mybot.py:act mine")
+    api.post("pins", policy="bot:greedy", name="baseline")
+    assert {"mine", "baseline", "bot:random"} <= {one["name"] for one in api.get("policies")}
+    route = "comparisons/" + (
+        number := api.post("comparisons", policies=["mine", "baseline"], size=6, games=20)["id"]
+    )
+    (copy := tmp_path / "mine.pyz").write_bytes(api.client.get("/api/pins/mine/download").content)
+    run_launch(queued(ComparisonJob.of_id(number)))
+    assert [place["policy"] for place in api.get(route)["result"]["leaderboard"]] == [1, 0]
+    assert api.client.get(f"/api/{route}/leaderboard.csv").text.splitlines()[1].startswith("1,baseline,20,")
+    assert api.get(f"{route}/games/0/0")["rollout"]["meta"]["policy"] == "mine"
+
+    api.post("pins/mine/remove")
+    for policy, name in enumerate(["mine", "baseline"]):
+        job = api.post(f"{route}/games/0/{policy}/explanation")["job"]["job_id"]
+        assert api.post(f"{route}/games/0/{policy}/explanation")["job"]["job_id"] == job
+        run_launch(queued(ExplanationJob.of_id(job)))
+        found = api.get(f"explanations/{job}")["explanation"]
+        assert found["policy"] == name and found["steps_tried"] > 0
+        assert succeed(f"explain compare/{number}/{policy}/0 --json").document.items() <= found.items()
+    assert training.evaluate(copy, 6, 20)["end_reasons"] == {"wall": 20}

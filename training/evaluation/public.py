@@ -1,0 +1,57 @@
+"""`training.evaluate` and `training.compare`, which take whatever a program has at hand."""
+
+import os
+from collections.abc import Mapping, Sequence
+
+from stages.errors import BadParameter
+from stages.storage.records import JsonObject
+from training.evaluation.comparison import compare_outcomes
+from training.evaluation.contest import Contest
+from training.evaluation.scoring import report
+from training.policies.names import named_or_file
+from training.policies.outside.bots import BotObject
+from training.policies.policy import Policy
+from training.scores import check_field
+
+
+def evaluate(given: object, size: int | None, games: int, seed: int, move_seconds: float) -> JsonObject:
+    policy = _as_policy(given, name := _name_of(given))
+    score = report(Contest.of([policy], size, games, seed, move_seconds).play(policy))
+    return {"policy": name, "seed": seed, **score.model_dump()}
+
+
+def compare(
+    given: Sequence[object] | Mapping[str, object],
+    size: int | None,
+    games: int,
+    seed: int,
+    move_seconds: float,
+) -> JsonObject:
+    if isinstance(given, str):
+        raise BadParameter("bad_parameter", "compare takes a list of policies, not a single one.")
+    entrants = list(given.items()) if isinstance(given, Mapping) else [(_name_of(it), it) for it in given]
+    check_field(len(entrants))
+    names, policies = [name for name, _ in entrants], [_as_policy(it, name, True) for name, it in entrants]
+    contest = Contest.of(policies, size, games, seed, move_seconds)
+    standings = compare_outcomes(names, [contest.play(policy) for policy in policies])
+    return {"policies": names, "size": contest.size, "games": games, "seed": seed, **standings.model_dump()}
+
+
+def _name_of(given: object) -> str:
+    if isinstance(given, str | os.PathLike):
+        return os.fspath(given)
+    return str(getattr(given, "name", None) or getattr(given, "__name__", type(given).__name__))
+
+
+def _as_policy(given: object, name: str, may_be_broken: bool = False) -> Policy:
+    if isinstance(given, str | os.PathLike):
+        return named_or_file(given).load(may_be_broken=may_be_broken)
+    if isinstance(given, Policy):
+        return given
+    if hasattr(given, "predict") and hasattr(given, "observation_space"):
+        from training.policies.outside.sb3_policy import Sb3Policy
+
+        return Sb3Policy(name, getattr(given, "policy", given))
+    if callable(given) or hasattr(given, "act"):
+        return BotObject(name, given)
+    raise BadParameter("bad_policy", f"A policy is a name, a file, a model or a function, not {given!r:.80}.")

@@ -1,0 +1,87 @@
+"""What outside agents share: one that gives no move loses that game, and the others go on."""
+
+from abc import abstractmethod
+from collections.abc import Callable
+
+import numpy as np
+
+from rollouts.game.boards import Boards
+from rollouts.game.playing import Decision, Segment
+from rollouts.game.terms import ACTIONS, BAD_MOVE, END_REASONS, STRAIGHT, WAIT
+from rollouts.game.views.base import Observations, View
+from stages.errors import BadParameter
+from training.policies.policy import Policy
+
+
+class OutsidePolicy(Policy):
+    def __init__(self, name: str) -> None:
+        self.name = name
+        self.faults: dict[str, str] = {}
+
+    @abstractmethod
+    def attempt(self, boards: Boards) -> Decision:
+        """As `decide`, but a game's move may be what `forfeit` returns."""
+
+    def forfeit(self, ending: int, cause: str) -> int:
+        self.faults.setdefault(END_REASONS[ending], cause)
+        self._last_cause = cause
+        return -ending
+
+    def decide(self, boards: Boards) -> Decision:
+        moves, shares = self.attempt(boards)
+        if (moves < 0).any():
+            raise BadParameter("bot_failed", f"{self.name} gave no move. {self._last_cause}")
+        return moves, shares
+
+    def player(self) -> Callable[[Boards], Segment]:
+        return self._play
+
+    def _play(self, boards: Boards) -> Segment:
+        moves, shares = self.attempt(boards)
+        rewards = boards.step(np.where(moves < 0, WAIT, moves))
+        for index in np.flatnonzero(moves < 0):
+            rewards[index] = boards.forfeit(int(index), -int(moves[index]))
+        shown = np.where(moves < 0, STRAIGHT, moves)[:, None]
+        return Segment(
+            shown, boards.games["food"][:, None], None if shares is None else shares[:, None], rewards
+        )
+
+
+class ModelPolicy(OutsidePolicy):
+    """A model that takes one of our views."""
+
+    view: View
+    only_size: int | None  # a `grid` model may be built for one board
+    at_once = 256
+
+    @abstractmethod
+    def infer(self, observations: Observations, boards: Boards) -> Decision: ...
+
+    def check_plays_on(self, size: int) -> None:
+        if (own := self.only_size) not in (None, size):
+            message = f"{self.name} was made for {own}×{own}, and cannot play on {size}×{size}."
+            raise BadParameter("sizes_differ", message)
+
+    def attempt(self, boards: Boards) -> Decision:
+        parts = [
+            boards.take(it) for it in np.array_split(np.arange(len(boards)), -(-len(boards) // self.at_once))
+        ]
+        moves, shares = zip(*(self._infer_or_explain(part) for part in parts), strict=True)
+        chosen, probabilities = np.concatenate(moves), None if shares[0] is None else np.concatenate(shares)
+        is_sound = np.isin(chosen, range(len(ACTIONS)))
+        if probabilities is not None:
+            is_sound &= np.isfinite(probabilities).all(axis=1)
+        lost = (
+            0
+            if is_sound.all()
+            else self.forfeit(BAD_MOVE, "Its action is not 0, 1 or 2, or its logits are not finite.")
+        )
+        return np.where(is_sound, chosen, lost).astype(np.int64), probabilities
+
+    def _infer_or_explain(self, boards: Boards) -> Decision:
+        try:
+            return self.infer(observations := self.view.observe(boards), boards)
+        except Exception as error:
+            cause = " ".join(str(error).split())[:300]
+            message = f"{self.name} fails on observations shaped {observations.shape}: {cause}"
+            raise BadParameter("bad_policy", message) from error
