@@ -542,6 +542,55 @@ paths:
                 type: string
                 format: binary
           description: ''
+  /api/comparisons/{comparison_id}/patterns/{policy}:
+    get:
+      operationId: get_comparison_patterns
+      description: 'Over one policy''s games: where it died, and its steps for each
+        food.'
+      parameters:
+      - in: path
+        name: comparison_id
+        schema:
+          type: string
+        required: true
+      - in: path
+        name: policy
+        schema:
+          type: integer
+        required: true
+      tags:
+      - comparisons
+      responses:
+        '400':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4004: a bad parameter.'
+        '404':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4002: an unknown stage, or a missing or damaged file.'
+        '409':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4001: the state does not allow it. 4003: another run is training.'
+        '500':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '5001: the disk, the broker or the server failed.'
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Patterns'
+          description: ''
   /api/comparisons/{comparison_id}/remove:
     post:
       operationId: remove_comparison
@@ -606,6 +655,543 @@ paths:
                 type: array
                 items:
                   $ref: '#/components/schemas/ComparisonItem'
+          description: ''
+  /api/demos:
+    get:
+      operationId: list_demos
+      description: The sets of demonstrations, newest first.
+      tags:
+      - demos
+      responses:
+        '400':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4004: a bad parameter.'
+        '404':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4002: an unknown stage, or a missing or damaged file.'
+        '409':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4001: the state does not allow it. 4003: another run is training.'
+        '500':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '5001: the disk, the broker or the server failed.'
+        '200':
+          content:
+            application/json:
+              schema:
+                type: array
+                items:
+                  $ref: '#/components/schemas/DemoSet'
+          description: ''
+    post:
+      operationId: add_demo
+      description: Replay a game by the rules, and keep it. The same game again is
+        kept once.
+      tags:
+      - demos
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/NewDemo'
+          application/x-www-form-urlencoded:
+            schema:
+              $ref: '#/components/schemas/NewDemo'
+          multipart/form-data:
+            schema:
+              $ref: '#/components/schemas/NewDemo'
+        required: true
+      responses:
+        '400':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4004: a bad parameter.'
+        '403':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4004: a browser request that came from neither the console
+            nor the browsable API.'
+        '404':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4002: an unknown stage, or a missing or damaged file.'
+        '409':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4001: the state does not allow it. 4003: another run is training.'
+        '413':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4004: the body is too large.'
+        '415':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4004: the body is neither JSON nor a form.'
+        '500':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '5001: the disk, the broker or the server failed.'
+        '201':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/DemoSetDetail'
+          description: ''
+  /api/demos/{name}:
+    get:
+      operationId: get_demos
+      description: One set, with its games.
+      parameters:
+      - in: path
+        name: name
+        schema:
+          type: string
+        required: true
+      tags:
+      - demos
+      responses:
+        '400':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4004: a bad parameter.'
+        '404':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4002: an unknown stage, or a missing or damaged file.'
+        '409':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4001: the state does not allow it. 4003: another run is training.'
+        '500':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '5001: the disk, the broker or the server failed.'
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/DemoSetDetail'
+          description: ''
+  /api/demos/{name}/clone:
+    post:
+      operationId: clone_demos
+      description: Start an experiment in which BC learns from the set.
+      parameters:
+      - in: path
+        name: name
+        schema:
+          type: string
+        required: true
+      tags:
+      - demos
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/Clone'
+          application/x-www-form-urlencoded:
+            schema:
+              $ref: '#/components/schemas/Clone'
+          multipart/form-data:
+            schema:
+              $ref: '#/components/schemas/Clone'
+      responses:
+        '400':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4004: a bad parameter.'
+        '403':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4004: a browser request that came from neither the console
+            nor the browsable API.'
+        '404':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4002: an unknown stage, or a missing or damaged file.'
+        '409':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4001: the state does not allow it. 4003: another run is training.'
+        '413':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4004: the body is too large.'
+        '415':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4004: the body is neither JSON nor a form.'
+        '500':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '5001: the disk, the broker or the server failed.'
+        '202':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ExperimentDetail'
+          description: ''
+  /api/demos/{name}/download:
+    get:
+      operationId: download_demos
+      description: A set's rollout files.
+      parameters:
+      - in: path
+        name: name
+        schema:
+          type: string
+        required: true
+      tags:
+      - demos
+      responses:
+        '400':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4004: a bad parameter.'
+        '404':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4002: an unknown stage, or a missing or damaged file.'
+        '409':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4001: the state does not allow it. 4003: another run is training.'
+        '500':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '5001: the disk, the broker or the server failed.'
+        '200':
+          content:
+            application/zip:
+              schema:
+                type: string
+                format: binary
+          description: ''
+  /api/demos/{name}/games/{game_id}:
+    get:
+      operationId: get_demo
+      description: One game of a set.
+      parameters:
+      - in: path
+        name: game_id
+        schema:
+          type: string
+        required: true
+      - in: query
+        name: limit
+        schema:
+          type: integer
+          maximum: 2048
+          minimum: 0
+        description: By default the whole game, or 200 steps if it has more than 2048.
+      - in: path
+        name: name
+        schema:
+          type: string
+        required: true
+      - in: query
+        name: offset
+        schema:
+          type: integer
+          minimum: 0
+          default: 0
+      tags:
+      - demos
+      responses:
+        '400':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4004: a bad parameter.'
+        '404':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4002: an unknown stage, or a missing or damaged file.'
+        '409':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4001: the state does not allow it. 4003: another run is training.'
+        '500':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '5001: the disk, the broker or the server failed.'
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/RolloutReply'
+          description: ''
+  /api/demos/{name}/games/{game_id}/remove:
+    post:
+      operationId: remove_demo
+      description: Delete one game.
+      parameters:
+      - in: path
+        name: game_id
+        schema:
+          type: string
+        required: true
+      - in: path
+        name: name
+        schema:
+          type: string
+        required: true
+      tags:
+      - demos
+      responses:
+        '400':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4004: a bad parameter.'
+        '403':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4004: a browser request that came from neither the console
+            nor the browsable API.'
+        '404':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4002: an unknown stage, or a missing or damaged file.'
+        '409':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4001: the state does not allow it. 4003: another run is training.'
+        '413':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4004: the body is too large.'
+        '415':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4004: the body is neither JSON nor a form.'
+        '500':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '5001: the disk, the broker or the server failed.'
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/DemoSetDetail'
+          description: ''
+  /api/demos/{name}/games/{game_id}/trim:
+    post:
+      operationId: trim_demo
+      description: Keep only some of a game's steps. It gets a new id.
+      parameters:
+      - in: path
+        name: game_id
+        schema:
+          type: string
+        required: true
+      - in: path
+        name: name
+        schema:
+          type: string
+        required: true
+      tags:
+      - demos
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/Trim'
+          application/x-www-form-urlencoded:
+            schema:
+              $ref: '#/components/schemas/Trim'
+          multipart/form-data:
+            schema:
+              $ref: '#/components/schemas/Trim'
+      responses:
+        '400':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4004: a bad parameter.'
+        '403':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4004: a browser request that came from neither the console
+            nor the browsable API.'
+        '404':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4002: an unknown stage, or a missing or damaged file.'
+        '409':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4001: the state does not allow it. 4003: another run is training.'
+        '413':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4004: the body is too large.'
+        '415':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4004: the body is neither JSON nor a form.'
+        '500':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '5001: the disk, the broker or the server failed.'
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/DemoSetDetail'
+          description: ''
+  /api/demos/{name}/remove:
+    post:
+      operationId: remove_demos
+      description: Delete a set, and list those that remain. Runs keep their own copies.
+      parameters:
+      - in: path
+        name: name
+        schema:
+          type: string
+        required: true
+      tags:
+      - demos
+      responses:
+        '400':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4004: a bad parameter.'
+        '403':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4004: a browser request that came from neither the console
+            nor the browsable API.'
+        '404':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4002: an unknown stage, or a missing or damaged file.'
+        '409':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4001: the state does not allow it. 4003: another run is training.'
+        '413':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4004: the body is too large.'
+        '415':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4004: the body is neither JSON nor a form.'
+        '500':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '5001: the disk, the broker or the server failed.'
+        '200':
+          content:
+            application/json:
+              schema:
+                type: array
+                items:
+                  $ref: '#/components/schemas/DemoSet'
           description: ''
   /api/evolve:
     get:
@@ -2095,6 +2681,227 @@ paths:
                 type: array
                 items:
                   $ref: '#/components/schemas/Pin'
+          description: ''
+  /api/play/games:
+    post:
+      operationId: start_policy_game
+      description: Queue a job in which a policy plays one game.
+      tags:
+      - play
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/PolicyGame'
+          application/x-www-form-urlencoded:
+            schema:
+              $ref: '#/components/schemas/PolicyGame'
+          multipart/form-data:
+            schema:
+              $ref: '#/components/schemas/PolicyGame'
+        required: true
+      responses:
+        '400':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4004: a bad parameter.'
+        '403':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4004: a browser request that came from neither the console
+            nor the browsable API.'
+        '404':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4002: an unknown stage, or a missing or damaged file.'
+        '409':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4001: the state does not allow it. 4003: another run is training.'
+        '413':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4004: the body is too large.'
+        '415':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4004: the body is neither JSON nor a form.'
+        '500':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '5001: the disk, the broker or the server failed.'
+        '202':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/PolicyGame'
+          description: ''
+  /api/play/games/{job_id}:
+    get:
+      operationId: get_policy_game
+      description: How far such a job has got, and then its game.
+      parameters:
+      - in: path
+        name: job_id
+        schema:
+          type: string
+        required: true
+      tags:
+      - play
+      responses:
+        '400':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4004: a bad parameter.'
+        '404':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4002: an unknown stage, or a missing or damaged file.'
+        '409':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4001: the state does not allow it. 4003: another run is training.'
+        '500':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '5001: the disk, the broker or the server failed.'
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/PolicyGame'
+          description: ''
+  /api/play/insights:
+    post:
+      operationId: start_insight
+      description: Queue a job that asks a policy and a teacher about a game's positions.
+      tags:
+      - play
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/Insight'
+          application/x-www-form-urlencoded:
+            schema:
+              $ref: '#/components/schemas/Insight'
+          multipart/form-data:
+            schema:
+              $ref: '#/components/schemas/Insight'
+      responses:
+        '400':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4004: a bad parameter.'
+        '403':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4004: a browser request that came from neither the console
+            nor the browsable API.'
+        '404':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4002: an unknown stage, or a missing or damaged file.'
+        '409':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4001: the state does not allow it. 4003: another run is training.'
+        '413':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4004: the body is too large.'
+        '415':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4004: the body is neither JSON nor a form.'
+        '500':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '5001: the disk, the broker or the server failed.'
+        '202':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/GameInsight'
+          description: ''
+  /api/play/insights/{job_id}:
+    get:
+      operationId: get_insight
+      description: How far such a job has got, and then its answer.
+      parameters:
+      - in: path
+        name: job_id
+        schema:
+          type: string
+        required: true
+      tags:
+      - play
+      responses:
+        '400':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4004: a bad parameter.'
+        '404':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4002: an unknown stage, or a missing or damaged file.'
+        '409':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4001: the state does not allow it. 4003: another run is training.'
+        '500':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '5001: the disk, the broker or the server failed.'
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/GameInsight'
           description: ''
   /api/policies:
     get:
@@ -4457,6 +5264,9 @@ components:
         env_steps:
           description: Played in training since the phase began.
           type: integer
+        held_out_agreement:
+          description: A clone's, with the moves of unseen games.
+          type: number
         seconds:
           description: Spent since then, on training and its evals.
           type: number
@@ -4506,6 +5316,19 @@ components:
       - manual_rollout_count
       - active_job_id
       type: object
+    Clone:
+      type: object
+      description: What a request may give, in its query or its body. With no fields,
+        it is a bare POST button.
+      properties:
+        recipe:
+          enum:
+          - standard
+          - vision
+          - fast
+          type: string
+          x-spec-enum-id: fa6679bcc3d795f2
+          default: fast
     Comparison:
       properties:
         policies:
@@ -4681,6 +5504,120 @@ components:
       required:
       - bc
       - ppo
+      type: object
+    DeathPlace:
+      properties:
+        cell:
+          description: Where the head was.
+          items:
+            type: integer
+          maxItems: 2
+          minItems: 2
+          type: array
+        games:
+          items:
+            type: integer
+          type: array
+      required:
+      - cell
+      - games
+      type: object
+    DemoGame:
+      properties:
+        id:
+          type: string
+        steps:
+          type: integer
+        coverage:
+          type: number
+        length_max:
+          type: integer
+        end_reason:
+          enum:
+          - win
+          - wall
+          - body
+          - starved
+          - step_cap
+          - raised
+          - bad_move
+          - printed
+          - too_slow
+          - unfinished
+          type: string
+        created_at_ms:
+          type: integer
+      required:
+      - id
+      - steps
+      - coverage
+      - length_max
+      - end_reason
+      - created_at_ms
+      type: object
+    DemoSet:
+      properties:
+        name:
+          type: string
+        size:
+          type: integer
+        created_at_ms:
+          type: integer
+        game_count:
+          type: integer
+        steps:
+          type: integer
+        wins:
+          type: integer
+        damaged:
+          description: Files that cannot be read, and are left out.
+          type: integer
+      required:
+      - name
+      - size
+      - created_at_ms
+      - game_count
+      - steps
+      - wins
+      - damaged
+      type: object
+    DemoSetDetail:
+      properties:
+        name:
+          type: string
+        size:
+          type: integer
+        created_at_ms:
+          type: integer
+        game_count:
+          type: integer
+        steps:
+          type: integer
+        wins:
+          type: integer
+        damaged:
+          description: Files that cannot be read, and are left out.
+          type: integer
+        games:
+          description: In the order of their saving.
+          items:
+            $ref: '#/components/schemas/DemoGame'
+          type: array
+        game_id:
+          anyOf:
+          - type: string
+          - type: 'null'
+          description: The game that was just saved or trimmed.
+      required:
+      - name
+      - size
+      - created_at_ms
+      - game_count
+      - steps
+      - wins
+      - damaged
+      - games
+      - game_id
       type: object
     Design:
       description: What all the trials have in common. It never changes.
@@ -5164,6 +6101,20 @@ components:
       - text
       - better
       type: object
+    FoodCost:
+      properties:
+        length:
+          description: The snake's, before it ate.
+          type: integer
+        games:
+          type: integer
+        mean_steps:
+          type: number
+      required:
+      - length
+      - games
+      - mean_steps
+      type: object
     GameByGame:
       properties:
         steps:
@@ -5186,12 +6137,29 @@ components:
             - bad_move
             - printed
             - too_slow
+            - unfinished
             type: string
           type: array
       required:
       - steps
       - lengths
       - end_reasons
+      type: object
+    GameInsight:
+      properties:
+        id:
+          type: string
+        job:
+          $ref: '#/components/schemas/JobState'
+        insight:
+          anyOf:
+          - $ref: '#/components/schemas/Insight'
+          - type: 'null'
+          description: Null until the job has succeeded.
+      required:
+      - id
+      - job
+      - insight
       type: object
     Health:
       properties:
@@ -5244,6 +6212,40 @@ components:
       - episode
       - tensorboard_command
       - series
+      type: object
+    Insight:
+      description: Each list but `meals` has an item for each position from `offset`
+        on, before its move.
+      properties:
+        offset:
+          type: integer
+        probabilities:
+          anyOf:
+          - items:
+              items:
+                type: number
+              type: array
+            type: array
+          - type: 'null'
+          description: The policy's, for L, S and R.
+        teacher_moves:
+          type: string
+        safe_moves:
+          description: The teacher's, such as `LS`.
+          items:
+            type: string
+          type: array
+        meals:
+          description: Of the whole game.
+          items:
+            $ref: '#/components/schemas/Meal'
+          type: array
+      required:
+      - offset
+      - probabilities
+      - teacher_moves
+      - safe_moves
+      - meals
       type: object
     Job:
       properties:
@@ -5704,6 +6706,27 @@ components:
         source:
           type: string
           pattern: ^manual$
+    Meal:
+      properties:
+        step:
+          description: At which the food appeared.
+          type: integer
+        steps:
+          description: Until it was eaten, or the game ended.
+          type: integer
+        eaten:
+          type: boolean
+        teacher_steps:
+          anyOf:
+          - type: integer
+          - type: 'null'
+          description: From the same position. Null if the teacher dies on the way.
+      required:
+      - step
+      - steps
+      - eaten
+      - teacher_steps
+      type: object
     Mean:
       properties:
         mean:
@@ -5844,6 +6867,19 @@ components:
           description: What a Python bot may take for a move.
       required:
       - policies
+    NewDemo:
+      type: object
+      description: What a request may give, in its query or its body. With no fields,
+        it is a bare POST button.
+      properties:
+        name:
+          type: string
+          description: The set, which is made if it is new.
+        rollout:
+          description: 'A game: `meta.size`, and a `trace` or `steps`.'
+      required:
+      - name
+      - rollout
     NewPin:
       type: object
       description: What a request may give, in its query or its body. With no fields,
@@ -5922,6 +6958,20 @@ components:
       - coverage
       - notable_games
       - verdict
+      type: object
+    Patterns:
+      properties:
+        deaths:
+          items:
+            $ref: '#/components/schemas/DeathPlace'
+          type: array
+        foods:
+          items:
+            $ref: '#/components/schemas/FoodCost'
+          type: array
+      required:
+      - deaths
+      - foods
       type: object
     PhaseDetail:
       properties:
@@ -6219,6 +7269,22 @@ components:
       - recipe
       - seed
       - kind
+      type: object
+    PolicyGame:
+      properties:
+        id:
+          type: string
+        job:
+          $ref: '#/components/schemas/JobState'
+        rollout:
+          anyOf:
+          - $ref: '#/components/schemas/Rollout'
+          - type: 'null'
+          description: With a trace, and no steps. Null until it is played.
+      required:
+      - id
+      - job
+      - rollout
       type: object
     PolicyScore:
       properties:
@@ -6761,6 +7827,7 @@ components:
           - bad_move
           - printed
           - too_slow
+          - unfinished
           type: string
         created_at_ms:
           type: integer
@@ -6914,6 +7981,7 @@ components:
           - bad_move
           - printed
           - too_slow
+          - unfinished
           type: string
         terminated:
           type: boolean
@@ -7655,6 +8723,11 @@ components:
           anyOf:
           - $ref: '#/components/schemas/Score'
           - type: 'null'
+        held_out_agreement:
+          anyOf:
+          - type: number
+          - type: 'null'
+          description: If the best is a clone.
         best_episode:
           anyOf:
           - type: integer
@@ -7689,6 +8762,7 @@ components:
       - seconds
       - policy
       - score
+      - held_out_agreement
       - best_episode
       - best_is_start
       - last_policy
@@ -7697,6 +8771,20 @@ components:
       - collapsed
       - phases
       type: object
+    Trim:
+      type: object
+      description: What a request may give, in its query or its body. With no fields,
+        it is a bare POST button.
+      properties:
+        start:
+          type: integer
+          minimum: 0
+          default: 0
+          description: The first step to keep, from 0.
+        stop:
+          type: integer
+          minimum: 1
+          description: The first step after those.
     VariantCurve:
       properties:
         variant:

@@ -3,9 +3,10 @@
 from collections.abc import Mapping, Sequence
 
 from rollouts.game.env import rules_from, view_named
-from rollouts.game.positions import State, boards_from_states, size_of
+from rollouts.game.positions import boards_from_states
 from rollouts.game.terms import Rewards
 from rollouts.game.views.base import Observations
+from rollouts.states import State, size_of
 from stages.errors import BadParameter
 
 GRACE_STEPS = Rewards().hunger_grace_steps

@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple, cast
 
 import numpy as np
 
-from rollouts.game.terms import ACTIONS, DIRECTIONS, MAX_SIZE, PlayedGame
+from rollouts.game.terms import ACTIONS, DIRECTIONS, MAX_SIZE, PlayedGame, Rules
 from rollouts.replay import Replay
 from rollouts.schema import (
     Playable,
@@ -23,6 +23,7 @@ from stages.terms import PhaseName, episode_id
 
 SCHEMA_VERSION = TRACE_VERSION = 1
 FULL_STEPS_LIMIT = 2048  # a whole 30×30 game would take 670 MB as steps
+CUT_SHORT = ("step_cap", "unfinished")
 TRACE_FAULTS = (LookupError, TypeError, ValueError, ArithmeticError)
 
 
@@ -30,7 +31,7 @@ class Metadata(NamedTuple):
     """Why and when a set of games was played."""
 
     phase: PhaseName
-    kind: Literal["train", "eval", "manual", "comparison", "alternative"]
+    kind: Literal["train", "eval", "manual", "comparison", "alternative", "play", "demo"]
     episode: int
     created_at_ms: int
 
@@ -49,8 +50,8 @@ def record(game: PlayedGame, metadata: Metadata, number: int, *, with_steps: boo
         steps=game.steps,
         reward_total=float(game.reward_total),
         end_reason=game.end_reason,
-        terminated=game.end_reason != "step_cap",
-        truncated=game.end_reason == "step_cap",
+        terminated=game.end_reason not in CUT_SHORT,
+        truncated=game.end_reason in CUT_SHORT,
         created_at_ms=metadata.created_at_ms,
     )
     rollout = Rollout(meta=_meta(game, metadata, number), summary=summary, steps=[], trace=_trace(game))
@@ -98,6 +99,24 @@ def _trace(game: PlayedGame) -> Trace:
         shares = np.rint(np.nan_to_num(game.probabilities) * 255).astype(np.uint8)
         trace["probabilities"] = base64.b64encode(shares.tobytes()).decode()
     return trace
+
+
+def played_game(rollout: Rollout) -> PlayedGame:
+    """Of a rollout that we wrote, which is not checked. Any other goes to the referee."""
+    meta, trace, summary = rollout["meta"], rollout["trace"], rollout["summary"]
+    as_numbers = bytes.maketrans("".join(ACTIONS).encode(), bytes(range(len(ACTIONS))))
+    return PlayedGame(
+        rules=Rules(meta["size"], meta["max_steps"], meta.get("starving", True)),
+        seed=meta["seed"],
+        start=np.array(trace["start"]["snake"], np.int32),
+        start_direction=DIRECTIONS.index(trace["start"]["dir"]),
+        actions=np.frombuffer(trace["actions"].encode().translate(as_numbers), np.uint8),
+        foods=np.array(trace["foods"], np.int32),
+        probabilities=None,
+        end_reason=summary["end_reason"],
+        length=summary["length_max"],
+        reward_total=summary["reward_total"],
+    )
 
 
 def file_name(rollout: Rollout) -> str:

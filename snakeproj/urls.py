@@ -31,8 +31,9 @@ urlpatterns = [
     path("admin", RedirectView.as_view(url="/admin/")),
     path("admin/", admin.site.urls),
     path("favicon.ico", RedirectView.as_view(url="/static/console/logo.svg")),
-    re_path(r"^(?:checkpoints|compare|evolve|experiments|history|pins)?/?$", console_page),
-    re_path(r"^(?:compare|evolve|experiments|pretrained|rollouts|stages)/[^/]+/?$", console_page),
+    re_path(r"^(?:checkpoints|compare|demos|evolve|experiments|history|open|pins|play)?/?$", console_page),
+    re_path(r"^demos/[^/]+/[^/]+/?$", console_page),
+    re_path(r"^(?:compare|demos|evolve|experiments|pretrained|rollouts|stages)/[^/]+/?$", console_page),
 ]
 
 handler400 = errors.bad_request

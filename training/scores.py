@@ -167,6 +167,25 @@ class ComparisonResult(Standings):
     outcomes: list[GameByGame] = Field(description="Each policy's games, in the order of `seeds`.")
 
 
+class Meal(Record):
+    step: int = Field(description="At which the food appeared.")
+    steps: int = Field(description="Until it was eaten, or the game ended.")
+    eaten: bool
+    teacher_steps: int | None = Field(
+        description="From the same position. Null if the teacher dies on the way."
+    )
+
+
+class Insight(Record):
+    """Each list but `meals` has an item for each position from `offset` on, before its move."""
+
+    offset: int
+    probabilities: list[list[float]] | None = Field(description="The policy's, for L, S and R.")
+    teacher_moves: str
+    safe_moves: list[str] = Field(description="The teacher's, such as `LS`.")
+    meals: list[Meal] = Field(description="Of the whole game.")
+
+
 def shared_size(own_sizes: list[int | None]) -> int:
     """The board to play on when none is asked for. A teacher has none of its own."""
     sizes = sorted({size for size in own_sizes if size is not None})

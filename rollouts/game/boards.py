@@ -36,9 +36,11 @@ class Boards:
         stops = np.asarray(steps, np.int64)
         if len(stops) == 0 or stops[0] < 0 or stops[-1] > game.steps or (np.diff(stops) < 0).any():
             raise BadParameter("bad_step", f"Steps must ascend from 0 to {game.steps}.")
-        boards = cls.blank(game.rules, len(stops))
+        boards, cells = cls.blank(game.rules, len(stops)), np.array([1, game.rules.size], np.int32)
         boards.restart([0], [game.seed])
-        engine.replay_in_turn(boards.games, boards.entered_at, game.actions, game.rules, stops)
+        foods = (game.foods @ cells).astype(np.int32)
+        boards.place(0, game.start @ cells, foods[0], game.start_direction)
+        engine.replay_in_turn(boards.games, boards.entered_at, game.actions, game.rules, stops, foods)
         return boards
 
     @classmethod
@@ -65,6 +67,24 @@ class Boards:
         indices = np.arange(len(self))[np.asarray(which, np.int64)]
         each_seed = np.array(np.broadcast_to(seeds, indices.shape), np.int64)
         engine.start_games(self.games, self.entered_at, self.size, indices, each_seed)
+
+    def place(self, index: int, body: NDArray[np.integer], food: int, direction: int) -> None:
+        """Put a snake, head first, and a food on a board that has made no move. Nothing is checked."""
+        self.entered_at[index] = NEVER_ENTERED
+        self.entered_at[index, body] = -np.arange(len(body))
+        game = self.games[index]
+        game["head"], game["tail"], game["length"] = body[0], body[-1], len(body)
+        game["food"], game["direction"] = food, direction
+
+    def rotated(self, quarters: NDArray[np.integer]) -> "Boards":
+        """Copies, each turned clockwise so many times. Left and right stay the same moves."""
+        grid, each = np.arange(self.size**2).reshape(self.size, self.size), np.arange(len(self))
+        sources = np.stack([np.rot90(grid, -turn).ravel() for turn in range(len(DIRECTIONS))])
+        targets, games = sources.argsort(axis=1), self.games.copy()
+        for name in ("head", "tail", "food"):
+            games[name] = np.where(games[name] == NOWHERE, NOWHERE, targets[quarters, games[name]])
+        games["direction"] = (games["direction"] + quarters) % len(DIRECTIONS)
+        return Boards(self.rules, games, self.entered_at[each[:, None], sources[quarters]])
 
     def reseed(self, seeds: ArrayLike) -> None:
         """Give the games other foods to come, so that copies of one position part ways."""

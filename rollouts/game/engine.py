@@ -19,9 +19,7 @@ from rollouts.game.state import (
     target_of,
     turned,
 )
-from rollouts.game.terms import BODY, PLAYING, STARVED, STEP_CAP, WAIT, WALL, WIN, Rules
-
-STARVING_LAPS = 4
+from rollouts.game.terms import BODY, PLAYING, STARVED, STARVING_LAPS, STEP_CAP, WAIT, WALL, WIN, Rules
 
 step_reward = compiled(terms.step_reward)
 
@@ -137,9 +135,18 @@ def mark_survivable(games: Games, entered_at: Cells, size: int, moves: NDArray[n
 
 @compiled
 def replay_in_turn(
-    games: Games, entered_at: Cells, actions: NDArray[np.uint8], rules: Rules, stops: NDArray[np.int64]
+    games: Games,
+    entered_at: Cells,
+    actions: NDArray[np.uint8],
+    rules: Rules,
+    stops: NDArray[np.int64],
+    foods: Cells | None = None,
 ) -> None:
-    """Given a new game in slot 0, leave in each slot that game as it stands after `stops[slot]` steps."""
+    """Given a new game in slot 0, leave in each slot that game as it stands after `stops[slot]` steps.
+
+    `foods`, from the first on, take the place of those that its generator would draw.
+    """
+    first_length = games[0].length
     for slot in range(len(games)):
         if slot > 0:
             games[slot] = games[slot - 1]
@@ -148,3 +155,5 @@ def replay_in_turn(
         game: Game = games[slot]
         while game.steps < stops[slot]:
             step_game(game, entered_at[slot], actions[game.steps], rules)
+            if foods is not None and game.length - first_length < len(foods):
+                game.food = foods[game.length - first_length]

@@ -84,10 +84,19 @@ def one_step(decide: Callable[[Boards], Decision], boards: Boards) -> Segment:
 class RolloutBatch:
     """A batch of games played to their ends, a little at a time so that the caller can watch and stop."""
 
-    def __init__(self, rules: Rules, seeds: Sequence[int] | NDArray[np.int64], record: int = 0) -> None:
+    def __init__(
+        self,
+        rules: Rules,
+        seeds: Sequence[int] | NDArray[np.int64],
+        record: int = 0,
+        start: Boards | None = None,
+    ) -> None:
+        """With a `start` at step 0, the seeds decide only the foods to come."""
         self._seeds = seeds
-        self._live = Boards.new(rules, seeds)
-        self._starts = self._live.games[:record].copy()
+        self._live = Boards.new(rules, seeds) if start is None else start
+        if start is not None:
+            start.reseed(seeds)
+        self._starts = self._live.take(np.arange(min(record, len(seeds))))
         self._results = self._live.games.copy()
         self._numbers = np.arange(len(seeds))  # of the live games, ascending: the recorded ones come first
         self._rewards = np.zeros(len(seeds))
@@ -132,7 +141,7 @@ class RolloutBatch:
         )
 
     def _recorded(self, number: int) -> PlayedGame:
-        start, result, buffer = self._starts[number], self._results[number], self._buffer
+        start, result, buffer = self._starts.games[number], self._results[number], self._buffer
         steps = result["steps"]
         shown = np.concatenate([[start["food"]], buffer.foods[number, :steps]])
         # A new food is never where the last one was: the head is there.
@@ -140,7 +149,7 @@ class RolloutBatch:
         return PlayedGame(
             rules=self._live.rules,
             seed=int(self._seeds[number]),
-            start=self._live.points([start["head"], start["tail"]]),
+            start=np.array(self._starts.state(number)["snake"], np.int32),
             start_direction=int(start["direction"]),
             actions=buffer.actions[number, :steps].astype(np.uint8),
             foods=self._live.points(foods),

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from stages.errors import BadParameter
 
 MIN_SIZE, MAX_SIZE = 4, 64
+STARVING_LAPS = 4
 MAX_STEPS = 10**9  # the engine counts steps in 32 bits
 
 Move = Literal["L", "S", "R"]
@@ -22,8 +23,10 @@ DIRECTIONS: tuple[Heading, ...] = ("U", "R", "D", "L")
 STEP_X = (0, 1, 0, -1)
 STEP_Y = (-1, 0, 1, 0)
 
-PLAYING, WIN, WALL, BODY, STARVED, STEP_CAP, RAISED, BAD_MOVE, PRINTED, TOO_SLOW = range(10)
-EndReason = Literal["win", "wall", "body", "starved", "step_cap", "raised", "bad_move", "printed", "too_slow"]
+PLAYING, WIN, WALL, BODY, STARVED, STEP_CAP, RAISED, BAD_MOVE, PRINTED, TOO_SLOW, UNFINISHED = range(11)
+EndReason = Literal[
+    "win", "wall", "body", "starved", "step_cap", "raised", "bad_move", "printed", "too_slow", "unfinished"
+]
 END_REASONS: dict[int, EndReason] = dict(enumerate(get_args(EndReason), WIN))
 DEATHS = ("wall", "body", "starved")
 # An outside agent that gives no move loses there. That counts as a step, in which the snake stays put.
@@ -71,7 +74,7 @@ class PlayedGame:
 
     rules: Rules
     seed: int
-    start: NDArray[np.int32]  # (2, 2): the head's [x, y], then the tail's
+    start: NDArray[np.int32]  # (length, 2): the snake's cells, head first
     start_direction: int  # an index into DIRECTIONS
     actions: NDArray[np.uint8]  # (steps,): indices into ACTIONS
     foods: NDArray[np.int32]  # (foods, 2): the [x, y] of each food in order, from the one there at the start
@@ -101,10 +104,10 @@ def step_reward(rules: Rules, ending: int, ate: bool, closer: int, hunger: int, 
         reward += rewards.food_reward
     if hunger > rewards.hunger_grace_steps:
         reward -= rewards.hunger_budget / rules.max_steps
-    if ending not in (PLAYING, WIN, STEP_CAP):
+    if ending not in (PLAYING, WIN, STEP_CAP, UNFINISHED):
         reward += rewards.death_reward
     if ending == WIN:
         reward += rewards.completion_bonus
-    elif ending != PLAYING:
+    elif ending not in (PLAYING, UNFINISHED):
         reward -= rewards.terminal_incomplete_beta * (1.0 - length / rules.size**2)
     return reward

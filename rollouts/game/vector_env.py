@@ -12,10 +12,11 @@ from numpy.typing import NDArray
 
 from rollouts.game.boards import Boards
 from rollouts.game.env import RENDERING, checked_actions, picture, rules_from, view_named
-from rollouts.game.positions import State, restart_at
+from rollouts.game.positions import restart_at
 from rollouts.game.seeds import draw_seeds
 from rollouts.game.terms import ACTIONS, END_REASONS, STEP_CAP
 from rollouts.game.views.base import Observations
+from rollouts.states import State
 from stages.errors import BadParameter
 
 Flags = NDArray[np.bool_]

@@ -7,6 +7,7 @@ from django.http.response import HttpResponseBase
 from rest_framework import serializers
 
 from rollouts.game.terms import MAX_SIZE, MIN_SIZE
+from rollouts.patterns import Patterns
 from snakeproj.api.checkpoints import ExplanationJob, JobState, get_explanation
 from snakeproj.api.games import RolloutReply, WindowQuerySerializer
 from snakeproj.api.history import CSV
@@ -122,3 +123,9 @@ def download_leaderboard(comparison_id: str) -> HttpResponseBase:
     if (result := ComparisonFolder.find(comparison_id).read_result()) is None:
         raise MissingData("missing_file", "The comparison has no result.")
     return attachment(result.leaderboard_csv(), f"snake-leaderboard-{comparison_id[:8]}.csv", CSV)
+
+
+@api.get(f"{COMPARISON}/patterns/<int:policy>")
+def get_comparison_patterns(comparison_id: str, policy: int) -> Patterns:
+    """Over one policy's games: where it died, and its steps for each food."""
+    return ComparisonFolder.find(comparison_id).patterns(policy)

@@ -66,11 +66,14 @@ class Operation:
     # Version 0.1 ignored unknown parameters, and a body that it had no use for. Its routes still do.
     released: bool = False
     needs_body: bool = True
+    most_bytes: int | None = None  # for a body that holds a game
     file_type: str | None = None
     more_replies: Mapping[Any, Any] = field(default_factory=dict)
 
     def answer(self, request: Request, in_path: JsonObject) -> HttpResponseBase:
-        if int(request.headers.get("Content-Length") or 0) > settings.DATA_UPLOAD_MAX_MEMORY_SIZE:
+        if int(request.headers.get("Content-Length") or 0) > (
+            self.most_bytes or settings.DATA_UPLOAD_MAX_MEMORY_SIZE
+        ):
             raise RequestDataTooBig
         if self.acts:
             check_may_act(request._request)

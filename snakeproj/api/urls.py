@@ -6,9 +6,11 @@ from drf_spectacular.views import SpectacularAPIView
 from snakeproj.api import (  # noqa: F401
     checkpoints,
     comparisons,
+    demos,
     experiments,
     games,
     history,
+    play,
     policies,
     rl_loop,
     service,

@@ -8,6 +8,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+from rollouts.demos import DemoFolder, read_demo
 from snakeproj.doctor.findings import Finding, beyond_repair, check_lines, unless_readable
 from snakeproj.doctor.phases import check_phase
 from stages.errors import NewerRelease
@@ -47,6 +48,8 @@ def check_records() -> Iterator[Finding]:
         yield from visit(loop, _check_loop, LoopRun(loop))
     for experiment in reversed(ExperimentFolder.every()):
         yield from visit(experiment, _check_experiment, ExperimentRun(experiment))
+    for demos in DemoFolder.every():
+        yield from visit(demos, _check_demos)
     for pin in PinFolder.every():
         yield from visit(pin, partial(_check_kept, _read_pin))
     for comparison in ComparisonFolder.every():
@@ -137,6 +140,12 @@ def _check_experiment(folder: ExperimentFolder) -> Iterator[Finding]:
             read = partial(records.read, phase.result, PhaseResult)
             yield from unless_readable(read, partial(phase.set_aside, phase.result))
         yield from check_phase(phase)
+
+
+def _check_demos(folder: DemoFolder) -> Iterator[Finding]:
+    yield from beyond_repair(folder.read, "Add a game under the set's name, and it is written anew.")
+    for path in folder.game_files():
+        yield from unless_readable(partial(read_demo, path), partial(folder.set_aside, path))
 
 
 def _read_weights(path: Path) -> None:

@@ -6,6 +6,7 @@ from pathlib import Path
 from types import ModuleType
 
 from rollouts import evals, manual, sets, teacher_batches
+from rollouts.demos import Demonstrations
 from rollouts.recording import read_rollout
 from rollouts.sets import GameEntry, SetSummary
 from snakeproj.doctor.findings import Finding, beyond_repair, check_lines, unless_readable
@@ -19,19 +20,14 @@ from training.runs.phase.description import read_run
 
 def check_phase(folder: PhaseFolder) -> Iterator[Finding]:
     yield from beyond_repair(partial(read_run, folder), f"{folder} can be played, but not resumed: reset it.")
+    if folder.demos.exists():
+        yield from beyond_repair(
+            partial(records.read, folder.demos, Demonstrations), f"{folder} cannot be resumed."
+        )
     for kind in (checkpoints, evals, manual):
         yield from unless_readable(partial(kind.read_stored_index, folder), partial(_reindex, kind, folder))
     yield from _check_checkpoints(folder)
-    indexes = [evals.read_index(folder), *manual.read_index(folder).sets.values()]
-    games = [entry for index in indexes for entry in index.entries]
-    for entry in games:
-        yield from unless_readable(
-            partial(_read_game, entry.id, entry.path), partial(_drop_game, folder, entry)
-        )
-    for path in sorted({entry.set_folder / "summary.json" for entry in games}):
-        yield from unless_readable(
-            partial(records.read, path, SetSummary), partial(_restore_summary, folder, path)
-        )
+    yield from _check_games(folder)
     if any(folder.own_files(folder.train_rollouts)):
         yield from unless_readable(
             partial(_read_teacher_batch, folder), partial(teacher_batches.clear, folder)
@@ -44,6 +40,19 @@ def check_phase(folder: PhaseFolder) -> Iterator[Finding]:
     ):
         yield Finding(
             "note", f"{relative(folder.metrics)} has lost {lost} of its {saved} lines; training can go on."
+        )
+
+
+def _check_games(folder: PhaseFolder) -> Iterator[Finding]:
+    indexes = [evals.read_index(folder), *manual.read_index(folder).sets.values()]
+    games = [entry for index in indexes for entry in index.entries]
+    for entry in games:
+        yield from unless_readable(
+            partial(_read_game, entry.id, entry.path), partial(_drop_game, folder, entry)
+        )
+    for path in sorted({entry.set_folder / "summary.json" for entry in games}):
+        yield from unless_readable(
+            partial(records.read, path, SetSummary), partial(_restore_summary, folder, path)
         )
 
 
@@ -92,7 +101,7 @@ def _restore_summary(folder: PhaseFolder, path: Path) -> None:
     """An eval's summary is in the eval history; any other is worked out from the games beside it."""
     history = lines.read(folder.eval_history, EvalScore) if folder.evals in path.parents else ()
     if score := next((one for one in history if path.parent.name == f"eval_{one.id}"), None):
-        figures = score.model_dump(exclude={"id", "step_count", "env_steps", "seconds"})
+        figures = score.model_dump(exclude={"id", "step_count", "env_steps", "seconds", "held_out_agreement"})
         records.write(path, SetSummary(**figures, eval_id=score.id, steps=score.step_count))
     elif games := list(sets.entries_in(folder, path.parent)):
         records.write(path, SetSummary.of(games))

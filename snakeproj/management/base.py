@@ -189,3 +189,17 @@ def check_destination(text: str, source: str | Path = "") -> Path:
         if path.exists() and Path(source).is_file() and path.samefile(source):
             raise BadParameter("bad_destination", f"Cannot write {text}: it is the file being exported.")
         return path.resolve()
+
+
+def check_folder_for_games(text: str) -> Path:
+    folder = Path(text)
+    with files.changing(folder):
+        if not text or (folder.exists() and not folder.is_dir()):
+            raise BadParameter(
+                "bad_destination", f"Cannot write games into {text!r}: give the name of a folder."
+            )
+        if any(folder.glob("rollout_*.json")):
+            raise BadParameter(
+                "bad_destination", f"{text} already holds games, which are never replaced: name another."
+            )
+    return folder

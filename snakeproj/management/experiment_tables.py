@@ -67,6 +67,8 @@ def _trials(found: Report) -> Table:
 
 
 def _best(trial: TrialReport) -> str:
+    if trial.held_out_agreement is not None:
+        return f"{_score(trial.score)}, {percent(trial.held_out_agreement)} agreement"
     return _score(trial.score) + (" (the starting weights)" if trial.best_is_start else "")
 
 

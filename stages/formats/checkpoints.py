@@ -31,6 +31,9 @@ class EvalScore(Played):
     step_count: int
     length_max: Maybe[int] = None
     env_steps: Maybe[int] = Field(default=None, description="Played in training since the phase began.")
+    held_out_agreement: Maybe[float] = Field(
+        default=None, description="A clone's, with the moves of unseen games."
+    )
     seconds: Maybe[float] = Field(default=None, description="Spent since then, on training and its evals.")
 
 

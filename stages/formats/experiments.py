@@ -79,6 +79,7 @@ class Experiment(Record):
     vary: dict[str, list[Value]]
     search: Search | None = None
     parents: dict[str, PolicyFacts]  # and teachers, by name, in the order of their copies
+    demos: list[str] = Field(default_factory=list)  # likewise
     variants: list[Variant]
     trials: list[Trial]
 
@@ -144,6 +145,7 @@ class ExperimentFolder(NumberedFolder):
     FILES = (
         r"(experiment\.json|train\.log)",
         rf"parents/\d+{ANY_SUFFIX}",
+        r"demos/\d+\.json",
         r"tensorboard/(all|v\d+,[\w.,=+-]+)/seed=\d+/\d+-(bc|ppo)/events\.out\.tfevents\.\d+",
         *(f"{PHASE_PLACE}/{pattern}" for pattern in TrialPhase.FILES),
     )
@@ -185,6 +187,9 @@ class ExperimentFolder(NumberedFolder):
 
     def parent_weights(self, number: int) -> Path:
         return self.root / "parents" / f"{number}.pt"
+
+    def demos(self, number: int) -> Path:
+        return self.root / "demos" / f"{number}.json"
 
     def trial(self, trial_id: str) -> tuple[Experiment, Trial]:
         for trial in (experiment := self.read()).trials:

@@ -62,7 +62,7 @@ class PhaseFolder(Folder):
     phase: PhaseName
 
     FILES = (
-        r"(run\.json|train\.log|parent\.pt)",
+        r"(run\.json|train\.log|parent\.pt|demos\.json)",
         f"teacher{ANY_SUFFIX}",
         r"metrics/(episodes|evals)\.jsonl",
         r"tensorboard/\w{1,8}/events\.out\.tfevents\.\d+",
@@ -73,6 +73,7 @@ class PhaseFolder(Folder):
     )
     parent_weights = Inside("parent.pt")  # the phase's own copy of the checkpoint that it started from
     teacher = Inside("teacher")  # with the suffix of its form: its copy of a policy that teaches it
+    demos = Inside("demos.json")  # its copy of the demonstrations that it learns from
     metrics = Inside("metrics/episodes.jsonl")
     eval_history = Inside("metrics/evals.jsonl")
     checkpoints = Inside("checkpoints")

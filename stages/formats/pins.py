@@ -62,8 +62,7 @@ class PinFolder(KeptFolder):
 
     @classmethod
     def named(cls, name: str) -> "PinFolder":
-        """A digest, so that a name is never a path, and names that look alike are one pin on any disk."""
-        return cls.of_id(hashlib.sha256(folded(name).encode(errors="replace")).hexdigest()[:16])
+        return cls.of_id(name_digest(name))
 
     @classmethod
     def find(cls, name: str) -> "PinFolder":
@@ -92,6 +91,11 @@ DRAFT = PinFolder("pins/.draft.tmp")
 @files.cached_until_changed
 def _digest(path: Path) -> str:
     return hashlib.sha256(files.read_bytes(path)).hexdigest() if path.is_file() else ""
+
+
+def name_digest(name: str) -> str:
+    """A folder's id: so a name is never a path, and names that look alike are one on any disk."""
+    return hashlib.sha256(folded(name).encode(errors="replace")).hexdigest()[:16]
 
 
 def name_fault(name: str) -> str | None:

@@ -1,6 +1,6 @@
 """Behaviour cloning. A round collects teacher games, and makes passes over them and the samples of DAgger."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Generator, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 
@@ -87,13 +87,9 @@ class BcLearner(Learner):
 
     def train_round(self, monitor: Monitor) -> Iterator[TeacherBatch | EpisodeMetrics]:
         try:
-            batch = collect_teacher_batch(
-                self.spec, self.teacher, self.counters.episode + 1, self.random, monitor
-            )
-            yield batch
-            dataset = self._take_in(batch)
+            dataset = yield from self._collect(monitor)
             for passes_left in reversed(range(self.budget.passes_per_round)):
-                self._make_pass(self._with_dagger_samples(dataset, monitor), monitor)
+                self._make_pass(self._samples_of_a_pass(dataset, monitor), monitor)
                 self.passes_done += 1
                 self.counters.rounds += passes_left == 0
                 ends_round = passes_left == 0 or monitor.stop_requested()
@@ -116,13 +112,14 @@ class BcLearner(Learner):
             seconds += driven * trial.acting(min(settings.student_games, self.micro_batch))
         return Pace(self.budget.passes_per_round * seconds)
 
-    def _take_in(self, batch: TeacherBatch) -> Dataset:
+    def _collect(self, monitor: Monitor) -> Generator[TeacherBatch, None, Dataset]:
         settings = self.settings
+        batch = collect_teacher_batch(
+            self.spec, self.teacher, self.counters.episode + 1, self.random, monitor
+        )
+        yield batch
         self.counters.env_steps += sum(game.steps for game in batch.games)
-        if settings.student_samples and self._dagger_games is None:
-            count = min(settings.student_games, settings.student_samples, self.micro_batch)
-            boards = staggered_starts(batch.games, count, self.random)
-            self._dagger_games = DaggerGames(boards, self.teacher, settings, self.random)
+        self._start_dagger_games(batch.games)
         return Dataset.joined(
             [
                 Dataset.of_game(game, self.teacher, settings.samples_per_game, self.random)
@@ -130,7 +127,14 @@ class BcLearner(Learner):
             ]
         )
 
-    def _with_dagger_samples(self, dataset: Dataset, monitor: Monitor) -> Dataset:
+    def _start_dagger_games(self, games: list[PlayedGame]) -> None:
+        settings = self.settings
+        if settings.student_samples and self._dagger_games is None:
+            count = min(settings.student_games, settings.student_samples, self.micro_batch)
+            boards = staggered_starts(games, count, self.random)
+            self._dagger_games = DaggerGames(boards, self.teacher, settings, self.random)
+
+    def _samples_of_a_pass(self, dataset: Dataset, monitor: Monitor) -> Dataset:
         if self._dagger_games is None:
             return dataset
         student = self.policy if self.budget_used >= self.settings.teacher_drives_share else None

@@ -1,5 +1,6 @@
 """What a learner is handed and what it hands back. It imports nothing heavy."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
@@ -19,6 +20,7 @@ class RunSpec:
     seed: int
     settings: Settings
     teacher: "Policy | None" = None  # in place of a built-in one
+    demos: Sequence[PlayedGame] = ()  # in place of its games
 
 
 @dataclass

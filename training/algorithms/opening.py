@@ -11,6 +11,7 @@ import torch
 from rollouts.game.teachers.base import survey
 from stages.errors import BadParameter, MissingData
 from training.algorithms.bc import BcLearner
+from training.algorithms.cloning import CloneLearner
 from training.algorithms.contracts import RunSpec
 from training.algorithms.games import play_teacher_games, staggered_starts
 from training.algorithms.learner import Learner
@@ -41,7 +42,7 @@ def open_learner(spec: RunSpec, *, parent: Path | None = None, resume: Path | No
     network = Network(architecture)
     if checkpoint:
         network.load_state_dict(checkpoint["weights"], strict=True)
-    learner = LEARNERS[spec.phase](spec, network.to(device), random)
+    learner = (CloneLearner if spec.demos else LEARNERS[spec.phase])(spec, network.to(device), random)
     if resume and checkpoint:
         _restore(learner, checkpoint, resume)
     _compile_the_game(learner)

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from rollouts.game.boards import Boards
 from rollouts.game.playing import Outcomes, RolloutBatch
 from rollouts.game.seeds import Purpose, fixed_seeds
 from rollouts.game.terms import END_REASONS, WIN, Rules, check_size
@@ -41,10 +42,16 @@ def reporting_seeds(seed: int, count: int) -> list[int]:
 
 
 def play_games(
-    policy: Policy, rules: Rules, seeds: Sequence[int], *, record: int = 0, monitor: Monitor = UNWATCHED
+    policy: Policy,
+    rules: Rules,
+    seeds: Sequence[int],
+    *,
+    record: int = 0,
+    monitor: Monitor = UNWATCHED,
+    start: Boards | None = None,
 ) -> Outcomes:
     """Play a game from each seed to its end, and record the first `record` of them."""
-    batch, player, next_report = RolloutBatch(rules, seeds, record), policy.player(), 0
+    batch, player, next_report = RolloutBatch(rules, seeds, record, start), policy.player(), 0
     while not batch.over:
         if batch.steps >= next_report:
             monitor.report("evaluating", *batch.progress())

@@ -11,10 +11,11 @@ from numpy.typing import NDArray
 
 from rollouts.game.boards import Boards
 from rollouts.game.playing import Decision, Segment, one_step
-from rollouts.game.positions import State, boards_from_states, size_of
+from rollouts.game.positions import boards_from_states
 from rollouts.game.state import Cells
 from rollouts.game.teachers.base import Mask, Teacher
 from rollouts.game.terms import ACTIONS, Rewards, Rules, auto_step_cap
+from rollouts.states import State, size_of
 from stages.errors import BadParameter
 from training.registry import BOTS, teacher_for
 

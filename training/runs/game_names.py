@@ -6,6 +6,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from rollouts import schema
+from rollouts.demos import DemoFolder, read_demo
 from rollouts.models import SOURCES, Rollout
 from rollouts.recording import read_rollout
 from stages.errors import BadParameter, SnakeLabError
@@ -33,6 +34,7 @@ def _of_phase(trial: str | None, size: str, phase: str, source: str, which: str)
 
 OF_A_PHASE = re.compile(rf"(?:({TRIAL_NAME})/)?([0-9]{{1,9}})/([^/.]+)/(eval|manual)/([^/.]+)")
 OF_A_COMPARISON = re.compile(r"compare/([^/]+)/([0-9]{1,9})/([0-9]{1,9})")
+OF_A_SET = re.compile(r"demos/([^/]+)/([^/.]+)")
 
 
 def named_game(name: str) -> schema.Rollout:
@@ -41,6 +43,8 @@ def named_game(name: str) -> schema.Rollout:
         return _of_phase(*match.groups())
     if match := OF_A_COMPARISON.fullmatch(name):
         return ComparisonFolder.find(match[1]).read_game(int(match[2]), int(match[3]))
+    if match := OF_A_SET.fullmatch(name):
+        return read_demo(DemoFolder.find(match[1]).game_file(match[2]))
     if name.startswith(pretrained.PREFIX):
         return read_rollout(pretrained.find(name).game)
     raise BadParameter("bad_game", f"{name!r} names no game. A name is like {EXAMPLES}.")

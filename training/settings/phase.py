@@ -152,6 +152,14 @@ class BcSettings:
     teacher_drives_share: float = setting(
         0.15, "The first share of the budget, in which the teacher drives those games.", at_least=0, at_most=1
     )
+    demos: str = setting(
+        "", "A set of demonstrations to learn from, in place of the teacher's games.", or_text=True
+    )
+    demo_games: int = setting(0, "Learn from only the first so many of them; 0 takes all.", at_least=0)
+    held_out_share: float = setting(
+        0.1, "The share of the demonstrations that only measure agreement.", at_least=0, at_most=0.9
+    )
+    rotations: bool = setting(True, "Whether demonstrations are also learned with the board turned.")
 
 
 @dataclass(frozen=True)

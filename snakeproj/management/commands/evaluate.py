@@ -9,8 +9,6 @@ from rollouts.recording import file_name, write_rollout
 from rollouts.schema import Rollout
 from snakeproj.management import base
 from snakeproj.management.display import GamesBar, caveats, progress_bars
-from stages.errors import BadParameter
-from stages.storage import files
 from stages.storage.records import fields_of
 from training.policies.names import find_policy
 from training.scores import Score
@@ -26,7 +24,7 @@ class Command(base.Command):
 
     def handle(self, *args: Any, **options: Any) -> None:
         name, size = options["policy"], base.asked_size(options)
-        folder = None if options["record"] is None else _unused_folder(options["record"])
+        folder = None if options["record"] is None else base.check_folder_for_games(options["record"])
         policy = (named := find_policy(name, or_file=True)).load()
         # Not at the top, so that a refusal does not wait for the engine to load.
         from training.evaluation.contest import Contest
@@ -43,18 +41,6 @@ class Command(base.Command):
         self.report(
             options, result, f"{name} on {score.size}×{score.size}", _table(score), *caveats(name, score)
         )
-
-
-def _unused_folder(text: str) -> Path:
-    folder = Path(text)
-    with files.changing(folder):
-        if not text or (folder.exists() and not folder.is_dir()):
-            raise BadParameter("bad_destination", f"Cannot record into {text!r}: give the name of a folder.")
-        if any(folder.glob("rollout_*.json")):
-            raise BadParameter(
-                "bad_destination", f"{text} already holds games, which are never replaced: name another."
-            )
-    return folder
 
 
 def _keep(folder: Path, index: int, game: Rollout) -> None:

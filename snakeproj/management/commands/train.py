@@ -156,6 +156,7 @@ def _result(folder: PhaseFolder, progress: RunProgress | None) -> JsonObject:
         result |= {"round_seconds": progress.runtime.round_seconds}
     for best in Checkpoint.objects.of(folder, "best"):
         result["best"] = {name: getattr(best, name) for name in BEST_FIELDS}
+        result["held_out_agreement"] = best.held_out_agreement
     return {name: value for name, value in result.items() if value is not None}
 
 
@@ -164,6 +165,8 @@ def _sentence(result: JsonObject) -> str:
     if best is None:
         return f"{name}: {result['status'].replace('_', ' ')}."
     score = f"coverage {base.percent(best['coverage'])}, {best['wins']} of {best['games']} won"
+    if "held_out_agreement" in result:
+        score = f"{base.percent(result['held_out_agreement'])} agreement on held-out games, {score}"
     policy = f"{result['stage_id']}/{result['phase']}/best"
     spent = result["status"] == "paused" and result.get("ended_by") in ("budget", "target")
     return (

@@ -24,7 +24,7 @@ def check_against_openapi(method, path, reply):
     documented = openapi()["paths"][route][method]["responses"][str(reply.status_code)]
     schema = documented["content"]["application/json"]["schema"] | {"components": openapi()["components"]}
     body = reply.json()
-    if "rollout" in body:  # checking every cell of every step would take seconds
+    if isinstance(body, dict) and body.get("rollout"):  # checking every cell of every step would take seconds
         body = body | {"rollout": body["rollout"] | {"steps": body["rollout"]["steps"][-2:]}}
     jsonschema.Draft202012Validator(schema).validate(body)
 

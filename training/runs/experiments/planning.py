@@ -9,11 +9,12 @@ from typing import NamedTuple
 
 from django.conf import settings
 
+from rollouts.demos import DemoFolder, Demonstrations
 from stages.errors import StateConflict
 from stages.formats.curriculum import previous_size
 from stages.formats.experiments import Design, Experiment, ExperimentFolder, Search, Trial, Variant
 from stages.formats.phase import PhaseFolder, Value
-from stages.storage import records
+from stages.storage import files, records
 from stages.terms import INHERIT_CHOICES, PHASES, SHELVES, PhaseName, now_ms
 from training.policies.named import NamedPolicy
 from training.policies.names import find_policy
@@ -50,6 +51,7 @@ class Planner:
     folder: ExperimentFolder
     experiment: Experiment
     new_parents: dict[str, NamedPolicy] = field(default_factory=dict)
+    demos: dict[str, Demonstrations] = field(default_factory=dict)  # those that have been read
     trusted: bool = False
 
     @classmethod
@@ -90,11 +92,16 @@ class Planner:
         self.experiment = self.experiment.replace(trials=trials)
 
     def save(self) -> None:
-        """A parent or teacher is copied in, since its name may stand for another before the last trial."""
+        """Parents, teachers and demonstrations are copied in, so that every trial gets the same."""
         parents = dict(self.experiment.parents)
         for name, policy in self.new_parents.items():
             parents[name] = policy.keep_at(self.folder.parent_weights(len(parents)))
-        self.experiment, self.new_parents = self.experiment.replace(parents=parents), {}
+        names = list(dict.fromkeys([*self.experiment.demos, *self.demos]))
+        for number in range(len(self.experiment.demos), len(names)):
+            files.write_bytes(
+                self.folder.demos(number), records.encode(records.versioned(self.demos[names[number]]))
+            )
+        self.experiment, self.new_parents = self.experiment.replace(parents=parents, demos=names), {}
         records.write(self.folder.record, self.experiment)
 
     def first_plan(self, varied: dict[str, Value]) -> Plan:
@@ -131,10 +138,20 @@ class Planner:
             inherit=chosen["inherit"],
             named_parent=self._parent(chosen["inherit"]) if chosen["inherit"] else None,
             named_teacher=self._teacher(self.experiment.environment | own),
+            demos=self._demos(str((self.experiment.environment | own).get("bc.demos", ""))),
             flags=_parsed(own),
             environment=_parsed(self.experiment.environment),
             fallback_recipe=settings.SNAKE.default_recipe,
         )
+
+    def _demos(self, name: str) -> Demonstrations | None:
+        if name and name not in self.demos:
+            copied = self.experiment.demos
+            copy = self.folder.demos(copied.index(name)) if name in copied else None
+            self.demos[name] = (
+                records.read(copy, Demonstrations) if copy else DemoFolder.find(name).snapshot()
+            )
+        return self.demos.get(name)
 
     def _copy_of(self, name: str) -> NamedPolicy:
         parents = self.experiment.parents

@@ -58,6 +58,7 @@ class TrialReport(Fields):
     seconds: float = Field(description="Of training and its evals, shared phases included.")
     policy: str | None = Field(default=None, description="The best checkpoint of its last phase.")
     score: Score | None = None
+    held_out_agreement: float | None = Field(default=None, description="If the best is a clone.")
     best_episode: int | None = None
     best_is_start: bool = Field(default=False, description="Its last phase never beat its starting weights.")
     last_policy: str | None = None
@@ -87,6 +88,7 @@ def report_trial(folder: ExperimentFolder, trial: Trial) -> TrialReport:
     return report.replace(
         policy=f"{phases[-1].name}/best",
         score=best.score,
+        held_out_agreement=best.held_out_agreement,
         best_episode=best.episode,
         best_is_start=best.episode == 0,
         last_policy=f"{phases[-1].name}/latest",

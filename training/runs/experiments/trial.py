@@ -11,7 +11,7 @@ from stages.errors import MissingData
 from stages.formats import checkpoints
 from stages.formats.experiments import ExperimentFolder, PhaseEnd, Trial, TrialPhase
 from stages.storage import records
-from stages.storage.records import Record
+from stages.storage.records import Maybe, Record
 from training.monitoring import Stopped
 from training.runs.lifecycle.monitor import RunMonitor, RunProgress
 from training.runs.lifecycle.runtime import Error
@@ -25,6 +25,7 @@ ENDED = ("completed", "failed", "pruned")
 class Scored(Record):
     episode: int
     score: Score
+    held_out_agreement: Maybe[float] = None
 
 
 class PhaseResult(PhaseEnd):
@@ -99,7 +100,9 @@ class TrialRun(PhaseRun):
         entry = checkpoints.find(self.folder, which)
         policy = NetworkPolicy.read(entry.file())
         outcomes = play_unseen_games(policy, self.folder.size, self.games, self.games_seed, monitor)
-        return Scored(episode=entry.episode, score=report(outcomes))
+        return Scored(
+            episode=entry.episode, score=report(outcomes), held_out_agreement=entry.held_out_agreement
+        )
 
     def _slim(self) -> None:
         """Keep the best and last weights, and their games as traces. Only a resume needed the rest."""

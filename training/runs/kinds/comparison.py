@@ -6,11 +6,14 @@ import zlib
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
+from pathlib import Path
 
+import orjson
 from pydantic import Field
 
 from rollouts import recording
 from rollouts.game.terms import DEATHS
+from rollouts.patterns import Patterns, patterns_of
 from rollouts.schema import Rollout
 from stages.errors import MissingData, SnakeLabError, StateConflict
 from stages.formats.pins import ANY_SUFFIX
@@ -27,6 +30,8 @@ from training.runs.lifecycle.monitor import RunMonitor
 from training.runs.lifecycle.run import Dispatch
 from training.runs.lifecycle.runtime import Error, Runtime
 from training.scores import DEFAULT_MOVE_SECONDS, ComparisonResult, shared_size
+
+ARCHIVE_FAULTS = (OSError, EOFError, ValueError, RuntimeError, zipfile.BadZipFile, zlib.error)
 
 
 class ComparisonRequest(Record):
@@ -90,9 +95,13 @@ class ComparisonFolder(KeptFolder):
         except KeyError:
             message = f"Comparison {self.id} has no game {game} of policy {policy}."
             raise MissingData("unknown_rollout", message) from None
-        except (OSError, EOFError, ValueError, RuntimeError, zipfile.BadZipFile, zlib.error):
+        except ARCHIVE_FAULTS:
             raise files.damaged(self.games, "its games cannot be read") from None
         return recording.decode_rollout(content, self.games)
+
+    def patterns(self, policy: int) -> Patterns:
+        self.read_game(policy, 0)
+        return _patterns(self.games, policy, self.read_request().games)
 
     def live_job(self) -> "ComparisonJob | None":
         job = ComparisonJob.find(self.id)
@@ -192,3 +201,13 @@ class ComparisonJob(Job):
 
 def _archive(archive: zipfile.ZipFile, policy: int, game: int, rollout: Rollout) -> None:
     archive.writestr(f"{policy}/{game}.json", records.encode(rollout))
+
+
+@files.cached_until_changed
+def _patterns(path: Path, policy: int, count: int) -> Patterns:
+    try:
+        with zipfile.ZipFile(path) as archive:
+            games = (orjson.loads(archive.read(f"{policy}/{game}.json")) for game in range(count))
+            return patterns_of(map(recording.played_game, games))
+    except (*ARCHIVE_FAULTS, *recording.TRACE_FAULTS):
+        raise files.damaged(path, "its games cannot be read") from None

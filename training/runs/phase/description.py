@@ -99,6 +99,7 @@ class RunDescription(RunFacts):
     flags: Overrides  # the settings that came from the command line
     versions: dict[str, str]
     parent: Parent | None = None
+    demos_sha256: Maybe[str] = None
     teacher: Maybe[PolicyRow] = None  # if it is not built in
     threads: int | None = None  # their number decides the order of sums, and so the last bits
     ancestors: list[IfSound[AncestorFacts]] | None = None  # the parent's own, nearest first, once it is read

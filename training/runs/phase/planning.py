@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from django.conf import settings
 
+from rollouts.demos import DemoFolder, Demonstrations
 from stages.errors import BadParameter
 from stages.formats import checkpoints
 from stages.formats.curriculum import StagePhase
@@ -54,6 +55,7 @@ class StartOptions:
     to_budget: bool = False
     trusted: bool = False  # from the command line, so its teacher may be a file or a module
     named_teacher: NamedPolicy | None = None  # in place of a search for it
+    demos: Demonstrations | None = None  # likewise
     environment: Overrides | None = None  # in place of this process's own overrides
     # Looked up once, so that a start's record of its parent and its copy of the weights agree.
     named_parent: NamedPolicy | None = field(default=None, repr=False, compare=False)
@@ -72,9 +74,12 @@ class StartOptions:
                 raise BadParameter("bad_inherit", f"inherit takes {choices} or a policy. {error}") from None
 
     def for_later_stages(self) -> "StartOptions":
-        """A named parent is the first stage's. Each one after it inherits from the one before."""
+        """A named parent and demonstrations are the first stage's. Each later one inherits."""
         return replace(
-            self, inherit=self.inherit if self.inherit in INHERIT_CHOICES else None, named_parent=None
+            self,
+            inherit=self.inherit if self.inherit in INHERIT_CHOICES else None,
+            named_parent=None,
+            flags={key: it for key, it in self.flags.items() if key != "bc.demos"},
         )
 
 
@@ -82,6 +87,7 @@ class Plan(NamedTuple):
     run: RunDescription
     parent_file: Path | None
     teacher: NamedPolicy | None = None
+    demos: Demonstrations | None = None
 
 
 def plan_run(folder: PhaseFolder, options: StartOptions, before: PhaseFolder | None = None) -> Plan:
@@ -91,12 +97,7 @@ def plan_run(folder: PhaseFolder, options: StartOptions, before: PhaseFolder | N
     seed = next(
         one for one in (options.seed, parent.seed if parent else None, DEFAULT_SEED) if one is not None
     )
-    overrides = {
-        **(settings.SNAKE_OVERRIDES if options.environment is None else options.environment),
-        **options.flags,
-    }
-    if parent and parent.network:
-        overrides |= _inherited_network(parent, parent.network, recipe, overrides)
+    overrides = _overrides(options, parent, recipe)
     resolved = resolve(recipe, fit_to_teacher(recipe, folder.phase, overrides))
     _check_network(resolved, [*([read_header(file).size] if file else []), folder.size])
     run = RunDescription(
@@ -113,7 +114,18 @@ def plan_run(folder: PhaseFolder, options: StartOptions, before: PhaseFolder | N
         parent=parent,
         to_budget=options.to_budget,
     )
-    return Plan(run, file, _find_teacher(folder, options, policy_teacher(overrides)))
+    teacher = _find_teacher(folder, options, policy_teacher(overrides))
+    return Plan(run, file, teacher, _find_demos(folder, options, resolved.bc.demos))
+
+
+def _overrides(options: StartOptions, parent: Parent | None, recipe: str) -> Overrides:
+    overrides = {
+        **(settings.SNAKE_OVERRIDES if options.environment is None else options.environment),
+        **options.flags,
+    }
+    if parent and parent.network:
+        overrides |= _inherited_network(parent, parent.network, recipe, overrides)
+    return overrides
 
 
 def _check_network(resolved: Settings, sizes: list[int]) -> None:
@@ -127,6 +139,17 @@ def check_network_serves(network: str, sizes: Sequence[int]) -> None:
         from training.policies.networks.base import check_serves
 
         check_serves(network, sizes)
+
+
+def _find_demos(folder: PhaseFolder, options: StartOptions, name: str) -> Demonstrations | None:
+    if not name or folder.phase != "bc":
+        return None
+    demos = options.demos or DemoFolder.find(name).snapshot()
+    if (size := demos.size) != folder.size:
+        raise BadParameter(
+            "sizes_differ", f"The games of {demos.name!r} are on {size}×{size}, so train on that board."
+        )
+    return demos
 
 
 def _find_teacher(folder: PhaseFolder, options: StartOptions, name: str | None) -> NamedPolicy | None:

@@ -154,6 +154,7 @@ def publish(
     figures = asdict(evaluation.summary) | {"episode": episode, "created_at_ms": metadata.created_at_ms}
     summary = sets.SetSummary(eval_id=metadata.id, **figures)
     figures |= {"env_steps": line.env_steps if line else 0, "seconds": seconds}
+    figures["held_out_agreement"] = getattr(line, "held_out_agreement", None)
     score = EvalScore(id=metadata.id, step_count=figures.pop("steps"), **figures)
     index, games = checkpoints.read_index(folder), evals.read_index(folder)
 

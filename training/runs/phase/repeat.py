@@ -9,6 +9,7 @@ from pathlib import Path
 
 from django.conf import settings
 
+from rollouts.demos import DemoFolder, Demonstrations
 from rollouts.game.terms import check_size
 from stages.errors import BadParameter, MissingData, SnakeLabError, StateConflict
 from stages.formats.phase import PhaseFolder
@@ -96,6 +97,21 @@ class Original:
             repeat,
             self._find_parent(folder, run.parent, parent) if run.parent else None,
             self._find_teacher(),
+            self._find_demos(),
+        )
+
+    def _find_demos(self) -> Demonstrations | None:
+        if self.run.demos_sha256 is None:
+            return None
+        beside, name = self.path.with_name("demos.json"), self.run.settings.bc.demos
+        with suppress(MissingData):
+            demos = (
+                records.read(beside, Demonstrations) if beside.exists() else DemoFolder.find(name).snapshot()
+            )
+            if demos.digest == self.run.demos_sha256:
+                return demos
+        raise MissingData(
+            "demos_missing", f"The run learned from {name!r}: put its demos.json beside {self.path}."
         )
 
     def _find_teacher(self) -> NamedPolicy | None:

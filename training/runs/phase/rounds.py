@@ -9,9 +9,11 @@ from dataclasses import replace
 import torch
 from django.conf import settings
 
+from rollouts.demos import Demonstrations
 from stages.errors import TrainingFailed
 from stages.formats import checkpoints
 from stages.formats.phase import MetricsLine, PhaseFolder
+from stages.storage import records
 from training.algorithms import opening
 from training.algorithms.contracts import Pace, RunSpec, TeacherBatch
 from training.algorithms.learner import Learner
@@ -127,6 +129,8 @@ class Rounds:
         self.progress.last_eval = score = evaluation.summary
         self.best_coverage = max(self.best_coverage, score.coverage)
         outcome = f"coverage {score.coverage:.3f}, {score.wins} of {score.games} won, {score.steps} steps"
+        if (agreement := getattr(line, "held_out_agreement", None)) is not None:
+            outcome += f"; it agrees with {agreement:.1%} of the held-out moves"
         log.info("Episode %d: %s.", episode, outcome)
 
     def _estimate(self) -> Estimate:
@@ -163,7 +167,8 @@ def _open_learner(
     own = run.settings
     if run.repeat_of and run.repeat_of.device in PREFERENCE:  # the device decides the weights' last bits
         own = PHASE_SETTINGS.apply({"snake.device": run.repeat_of.device}, own)
-    spec = RunSpec(folder.size, folder.phase, run.seed, own, teacher)
+    demos = records.read(folder.demos, Demonstrations).played() if run.demos_sha256 else []
+    spec = RunSpec(folder.size, folder.phase, run.seed, own, teacher, demos)
     if point is None:
         origin = run.parent.path if run.parent else "new weights"
         log.info("%s starts from %s: recipe %s, seed %d.", folder, origin, run.recipe, run.seed)

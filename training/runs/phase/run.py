@@ -19,7 +19,7 @@ class PhaseRun(Run[PhaseFolder, RunProgress]):
     patient = True
 
     def begin(self, plan: Plan) -> Launch[RunProgress]:
-        """The parent and a teacher are copied in, since they may be unpinned, trimmed or reset meanwhile."""
+        """What it starts from and learns from is copied in, since that may change meanwhile."""
         weights = read_whole(plan.parent_file) if plan.parent_file else None
         teacher, lessons = plan.teacher.copy() if plan.teacher else (None, b"")
         with slot.kept_idle() if self.needs_slot else state_lock():
@@ -28,7 +28,12 @@ class PhaseRun(Run[PhaseFolder, RunProgress]):
                 files.write_bytes(self.folder.parent_weights, weights)
             if teacher and (copy := NamedPolicy.kept_at(self.folder.teacher, teacher).file):
                 files.write_bytes(copy, lessons)
-            records.write(self.folder.run, plan.run.replace(teacher=teacher))
+            if plan.demos:
+                files.write_bytes(self.folder.demos, records.encode(records.versioned(plan.demos)))
+            records.write(
+                self.folder.run,
+                plan.run.replace(teacher=teacher, demos_sha256=plan.demos and plan.demos.digest),
+            )
             launch = control.claim(self, Runtime(recipe=plan.run.recipe), is_new=True)
             self.folder.note_event("stage_start")
         return launch

@@ -1,4 +1,4 @@
-"""What changes in a phase's settings when its teacher is a policy, and not one of our planners."""
+"""What changes in a phase's settings when it learns from a policy or from demonstrations."""
 
 from stages.errors import BadParameter
 from stages.terms import PhaseName
@@ -8,6 +8,8 @@ from training.settings.recipes import RECIPES
 from training.settings.schema import Overrides
 
 NEED_SAFE_MOVES = ("bc.safety_weight", "bc.hard_position_share", "bc.skip_forced_share")
+GATE = "bc.train_min_rollout_coverage"
+WITHOUT_THE_TEACHER = {"bc.student_samples": 0, "bc.safety_weight": 0.0, GATE: 0.0}
 
 
 def policy_teacher(overrides: Overrides) -> str | None:
@@ -17,6 +19,8 @@ def policy_teacher(overrides: Overrides) -> str | None:
 
 def fit_to_teacher(recipe: str, phase: PhaseName, overrides: Overrides) -> Overrides:
     """The recipe's own values give way. One that the user asked for is refused."""
+    if overrides.get("bc.demos") and phase == "bc":
+        overrides = WITHOUT_THE_TEACHER | overrides
     if (name := policy_teacher(overrides)) is None:
         return {
             key: it.removeprefix(TEACHER) if key == "snake.teacher" else it for key, it in overrides.items()
@@ -26,7 +30,7 @@ def fit_to_teacher(recipe: str, phase: PhaseName, overrides: Overrides) -> Overr
         raise BadParameter("bad_setting", message)
     if phase == "ppo":
         return overrides | {"snake.teacher": RECIPES[recipe].snake.teacher}
-    return dict.fromkeys((*NEED_SAFE_MOVES, "bc.train_min_rollout_coverage"), 0.0) | overrides
+    return dict.fromkeys((*NEED_SAFE_MOVES, GATE), 0.0) | overrides
 
 
 def caveat(name: str, phase: PhaseName, planner: str) -> str:

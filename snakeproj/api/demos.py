@@ -1,0 +1,113 @@
+"""Sets of demonstrations."""
+
+import io
+import zipfile
+from itertools import count
+from typing import Any
+
+from django.http.response import HttpResponseBase
+from django.utils.text import slugify
+from pydantic import Field
+from rest_framework import serializers
+
+from rollouts import recording
+from rollouts.demos import DemoFolder, DemoGame, DemoSet, add_games, read_demo
+from rollouts.referee import replay
+from snakeproj.api.experiments import ExperimentDetail, start_experiment
+from snakeproj.api.games import RolloutReply, WindowQuerySerializer
+from snakeproj.api.play import GAME_BYTES
+from snakeproj.api.routing import Parameters, api, attachment
+from stages.formats.experiments import ExperimentFolder
+from stages.storage import records
+from stages.storage.locks import state_lock
+from training.settings.recipes import RECIPES
+
+SET, ZIP = "demos/<str:name>", "application/zip"
+GAME = f"{SET}/games/<str:game_id>"
+
+
+class DemoSetDetail(DemoSet):
+    games: list[DemoGame] = Field(description="In the order of their saving.")
+    game_id: str | None = Field(default=None, description="The game that was just saved or trimmed.")
+
+
+@api.get("demos")
+def list_demos() -> list[DemoSet]:
+    """The sets of demonstrations, newest first."""
+    return DemoFolder.summaries()
+
+
+@api.get(SET)
+def get_demos(name: str) -> DemoSetDetail:
+    """One set, with its games."""
+    folder = DemoFolder.find(name)
+    return DemoSetDetail.combining(folder.summary(), games=folder.listed())
+
+
+class NewDemoSerializer(Parameters):
+    name = serializers.CharField(trim_whitespace=False, help_text="The set, which is made if it is new.")
+    rollout = serializers.JSONField(help_text="A game: `meta.size`, and a `trace` or `steps`.")
+
+
+@api.post("demos", NewDemoSerializer, status=201, most_bytes=GAME_BYTES)
+def add_demo(name: str, rollout: Any) -> DemoSetDetail:
+    """Replay a game by the rules, and keep it. The same game again is kept once."""
+    (game_id,) = add_games(name, [("The game", replay(rollout, "The game"))])
+    return get_demos(name).replace(game_id=game_id)
+
+
+@api.post(f"{SET}/remove")
+def remove_demos(name: str) -> list[DemoSet]:
+    """Delete a set, and list those that remain. Runs keep their own copies."""
+    with state_lock():
+        DemoFolder.find(name).remove()
+    return list_demos()
+
+
+@api.get(f"{SET}/download", file_type=ZIP)
+def download_demos(name: str) -> HttpResponseBase:
+    """A set's rollout files."""
+    with zipfile.ZipFile(content := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
+        for game in DemoFolder.find(name).read_games():
+            archive.writestr(recording.file_name(game), records.encode(game))
+    return attachment(content.getvalue(), f"snake-demos-{slugify(name, allow_unicode=True)}.zip", ZIP)
+
+
+@api.get(GAME, WindowQuerySerializer)
+def get_demo(name: str, game_id: str, **window: int) -> RolloutReply:
+    """One game of a set."""
+    return RolloutReply.of(read_demo(DemoFolder.find(name).game_file(game_id)), **window)
+
+
+@api.post(f"{GAME}/remove")
+def remove_demo(name: str, game_id: str) -> DemoSetDetail:
+    """Delete one game."""
+    DemoFolder.find(name).remove_game(game_id)
+    return get_demos(name)
+
+
+class TrimSerializer(Parameters):
+    start = serializers.IntegerField(default=0, min_value=0, help_text="The first step to keep, from 0.")
+    stop = serializers.IntegerField(required=False, min_value=1, help_text="The first step after those.")
+
+
+@api.post(f"{GAME}/trim", TrimSerializer)
+def trim_demo(name: str, game_id: str, start: int, stop: int | None = None) -> DemoSetDetail:
+    """Keep only some of a game's steps. It gets a new id."""
+    kept = DemoFolder.find(name).trim_game(game_id, start, stop)
+    return get_demos(name).replace(game_id=kept)
+
+
+class CloneSerializer(Parameters):
+    recipe = serializers.ChoiceField(list(RECIPES), default="fast")
+
+
+@api.post(f"{SET}/clone", CloneSerializer, status=202)
+def clone_demos(name: str, recipe: str) -> ExperimentDetail:
+    """Start an experiment in which BC learns from the set."""
+    record = DemoFolder.find(name).read()
+    titles = (f"Clone of {record.name}" + (f" ({number})" if number > 1 else "") for number in count(1))
+    title = next(one for one in titles if ExperimentFolder.named(one) is None)
+    return start_experiment(
+        name=title, sizes=[record.size], phase="bc", recipe=recipe, settings={"bc.demos": record.name}
+    )

@@ -1,0 +1,100 @@
+import json
+from argparse import ArgumentParser
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from django.utils.text import slugify
+from rich import box
+from rich.table import Table
+
+from rollouts import recording
+from rollouts.demos import DemoFolder, DemoSet, add_games
+from rollouts.game.terms import PlayedGame
+from rollouts.referee import replay
+from snakeproj.management import base
+from stages.errors import BadParameter
+from stages.storage import files
+from stages.storage.locks import state_lock
+
+ACTIONS = {
+    "list": "Every set.",
+    "import": "Add rollout files to a set. If one is impossible, none is added.",
+    "export": "Write a set as rollout files, or as a Minari dataset.",
+    "remove": "Delete a set.",
+}
+
+
+class Command(base.Command):
+    help = "Sets of demonstrations, which `--set bc.demos=NAME` clones: list, import, export, remove."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        actions = base.add_actions(parser, ACTIONS)
+        for name in ("import", "export", "remove"):
+            actions[name].add_argument("name", metavar="NAME")
+        actions["import"].add_argument(
+            "files", nargs="+", type=Path, metavar="FILE", help="Or a folder of them."
+        )
+        export = actions["export"]
+        export.add_argument("folder", metavar="DIR")
+        export.add_argument("--format", choices=("rollouts", "minari"), default="rollouts")
+        export.add_argument(
+            "--view", choices=("grid", "ahead"), default="grid", help="Minari's observations."
+        )
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        if (action := options["action"]) == "list":
+            sets = DemoFolder.summaries()
+            return self.report(options, sets, _table(sets) if sets else "There is no set yet.")
+        if action == "import":
+            return self._import(options["name"], options)
+        folder = DemoFolder.find(options["name"])
+        if action == "export":
+            return self._export(folder, options)
+        with state_lock():
+            folder.remove()
+        return self.report(options, {"removed": options["name"]}, f"Removed the set {options['name']!r}.")
+
+    def _import(self, name: str, options: dict[str, Any]) -> None:
+        games = [game for path in options["files"] for game in _read(path)]
+        before = {game.id for game in DemoFolder.named(name).listed()}
+        added, summary = len(set(add_games(name, games)) - before), DemoFolder.find(name).summary()
+        twice = f" {len(games) - added} were there already." if added < len(games) else ""
+        said = f"Added {added} of {len(games)} games: {summary.name!r} has {summary.game_count}.{twice}"
+        self.report(options, vars(summary) | {"added": added}, said)
+
+    def _export(self, folder: DemoFolder, options: dict[str, Any]) -> None:
+        demos, target = folder.snapshot(), base.check_folder_for_games(options["folder"])
+        result = {"name": demos.name, "games": len(demos.games), "folder": str(target)}
+        if options["format"] == "rollouts":
+            for game in demos.games:
+                recording.write_rollout(target / recording.file_name(game), game)
+            return self.report(options, result, f"Wrote {len(demos.games)} games to {target}.")
+        from training.minari_export import write_minari
+
+        dataset_id = f"snakelab/{slugify(demos.name) or 'demos'}-v0"
+        with files.changing(target):
+            write_minari(demos, target.absolute(), dataset_id, options["view"])
+        said = f"With MINARI_DATASETS_PATH={target}, `minari.load_dataset({dataset_id!r})` loads it."
+        return self.report(options, result | {"dataset_id": dataset_id}, said)
+
+
+def _read(given: Path) -> Iterator[tuple[str, PlayedGame]]:
+    found = sorted(given.rglob("*.json")) if given.is_dir() else [given]
+    ours = [path for path in found if path.name.startswith("rollout_")]  # beside these lie their indexes
+    if not found:
+        raise BadParameter("bad_parameter", f"{given} holds no .json file.")
+    for path in ours or found:
+        try:
+            document = json.loads(files.read_bytes(path))
+        except (ValueError, RecursionError) as error:
+            raise BadParameter("impossible_game", f"{path} is not JSON: {error}.") from None
+        yield str(path), replay(document, str(path))
+
+
+def _table(sets: list[DemoSet]) -> Table:
+    table = Table("Name", "Board", "Games", "Wins", "Steps", box=box.SIMPLE_HEAD)
+    for one in sets:
+        games = f"{one.game_count}, and {one.damaged} damaged" if one.damaged else str(one.game_count)
+        table.add_row(one.name, f"{one.size}×{one.size}", games, str(one.wins), f"{one.steps:,}")
+    return table
