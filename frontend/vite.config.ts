@@ -9,7 +9,7 @@ export default defineConfig(({ command }) => ({
   build: {
     outDir: "../snakeproj/static/console",
     emptyOutDir: true,
-    chunkSizeWarningLimit: 700,
+    chunkSizeWarningLimit: 900,
     reportCompressedSize: false,
     license: { fileName: "licenses.txt" },
     // The bundle is committed: fixed names make a rebuild an edit, not a new set of files.

@@ -5,6 +5,7 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from tests.browser.chromium import find_chromium, launch
+from tests.browser.finished_experiment import add_finished_experiment, clear_experiments
 from tests.browser.visitor import Visitor
 from tests.system.mock_folder import clear_stages, fill_with_mock_data
 from tests.system.serving import PATIENCE, Server
@@ -42,6 +43,7 @@ def server(browser, console_server):
         for stage in console_server.get("stages"):
             if stage["probe"]["alive"]:
                 console_server.pause(stage["stage_id"])
+        clear_experiments(console_server)
 
 
 @pytest.fixture
@@ -49,6 +51,13 @@ def mock_server(server):
     """Stage 10 is completed, Stage 20's PPO is paused, and Stage 30's BC has failed."""
     fill_with_mock_data(server.data_dir)
     return server
+
+
+@pytest.fixture
+def experiment(server):
+    """A finished experiment, as its route has it."""
+    add_finished_experiment(server.data_dir)
+    return server.get("experiments/1")
 
 
 @pytest.fixture

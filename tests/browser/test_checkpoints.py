@@ -11,7 +11,7 @@ def made_at(server, checkpoint):
 
 def test_manual_rollouts_are_generated_overwritten_and_played(user, mock_server):
     page = user.open("/stages/20")
-    page.get_by_role("link", name="Checkpoint 列表").click()
+    user.go_to("结果", "Checkpoint 列表")
     expect(page.get_by_label("Stage", exact=True)).to_have_value("20")
     user.press("BC")
     expect(user.button("BC")).to_have_attribute("aria-pressed", "true")

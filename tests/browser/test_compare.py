@@ -50,7 +50,7 @@ def test_a_checkpoint_is_compared_and_two_games_play_on_one_timeline(user, mock_
 
 def test_a_few_games_decide_nothing_and_any_pair_can_be_watched(user, server):
     page = user.open("/pins")
-    page.get_by_role("banner").get_by_role("link", name="对比").click()
+    user.go_to("结果", "对比")
     user.press("添加策略")
     for letter, name in zip("ABC", ("teacher:tree", "teacher:tree", "teacher:cycle"), strict=True):
         page.get_by_label(f"策略 {letter}", exact=True).select_option(name)

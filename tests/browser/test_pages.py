@@ -9,11 +9,16 @@ PAGES = {
     "/rollouts/000000036-1?stage_id=10&phase=ppo&source=eval&step=99999": ".board-ending .badge",
     "/history?stage_id=20&phase=ppo": ".ancestry a",
     "/compare": "optgroup",
+    "/experiments?new=1": ".setting-row",
+    "/experiments/1": "[data-curve]",
+    "/experiments/1-v2-s0": "a[href*='phase=bc&source=eval']",
+    "/history?stage_id=6&phase=ppo&trial=experiments/1/v2-s0": ".ancestry a",
+    "/checkpoints?stage_id=6&phase=ppo&trial=experiments/1/v2-s0": ".keep",
 }
 
 
 @pytest.mark.parametrize(("locale", "scheme"), [("zh-CN", "light"), ("en-GB", "dark")])
-def test_every_page_opens_from_its_address_and_is_accessible(visit, mock_server, locale, scheme):
+def test_every_page_opens_from_its_address_and_is_accessible(visit, mock_server, experiment, locale, scheme):
     user = visit(locale, color_scheme=scheme, reduced_motion="reduce")
     for address, sign in PAGES.items():
         page = user.open(address)
@@ -23,11 +28,34 @@ def test_every_page_opens_from_its_address_and_is_accessible(visit, mock_server,
 
 
 @pytest.mark.parametrize("locale", ["zh-CN", "en-GB"])
-def test_no_page_or_table_is_wider_than_a_phone(visit, mock_server, locale):
+def test_no_page_or_table_is_wider_than_a_phone(visit, mock_server, experiment, locale):
     user = visit(locale)
     for address, sign in PAGES.items():
         expect(user.open(address).locator(sign).first).to_be_attached()
         user.check_phone_width()
+
+
+@pytest.mark.parametrize("locale", ["zh-CN", "en-GB"])
+def test_each_menu_of_the_top_bar_fits_a_phone_and_closes_when_it_is_left(visit, locale):
+    user = visit(locale)
+    page = user.open("/pins")
+    user.check_phone_width()
+    menus = page.get_by_role("banner").get_by_role("navigation")
+    for opener in menus.get_by_role("button").all():
+        opener.click()
+        assert menus.get_by_role("link").count() >= 3
+        for part in (opener, *menus.get_by_role("link").all()):
+            expect(part).to_be_in_viewport(ratio=1)
+        user.check_accessibility()
+
+    expect(menus.locator("a[aria-current=page]")).to_have_attribute("href", "/pins")
+    page.keyboard.press("Tab")
+    page.keyboard.press("Escape")
+    expect(menus.get_by_role("link")).to_have_count(0)
+    expect(menus.get_by_role("button").last).to_be_focused()
+    menus.get_by_role("button").first.click()
+    page.mouse.click(180, 690)
+    expect(menus.get_by_role("link")).to_have_count(0)
 
 
 def test_a_table_with_buttons_hides_nothing_on_a_phone(user, mock_server):

@@ -6,6 +6,7 @@ import time
 import pytest
 from playwright.sync_api import expect
 
+from tests.browser.finished_experiment import NAME, add_finished_experiment, clear_experiments
 from tests.system.mock_folder import fill_with_mock_data
 from tests.system.serving import Server
 
@@ -19,6 +20,8 @@ Object.assign(window, { effects: [], underWay: 0, delivered: false });
 const send = window.fetch;
 window.fetch = (request, options) => {
   const { method = "GET", url = request } = request;
+  // The form asks for an estimate by itself, whatever is pressed.
+  if (url.endsWith("/estimates")) return Promise.reject(new TypeError("Held back"));
   if (method !== "GET" || /export.(gif|steps)|\\.(csv|json|pt)$/.test(url)) {
     effects.push(`${method} ${url}`);
     if (method === "GET" || !delivered) return Promise.reject(new TypeError("Held back"));
@@ -33,7 +36,8 @@ SETTLE = """async () => {
 USABLE = "button:not([aria-disabled]):visible"
 NAMES = "buttons => buttons.map((button) => button.ariaLabel ?? button.textContent)"
 PAIR = {"policies": ["teacher:tree", "teacher:cycle"], "size": 4, "games": 2}
-TYPED = {"Board size": "7", "Name": "another"}
+TYPED = {"Board size": "7", "Name": "another", "Seeds": "7"}
+MORE_SEEDS = ("experiments", {"name": NAME, "seeds": [3]})
 
 # Each scene is an address and the commands that set it. The last item is what its buttons must include.
 SCENES = {
@@ -58,6 +62,15 @@ SCENES = {
     "looping": ("/evolve/{run}", [("evolve", {"env": "Taxi"})], {"Stop"}),
     "loop paused": ("/evolve/{run}", [("evolve", {"env": "Taxi"}), ("evolve/{run}/stop", {})], {"Resume"}),
     "loop listed": ("/evolve", [("evolve", {"env": "Taxi"}), ("evolve/{run}/stop", {})], {"Remove"}),
+    "experiments": ("/experiments?new=", [], {"Start", "Remove"}),
+    "experiment": (
+        "/experiments/1",
+        [],
+        {"Retry the failed", "Add and run", "Download CSV", "Remove", "Save"},
+    ),
+    "experimenting": ("/experiments/1", [MORE_SEEDS], {"Stop"}),
+    "experiment paused": ("/experiments/1", [MORE_SEEDS, ("experiments/1/stop", {})], {"Resume"}),
+    "trial": ("/experiments/1-v1-s0", [], {"Pin"}),
     "large game": ("/pretrained/10?step=0", [], {"Download anyway"}),
 }
 
@@ -103,9 +116,12 @@ class Scene:
     def _set_data(self):
         self.page.goto("about:blank")
         self._free_the_slot()
+        clear_experiments(self.server)
         for kept in ("pins", "comparisons", "evolve", ".run/jobs"):
             shutil.rmtree(self.server.data_dir / kept, ignore_errors=True)
         fill_with_mock_data(self.server.data_dir)
+        if self.address.startswith("/experiments"):
+            add_finished_experiment(self.server.data_dir)
         games = self.server.stage(30)["eval_rollouts"]
         known = {"lost": next(it["rollout_id"] for it in games if it["end_reason"] != "step_cap")}
         for path, body in self.commands:
@@ -113,6 +129,8 @@ class Scene:
         self.page.goto(self.address.format(**known))
         expect(self.page.get_by_role("heading", level=1)).to_be_visible()
         expect(self.page.get_by_text("Loading…")).to_have_count(0)
+        for field in self.page.get_by_label("Name", exact=True).all():
+            field.fill(TYPED["Name"])
 
     def names(self):
         return self.page.locator(USABLE).evaluate_all(NAMES)

@@ -66,6 +66,23 @@ class Visitor:
     def follow(self, name):
         self.page.get_by_role("main").get_by_role("link", name=name, exact=True).click()
 
+    def go_to(self, menu, name):
+        """By the top bar."""
+        self.press(menu)
+        self.page.get_by_role("banner").get_by_role("link", name=name, exact=True).click()
+
+    def add_setting(self, editor, key, text):
+        """Find a setting in the editor of that name, and type its value."""
+        self._aim_anew()
+        group = self.page.get_by_role("group", name=editor, exact=True)
+        group.get_by_role("button", name="添加配置项").click()
+        group.get_by_label("查找配置项").fill(key)
+        self.page.keyboard.press("Enter")
+        field = group.get_by_label(key, exact=True)
+        expect(field).to_be_focused()
+        field.fill(text)
+        return field
+
     def download(self, name, within=None):
         """Press a download button, and return the saved file's name and content."""
         with self.page.expect_download() as started:

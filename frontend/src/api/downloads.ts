@@ -1,13 +1,14 @@
 import { createQuerySerializer } from "openapi-fetch";
 import { dataOf, http, patiently } from "./client";
 import type { ComparedGame } from "./comparisons";
+import { phaseName } from "./phases";
 import type { PhaseAddress, RolloutAddress } from "./types";
 
 /** Long enough for any browser to have begun saving. */
 const BLOB_LIFE_MS = 60_000;
 
-export function rolloutName({ stage_id, phase, source, rollout_id }: RolloutAddress): string {
-  return `${stage_id}/${phase}/${source}/${rollout_id}`;
+export function rolloutName(address: RolloutAddress): string {
+  return `${phaseName(address)}/${address.source}/${address.rollout_id}`;
 }
 
 export function comparedGameName({ comparison_id, policy, game }: ComparedGame): string {
@@ -31,7 +32,8 @@ export function fetchExportSize(query: ShownGame) {
 }
 
 export function phaseFileUrl(address: PhaseAddress, file: "history.csv" | "run.json" | "parent.pt"): string {
-  return `/api/stages/${address.stage_id}/${address.phase}/${file}`;
+  const { stage_id, phase, trial } = address;
+  return `/api/stages/${stage_id}/${phase}/${file}${trial ? `?${new URLSearchParams({ trial })}` : ""}`;
 }
 
 function save(href: string, download = ""): void {

@@ -1,4 +1,5 @@
 import { dataOf, http } from "./client";
+import { phaseQuery } from "./phases";
 import type { components } from "./schema";
 import type { RolloutAddress } from "./types";
 
@@ -40,7 +41,8 @@ export function removeLoopRun(run: number) {
   return dataOf(http.POST("/api/evolve/{run}/remove", { params: { path: { run } } }));
 }
 
-export function requestExplanation({ rollout_id, ...body }: RolloutAddress) {
+export function requestExplanation({ rollout_id, ...address }: RolloutAddress) {
+  const body = { ...address, ...phaseQuery(address) };
   return dataOf(
     http.POST("/api/rollouts/{rollout_id}/explanation", { params: { path: { rollout_id } }, body }),
   );

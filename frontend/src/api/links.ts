@@ -2,7 +2,8 @@
 
 import { parseWhole } from "@/lib/numbers";
 import { COMPARISON_NUMBERS, type ComparisonRequest } from "./comparisons";
-import { type Phase, PHASES, type RolloutAddress, SOURCES } from "./types";
+import { trialIn } from "./phases";
+import { type Phase, type PhaseAddress, PHASES, type RolloutAddress, SOURCES } from "./types";
 
 export function stageLink(stageId: number): string {
   return `/stages/${stageId}`;
@@ -10,25 +11,50 @@ export function stageLink(stageId: number): string {
 
 export const PINS_LINK = "/pins";
 
-function phaseLink(path: string, stageId: number | null, phase?: Phase | null, checkpoint?: string): string {
-  if (stageId === null) return path;
-  const query = new URLSearchParams({ stage_id: String(stageId) });
-  if (phase) query.set("phase", phase);
-  if (checkpoint) query.set("checkpoint", checkpoint);
-  return `${path}?${query}`;
+/** A phase, or a stage whose page chooses the phase. */
+export type Place = Omit<PhaseAddress, "phase"> & { phase?: Phase | null };
+
+function queryOf(values: Record<string, string | number | null | undefined>): URLSearchParams {
+  return new URLSearchParams(
+    Object.entries(values).flatMap(([name, it]) => (it == null ? [] : [[name, String(it)]])),
+  );
 }
 
-export function checkpointsLink(stageId: number | null, phase?: Phase | null, checkpoint?: string): string {
-  return phaseLink("/checkpoints", stageId, phase, checkpoint);
+function phaseLink(path: string, place: Place | undefined, checkpoint?: string): string {
+  if (!place) return path;
+  const { stage_id, phase, trial } = place;
+  return `${path}?${queryOf({ stage_id, phase, trial, checkpoint })}`;
 }
 
-export function historyLink(stageId: number | null, phase?: Phase | null): string {
-  return phaseLink("/history", stageId, phase);
+export function checkpointsLink(place?: Place, checkpoint?: string): string {
+  return phaseLink("/checkpoints", place, checkpoint);
 }
 
-export function rolloutLink({ rollout_id, stage_id, phase, source, created_at_ms }: RolloutAddress): string {
-  const query = new URLSearchParams({ stage_id: String(stage_id), phase, source });
-  if (created_at_ms !== undefined) query.set("created_at_ms", String(created_at_ms));
+export function historyLink(place?: Place): string {
+  return phaseLink("/history", place);
+}
+
+export function experimentLink(number?: number): string {
+  return number === undefined ? "/experiments" : `/experiments/${number}`;
+}
+
+/** The form for a new experiment: empty, or filled in like another. */
+export function newExperimentLink(like?: number): string {
+  return `${experimentLink()}?new=${like ?? ""}`;
+}
+
+/** The trial `experiments/3/v1-s0` is at /experiments/3-v1-s0. */
+export function trialLink(trial: string): string {
+  return `/${trial.replace("/v", "-v")}`;
+}
+
+export function readTrialId(id: string) {
+  return trialIn(`experiments/${id.replace("-v", "/v")}`);
+}
+
+export function rolloutLink(address: RolloutAddress): string {
+  const { rollout_id, stage_id, phase, source, trial, created_at_ms } = address;
+  const query = queryOf({ stage_id, phase, source, trial, created_at_ms });
   return `/rollouts/${encodeURIComponent(rollout_id)}?${query}`;
 }
 
@@ -50,10 +76,15 @@ export function readPhase(query: URLSearchParams): Phase | undefined {
   return PHASES.find((phase) => phase === query.get("phase"));
 }
 
+export function readTrial(query: URLSearchParams): string | undefined {
+  return query.get("trial") || undefined;
+}
+
 export function readRolloutAddress(rollout_id: string, query: URLSearchParams): RolloutAddress | null {
   const stage_id = parseWhole(query.get("stage_id"));
   const phase = readPhase(query);
   const source = SOURCES.find((name) => name === query.get("source"));
   const created_at_ms = parseWhole(query.get("created_at_ms")) ?? undefined;
-  return stage_id !== null && phase && source ? { rollout_id, stage_id, phase, source, created_at_ms } : null;
+  if (stage_id === null || !phase || !source) return null;
+  return { rollout_id, stage_id, phase, source, trial: readTrial(query), created_at_ms };
 }

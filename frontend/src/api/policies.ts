@@ -1,4 +1,5 @@
 import { dataOf, http } from "./client";
+import { phaseName } from "./phases";
 import type { components } from "./schema";
 import type { PhaseAddress } from "./types";
 
@@ -10,15 +11,14 @@ export type Pretrained = Schemas["Pretrained"];
 
 export const TEACHER = "teacher:tree";
 
-export function checkpointName({ stage_id, phase }: PhaseAddress, id: string): string {
-  return `${stage_id}/${phase}/${id}`;
+export function checkpointName(address: PhaseAddress, id: string): string {
+  return `${phaseName(address)}/${id}`;
 }
 
-/** The best checkpoint that the user has trained furthest, or else the first policy listed. */
+/** The best checkpoint that the user has trained furthest, a stage's before a trial's, or else the first policy listed. */
 export function ownBest(policies: readonly Policy[]): Policy | undefined {
-  return (
-    policies.findLast(({ kind, name }) => kind === "checkpoint" && name.endsWith("/best")) ?? policies[0]
-  );
+  const bests = policies.filter(({ kind, name }) => kind === "checkpoint" && name.endsWith("/best"));
+  return bests.findLast(({ experiment }) => !experiment) ?? bests.at(-1) ?? policies[0];
 }
 
 export function fetchPolicies() {

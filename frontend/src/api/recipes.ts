@@ -26,3 +26,9 @@ export function fitsParent(name: RecipeName, parent: Parent, { recipes }: Recipe
   if (!asked || asked.network !== (parent.network ?? own?.network)) return false;
   return !own || JSON.stringify(asked.settings.vit) === JSON.stringify(own.settings.vit);
 }
+
+export function recipeValue(recipes: Recipes | undefined, name: string | undefined, key: string) {
+  const [section = "", setting = ""] = key.split(".");
+  const value = recipes?.recipes.find((recipe) => recipe.name === name)?.settings[section]?.[setting];
+  return value === undefined ? undefined : String(value);
+}

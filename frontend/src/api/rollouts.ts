@@ -1,4 +1,5 @@
 import { dataOf, http } from "./client";
+import { phaseQuery } from "./phases";
 import type { PhaseAddress, Rollout, RolloutAddress } from "./types";
 
 /** The server sends every step of a game up to this long, and a window of a longer one. */
@@ -6,16 +7,25 @@ const WHOLE_GAME_STEPS = 2048;
 
 export function fetchManualRollouts(address: PhaseAddress, checkpoint_id: string) {
   return dataOf(
-    http.GET("/api/rollouts", { params: { query: { ...address, source: "manual", checkpoint_id } } }),
+    http.GET("/api/rollouts", {
+      params: { query: { ...phaseQuery(address), source: "manual", checkpoint_id } },
+    }),
   );
+}
+
+export function fetchEvalRollouts(address: PhaseAddress) {
+  return dataOf(http.GET("/api/rollouts", { params: { query: { ...phaseQuery(address), source: "eval" } } }));
 }
 
 function fetchWindow(
   address: RolloutAddress,
   window: { offset?: number; limit?: number; preview?: boolean },
 ) {
-  const { rollout_id, stage_id, phase, source, created_at_ms } = address;
-  const params = { path: { rollout_id }, query: { stage_id, phase, source, created_at_ms, ...window } };
+  const { rollout_id, source, created_at_ms } = address;
+  const params = {
+    path: { rollout_id },
+    query: { ...phaseQuery(address), source, created_at_ms, ...window },
+  };
   return dataOf(http.GET("/api/rollouts/{rollout_id}", { params }));
 }
 

@@ -1,4 +1,5 @@
 import { dataOf, http, patiently } from "./client";
+import { phaseParameters } from "./phases";
 import type { PhaseAddress, StageAction, StageDetail, StartOptions, Switch } from "./types";
 
 const LOG_LINES = 40;
@@ -19,9 +20,12 @@ export function removeStage(stage_id: number) {
   return dataOf(http.POST("/api/stages/{stage_id}/remove", { params: { path: { stage_id } } }));
 }
 
-export function fetchLog(path: PhaseAddress) {
+export function fetchLog(address: PhaseAddress) {
+  const { path, query } = phaseParameters(address);
   return dataOf(
-    http.GET("/api/stages/{stage_id}/{phase}/log", { params: { path, query: { lines: LOG_LINES } } }),
+    http.GET("/api/stages/{stage_id}/{phase}/log", {
+      params: { path, query: { ...query, lines: LOG_LINES } },
+    }),
   );
 }
 

@@ -26,6 +26,8 @@ export const SOURCES = ["eval", "manual"] as const satisfies Source[];
 export interface PhaseAddress {
   stage_id: number;
   phase: Phase;
+  /** Such as `experiments/3/v1-s0`. With it, the phase is that trial's, and `stage_id` is only its board. */
+  trial?: string | null;
 }
 
 export interface RolloutAddress extends PhaseAddress {

@@ -6,6 +6,8 @@ import { ComparePage } from "@/pages/compare/ComparePage";
 import { ComparisonPage } from "@/pages/compare/ComparisonPage";
 import { LoopRunPage } from "@/pages/evolve/LoopRunPage";
 import { LoopRunsPage } from "@/pages/evolve/LoopRunsPage";
+import { ExperimentPage } from "@/pages/experiments/ExperimentPage";
+import { ExperimentsPage } from "@/pages/experiments/ExperimentsPage";
 import { HistoryPage } from "@/pages/history/HistoryPage";
 import { NotFoundPage } from "@/pages/NotFoundPage";
 import { PinsPage } from "@/pages/pins/PinsPage";
@@ -26,6 +28,8 @@ const PAGES: RouteObject[] = [
   { path: "/pins", Component: PinsPage },
   { path: "/evolve", Component: LoopRunsPage },
   { path: "/evolve/:id", Component: LoopRunPage },
+  { path: "/experiments", Component: ExperimentsPage },
+  { path: "/experiments/:id", Component: ExperimentPage },
   { path: "*", Component: NotFoundPage },
 ];
 

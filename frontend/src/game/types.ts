@@ -2,6 +2,8 @@ import type { Action, CoordinateMeta, Direction, Geometry } from "./geometry";
 
 export const END_REASONS = ["win", "wall", "body", "starved", "step_cap"] as const;
 export type EndReason = (typeof END_REASONS)[number];
+/** The ways in which an outside agent ends its game by giving no move. */
+export const FAULTS = ["raised", "bad_move", "printed", "too_slow"] as const;
 
 export interface Rewards {
   hunger_budget: number;

@@ -1,7 +1,9 @@
-import { useQuery } from "@tanstack/react-query";
+import { skipToken, useQuery } from "@tanstack/react-query";
 import { fetchCheckpoints } from "@/api/checkpoints";
+import { fetchRun } from "@/api/history";
 import { fetchRecipes } from "@/api/recipes";
 import { fetchManualRollouts, fetchRollout } from "@/api/rollouts";
+import { fetchSettings } from "@/api/settings";
 import { fetchLog, fetchStage } from "@/api/stages";
 import type { PhaseAddress, Rollout, RolloutAddress } from "@/api/types";
 import { openReplay } from "@/game/replay";
@@ -9,6 +11,14 @@ import { usePolled } from "./usePolled";
 
 export function useStage(stageId: number) {
   return usePolled(["stage", stageId], () => fetchStage(stageId));
+}
+
+/** A reset gives a stage's phase another run, so that is polled. A trial's phase keeps its own. */
+export function useRunId(address: PhaseAddress) {
+  const { stage_id, phase, trial } = address;
+  const stage = usePolled(["stage", trial ?? stage_id], trial ? skipToken : () => fetchStage(stage_id));
+  const run = useQuery({ queryKey: ["run", address], queryFn: trial ? () => fetchRun(address) : skipToken });
+  return trial ? run.data?.run_id : stage.data?.phases[phase].run_id;
 }
 
 export function useCheckpoints(address: PhaseAddress) {
@@ -21,6 +31,10 @@ export function useManualRollouts(address: PhaseAddress, checkpointId: string) {
 
 export function useRecipes() {
   return useQuery({ queryKey: ["recipes"], queryFn: fetchRecipes });
+}
+
+export function useSettings() {
+  return useQuery({ queryKey: ["settings"], queryFn: fetchSettings, staleTime: Infinity });
 }
 
 /** Read again whenever `moment` changes. */

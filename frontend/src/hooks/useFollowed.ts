@@ -1,28 +1,24 @@
-import { useQuery, type UseQueryResult } from "@tanstack/react-query";
-import { useEffect, useRef } from "react";
+import type { UseQueryResult } from "@tanstack/react-query";
+import { trialIn } from "@/api/phases";
 import type { PhaseAddress } from "@/api/types";
 import { useBackend } from "./useBackend";
+import { useExperimentMoment } from "./useExperiments";
+import { useRenewed } from "./useRenewed";
 
-/** Reads something costly about a phase, and again only when the stage list shows that the phase has moved. */
+/** The phase's stage, from the polled list. A trial's phase has none, even if a stage has its board. */
+export function useListedStage({ stage_id, trial }: PhaseAddress) {
+  const { stages } = useBackend();
+  return trial ? undefined : stages.data?.find((stage) => stage.stage_id === stage_id);
+}
+
+/** Reads something costly about a phase, and again only when a polled list shows that it may have moved. */
 export function useFollowed<Data>(
   name: string,
   address: PhaseAddress,
   read: (address: PhaseAddress) => Promise<Data>,
 ): UseQueryResult<Data> {
-  const stage = useBackend().stages.data?.find(({ stage_id }) => stage_id === address.stage_id);
-  const moment = [
-    stage?.[`${address.phase}_episode`],
-    stage?.updated_at_ms,
-    stage?.last_activity_at_ms,
-  ].join();
-  const query = useQuery({ queryKey: [name, address], queryFn: () => read(address) });
-  const { refetch, isFetching } = query;
-  const seen = useRef(moment);
-  useEffect(() => {
-    // A reply that is on its way may be from before the move, so it is waited for and then renewed.
-    if (isFetching || seen.current === moment) return;
-    seen.current = moment;
-    void refetch();
-  }, [moment, isFetching, refetch]);
-  return query;
+  const stage = useListedStage(address);
+  const ofTrial = useExperimentMoment(trialIn(address.trial)?.number);
+  const ofStage = [stage?.[`${address.phase}_episode`], stage?.updated_at_ms, stage?.last_activity_at_ms];
+  return useRenewed([name, address], () => read(address), address.trial ? ofTrial : ofStage.join());
 }

@@ -8,9 +8,9 @@ export function usePolicies() {
   return useQuery({ queryKey: ["policies"], queryFn: fetchPolicies });
 }
 
-/** The policies that have weights to go on from: all but the teachers. */
+/** The policies that have weights to go on from. */
 export function useNetworks(): Policy[] {
-  return usePolicies().data?.filter(({ kind }) => kind !== "teacher") ?? [];
+  return usePolicies().data?.filter(({ form }) => form === "checkpoint") ?? [];
 }
 
 export function usePins() {

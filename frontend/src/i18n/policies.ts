@@ -7,7 +7,10 @@ const en = {
     checkpoint: "Checkpoints",
     evolved: "RL Loop results",
     teacher: "Teachers",
+    bot: "Bots",
+    outside: "Files and modules",
   },
+  ofExperiment: (number: number) => `Trials of experiment ${number}`,
   pretrained: {
     title: "Pretrained policies",
     board: "Board",
@@ -62,7 +65,10 @@ const zh: typeof en = {
     checkpoint: "Checkpoint",
     evolved: "RL Loop 结果",
     teacher: "老师",
+    bot: "Bot",
+    outside: "文件与模块",
   },
+  ofExperiment: (number) => `实验 ${number} 的试验`,
   pretrained: {
     title: "预训练策略",
     board: "地图",

@@ -19,6 +19,11 @@ export function formatPercent(share: Maybe): string {
   return share >= 1 ? "100%" : `${Math.min(share * 100, 99.9).toFixed(1)}%`;
 }
 
+/** A difference of two shares, in percentage points. */
+export function formatPoints(share: number): string {
+  return formatDifference(share * 100);
+}
+
 export function formatReward(value: Maybe, decimals = 2): string {
   if (value == null) return NO_VALUE;
   const digits = Math.abs(value).toFixed(decimals);

@@ -17,6 +17,7 @@ const ALLOWED = { allowed: true };
 export function aPhase(phase: Phase, changes: Partial<PhaseDetail> = {}): PhaseDetail {
   return {
     id: `10/${phase}`,
+    trial: null,
     stage_id: 10,
     phase,
     status: "not_started",
@@ -107,6 +108,7 @@ export function aRollout(rollout_id: string, changes: Partial<RolloutItem> = {})
   const episode = Number(checkpoint_id);
   return {
     rollout_id,
+    trial: null,
     checkpoint_id,
     episode,
     stage_id: 10,
@@ -130,6 +132,7 @@ export function aCheckpoint(
   return {
     id: String(episode).padStart(9, "0"),
     type,
+    trial: null,
     episode,
     stage_id: 10,
     phase: "bc",
@@ -149,6 +152,7 @@ export function aCheckpoint(
 export function aJob(status: Job["status"], changes: Partial<Job> = {}): Job {
   return {
     job_id: "j1",
+    trial: null,
     status,
     stage_id: 10,
     phase: "bc",
@@ -164,5 +168,6 @@ export function aJob(status: Job["status"], changes: Partial<Job> = {}): Job {
 export function aPolicy(name: string, kind: Policy["kind"] = "checkpoint"): Policy {
   const unknown = { recipe: null, episode: null, coverage: null, games: null, wins: null, network: null };
   const origin = { stage_id: null, phase: null, checkpoint_id: null, run_id: null, seed: null };
-  return { name, kind, size: kind === "teacher" ? null : 10, ...unknown, ...origin };
+  const form = kind === "teacher" ? "built_in" : "checkpoint";
+  return { name, kind, form, size: kind === "teacher" ? null : 10, ...unknown, ...origin };
 }

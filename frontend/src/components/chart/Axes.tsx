@@ -20,7 +20,12 @@ function ValueAxis({ plot, line, index }: { plot: Plot; line: Line; index: numbe
   );
 }
 
-export function Axes({ plot }: { plot: Plot }) {
+const compact = new Intl.NumberFormat("en-US", { notation: "compact", maximumSignificantDigits: 4 });
+/** From here on, a number that is written out would run into the next. */
+const LONG_TICK = 100_000;
+
+export function Axes({ plot, across }: { plot: Plot; across: string }) {
+  const format = plot.episodes.ticks.some((tick) => tick >= LONG_TICK) ? compact.format : formatCount;
   return (
     <>
       {plot.lines.map((line, index) => (
@@ -30,11 +35,11 @@ export function Axes({ plot }: { plot: Plot }) {
         <line className="chart-floor" x1={plot.left} x2={plot.right} />
         {plot.episodes.ticks.map((tick) => (
           <text key={tick} x={plot.episodes.scale(tick)} y={20}>
-            {formatCount(tick)}
+            {format(tick)}
           </text>
         ))}
         <text x={(plot.left + plot.right) / 2} y={40}>
-          episode
+          {across}
         </text>
       </g>
     </>

@@ -12,15 +12,13 @@ function metricsOf(sample: Sample, drawn: string[]): [string, number][] {
   });
 }
 
-/** Everything known of one episode, beside the crosshair and on the side that has room. */
+/** Everything known of one episode. */
 export function Readout({ plot, sample }: { plot: Plot; sample: Sample }) {
   const t = useMessages();
-  const x = plot.episodes.scale(sample.episode);
   const drawn = plot.lines.map(({ metric }) => metric);
   const shares = ["coverage", ...plot.lines.filter(({ share }) => share).map(({ metric }) => metric)];
-  const translate = x > (plot.left + plot.right) / 2 ? "calc(-100% - 14px)" : "14px";
   return (
-    <div className="chart-readout figure" role="tooltip" style={{ left: x, translate }}>
+    <>
       <strong>episode {formatCount(sample.episode)}</strong>
       {sample.partial === true && <span className="muted"> · {t.chart.partial}</span>}
       <dl>
@@ -31,6 +29,6 @@ export function Readout({ plot, sample }: { plot: Plot; sample: Sample }) {
           </div>
         ))}
       </dl>
-    </div>
+    </>
   );
 }

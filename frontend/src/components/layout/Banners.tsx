@@ -7,6 +7,7 @@ import { Button } from "@/components/ui/Button";
 import { useBackend } from "@/hooks/useBackend";
 import { useToasts } from "@/hooks/useToasts";
 import { useMessages } from "@/i18n/language";
+import { ExperimentBanner } from "./ExperimentBanner";
 import { LoopBanner } from "./LoopBanner";
 
 function ErrorBar() {
@@ -73,6 +74,7 @@ export function Banners() {
         <RunBanner key={stage.stage_id} stage={stage} />
       ))}
       <LoopBanner />
+      <ExperimentBanner />
     </>
   );
 }

@@ -1,41 +1,9 @@
-import { ChartLine, Languages, Layers, Moon, Pin, Repeat2, Save, Scale, Sun } from "lucide-react";
-import { Link, useLocation, useMatch } from "react-router";
-import { loopLink } from "@/api/evolve";
-import { checkpointsLink, comparisonLink, historyLink, PINS_LINK } from "@/api/links";
+import { Languages, Moon, Sun } from "lucide-react";
+import { Link } from "react-router";
 import { Button, IconButton } from "@/components/ui/Button";
 import { useTheme } from "@/hooks/useTheme";
 import { useLanguage, useMessages } from "@/i18n/language";
-import { parseWhole } from "@/lib/numbers";
-
-function useDestinations() {
-  const t = useMessages().nav;
-  const { search } = useLocation();
-  const stageInPath = useMatch("/stages/:id")?.params.id;
-  const stageId = parseWhole(stageInPath ?? new URLSearchParams(search).get("stage_id"));
-  return [
-    { name: t.stages, icon: Layers, to: "/", paths: /^\/($|stages|pretrained)/ },
-    { name: t.checkpoints, icon: Save, to: checkpointsLink(stageId), paths: /^\/checkpoints/ },
-    { name: t.history, icon: ChartLine, to: historyLink(stageId), paths: /^\/history/ },
-    { name: t.compare, icon: Scale, to: comparisonLink(), paths: /^\/compare/ },
-    { name: t.pins, icon: Pin, to: PINS_LINK, paths: /^\/pins/ },
-    { name: "RL Loop", icon: Repeat2, to: loopLink(), paths: /^\/evolve/ },
-  ];
-}
-
-function Navigation() {
-  const t = useMessages().nav;
-  const { pathname } = useLocation();
-  return (
-    <nav aria-label={t.label}>
-      {useDestinations().map(({ name, icon: Icon, to, paths }) => (
-        <Link key={name} to={to} aria-current={paths.test(pathname) && "page"}>
-          <Icon />
-          {name}
-        </Link>
-      ))}
-    </nav>
-  );
-}
+import { Navigation } from "./Navigation";
 
 function Preferences() {
   const t = useMessages().nav;

@@ -1,20 +1,23 @@
-import { BrickWall, Hourglass, type LucideIcon, Repeat, Trophy, UtensilsCrossed } from "lucide-react";
+import { BrickWall, Bug, Hourglass, type LucideIcon, Repeat, Trophy, UtensilsCrossed } from "lucide-react";
+import type { RolloutItem } from "@/api/types";
 import { Badge } from "@/components/ui/Badge";
-import type { EndReason } from "@/game/types";
 import { useMessages } from "@/i18n/language";
 
-const ICONS: Record<EndReason, LucideIcon> = {
+type Ending = NonNullable<RolloutItem["end_reason"]>;
+
+const ICONS: Partial<Record<Ending, LucideIcon>> = {
   win: Trophy,
   wall: BrickWall,
   body: Repeat,
   starved: UtensilsCrossed,
   step_cap: Hourglass,
+  unfinished: Hourglass,
 };
 
-export function EndingBadge({ reason, explained }: { reason: EndReason; explained?: boolean }) {
+export function EndingBadge({ reason, explained }: { reason: Ending; explained?: boolean }) {
   const t = useMessages();
   return (
-    <Badge tone={reason === "win" ? "teal" : "neutral"} icon={ICONS[reason]}>
+    <Badge tone={reason === "win" ? "teal" : "neutral"} icon={ICONS[reason] ?? Bug}>
       {explained ? t.player.endingExplained[reason] : t.player.ending[reason]}
     </Badge>
   );

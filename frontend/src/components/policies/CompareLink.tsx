@@ -1,14 +1,20 @@
 import { Scale } from "lucide-react";
+import type { ComparisonRequest } from "@/api/comparisons";
 import { newComparisonLink } from "@/api/links";
 import { LinkButton } from "@/components/ui/Button";
 import { useMessages } from "@/i18n/language";
 
-/** Opens the form for a comparison, with these policies filled in. */
-export function CompareLink({ policies, small }: { policies: string[]; small?: boolean }) {
+interface CompareLinkProps extends Partial<ComparisonRequest> {
+  label?: string;
+  small?: boolean;
+}
+
+/** Opens the form for a comparison, filled in. */
+export function CompareLink({ label, small, ...request }: CompareLinkProps) {
   const t = useMessages();
   return (
-    <LinkButton small={small} icon={Scale} to={newComparisonLink({ policies })}>
-      {t.nav.compare}
+    <LinkButton small={small} icon={Scale} to={newComparisonLink(request)}>
+      {label ?? t.nav.compare}
     </LinkButton>
   );
 }

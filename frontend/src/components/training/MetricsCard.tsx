@@ -39,7 +39,7 @@ function Aside({
   const t = useMessages().stage;
   return (
     <div className="row">
-      <LinkButton small tone="quiet" icon={ChartLine} to={historyLink(stage.stage_id, phase)}>
+      <LinkButton small tone="quiet" icon={ChartLine} to={historyLink({ stage_id: stage.stage_id, phase })}>
         {t.wholeRun}
       </LinkButton>
       {stage.ppo_status !== "not_started" && <PhaseSwitch value={phase} onChange={onChange} />}

@@ -4,9 +4,11 @@ import type { RolloutItem } from "@/api/types";
 import { EndingBadge } from "@/components/player/EndingBadge";
 import { Badge } from "@/components/ui/Badge";
 import { LinkButton } from "@/components/ui/Button";
+import { Coverage } from "@/components/ui/Meter";
 import type { Column } from "@/components/ui/Table";
+import { Time } from "@/components/ui/Time";
 import type { Messages } from "@/i18n/en";
-import { NO_VALUE } from "@/lib/format";
+import { formatCount, formatReward, NO_VALUE } from "@/lib/format";
 
 /** The columns that every list of rollouts has. */
 
@@ -42,4 +44,22 @@ export function playColumn(t: Messages): Column<RolloutItem> {
       </LinkButton>
     ),
   };
+}
+
+export function evalColumns(t: Messages): Column<RolloutItem>[] {
+  return [
+    ID_COLUMN,
+    { name: "phase", cell: ({ phase }) => phase.toUpperCase() },
+    { name: t.fields.coverage, cell: ({ coverage }) => <Coverage share={coverage} /> },
+    endingColumn(t),
+    { name: t.fields.steps, end: true, cell: ({ steps }) => formatCount(steps) },
+    { name: t.fields.length, end: true, cell: ({ length_max }) => formatCount(length_max) },
+    { name: t.fields.reward, end: true, cell: ({ reward_total }) => formatReward(reward_total) },
+    {
+      name: t.fields.created,
+      end: true,
+      cell: (item) => <Time ms={item.created_at_ms} />,
+    },
+    playColumn(t),
+  ];
 }

@@ -1,3 +1,4 @@
+import { ArrowDown, ArrowUp } from "lucide-react";
 import type { MouseEvent, ReactNode } from "react";
 import "./table.css";
 
@@ -8,9 +9,11 @@ export interface Column<Item> {
   end?: boolean;
   /** The name is read aloud but not shown. */
   unnamed?: boolean;
+  /** Makes the heading a button. `direction` is given while the rows are in this column's order. */
+  sorting?: { onSort: () => void; direction?: "ascending" | "descending" };
 }
 
-interface TableProps<Item> {
+export interface TableProps<Item> {
   label: string;
   columns: Column<Item>[];
   items: readonly Item[];
@@ -26,13 +29,24 @@ function classOf<Item>({ end, unnamed }: Column<Item>): string {
   return `${end ? "end" : ""} ${unnamed ? "unnamed" : ""}`;
 }
 
+function Heading<Item>({ column: { name, unnamed, sorting } }: { column: Column<Item> }) {
+  if (!sorting) return <span className={unnamed ? "screen-reader-only" : undefined}>{name}</span>;
+  return (
+    <button type="button" onClick={sorting.onSort}>
+      {name}
+      {sorting.direction === "ascending" && <ArrowUp />}
+      {sorting.direction === "descending" && <ArrowDown />}
+    </button>
+  );
+}
+
 function Head<Item>({ columns }: Pick<TableProps<Item>, "columns">) {
   return (
     <thead>
       <tr>
         {columns.map((column) => (
-          <th key={column.name} scope="col" className={classOf(column)}>
-            <span className={column.unnamed ? "screen-reader-only" : undefined}>{column.name}</span>
+          <th key={column.name} scope="col" className={classOf(column)} aria-sort={column.sorting?.direction}>
+            <Heading column={column} />
           </th>
         ))}
       </tr>

@@ -7,7 +7,7 @@ import { CompareLink } from "@/components/policies/CompareLink";
 import { PinButton } from "@/components/policies/PinButton";
 import { Badge } from "@/components/ui/Badge";
 import { usePins } from "@/hooks/usePolicies";
-import { useStage } from "@/hooks/queries";
+import { useRunId } from "@/hooks/queries";
 
 interface KeepProps {
   address: PhaseAddress;
@@ -20,12 +20,12 @@ interface KeepProps {
 /** The chosen checkpoint as a policy: its name, its pins, and the ways to keep and compare it. */
 export function Keep({ address, id, refusal, onUse }: KeepProps) {
   const name = checkpointName(address, id);
-  const run = useStage(address.stage_id).data?.phases[address.phase].run_id;
+  const run = useRunId(address);
   const pins = usePins().data?.filter((pin) => pin.run_id === run && pin.checkpoint_id === id);
   return (
     <div className="card keep row spread">
       <div className="row">
-        <strong className="mono">{name}</strong>
+        <strong className="mono breaking">{name}</strong>
         {pins?.map((pin) => (
           <Link key={pin.name} to={PINS_LINK}>
             <Badge tone="accent" icon={Pin}>

@@ -14,11 +14,9 @@ function Shelves({ address, checkpoints }: { address: PhaseAddress; checkpoints:
   const navigate = useNavigate();
   const [query] = useSearchParams();
   const fallback = checkpoints.find(({ type }) => type === "best") ?? checkpoints[0];
-  if (!fallback)
-    return <Untrained stageId={address.stage_id} icon={Save} title={t.none} detail={t.noneHelp} />;
+  if (!fallback) return <Untrained address={address} icon={Save} title={t.none} detail={t.noneHelp} />;
   const id = query.get("checkpoint") || fallback.id;
-  const pick = (picked: string) =>
-    navigate(checkpointsLink(address.stage_id, address.phase, picked), { replace: true });
+  const pick = (picked: string) => navigate(checkpointsLink(address, picked), { replace: true });
   return (
     <div className="checkpoints">
       <div className="stack">

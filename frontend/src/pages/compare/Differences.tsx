@@ -1,18 +1,16 @@
 import type { Found, Pair } from "@/api/comparisons";
+import { estimateColumn } from "@/components/chart/estimateColumn";
 import { Card } from "@/components/ui/Card";
 import { type Column, Table } from "@/components/ui/Table";
 import { useCompareMessages } from "@/i18n/compare";
 import { useMessages } from "@/i18n/language";
-import { formatDifference, formatMetric } from "@/lib/format";
+import { formatDifference, formatMetric, formatPoints } from "@/lib/format";
 import { Letter, letterOf } from "./Contender";
-import { estimateColumn } from "./estimateColumn";
 
 interface DifferencesProps extends Found {
   picked: Pair | undefined;
   onPick: (index: number) => void;
 }
-
-const inPoints = (share: number) => formatDifference(share * 100);
 
 function PairCell({ pair, result: { pairs }, picked, onPick }: DifferencesProps & { pair: Pair }) {
   const t = useCompareMessages();
@@ -38,7 +36,7 @@ function useColumns(props: DifferencesProps): Column<Pair>[] {
   const difference = (
     name: string,
     field: "win_rate" | "steps_to_win" | "coverage",
-    format: (value: number) => string = inPoints,
+    format: (value: number) => string = formatPoints,
   ) => estimateColumn(props.result.pairs, { name, estimateOf: (pair) => pair[field], format, zero: true });
   const verdictOf = ({ verdict: { key, better } }: Pair) => (
     <strong>{t.briefly[key]?.(better === null ? "" : letterOf(better))}</strong>

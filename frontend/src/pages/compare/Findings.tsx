@@ -1,6 +1,6 @@
-import { Equal, Scale, Trophy } from "lucide-react";
 import { useSearchParams } from "react-router";
 import type { Found, Result } from "@/api/comparisons";
+import { Verdict } from "@/components/ui/Verdict";
 import { useCompareMessages } from "@/i18n/compare";
 import { parseWhole } from "@/lib/numbers";
 import { Differences } from "./Differences";
@@ -10,18 +10,10 @@ import { wordWhole } from "./verdicts";
 
 function VerdictCard({ comparison, result }: Found) {
   const t = useCompareMessages();
-  const { key, better } = result.verdict;
-  const Icon = better !== null ? Trophy : key === "no_difference" ? Equal : Scale;
   return (
-    <section className={`card verdict ${better === null ? "neutral" : "teal"}`} aria-label={t.verdict}>
-      <span className="placeholder-icon">
-        <Icon />
-      </span>
-      <div>
-        <h2>{wordWhole(result, comparison.policies, t)}</h2>
-        <p className="muted">{key === "too_few_games" ? t.playMore : t.method}</p>
-      </div>
-    </section>
+    <Verdict finding={result.verdict} words={wordWhole(result, comparison.policies, t)}>
+      {result.verdict.key === "too_few_games" ? t.playMore : t.method}
+    </Verdict>
   );
 }
 

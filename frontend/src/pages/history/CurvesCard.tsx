@@ -2,7 +2,7 @@ import { ChartLine } from "lucide-react";
 import { memo, useMemo } from "react";
 import { phaseFileUrl } from "@/api/downloads";
 import type { Curve, History } from "@/api/history";
-import type { Stage } from "@/api/types";
+import type { PhaseAddress, Stage } from "@/api/types";
 import { LineChart } from "@/components/chart/LineChart";
 import { PhaseBadge } from "@/components/training/StatusBadge";
 import { Card } from "@/components/ui/Card";
@@ -64,13 +64,19 @@ function Charts({ curves }: { curves: Curve[] }) {
   );
 }
 
-export function CurvesCard({ history, stage }: { history: History; stage: Stage | undefined }) {
+interface CurvesCardProps {
+  address: PhaseAddress;
+  history: History;
+  stage: Stage | undefined;
+}
+
+export function CurvesCard({ address, history, stage }: CurvesCardProps) {
   const t = useHistoryMessages();
   const aside = (
     <div className="row">
       <span className="muted small figure">episode {formatCount(history.episode)}</span>
       {stage && <PhaseBadge stage={stage} phase={history.phase} />}
-      <DownloadButton small url={phaseFileUrl(history, "history.csv")} name="CSV" hint={t.csv} />
+      <DownloadButton small url={phaseFileUrl(address, "history.csv")} name="CSV" hint={t.csv} />
     </div>
   );
   return (

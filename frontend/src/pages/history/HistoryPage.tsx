@@ -6,36 +6,40 @@ import type { PhaseAddress } from "@/api/types";
 import { Loaded } from "@/components/layout/Loaded";
 import { PhasePage } from "@/components/training/PhasePage";
 import { Untrained } from "@/components/training/Untrained";
-import { useBackend } from "@/hooks/useBackend";
-import { useFollowed } from "@/hooks/useFollowed";
+import { useFollowed, useListedStage } from "@/hooks/useFollowed";
 import { useHistoryMessages } from "@/i18n/history";
 import { useMessages } from "@/i18n/language";
 import { CurvesCard } from "./CurvesCard";
 import { RunCards } from "./RunCards";
 import "./history.css";
 
-function NoHistory({ address: { stage_id, phase } }: { address: PhaseAddress }) {
+function NoHistory({ address }: { address: PhaseAddress }) {
   const t = useHistoryMessages();
   return (
-    <Untrained stageId={stage_id} icon={ChartLine} title={t.none(phase.toUpperCase())} detail={t.noneHelp} />
+    <Untrained
+      address={address}
+      icon={ChartLine}
+      title={t.none(address.phase.toUpperCase())}
+      detail={t.noneHelp}
+    />
   );
 }
 
 function Origins({ address }: { address: PhaseAddress }) {
   const run = useFollowed("run", address, fetchRun);
-  return <Loaded query={run}>{(loaded) => <RunCards run={loaded} />}</Loaded>;
+  return <Loaded query={run}>{(loaded) => <RunCards address={address} run={loaded} />}</Loaded>;
 }
 
 function PhaseHistory({ address }: { address: PhaseAddress }) {
   const query = useFollowed("history", address, fetchHistory);
-  const stage = useBackend().stages.data?.find(({ stage_id }) => stage_id === address.stage_id);
+  const stage = useListedStage(address);
   const begun = !stage || phaseStatus(stage, address.phase) !== "not_started";
   return (
     <Loaded query={query}>
       {(history) =>
         begun && (history.run_id || history.series.length > 0) ? (
           <>
-            <CurvesCard history={history} stage={stage} />
+            <CurvesCard address={address} history={history} stage={stage} />
             <Origins address={address} />
           </>
         ) : (

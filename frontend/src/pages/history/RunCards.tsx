@@ -1,7 +1,9 @@
 import { Link } from "react-router";
 import { phaseFileUrl } from "@/api/downloads";
 import type { Run } from "@/api/history";
-import { historyLink } from "@/api/links";
+import { historyLink, type Place } from "@/api/links";
+import { phaseName, trialIn } from "@/api/phases";
+import type { PhaseAddress } from "@/api/types";
 import { Entries, Settings } from "@/components/training/Settings";
 import { Card } from "@/components/ui/Card";
 import { Command } from "@/components/ui/Command";
@@ -9,7 +11,14 @@ import { DownloadButton } from "@/components/ui/DownloadButton";
 import { Fact, Facts } from "@/components/ui/Facts";
 import { useHistoryMessages } from "@/i18n/history";
 import { useMessages } from "@/i18n/language";
+import { useSettingMessages } from "@/i18n/settings";
 import { formatCount, formatTime, NO_VALUE } from "@/lib/format";
+import { parseWhole } from "@/lib/numbers";
+
+interface RunProps {
+  address: PhaseAddress;
+  run: Run;
+}
 
 function Caveats({ run: { unbroken_episode, repeat_of } }: { run: Run }) {
   const t = useHistoryMessages();
@@ -21,14 +30,14 @@ function Caveats({ run: { unbroken_episode, repeat_of } }: { run: Run }) {
   );
 }
 
-function ReproduceCard({ run }: { run: Run }) {
+function ReproduceCard({ address, run }: RunProps) {
   const t = useHistoryMessages();
   const { fields, controls } = useMessages();
   const files = (
     <div className="row">
-      <DownloadButton small url={phaseFileUrl(run, "run.json")} name="run.json" />
+      <DownloadButton small url={phaseFileUrl(address, "run.json")} name="run.json" />
       {run.has_parent_file && (
-        <DownloadButton small url={phaseFileUrl(run, "parent.pt")} name="parent.pt" hint={t.parent} />
+        <DownloadButton small url={phaseFileUrl(address, "parent.pt")} name="parent.pt" hint={t.parent} />
       )}
     </div>
   );
@@ -49,14 +58,20 @@ function ReproduceCard({ run }: { run: Run }) {
   );
 }
 
+/** A trial's checkpoint may have no stage, but its name has the trial and the board. */
+function placeOf({ name, stage_id, phase }: Run["ancestry"][number]): Place | undefined {
+  const trial = trialIn(name)?.trial;
+  const size = trial ? parseWhole(name.slice(trial.length).split("/")[1]) : stage_id;
+  return size === null ? undefined : { stage_id: size, phase, trial };
+}
+
 function Ancestor({ ancestor }: { ancestor: Run["ancestry"][number] }) {
-  const { name, present, stage_id, phase, recipe, seed } = ancestor;
+  const { name, present, recipe, seed } = ancestor;
+  const place = placeOf(ancestor);
   const { fields } = useMessages();
   return (
     <li>
-      <span className="mono">
-        {present && stage_id !== null ? <Link to={historyLink(stage_id, phase)}>{name}</Link> : name}
-      </span>
+      <span className="mono">{present && place ? <Link to={historyLink(place)}>{name}</Link> : name}</span>
       <span className="muted small">
         {[recipe, seed !== null && `${fields.seed} ${seed}`].filter(Boolean).join(" · ")}
       </span>
@@ -64,13 +79,13 @@ function Ancestor({ ancestor }: { ancestor: Run["ancestry"][number] }) {
   );
 }
 
-function AncestryCard({ run }: { run: Run }) {
+function AncestryCard({ address, run }: RunProps) {
   const t = useHistoryMessages();
   return (
     <Card title={t.ancestry}>
       <ol className="ancestry">
         <li>
-          <strong className="mono">{`${run.stage_id}/${run.phase}`}</strong>
+          <strong className="mono">{phaseName(address)}</strong>
           <span className="muted small">{run.ancestry.length > 0 ? t.thisRun : t.noParent}</span>
         </li>
         {run.ancestry.map((ancestor, index) => (
@@ -82,18 +97,20 @@ function AncestryCard({ run }: { run: Run }) {
 }
 
 /** All that decided how a phase trained. */
-export function RunCards({ run }: { run: Run }) {
+export function RunCards({ address, run }: RunProps) {
   const t = useHistoryMessages();
   const { fields } = useMessages();
+  const { meaning } = useSettingMessages();
   const settings = run.settings.map((setting) => ({
     ...setting,
+    meaning: meaning(setting.meaning),
     change: setting.value === setting.default ? undefined : t.byRecipe(setting.default),
   }));
   return (
     <>
       <div className="run-cards">
-        <ReproduceCard run={run} />
-        <AncestryCard run={run} />
+        <ReproduceCard address={address} run={run} />
+        <AncestryCard address={address} run={run} />
         <Card title={t.versions}>
           <Entries entries={Object.entries(run.versions).map(([key, value]) => ({ key, value }))} />
         </Card>

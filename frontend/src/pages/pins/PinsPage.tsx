@@ -53,7 +53,7 @@ function useColumns(): Column<Pin>[] {
   return [
     { name: t.name, cell: ({ name }) => <strong className="wrapping">{name}</strong> },
     { name: t.source, cell: (pin) => <Source pin={pin} /> },
-    { name: fields.size, cell: ({ size }) => formatBoard(size) },
+    { name: fields.size, cell: ({ size }) => (size === null ? NO_VALUE : formatBoard(size)) },
     { name: controls.recipe, cell: ({ recipe }) => recipe ?? NO_VALUE },
     { name: fields.coverage, cell: ({ coverage }) => <Coverage share={coverage} /> },
     { name: fields.wins, end: true, cell: formatWins },
@@ -84,7 +84,7 @@ export function PinsPage() {
   return (
     <>
       <PageHeader title={nav.pins} subtitle={t.subtitle}>
-        <LinkButton icon={Save} to={checkpointsLink(null)}>
+        <LinkButton icon={Save} to={checkpointsLink()}>
           {t.choose}
         </LinkButton>
       </PageHeader>

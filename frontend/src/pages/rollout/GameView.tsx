@@ -27,8 +27,16 @@ interface GameViewProps {
   retry: ReactNode;
 }
 
-function Playing({ address, game, replay, retry, why }: GameViewProps & { why: Why }) {
+function Incomplete({ replay, retry }: Pick<GameViewProps, "replay" | "retry">) {
   const t = useMessages().player;
+  return (
+    <Notice tone="danger" title={t.incomplete} action={retry}>
+      {t.incompleteAt(formatCount(replay.moves.length))}
+    </Notice>
+  );
+}
+
+function Playing({ address, game, replay, retry, why }: GameViewProps & { why: Why }) {
   const { created_at_ms } = address;
   const lastStep = lastStepOf([replay, why.alternative ?? replay]);
   const playback = useLinkedPlayback(lastStep, 1, { created_at_ms, why: why.jobId });
@@ -42,11 +50,7 @@ function Playing({ address, game, replay, retry, why }: GameViewProps & { why: W
           <CopyLink step={playback.step} />
         </div>
       </RolloutHeader>
-      {!replay.complete && (
-        <Notice tone="danger" title={t.incomplete} action={retry}>
-          {t.incompleteAt(formatCount(replay.moves.length))}
-        </Notice>
-      )}
+      {!replay.complete && <Incomplete replay={replay} retry={retry} />}
       <Player
         replay={replay}
         playback={playback}

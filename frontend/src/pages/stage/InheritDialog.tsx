@@ -1,5 +1,6 @@
 import { useState } from "react";
 import { limitOptions } from "@/api/limits";
+import { tuningOptions } from "@/api/tuning";
 import type { Checkpoint, RecipeName } from "@/api/types";
 import { Loaded } from "@/components/layout/Loaded";
 import { PolicySelect } from "@/components/policies/PolicySelect";
@@ -55,7 +56,7 @@ function useInheritance({ from, form }: InheritDialogProps) {
   const policy = named ?? policies[0]?.name ?? "";
   const recipe = inherit === "none" ? fresh : form.recipe;
   const parentage = inherit === "other" ? { inherit: policy } : { inherit, recipe };
-  const options = { ...parentage, ...limitOptions(form.chosen.limits) };
+  const options = { ...parentage, ...limitOptions(form.chosen.limits), ...tuningOptions(form.chosen.tuning) };
   return { query, offers, inherit, choose, policies, policy, setPolicy, fresh, setFresh, options };
 }
 

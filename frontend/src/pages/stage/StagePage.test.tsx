@@ -67,7 +67,7 @@ test("the list has the current phase's games only, the best first and then the n
   expect(rows[0]).toHaveTextContent("PPO42.0%--1,23442+7.50");
   expect(screen.getByRole("link", { name: "播放 000000001-4" })).toHaveAttribute(
     "href",
-    "/rollouts/000000001-4?stage_id=10&phase=ppo&source=eval",
+    "/rollouts/000000001-4?stage_id=10&phase=ppo&source=eval&created_at_ms=1700000000001",
   );
 });
 

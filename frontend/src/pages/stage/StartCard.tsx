@@ -7,6 +7,7 @@ import { Offers } from "@/components/ui/Offers";
 import { useNetworks } from "@/hooks/usePolicies";
 import { useMessages } from "@/i18n/language";
 import { usePolicyMessages } from "@/i18n/policies";
+import { TuningFields } from "./TuningFields";
 import type { StartForm } from "./useStartForm";
 
 /** The smallest stage asks no question before it starts, so its other origins are offered here. */
@@ -40,19 +41,26 @@ function RecipeOffers({ stage, form }: { stage: StageDetail; form: StartForm }) 
 /** The choices for the next start. Each has a default, so Start works without a look at them. */
 export function StartCard({ stage, form }: { stage: StageDetail; form: StartForm }) {
   const t = useMessages();
-  const { action, query, chosen, choose } = form;
+  const { action, query, recipe, chosen, choose } = form;
   if (!action) return null;
+  const phase = action === "start_bc" ? "bc" : "ppo";
   const origin = action === "start_bc" && !stage.prev_stage && (
     <Origin value={chosen.origin} onChange={(name) => choose({ origin: name })} />
   );
   return (
-    <Card title={t.recipes.title(action === "start_bc" ? "BC" : "PPO")} aside={origin}>
+    <Card title={t.recipes.title(phase.toUpperCase())} aside={origin}>
       {chosen.origin ? (
         <p className="muted">{t.recipes.ofOrigin(chosen.origin)}</p>
       ) : (
         <Loaded query={query}>{() => <RecipeOffers stage={stage} form={form} />}</Loaded>
       )}
       <LimitFields limits={chosen.limits} onChange={(limits) => choose({ limits })} />
+      <TuningFields
+        phase={phase}
+        recipe={chosen.origin ? undefined : recipe}
+        tuning={chosen.tuning}
+        onChange={(tuning) => choose({ tuning })}
+      />
     </Card>
   );
 }

@@ -2,6 +2,7 @@ import { useState } from "react";
 import { type Limits, NO_LIMITS } from "@/api/limits";
 import { fitsParent, type Parent, suggestedFirst } from "@/api/recipes";
 import { startSlot } from "@/api/stageFacts";
+import { NO_TUNING, type Tuning } from "@/api/tuning";
 import type { RecipeName, StageDetail } from "@/api/types";
 import { useRecipes } from "@/hooks/queries";
 
@@ -10,9 +11,10 @@ interface Choices {
   /** The policy that the smallest stage starts from. Empty for an untrained network. */
   origin: string;
   limits: Limits;
+  tuning: Tuning;
 }
 
-const UNTOUCHED: Choices = { origin: "", limits: NO_LIMITS };
+const UNTOUCHED: Choices = { origin: "", limits: NO_LIMITS, tuning: NO_TUNING };
 const NO_PARENT: Parent = { recipe: null, network: null };
 
 /** What the next start will ask for. The button and the card of choices are apart on the page, and share it. */

@@ -1,0 +1,73 @@
+import {
+  ChartColumn,
+  ChartLine,
+  Dumbbell,
+  FlaskConical,
+  Layers,
+  type LucideIcon,
+  Pin,
+  Repeat2,
+  Save,
+  Scale,
+} from "lucide-react";
+import { useLocation, useMatch } from "react-router";
+import { loopLink } from "@/api/evolve";
+import {
+  checkpointsLink,
+  comparisonLink,
+  experimentLink,
+  historyLink,
+  PINS_LINK,
+  type Place,
+  readPhase,
+  readTrial,
+} from "@/api/links";
+import { useMessages } from "@/i18n/language";
+import { parseWhole } from "@/lib/numbers";
+
+export interface Destination {
+  name: string;
+  about: string;
+  icon: LucideIcon;
+  to: string;
+  /** The addresses at which it is the current page. */
+  paths: RegExp;
+}
+
+export interface Group {
+  name: string;
+  icon: LucideIcon;
+  pages: Destination[];
+}
+
+/** The stage or the trial's phase that the page is about, so that the links stay with it. */
+function usePlace(): Place | undefined {
+  const query = new URLSearchParams(useLocation().search);
+  const stage_id = parseWhole(useMatch("/stages/:id")?.params.id ?? query.get("stage_id"));
+  const trial = readTrial(query);
+  return stage_id === null ? undefined : { stage_id, trial, phase: trial ? readPhase(query) : undefined };
+}
+
+/** The top bar's menus. A phone has room for three. */
+export function useGroups(): Group[] {
+  const t = useMessages().nav;
+  const place = usePlace();
+  const page = (key: keyof typeof t.about, icon: LucideIcon, to: string, paths: RegExp) => {
+    return { name: t[key], about: t.about[key], icon, to, paths };
+  };
+  const training = [
+    page("stages", Layers, "/", /^\/($|stages|pretrained)/),
+    page("experiments", FlaskConical, experimentLink(), /^\/experiments/),
+    page("loop", Repeat2, loopLink(), /^\/evolve/),
+  ];
+  const results = [
+    page("checkpoints", Save, checkpointsLink(place), /^\/checkpoints/),
+    page("history", ChartLine, historyLink(place), /^\/history/),
+    page("compare", Scale, comparisonLink(), /^\/compare/),
+    page("pins", Pin, PINS_LINK, /^\/pins/),
+  ];
+  return [
+    { name: t.train, icon: Dumbbell, pages: training },
+    { name: t.results, icon: ChartColumn, pages: results },
+  ];
+}

@@ -1,0 +1,57 @@
+import type { SettingFacts } from "@/api/settings";
+import { type Tuning, tuningOptions } from "@/api/tuning";
+import type { Phase } from "@/api/types";
+import { SettingsEditor } from "@/components/settings/SettingsEditor";
+import { Disclosure } from "@/components/ui/Disclosure";
+import { WholeField } from "@/components/ui/WholeField";
+import type { Messages } from "@/i18n/en";
+import { useMessages } from "@/i18n/language";
+import { type SettingMessages, useSettingMessages } from "@/i18n/settings";
+
+/** PPO keeps BC's network, and the target has a field of its own. */
+const IDLE_SETTINGS: Record<Phase, RegExp> = {
+  bc: /^ppo\.|target_coverage$/,
+  ppo: /^bc\.|^vit\.|^snake\.network$|target_coverage$/,
+};
+
+interface TuningFieldsProps {
+  phase: Phase;
+  recipe: string | undefined;
+  tuning: Tuning;
+  onChange: (tuning: Tuning) => void;
+}
+
+/** The title says what is chosen, so that a folded choice is never a hidden one. */
+function describe(tuning: Tuning, t: SettingMessages["tuning"], { fields }: Messages): string {
+  const options = tuningOptions(tuning);
+  if (!options) return t.title(t.unreadable);
+  const seed = options.seed === undefined ? [] : [`${fields.seed.toLowerCase()} ${options.seed}`];
+  const settings = Object.entries(options.settings ?? {}).map(([key, value]) => `${key}=${value}`);
+  return t.title([...seed, ...settings].join(", ") || t.untouched);
+}
+
+export function TuningFields({ phase, recipe, tuning, onChange }: TuningFieldsProps) {
+  const t = useSettingMessages().tuning;
+  const messages = useMessages();
+  const offer = (all: SettingFacts[]) => all.filter(({ key }) => !IDLE_SETTINGS[phase].test(key));
+  return (
+    <Disclosure title={describe(tuning, t, messages)}>
+      <div className="stack tuning">
+        <WholeField
+          field="seed"
+          placeholder={t.seedHint}
+          value={tuning.seed}
+          onChange={(seed) => onChange({ ...tuning, seed })}
+        />
+        <SettingsEditor
+          label={messages.fields.settings}
+          form="one"
+          rows={tuning.rows}
+          onChange={(rows) => onChange({ ...tuning, rows })}
+          {...{ recipe, offer }}
+        />
+        <p className="muted small">{t.help}</p>
+      </div>
+    </Disclosure>
+  );
+}
