@@ -23,10 +23,11 @@ class PlugIn(NamedTuple):
 NETWORKS: dict[str, "str | PlugIn"] = {
     "vit": "training.policies.networks.vit:vit_of",
     "compact": "training.policies.networks.compact:compact_of",
+    "compact2": "training.policies.networks.compact:compact2_of",
 }
 # Each is a function or class from the board's size to a `Teacher`.
 TEACHERS = {
-    "tree": "rollouts.game.teachers.tree:tree_teacher",
+    "tree": "rollouts.game.teachers.tree:TreeTeacher",
     "cycle": "rollouts.game.teachers.cycle:CycleTeacher",
 }
 # Each is a function from `Boards` to a `Decision`.

@@ -24,12 +24,12 @@ from rollouts.game.terms import (
     auto_step_cap,
     check_size,
 )
-from rollouts.game.views.ahead import AHEAD
+from rollouts.game.views.ahead import AHEAD, AHEAD2
 from rollouts.game.views.base import Observations, View
 from rollouts.game.views.grid import CHANNELS, GRID
 from stages.errors import BadParameter
 
-VIEWS = {"grid": GRID, "ahead": AHEAD}
+VIEWS = {"grid": GRID, "ahead": AHEAD, "ahead2": AHEAD2}
 RENDERING: dict[str, Any] = {"render_modes": ["rgb_array"], "render_fps": 15}
 
 CELL_PIXELS = 16
@@ -59,12 +59,15 @@ def view_named(name: str) -> View:
 
 def view_with_shape(shape: tuple[int | None, ...]) -> tuple[View, int | None]:
     """The view that a model with this input takes, and the one board size that it fixes, if any."""
-    if shape == AHEAD.shape(MIN_SIZE):
-        return AHEAD, None
+    for view in (AHEAD, AHEAD2):
+        if shape == view.shape(MIN_SIZE):
+            return view, None
     side = shape[-1] if shape else 0
     if shape == (CHANNELS, side, side) and (side is None or MIN_SIZE <= side <= MAX_SIZE):
         return GRID, side
-    ours = f"`grid` is ({CHANNELS}, N, N), and `ahead` is {AHEAD.shape(MIN_SIZE)}"
+    ours = (
+        f"`grid` is ({CHANNELS}, N, N), `ahead` {AHEAD.shape(MIN_SIZE)} and `ahead2` {AHEAD2.shape(MIN_SIZE)}"
+    )
     raise BadParameter("bad_policy", f"The model takes observations of the shape {shape}, but {ours}.")
 
 

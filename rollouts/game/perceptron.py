@@ -1,4 +1,4 @@
-"""A multi-layer perceptron that plays from the `ahead` view, many steps at a time, in compiled code.
+"""A multi-layer perceptron that plays from an `ahead` view, many steps at a time, in compiled code.
 
 A whole game is tens of thousands of steps, and a trip through Python and torch for each costs more than
 the network does. Each game's sums are also made in one fixed order, whatever other games are played with it.
@@ -85,7 +85,7 @@ def play_all(
         for step in range(out.actions.shape[1]):
             if game.ending != PLAYING:
                 break
-            encode_game(game, entered_at[index], rules.size, space.signal)
+            encode_game(game, entered_at[index], rules.size, len(layers[0].weights), space.signal)
             for depth in range(len(layers)):
                 apply_layer(layers[depth], space, depth > 0)
             action = choose(space.signal, out.probabilities[index, step])

@@ -133,7 +133,7 @@ def compare_ppo() -> None:
 
 
 if __name__ == "__main__":
-    for name in VIEWS:
+    for name in ("grid", "ahead"):
         compare_engines(name)
         compare_vec_envs(name)
     compare_ppo()

@@ -1,6 +1,6 @@
 """Behaviour cloning. A round collects teacher games, and makes passes over them and the samples of DAgger."""
 
-from collections.abc import Generator, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 
@@ -20,6 +20,7 @@ from training.algorithms.descent import (
     accumulate_gradient,
     adamw_options,
     batches_of,
+    in_turns,
     safety_loss,
     set_learning_rate,
 )
@@ -87,10 +88,15 @@ class BcLearner(Learner):
 
     def train_round(self, monitor: Monitor) -> Iterator[TeacherBatch | EpisodeMetrics]:
         try:
-            dataset = yield from self._collect(monitor)
+            collected = [one._collect(monitor) for one in self.team]
+            if own_games := collected[-1][1]:
+                yield own_games
             for passes_left in reversed(range(self.budget.passes_per_round)):
-                self._make_pass(self._samples_of_a_pass(dataset, monitor), monitor)
-                self.passes_done += 1
+                pairs = zip(self.team, collected, strict=True)
+                self._make_pass(
+                    [one._samples_of_a_pass(dataset, monitor) for one, (dataset, _) in pairs], monitor
+                )
+                self._count_a_pass()
                 self.counters.rounds += passes_left == 0
                 ends_round = passes_left == 0 or monitor.stop_requested()
                 yield self._end_episode(cut_short=False, ends_round=ends_round)
@@ -112,20 +118,17 @@ class BcLearner(Learner):
             seconds += driven * trial.acting(min(settings.student_games, self.micro_batch))
         return Pace(self.budget.passes_per_round * seconds)
 
-    def _collect(self, monitor: Monitor) -> Generator[TeacherBatch, None, Dataset]:
+    def _collect(self, monitor: Monitor) -> tuple[Dataset, TeacherBatch | None]:
         settings = self.settings
         batch = collect_teacher_batch(
             self.spec, self.teacher, self.counters.episode + 1, self.random, monitor
         )
-        yield batch
         self.counters.env_steps += sum(game.steps for game in batch.games)
         self._start_dagger_games(batch.games)
-        return Dataset.joined(
-            [
-                Dataset.of_game(game, self.teacher, settings.samples_per_game, self.random)
-                for game in batch.games
-            ]
-        )
+        parts = [
+            Dataset.of_game(it, self.teacher, settings.samples_per_game, self.random) for it in batch.games
+        ]
+        return Dataset.joined(parts), batch
 
     def _start_dagger_games(self, games: list[PlayedGame]) -> None:
         settings = self.settings
@@ -143,11 +146,15 @@ class BcLearner(Learner):
         self.counters.env_steps += self._dagger_games.steps_played
         return Dataset.joined([dataset, *fresh])
 
-    def _make_pass(self, dataset: Dataset, monitor: Monitor) -> None:
+    def _make_pass(self, datasets: list[Dataset], monitor: Monitor) -> None:
+        """Each batch is of one board, and the boards take turns."""
         self.network.train()
         set_learning_rate(self.optimizer, self.learning_rate)
-        progress = Progress(monitor, "training", len(dataset))
-        for batch in batches_of(self.random.permutation(len(dataset)), self.settings.batch_size):
+        progress, size = Progress(monitor, "training", sum(map(len, datasets))), self.settings.batch_size
+        each = [
+            [(it, batch) for batch in batches_of(self.random.permutation(len(it)), size)] for it in datasets
+        ]
+        for dataset, batch in in_turns(each):
             self.optimizer.zero_grad()
             means = accumulate_gradient(batch, self.micro_batch, partial(self._terms, dataset), progress)
             self.optimizer.step()

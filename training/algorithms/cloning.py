@@ -1,7 +1,6 @@
 """Behaviour cloning from a set of demonstrations, in place of the teacher's games."""
 
 import logging
-from collections.abc import Generator
 from dataclasses import replace
 
 import numpy as np
@@ -36,12 +35,11 @@ class CloneLearner(BcLearner):
         self._held_out = held_out and self._sampled(held_out, MOST_HELD_OUT, np.random.default_rng(0))
         log.info("It learns from %d games, and %d are held out.", len(self._games), len(held_out))
 
-    def _collect(self, monitor: Monitor) -> Generator[TeacherBatch, None, Dataset]:
-        yield from ()
+    def _collect(self, monitor: Monitor) -> tuple[Dataset, TeacherBatch | None]:
         self._start_dagger_games(self._games)
         dataset = self._sampled(self._games, min(MOST_SAMPLES, MOST_CELLS // self.spec.size**2), self.random)
         self.counters.env_steps += len(dataset)
-        return dataset
+        return dataset, None
 
     def _sampled(self, games: list[PlayedGame], at_most: int, random: np.random.Generator) -> Dataset:
         share, parts = min(at_most / sum(map(sound_moves, games)), 1.0), []

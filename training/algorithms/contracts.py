@@ -1,16 +1,21 @@
 """What a learner is handed and what it hands back. It imports nothing heavy."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING
 
 from rollouts.game.terms import PlayedGame
 from stages.terms import PhaseName
 from training.scores import EvalSummary
-from training.settings.phase import Settings
+from training.settings.phase import PHASE_SETTINGS, Settings
 
 if TYPE_CHECKING:
     from training.policies.policy import Policy
+
+DIVIDED = (
+    *("bc.train_rollout_count", "bc.student_samples", "bc.student_games"),
+    *("ppo.environments", "ppo.rollout_steps", "ppo.value_warmup_steps"),
+)
 
 
 @dataclass(frozen=True)
@@ -21,6 +26,13 @@ class RunSpec:
     settings: Settings
     teacher: "Policy | None" = None  # in place of a built-in one
     demos: Sequence[PlayedGame] = ()  # in place of its games
+
+    def shares(self) -> list["RunSpec"]:
+        """One for each board that it trains on, its own first. They divide the samples between them."""
+        sizes = self.settings.snake.sizes(self.size)
+        whole = PHASE_SETTINGS.flatten(self.settings)
+        each = PHASE_SETTINGS.apply({key: -(-whole[key] // len(sizes)) for key in DIVIDED}, self.settings)
+        return [replace(self, size=size, settings=each) for size in sizes]
 
 
 @dataclass

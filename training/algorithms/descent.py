@@ -2,8 +2,9 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Callable, Iterable
-from typing import Any
+from collections.abc import Callable, Iterable, Iterator
+from itertools import zip_longest
+from typing import Any, TypeVar
 
 import numpy as np
 import torch
@@ -13,6 +14,7 @@ from torch import Tensor
 from stages.errors import TrainingFailed
 from training.monitoring import Progress
 
+Item = TypeVar("Item")
 Indices = NDArray[np.int64]
 # Means over some samples. The one named "loss" is minimized; the others are only reported.
 Terms = dict[str, Tensor]
@@ -40,6 +42,11 @@ def safety_loss(logits: Tensor, safe: Tensor, margin: float) -> Tensor:
 
 def batches_of(order: Indices, size: int) -> Iterable[Indices]:
     return (order[start : start + size] for start in range(0, len(order), size))
+
+
+def in_turns(sequences: Iterable[Iterable[Item]]) -> Iterator[Item]:
+    """The first of each, then the second of each, and so on. None of the items is None."""
+    return (item for turn in zip_longest(*sequences) for item in turn if item is not None)
 
 
 def accumulate_gradient(

@@ -5,7 +5,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator
 from copy import deepcopy
 from dataclasses import asdict, replace
-from typing import Any
+from typing import Any, Self, cast
 
 import numpy as np
 import torch
@@ -14,7 +14,7 @@ from rollouts.game.boards import Boards
 from rollouts.game.terms import Rules
 from training.algorithms.budgets import budget_of
 from training.algorithms.contracts import Counters, EpisodeMetrics, Evaluation, Pace, RunSpec, TeacherBatch
-from training.evaluation.scoring import eval_seeds, play_games, ranking_seeds, summarize
+from training.evaluation.scoring import eval_seeds, play_games, pooled, ranking_seeds, summarize
 from training.monitoring import Monitor
 from training.policies.checkpoints import Checkpoint, copy_to_cpu, describe
 from training.policies.devices import micro_batch_for, trains_in_bf16
@@ -93,6 +93,15 @@ class Learner(ABC):
         self._section: BcSettings | PpoSettings = getattr(spec.settings, spec.phase)
         self._eval_rules = snake.rules(spec.size, self._section.eval_max_steps)
         self.policy = NetworkPolicy(network, spec.size, self._eval_rules.rewards)
+        self.team = cast(list[Self], [self])  # a learner for each size, this one last
+
+    def lead(self, other: Self) -> None:
+        """From now on `other` only finds samples on its board, and this one learns from them."""
+        other.counters, other.budget = (
+            self.counters,
+            self.budget._replace(ranking_games=other.budget.ranking_games),
+        )
+        self.team.insert(0, other)
 
     @abstractmethod
     def train_round(self, monitor: Monitor) -> Iterator[TeacherBatch | EpisodeMetrics]:
@@ -123,9 +132,11 @@ class Learner(ABC):
         return self._section.lr * (1.0 - (1.0 - self._section.final_lr_share) * self.budget_used)
 
     def measure_pace(self) -> Pace:
-        pace = self._training_pace(SpeedTrial(self.network, self._eval_rules, self.bf16))
-        evaluating = self.seconds_for_games(EVAL_ROLLOUTS + self.budget.ranking_games)
-        return replace(pace, round_seconds=pace.round_seconds + evaluating)
+        paces = [
+            one._training_pace(SpeedTrial(self.network, one._eval_rules, self.bf16)) for one in self.team
+        ]
+        evaluating = sum(one.seconds_for_games(EVAL_ROLLOUTS + one.budget.ranking_games) for one in self.team)
+        return Pace(evaluating + sum(it.round_seconds for it in paces), sum(it.once_seconds for it in paces))
 
     def seconds_for_games(self, games: int) -> float:
         """At their longest: every game lasts as long as the teacher's."""
@@ -136,6 +147,10 @@ class Learner(ABC):
 
     def evaluate(self, monitor: Monitor) -> Evaluation:
         """It is played to its end, whether or not a stop was asked for."""
+        *others, own = (one._evaluate_own_board(monitor) for one in self.team)
+        return replace(own, summary=pooled([one.summary for one in (*others, own)])) if others else own
+
+    def _evaluate_own_board(self, monitor: Monitor) -> Evaluation:
         recorded = eval_seeds(self.spec.size, self.spec.phase, self.counters.episode)
         ranking = ranking_seeds(self.spec.size, self.budget.ranking_games)
         outcomes = play_games(
@@ -154,11 +169,16 @@ class Learner(ABC):
     def restore(self, checkpoint: Checkpoint) -> None:
         """Go on from `checkpoint`, whose weights the network already has."""
         training = checkpoint["training"]
-        self.counters = Counters(**checkpoint["counters"])
-        self.passes_done = training["passes_done"]
+        counters = Counters(**checkpoint["counters"])
+        for one in self.team:
+            one.counters, one.passes_done = counters, training["passes_done"]
         self.random.bit_generator.state = training["random"]
         # The options stay this optimizer's own, since some depend on the device and that may have changed.
         self.optimizer.load_state_dict(self.optimizer.state_dict() | {"state": training["optimizer"]})
+
+    def _count_a_pass(self) -> None:
+        for one in self.team:
+            one.passes_done += 1
 
     def _training_state(self) -> dict[str, Any]:
         return {

@@ -20,11 +20,12 @@ from training.monitoring import Unwatched
 from training.policies.checkpoints import Checkpoint, architecture_in, read_checkpoint
 from training.policies.devices import choose_device, make_repeatable
 from training.policies.networks.base import Architecture, Network, architecture_of
+from training.policies.networks.compact import widened
 from training.policies.players import compiled_player
 
 logger = logging.getLogger(__name__)
 
-LEARNERS: dict[str, type[BcLearner | PpoLearner]] = {"bc": BcLearner, "ppo": PpoLearner}
+LEARNERS: dict[str, type[Learner]] = {"bc": BcLearner, "ppo": PpoLearner}
 TRIM_THRESHOLD, MMAP_THRESHOLD = -1, -3  # mallopt's names for its options
 MEGABYTE = 2**20
 
@@ -42,7 +43,10 @@ def open_learner(spec: RunSpec, *, parent: Path | None = None, resume: Path | No
     network = Network(architecture)
     if checkpoint:
         network.load_state_dict(checkpoint["weights"], strict=True)
-    learner = (CloneLearner if spec.demos else LEARNERS[spec.phase])(spec, network.to(device), random)
+    kind = CloneLearner if spec.demos else LEARNERS[spec.phase]
+    learner, *others = (kind(share, network.to(device), random) for share in spec.shares())
+    for other in others:
+        learner.lead(other)
     if resume and checkpoint:
         _restore(learner, checkpoint, resume)
     _compile_the_game(learner)
@@ -66,6 +70,8 @@ def _compile_the_game(learner: Learner) -> None:
 def _read_matching(path: Path, wanted: Architecture) -> Checkpoint:
     checkpoint = read_checkpoint(path)
     held = architecture_in(checkpoint)
+    if (held.name, wanted.name) == ("compact", "compact2"):
+        return checkpoint | {"weights": widened(checkpoint["weights"])}
     if (held.name, held.vit) != (wanted.name, wanted.vit):
         other = "one of this shape" if held.name == wanted.name else wanted.name
         raise BadParameter(

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from statistics import fmean
 
 import numpy as np
 
@@ -71,6 +72,18 @@ def summarize(outcomes: Outcomes, first: int = 0) -> EvalSummary:
         reward_total=float(outcomes.rewards[first:].mean()),
         games=len(lengths),
         wins=int((outcomes.endings[first:] == WIN).sum()),
+    )
+
+
+def pooled(summaries: Sequence[EvalSummary]) -> EvalSummary:
+    """Of several boards, which count alike in the means."""
+    return EvalSummary(
+        coverage=fmean(one.coverage for one in summaries),
+        steps=round(fmean(one.steps for one in summaries)),
+        length_max=max(one.length_max for one in summaries),
+        reward_total=fmean(one.reward_total for one in summaries),
+        games=sum(one.games for one in summaries),
+        wins=sum(one.wins for one in summaries),
     )
 
 

@@ -13,7 +13,8 @@ from torch import nn
 from rollouts.game.boards import Boards
 from rollouts.game.perceptron import Layer, play_segment
 from rollouts.game.playing import Decision, Segment, one_step
-from rollouts.game.views.ahead import AHEAD, FEATURES
+from rollouts.game.terms import MIN_SIZE
+from rollouts.game.views.ahead import AHEAD, AHEAD2
 from training.policies.export.onnx_model import INPUT, traced
 from training.policies.export.runtime import onnx_session
 from training.policies.networks.base import Network
@@ -40,15 +41,15 @@ def in_halves(work: Callable[[Boards], Result], boards: Boards, steps_each: int 
 
 
 def compiled_player(network: Network) -> Callable[[Boards], Segment] | None:
-    """None unless the extractor is linear layers on the `ahead` view, each followed by a ReLU."""
-    if network.architecture.view is not AHEAD or type(network.extractor) is not nn.Sequential:
+    """None unless the extractor is linear layers on an `ahead` view, each followed by a ReLU."""
+    if network.architecture.view not in (AHEAD, AHEAD2) or type(network.extractor) is not nn.Sequential:
         return None
     parts = list(network.extractor)
     if [type(part) for part in parts] != [nn.Linear, nn.ReLU] * (len(parts) // 2):
         return None
     linears = [part for part in parts if isinstance(part, nn.Linear)]
     layers = tuple(_layer(linear) for linear in [*linears, network.policy_head])
-    widths = [FEATURES, *(len(layer.biases) for layer in layers[:-1])]
+    widths = [*network.architecture.view.shape(MIN_SIZE), *(len(layer.biases) for layer in layers[:-1])]
     if widths != [len(layer.weights) for layer in layers]:  # compiled code checks no bounds
         return None
     return partial(_play, layers)

@@ -3,11 +3,13 @@
 A setting's YAML key is `section.name`, and its environment variable is `SECTION_NAME`.
 """
 
+import re
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
-from rollouts.game.terms import MAX_STEPS, Rewards, Rules, auto_step_cap
+from rollouts.game.terms import MAX_STEPS, Rewards, Rules, auto_step_cap, check_size
 from stages.errors import BadParameter
+from stages.terms import tidy
 from training.registry import NETWORKS, TEACHERS
 from training.settings.schema import MAX_GAMES, MAX_SAMPLES, Auto, Schema, setting
 
@@ -45,14 +47,15 @@ class SnakeSettings:
     """The game, the network and the device: what both phases share."""
 
     network: str = setting(
-        "vit", "The CNN → ViT, the compact head-centred network, or a plug-in.", choices=NETWORKS
+        "vit", "The CNN → ViT, a compact head-centred network, or a plug-in.", choices=NETWORKS
     )
     teacher: str = setting(
         "cycle",
-        "Who labels the moves: a planner, or for BC any policy. Odd boards use `cycle` for `tree`.",
+        "Who labels the moves: a planner, or for BC any policy.",
         choices=TEACHERS,
         or_text=True,
     )
+    more_sizes: str = setting("", "Other boards to train on at the same time, such as 5..9,12.", or_text=True)
     device: Literal["auto", "cuda", "mps", "cpu"] = setting("auto", "The first device to try.")
     precision: Literal["auto", "fp32", "bf16"] = setting(
         "auto", "Of training, never of a score. `auto` is bf16 for `vit` on a processor that has it."
@@ -84,6 +87,17 @@ class SnakeSettings:
     distance_shaping: float = setting(0.02, "The reward for a step towards the food.", at_least=0)
     food_reward: float = setting(1.0, "The reward for a food.", at_least=0)
     death_reward: float = setting(-10.0, "The reward for a collision, or for starving.", at_most=0)
+
+    def sizes(self, own: int) -> list[int]:
+        found = [own]
+        for part in filter(None, tidy(self.more_sizes).replace(" ", "").split(",")):
+            if not (match := re.fullmatch(r"([0-9]{1,3})(?:(?:\.\.|-)([0-9]{1,3}))?", part)):
+                raise BadParameter(
+                    "bad_setting", f"snake.more_sizes is written as 5..9,12, not {part!r:.80}."
+                )
+            first, last = sorted(check_size(int(end)) for end in (match[1], match[2] or match[1]))
+            found += range(first, last + 1)
+        return list(dict.fromkeys(found))
 
     def rules(self, size: int, max_steps: int | Auto) -> Rules:
         rewards = Rewards(**{name: getattr(self, name) for name in Rewards._fields})

@@ -9,7 +9,6 @@ from rollouts.game.boards import Boards
 from rollouts.game.compiled import compiled
 from rollouts.game.state import NOWHERE, Cells, Game, Games, moves_until_free, target_of
 from rollouts.game.teachers.base import Mask, Teacher
-from rollouts.game.teachers.cycle import CycleTeacher
 from rollouts.game.teachers.streets import Streets, lay_streets, mark_safe, may_leave, may_stay
 
 # After this many times the board's cells without food, the teacher stops minding holes.
@@ -98,6 +97,9 @@ def choose_goal(game: Game, entered_at: Cells, streets: Streets, search: Search)
         return game.food
     mark_free_after_eating(game, entered_at, search)
     clear_reachable(game.food, streets, search)
+    corner = len(entered_at) - 1
+    if streets.twin[corner] != corner:  # one of the twins is always left out, and is no hole
+        search.cut_off[corner] = search.cut_off[streets.twin[corner]] = 0
     if search.cut_off.sum():
         visited, count = search_on(game, entered_at, streets, search, visited, count, NOWHERE)
         for cell in search.order[1:count]:
@@ -110,7 +112,9 @@ def choose_goal(game: Game, entered_at: Cells, streets: Streets, search: Search)
 def next_cell(game: Game, entered_at: Cells, streets: Streets, search: Search) -> int:
     cell = choose_goal(game, entered_at, streets, search)
     if cell == NOWHERE:
-        return streets.stay[game.head]
+        # The tail may be in the food's twin at every lap. A longer lap ends that.
+        in_a_twin = game.food != NOWHERE and streets.twin[game.food] != game.food
+        return streets.leave[game.head] if in_a_twin else streets.stay[game.head]
     while search.previous[cell] != game.head:
         cell = search.previous[cell]
     return cell
@@ -186,8 +190,3 @@ class TreeTeacher(Teacher):
         distances = np.empty_like(boards.entered_at)
         measure_all(boards.games, boards.entered_at, self._streets, _working_space(boards.size), distances)
         return distances
-
-
-def tree_teacher(size: int) -> Teacher:
-    """An odd board cannot be cut into 2×2 blocks, so there the cycle teacher stands in."""
-    return CycleTeacher(size) if size % 2 else TreeTeacher(size)

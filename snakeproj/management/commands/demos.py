@@ -39,7 +39,7 @@ class Command(base.Command):
         export.add_argument("folder", metavar="DIR")
         export.add_argument("--format", choices=("rollouts", "minari"), default="rollouts")
         export.add_argument(
-            "--view", choices=("grid", "ahead"), default="grid", help="Minari's observations."
+            "--view", choices=("grid", "ahead", "ahead2"), default="grid", help="Minari's observations."
         )
 
     def handle(self, *args: Any, **options: Any) -> None:

@@ -85,7 +85,7 @@ def test_no_teacher_and_no_fatal_or_held_out_move_is_learned_from(script, monkey
     settings, demos = read_run(StagePhase(6, "bc")).settings, script.opened[0]["spec"].demos
     learner, seen = open_learner(RunSpec(6, "bc", 0, settings, demos=demos)), []
     learner.teacher = None
-    monkeypatch.setattr(learner, "_make_pass", lambda dataset, monitor: seen.append(dataset))
+    monkeypatch.setattr(learner, "_make_pass", lambda datasets, monitor: seen.extend(datasets))
     list(learner.train_round(Unwatched()))
     learned, held_out = split(demos, settings.bc)
     assert (len(learned), len(held_out)) == (18, 2)

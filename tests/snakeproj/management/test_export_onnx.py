@@ -103,7 +103,7 @@ def test_the_vit_chooses_the_same_actions_in_a_batch_of_any_size(tmp_path, size,
 @pytest.mark.parametrize("view", ENCODERS)
 def test_an_encoder_written_from_the_manual_gives_the_same_input(view):
     assert input_layout(view) in MANUAL.read_text(encoding="utf-8")
-    for size in (4, 7, 10, 41):
+    for size in (4, 5, 7, 10, 41):
         states = [*real_states(size, 20), real_states(size, 20)[9] | {"t": 10**6, "steps_since_food": 10**6}]
         documented = [ENCODERS[view](state, 3) for state in states]
         np.testing.assert_allclose(observe(states, view, 3), documented, atol=1e-6)

@@ -1,7 +1,7 @@
 """One of our networks as a Stable-Baselines3 policy."""
 
-from copy import deepcopy
-from typing import Any
+from copy import copy, deepcopy
+from typing import Any, Self
 
 import torch
 from stable_baselines3.common.policies import ActorCriticPolicy
@@ -53,6 +53,12 @@ class ActorCritic(ActorCriticPolicy):
         if self._freeze_bn:
             for layer in self._batch_norms():
                 layer.eval()
+
+    def for_the_board_of(self, other: Self) -> Self:
+        """These very modules and this optimizer, taking the observations that `other` does."""
+        shared = copy(other)
+        shared._modules, shared.optimizer = self._modules, self.optimizer
+        return shared
 
     def critic_only(self) -> nn.ModuleDict:
         """The modules that a resume needs and the network does not hold."""

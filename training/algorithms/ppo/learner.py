@@ -3,7 +3,7 @@
 import math
 import warnings
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 from stable_baselines3.common.logger import Logger
@@ -14,14 +14,14 @@ from rollouts.game.boards import Boards
 from rollouts.game.seeds import draw_seeds
 from rollouts.game.terms import Rules
 from training.algorithms.contracts import EpisodeMetrics, Pace, RunSpec
-from training.algorithms.descent import Averages, adamw_options, set_learning_rate
+from training.algorithms.descent import Averages, adamw_options, in_turns, set_learning_rate
 from training.algorithms.games import play_teacher_games, staggered_starts
 from training.algorithms.hard_positions import HardPositionLoss
 from training.algorithms.learner import Learner, SpeedTrial
 from training.algorithms.ppo.actor_critic import ActorCritic
 from training.algorithms.ppo.env import TrainingGames
 from training.algorithms.ppo.guided import GuidedActorCritic, GuidedGames, PerFoodBuffer
-from training.algorithms.ppo.update import ReportSteps, SnakePpo
+from training.algorithms.ppo.update import SnakePpo
 from training.monitoring import Monitor, Progress, Stopped
 from training.policies.checkpoints import Checkpoint
 from training.policies.networks.base import Network
@@ -55,14 +55,23 @@ class PpoLearner(Learner):
         self.optimizer = self.model.policy.optimizer
         self.warmup_steps_done = 0
 
+    def lead(self, other: Self) -> None:
+        super().lead(other)
+        other.model.policy, other.optimizer = (
+            self.model.policy.for_the_board_of(other.model.policy),
+            self.optimizer,
+        )
+
     def train_round(self, monitor: Monitor) -> Iterator[EpisodeMetrics]:
-        model = self.model
-        model.monitor, model.averages, model.num_timesteps = monitor, Averages(), 0
-        model.policy_frozen = self.counters.rounds < self.settings.freeze_policy_rounds
+        model, averages = self.model, Averages()
+        for one in self.team:
+            one.model.monitor, one.model.averages, one.model.num_timesteps = monitor, averages, 0
+            one.model.policy_frozen = self.counters.rounds < self.settings.freeze_policy_rounds
         # Stable-Baselines3 draws from the global generators. Seeded from ours, they need no saving.
         set_random_seed(int(self.random.integers(2**32)))
         try:
-            self._warm_up(monitor)
+            for one in self.team:
+                one._warm_up(monitor)
             for _ in range(self.budget.passes_per_round):
                 self._cycle(monitor)
         except Stopped:
@@ -102,13 +111,16 @@ class PpoLearner(Learner):
             self.warmup_steps_done += len(experience)
 
     def _cycle(self, monitor: Monitor) -> None:
-        self._deal(self.settings.rollout_max_steps, monitor)
-        steps = self.model.n_steps * self.games.num_envs
-        self.model.lr_schedule = ConstantSchedule(self.learning_rate)
-        self.model.learn(
-            steps, ReportSteps(Progress(monitor, "collecting", steps)), reset_num_timesteps=False
+        progress = Progress(
+            monitor, "collecting", sum(it.model.n_steps * it.games.num_envs for it in self.team)
         )
-        self.passes_done += 1
+        for one in self.team:
+            one._deal(self.settings.rollout_max_steps, monitor)
+            one.model.lr_schedule = ConstantSchedule(self.learning_rate)
+            one.model.collect(progress)
+        for _ in in_turns(one.model.updates() for one in self.team):
+            pass
+        self._count_a_pass()
 
     def _deal(self, max_steps: int | Auto, monitor: Monitor) -> None:
         """Start new games, unless those in progress already have this step cap."""
@@ -124,14 +136,15 @@ class PpoLearner(Learner):
 
     def _end_episode(self, cut_short: bool) -> EpisodeMetrics:
         self.counters.episode += 1
-        steps, reward_sum = self.games.take_totals()
+        totals = [one.games.take_totals() for one in self.team]
+        steps, reward_sum = sum(it[0] for it in totals), sum(it[1] for it in totals)
         self.counters.env_steps += steps
         if steps:
             self.model.averages.add({"reward_mean": reward_sum / steps}, steps)
         return EpisodeMetrics(
             episode=self.counters.episode,
             env_steps=self.counters.env_steps,
-            step_count=self.model.num_timesteps,
+            step_count=sum(one.model.num_timesteps for one in self.team),
             partial=cut_short,
             ends_round=True,
             values=self.model.averages.means(loss_name="ppo_loss"),
@@ -145,7 +158,8 @@ class PpoLearner(Learner):
         super().restore(checkpoint)
         # Again, because a new learner zeroes the value head.
         self.network.load_state_dict(checkpoint["weights"])
-        self.warmup_steps_done = checkpoint["training"]["warmup_steps_done"]
+        for one in self.team:
+            one.warmup_steps_done = checkpoint["training"]["warmup_steps_done"]
         self.model.policy.critic_only().load_state_dict(checkpoint["training"]["critic"])
 
 

@@ -83,6 +83,16 @@ class SnakePpo(PPO):
         """The games keep their own totals, and a look at each one's info would cost more than its step."""
 
     def train(self) -> None:
+        for _ in self.updates():
+            pass
+
+    def collect(self, progress: Progress) -> None:
+        """The first half of a cycle of `learn`."""
+        _, callback = self._setup_learn(0, ReportSteps(progress), reset_num_timesteps=False)
+        self.collect_rollouts(self.env, callback, self.rollout_buffer, self.n_steps)
+
+    def updates(self) -> Iterator[Indices]:
+        """The second half, an optimizer step at a time."""
         self.policy.set_training_mode(True)
         self._update_learning_rate(self.policy.optimizer)
         experience = Experience(self.rollout_buffer, self.env.safe_moves)
@@ -94,6 +104,7 @@ class SnakePpo(PPO):
             if self.target_kl is not None and means.get("kl", 0.0) > KL_TOLERANCE * self.target_kl:
                 return
             self._descend()
+            yield batch
 
     def collect_returns(self, steps_each: int, progress: Progress) -> Experience:
         """Play without updating. The returns are Monte Carlo ones: the value is not yet to be trusted."""

@@ -35,7 +35,8 @@ class _Player(nn.Module):
 
 
 def input_layout(view: str) -> str:
-    return resources.files(__package__).joinpath(f"{view}.md").read_text(encoding="utf-8")
+    own = resources.files(__package__).joinpath(f"{view}.md").read_text(encoding="utf-8")
+    return f"{input_layout('ahead')}\n{own}" if view == "ahead2" else own
 
 
 def onnx_model(checkpoint: Checkpoint, size: int) -> onnx.ModelProto:

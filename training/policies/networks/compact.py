@@ -1,17 +1,19 @@
-"""The compact network: a small MLP over the view from the snake's head."""
+"""The compact networks: a small MLP over a view from the snake's head."""
 
-from torch import nn
+from functools import partial
 
-from rollouts.game.views.ahead import AHEAD, FEATURES
+from torch import Tensor, nn
+
+from rollouts.game.views.ahead import AHEAD, AHEAD2, FEATURES, FEATURES2
 from training.policies.networks.base import Architecture
 from training.settings.phase import VitSettings
 
 HIDDEN, OUTPUT = 256, 128
 
 
-def _extractor() -> nn.Module:
+def _extractor(inputs: int) -> nn.Module:
     return nn.Sequential(
-        nn.Linear(FEATURES, HIDDEN), nn.ReLU(inplace=True), nn.Linear(HIDDEN, OUTPUT), nn.ReLU(inplace=True)
+        nn.Linear(inputs, HIDDEN), nn.ReLU(inplace=True), nn.Linear(HIDDEN, OUTPUT), nn.ReLU(inplace=True)
     )
 
 
@@ -19,8 +21,19 @@ def _activation_bytes(size: int) -> int:
     return 4 * (FEATURES + HIDDEN + OUTPUT)
 
 
-COMPACT = Architecture("compact", AHEAD, _extractor, OUTPUT, _activation_bytes)
+COMPACT = Architecture("compact", AHEAD, partial(_extractor, FEATURES), OUTPUT, _activation_bytes)
+COMPACT2 = Architecture("compact2", AHEAD2, partial(_extractor, FEATURES2), OUTPUT, _activation_bytes)
 
 
 def compact_of(shape: VitSettings) -> Architecture:
     return COMPACT
+
+
+def compact2_of(shape: VitSettings) -> Architecture:
+    return COMPACT2
+
+
+def widened(weights: dict[str, Tensor]) -> dict[str, Tensor]:
+    """`compact`'s weights as `compact2`'s, which play an even board just as they did."""
+    first = "extractor.0.weight"
+    return weights | {first: nn.functional.pad(weights[first], (0, FEATURES2 - FEATURES))}

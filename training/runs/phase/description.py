@@ -20,6 +20,7 @@ from training.settings.schema import Overrides
 
 LIBRARIES = ("snakelab", "torch", "stable-baselines3", "gymnasium", "numpy", "numba")
 MOST_GENERATIONS = 256
+REVISION = 2  # of how the settings are acted on. At 1, the cycle teacher stands in for `tree` on odd boards
 
 
 @cache
@@ -106,6 +107,7 @@ class RunDescription(RunFacts):
     rounds: int | None = None  # whole ones so far
     unbroken: Milestone | None = None  # the last whole round before the first resume
     repeat_of: Repeat | None = None
+    revision: int = 1
     to_budget: bool = False  # a worker pauses it when its budget is spent
 
     @field_validator("settings", mode="plain")

@@ -21,7 +21,7 @@ from stages.terms import INHERIT_CHOICES, now_ms
 from training.policies.named import NamedPolicy
 from training.policies.names import find_policy
 from training.registry import is_built_in
-from training.runs.phase.description import Parent, RunDescription, library_versions
+from training.runs.phase.description import REVISION, Parent, RunDescription, library_versions
 from training.runs.phase.teaching import fit_to_teacher, policy_teacher
 from training.settings.phase import PHASE_SETTINGS, Settings
 from training.settings.recipes import (
@@ -98,8 +98,9 @@ def plan_run(folder: PhaseFolder, options: StartOptions, before: PhaseFolder | N
         one for one in (options.seed, parent.seed if parent else None, DEFAULT_SEED) if one is not None
     )
     overrides = _overrides(options, parent, recipe)
-    resolved = resolve(recipe, fit_to_teacher(recipe, folder.phase, overrides))
-    _check_network(resolved, [*([read_header(file).size] if file else []), folder.size])
+    resolved = _fitted(
+        folder, options, resolve(recipe, fit_to_teacher(recipe, folder.phase, overrides)), file
+    )
     run = RunDescription(
         stage_id=folder.size,
         phase=folder.phase,
@@ -113,6 +114,7 @@ def plan_run(folder: PhaseFolder, options: StartOptions, before: PhaseFolder | N
         versions=library_versions(),
         parent=parent,
         to_budget=options.to_budget,
+        revision=REVISION,
     )
     teacher = _find_teacher(folder, options, policy_teacher(overrides))
     return Plan(run, file, teacher, _find_demos(folder, options, resolved.bc.demos))
@@ -128,10 +130,20 @@ def _overrides(options: StartOptions, parent: Parent | None, recipe: str) -> Ove
     return overrides
 
 
-def _check_network(resolved: Settings, sizes: list[int]) -> None:
-    if resolved.snake.network == "vit":
+def _fitted(folder: PhaseFolder, options: StartOptions, resolved: Settings, parent: Path | None) -> Settings:
+    """Odd boards get `compact2` in place of `compact`, unless that was asked for by name."""
+    sizes, network = resolved.snake.sizes(folder.size), resolved.snake.network
+    if network == "vit":
         resolved.vit.check()
-    check_network_serves(resolved.snake.network, sizes)
+    if len(sizes) > 1 and resolved.bc.demos:
+        raise BadParameter(
+            "conflicting_flags", "A set of demonstrations has one board: leave snake.more_sizes out."
+        )
+    check_network_serves(network, [*([read_header(parent).size] if parent else []), *sizes])
+    is_named = "snake.network" in _overrides(options, None, "")
+    if network == "compact" and any(size % 2 for size in sizes) and not is_named:
+        return PHASE_SETTINGS.apply({"snake.network": "compact2"}, resolved)
+    return resolved
 
 
 def check_network_serves(network: str, sizes: Sequence[int]) -> None:
@@ -195,7 +207,10 @@ def _named_parent(policy: NamedPolicy, heir: PhaseFolder) -> Parent:
     parent = Parent(**facts, path=relative(heir.parent_weights), vit=read_header(policy.weights()).vit)
     if parent.recipe in RECIPES:
         return parent
-    kind = parent.network, vit_shape(parent.vit or {}).egocentric
+    kind = (
+        "compact" if parent.network == "compact2" else parent.network,
+        vit_shape(parent.vit or {}).egocentric,
+    )
     fitting = (name for name, one in RECIPES.items() if (one.snake.network, one.vit.egocentric) == kind)
     return parent.replace(recipe=next(fitting, DEFAULT_RECIPE))
 
@@ -204,6 +219,10 @@ def _inherited_network(parent: Parent, network: str, recipe: str, overrides: Ove
     """Naming the parent's own recipe asks for nothing new, even if the parent overrode its network."""
     own = network_settings(network, vit_shape(parent.vit or {}))
     asked = {**(own if recipe == parent.recipe else PHASE_SETTINGS.flatten(RECIPES[recipe])), **overrides}
+    if {network, asked["snake.network"]} == {"compact", "compact2"} and overrides.get(
+        "snake.network"
+    ) != "compact":
+        return {"snake.network": "compact2"}
     if differing := next((key for key in own if asked[key] != own[key]), None):
         source = parent.name or f"Stage {parent.stage_id} {str(parent.phase).upper()}"
         wanted, has = f"{differing}={asked[differing]}", f"{differing}={own[differing]}"

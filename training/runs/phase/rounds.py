@@ -165,6 +165,8 @@ def _open_learner(
     folder: PhaseFolder, run: RunDescription, point: ResumePoint | None, teacher: Policy | None
 ) -> Learner:
     own = run.settings
+    if run.revision == 1 and folder.size % 2 and own.snake.teacher == "tree":
+        own = PHASE_SETTINGS.apply({"snake.teacher": "cycle"}, own)
     if run.repeat_of and run.repeat_of.device in PREFERENCE:  # the device decides the weights' last bits
         own = PHASE_SETTINGS.apply({"snake.device": run.repeat_of.device}, own)
     demos = records.read(folder.demos, Demonstrations).played() if run.demos_sha256 else []
@@ -174,7 +176,7 @@ def _open_learner(
         log.info("%s starts from %s: recipe %s, seed %d.", folder, origin, run.recipe, run.seed)
         return opening.open_learner(spec, parent=parent_file(folder, run))
     log.info("%s resumes from episode %d: recipe %s, seed %d.", folder, point.episode, run.recipe, run.seed)
-    inherited = network_settings(run.network, own.vit) if run.parent else {}
+    inherited = network_settings(run.network, own.vit) if run.parent or run.network == "compact2" else {}
     asked = {**inherited, **settings.SNAKE_OVERRIDES, **run.flags}
     today = PHASE_SETTINGS.flatten(resolve(run.recipe, teaching.fit_to_teacher(run.recipe, run.phase, asked)))
     if changed := changes(PHASE_SETTINGS.flatten(run.settings) | run.versions, today | library_versions()):
