@@ -6481,6 +6481,15 @@ components:
           type: object
         success_rate:
           type: number
+        mean_return:
+          anyOf:
+          - type: number
+          - type: 'null'
+          description: The environment's own, in these games.
+        mean_steps:
+          anyOf:
+          - type: number
+          - type: 'null'
         exploration_rate:
           type: number
         policy_stability:
@@ -6502,6 +6511,8 @@ components:
       - avg_reward
       - reward_parts
       - success_rate
+      - mean_return
+      - mean_steps
       - exploration_rate
       - policy_stability
       - best_success_rate
@@ -6664,6 +6675,30 @@ components:
           - type: number
           - type: 'null'
           description: The best's, once the run has ended or paused.
+        mean_return:
+          anyOf:
+          - type: number
+          - type: 'null'
+          description: The environment's own, for the bare policy in the last eval.
+        unseen_return_before:
+          anyOf:
+          - type: number
+          - type: 'null'
+          description: The start's, on the unseen games.
+        unseen_return:
+          anyOf:
+          - type: number
+          - type: 'null'
+          description: The best's, on the same.
+        success_test:
+          anyOf:
+          - type: string
+          - type: 'null'
+          description: The `environment.success` in use, or `custom`. Null for Snake.
+        doubtful_endings:
+          description: Episodes that terminated, while none has passed a test that
+            may be wrong.
+          type: integer
       required:
       - world
       - episodes
@@ -6681,6 +6716,11 @@ components:
       - unseen_games
       - unseen_rate_before
       - unseen_rate
+      - mean_return
+      - unseen_return_before
+      - unseen_return
+      - success_test
+      - doubtful_endings
       type: object
     ManualRollouts:
       type: object

@@ -5,6 +5,7 @@ changes little.
 """
 
 import argparse
+import json
 import tempfile
 import time
 from collections.abc import Callable, Iterator
@@ -33,6 +34,7 @@ SIZE, GAMES = 10, 1000
 EXAMPLE = Path(__file__).parents[2] / "docs" / "rl-loop.yaml"
 START_WINS = (0.55, 0.85)  # on 150 games, so that the start is safely within 50% to 90%
 SHORT_ROUNDS = {"bc.episodes_per_train": 1, "bc.budget_rounds": 48, "bc.student_samples": 8192}
+ENVS = ("Taxi", "CliffWalking", "CartPole", "Acrobot", "MountainCar")
 WANDERING = 0.3  # the share of a wandering teacher's moves that are drawn from its safe ones
 
 
@@ -118,11 +120,13 @@ def snake(options: argparse.Namespace, work: Path) -> None:
 
 
 def gym(options: argparse.Namespace, work: Path) -> None:
-    for env in ("Taxi", "CliffWalking"):
-        for seed in options.seeds:
-            finished = manage(work, f"evolve --env {env} --config {EXAMPLE} --seed {seed}")
-            names = ("world", "seed", "success_rate_before", "success_rate", "episodes", "best_episode")
-            show({name: finished.output[name] for name in names} | finished.costs())
+    names = ("world", "seed", "success_rate_before", "success_rate", "return_before", "return", "episodes")
+    for env, seed in product(options.envs, options.seeds):
+        finished = manage(work, f"evolve --env {env} --config {EXAMPLE} --seed {seed}")
+        evals = (work / finished.output["folder"] / "metrics.jsonl").read_text().splitlines()
+        good = (one["episode"] for one in map(json.loads, evals) if (one["best_success_rate"] or 0) >= 0.8)
+        figures = {name: finished.output[name] for name in names} | {"best_at_80_percent": next(good, None)}
+        show(figures | finished.costs())
 
 
 def blunders(options: argparse.Namespace, work: Path) -> None:
@@ -146,6 +150,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("part", choices=parts)
     parser.add_argument("--seeds", type=int, nargs="+", default=[0, 1, 2], help="only `gym` uses them all")
+    parser.add_argument("--envs", nargs="+", default=ENVS, help="for `gym`")
     parser.add_argument("--arms", nargs="*", default=list(ARMS), choices=ARMS)
     parser.add_argument("--minutes", type=float, nargs="+", default=[2, 10], help="at which an arm is scored")
     parser.add_argument("--start", type=Path, help="the checkpoint to start from; made there if missing")

@@ -14,6 +14,9 @@ JOURNALS = ("trajectories", "questions", "attributions", "metrics")
 POLICIES = ("best", "latest", "start")
 
 QuestionType = Literal["reflection", "verification", "exploration"]
+Measure = Literal["score", "return", "cells"]
+# Rises when `auto` or the method changes what a run does. A run keeps the revision that it began with.
+REVISION = 2
 
 
 class LoopPlan(Record):
@@ -24,6 +27,7 @@ class LoopPlan(Record):
     seed: int
     settings: JsonObject
     created_at_ms: int
+    revision: int = 1
 
 
 class LoopStats(Record):
@@ -47,6 +51,26 @@ class LoopStats(Record):
     unseen_rate: float | None = Field(
         default=None, description="The best's, once the run has ended or paused."
     )
+    mean_return: float | None = Field(
+        default=None, description="The environment's own, for the bare policy in the last eval."
+    )
+    unseen_return_before: float | None = Field(default=None, description="The start's, on the unseen games.")
+    unseen_return: float | None = Field(default=None, description="The best's, on the same.")
+    success_test: str | None = Field(
+        default=None, description="The `environment.success` in use, or `custom`. Null for Snake."
+    )
+    doubtful_endings: int = Field(
+        default=0, description="Episodes that terminated, while none has passed a test that may be wrong."
+    )
+
+    def warning(self) -> str | None:
+        if not self.doubtful_endings:
+            return None
+        return (
+            f"{self.doubtful_endings:,} episodes ended before the time limit, and none passed the"
+            f" success test `{self.success_test}`. If such an ending is the goal, start a new run"
+            " with environment.success: terminated."
+        )
 
 
 class LoopMetrics(Record):
@@ -56,6 +80,8 @@ class LoopMetrics(Record):
     avg_reward: float | None = None
     reward_parts: dict[str, float] = Field(default_factory=dict)
     success_rate: float
+    mean_return: float | None = Field(default=None, description="The environment's own, in these games.")
+    mean_steps: float | None = None
     exploration_rate: float
     policy_stability: float | None = Field(default=None, description="Null at the first eval.")
     best_success_rate: float | None = None

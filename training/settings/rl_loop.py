@@ -94,6 +94,8 @@ class Effort(NamedTuple):
     eval_games: int
     held_out_games: int
     target_success: float
+    rare_starts: float = 0.0
+    curriculum: float = 0.0
 
 
 def _auto(meaning: str, **limits: float) -> Any:
@@ -113,6 +115,8 @@ class EffortSettings:
     eval_games: int | Auto = _auto("New games in an eval.", at_least=1, at_most=100_000)
     held_out_games: int | Auto = _auto("Games in the comparison with the best.", at_least=2, at_most=100_000)
     target_success: float | Auto = _auto("The held-out rate at which a run may end.", at_least=0, at_most=1)
+    rare_starts: float | Auto = _auto("The share of starts from rare positions.", at_least=0, at_most=1)
+    curriculum: float | Auto = _auto("The least share of explorations in won games.", at_least=0, at_most=1)
 
     def over(self, automatic: Effort) -> Effort:
         return automatic._replace(**{name: value for name, value in asdict(self).items() if value != "auto"})

@@ -1752,6 +1752,9 @@ export interface components {
                 [key: string]: number;
             };
             success_rate: number;
+            /** @description The environment's own, in these games. */
+            mean_return: number | null;
+            mean_steps: number | null;
             exploration_rate: number;
             /** @description Null at the first eval. */
             policy_stability: number | null;
@@ -1819,6 +1822,16 @@ export interface components {
             unseen_rate_before: number | null;
             /** @description The best's, once the run has ended or paused. */
             unseen_rate: number | null;
+            /** @description The environment's own, for the bare policy in the last eval. */
+            mean_return: number | null;
+            /** @description The start's, on the unseen games. */
+            unseen_return_before: number | null;
+            /** @description The best's, on the same. */
+            unseen_return: number | null;
+            /** @description The `environment.success` in use, or `custom`. Null for Snake. */
+            success_test: string | null;
+            /** @description Episodes that terminated, while none has passed a test that may be wrong. */
+            doubtful_endings: number;
         };
         /** @description What a request may give, in its query or its body. With no fields, it is a bare POST button. */
         ManualRollouts: {

@@ -11,7 +11,7 @@ from rich.table import Table
 from snakeproj.management import base
 from snakeproj.management.display import progress_bars
 from stages.errors import BadParameter, StateConflict
-from stages.formats.rl_loop import LoopFolder
+from stages.formats.rl_loop import LoopFolder, LoopStats
 from stages.storage.paths import relative
 from stages.storage.records import JsonObject
 from training.policies.names import find_policy
@@ -80,9 +80,14 @@ def _launch(options: dict[str, Any]) -> Launch[JsonObject]:
 def _show(shown: bars.Progress, task: bars.TaskID, folder: LoopFolder, progress: RunProgress) -> None:
     runtime, stats = progress.runtime, folder.read_stats()
     note = f"success {base.percent(stats.success_rate if stats else None)}"
+    note += f", return {_return(stats.mean_return if stats else None)}"
     if runtime.status == "stopping":
         note = "saved; Ctrl-C again skips the last comparison"
     shown.update(task, completed=runtime.done, total=runtime.total or None, note=note)
+
+
+def _return(mean: float | None) -> str:
+    return "--" if mean is None else f"{mean:,.1f}"
 
 
 def _result(folder: LoopFolder, stats: JsonObject) -> JsonObject:
@@ -91,11 +96,16 @@ def _result(folder: LoopFolder, stats: JsonObject) -> JsonObject:
         "unseen_rate_before": "success_rate_before",
         "unseen_rate": "success_rate",
         "unseen_games": "games",
+        "mean_return": "last_eval_return",
+        "unseen_return_before": "return_before",
+        "unseen_return": "return",
     }
     names = {"policy": f"evolve/{folder.number}/best", "checkpoint": str(folder.policy("best"))}
     if folder.gymnasium_id():
         del names["policy"]  # no command takes such a policy
     figures = {renamed.get(name, name): value for name, value in stats.items() if value is not None}
+    if warning := LoopStats(**stats).warning():
+        figures["warning"] = warning
     return {"run": folder.number, "folder": relative(folder.root), **names, **figures}
 
 
@@ -110,6 +120,12 @@ def _table(folder: LoopFolder, result: JsonObject) -> Table:
     origin = f"from episode {result['best_episode']}" if result["best_episode"] else "still the start"
     table = Table.grid(padding=(0, 2))
     table.add_row("Success", f"{before} before, {after} after, on {result['games']:,} unseen games")
+    before, after = (_return(result.get(name)) for name in ("return_before", "return"))
+    table.add_row("Return", f"{before} before, {after} after")
+    if "success_test" in result:
+        table.add_row("Test", result["success_test"])
+    if "warning" in result:
+        table.add_row("Warning", result["warning"], style="yellow")
     best = result.get("policy", "policies/best.pt")
     table.add_row("Best", f"{best}, {origin}")
     table.add_row(

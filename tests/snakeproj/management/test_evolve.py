@@ -100,3 +100,22 @@ def test_doctor_leaves_a_live_run_alone():
     LoopRun.start(None, "Taxi", 0, LoopSettings())
     assert "RL Loop run 1 is training, so its files were not checked." in findings("doctor", "note")
     assert "stop it first" in run("doctor --repair").refusal
+
+
+def test_the_result_gives_the_return_and_the_test_and_warns_of_one_that_never_passes(tmp_path):
+    never = "100, success: positive_reward, options: {sutton_barto_reward: true}}"
+    (tmp_path / "loop.yaml").write_text((TINY % 4).replace("10}", never))
+    result = succeed(
+        "evolve", "--env", "CartPole", "--json", "--config", str(tmp_path / "loop.yaml")
+    ).document
+    assert (result["success_test"], result["return_before"]) == ("positive_reward", -1)
+    assert "environment.success: terminated" in result["warning"]
+
+
+def test_a_run_whose_plan_names_no_revision_keeps_the_test_that_auto_meant():
+    LoopRun.start(None, "Acrobot", 0, LoopSettings())
+    assert LoopRun(RUN).open_trainer().get_stats()["success_test"] == "terminated"
+    plan = json.loads(RUN.run.read_text())
+    del plan["revision"]
+    RUN.run.write_text(json.dumps(plan))
+    assert LoopRun(RUN).open_trainer().get_stats()["success_test"] == "positive_reward"

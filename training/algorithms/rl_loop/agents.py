@@ -8,12 +8,13 @@ from typing import Any
 
 import numpy as np
 import torch
-from torch import nn
+from torch import Tensor, nn
 
 from rollouts.game.boards import Boards
 from rollouts.game.terms import ACTIONS
 from stages.errors import BadParameter
 from training.algorithms.rl_loop.envs.base import Environment, Floats, Positions
+from training.algorithms.rl_loop.envs.cells import Scale
 from training.algorithms.rl_loop.envs.gym import GymEnvironment
 from training.algorithms.rl_loop.envs.snake import SnakeEnvironment, SnakePositions
 from training.policies.checkpoints import copy_to_cpu, describe
@@ -142,7 +143,11 @@ class GymAgent(Agent):
 
     def describe(self, network: nn.Module) -> dict[str, Any]:
         header = {"format": GYM_FORMAT, "format_version": GYM_FORMAT_VERSION, "env": self.environment.name}
-        return header | {"weights": copy_to_cpu(network.state_dict())}
+        weights = dict(network.state_dict())
+        if isinstance(first := next(network.children()), ScaledLinear):
+            del weights["0.centre"], weights["0.radius"]
+            weights["0.weight"], weights["0.bias"] = first.folded()
+        return header | {"weights": copy_to_cpu(weights)}
 
     def greedy_actions(self, network: nn.Module) -> list[int] | None:
         if self._real.states is None:
@@ -150,13 +155,35 @@ class GymAgent(Agent):
         return self.policy(network).choose(np.arange(self._real.states))
 
 
+class ScaledLinear(nn.Linear):
+    """Normalizes its input. A feature with a tiny range would otherwise take very long to learn from."""
+
+    centre: Tensor
+    radius: Tensor
+
+    def __init__(self, scale: Scale, outputs: int) -> None:
+        super().__init__(len(scale.centre), outputs)
+        for name, values in scale._asdict().items():
+            self.register_buffer(name, torch.tensor(values, dtype=torch.float32))
+
+    def forward(self, observations: Tensor) -> Tensor:
+        return super().forward((observations - self.centre) / self.radius)
+
+    @torch.no_grad()
+    def folded(self) -> tuple[Tensor, Tensor]:
+        """The weight and bias of a plain layer that does the same."""
+        weight = self.weight / self.radius
+        return weight, self.bias - weight @ self.centre
+
+
 def _untrained(environment: GymEnvironment) -> nn.Module:
     head = nn.Linear(HIDDEN, len(environment.action_names), bias=False)
     if environment.states is None:
-        nn.init.normal_(head.weight, std=0.01)
-        return nn.Sequential(
-            nn.Linear(environment.width, HIDDEN), nn.Tanh(), nn.Linear(HIDDEN, HIDDEN), nn.Tanh(), head
-        )
+        scale = environment.scale
+        # With scaled inputs, the argmax of a random head would be a strong habit, good or bad by luck.
+        nn.init.normal_(head.weight, std=0.0 if scale else 0.01)
+        first = ScaledLinear(scale, HIDDEN) if scale else nn.Linear(environment.width, HIDDEN)
+        return nn.Sequential(first, nn.Tanh(), nn.Linear(HIDDEN, HIDDEN), nn.Tanh(), head)
     # Each state starts undecided, and what one learns does not leak into those not yet visited.
     states = nn.Embedding(environment.states, HIDDEN)
     nn.init.normal_(states.weight, std=0.001)

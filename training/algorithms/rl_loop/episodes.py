@@ -2,22 +2,26 @@
 
 import math
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
+from rollouts.game.seeds import draw_seeds
 from training.algorithms.rl_loop.attribution import Attribution
 from training.algorithms.rl_loop.counterfactuals import Simulator
-from training.algorithms.rl_loop.envs.base import Positions
+from training.algorithms.rl_loop.envs.base import Positions, joined
 from training.algorithms.rl_loop.optimizer import (
     Samples,
     sample_positions,
     samples_of_outcomes,
     samples_of_trials,
 )
-from training.algorithms.rl_loop.playing import EpsilonGreedy, Results, Runner, Trajectory
+from training.algorithms.rl_loop.playing import EpsilonGreedy, Results, Roaming, Runner, Selector, Trajectory
 from training.algorithms.rl_loop.questions import Findings, Question, Questioner
 from training.algorithms.rl_loop.state import TrainerState
 from training.monitoring import Progress
+
+RECORDED = ("succeeded", "steps", "total_reward", "reward_parts", "env_return")
 
 
 @dataclass(frozen=True)
@@ -29,26 +33,49 @@ class EpisodeResult:
     reward_parts: dict[str, float]
     questions: list[Question]  # all those of its wave
     attributions: list[Attribution]
+    env_return: float = 0.0  # the sum of the environment's own rewards
 
 
-def run_wave(state: TrainerState, starts: Positions, origins: list[str | None]) -> list[EpisodeResult]:
-    numbers = range(state.counters.episode + 1, state.counters.episode + 1 + len(starts))
-    runner, exploration = state.runner(state.optimizer.target), state.settings.exploration
-    epsilons = np.array([exploration.epsilon(number - 1) for number in numbers])
-    select = EpsilonGreedy(epsilons, exploration.novelty_bonus, state.curiosity, state.random)
-    results, games = runner.record(starts, select, [f"episode-{number}" for number in numbers])
+class Starts(NamedTuple):
+    positions: Positions
+    origins: list[str | None]  # the trajectory and step of each, or None for a new game
+    rare: int = 0  # so many of the first are rarely seen positions
+
+
+def choose_starts(state: TrainerState, count: int) -> Starts:
+    """Rarely seen positions while the policy fails, then hard positions, and new games for the rest."""
+    random = state.random
+    share = state.effort.rare_starts * (1.0 - state.counters.last_eval["success_rate"])
+    rare = state.rare.draw(int(random.binomial(count, share)) if share else 0, random)
+    restored = rare + state.hard.practise(count - len(rare), random)
+    copies = [one.position.one(0) for one in restored]
+    for copy in copies:
+        copy.reseed(draw_seeds(random, 1))
+    fresh = state.environment.start(draw_seeds(random, count - len(restored)))
+    origins = [*(one.origin for one in restored), *[None] * len(fresh)]
+    return Starts(joined([*copies, fresh]), origins, len(rare))
+
+
+def run_wave(state: TrainerState, starts: Starts) -> list[EpisodeResult]:
+    numbers = range(state.counters.episode + 1, state.counters.episode + 1 + len(starts.positions))
+    runner, ids = state.runner(state.optimizer.target), [f"episode-{number}" for number in numbers]
+    results, games = runner.record(starts.positions, _selector(state, numbers, starts.rare), ids)
+    if state.effort.rare_starts:
+        state.rare.add(games)
     findings = _question(state, runner, games)
     if samples := _samples(state, findings, games, results):
         state.optimizer.hard.add(*samples)
     _learn(state, games)
     state.counters.add_episodes(results.weighted(state.settings.weights))
+    state.counters.add_endings(results)
     records = state.trajectory_records(games, results)
-    state.store.append("trajectories", (one | {"from": at} for one, at in zip(records, origins, strict=True)))
+    pairs = zip(records, starts.origins, strict=True)
+    state.store.append("trajectories", (one | {"from": origin} for one, origin in pairs))
     state.write_findings(findings)
     return [
         EpisodeResult(
             number,
-            **{name: record[name] for name in ("succeeded", "steps", "total_reward", "reward_parts")},
+            **{name: record[name] for name in RECORDED},
             questions=findings.questions,
             attributions=findings.attributions,
         )
@@ -56,20 +83,34 @@ def run_wave(state: TrainerState, starts: Positions, origins: list[str | None]) 
     ]
 
 
+def _selector(state: TrainerState, numbers: range, rare: int) -> Selector:
+    exploration = state.settings.exploration
+    epsilons = np.array([exploration.epsilon(number - 1) for number in numbers])
+    usual = EpsilonGreedy(epsilons, exploration.novelty_bonus, state.curiosity, state.random)
+    return Roaming(usual, rare) if rare and exploration.strategy != "greedy" else usual
+
+
 def _question(state: TrainerState, runner: Runner, games: list[Trajectory]) -> Findings:
     effort, count = state.effort, len(games)
     questioner = Questioner(
-        Simulator(runner, state.settings, effort.horizon, state.random), state.hard, effort.sharpness
+        Simulator(runner, state.settings, state.horizon, state.random), state.hard, effort.sharpness
     )
     questioner.verify(math.ceil(effort.verifications * count))
-    questioner.explore(games, math.ceil(effort.explorations * count))
+    questioner.explore(games, math.ceil(effort.explorations * count), effort.curriculum)
     # The bare policy's own losses come first: an episode may have been lost to a random move.
     wanted = math.ceil(effort.reflections * count)
-    lost = [game for game in games if not game.succeeded]
-    own = state.unexplained[:wanted]
-    state.unexplained = state.unexplained[len(own) :]
+    lost, unexplained = _explicable(state, games), _explicable(state, state.unexplained)
+    own, state.unexplained = unexplained[:wanted], unexplained[wanted:]
     questioner.reflect(own + lost[: max(wanted - len(own), min(wanted, 1))])
     return questioner.findings
+
+
+def _explicable(state: TrainerState, games: list[Trajectory]) -> list[Trajectory]:
+    """The lost games. No one move makes a policy that never succeeds run out of time, so those can wait."""
+    lost = [game for game in games if not game.succeeded]
+    if state.effort.curriculum and not state.counters.last_eval["success_rate"]:
+        return [game for game in lost if len(game) < state.environment.time_limit]
+    return lost
 
 
 def _samples(

@@ -9,13 +9,16 @@ from rollouts.game.seeds import Purpose, draw_seeds, fixed_seeds
 from stages.formats.rl_loop import LoopMetrics
 from training.algorithms.rl_loop.envs.base import Ints, Positions, joined
 from training.algorithms.rl_loop.optimizer import sample_positions
-from training.algorithms.rl_loop.playing import Results, bare
+from training.algorithms.rl_loop.playing import CellCounter, Results, bare
 from training.algorithms.rl_loop.questions import Findings, Question
-from training.algorithms.rl_loop.state import TrainerState, Verdict, scores
+from training.algorithms.rl_loop.ranking import HeldOut, Verdict
+from training.algorithms.rl_loop.state import TrainerState
+from training.evaluation.intervals import mean_interval
 from training.evaluation.scoring import reporting_seeds
 
 ANCHORS_PER_EVAL = 16  # batches of ordinary positions
 STABILITY_SAMPLES = 1024
+GAINS = {"return": "It earns a higher return", "cells": "It gets further"}
 
 
 class Evaluator:
@@ -42,12 +45,15 @@ class Evaluator:
         wins, games = int(results.succeeded.sum()), len(results.succeeded)
         counters.unchallenged = [counters.unchallenged[0] + wins, counters.unchallenged[1] + games]
         counters.evals_since_gain += 1
-        verdict = self.challenge() if self._deserves_a_challenge() else None
+        counters.add_endings(results)
+        verdict = self.challenge() if self._has_leapt(results) or self._deserves_a_challenge() else None
         return LoopMetrics(
             episode=counters.episode,
             avg_reward=counters.avg_reward,
             reward_parts=counters.reward_parts,
             success_rate=wins / games,
+            mean_return=float(results.returns.mean()),
+            mean_steps=float(results.steps.mean()),
             exploration_rate=state.settings.exploration.epsilon(counters.episode),
             policy_stability=stability,
             best_success_rate=state.best.success_rate,
@@ -79,6 +85,13 @@ class Evaluator:
         state.store.append("trajectories", (record for record in records if not record["succeeded"]))
         return results
 
+    def _has_leapt(self, results: Results) -> bool:
+        """Whether this eval alone is clearly above the best. A new policy may soon lose such a gain again."""
+        if not self._state.environment.ranks_progress:
+            return False
+        interval = mean_interval(results.succeeded)
+        return interval is not None and interval[0] > (self._state.best.success_rate or 0.0)
+
     def _deserves_a_challenge(self) -> bool:
         """Held-out games are dear, so they wait until as many eval games have been played, and gone well."""
         state = self._state
@@ -99,6 +112,8 @@ class Evaluator:
         )
         counters.challenged_at, counters.unchallenged = counters.episode, [0, 0]
         answer = f"It succeeds in {verdict.wins} of {verdict.games}, and the best in {verdict.best_wins}"
+        if verdict.replaces and verdict.decided_by in GAINS:
+            answer += f". {GAINS[verdict.decided_by]}"
         answer += ": it is the new best." if verdict.replaces else ": the best stays."
         question = "Does the policy now beat the best on the held-out games?"
         asked = Question("held_out", question, asdict(verdict), "It does.", answer, verdict.replaces)
@@ -108,29 +123,36 @@ class Evaluator:
         return verdict
 
     def score_the_start(self) -> None:
-        state = self._state
+        state, counters = self._state, self._state.counters
         if not len(state.best.scores):
-            state.best.scores = scores(self._held_out(state.best.network))
-        if state.counters.success_rate_before is None:
-            state.counters.success_rate_before = self.report(state.agent.network)
+            state.best.held_out = self._held_out(state.best.network)
+        if counters.success_rate_before is None:
+            counters.success_rate_before, counters.return_before = self.report(state.agent.network)
 
     def score_the_best(self) -> None:
         best, counters = self._state.best, self._state.counters
         if counters.reported_best != best.episode:
-            rate = self.report(best.network) if best.episode else counters.success_rate_before
-            counters.success_rate_after, counters.reported_best = rate, best.episode
+            before = counters.success_rate_before, counters.return_before
+            after = self.report(best.network) if best.episode else before
+            (counters.success_rate_after, counters.return_after), counters.reported_best = after, best.episode
 
-    def _held_out(self, network: nn.Module) -> Results:
+    def _held_out(self, network: nn.Module) -> HeldOut:
         state = self._state
         seeds = np.array(fixed_seeds(Purpose.HELD_OUT, state.effort.held_out_games, state.seed))
-        return state.runner(network).play(state.environment.start(seeds))
+        cells, ranks_progress = CellCounter(len(seeds)), state.environment.ranks_progress
+        results = state.runner(network).play(
+            state.environment.start(seeds), cells if ranks_progress else bare
+        )
+        scores = results.succeeded + results.attainment / 2
+        return HeldOut(scores, {"return": results.returns, "cells": cells.counts()} if ranks_progress else {})
 
     @property
     def reporting_games(self) -> int:
         return 2 * self._state.effort.held_out_games
 
-    def report(self, network: nn.Module) -> float:
-        """The success rate on games that nothing was learned or chosen by."""
+    def report(self, network: nn.Module) -> tuple[float, float]:
+        """The success rate and the mean return on games that nothing was learned or chosen by."""
         state, seeds = self._state, np.array(reporting_seeds(self._state.seed, self.reporting_games))
         runner = replace(state.runner(network), environment=state.environment.referee)
-        return float(runner.play(runner.environment.start(seeds)).succeeded.mean())
+        results = runner.play(runner.environment.start(seeds))
+        return float(results.succeeded.mean()), float(results.returns.mean())

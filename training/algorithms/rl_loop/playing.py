@@ -23,6 +23,7 @@ from training.monitoring import Monitor, Stopped, Unwatched
 from training.settings.rl_loop import Weights
 
 CHOICE_STREAM = 1 << 40  # far along a seed's stream, beyond the numbers that an environment draws from it
+LONGEST_HOLD = 64.0  # in steps, on average
 PARTS = tuple(field.name for field in fields(Weights))
 
 
@@ -72,13 +73,38 @@ class EpsilonGreedy:
     random: np.random.Generator
 
     def __call__(self, turn: Turn) -> Ints:
-        safe, keys = filtered(turn.positions), turn.positions.keys()
-        appeal = turn.probabilities + self.novelty_bonus * self.curiosity.novelty(keys)
-        explores = self.random.random(len(safe)) < self.epsilons[turn.rows]
-        appeal[explores] = self.random.random((explores.sum(), safe.shape[1]))
-        actions = np.where(safe, appeal, -1.0).argmax(axis=1)
-        self.curiosity.visit(keys, actions)
+        return self.choose(turn, self.appeal(turn))
+
+    def appeal(self, turn: Turn) -> Floats:
+        appeal = turn.probabilities + self.novelty_bonus * self.curiosity.novelty(turn.positions.keys())
+        explores = self.random.random(len(appeal)) < self.epsilons[turn.rows]
+        appeal[explores] = self.random.random((explores.sum(), appeal.shape[1]))
+        return appeal
+
+    def choose(self, turn: Turn, appeal: Floats) -> Ints:
+        actions = np.where(filtered(turn.positions), appeal, -1.0).argmax(axis=1)
+        self.curiosity.visit(turn.positions.keys(), actions)
         return actions
+
+
+class Roaming:
+    """The first `rows` make only random moves, and hold each for a while: ε-greedy's cancel out.
+
+    Each row has its own mean hold, since a task's time scale is not known. The other rows follow `usual`.
+    """
+
+    def __init__(self, usual: EpsilonGreedy, rows: int) -> None:
+        self._usual, self._random = usual, usual.random
+        self._changes = LONGEST_HOLD ** -self._random.random(rows)  # the chance at each step
+        self._appeal = self._random.random((rows, usual.curiosity.visits.shape[1]))
+
+    def __call__(self, turn: Turn) -> Ints:
+        rows = turn.rows[turn.rows < len(self._changes)]
+        changing = rows[self._random.random(len(rows)) < self._changes[rows]]
+        self._appeal[changing] = self._random.random((len(changing), self._appeal.shape[1]))
+        appeal = self._usual.appeal(turn)
+        appeal[: len(rows)] = self._appeal[rows]
+        return self._usual.choose(turn, appeal)
 
 
 @dataclass
@@ -93,10 +119,25 @@ class Drawn:
         return pick(weights, uniform(self.seeds[turn.rows], CHOICE_STREAM + turn.step))
 
 
+class CellCounter:
+    """Plays the bare policy, and counts the cells that each row visits."""
+
+    def __init__(self, rows: int) -> None:
+        self._visited: list[set[int]] = [set() for _ in range(rows)]
+
+    def __call__(self, turn: Turn) -> Ints:
+        for row, key in zip(turn.rows.tolist(), turn.positions.keys().tolist(), strict=True):
+            self._visited[row].add(key)
+        return bare(turn)
+
+    def counts(self) -> Floats:
+        return np.array([len(cells) for cells in self._visited], float)
+
+
 class Tally:
     """What each segment has gathered so far. Rows are the figures, columns the segments."""
 
-    STEPS, QUALITY, MEASURES, HEADWAY, NOVELTY, SUCCEEDED, UNSAFE = range(7)
+    STEPS, QUALITY, MEASURES, HEADWAY, NOVELTY, RETURN, SUCCEEDED, UNSAFE = range(8)
 
     @classmethod
     def blank(cls, count: int) -> Floats:
@@ -109,6 +150,7 @@ class Tally:
         sums[cls.MEASURES] += step.quality >= 0
         sums[cls.HEADWAY] += step.headway
         sums[cls.NOVELTY] += novelty
+        sums[cls.RETURN] += step.reward
         sums[cls.SUCCEEDED], sums[cls.UNSAFE] = step.succeeded, step.unsafe
 
 
@@ -120,6 +162,8 @@ class Results:
     succeeded: Flags
     parts: Floats  # (segments, 5), in the order of PARTS
     attainment: Floats
+    returns: Floats  # the sum of the environment's own rewards
+    unsafe: Flags
 
     @classmethod
     def of(cls, environment: Environment, sums: Floats) -> "Results":
@@ -127,7 +171,8 @@ class Results:
         quality = sums[Tally.QUALITY] / np.maximum(measures, 1)
         efficiency = environment.efficiency(steps, sums[Tally.HEADWAY], succeeded)
         parts = [succeeded, quality, efficiency, sums[Tally.UNSAFE], sums[Tally.NOVELTY] / steps]
-        return cls(steps, succeeded, np.stack(parts, axis=1), environment.attainment(efficiency, measures))
+        attainment, unsafe = environment.attainment(efficiency, measures), sums[Tally.UNSAFE] > 0
+        return cls(steps, succeeded, np.stack(parts, axis=1), attainment, sums[Tally.RETURN], unsafe)
 
     def weighted(self, weights: Weights) -> Floats:
         return self.parts * astuple(weights)
@@ -143,13 +188,15 @@ class Notes(NamedTuple):
     had_choice: Flags  # another action was safe
     deviated: Flags  # it was not the policy's own move
     doubt: Floats  # the probability of the policy's other moves, plus the novelty of this one
+    cells: Ints  # the key of the position that it was made in
 
     @classmethod
     def of(cls, positions: Positions, probabilities: Floats, actions: Ints, novelty: ArrayLike) -> "Notes":
         others = positions.allowed()
         others[np.arange(len(actions)), actions] = False
         doubt = 1.0 - probabilities.max(axis=1) + novelty
-        return cls(actions, others.sum(axis=1) > 0, actions != probabilities.argmax(axis=1), doubt)
+        deviated = actions != probabilities.argmax(axis=1)
+        return cls(actions, others.sum(axis=1) > 0, deviated, doubt, positions.keys())
 
     @classmethod
     def joined(cls, parts: list["Notes"]) -> "Notes":

@@ -65,16 +65,12 @@ class HardPositions:
         self.to_practise: deque[Hard] = deque(maxlen=CAPACITY)
         self.to_verify: deque[Hard] = deque(maxlen=CAPACITY)
 
-    def starts(self, count: int, random: np.random.Generator) -> tuple[Positions, list[str | None]]:
-        """Where the next episodes start, and the origin of each start that is not a new game."""
-        wanted = min(int(random.binomial(count, PRACTICE_SHARE)), len(self.to_practise))
+    def practise(self, episodes: int, random: np.random.Generator) -> list[Hard]:
+        """The newest, as starts for a share of so many episodes."""
+        wanted = min(int(random.binomial(episodes, PRACTICE_SHARE)), len(self.to_practise))
         practised = [self.to_practise.pop() for _ in range(wanted)]
         self.to_verify.extend(practised)
-        copies = [hard.position.one(0) for hard in practised]
-        for copy in copies:
-            copy.reseed(draw_seeds(random, 1))
-        fresh = self._environment.start(draw_seeds(random, count - wanted))
-        return joined([*copies, fresh]), [*(hard.origin for hard in practised), *[None] * len(fresh)]
+        return practised
 
     def due(self, count: int) -> list[Hard]:
         """Those that were practised longest ago."""
@@ -102,9 +98,9 @@ class Questioner:
         self._environment, self._random = self.simulator.runner.environment, self.simulator.random
         self._attributes = self.simulator.settings.attribution.method == "counterfactual"
 
-    def explore(self, games: list[Trajectory], count: int) -> None:
+    def explore(self, games: list[Trajectory], count: int, won_share: float = 0.0) -> None:
         """What if another action is taken here? Asked most where the policy doubts, or has seldom been."""
-        asked = _doubtful_steps(games, count, self._random)
+        asked = _doubtful_steps(games, count, won_share, self._random)
         if asked and self._attributes:
             trials = iter(self.simulator.trials(joined([game.at(steps) for game, steps in asked])))
             for game, steps in asked:
@@ -199,10 +195,16 @@ class Questioner:
 
 
 def _doubtful_steps(
-    games: list[Trajectory], count: int, random: np.random.Generator
+    games: list[Trajectory], count: int, won_share: float, random: np.random.Generator
 ) -> list[tuple[Trajectory, list[int]]]:
-    """Draw steps at which there was a choice, in proportion to their doubt."""
+    """Draw steps at which there was a choice, in proportion to their doubt.
+
+    Won games get at least `won_share` of the weight: while success is rare, only there do the moves differ.
+    """
     weights = np.concatenate([game.notes.doubt * game.notes.had_choice for game in games], dtype=float)
+    won = np.repeat([game.succeeded for game in games], [len(game) for game in games])
+    if 0 < (in_won := weights[won].sum()) < won_share * (total := weights.sum()):
+        weights *= np.where(won, won_share / in_won, (1 - won_share) / (total - in_won))
     count = min(count, int(np.count_nonzero(weights)))
     if count == 0:
         return []

@@ -1,6 +1,5 @@
 """All that a run's episodes and evals share: its counters, best policy and optimizer, and their store."""
 
-import copy
 import mmap
 import os
 import time
@@ -22,19 +21,22 @@ from training.algorithms.rl_loop.envs.base import Floats
 from training.algorithms.rl_loop.optimizer import PolicyOptimizer
 from training.algorithms.rl_loop.playing import PARTS, Curiosity, Results, Runner, Trajectory
 from training.algorithms.rl_loop.questions import Findings, HardPositions
-from training.evaluation.intervals import mean_interval
+from training.algorithms.rl_loop.ranking import Best
+from training.algorithms.rl_loop.starts import RarePositions
 from training.monitoring import Monitor, Unwatched
-from training.policies.checkpoints import copy_to_cpu, load_tensors, save_tensors
+from training.policies.checkpoints import load_tensors, save_tensors
 from training.settings.rl_loop import LoopSettings
 from training.tensorboard import EventLog
 
 TAGS = {
     "avg_reward": "Reward/avg",
     "success_rate": "Success/rate",
+    "mean_return": "Return/eval",
     "exploration_rate": "Exploration/epsilon",
     "policy_stability": "Policy/stability",
 }
 RECENT_EPISODES = 100
+HORIZON_SHARE = 0.5  # of the mean length of the last eval's games
 
 
 def _whole_lines_within(path: Path, length: int) -> int:
@@ -123,6 +125,14 @@ class LoopCounters:
     success_rate_before: float | None = None  # on the unseen games, as is the next
     success_rate_after: float | None = None
     reported_best: int | None = None  # the episode of the best that has that rate
+    return_before: float | None = None  # on the unseen games too
+    return_after: float | None = None
+    successes: int = 0  # among the episodes and the eval games, as is the next
+    early_failures: int = 0
+
+    def add_endings(self, results: Results) -> None:
+        self.successes += int(results.succeeded.sum())
+        self.early_failures += int(results.unsafe.sum())
 
     def add_episodes(self, weighted_parts: Floats) -> None:
         self.episode += len(weighted_parts)
@@ -139,53 +149,6 @@ class LoopCounters:
         return sum(self.reward_parts.values()) if self.recent_parts else None
 
 
-def scores(results: Results) -> Floats:
-    """A success is worth 1. Half the attainment is added, so that no failure outscores a success."""
-    return results.succeeded + results.attainment / 2
-
-
-@dataclass(frozen=True)
-class Verdict:
-    games: int
-    wins: int
-    best_wins: int
-    difference_interval: list[float]  # 95%, of the mean paired difference in score
-    replaces: bool
-
-
-def compare(challenger: Floats, best: Floats) -> Verdict:
-    interval = mean_interval(challenger - best)
-    assert interval is not None
-    wins, best_wins = int((challenger >= 1).sum()), int((best >= 1).sum())
-    return Verdict(len(best), wins, best_wins, interval, interval[0] > 0 and wins >= best_wins)
-
-
-class Best:
-    def __init__(self, network: nn.Module) -> None:
-        self.network = copy.deepcopy(network).eval()
-        self.episode = 0
-        self.scores: Floats = np.zeros(0)  # on the held-out games, once they have been played
-
-    @property
-    def success_rate(self) -> float | None:
-        return float((self.scores >= 1).mean()) if len(self.scores) else None
-
-    def challenge(self, network: nn.Module, held_out: Results, episode: int) -> Verdict:
-        verdict = compare(scores(held_out), self.scores)
-        if verdict.replaces:
-            self.network.load_state_dict(network.state_dict())
-            self.episode, self.scores = episode, scores(held_out)
-        return verdict
-
-    def snapshot(self) -> dict[str, Any]:
-        weights = copy_to_cpu(self.network.state_dict())
-        return {"weights": weights, "episode": self.episode, "scores": torch.from_numpy(self.scores)}
-
-    def restore(self, state: dict[str, Any]) -> None:
-        self.network.load_state_dict(state["weights"])
-        self.episode, self.scores = state["episode"], state["scores"].numpy()
-
-
 class TrainerState:
     def __init__(self, agent: Agent, settings: LoopSettings, seed: int, store: Store) -> None:
         self.agent, self.settings, self.seed, self.store = agent, settings, seed, store
@@ -195,6 +158,7 @@ class TrainerState:
         self.counters = LoopCounters()
         self.curiosity = Curiosity(len(self.environment.action_names))
         self.hard = HardPositions(self.environment)
+        self.rare = RarePositions(self.environment, self.curiosity)
         self.optimizer = PolicyOptimizer(agent, settings.learning, self.effort)
         self.best = Best(agent.network)
         self.unexplained: list[Trajectory] = []  # the games that the bare policy lost in the last eval
@@ -203,7 +167,23 @@ class TrainerState:
     def runner(self, network: nn.Module) -> Runner:
         return Runner(self.environment, self.agent.player(network), self.curiosity, self.monitor)
 
+    @property
+    def horizon(self) -> int:
+        """Where the aim is to last, a continuation must grow with the policy, or every move would succeed."""
+        if not (self.environment.horizon_grows and self.settings.effort.horizon == "auto"):
+            return self.effort.horizon
+        return max(self.effort.horizon, round(HORIZON_SHARE * self.counters.last_eval["mean_steps"]))
+
+    @property
+    def doubtful_endings(self) -> int:
+        """The episodes that terminated, for as long as none has passed a success test that may be wrong."""
+        success = self.environment.success
+        if success is None or success.is_known_right or self.counters.successes or self.best.success_rate:
+            return 0
+        return self.counters.early_failures
+
     def trajectory_records(self, games: list[Trajectory], results: Results) -> list[dict[str, Any]]:
+        weighted = results.weighted(self.settings.weights)
         return [
             {
                 "id": game.id,
@@ -211,10 +191,11 @@ class TrainerState:
                 "steps": len(game),
                 "total_reward": float(parts.sum()),
                 "reward_parts": dict(zip(PARTS, parts.tolist(), strict=True)),
+                "env_return": float(own),
                 "start": game.start.pack(0),
                 "actions": game.actions.tolist(),
             }
-            for game, parts in zip(games, results.weighted(self.settings.weights), strict=True)
+            for game, parts, own in zip(games, weighted, results.returns, strict=True)
         ]
 
     def write_findings(self, findings: Findings) -> None:
@@ -233,6 +214,7 @@ class TrainerState:
             "random": self.random.bit_generator.state,
             "visits": torch.from_numpy(self.curiosity.visits),
             "hard": self.hard.snapshot(),
+            "rare": self.rare.snapshot(),
             "optimizer": self.optimizer.snapshot(),
             "best": self.best.snapshot(),
         }
@@ -242,5 +224,6 @@ class TrainerState:
         self.random.bit_generator.state = state["random"]
         self.curiosity.visits[:] = state["visits"].numpy()
         self.hard.restore(state["hard"])
+        self.rare.restore(state.get("rare", []))
         self.optimizer.restore(state["optimizer"])
         self.best.restore(state["best"])

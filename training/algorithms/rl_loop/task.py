@@ -9,8 +9,9 @@ import numpy as np
 from stages.errors import BadParameter
 from stages.formats.rl_loop import LoopFolder
 from training.algorithms.rl_loop.agents import Agent, GymAgent, SnakeAgent
-from training.algorithms.rl_loop.envs.gym import Env, SuccessTest
+from training.algorithms.rl_loop.envs.gym import Env
 from training.algorithms.rl_loop.envs.opening import open_environment
+from training.algorithms.rl_loop.envs.success import SuccessTest
 from training.policies.names import named_or_file
 from training.settings.rl_loop import LOOP_SETTINGS, LoopSettings, unflatten
 
@@ -34,9 +35,10 @@ class Task:
     settings: LoopSettings | None
     seed: int | None
     success: SuccessTest | None
+    revision: int
 
     def completed_by(self, state: dict[str, Any], folder: LoopFolder) -> "Task":
-        task = self._over(state["terms"], folder) if "terms" in state else self
+        task = self._over(state["terms"], folder) if "terms" in state else replace(self, revision=1)
         if task.policy is None and task.env is None:
             message = f"{folder.root} holds a run on {state['world']}: give its `env` or `policy` again."
             raise BadParameter("bad_parameter", message)
@@ -53,7 +55,7 @@ class Task:
             )
             raise BadParameter("bad_parameter", message)
         settings = self.settings or unflatten(saved["settings"], str(folder.state))
-        task = replace(self, settings=settings, seed=saved["seed"])
+        task = replace(self, settings=settings, seed=saved["seed"], revision=saved.get("revision", 1))
         if self.policy is not None or self.env is not None:
             return task
         return replace(task, policy=folder.policy("best") if saved["snake"] else None, env=saved["env"])
@@ -68,6 +70,7 @@ class Task:
                 key: _plain(value) for key, value in LOOP_SETTINGS.flatten(self.settings_or_default).items()
             },
             "seed": self.seed_or_default,
+            "revision": self.revision,
         }
 
     @property
@@ -82,6 +85,7 @@ class Task:
         if self.policy is not None and self.env is None:
             return SnakeAgent(named_or_file(self.policy).weights())
         if self.env is not None and self.policy is None:
-            environment = open_environment(self.env, self.settings_or_default.environment, self.success)
+            settings = self.settings_or_default.environment
+            environment = open_environment(self.env, settings, self.success, self.revision)
             return GymAgent(environment, self.seed_or_default)
         raise BadParameter("bad_parameter", "Give either a Snake checkpoint or a Gymnasium environment.")

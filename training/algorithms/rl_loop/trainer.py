@@ -12,11 +12,11 @@ import numpy as np
 from torch import nn
 
 from stages.errors import BadParameter
-from stages.formats.rl_loop import LoopStats
+from stages.formats.rl_loop import REVISION, LoopStats
 from stages.storage import records
-from training.algorithms.rl_loop.envs.base import Positions
-from training.algorithms.rl_loop.envs.gym import Env, SuccessTest
-from training.algorithms.rl_loop.episodes import EpisodeResult, run_wave
+from training.algorithms.rl_loop.envs.gym import Env
+from training.algorithms.rl_loop.envs.success import SuccessTest
+from training.algorithms.rl_loop.episodes import EpisodeResult, Starts, choose_starts, run_wave
 from training.algorithms.rl_loop.evaluator import Evaluator
 from training.algorithms.rl_loop.state import Store, TrainerState
 from training.algorithms.rl_loop.task import Task, check_seed
@@ -47,10 +47,11 @@ class AgentTrainer:
         settings: LoopSettings | None = None,
         seed: int | None = None,
         success: SuccessTest | None = None,
+        revision: int = REVISION,
     ) -> None:
         check_seed(seed, "seed")
         self._store = Store(Path(storage))
-        self._task, saved = Task(policy, env, settings, seed, success), self._store.read_state()
+        self._task, saved = Task(policy, env, settings, seed, success, revision), self._store.read_state()
         if saved:
             with self._store.decoding():
                 self._task = self._task.completed_by(saved, self._store.folder)
@@ -61,7 +62,7 @@ class AgentTrainer:
         self._evaluator = Evaluator(self._state)
         if saved:
             self._resume(saved)
-        self._saved_episode = self.episode
+        self._saved_episode, self._has_warned = self.episode, False
 
     def _resume(self, saved: dict[str, Any]) -> None:
         state, holds = self._state, f"{self._store.folder.root} holds a run"
@@ -86,8 +87,8 @@ class AgentTrainer:
         check_seed(task, "task")
         self._begin()
         if task is None:
-            return self._wave(*self._state.hard.starts(1, self._state.random))[0]
-        return self._wave(self._state.environment.start(np.array([task])), [None])[0]
+            return self._wave(choose_starts(self._state, 1))[0]
+        return self._wave(Starts(self._state.environment.start(np.array([task])), [None]))[0]
 
     def train(self, monitor: Monitor | None = None) -> Ending:
         """Train until the last episode, until nothing is left to cure, or until the monitor says stop."""
@@ -95,7 +96,7 @@ class AgentTrainer:
             self._begin()
             while self._ending() is None:
                 self._state.monitor.report("collecting", self.episode, self.settings.training.max_episodes)
-                self._wave(*self._state.hard.starts(self._wave_size(), self._state.random))
+                self._wave(choose_starts(self._state, self._wave_size()))
         return self._ending() or "stop"
 
     def conclude(self, monitor: Monitor | None = None) -> None:
@@ -130,7 +131,8 @@ class AgentTrainer:
         return self._stats().model_dump()
 
     def _stats(self) -> LoopStats:
-        counters, best = self._state.counters, self._state.best
+        counters, best, success = self._state.counters, self._state.best, self._state.environment.success
+        is_reported = counters.reported_best == best.episode
         return LoopStats(
             world=self._state.environment.name,
             episodes=counters.episode,
@@ -147,7 +149,12 @@ class AgentTrainer:
             best_held_out_rate=best.success_rate,
             unseen_games=self._evaluator.reporting_games,
             unseen_rate_before=counters.success_rate_before,
-            unseen_rate=counters.success_rate_after if counters.reported_best == best.episode else None,
+            unseen_rate=counters.success_rate_after if is_reported else None,
+            mean_return=counters.last_eval.get("mean_return"),
+            unseen_return_before=counters.return_before,
+            unseen_return=counters.return_after if is_reported else None,
+            success_test=success.name if success else None,
+            doubtful_endings=self._state.doubtful_endings,
         )
 
     def get_policy(self, which: Literal["best", "latest"] = "best") -> Any:
@@ -203,8 +210,8 @@ class AgentTrainer:
         )
         return min(WAVE, training.max_episodes - self.episode, *until_due)
 
-    def _wave(self, starts: Positions, origins: list[str | None]) -> list[EpisodeResult]:
-        results, training = run_wave(self._state, starts, origins), self.settings.training
+    def _wave(self, starts: Starts) -> list[EpisodeResult]:
+        results, training = run_wave(self._state, starts), self.settings.training
         if self.episode % training.eval_interval == 0:
             self._state.monitor.report("evaluating", self.episode, training.max_episodes)
             self._evaluate()
@@ -220,6 +227,9 @@ class AgentTrainer:
         metrics = self._evaluator.evaluate()
         self._state.counters.last_eval = metrics.model_dump()
         self._store.add_eval(metrics)
+        if self.episode and not self._has_warned and (warning := self._stats().warning()):
+            self._has_warned = True
+            logger.warning("%s", warning)
         if self.episode == self._state.best.episode:
             self.save()
         else:

@@ -1,3 +1,3 @@
-from training.algorithms.rl_loop.envs.gym import Ending
+from training.algorithms.rl_loop.envs.success import Ending
 
 __all__ = ["Ending"]

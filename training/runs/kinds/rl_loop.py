@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Literal, Self
 
 from stages.errors import BadParameter, SnakeLabError, StateConflict, WriteFailed
-from stages.formats.rl_loop import LoopFolder, LoopPlan, LoopStats
+from stages.formats.rl_loop import REVISION, LoopFolder, LoopPlan, LoopStats
 from stages.storage import files, lines, records
 from stages.storage.locks import state_lock
 from stages.storage.paths import relative
@@ -47,7 +47,9 @@ class LoopRun(Run[LoopFolder, JsonObject]):
         """Make the run's folder, with a copy of its checkpoint, and claim the slot for it."""
         check_enabled(settings)
         flat = LOOP_SETTINGS.flatten(settings)
-        plan = LoopPlan(policy=policy, env=env, seed=seed, settings=flat, created_at_ms=now_ms())
+        plan = LoopPlan(
+            policy=policy, env=env, seed=seed, settings=flat, created_at_ms=now_ms(), revision=REVISION
+        )
         checkpoint = None if policy is None else find_policy(policy, or_file=True).weights()
         with slot.kept_idle():
             run = cls(LoopFolder.new())
@@ -96,11 +98,21 @@ class LoopRun(Run[LoopFolder, JsonObject]):
 
         plan, settings = self.read_plan()
         start: Path | None = None if plan.policy is None else self.folder.policy("start")
-        return AgentTrainer(self.folder.root, policy=start, env=plan.env, settings=settings, seed=plan.seed)
+        return AgentTrainer(
+            self.folder.root,
+            policy=start,
+            env=plan.env,
+            settings=settings,
+            seed=plan.seed,
+            revision=plan.revision,
+        )
 
     def work(self, monitor: RunMonitor) -> JsonObject:
         trainer = self.open_trainer()
-        log.info("%s: %s, from episode %d.", self.folder, trainer.get_stats()["world"], trainer.episode)
+        stats = trainer.get_stats()
+        log.info("%s: %s, from episode %d.", self.folder, stats["world"], trainer.episode)
+        if stats["success_test"]:
+            log.info("The success test is `%s`.", stats["success_test"])
         monitor.start_clock()
         ending = trainer.train(_WhileTraining(monitor))
         if (trainer.episode or ending != "stop") and not monitor.failure:

@@ -75,3 +75,21 @@ class GlobalChance(Corridor):
 
     def step(self, action):
         return self.cell, GlobalChance.source.random(), False, False, {}
+
+
+class Slope(gymnasium.Env):
+    """Action 2 climbs a cell, and the others slip. Every step costs 1, and the observation is tiny."""
+
+    TOP = 16
+
+    def __init__(self):
+        self.action_space, self.observation_space = Discrete(3), Box(-np.inf, np.inf, (1,))
+
+    def reset(self, *, seed=None, options=None):
+        super().reset(seed=seed)
+        self.cell = 0
+        return np.zeros(1, np.float32), {}
+
+    def step(self, action):
+        self.cell = max(self.cell + (1 if action == 2 else -1), 0)
+        return np.array([self.cell / 1000], np.float32), -1.0, self.cell == self.TOP, False, {}

@@ -9,7 +9,6 @@ from training.algorithms.rl_loop.counterfactuals import Simulator, Trial, search
 from training.algorithms.rl_loop.envs.opening import open_environment
 from training.algorithms.rl_loop.optimizer import attribution_loss
 from training.algorithms.rl_loop.playing import Curiosity, Runner
-from training.algorithms.rl_loop.state import compare
 
 DISCOUNT, LIMIT = 0.99, 200
 
@@ -122,10 +121,3 @@ def test_for_small_credits_the_update_is_the_policy_gradient():
     (ours,) = torch.autograd.grad(attribution_loss(logits, credit, 1e-5) / 1e-5, logits)
     (plain,) = torch.autograd.grad(-(logits.softmax(dim=1) * credit).sum(), logits)
     torch.testing.assert_close(ours, plain, rtol=1e-4, atol=1e-8)
-
-
-@pytest.mark.parametrize(("gained", "lost", "replaces"), [(0, 0, False), (6, 4, False), (20, 2, True)])
-def test_a_result_replaces_the_best_only_by_a_clear_paired_win(gained, lost, replaces):
-    best = np.array([1.0] * 60 + [0.0] * 40)
-    challenger = np.array([0.0] * lost + [1.0] * (60 - lost + gained) + [0.0] * (40 - gained))
-    assert compare(challenger, best).replaces == replaces

@@ -18,11 +18,6 @@ from training.evolve.trainer import AgentTrainer
 SHORT = {"training.max_episodes": 20, "training.eval_interval": 10, "training.save_interval": 10}
 
 
-@pytest.fixture(autouse=True)
-def no_waiting_for_the_disk(monkeypatch):
-    monkeypatch.setattr("os.fsync", lambda descriptor: None)
-
-
 def trainer_in(folder, changes=None, env=None):
     return AgentTrainer(folder, env=env or Corridor(), settings=settings_with(SHORT | (changes or {})))
 
@@ -45,7 +40,7 @@ def test_an_untrained_policy_learns_the_corridor_and_the_run_ends_by_itself(tmp_
 
 
 def test_the_three_kinds_of_question_are_stored_and_their_answers_choose_the_starts(tmp_path):
-    trainer_in(tmp_path, {"training.max_episodes": 40}).train()
+    trainer_in(tmp_path, {"training.max_episodes": 60}).train()
     questions = journal(tmp_path, "questions")
     assert {one["type"] for one in questions} == {"exploration", "verification", "reflection"}
     assert all(one["context"] and one["expected_answer"] and one["answer"] for one in questions)
@@ -159,6 +154,7 @@ def test_a_resume_may_not_change_the_games_that_the_best_was_scored_on(tmp_path)
 def test_a_solved_run_stays_finished_when_its_last_comparison_gains_wins(tmp_path):
     changes = {"training.patience": 3, "effort.target_success": 0, "effort.eval_games": 1}
     changes |= {"training.max_episodes": 400, "learning.target_rate": 1, "attribution.sample_size": 4}
+    changes |= {"effort.rare_starts": 0, "effort.curriculum": 0}
     trainer = trainer_in(tmp_path, changes)
     assert trainer.train() == "solved"
     trainer.conclude()

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from training.algorithms.rl_loop.envs.success import Success
 from training.settings.rl_loop import Effort
 
 Ints = NDArray[np.int64]
@@ -24,6 +25,7 @@ class Step(NamedTuple):
     unsafe: Flags  # it ended in a failure that was not a matter of time
     quality: Floats  # 0 to 1, or NaN where it is not measured at this step
     headway: Floats  # how much nearer the aim came, in steps
+    reward: Floats  # the environment's own
 
 
 class Positions(ABC):
@@ -83,6 +85,9 @@ class Environment(ABC):
     # An untrained policy's argmax goes nowhere, so its continuations draw their moves, and it learns from
     # every position. A trained one plays them bare, and learns only where its own play could take it.
     starts_untrained = True
+    ranks_progress = False  # whether the return and the cells visited break a tie between two policies
+    horizon_grows = False  # with the length of the policy's games
+    success: Success | None = None  # None where the rules say what a success is
 
     @property
     def referee(self) -> "Environment":

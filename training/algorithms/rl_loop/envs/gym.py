@@ -4,57 +4,25 @@ import copy
 import sys
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from typing import Any, NamedTuple, Self
+from typing import Any, Self
 
 import gymnasium
 import numpy as np
-from gymnasium.envs.classic_control import CartPoleEnv
-from gymnasium.envs.toy_text import CliffWalkingEnv
 from gymnasium.spaces import Discrete, flatdim, flatten
 from gymnasium.wrappers import TimeLimit
 from numpy.typing import NDArray
 
-from stages.errors import BadParameter
 from training.algorithms.rl_loop.envs.base import KEYS, Environment, Flags, Floats, Ints, Positions, Step
+from training.algorithms.rl_loop.envs.cells import Grid, Planes, Scale
+from training.algorithms.rl_loop.envs.success import Ending, Success
 from training.settings.rl_loop import Effort
 
 Env = gymnasium.Env[Any, Any]
-KEY_BITS = KEYS.bit_length() - 1
 # Where the aim is to last, a new policy never lasts to the time limit, and no action would look better.
 SURVIVAL_HORIZON = 30
+SCALE_EPISODES, SCALE_STEPS = 16, 200  # the random play whose observations set the scale
 # What describes an environment and is no part of its state. Copying Taxi's table would take 20 ms.
 DESCRIPTIONS = ("spec", "_cached_spec", "metadata", "observation_space", "action_space")
-
-
-class Ending(NamedTuple):
-    """An episode's last step."""
-
-    observation: Any
-    reward: float
-    terminated: bool
-    truncated: bool
-    info: dict[str, Any]
-
-
-SuccessTest = Callable[[Ending], bool]
-
-TESTS: dict[str, SuccessTest] = {
-    "positive_reward": lambda ending: ending.terminated and ending.reward > 0,
-    "terminated": lambda ending: ending.terminated,
-    "survived": lambda ending: not ending.terminated,
-}
-
-
-def success_test(name: str, environment: gymnasium.Env[Any, Any]) -> SuccessTest:
-    inner = environment.unwrapped
-    if isinstance(inner, CliffWalkingEnv) and name in ("auto", "cliff_goal"):
-        goal = int(inner.nS) - 1  # the step onto it costs 1 like any other
-        return lambda ending: ending.terminated and ending.observation == goal
-    if name == "cliff_goal":
-        raise BadParameter("bad_setting", "environment.success: cliff_goal is for CliffWalking only.")
-    # CartPole pays for every step, the one on which it falls too.
-    usual = "survived" if isinstance(inner, CartPoleEnv) else "positive_reward"
-    return TESTS[usual if name == "auto" else name]
 
 
 def reward_quality(rewards: Floats) -> Floats:
@@ -83,19 +51,47 @@ class Copy:
 
 
 class GymEnvironment(Environment):
-    def __init__(self, name: str, env: Env, time_limit: int, test: SuccessTest, permitted: Flags) -> None:
+    success: Success
+
+    def __init__(self, name: str, env: Env, time_limit: int, success: Success, permitted: Flags) -> None:
         assert isinstance(env.action_space, Discrete)
-        self.name, self.env, self.time_limit, self.test = name, env, time_limit, test
+        self.name, self.env, self.time_limit, self.success = name, env, time_limit, success
         self.permitted, self.use_mask = permitted, True
         self.first_action = int(env.action_space.start)
         self.action_names = [f"action {self.first_action + index}" for index in range(len(permitted))]
         space = env.observation_space
         self.states = int(space.n) if isinstance(space, Discrete) else None
         self.width = 1 if self.states else flatdim(space)
-        self._planes = np.random.default_rng(0).normal(size=(self.width + 1, KEY_BITS))
+        self.scale: Scale | None = None
+        self._cells: Callable[[NDArray[Any]], Ints] = Planes(self.width)
         self._shared = {id(part): part for part in _descriptions(env)}
-        horizon = min(time_limit, SURVIVAL_HORIZON) if test is TESTS["survived"] else time_limit
+        horizon = min(time_limit, SURVIVAL_HORIZON) if success.name == "survived" else time_limit
         self.effort = Effort(0.5, 0.1, 0.04, 4.0, horizon, 100.0, 0.003, 32, 50, 200, 0.99)
+
+    def adopt_revision(self, revision: int) -> None:
+        """Turn on what came after revision 1."""
+        if revision < 2:
+            return
+        self.ranks_progress, self.horizon_grows = True, self.success.name == "survived"
+        if self.horizon_grows:  # its continuations are short, and a rare position is only about to fail
+            self.effort = self.effort._replace(explorations=2.0, updates=2.0)
+        else:
+            self.effort = self.effort._replace(rare_starts=0.5, curriculum=0.9)
+        if self.states is None:
+            self._measure_scale()
+
+    def _measure_scale(self) -> None:
+        """A space's bounds are often infinite or far too wide, so the scale comes from random play."""
+        random, seen = np.random.default_rng(0), []
+        for one in self.start(np.arange(SCALE_EPISODES)).members:
+            seen.append(self.encode([one.observation]))
+            for _ in range(min(SCALE_STEPS, int(self.time_limit))):
+                ending = self.advance(one, int(random.choice(np.flatnonzero(self.let_through([one.mask])))))
+                seen.append(self.encode([ending.observation]))
+                if ending.terminated or ending.truncated:
+                    break
+        self.scale = Scale.of(np.concatenate(seen))
+        self._cells = Grid(self.scale)
 
     def start(self, seeds: Ints) -> "Copies":
         return Copies(self, [self._reset(int(seed)) for seed in seeds])
@@ -153,10 +149,7 @@ class GymEnvironment(Environment):
         return np.array([flatten(space, observation) for observation in observations], np.float32)
 
     def keys_of(self, encoded: NDArray[Any]) -> Ints:
-        """Flat observations are alike if they lie on the same side of each of some random planes."""
-        if self.states:
-            return encoded % KEYS
-        return (np.tanh(encoded) @ self._planes[1:] > 0.3 * self._planes[0]) @ (1 << np.arange(KEY_BITS))
+        return encoded % KEYS if self.states else self._cells(encoded)
 
 
 def _descriptions(env: Env) -> list[Any]:
@@ -206,10 +199,10 @@ class Copies(Positions):
         ended = terminated | np.array([ending.truncated for ending in endings]) | overtime
         succeeded = np.zeros(len(self), bool)
         for index in np.flatnonzero(ended):
-            ending = endings[index]
-            succeeded[index] = self.environment.test(ending._replace(truncated=not ending.terminated))
-        quality = reward_quality(np.array([ending.reward for ending in endings]))
-        return Step(ended, succeeded, terminated & ~succeeded, quality, np.zeros(len(self)))
+            ending = endings[index]._replace(truncated=not terminated[index])
+            succeeded[index] = self.environment.success.passes(ending)
+        rewards, headway = np.array([ending.reward for ending in endings]), np.zeros(len(self))
+        return Step(ended, succeeded, terminated & ~succeeded, reward_quality(rewards), headway, rewards)
 
     def along(self, actions: Ints, stops: Ints) -> Self:
         walker, members, walked = self.environment.duplicate(self.members[0]), [], 0

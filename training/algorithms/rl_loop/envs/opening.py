@@ -9,16 +9,10 @@ from gymnasium import spaces
 from gymnasium.wrappers import OrderEnforcing, PassiveEnvChecker, TimeLimit
 
 from stages.errors import BadParameter, SnakeLabError
+from stages.formats.rl_loop import REVISION
 from training.algorithms.rl_loop.envs.base import Environment, Flags
-from training.algorithms.rl_loop.envs.gym import (
-    Copy,
-    Env,
-    GymEnvironment,
-    SuccessTest,
-    Uncopyable,
-    success_test,
-    time_limits_in,
-)
+from training.algorithms.rl_loop.envs.gym import Copy, Env, GymEnvironment, Uncopyable, time_limits_in
+from training.algorithms.rl_loop.envs.success import Success, SuccessTest, choose_success
 from training.algorithms.rl_loop.envs.tabular import TabularEnvironment, has_table
 from training.settings.rl_loop import EnvironmentSettings
 
@@ -28,7 +22,10 @@ PROBES, PROBE_STEPS = 6, 12
 
 
 def open_environment(
-    source: str | Env, settings: EnvironmentSettings, test: SuccessTest | None = None
+    source: str | Env,
+    settings: EnvironmentSettings,
+    test: SuccessTest | None = None,
+    revision: int = REVISION,
 ) -> Environment:
     """`source` is an id or an environment. A `test` of one's own takes the place of the configured one."""
     if not isinstance(source, str | gymnasium.Env):
@@ -41,9 +38,11 @@ def open_environment(
         _check_spaces(name, env)
         limit = own_limit or DEFAULT_TIME_LIMIT if settings.max_steps == "auto" else settings.max_steps
         permitted = _permitted(env.action_space, settings.forbidden_actions)
-        environment = GymEnvironment(name, env, limit, test or success_test(settings.success, env), permitted)
+        success = Success("custom", test) if test else choose_success(settings.success, env, revision)
+        environment = GymEnvironment(name, env, limit, success, permitted)
         environment.use_mask = settings.use_mask
         _check_copies(environment)
+        environment.adopt_revision(revision)
     except SnakeLabError:
         raise
     except Exception as error:  # an environment is anybody's code

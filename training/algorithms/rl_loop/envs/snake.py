@@ -55,11 +55,11 @@ def step_and_measure(
     scratch: Cells,
     measures: NDArray[np.float64],
 ) -> None:
-    """Fill `measures` with the quality, which is taken at each food and at the end, and the headway."""
+    """Fill `measures` with the quality (taken at each food and at the end), the headway and the reward."""
     for index in range(len(games)):
         game: Game = games[index]
         food, before = game.food, distance(game.head, game.food, rules.size)
-        step_game(game, entered_at[index], actions[index], rules)
+        measures[2, index] = step_game(game, entered_at[index], actions[index], rules)
         measures[1, index] = before - distance(game.head, food, rules.size)
         if game.ending != PLAYING and game.ending != WIN:
             measures[0, index] = 0.0
@@ -128,7 +128,7 @@ class SnakePositions(Positions):
         return ((games["head"] * 4 + games["direction"]) * 16 + sixteenths).astype(np.int64) % KEYS
 
     def step(self, actions: Ints, overtime: bool) -> Step:
-        boards, measures = self.boards, np.empty((2, len(self)))
+        boards, measures = self.boards, np.empty((3, len(self)))
         step_and_measure(
             boards.games, boards.entered_at, actions, boards.rules, _scratch(boards.size), measures
         )
@@ -138,7 +138,7 @@ class SnakePositions(Positions):
         if self.cap_saves:
             succeeded |= (ending == STEP_CAP) & (boards.games["hunger"] < boards.size**2)
         died = (ending == WALL) | (ending == BODY) | (ending == STARVED)
-        return Step((ending != PLAYING) | succeeded, succeeded, died, measures[0], measures[1])
+        return Step((ending != PLAYING) | succeeded, succeeded, died, *measures)
 
     def along(self, actions: Ints, stops: Ints) -> Self:
         copies = self.copies(np.zeros(len(stops), np.int64))

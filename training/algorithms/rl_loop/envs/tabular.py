@@ -11,11 +11,19 @@ import numpy as np
 from gymnasium.envs.toy_text import CliffWalkingEnv, FrozenLakeEnv, TaxiEnv
 
 from training.algorithms.rl_loop.envs.base import KEYS, Environment, Flags, Ints, Positions, Step, uniform
-from training.algorithms.rl_loop.envs.gym import Ending, Env, GymEnvironment, reward_quality
+from training.algorithms.rl_loop.envs.gym import Env, GymEnvironment, reward_quality
+from training.algorithms.rl_loop.envs.success import Ending
 from training.settings.rl_loop import Effort
 
 ENTRY = np.dtype(
-    [("bound", "f8"), ("state", "i8"), ("quality", "f8"), ("terminated", "?"), ("success_if_last", "?")]
+    [
+        ("bound", "f8"),
+        ("state", "i8"),
+        ("reward", "f8"),
+        ("quality", "f8"),
+        ("terminated", "?"),
+        ("success_if_last", "?"),
+    ]
 )
 
 
@@ -29,6 +37,7 @@ class TabularEnvironment(Environment):
         self._real = real
         self.name, self.action_names, self.time_limit = real.name, real.action_names, real.time_limit
         self.effort = Effort(3.0, 0.5, 0.2, 6.0, int(real.time_limit), 100.0, 0.003, 32, 100, 500, 0.99)
+        self.success, self.ranks_progress = real.success, real.ranks_progress
         env: Any = real.env
         branches = max(len(outcomes) for row in env.P.values() for outcomes in row.values())
         self.entries = np.zeros((len(env.P), len(real.permitted), branches), ENTRY)
@@ -41,8 +50,9 @@ class TabularEnvironment(Environment):
     def _enter(self, entries: np.ndarray, outcomes: list[tuple[float, int, float, bool]]) -> None:
         bounds = [*np.cumsum([outcome[0] for outcome in outcomes])[:-1], np.inf]
         for branch, (share, state, reward, terminated) in enumerate(outcomes):
-            success = self._real.test(Ending(state, reward, terminated, not terminated, {"prob": share}))
-            entries[branch] = (bounds[branch], state, reward_quality(np.array(reward)), terminated, success)
+            ending = Ending(state, reward, terminated, not terminated, {"prob": share})
+            quality, success = reward_quality(np.array(reward)), self._real.success.passes(ending)
+            entries[branch] = (bounds[branch], state, reward, quality, terminated, success)
 
     @property
     def referee(self) -> Environment:
@@ -94,9 +104,8 @@ class TablePositions(Positions):
         self.rows[2] += 1
         ended = entries["terminated"] | overtime
         succeeded = ended & entries["success_if_last"]
-        return Step(
-            ended, succeeded, entries["terminated"] & ~succeeded, entries["quality"], np.zeros(len(self))
-        )
+        unsafe = entries["terminated"] & ~succeeded
+        return Step(ended, succeeded, unsafe, entries["quality"], np.zeros(len(self)), entries["reward"])
 
     def along(self, actions: Ints, stops: Ints) -> Self:
         state, seed, drawn = self.rows[:, 0]
