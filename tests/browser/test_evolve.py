@@ -52,6 +52,7 @@ def test_a_run_is_started_stopped_resumed_and_removed_from_the_console(user, ser
 
     user.sees("RL Loop 运行中")
     user.sees("这局为什么输了？")
+    user.sees("成功判定: cliff_goal")
     assert server.request("POST", "stages/10/bc/start").json()["error"]["reason"] == "slot_busy"
     user.check_accessibility()
     commands = []

@@ -65,11 +65,14 @@ function hardPositions({ positions, cured }: Asked["context"]): Wording {
   };
 }
 
-function heldOut({ context: { wins, games, best_wins }, as_expected }: Asked): Wording {
+const GAINS: Record<string, string> = { return: "它的回报更高，因此", cells: "它走得更远，因此" };
+
+function heldOut({ context: { wins, games, best_wins, decided_by }, as_expected }: Asked): Wording {
+  const outcome = as_expected ? `${GAINS[String(decided_by)] ?? "它"}成为新的 best` : "best 不变";
   return {
     question: "策略现在在留出集上胜过 best 了吗？",
     expected_answer: "胜过了。",
-    answer: `${games} 局中成功 ${wins} 局，best 成功 ${best_wins} 局：${as_expected ? "它成为新的 best" : "best 不变"}。`,
+    answer: `${games} 局中成功 ${wins} 局，best 成功 ${best_wins} 局：${outcome}。`,
   };
 }
 

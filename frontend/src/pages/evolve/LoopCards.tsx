@@ -13,13 +13,14 @@ import { Segmented } from "@/components/ui/Segmented";
 import { useLoopMessages } from "@/i18n/evolve";
 import { useLanguage } from "@/i18n/language";
 import { wordInChinese } from "@/i18n/questions";
-import { formatCount, formatPercent } from "@/lib/format";
+import { formatCount, formatPercent, formatReward } from "@/lib/format";
 
 const SERIES = {
-  outcome: [{ metric: "success_rate" }, { metric: "avg_reward" }],
+  outcome: [{ metric: "success_rate" }, { metric: "mean_return" }],
+  reward: [{ metric: "avg_reward" }],
   behaviour: [{ metric: "exploration_rate" }, { metric: "policy_stability" }],
 };
-const VIEWS = ["outcome", "behaviour"] as const;
+const VIEWS = ["outcome", "reward", "behaviour"] as const;
 
 export function ProgressCard({ run }: { run: LoopDetail }) {
   const t = useLoopMessages();
@@ -32,8 +33,14 @@ export function ProgressCard({ run }: { run: LoopDetail }) {
           {formatCount(stats?.episodes ?? 0)} / {formatCount(max_episodes)}
         </Fact>
         <Fact name={t.fields.lastEval}>{formatPercent(stats?.success_rate)}</Fact>
+        <Fact name={t.fields.lastReturn}>{formatReward(stats?.mean_return, 1)}</Fact>
         <Fact name={t.fields.questions}>{formatCount(stats?.questions)}</Fact>
       </Facts>
+      {stats?.success_test && (
+        <p className="muted small">
+          {t.successTest}: <span className="mono">{stats.success_test}</span> · {t.tests[stats.success_test]}
+        </p>
+      )}
       {isLive(run) && !stats && <p className="muted small">{t.scoring}</p>}
       {stats && run.status !== "finished" && (
         <Meter share={stats.episodes / (max_episodes || 1)} label={t.fields.episodes} />
@@ -52,6 +59,8 @@ export function ResultCard({ run: { run, stats, env } }: { run: LoopDetail }) {
         <Fact name={t.fields.before}>{formatPercent(stats?.unseen_rate_before)}</Fact>
         <Fact name={t.fields.after}>{formatPercent(stats?.unseen_rate)}</Fact>
         <Fact name={t.fields.heldOut}>{formatPercent(stats?.best_held_out_rate)}</Fact>
+        <Fact name={t.fields.returnBefore}>{formatReward(stats?.unseen_return_before, 1)}</Fact>
+        <Fact name={t.fields.returnAfter}>{formatReward(stats?.unseen_return, 1)}</Fact>
       </Facts>
       {stats && (
         <p className="muted small">

@@ -109,6 +109,20 @@ test("a run on a Gymnasium environment shows no policy name", async () => {
   expect(result).not.toHaveTextContent("evolve/");
 });
 
+test.each([0, 12])("a run shows its return and its test, and warns of %i doubtful endings", async (count) => {
+  const shown = { mean_return: -123.4, success_test: "positive_reward", doubtful_endings: count };
+  openConsole(
+    "/evolve/1",
+    repliesWith([{ ...RUN, stats: { ...IMPROVED.stats, ...shown } } as LoopDetail]),
+    "en",
+  );
+
+  expect(await screen.findByRole("region", { name: "Progress" })).toHaveTextContent(
+    /-123\.4.*Success test: positive_reward/,
+  );
+  expect(screen.queryAllByText(/^12 episodes ended before the time limit/)).toHaveLength(count ? 1 : 0);
+});
+
 test.each([
   [0, /^The run ended on an errorIt was killed.$/],
   [1, /Episode 101 had not been saved/],

@@ -11,6 +11,7 @@ import { usePolled } from "@/hooks/usePolled";
 import { useToasts } from "@/hooks/useToasts";
 import { useLoopMessages } from "@/i18n/evolve";
 import { useExplain } from "@/i18n/explain";
+import { formatCount } from "@/lib/format";
 import { parseWhole } from "@/lib/numbers";
 import { NotFoundPage } from "@/pages/NotFoundPage";
 import { LoopBadge } from "./LoopBadge";
@@ -59,6 +60,11 @@ function Sections({ run }: { run: LoopDetail }) {
         <Notice tone="danger" title={t.failed}>
           <p>{run.last_error}</p>
           <LostEpisodes saved={run.stats?.episodes ?? 0} lost={run.lost_episodes} />
+        </Notice>
+      )}
+      {run.stats?.success_test && run.stats.doubtful_endings > 0 && (
+        <Notice tone="amber" title={t.doubt}>
+          <p>{t.doubtHelp(formatCount(run.stats.doubtful_endings), run.stats.success_test)}</p>
         </Notice>
       )}
       <div className="loop-columns">

@@ -14,7 +14,7 @@ import { Time } from "@/components/ui/Time";
 import { useLoopRuns } from "@/hooks/useLoopRuns";
 import { useLoopMessages } from "@/i18n/evolve";
 import { useMessages } from "@/i18n/language";
-import { formatCount, NO_VALUE } from "@/lib/format";
+import { formatCount, formatReward, NO_VALUE } from "@/lib/format";
 import { LoopBadge } from "./LoopBadge";
 import { StartLoopDialog } from "./StartLoopDialog";
 import { useSlotRefusal } from "./useSlotRefusal";
@@ -37,6 +37,7 @@ function useColumns(): Column<LoopRun>[] {
     { name: t.fields.episodes, cell: ({ stats }) => formatCount(stats?.episodes), end: true },
     { name: t.fields.before, cell: ({ stats }) => <Coverage share={stats?.unseen_rate_before} /> },
     { name: t.fields.after, cell: ({ stats }) => <Coverage share={stats?.unseen_rate} /> },
+    { name: t.fields.returnAfter, cell: ({ stats }) => formatReward(stats?.unseen_return, 1), end: true },
     { name: t.fields.started, cell: ({ created_at_ms }) => <Time ms={created_at_ms ?? 0} />, end: true },
     {
       name: common.actions,
