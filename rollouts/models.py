@@ -5,8 +5,9 @@ from contextlib import suppress
 from pathlib import Path
 from typing import ClassVar, Literal
 
-from rollouts import evals, manual, schema
-from rollouts.sets import GameEntry, GameIndex
+from rollouts import schema
+from rollouts.stored import evals, manual
+from rollouts.stored.sets import GameEntry, GameIndex
 from stages.errors import MissingData
 from stages.formats.experiments import every_begun_phase
 from stages.formats.phase import PhaseFolder

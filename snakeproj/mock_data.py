@@ -12,10 +12,10 @@ from pathlib import Path
 
 import numpy as np
 
-from rollouts import manual
 from rollouts.game.boards import Boards
 from rollouts.game.playing import Decision, Outcomes, RolloutBatch
 from rollouts.game.terms import ACTIONS
+from rollouts.stored import manual
 from stages.errors import StateConflict, TrainingFailed
 from stages.formats import curriculum
 from stages.formats.curriculum import StageFolder, StagePhase

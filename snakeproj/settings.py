@@ -92,11 +92,11 @@ REST_FRAMEWORK = {
     "DEFAULT_PERMISSION_CLASSES": [],
     "UNAUTHENTICATED_USER": None,
     "DEFAULT_RENDERER_CLASSES": [
-        "snakeproj.api.rendering.FastJSONRenderer",
-        "snakeproj.api.rendering.BrowsableRenderer",
+        "snakeproj.api.framework.rendering.FastJSONRenderer",
+        "snakeproj.api.framework.rendering.BrowsableRenderer",
     ],
     "DEFAULT_SCHEMA_CLASS": "drf_spectacular.openapi.AutoSchema",
-    "EXCEPTION_HANDLER": "snakeproj.api.errors.handle_exception",
+    "EXCEPTION_HANDLER": "snakeproj.api.framework.errors.handle_exception",
 }
 
 
@@ -108,5 +108,5 @@ SPECTACULAR_SETTINGS = {
     "SCHEMA_PATH_PREFIX": "/api",
     "SERVE_INCLUDE_SCHEMA": False,
     "ENUM_GENERATE_CHOICE_DESCRIPTION": False,
-    "POSTPROCESSING_HOOKS": ["snakeproj.api.openapi.add_replies"],
+    "POSTPROCESSING_HOOKS": ["snakeproj.api.framework.openapi.add_replies"],
 }

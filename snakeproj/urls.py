@@ -8,7 +8,7 @@ from django.urls import include, path, re_path
 from django.views.decorators.http import require_safe
 from django.views.generic import RedirectView
 
-from snakeproj.api import errors
+from snakeproj.api.framework import errors
 from snakeproj.api.service import ApiRootView
 
 PAGE = Path(__file__).parent / "static" / "console" / "index.html"

@@ -13,6 +13,7 @@ from rollouts import recording
 from rollouts.export.full_form import full_form, full_size
 from rollouts.export.moments import moments, shown_times, step_count
 from rollouts.game.terms import Rules
+from rollouts.referee import replay
 from snakeproj.api.games import RolloutReply
 from snakeproj.config import load_config
 from stages.errors import SnakeLabError
@@ -20,6 +21,7 @@ from stages.storage import records
 from tests.support.games import erratic_games
 from tests.support.scripted import train
 from training.policies.names import find_policy, named_or_file
+from training.runs.experiments import request
 from training.runs.game_names import named_game
 from training.settings.phase import PHASE_SETTINGS
 from training.settings.recipes import parse_flags, resolve
@@ -201,5 +203,19 @@ def test_rollout_files(form):
         ):
             with refusals:
                 use(recording.decode_rollout(json.dumps(edited).encode(), Path("game.json")))
+        with refusals:
+            recording.record(replay(edited, "game.json"), recording.Metadata("bc", "demo", 0, 0), 1)
 
     read_and_use()
+
+
+@fuzz
+@given(pieces(*PHASE_SETTINGS.catalogue, *request.CHOICES), joined("", pieces(*NUMBERS, ",", ":log", "-"), 4))
+def test_an_experiments_seeds_values_and_ranges(key, text):
+    for parse in (request.parse_vary, request.parse_over):
+        with refusals:
+            records.encode(parse([(key, text)], "it"))
+    with refusals:
+        request.parse_seeds(text)
+    with refusals:
+        resolve("fast", parse_flags([f"snake.more_sizes={text}"])).snake.sizes(10)

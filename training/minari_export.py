@@ -8,13 +8,13 @@ from typing import Any
 import gymnasium
 import numpy as np
 
-from rollouts.demos import Demonstrations
 from rollouts.game.boards import Boards
 from rollouts.game.env import view_named
 from rollouts.game.terms import PlayedGame
 from rollouts.recording import CUT_SHORT
 from rollouts.replay import Replay
 from rollouts.schema import Rollout
+from rollouts.stored.demos import Demonstrations
 from stages.errors import BadParameter
 from training.extras import import_extra
 

@@ -96,7 +96,7 @@ def main() -> None:
             )
             low, high = zip(*(it["interval"] for it in means), strict=True)
             axes.fill_between(games, low, high, alpha=0.2)
-    axes.set(xscale="log", xlabel="Games learned from", ylabel="Coverage on 6×6", ylim=(0, 1))
+    axes.set(xscale="log", xlabel="Games learned from", ylabel="Coverage on 6×6", ylim=(0, 0.7))
     axes.set_xticks(games, map(str, games))
     axes.grid(alpha=0.3)
     axes.legend()

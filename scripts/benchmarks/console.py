@@ -85,7 +85,7 @@ def teachers_win(size: int) -> PlayedGame:
 
 def publish(game: PlayedGame) -> str:
     """Store a game as a manual rollout of the mock data, and return the player's address for it."""
-    from rollouts import manual
+    from rollouts.stored import manual
     from training.runs.phase.description import read_run
 
     folder = StagePhase(game.rules.size, "bc")

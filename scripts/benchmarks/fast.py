@@ -1,9 +1,7 @@
 """A recipe's training command, timed and scored: `uv run scripts/benchmarks/fast.py [--recipe vision]`."""
 
 import argparse
-import shutil
 import tempfile
-from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
@@ -22,7 +20,7 @@ PHASES = ("bc", "ppo")
 def steps_saved(before: Outcomes, after: Outcomes) -> dict[str, Any]:
     """Over the games that both win."""
     pair = pair_up([before, after], 0, 1, CONFIDENCE)
-    return {"pairs": pair.both_won, "steps_saved": pair.steps_to_win and asdict(pair.steps_to_win)}
+    return {"pairs": pair.both_won, "steps_saved": pair.steps_to_win and vars(pair.steps_to_win)}
 
 
 def score(data: Path, size: int, games: int) -> None:
@@ -40,20 +38,16 @@ def score(data: Path, size: int, games: int) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--recipe", default="fast", choices=GAMES_OF)
-    parser.add_argument("--seeds", type=int, nargs="+", default=[0, 1, 2], help="of training")
+    parser.add_argument("--seed", type=int, default=0, help="of training")
     parser.add_argument("--stages", type=int, nargs="+", default=[10], choices=GAMES)
     parser.add_argument("--games", type=int, help=f"that score a checkpoint; by default {GAMES_OF}")
-    parser.add_argument("--keep", type=Path, help="a folder for a copy of each run's data")
     options = parser.parse_args()
-    for seed in options.seeds:
-        with tempfile.TemporaryDirectory() as folder:
-            stages = ",".join(map(str, options.stages))
-            command = f"train --stage {stages} --recipe {options.recipe} --seed {seed}"
-            show({"command": command} | manage(Path(folder), command).costs())
-            if options.keep:
-                shutil.copytree(folder, options.keep / f"seed-{seed}")
-            for size in options.stages:
-                score(Path(folder), size, options.games or GAMES_OF[options.recipe][size])
+    with tempfile.TemporaryDirectory() as folder:
+        stages = ",".join(map(str, options.stages))
+        command = f"train --stage {stages} --recipe {options.recipe} --seed {options.seed}"
+        show({"command": command} | manage(Path(folder), command).costs())
+        for size in options.stages:
+            score(Path(folder), size, options.games or GAMES_OF[options.recipe][size])
 
 
 if __name__ == "__main__":

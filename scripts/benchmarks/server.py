@@ -111,8 +111,8 @@ def detail(data: Path) -> str:
 
 def store_long_game() -> int:
     """Keep the teacher's longest of several 30×30 wins as a manual rollout, and return its steps."""
-    from rollouts import manual
     from rollouts.game.terms import Rules, auto_step_cap
+    from rollouts.stored import manual
     from training import load_policy
     from training.evaluation.scoring import play_games
     from training.runs.phase.description import read_run

@@ -6,11 +6,11 @@ from typing import Any
 from pydantic import Field
 from rest_framework import serializers
 
-from rollouts.manual import MANUAL_ROLLOUTS
 from rollouts.models import Rollout, Source
 from rollouts.recording import check_not_replaced
+from rollouts.stored.manual import MANUAL_ROLLOUTS
+from snakeproj.api.framework.routing import Acknowledgement, first_api
 from snakeproj.api.games import PhaseFilterSerializer, RolloutAddressSerializer, chosen_phases, listed_games
-from snakeproj.api.routing import Acknowledgement, first_api
 from snakeproj.api.stages import Progress
 from snakeproj.celery import send
 from stages import models

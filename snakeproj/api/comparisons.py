@@ -9,9 +9,9 @@ from rest_framework import serializers
 from rollouts.game.terms import MAX_SIZE, MIN_SIZE
 from rollouts.patterns import Patterns
 from snakeproj.api.checkpoints import ExplanationJob, JobState, get_explanation
+from snakeproj.api.framework.routing import Parameters, api, attachment, first_api
 from snakeproj.api.games import RolloutReply, WindowQuerySerializer
 from snakeproj.api.history import CSV
-from snakeproj.api.routing import Parameters, api, attachment, first_api
 from snakeproj.celery import send
 from stages.errors import MissingData
 from training.runs.kinds import explanation

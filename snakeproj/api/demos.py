@@ -11,12 +11,12 @@ from pydantic import Field
 from rest_framework import serializers
 
 from rollouts import recording
-from rollouts.demos import DemoFolder, DemoGame, DemoSet, add_games, read_demo
 from rollouts.referee import replay
+from rollouts.stored.demos import DemoFolder, DemoGame, DemoSet, add_games, read_demo
 from snakeproj.api.experiments import ExperimentDetail, start_experiment
+from snakeproj.api.framework.routing import Parameters, api, attachment
 from snakeproj.api.games import RolloutReply, WindowQuerySerializer
 from snakeproj.api.play import GAME_BYTES
-from snakeproj.api.routing import Parameters, api, attachment
 from stages.formats.experiments import ExperimentFolder
 from stages.storage import records
 from stages.storage.locks import state_lock

@@ -8,8 +8,8 @@ from rest_framework import serializers
 
 from rollouts.game.terms import MAX_SIZE, MIN_SIZE
 from snakeproj.api.checkpoints import JobState
+from snakeproj.api.framework.routing import Parameters, api, attachment
 from snakeproj.api.history import CSV
-from snakeproj.api.routing import Parameters, api, attachment
 from snakeproj.api.settings import MappingField, SettingsField
 from snakeproj.celery import queue, send
 from snakeproj.invocation import tensorboard_command

@@ -6,8 +6,8 @@ from django.http.response import HttpResponseBase
 from pydantic import Field
 from rest_framework import serializers
 
+from snakeproj.api.framework.routing import attachment, first_api
 from snakeproj.api.games import TrialSerializer
-from snakeproj.api.routing import attachment, first_api
 from snakeproj.invocation import snakelab_command, tensorboard_command
 from stages.errors import MissingData
 from stages.formats.experiments import find_phase

@@ -10,8 +10,8 @@ from rollouts.game.terms import MAX_SIZE, MIN_SIZE
 from rollouts.recording import FULL_STEPS_LIMIT, check_not_replaced
 from rollouts.referee import replay
 from snakeproj.api.checkpoints import JobState
+from snakeproj.api.framework.routing import Parameters, api
 from snakeproj.api.games import ShownGameSerializer
-from snakeproj.api.routing import Parameters, api
 from snakeproj.celery import send
 from stages.errors import BadParameter, MissingData
 from stages.storage import records

@@ -6,9 +6,9 @@ from pydantic import Field
 from rest_framework import serializers
 
 from rollouts.recording import read_rollout
+from snakeproj.api.framework.routing import Acknowledgement, Parameters, api, attachment, first_api
 from snakeproj.api.games import RolloutReply, WindowQuerySerializer
 from snakeproj.api.history import BYTES
-from snakeproj.api.routing import Acknowledgement, Parameters, api, attachment, first_api
 from snakeproj.invocation import snakelab_command
 from stages import models
 from stages.errors import BadParameter, MissingData

@@ -8,7 +8,7 @@ from gymnasium.envs.registration import parse_env_id
 from pydantic import Field
 from rest_framework import serializers
 
-from snakeproj.api.routing import Acknowledgement, Parameters, api, first_api
+from snakeproj.api.framework.routing import Acknowledgement, Parameters, api, first_api
 from snakeproj.celery import queue
 from stages.errors import BadParameter, MissingData
 from stages.formats.rl_loop import LoopFolder, LoopMetrics, LoopPlan, LoopStats, Question, QuestionType

@@ -13,7 +13,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
-from snakeproj.api.routing import OPERATIONS, first_api
+from snakeproj.api.framework.routing import OPERATIONS, first_api
 from stages.formats import events
 from stages.storage.records import Fields, JsonObject
 from training.settings.recipes import CPU_RECIPE, DEFAULT_RECIPE, RECIPES, resolve

@@ -7,7 +7,7 @@ from drf_spectacular.utils import extend_schema_field
 from pydantic import Field
 from rest_framework import serializers
 
-from snakeproj.api.routing import api
+from snakeproj.api.framework.routing import api
 from stages.storage.records import Fields
 from training.settings.phase import PHASE_SETTINGS
 from training.settings.recipes import assignments

@@ -9,9 +9,9 @@ from rest_framework import serializers
 
 from rollouts.game.terms import MAX_SIZE, MIN_SIZE
 from rollouts.models import Rollout
-from snakeproj.api.errors import as_refusal
+from snakeproj.api.framework.errors import as_refusal
+from snakeproj.api.framework.routing import Acknowledgement, Handler, Parameters, api, first_api
 from snakeproj.api.games import RolloutItem
-from snakeproj.api.routing import Acknowledgement, Handler, Parameters, api, first_api
 from snakeproj.api.settings import SettingsField
 from snakeproj.celery import queue
 from stages import models

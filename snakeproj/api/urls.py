@@ -16,6 +16,6 @@ from snakeproj.api import (  # noqa: F401
     service,
     stages,
 )
-from snakeproj.api.routing import url_patterns
+from snakeproj.api.framework.routing import url_patterns
 
 urlpatterns = [path("schema", SpectacularAPIView.as_view()), *url_patterns()]

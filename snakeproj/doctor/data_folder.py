@@ -8,7 +8,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from rollouts.demos import DemoFolder, read_demo
+from rollouts.stored.demos import DemoFolder, read_demo
 from snakeproj.doctor.findings import Finding, beyond_repair, check_lines, unless_readable
 from snakeproj.doctor.phases import check_phase
 from stages.errors import NewerRelease

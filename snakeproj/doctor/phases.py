@@ -5,10 +5,10 @@ from functools import partial
 from pathlib import Path
 from types import ModuleType
 
-from rollouts import evals, manual, sets, teacher_batches
-from rollouts.demos import Demonstrations
 from rollouts.recording import read_rollout
-from rollouts.sets import GameEntry, SetSummary
+from rollouts.stored import evals, manual, sets, teacher_batches
+from rollouts.stored.demos import Demonstrations
+from rollouts.stored.sets import GameEntry, SetSummary
 from snakeproj.doctor.findings import Finding, beyond_repair, check_lines, unless_readable
 from stages.formats import checkpoints
 from stages.formats.checkpoints import EvalScore

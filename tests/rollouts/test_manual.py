@@ -1,7 +1,7 @@
 import pytest
 
-from rollouts import manual
 from rollouts.models import Rollout
+from rollouts.stored import manual
 from stages.errors import StateConflict
 from stages.formats.curriculum import StagePhase
 from tests.support.folders import names

@@ -6,9 +6,9 @@ from contextlib import suppress
 from pathlib import Path
 
 from rollouts import schema
-from rollouts.demos import DemoFolder, read_demo
 from rollouts.models import SOURCES, Rollout
 from rollouts.recording import read_rollout
+from rollouts.stored.demos import DemoFolder, read_demo
 from stages.errors import BadParameter, SnakeLabError
 from stages.formats.experiments import TRIAL_NAME, find_phase
 from stages.formats.pins import RUNS_CODE

@@ -9,9 +9,9 @@ from rich import box
 from rich.table import Table
 
 from rollouts import recording
-from rollouts.demos import DemoFolder, DemoSet, add_games
 from rollouts.game.terms import PlayedGame
 from rollouts.referee import replay
+from rollouts.stored.demos import DemoFolder, DemoSet, add_games
 from snakeproj.management import base
 from stages.errors import BadParameter
 from stages.storage import files

@@ -3,10 +3,10 @@ import json
 import numpy as np
 import pytest
 
-from rollouts import manual
 from rollouts.game.playing import RolloutBatch
 from rollouts.game.terms import Rules
 from rollouts.models import Rollout
+from rollouts.stored import manual
 from stages.formats.curriculum import StagePhase
 from training import load_policy
 

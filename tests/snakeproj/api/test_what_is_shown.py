@@ -5,7 +5,7 @@ import shutil
 
 import pytest
 
-from rollouts import manual
+from rollouts.stored import manual
 from stages.errors import TrainingFailed
 from stages.formats.curriculum import StagePhase
 from stages.formats.pins import PinFolder

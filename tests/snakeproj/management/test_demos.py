@@ -5,8 +5,8 @@ import json
 import minari
 import pytest
 
-from rollouts.demos import DemoFolder
 from rollouts.recording import read_rollout, steps_window
+from rollouts.stored.demos import DemoFolder
 from stages.formats.curriculum import StagePhase
 from tests.support.commands import findings, run, succeed
 from tests.support.folders import use_data_dir

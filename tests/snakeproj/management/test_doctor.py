@@ -1,6 +1,6 @@
 import pytest
 
-from rollouts import manual
+from rollouts.stored import manual
 from stages.formats import checkpoints
 from stages.formats.curriculum import StagePhase
 from stages.formats.pins import PinFolder

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import torch
 
-from rollouts import manual
+from rollouts.stored import manual
 from snakeproj.doctor.phases import check_phase
 from stages.formats import checkpoints
 from stages.formats.curriculum import StagePhase

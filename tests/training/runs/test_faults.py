@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pytest
 
-from rollouts import manual
+from rollouts.stored import manual
 from stages.errors import WriteFailed
 from stages.formats import checkpoints
 from stages.formats.curriculum import StagePhase

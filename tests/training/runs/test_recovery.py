@@ -6,8 +6,8 @@ import shutil
 import pytest
 import torch
 
-from rollouts import manual
 from rollouts.models import Rollout
+from rollouts.stored import manual
 from stages.errors import MissingData, TrainingFailed
 from stages.formats import checkpoints
 from stages.formats.curriculum import StagePhase

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from django.conf import settings
 
-from rollouts.demos import DemoFolder, Demonstrations
+from rollouts.stored.demos import DemoFolder, Demonstrations
 from stages.errors import StateConflict
 from stages.formats.curriculum import previous_size
 from stages.formats.experiments import Design, Experiment, ExperimentFolder, Search, Trial, Variant

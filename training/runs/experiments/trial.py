@@ -6,7 +6,8 @@ from typing import Literal
 
 from pydantic import Field
 
-from rollouts import evals, recording, sets, teacher_batches
+from rollouts import recording
+from rollouts.stored import evals, sets, teacher_batches
 from stages.errors import MissingData
 from stages.formats import checkpoints
 from stages.formats.experiments import ExperimentFolder, PhaseEnd, Trial, TrialPhase

@@ -2,8 +2,8 @@
 
 from contextlib import suppress
 
-from rollouts import manual
-from rollouts.manual import MANUAL_ROLLOUTS
+from rollouts.stored import manual
+from rollouts.stored.manual import MANUAL_ROLLOUTS
 from stages.errors import BadParameter, MissingData, SnakeLabError, StateConflict
 from stages.formats import checkpoints
 from stages.formats.checkpoints import CheckpointEntry

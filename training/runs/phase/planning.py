@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from django.conf import settings
 
-from rollouts.demos import DemoFolder, Demonstrations
+from rollouts.stored.demos import DemoFolder, Demonstrations
 from stages.errors import BadParameter
 from stages.formats import checkpoints
 from stages.formats.curriculum import StagePhase

@@ -8,8 +8,8 @@ from collections.abc import Callable
 from dataclasses import asdict
 from functools import partial
 
-from rollouts import evals, manual, sets, teacher_batches
 from rollouts.recording import Metadata
+from rollouts.stored import evals, manual, sets, teacher_batches
 from stages.formats import checkpoints
 from stages.formats.checkpoints import CheckpointEntry, EvalScore
 from stages.formats.phase import MetricsLine, PhaseFolder

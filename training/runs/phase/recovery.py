@@ -6,7 +6,7 @@ from pathlib import Path
 
 import torch
 
-from rollouts import teacher_batches
+from rollouts.stored import teacher_batches
 from stages.errors import MissingData
 from stages.formats import checkpoints
 from stages.formats.checkpoints import EvalScore

@@ -9,8 +9,8 @@ from pathlib import Path
 
 from django.conf import settings
 
-from rollouts.demos import DemoFolder, Demonstrations
 from rollouts.game.terms import check_size
+from rollouts.stored.demos import DemoFolder, Demonstrations
 from stages.errors import BadParameter, MissingData, SnakeLabError, StateConflict
 from stages.formats.phase import PhaseFolder
 from stages.formats.pins import RUNS_CODE

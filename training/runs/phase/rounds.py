@@ -9,7 +9,7 @@ from dataclasses import replace
 import torch
 from django.conf import settings
 
-from rollouts.demos import Demonstrations
+from rollouts.stored.demos import Demonstrations
 from stages.errors import TrainingFailed
 from stages.formats import checkpoints
 from stages.formats.phase import MetricsLine, PhaseFolder

@@ -1,6 +1,6 @@
 """A phase as a kind of run. Nothing here needs torch until it is put to work."""
 
-from rollouts import evals, manual, sets
+from rollouts.stored import evals, manual, sets
 from stages.formats import checkpoints
 from stages.formats.phase import PhaseFolder
 from stages.storage import files, lines, records

@@ -3,10 +3,10 @@
 import numpy as np
 import torch
 
-from rollouts import manual
 from rollouts.game.boards import Boards
 from rollouts.game.playing import RolloutBatch
 from rollouts.game.terms import STRAIGHT, Rewards, Rules
+from rollouts.stored import manual
 from stages.formats import checkpoints
 from stages.formats.curriculum import StagePhase
 from training import load_policy

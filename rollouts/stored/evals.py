@@ -4,10 +4,10 @@ Their index is written just before the checkpoint index, which is what makes a s
 holds the entries as they were, and readers take those until the checkpoint is there.
 """
 
-from rollouts import sets
 from rollouts.game.terms import PlayedGame
 from rollouts.recording import Metadata, record
-from rollouts.sets import GameIndex, SetSummary
+from rollouts.stored import sets
+from rollouts.stored.sets import GameIndex, SetSummary
 from stages.errors import MissingData
 from stages.formats import checkpoints
 from stages.formats.index import best_of

@@ -5,10 +5,10 @@ from contextlib import suppress
 
 from pydantic import Field
 
-from rollouts import sets
 from rollouts.game.terms import PlayedGame
 from rollouts.recording import Metadata, record
-from rollouts.sets import GameIndex
+from rollouts.stored import sets
+from rollouts.stored.sets import GameIndex
 from stages.errors import MissingData, StateConflict, WriteFailed
 from stages.formats import checkpoints
 from stages.formats.phase import PhaseFolder

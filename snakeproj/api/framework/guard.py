@@ -3,7 +3,7 @@
 from django.http import HttpRequest, HttpResponse
 from django.middleware.csrf import CsrfViewMiddleware
 
-from snakeproj.api.errors import RequestRefused
+from snakeproj.api.framework.errors import RequestRefused
 
 # Not Sec-Fetch-Mode, which Node's fetch sends too.
 BROWSER_HEADERS = ("Sec-Fetch-Site", "Sec-Purpose", "Origin")

@@ -25,9 +25,9 @@ from rest_framework.response import Response
 from rest_framework.serializers import Serializer
 from rest_framework.views import APIView
 
-from snakeproj.api.errors import ErrorReply
-from snakeproj.api.guard import check_may_act
-from snakeproj.api.openapi import reference
+from snakeproj.api.framework.errors import ErrorReply
+from snakeproj.api.framework.guard import check_may_act
+from snakeproj.api.framework.openapi import reference
 from stages.errors import BadParameter
 from stages.storage.records import Fields, JsonObject, Maybe
 from stages.terms import PHASES

@@ -1,0 +1,1 @@
+"""What every route shares: routing, the guard, errors, and the OpenAPI description."""
