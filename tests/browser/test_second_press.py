@@ -20,8 +20,8 @@ Object.assign(window, { effects: [], underWay: 0, delivered: false });
 const send = window.fetch;
 window.fetch = (request, options) => {
   const { method = "GET", url = request } = request;
-  // The form asks for an estimate by itself, whatever is pressed.
-  if (url.endsWith("/estimates")) return Promise.reject(new TypeError("Held back"));
+  // Pages ask for estimates and insights by themselves, whatever is pressed.
+  if (/(estimates|insights)$/.test(url)) return Promise.reject(new TypeError("Held back"));
   if (method !== "GET" || /export.(gif|steps)|\\.(csv|json|pt)$/.test(url)) {
     effects.push(`${method} ${url}`);
     if (method === "GET" || !delivered) return Promise.reject(new TypeError("Held back"));

@@ -28,7 +28,7 @@ function boardAfter(geometry: Geometry, step: Fields, before: Board, move: Move)
 }
 
 /** Reads written-out steps, up to the first that is absent or lacks a field. */
-export function courseFromSteps(steps: readonly unknown[], geometry: Geometry): Course {
+export function courseFromSteps(steps: readonly unknown[], geometry: Geometry, forfeited: boolean): Course {
   const course: Course = { boards: [], moves: [] };
   let last: Board | null = null;
   for (const [index, item] of steps.entries()) {
@@ -38,7 +38,7 @@ export function courseFromSteps(steps: readonly unknown[], geometry: Geometry): 
     if (step.t !== index || !board || board.food === null || !move) break;
     course.boards.push(board);
     course.moves.push(move);
-    last = boardAfter(geometry, step, board, move);
+    last = move.done && forfeited ? board : boardAfter(geometry, step, board, move);
     if (move.done) break;
   }
   if (last) course.boards.push(last);

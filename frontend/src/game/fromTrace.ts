@@ -1,6 +1,6 @@
 import { ACTIONS, type Geometry, readCells, readDirection } from "./geometry";
 import { stepReward } from "./reward";
-import { type Course, END_REASONS, type RolloutDocument } from "./types";
+import { type Course, END_REASONS, isForfeit, type RolloutDocument } from "./types";
 import { type Start, Walker } from "./walker";
 
 const TRACE_VERSION = 1;
@@ -45,8 +45,9 @@ export function courseFromTrace(document: RolloutDocument, geometry: Geometry): 
   const course: Course = { boards: [walker.board], moves: [] };
   for (let step = 0; step < Math.min(letters.length, document.summary.steps); step++) {
     const action = ACTIONS.find((name) => name === letters[step]);
-    const facts = action && walker.step(action);
     const done = step === document.summary.steps - 1;
+    const facts =
+      action && (done && isForfeit(recordedEnding) ? walker.forfeit(action) : walker.step(action));
     if (!action || !facts || (facts.ending && !done)) break;
     const reward = stepReward(document.meta, done ? { ...facts, ending: recordedEnding } : facts);
     course.moves.push({ action, reward, done, probabilities: probabilitiesAt(bytes, step) });

@@ -75,6 +75,13 @@ test.each(["win", "wall", "body", "step_cap"] as const)(
   },
 );
 
+test("a file that names no rewards for food and death gets the former fixed ones", () => {
+  const game = gameEndingIn("wall");
+  for (const name of ["food_reward", "death_reward"]) Reflect.deleteProperty(game.meta.rewards ?? {}, name);
+
+  expect(opened(game).moves).toEqual(opened(gameEndingIn("wall")).moves);
+});
+
 test("a teacher's game has neither rewards nor probabilities", () => {
   const game = gameEndingIn("win");
   delete game.meta.rewards;

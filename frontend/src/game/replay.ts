@@ -1,7 +1,7 @@
 import { courseFromSteps } from "./fromSteps";
 import { courseFromTrace } from "./fromTrace";
 import { type Geometry, neighbour, readGeometry } from "./geometry";
-import { type Board, type Course, END_REASONS, type EndReason, type Move } from "./types";
+import { type Board, type Course, END_REASONS, type EndReason, isForfeit, type Move } from "./types";
 import type { Replay, RolloutDocument } from "./types";
 
 export function headOf(board: Board): number {
@@ -26,7 +26,7 @@ function mealsOf(boards: Board[]): number[] {
 
 /** Written-out steps are never partial, so where a file has both forms, a gap in either ends the replay. */
 function courseOf(document: RolloutDocument, geometry: Geometry): Course {
-  const written = courseFromSteps(document.steps ?? [], geometry);
+  const written = courseFromSteps(document.steps ?? [], geometry, isForfeit(document.summary.end_reason));
   if (!document.trace) return written;
   const traced = courseFromTrace(document, geometry);
   if (!document.steps?.length) return traced;

@@ -1,9 +1,19 @@
 import type { Action, CoordinateMeta, Direction, Geometry } from "./geometry";
 
-export const END_REASONS = ["win", "wall", "body", "starved", "step_cap"] as const;
-export type EndReason = (typeof END_REASONS)[number];
+export const DEATHS = ["wall", "body", "starved"] as const;
 /** The ways in which an outside agent ends its game by giving no move. */
 export const FAULTS = ["raised", "bad_move", "printed", "too_slow"] as const;
+export const END_REASONS = ["win", ...DEATHS, "step_cap", ...FAULTS, "unfinished"] as const;
+export type EndReason = (typeof END_REASONS)[number];
+
+export function isDeath(ending: unknown): boolean {
+  return DEATHS.some((death) => death === ending);
+}
+
+/** Such a game has a last step in which the snake stays put. */
+export function isForfeit(ending: unknown): boolean {
+  return FAULTS.some((fault) => fault === ending);
+}
 
 export interface Rewards {
   hunger_budget: number;
@@ -11,6 +21,8 @@ export interface Rewards {
   terminal_incomplete_beta: number;
   completion_bonus: number;
   distance_shaping: number;
+  food_reward?: number;
+  death_reward?: number;
 }
 
 /** What the player reads of a rollout. People can edit these files, so the game itself is untrusted. */

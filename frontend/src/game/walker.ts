@@ -54,6 +54,13 @@ export class Walker {
     return this.facts(this.end - this.tail === geometry.size ** 2 ? "win" : null, closer);
   }
 
+  /** The step of an agent that gave no move. */
+  forfeit(action: Action): StepFacts {
+    this.direction = turned(this.direction, action);
+    this.hunger += 1;
+    return this.facts(null, 0);
+  }
+
   private get food(): number | null {
     return this.start.foods[this.eaten] ?? null;
   }

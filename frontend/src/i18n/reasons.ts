@@ -85,6 +85,16 @@ export const ZH_REASONS: Record<string, string> = {
   missing_extra: "缺少可选依赖",
   diverged: "训练发散",
   no_teacher_game: "没有达到要求的老师对局",
+  unknown_network: "该网络未注册，请先加载它的插件",
+  ambiguous_checkpoint: "多个阶段都有该 checkpoint，请指明 Stage 和阶段",
+  bot_failed: "Bot 无法运行",
+  bad_state: "局面不合法",
+  bad_step: "step 超出对局范围",
+  impossible_game: "这局不符合游戏规则",
+  unknown_demos: "该示范集不存在",
+  no_demos: "该示范集中没有对局",
+  too_many_games: "示范集的对局数已达上限",
+  body_too_large: "请求内容过大",
   internal_error: "后端内部错误",
 };
 
@@ -112,5 +122,10 @@ export const NAMES_A_DETAIL = [
   "missing_extra",
   "diverged",
   "no_teacher_game",
+  "unknown_network",
+  "bot_failed",
+  "bad_state",
+  "bad_step",
+  "impossible_game",
   "internal_error",
 ];

@@ -1,4 +1,6 @@
 import { useEffect, useRef, useState } from "react";
+import { ThoughtOverlay } from "@/components/insight/ThoughtOverlay";
+import type { Thought } from "@/components/insight/thoughts";
 import { mirrored, pointOf } from "@/game/geometry";
 import { boardAt, endingAt, headOf } from "@/game/replay";
 import type { Replay } from "@/game/types";
@@ -35,6 +37,8 @@ interface BoardViewProps {
   replay: Replay;
   step: number;
   view: View;
+  /** Drawn round the head. */
+  thought?: Thought | null;
 }
 
 /** Returns a ref for a scrolling frame, which is recentred whenever the head comes near its edge. */
@@ -52,7 +56,7 @@ function useFollowingHead(replay: Replay, step: number, cell: number, pans: bool
   return scroller;
 }
 
-function ZoomedBoard({ replay, step, view, room }: BoardViewProps & { room: number }) {
+function ZoomedBoard({ replay, step, view, thought, room }: BoardViewProps & { room: number }) {
   const t = useMessages();
   const [hovered, setHovered] = useState<number | null>(null);
   const cell = Math.max(1, Math.round(Math.floor(room / replay.geometry.size) * view.zoom));
@@ -63,14 +67,17 @@ function ZoomedBoard({ replay, step, view, room }: BoardViewProps & { room: numb
   return (
     <>
       <div className="board-scroller" ref={scroller} {...panning}>
-        <BoardCanvas
-          replay={replay}
-          step={step}
-          cell={cell}
-          labels={labels}
-          coordinates
-          onHover={setHovered}
-        />
+        <div className="board-layers">
+          <BoardCanvas {...{ replay, step, cell, labels }} coordinates onHover={setHovered} />
+          {thought && (
+            <ThoughtOverlay
+              {...{ thought, cell }}
+              geometry={replay.geometry}
+              board={boardAt(replay, step)}
+              margin={AXIS_ROOM}
+            />
+          )}
+        </div>
       </div>
       {hovered !== null && <CellNote replay={replay} step={step} cell={hovered} />}
     </>

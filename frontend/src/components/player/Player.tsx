@@ -1,4 +1,10 @@
 import { type ReactNode, type Ref, useMemo, useState } from "react";
+import type { ShownGame } from "@/api/downloads";
+import { InsightCard } from "@/components/insight/InsightCard";
+import { wastedSpans } from "@/components/insight/thoughts";
+import { type Answer, useGameInsight } from "@/components/insight/useInsight";
+import { type Thinker, useThinker } from "@/components/insight/useThinker";
+import { Waste } from "@/components/insight/Waste";
 import { Card } from "@/components/ui/Card";
 import { moveAt } from "@/game/replay";
 import type { Replay } from "@/game/types";
@@ -24,6 +30,10 @@ export interface Pair {
 interface PlayerProps {
   replay: Replay;
   playback: Playback;
+  /** What the server calls the game. Without it, a question about the game sends the game along. */
+  name?: ShownGame;
+  /** The policies to ask about it at first, the likeliest first. */
+  playedBy?: readonly string[];
   marks?: readonly Mark[];
   pair?: Pair;
   /** The boards and their timeline. */
@@ -36,7 +46,7 @@ interface PlayerProps {
   credit?: ReactNode;
 }
 
-type PartProps = PlayerProps & { replays: readonly Replay[] };
+type PartProps = PlayerProps & { replays: readonly Replay[]; insight: Answer };
 
 /** The same thing for each game on the timeline, under its name if there are two. */
 function EachGame(props: PartProps & { className: string; show: (replay: Replay) => ReactNode }) {
@@ -56,19 +66,23 @@ function EachGame(props: PartProps & { className: string; show: (replay: Replay)
 
 function Screen({ view, screenRef, ...props }: PartProps & { view: View }) {
   const t = useMessages().player;
-  const { playback, replays, marks } = props;
-  const board = (game: Replay) => <BoardView replay={game} step={playback.step} view={view} />;
+  const { replay, playback, replays, marks } = props;
+  const { thought, meals } = props.insight;
+  const spans = useMemo(() => meals && wastedSpans(meals), [meals]);
+  const board = (game: Replay) => (
+    <BoardView replay={game} step={playback.step} view={view} thought={game === replay ? thought : null} />
+  );
   return (
     <section className="card player-screen" aria-label={t.title} ref={screenRef}>
       <EachGame {...props} className="player-pair two-boards" show={board} />
-      <Timeline playback={playback} replays={replays} marks={marks} />
+      <Timeline playback={playback} replays={replays} marks={marks} spans={spans} />
     </section>
   );
 }
 
-function Controls(props: PartProps) {
+function Controls(props: PartProps & { thinker: Thinker }) {
   const t = useMessages().player;
-  const { playback, replays, credit } = props;
+  const { playback, replays, thinker, insight, credit } = props;
   const readout = (game: Replay) => <StepReadout replay={game} step={playback.step} />;
   const probabilities = (game: Replay) => <Probabilities move={moveAt(game, playback.step)} />;
   return (
@@ -80,6 +94,9 @@ function Controls(props: PartProps) {
       <Card title={t.probabilities}>
         <EachGame {...props} className="stack" show={probabilities} />
       </Card>
+      <InsightCard thinker={thinker} answer={insight}>
+        {insight.meals && <Waste meals={insight.meals} playback={playback} />}
+      </InsightCard>
       {credit}
     </div>
   );
@@ -91,11 +108,13 @@ export function Player({ answer, children, ...props }: PlayerProps) {
   const [view, setView] = useState<View>({ zoom: 1, labels: "cells" });
   const other = pair?.other;
   const replays = useMemo(() => (other ? [replay, other] : [replay]), [replay, other]);
+  const thinker = useThinker(replay.geometry.size, props.playedBy);
+  const insight = useGameInsight(replay, playback.step, thinker.policy, props.name);
   usePlayerKeys(playback, replays);
   return (
     <div className="player">
-      <Screen {...props} replays={replays} view={view} />
-      <Controls {...props} replays={replays} />
+      <Screen {...props} replays={replays} insight={insight} view={view} />
+      <Controls {...props} replays={replays} insight={insight} thinker={thinker} />
       <div className="stack player-facts">
         <div className="player-answer">{answer}</div>
         {children}

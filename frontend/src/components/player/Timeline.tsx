@@ -13,11 +13,18 @@ export interface Mark {
   label: string;
 }
 
+export interface Span {
+  from: number;
+  to: number;
+}
+
 interface TimelineProps {
   playback: Playback;
   /** Each game's growth is drawn behind the slider. */
   replays: readonly Replay[];
   marks?: readonly Mark[];
+  /** Stretches of steps to draw attention to. */
+  spans?: readonly Span[];
 }
 
 function percentOf(step: number, lastStep: number): string {
@@ -40,6 +47,14 @@ const Growth = memo(function Growth({ replays, lastStep }: { replays: readonly R
   );
 });
 
+const Spans = memo(function Spans({ spans, lastStep }: { spans: readonly Span[]; lastStep: number }) {
+  return (
+    <svg className="timeline-spans" viewBox={`0 0 ${lastStep} 1`} preserveAspectRatio="none" aria-hidden>
+      <path d={spans.map(({ from, to }) => `M${from} 0H${to}V1H${from}Z`).join("")} />
+    </svg>
+  );
+});
+
 function MarkButton({ mark, playback }: { mark: Mark; playback: Playback }) {
   return (
     <Hint text={mark.label}>
@@ -54,7 +69,7 @@ function MarkButton({ mark, playback }: { mark: Mark; playback: Playback }) {
   );
 }
 
-export function Timeline({ playback, replays, marks = [] }: TimelineProps) {
+export function Timeline({ playback, replays, marks = [], spans }: TimelineProps) {
   const t = useMessages();
   const { step, lastStep, seek } = playback;
   return (
@@ -62,6 +77,7 @@ export function Timeline({ playback, replays, marks = [] }: TimelineProps) {
       <div className="timeline-track">
         <Growth replays={replays} lastStep={lastStep} />
         <span className="timeline-ahead" style={{ left: percentOf(step, lastStep) }} />
+        {spans && <Spans spans={spans} lastStep={lastStep} />}
         {marks.map((mark) => (
           <MarkButton key={mark.step} mark={mark} playback={playback} />
         ))}

@@ -2,7 +2,7 @@ import type { Found, Score } from "@/api/comparisons";
 import { estimateColumn } from "@/components/chart/estimateColumn";
 import { Card } from "@/components/ui/Card";
 import { type Column, Table } from "@/components/ui/Table";
-import { END_REASONS, FAULTS } from "@/game/types";
+import { END_REASONS } from "@/game/types";
 import { useCompareMessages } from "@/i18n/compare";
 import type { Messages } from "@/i18n/en";
 import { useMessages } from "@/i18n/language";
@@ -10,7 +10,7 @@ import { formatPercent, formatRounded, formatWins, NO_VALUE } from "@/lib/format
 import { Contender } from "./Contender";
 
 function lossesOf({ end_reasons }: Score, { player }: Messages): string {
-  const met = [...END_REASONS, ...FAULTS].filter((reason) => reason !== "win" && end_reasons[reason]);
+  const met = END_REASONS.filter((reason) => reason !== "win" && end_reasons[reason]);
   return met.map((reason) => `${player.ending[reason]} ${end_reasons[reason]}`).join(" · ") || NO_VALUE;
 }
 

@@ -44,7 +44,13 @@ function Playing({ policy, game, replay }: { policy: Pretrained; game: Game; rep
           <CopyLink step={playback.step} />
         </div>
       </Header>
-      <Player replay={replay} playback={playback} credit={score}>
+      <Player
+        replay={replay}
+        playback={playback}
+        name={{ game: policy.name }}
+        playedBy={[policy.name]}
+        credit={score}
+      >
         <Summary game={game} />
       </Player>
     </>

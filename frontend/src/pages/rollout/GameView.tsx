@@ -1,6 +1,5 @@
 import type { ReactNode } from "react";
-import { rolloutName } from "@/api/downloads";
-import type { RolloutAddress } from "@/api/types";
+import type { ShownGame } from "@/api/downloads";
 import { CopyLink } from "@/components/player/CopyLink";
 import { GameDownloads } from "@/components/player/GameDownloads";
 import { Player } from "@/components/player/Player";
@@ -8,22 +7,24 @@ import { Summary } from "@/components/player/Summary";
 import { Notice } from "@/components/ui/Notice";
 import { Loading } from "@/components/ui/Placeholder";
 import { lastStepOf } from "@/game/replay";
-import type { EndReason, Replay } from "@/game/types";
+import { isDeath, type Replay } from "@/game/types";
 import type { Game } from "@/hooks/queries";
 import { useLinkedPlayback } from "@/hooks/useLinkedPlayback";
 import { useMessages } from "@/i18n/language";
 import { formatCount } from "@/lib/format";
-import { RolloutHeader } from "./RolloutHeader";
 import { useAlternative } from "./why/useAlternative";
-import { useExplanation, type Why } from "./why/useExplanation";
+import { type AskWhy, useExplanation, type Why } from "./why/useExplanation";
 import { WhyButton, WhyCard } from "./why/WhyCard";
 
-const DEATHS: readonly (EndReason | null)[] = ["wall", "body", "starved"];
-
 interface GameViewProps {
-  address: RolloutAddress;
+  name: ShownGame;
+  playedBy: readonly string[];
+  askWhy: AskWhy;
+  /** The page's heading, round the game's buttons. */
+  header: (buttons: ReactNode) => ReactNode;
   game: Game;
   replay: Replay;
+  speed?: number;
   retry: ReactNode;
 }
 
@@ -36,24 +37,22 @@ function Incomplete({ replay, retry }: Pick<GameViewProps, "replay" | "retry">) 
   );
 }
 
-function Playing({ address, game, replay, retry, why }: GameViewProps & { why: Why }) {
-  const { created_at_ms } = address;
+function Playing({ name, playedBy, header, game, replay, speed, retry, why }: GameViewProps & { why: Why }) {
   const lastStep = lastStepOf([replay, why.alternative ?? replay]);
-  const playback = useLinkedPlayback(lastStep, 1, { created_at_ms, why: why.jobId });
+  const playback = useLinkedPlayback(lastStep, speed, { created_at_ms: name.created_at_ms, why: why.jobId });
   const { watch, ...alternative } = useAlternative(why, playback);
   return (
     <>
-      <RolloutHeader address={address}>
+      {header(
         <div className="row">
-          {DEATHS.includes(replay.endReason) && <WhyButton why={why} />}
-          <GameDownloads game={rolloutName(address)} created_at_ms={created_at_ms} />
+          {isDeath(replay.endReason) && <WhyButton why={why} />}
+          <GameDownloads {...name} />
           <CopyLink step={playback.step} />
-        </div>
-      </RolloutHeader>
+        </div>,
+      )}
       {!replay.complete && <Incomplete replay={replay} retry={retry} />}
       <Player
-        replay={replay}
-        playback={playback}
+        {...{ replay, playback, name, playedBy }}
         answer={<WhyCard why={why} onWatch={watch} />}
         {...alternative}
       >
@@ -63,8 +62,9 @@ function Playing({ address, game, replay, retry, why }: GameViewProps & { why: W
   );
 }
 
+/** A game that the server keeps, and can explain. */
 export function GameView(props: GameViewProps) {
-  const why = useExplanation(props.address);
+  const why = useExplanation(props.askWhy);
   // The address's step may be one that only the alternative reaches.
   return why.reopening ? <Loading /> : <Playing {...props} why={why} />;
 }

@@ -3,7 +3,9 @@ import { useState } from "react";
 import { useParams, useSearchParams } from "react-router";
 import { ApiError } from "@/api/client";
 import { rolloutName } from "@/api/downloads";
+import { requestExplanation } from "@/api/evolve";
 import { readRolloutAddress, rolloutLink } from "@/api/links";
+import { checkpointName } from "@/api/policies";
 import type { RolloutAddress } from "@/api/types";
 import { Failure, RetryButton } from "@/components/layout/Loaded";
 import { PageHeader } from "@/components/layout/PageHeader";
@@ -34,14 +36,27 @@ function Replaced({ address }: { address: RolloutAddress }) {
   );
 }
 
+/** The checkpoint that played a game, and the one to stand in for it once that is trimmed. */
+function playersOf(address: RolloutAddress): string[] {
+  return [address.rollout_id.split("-")[0] ?? "", "best"].map((id) => checkpointName(address, id));
+}
+
 function RolloutView({ address }: { address: RolloutAddress }) {
   const query = useAddressedGame(address);
   const { data: game, error } = query;
   if (game?.replay) {
-    const shown = { ...address, created_at_ms: game.meta.created_at_ms };
-    const retry = <RetryButton onRetry={query.refetch} busy={query.isFetching} />;
+    const { created_at_ms } = game.meta;
     return (
-      <GameView key={query.dataUpdatedAt} address={shown} game={game} replay={game.replay} retry={retry} />
+      <GameView
+        key={query.dataUpdatedAt}
+        name={{ game: rolloutName(address), created_at_ms }}
+        playedBy={playersOf(address)}
+        askWhy={() => requestExplanation({ ...address, created_at_ms })}
+        header={(buttons) => <RolloutHeader address={address}>{buttons}</RolloutHeader>}
+        game={game}
+        replay={game.replay}
+        retry={<RetryButton onRetry={query.refetch} busy={query.isFetching} />}
+      />
     );
   }
   const replaced = error instanceof ApiError && error.reason === "rollout_replaced";

@@ -1,11 +1,13 @@
 import { useMutation, useQuery } from "@tanstack/react-query";
 import { useMemo, useState } from "react";
 import { useSearchParams } from "react-router";
-import { fetchExplanation, requestExplanation } from "@/api/evolve";
-import type { RolloutAddress } from "@/api/types";
+import { fetchExplanation } from "@/api/evolve";
 import { openReplay } from "@/game/replay";
 
 const POLL_MS = 400;
+
+/** Starts the job for one game. */
+export type AskWhy = () => ReturnType<typeof fetchExplanation>;
 
 function useAnswer(jobId: string | null) {
   return useQuery({
@@ -20,11 +22,11 @@ function useAnswer(jobId: string | null) {
 }
 
 /** The job that was asked for here, or else the one that the page's address named when it opened. */
-function useAsking(address: RolloutAddress) {
+function useAsking(askWhy: AskWhy) {
   const [query] = useSearchParams();
   const [linked, setLinked] = useState(query.get("why"));
   const request = useMutation({
-    mutationFn: () => requestExplanation(address),
+    mutationFn: askWhy,
     onMutate: () => setLinked(null),
   });
   const close = () => {
@@ -35,8 +37,8 @@ function useAsking(address: RolloutAddress) {
 }
 
 /** Asks why a game was lost, and follows the job until it answers. */
-export function useExplanation(address: RolloutAddress) {
-  const { request, linked, close, jobId } = useAsking(address);
+export function useExplanation(askWhy: AskWhy) {
+  const { request, linked, close, jobId } = useAsking(askWhy);
   const { data, error, isPending } = useAnswer(jobId);
   const explanation = data?.explanation ?? null;
   const failure = request.error ?? error ?? data?.job.error ?? null;
