@@ -1,6 +1,7 @@
 """Expands a trace into steps. Plain Python, so that the web process can do it."""
 
 import base64
+import math
 from collections import deque
 from dataclasses import dataclass
 from typing import Any, cast
@@ -113,7 +114,11 @@ class Replay:
 
 
 def _rules(meta: RolloutMeta) -> Rules:
-    return Rules(meta["size"], meta["max_steps"], meta.get("starving", True), Rewards(**meta["rewards"]))
+    """Each amount is tried now, since a check of the file's last step may not come to use it."""
+    rewards = Rewards(**meta["rewards"])
+    if not all(map(math.isfinite, (*rewards, 1 / meta["max_steps"]))):
+        raise ValueError("A reward is not a number.")
+    return Rules(meta["size"], meta["max_steps"], meta.get("starving", True), rewards)
 
 
 def _info(ate: bool, ending: int) -> dict[str, Any]:

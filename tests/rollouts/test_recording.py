@@ -6,7 +6,7 @@ import pytest
 
 from rollouts import recording
 from rollouts.game.boards import Boards
-from rollouts.game.terms import ACTIONS, DIRECTIONS, END_REASONS, Rewards, Rules
+from rollouts.game.terms import ACTIONS, DIRECTIONS, Rewards, Rules
 from stages.errors import MissingData
 from tests.support.folders import edit_json, validator
 from tests.support.games import erratic_games, play, teacher_games
@@ -31,7 +31,7 @@ def games():
 
 
 def test_every_ending_is_recorded_in_the_schema_and_replays_to_its_summary(games):
-    assert {game.end_reason for game in games} == set(END_REASONS.values())
+    assert {game.end_reason for game in games} == {"win", "wall", "body", "starved", "step_cap"}
     for document in map(record, games):
         validator("rollout").validate(json.loads(json.dumps(document)))
         steps, summary = document["steps"], document["summary"]

@@ -63,11 +63,14 @@ def may_take(game: Game, entered_at: Cells, streets: Streets, cell: int, move: i
     """Whether the place of `cell` is free for the head's `move`-th move from now."""
     if moves_until_free(game, entered_at, cell) > move:
         return False
-    if streets.twin[cell] == cell:
+    twin = streets.twin[cell]
+    if twin == cell:
         return True
     # A meal holds the tail back, and both twins would be taken. Only the last meal may do that.
-    is_held = cell == game.food and game.length + 1 < len(entered_at)
-    return moves_until_free(game, entered_at, streets.twin[cell]) <= move - is_held
+    is_held = game.length + 1 < len(entered_at)
+    if twin == game.food:  # passing it by when it may be eaten costs a lap, so that is not offered
+        return moves_until_free(game, entered_at, cell) > move - is_held
+    return moves_until_free(game, entered_at, twin) <= move - (is_held and cell == game.food)
 
 
 @compiled

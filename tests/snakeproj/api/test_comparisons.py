@@ -33,7 +33,7 @@ def play(api, comparison):
 
 def test_the_result_is_the_commands_and_every_game_can_be_watched(api, monkeypatch):
     monkeypatch.setattr(
-        "training.runs.kinds.comparison.RECORDED_STEPS", 5 * 2048
+        "training.evaluation.contest.RECORDED_STEPS", 5 * 2048
     )  # three batches for each policy
     comparison = ask(api, seed=3)
     assert api.get(f"comparisons/{comparison}")["status"] == "queued"

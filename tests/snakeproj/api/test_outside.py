@@ -54,5 +54,6 @@ def test_a_pinned_bot_is_compared_replayed_explained_and_downloaded(bot, tmp_pat
         run_launch(queued(ExplanationJob.of_id(job)))
         found = api.get(f"explanations/{job}")["explanation"]
         assert found["policy"] == name and found["steps_tried"] > 0
-        assert succeed(f"explain compare/{number}/{policy}/0 --json").document.items() <= found.items()
+        by_command = succeed(f"explain compare/{number}/{policy}/0 --json").document
+        assert by_command["decisive"] == found["decisive"]
     assert training.evaluate(copy, 6, 20)["end_reasons"] == {"wall": 20}

@@ -37,7 +37,7 @@ def test_the_table_names_its_confidence_and_ends_with_the_verdicts():
 @pytest.mark.parametrize(
     ("line", "named"),
     [
-        ("teacher:tree", "2 to 8 policies"),
+        ("teacher:tree", "2 to 64 policies"),
         ("teacher:tree champion", "no policy named 'champion'"),
         ("teacher:tree absent.pt", "absent.pt"),
         ("10/bc/best 20/bc/best", "10×10 and 20×20"),

@@ -198,8 +198,8 @@ def test_a_count_that_no_memory_could_hold_is_refused_by_name(data_dir, setting)
 
 
 def test_an_unknown_setting_gets_no_far_fetched_guess():
-    assert run("train --stage 10 --set snake.food_reward=2").refusal.endswith(
-        "no setting 'snake.food_reward'."
+    assert run("train --stage 10 --set snake.apple_colour=2").refusal.endswith(
+        "no setting 'snake.apple_colour'."
     )
 
 

@@ -122,6 +122,6 @@ def test_loading_a_checkpoint_runs_no_code_from_it(tmp_path):
 
 
 def test_a_file_of_another_kind_is_told_which_kinds_are_taken(tmp_path):
-    (tmp_path / "model.onnx").write_bytes(b"\x08\x08\x12\x07pytorch")
+    (tmp_path / "model.safetensors").write_bytes(b"\x08\x08\x12\x07pytorch")
     with pytest.raises(MissingData, match=r"is a \.pt that Snake Lab wrote"):
-        load_policy(tmp_path / "model.onnx")
+        load_policy(tmp_path / "model.safetensors")

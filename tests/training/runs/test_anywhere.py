@@ -117,7 +117,7 @@ def test_load_policy_takes_every_name_that_the_commands_take(script):
     Api().post("evolve", policy="10/bc/best", config=TINY_LOOP.replace("episodes: 4", "episodes: 0"))
     run_launch(queued(FIRST))
     listed = list(every_policy())
-    assert {row.kind for row in listed} == {"pretrained", "pin", "checkpoint", "evolved", "teacher"}
+    assert {row.kind for row in listed} == {"pretrained", "pin", "checkpoint", "evolved", "teacher", "bot"}
     file = str(find_policy("10/bc/best").weights())
     for name in (*(row.name for row in listed), "evolve/1/start", "evolve/1/latest", "10/bc/2", file):
         policy, weights = load_policy(name), find_policy(name, or_file=True).file
