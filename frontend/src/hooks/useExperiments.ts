@@ -1,4 +1,5 @@
 import { useQuery, useQueryClient } from "@tanstack/react-query";
+import { useState } from "react";
 import {
   type CurveChoice,
   type Experiment,
@@ -30,11 +31,21 @@ export function useListedExperiment(number: number | undefined) {
   return useExperiments().data?.find((item) => item.number === number);
 }
 
+/** Whether the experiment has left the list since this page saw it there. */
+export function useIsRemoved(number: number | undefined): boolean {
+  const isListed = useListedExperiment(number) !== undefined;
+  const [seen, setSeen] = useState<number>();
+  if (isListed && seen !== number) setSeen(number);
+  return !isListed && seen !== undefined && seen === number;
+}
+
 /** Changes every few seconds while the experiment runs, and otherwise only when something is done to it. */
 export function useExperimentMoment(number: number | undefined): string | undefined {
   const { isFetched, dataUpdatedAt } = useExperiments();
   const item = useListedExperiment(number);
-  if (!item) return isFetched ? "unlisted" : undefined;
+  const isRemoved = useIsRemoved(number);
+  // One that was never listed is asked for once, for the server to say why it is not there.
+  if (!item) return isFetched && !isRemoved ? "unlisted" : undefined;
   if (!isLive(item)) return JSON.stringify(item);
   const pace = Math.max(LEAST_RENEWAL_MS, item.trial_count * RENEWAL_MS_A_TRIAL);
   return `${item.status} ${Math.floor(dataUpdatedAt / pace)}`;

@@ -1,7 +1,7 @@
 import { useQuery, type UseQueryResult } from "@tanstack/react-query";
 import { useEffect, useRef } from "react";
 
-/** Reads something costly, and again only when `moment` changes. It waits for the first moment to be known. */
+/** Reads something costly, and again only when `moment` changes. While there is no moment, nothing is read. */
 export function useRenewed<Data>(
   queryKey: readonly unknown[],
   queryFn: () => Promise<Data>,
@@ -13,7 +13,7 @@ export function useRenewed<Data>(
   useEffect(() => {
     seen.current ??= moment;
     // A reply that is on its way may be from before the change, so it is waited for and then renewed.
-    if (isFetching || seen.current === moment) return;
+    if (isFetching || moment === undefined || seen.current === moment) return;
     seen.current = moment;
     void refetch({ cancelRefetch: false });
   }, [moment, isFetching, refetch]);

@@ -1,5 +1,5 @@
 import { ChevronRight } from "lucide-react";
-import { Fragment, type ReactNode } from "react";
+import type { ReactNode } from "react";
 import { Link } from "react-router";
 import { useTitle } from "@/hooks/useTitle";
 import { useMessages } from "@/i18n/language";
@@ -19,10 +19,10 @@ function Trail({ trail }: Required<Pick<PageHeaderProps, "trail">>) {
   return (
     <nav className="trail" aria-label={t.nav.trail}>
       {trail.map(({ name, to }) => (
-        <Fragment key={to}>
+        <span key={to}>
           <Link to={to}>{name}</Link>
           <ChevronRight />
-        </Fragment>
+        </span>
       ))}
     </nav>
   );

@@ -1,6 +1,7 @@
 import { useMutation } from "@tanstack/react-query";
 import { Play, Plus, Square, Trash2 } from "lucide-react";
 import { useState } from "react";
+import { useNavigate } from "react-router";
 import {
   controlExperiment,
   type Experiment,
@@ -9,6 +10,7 @@ import {
   removeExperiment,
   trialsCsvUrl,
 } from "@/api/experiments";
+import { experimentLink } from "@/api/links";
 import { Button } from "@/components/ui/Button";
 import { DownloadButton } from "@/components/ui/DownloadButton";
 import { RemoveButton } from "@/components/ui/RemoveButton";
@@ -77,14 +79,15 @@ export function Remove({ item, onRemoved }: { item: ExperimentItem; onRemoved?: 
   return !isLive(item) && <RemoveButton icon={Trash2} words={words} list="experiments" remove={remove} />;
 }
 
-export function Controls({ experiment, onRemoved }: { experiment: Experiment; onRemoved: () => void }) {
+export function Controls({ experiment }: { experiment: Experiment }) {
+  const navigate = useNavigate();
   const t = useExperimentMessages().controls;
   return (
     <div className="row">
       <RunControl experiment={experiment} />
       <AddControl experiment={experiment} />
       <DownloadButton url={trialsCsvUrl(experiment.number)} name="CSV" hint={t.csv} />
-      <Remove item={experiment} onRemoved={onRemoved} />
+      <Remove item={experiment} onRemoved={() => navigate(experimentLink(), { replace: true })} />
     </div>
   );
 }

@@ -45,6 +45,18 @@ test("a finished experiment is read once, and is followed again when it is resum
   expect(heavy()).toBe(atTheEnd);
 });
 
+test("an experiment that is removed elsewhere is said to be, and is not asked for again", async () => {
+  vi.useFakeTimers();
+  const replies = repliesOf(anExperiment());
+  const { sent } = openConsole("/experiments/1", replies, "en");
+  await passSeconds(2);
+  replies["GET /api/experiments"] = [];
+  await passSeconds(6);
+
+  expect(screen.getByRole("alert")).toHaveTextContent("This experiment has been removed");
+  expect(sent.filter(({ route }) => route.startsWith("GET /api/experiments/1"))).toHaveLength(2);
+});
+
 test("by standing, a best that is only the start comes after an earned one, and says so", async () => {
   const variants = [
     aVariant(1, { ...means(null, null), failed: 3 }),

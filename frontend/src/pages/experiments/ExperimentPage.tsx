@@ -1,13 +1,13 @@
-import { useRef, useState } from "react";
-import { Navigate, useParams } from "react-router";
+import { useRef } from "react";
+import { useParams } from "react-router";
 import type { Experiment, Variant } from "@/api/experiments";
 import { experimentLink, readTrialId } from "@/api/links";
-import { Loaded } from "@/components/layout/Loaded";
+import { Failure, Loaded } from "@/components/layout/Loaded";
 import { PageHeader } from "@/components/layout/PageHeader";
 import { Meter } from "@/components/ui/Meter";
 import { Verdict } from "@/components/ui/Verdict";
 import { useChoices } from "@/hooks/useChoices";
-import { useExperiment } from "@/hooks/useExperiments";
+import { useExperiment, useIsRemoved } from "@/hooks/useExperiments";
 import { useExperimentMessages } from "@/i18n/experiments";
 import { useFindingMessages } from "@/i18n/findings";
 import { useMessages } from "@/i18n/language";
@@ -85,11 +85,12 @@ function Sections({ experiment }: { experiment: Experiment }) {
   );
 }
 
-function ExperimentView({ number, onRemoved }: { number: number; onRemoved: () => void }) {
+function ExperimentView({ number }: { number: number }) {
   const t = useExperimentMessages();
   const { nav } = useMessages();
   const query = useExperiment(number);
-  const { data } = query;
+  const isRemoved = useIsRemoved(number);
+  const data = isRemoved ? undefined : query.data;
   return (
     <>
       <PageHeader
@@ -97,9 +98,13 @@ function ExperimentView({ number, onRemoved }: { number: number; onRemoved: () =
         trail={[{ name: nav.experiments, to: experimentLink() }]}
         badges={data && <RunBadge status={data.status} />}
       >
-        {data && <Controls experiment={data} onRemoved={onRemoved} />}
+        {data && <Controls experiment={data} />}
       </PageHeader>
-      <Loaded query={query}>{(experiment) => <Sections experiment={experiment} />}</Loaded>
+      {isRemoved ? (
+        <Failure title={t.removed} />
+      ) : (
+        <Loaded query={query}>{(experiment) => <Sections experiment={experiment} />}</Loaded>
+      )}
     </>
   );
 }
@@ -107,13 +112,6 @@ function ExperimentView({ number, onRemoved }: { number: number; onRemoved: () =
 export function ExperimentPage() {
   const { id = "" } = useParams();
   const [trial, number] = [readTrialId(id), parseWhole(id)];
-  // The view goes at once, without waiting for the router: it would ask again for what is no longer there.
-  const [removed, setRemoved] = useState(false);
-  if (removed) return <Navigate replace to={experimentLink()} />;
   if (trial) return <TrialPage key={id} {...trial} />;
-  return number === null ? (
-    <NotFoundPage />
-  ) : (
-    <ExperimentView key={number} number={number} onRemoved={() => setRemoved(true)} />
-  );
+  return number === null ? <NotFoundPage /> : <ExperimentView key={number} number={number} />;
 }
