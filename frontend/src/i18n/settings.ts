@@ -15,7 +15,7 @@ const en = {
     boolean: "true or false",
     integer: "a whole number",
     number: "a number",
-    text: "a name",
+    text: "text",
   },
   bounds: {
     at_least: (bound: string) => `at least ${bound}`,
@@ -55,7 +55,7 @@ const zh: SettingMessages = {
   ofRecipe: (recipe, value) => `${recipe} 配方中为 ${value}。`,
   // Looked up by the English sentence, so that a meaning which changes cannot keep its old translation.
   meaning: (english) => (ZH_MEANINGS as Record<string, string>)[english] ?? english,
-  kinds: { boolean: "true 或 false", integer: "整数", number: "数值", text: "名称" },
+  kinds: { boolean: "true 或 false", integer: "整数", number: "数值", text: "文本" },
   bounds: {
     at_least: (bound) => `不小于 ${bound}`,
     above: (bound) => `大于 ${bound}`,
