@@ -67,7 +67,7 @@ class LoopStats(Record):
         if not self.doubtful_endings:
             return None
         return (
-            f"{self.doubtful_endings:,} episodes ended before the time limit, and none passed the"
+            f"{self.doubtful_endings:,} episodes and eval games ended early, and none passed the"
             f" success test `{self.success_test}`. If such an ending is the goal, start a new run"
             " with environment.success: terminated."
         )

@@ -120,7 +120,7 @@ test.each([0, 12])("a run shows its return and its test, and warns of %i doubtfu
   expect(await screen.findByRole("region", { name: "Progress" })).toHaveTextContent(
     /-123\.4.*Success test: positive_reward/,
   );
-  expect(screen.queryAllByText(/^12 episodes ended before the time limit/)).toHaveLength(count ? 1 : 0);
+  expect(screen.queryAllByText(/^12 episodes and eval games ended early/)).toHaveLength(count ? 1 : 0);
 });
 
 test.each([
