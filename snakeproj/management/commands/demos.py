@@ -86,10 +86,15 @@ def _read(given: Path) -> Iterator[tuple[str, PlayedGame]]:
         raise BadParameter("bad_parameter", f"{given} holds no .json file.")
     for path in ours or found:
         try:
-            document = json.loads(files.read_bytes(path))
+            document = json.loads(files.read_bytes(path), parse_float=_number)
         except (ValueError, RecursionError) as error:
             raise BadParameter("impossible_game", f"{path} is not JSON: {error}.") from None
         yield str(path), replay(document, str(path))
+
+
+def _number(text: str) -> float:
+    """NumPy and spreadsheets write a cell as [3.0, 4.0]."""
+    return int(number) if (number := float(text)).is_integer() else number
 
 
 def _table(sets: list[DemoSet]) -> Table:

@@ -29,7 +29,7 @@ def games(tmp_path, monkeypatch):
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
 def test_bare_steps_as_windows_saves_them_are_the_same_game(games, encoding, tmp_path):
-    game = {"meta": {"size": 6}, "steps": steps_window(read_rollout(games[0]), 0, 2048)}
+    game = {"meta": {"size": 6.0}, "steps": steps_window(read_rollout(games[0]), 0, 2048)}
     (tmp_path / "Game.JSON").write_text(json.dumps(game, indent=2), encoding, newline="\r\n")
     assert "1 were there already" in succeed("demos import MINE Game.JSON").out
 
