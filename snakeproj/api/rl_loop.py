@@ -57,7 +57,7 @@ def _summary(folder: LoopFolder) -> LoopRun:
         stats=stats,
     )
     try:
-        plan = records.read(folder.run, LoopPlan)
+        plan = records.read_polled(folder.run, LoopPlan)
     except MissingData as error:  # one damaged run must not take the list down
         return shown.replace(status="failed", last_error=error.message)
     most = plan.settings.get("training.max_episodes")

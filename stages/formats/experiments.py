@@ -183,7 +183,7 @@ class ExperimentFolder(NumberedFolder):
         return self.record.exists() or super().exists()
 
     def read(self) -> Experiment:
-        return records.read_cached(self.record, Experiment) or records.read(self.record, Experiment)
+        return records.read_polled(self.record, Experiment)
 
     def parent_weights(self, number: int) -> Path:
         return self.root / "parents" / f"{number}.pt"

@@ -79,7 +79,7 @@ class PinFolder(KeptFolder):
         return is_readable(path) if record.form == "checkpoint" else _digest(path) == record.sha256
 
     def read(self) -> PinRecord:
-        record = records.read(self.record, PinRecord)
+        record = records.read_polled(self.record, PinRecord)
         if PinFolder.named(record.name) != self:
             raise files.damaged(self.record, "it is another pin's")
         return record

@@ -143,7 +143,7 @@ class LoopFolder(NumberedFolder):
 
     def read_stats(self) -> LoopStats | None:
         """None until the first eval. A damaged file is written anew at the next."""
-        return records.read_if_sound(self.stats, LoopStats)
+        return records.read_cached(self.stats, LoopStats)
 
     def gymnasium_id(self) -> str | None:
         """None for Snake, and where the run's record is lost."""

@@ -5,7 +5,7 @@ import re
 from collections.abc import Collection, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
 from itertools import count, islice
 from pathlib import Path
 from typing import ClassVar, Self
@@ -15,6 +15,9 @@ from stages.storage import files, headers, lines, records
 from stages.storage.paths import data_root, run_dir
 from stages.storage.records import Record
 
+# A list of hundreds is polled, and making its paths cost more than reading its files.
+_joined = lru_cache(files.FILES_REMEMBERED)(Path.joinpath)
+
 
 class Inside:
     """Declares a path inside a folder."""
@@ -23,7 +26,7 @@ class Inside:
         self._name = name
 
     def __get__(self, folder: "Folder", kind: type) -> Path:
-        return folder.root / self._name
+        return _joined(folder.root, self._name)
 
 
 @dataclass(frozen=True)
@@ -47,12 +50,12 @@ class Folder:
 
     @property
     def root(self) -> Path:
-        return data_root() / self.place
+        return _joined(data_root(), self.place)
 
     @property
     def runtime(self) -> Path:
         """Where the run that works on it says how it stands."""
-        return run_dir() / f"{self.key}-runtime.json"
+        return _joined(run_dir(), f"{self.key}-runtime.json")
 
     def exists(self) -> bool:
         """A folder in which only a user's files are left no longer counts."""

@@ -58,6 +58,7 @@ def plain_values(path: Path) -> JsonObject:
     }
 
 
+@files.cached_until_changed
 def read_header(path: Path) -> Header:
     stated = plain_values(path)
     try:

@@ -30,9 +30,8 @@ class Fields(BaseModel):
     @classmethod
     def combining(cls, *sources: object, **fields: object) -> Self:
         """Takes the fields that it declares from other objects. A later one overrides an earlier."""
-        taken = {
-            name: it for source in sources for name, it in vars(source).items() if name in cls.model_fields
-        }
+        declared = cls.model_fields
+        taken = {name: it for source in sources for name, it in vars(source).items() if name in declared}
         return cls.model_validate(taken | fields)
 
     def replace(self, **changes: object) -> Self:
@@ -95,6 +94,11 @@ def read_cached(path: Path, kind: type[Kind]) -> Kind | None:
     """As `read_if_sound`, for a record that is polled and seldom changes."""
     record: Kind | None = _read_once(path, kind)
     return record
+
+
+def read_polled(path: Path, kind: type[Kind]) -> Kind:
+    """As `read`, likewise."""
+    return read_cached(path, kind) or read(path, kind)
 
 
 def decode(content: bytes, kind: type[Kind], path: Path) -> Kind:

@@ -173,6 +173,8 @@ def compare_over_seeds(contenders: Sequence[Contender]) -> Answer:
 def _judge_all(contenders: Sequence[Contender], pairs: list[SeedPair]) -> Finding:
     if not any(one.scores for one in contenders):
         return Finding(key="no_scores", text="No trial has been scored.")
+    if len(contenders) == 2 and not pairs and (flawed := next((it for it in contenders if it.flaw), None)):
+        return Finding(key="no_scores", text=f"No seed has both scores. For {flawed.label}, {flawed.flaw}.")
     if len(contenders) == 1:
         few = " One seed is too few seeds for an interval." if len(contenders[0].scores) == 1 else ""
         return Finding(key="one_variant", text=f"There is one variant, so nothing is compared.{few}")

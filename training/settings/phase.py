@@ -90,7 +90,7 @@ class SnakeSettings:
 
     def sizes(self, own: int) -> list[int]:
         found = [own]
-        for part in filter(None, tidy(self.more_sizes).replace(" ", "").split(",")):
+        for part in filter(None, re.split("[,+]", tidy(self.more_sizes).replace(" ", ""))):
             if not (match := re.fullmatch(r"([0-9]{1,3})(?:(?:\.\.|-)([0-9]{1,3}))?", part)):
                 raise BadParameter(
                     "bad_setting", f"snake.more_sizes is written as 5..9,12, not {part!r:.80}."

@@ -60,7 +60,7 @@ class ComparisonFolder(KeptFolder):
         return folder
 
     def read_request(self) -> ComparisonRequest:
-        return records.read(self.request, ComparisonRequest)
+        return records.read_polled(self.request, ComparisonRequest)
 
     def read_result(self) -> ComparisonResult | None:
         return records.read(self.result, ComparisonResult).ranked() if self.result.exists() else None
