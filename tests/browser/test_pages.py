@@ -8,6 +8,7 @@ PAGES = {
     "/checkpoints?stage_id=10&phase=ppo": "a[href*='source=manual']",
     "/rollouts/000000036-1?stage_id=10&phase=ppo&source=eval&step=99999": ".board-ending .badge",
     "/history?stage_id=20&phase=ppo": ".ancestry a",
+    "/play": "canvas",
     "/compare": "optgroup",
     "/experiments?new=1": ".setting-row",
     "/experiments/1": "[data-curve]",
@@ -43,7 +44,7 @@ def test_each_menu_of_the_top_bar_fits_a_phone_and_closes_when_it_is_left(visit,
     menus = page.get_by_role("banner").get_by_role("navigation")
     for opener in menus.get_by_role("button").all():
         opener.click()
-        assert menus.get_by_role("link").count() >= 3
+        assert menus.get_by_role("link").count() >= 2
         for part in (opener, *menus.get_by_role("link").all()):
             expect(part).to_be_in_viewport(ratio=1)
         user.check_accessibility()

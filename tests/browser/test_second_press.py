@@ -22,7 +22,7 @@ window.fetch = (request, options) => {
   const { method = "GET", url = request } = request;
   // Pages ask for estimates and insights by themselves, whatever is pressed.
   if (/(estimates|insights)$/.test(url)) return Promise.reject(new TypeError("Held back"));
-  if (method !== "GET" || /export.(gif|steps)|\\.(csv|json|pt)$/.test(url)) {
+  if (method !== "GET" || /export.(gif|steps)|(\\.(csv|json|pt)|download)$/.test(url)) {
     effects.push(`${method} ${url}`);
     if (method === "GET" || !delivered) return Promise.reject(new TypeError("Held back"));
   }
@@ -38,6 +38,16 @@ NAMES = "buttons => buttons.map((button) => button.ariaLabel ?? button.textConte
 PAIR = {"policies": ["teacher:tree", "teacher:cycle"], "size": 4, "games": 2}
 TYPED = {"Board size": "7", "Name": "another", "Seeds": "7"}
 MORE_SEEDS = ("experiments", {"name": NAME, "seeds": [3]})
+START = {"snake": [[2, 2], [1, 2]], "dir": "R"}
+DEMO = {"meta": {"size": 6}, "trace": {"start": START, "actions": "RRRR", "foods": [[5, 5]]}}
+SAVED = ("demos", {"name": "mine", "rollout": DEMO})
+STRETCH = {"start": {"size": 6, "food": [5, 5], **START}, "actions": "RRRR", "saved": 0}
+# Each load of the Play page finds the same unsaved game, which moves only on a press.
+KEEP_A_GAME = f"""if (location.pathname === "/play") {{
+  const games = [{{ id: "kept", size: 6, seed: 0, stretches: [{STRETCH}] }}];
+  localStorage.setItem("snakelab.v1.play", JSON.stringify(games));
+  localStorage.setItem("snakelab.v1.pace", "0");
+}}"""
 
 # Each scene is an address and the commands that set it. The last item is what its buttons must include.
 SCENES = {
@@ -71,6 +81,10 @@ SCENES = {
     "experimenting": ("/experiments/1", [MORE_SEEDS], {"Stop"}),
     "experiment paused": ("/experiments/1", [MORE_SEEDS, ("experiments/1/stop", {})], {"Resume"}),
     "trial": ("/experiments/1-v1-s0", [], {"Pin"}),
+    "play": ("/play", [], {"Save", "Race", "Hand over"}),
+    "sets": ("/demos", [SAVED], {"Clone", "Download ZIP", "Remove"}),
+    "set": ("/demos/mine", [SAVED], {"Clone", "Download ZIP", "Remove", "Delete"}),
+    "demo": ("/demos/mine/{game_id}?step=2", [SAVED], {"Download JSON"}),
     "large game": ("/pretrained/10?step=0", [], {"Download anyway"}),
 }
 
@@ -117,7 +131,7 @@ class Scene:
         self.page.goto("about:blank")
         self._free_the_slot()
         clear_experiments(self.server)
-        for kept in ("pins", "comparisons", "evolve", ".run/jobs"):
+        for kept in ("pins", "comparisons", "evolve", "demos", ".run/jobs"):
             shutil.rmtree(self.server.data_dir / kept, ignore_errors=True)
         fill_with_mock_data(self.server.data_dir)
         if self.address.startswith("/experiments"):
@@ -175,6 +189,7 @@ class Scene:
 def english(visit):
     user = visit("en-GB", reduced_motion="reduce")
     user.page.add_init_script(NOTE_EFFECTS)
+    user.page.add_init_script(KEEP_A_GAME)
     large = {"steps_bytes": 25 * 10**9, "is_large": True}
     user.page.route("**/export/size?game=pretrained*", lambda route: route.fulfill(json=large))
     return user

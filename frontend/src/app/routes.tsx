@@ -4,6 +4,9 @@ import { BrokenPage } from "@/pages/BrokenPage";
 import { CheckpointsPage } from "@/pages/checkpoints/CheckpointsPage";
 import { ComparePage } from "@/pages/compare/ComparePage";
 import { ComparisonPage } from "@/pages/compare/ComparisonPage";
+import { DemoPage } from "@/pages/demos/DemoPage";
+import { DemosPage } from "@/pages/demos/DemosPage";
+import { SetPage } from "@/pages/demos/SetPage";
 import { LoopRunPage } from "@/pages/evolve/LoopRunPage";
 import { LoopRunsPage } from "@/pages/evolve/LoopRunsPage";
 import { ExperimentPage } from "@/pages/experiments/ExperimentPage";
@@ -11,6 +14,7 @@ import { ExperimentsPage } from "@/pages/experiments/ExperimentsPage";
 import { HistoryPage } from "@/pages/history/HistoryPage";
 import { NotFoundPage } from "@/pages/NotFoundPage";
 import { PinsPage } from "@/pages/pins/PinsPage";
+import { PlayPage } from "@/pages/play/PlayPage";
 import { PretrainedPage } from "@/pages/pretrained/PretrainedPage";
 import { RolloutPage } from "@/pages/rollout/RolloutPage";
 import { StagePage } from "@/pages/stage/StagePage";
@@ -30,6 +34,10 @@ const PAGES: RouteObject[] = [
   { path: "/evolve/:id", Component: LoopRunPage },
   { path: "/experiments", Component: ExperimentsPage },
   { path: "/experiments/:id", Component: ExperimentPage },
+  { path: "/play", Component: PlayPage },
+  { path: "/demos", Component: DemosPage },
+  { path: "/demos/:name", Component: SetPage },
+  { path: "/demos/:name/:id", Component: DemoPage },
   { path: "*", Component: NotFoundPage },
 ];
 

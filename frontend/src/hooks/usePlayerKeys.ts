@@ -46,10 +46,11 @@ function commandFor({ key, shiftKey }: KeyboardEvent, playback: Playback, replay
   return commands[(key.length === 1 ? key.toUpperCase() : key) as Key] as (() => void) | undefined;
 }
 
-export function usePlayerKeys(playback: Playback, replays: readonly Replay[]): void {
+/** Gives the page the keys that no control has a use for. */
+export function usePageKeys(commandOf: (event: KeyboardEvent) => (() => unknown) | undefined): void {
   const onKeyDown = useEffectEvent((event: KeyboardEvent) => {
     if (event.ctrlKey || event.metaKey || event.altKey || belongsToTarget(event)) return;
-    const command = commandFor(event, playback, replays);
+    const command = commandOf(event);
     if (!command) return;
     event.preventDefault();
     command();
@@ -63,4 +64,8 @@ export function usePlayerKeys(playback: Playback, replays: readonly Replay[]): v
       window.removeEventListener("mousedown", keepKeys);
     };
   }, []);
+}
+
+export function usePlayerKeys(playback: Playback, replays: readonly Replay[]): void {
+  usePageKeys((event) => commandFor(event, playback, replays));
 }

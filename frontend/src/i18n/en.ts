@@ -31,9 +31,13 @@ export const en = {
     pins: "Pins",
     experiments: "Experiments",
     loop: "RL Loop",
+    play: "Play",
+    demos: "Demonstrations",
     train: "Train",
     results: "Results",
     about: {
+      play: "Steer the snake, or race a policy",
+      demos: "Your saved games, and their clones",
       stages: "One run for each board, smallest first",
       experiments: "Many runs, over seeds and settings",
       loop: "Improve a policy from its losses",

@@ -33,9 +33,13 @@ export const zh: Messages = {
     pins: "已固定",
     experiments: "实验",
     loop: "RL Loop",
+    play: "试玩",
+    demos: "示范集",
     train: "训练",
     results: "结果",
     about: {
+      play: "亲自操控，或与策略比赛",
+      demos: "你保存的对局及其克隆",
       stages: "每种地图一次训练，由小到大",
       experiments: "多个种子与配置，并排训练",
       loop: "从失败的对局中改进策略",

@@ -1,20 +1,26 @@
-/** Preferences kept in the browser. Storage can be switched off, and the console then merely forgets. */
+/** What is kept in the browser. Storage can be switched off, and the console then merely forgets. */
 
 const PREFIX = "snakelab.v1.";
 
-export function recall<Value extends string>(key: string, allowed: readonly Value[]): Value | undefined {
+export function recallText(key: string): string | null {
   try {
-    const stored = localStorage.getItem(PREFIX + key);
-    return allowed.find((value) => value === stored);
+    return localStorage.getItem(PREFIX + key);
   } catch {
-    return undefined;
+    return null;
   }
 }
 
-export function remember(key: string, value: string): void {
+export function recall<Value extends string>(key: string, allowed: readonly Value[]): Value | undefined {
+  const stored = recallText(key);
+  return allowed.find((value) => value === stored);
+}
+
+/** Returns whether the value will outlast a reload. */
+export function remember(key: string, value: string): boolean {
   try {
     localStorage.setItem(PREFIX + key, value);
+    return true;
   } catch {
-    // The choice still holds until the page is reloaded.
+    return false;
   }
 }

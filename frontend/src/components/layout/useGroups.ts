@@ -3,7 +3,9 @@ import {
   ChartLine,
   Dumbbell,
   FlaskConical,
+  Gamepad2,
   Layers,
+  Library,
   type LucideIcon,
   Pin,
   Repeat2,
@@ -11,6 +13,7 @@ import {
   Scale,
 } from "lucide-react";
 import { useLocation, useMatch } from "react-router";
+import { demosLink } from "@/api/demos";
 import { loopLink } from "@/api/evolve";
 import {
   checkpointsLink,
@@ -22,6 +25,7 @@ import {
   readPhase,
   readTrial,
 } from "@/api/links";
+import { PLAY_LINK } from "@/api/play";
 import { useMessages } from "@/i18n/language";
 import { parseWhole } from "@/lib/numbers";
 
@@ -66,8 +70,13 @@ export function useGroups(): Group[] {
     page("compare", Scale, comparisonLink(), /^\/compare/),
     page("pins", Pin, PINS_LINK, /^\/pins/),
   ];
+  const playing = [
+    page("play", Gamepad2, PLAY_LINK, /^\/play/),
+    page("demos", Library, demosLink(), /^\/demos/),
+  ];
   return [
     { name: t.train, icon: Dumbbell, pages: training },
     { name: t.results, icon: ChartColumn, pages: results },
+    { name: t.play, icon: Gamepad2, pages: playing },
   ];
 }

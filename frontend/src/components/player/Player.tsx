@@ -16,6 +16,7 @@ import { KeyGuide } from "./KeyGuide";
 import { Legend } from "./Legend";
 import { Probabilities } from "./Probabilities";
 import { StepReadout } from "./StepReadout";
+import { TakeOver } from "./TakeOver";
 import { type Mark, Timeline } from "./Timeline";
 import { Transport } from "./Transport";
 import { ViewOptions } from "./ViewOptions";
@@ -87,7 +88,7 @@ function Controls(props: PartProps & { thinker: Thinker }) {
   const probabilities = (game: Replay) => <Probabilities move={moveAt(game, playback.step)} />;
   return (
     <div className="stack player-controls">
-      <Card title={t.controls}>
+      <Card title={t.controls} aside={<TakeOver small replay={props.replay} step={playback.step} />}>
         <Transport playback={playback} replays={replays} />
         <EachGame {...props} className="stack" show={readout} />
       </Card>

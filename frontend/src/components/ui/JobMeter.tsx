@@ -3,7 +3,13 @@ import { useMessages } from "@/i18n/language";
 import { Meter } from "./Meter";
 
 /** How far a job has got. It is said to be `doing` its work only once the worker has taken it. */
-export function JobMeter({ job, doing }: { job: Job | undefined; doing: string }) {
+export function JobMeter({
+  job,
+  doing,
+}: {
+  job: Pick<Job, "status" | "progress"> | undefined;
+  doing: string;
+}) {
   const t = useMessages().common;
   const text = !job || job.status === "queued" ? t.queued : doing;
   return (

@@ -7,6 +7,7 @@ import { GameDownloads } from "@/components/player/GameDownloads";
 import { Legend } from "@/components/player/Legend";
 import { LoadedGame } from "@/components/player/LoadedGame";
 import { StepReadout } from "@/components/player/StepReadout";
+import { TakeOver } from "@/components/player/TakeOver";
 import { Timeline } from "@/components/player/Timeline";
 import { Transport } from "@/components/player/Transport";
 import { Card } from "@/components/ui/Card";
@@ -36,6 +37,7 @@ function Side(props: DuelProps & { policy: number; replay: Replay; step: number 
       <figcaption className="row spread">
         <Contender comparison={comparison} index={policy} />
         <span className="row">
+          <TakeOver small replay={replay} step={step} />
           <GameDownloads small game={comparedGameName({ comparison_id: comparison.id, policy, game })} />
         </span>
       </figcaption>

@@ -13,6 +13,7 @@ import { useFindingMessages } from "@/i18n/findings";
 import { useMessages } from "@/i18n/language";
 import { formatCount } from "@/lib/format";
 import { parseWhole } from "@/lib/numbers";
+import { CloneCard } from "@/pages/demos/CloneCard";
 import { NotFoundPage } from "@/pages/NotFoundPage";
 import { RunBadge } from "./Badges";
 import { Controls } from "./Controls";
@@ -73,6 +74,7 @@ function Sections({ experiment }: { experiment: Experiment }) {
     <>
       <Troubles experiment={experiment} />
       {experiment.status !== "completed" && <Progress experiment={experiment} />}
+      <CloneCard experiment={experiment} />
       <Answer wording={wording} />
       <CurvesCard {...props} />
       {picked && <VariantsCard {...props} />}

@@ -15,6 +15,7 @@ import { useExperimentMessages } from "@/i18n/experiments";
 import { useMessages } from "@/i18n/language";
 import { startingWeights } from "@/i18n/startingWeights";
 import { formatCount, formatWins } from "@/lib/format";
+import { CloneCard } from "@/pages/demos/CloneCard";
 import { TrialBadges } from "./Badges";
 import { describeMeasure, estimateIn, MEASURES } from "./measures";
 import { TrialPhaseCard } from "./TrialPhaseCard";
@@ -92,6 +93,7 @@ function Sections(props: TrialProps) {
           {causeOf(trial)}
         </Notice>
       )}
+      <CloneCard experiment={props.experiment} only={trial} />
       {trial.score && <Scores {...props} />}
       {trial.phases.toReversed().map((phase) => (
         <TrialPhaseCard key={phaseName(phase)} trial={trial} phase={phase} />

@@ -1,0 +1,29 @@
+import type { State } from "@/game/states";
+import { dataOf, http } from "./client";
+import type { components } from "./schema";
+
+export type PolicyGame = components["schemas"]["PolicyGame"];
+
+/** A seed's own game, or one that goes on from a `state`, where the seed decides only the foods to come. */
+export interface PolicyGameRequest {
+  policy: string;
+  size: number;
+  seed: number;
+  state?: State;
+}
+
+export const PLAY_LINK = "/play";
+
+/** `race` names a policy, `watch` a policy's game, and `set` where to save. */
+export function playLink(query: { size?: number; race?: string; watch?: string; set?: string }): string {
+  return `${PLAY_LINK}?${new URLSearchParams(Object.entries(query).map(([name, it]) => [name, String(it)]))}`;
+}
+
+export function startPolicyGame(request: PolicyGameRequest) {
+  // The schema gives this request the reply's type, as the two have one name.
+  return dataOf(http.POST("/api/play/games", { body: request as unknown as PolicyGame }));
+}
+
+export function fetchPolicyGame(job_id: string) {
+  return dataOf(http.GET("/api/play/games/{job_id}", { params: { path: { job_id } } }));
+}

@@ -1,0 +1,64 @@
+import { Clapperboard, Flag } from "lucide-react";
+import type { Experiment, Trial } from "@/api/experiments";
+import { trialIn } from "@/api/phases";
+import { playLink } from "@/api/play";
+import { Button, LinkButton } from "@/components/ui/Button";
+import { Card } from "@/components/ui/Card";
+import { LongTable } from "@/components/ui/LongTable";
+import type { Column } from "@/components/ui/Table";
+import { useWatchPolicy } from "@/hooks/usePolicyGames";
+import { useDemoMessages } from "@/i18n/demos";
+import { useMessages } from "@/i18n/language";
+import { formatPercent } from "@/lib/format";
+import { randomSeed } from "@/pages/play/games";
+
+function Meet({ policy, size }: { policy: string; size: number }) {
+  const t = useDemoMessages().clone;
+  const { watch, busy } = useWatchPolicy();
+  return (
+    <span className="row">
+      <Button
+        className="compact"
+        icon={Clapperboard}
+        busy={busy}
+        onClick={() => watch({ policy, size, seed: randomSeed() })}
+      >
+        {t.watch}
+      </Button>
+      <LinkButton small icon={Flag} to={playLink({ size, race: policy })}>
+        {t.race}
+      </LinkButton>
+    </span>
+  );
+}
+
+/** The scored trials that learned from a set, or `only` one of them. Other experiments have no such card. */
+export function CloneCard({
+  experiment: { design, variants },
+  only,
+}: {
+  experiment: Experiment;
+  only?: Trial;
+}) {
+  const t = useDemoMessages().clone;
+  const { fields, common } = useMessages();
+  const size = design?.sizes.at(-1);
+  const clones = variants
+    .filter(({ settings }) => settings["bc.demos"] ?? design?.settings["bc.demos"])
+    .flatMap(({ trials }) =>
+      trials.filter(({ trial, policy }) => policy && trial === (only?.trial ?? trial)),
+    );
+  if (!size || clones.length === 0) return null;
+  const meet = ({ policy }: Trial) => policy && <Meet policy={policy} size={size} />;
+  const columns: Column<Trial>[] = [
+    { name: t.trial, cell: ({ trial }) => trialIn(trial)?.id },
+    { name: t.agreement, cell: (it) => <strong>{formatPercent(it.held_out_agreement)}</strong> },
+    { name: fields.coverage, cell: ({ score }) => formatPercent(score?.mean_coverage) },
+    { name: common.actions, unnamed: true, end: true, cell: meet },
+  ];
+  return (
+    <Card title={t.card} aside={<span className="muted small">{t.meaning}</span>} flush>
+      <LongTable stacks label={t.card} columns={columns} items={clones} keyOf={({ trial }) => trial} />
+    </Card>
+  );
+}

@@ -1,0 +1,65 @@
+import { useEffect, useEffectEvent, useState, useSyncExternalStore } from "react";
+import { useLocation } from "react-router";
+import { readWhole } from "@/api/ranges";
+import type { Direction } from "@/game/geometry";
+import { positionFrom, type State } from "@/game/states";
+import { useChoices } from "@/hooks/useChoices";
+import { usePageKeys } from "@/hooks/usePlayerKeys";
+import { Desk } from "./desk";
+import { newGame, type OwnGame, positionOf, stepsOf } from "./games";
+import { type Steering, useSteering } from "./useSteering";
+
+/** By the keys' places, so that WASD is the same four on any layout. */
+const DIRECTION_KEYS: Record<string, Direction> = {
+  ...{ ArrowUp: "U", ArrowRight: "R", ArrowDown: "D", ArrowLeft: "L" },
+  ...{ KeyW: "U", KeyD: "R", KeyS: "D", KeyA: "L" },
+};
+
+function commandFor({ code, key, repeat }: KeyboardEvent, steering: Steering, restart: () => void) {
+  const { mode, pace, steer, undo, toggle, togglePlacing, pause } = steering;
+  const towards = DIRECTION_KEYS[code] ?? DIRECTION_KEYS[key];
+  // A key that is still held must not end a pause, or begin the next game.
+  if (towards) return () => (repeat && mode === "paused" && pace !== "0") || steer(towards);
+  const commands: Record<string, () => void> = {
+    z: undo,
+    " ": toggle,
+    f: togglePlacing,
+    n: restart,
+    escape: pause,
+  };
+  const command = commands[key.toLowerCase()];
+  return command && repeat && command !== undo ? () => undefined : command;
+}
+
+/** Begins the game that a link asks for, once: a reload must go on with it, and not begin it again. */
+function useArrival(desk: Desk): void {
+  const { state, key } = useLocation();
+  const { query, write } = useChoices();
+  const arrive = useEffectEvent(() => {
+    const start = (state as { start?: State } | null)?.start;
+    const [size, seed] = (["size", "seed"] as const).map((name) => readWhole(name, query.get(name) ?? ""));
+    const [current] = desk.read();
+    if (!start && size === null && seed === null) return;
+    if (start && positionFrom(start, 0)) desk.open(newGame(start.size, undefined, start));
+    else if (seed !== null || size !== current.size || stepsOf(current) > 0 || current.stretches[0]?.start)
+      desk.open(newGame(size ?? current.size, seed ?? undefined));
+    write({ size: null, seed: null });
+  });
+  useEffect(() => arrive(), [key]);
+}
+
+/** All that the Play page's parts share. */
+export function useTable() {
+  const [desk] = useState(() => new Desk());
+  const [game, ...aside] = useSyncExternalStore(desk.subscribe, desk.read);
+  const steering = useSteering(desk);
+  const open = (next: OwnGame) => {
+    steering.pause();
+    desk.open(next);
+  };
+  useArrival(desk);
+  usePageKeys((event) => commandFor(event, steering, () => open(newGame(game.size))));
+  return { desk, game, aside, position: positionOf(game), steering, open };
+}
+
+export type Table = ReturnType<typeof useTable>;
