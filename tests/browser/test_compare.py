@@ -9,8 +9,12 @@ def result_on(page, server):
     return server.get(f"comparisons/{re.search('compare/([0-9a-f]+)', page.url)[1]}")["result"]
 
 
+def sides_of(page):
+    return page.get_by_role("region", name="并排回放").get_by_role("figure")
+
+
 def expect_games(page, outcomes, game):
-    sides = page.get_by_role("figure")
+    sides = sides_of(page)
     for index, outcome in enumerate(outcomes):
         expect(sides.nth(index)).to_contain_text(f" / {outcome['steps'][game]:,}动作")
 
@@ -38,8 +42,8 @@ def test_a_checkpoint_is_compared_and_two_games_play_on_one_timeline(user, mock_
     page.reload()
     expect_games(page, result["outcomes"], 4)
     user.press("跳到结尾")
-    expect(page.get_by_role("figure").get_by_role("status")).to_contain_text(["游戏结束", "获胜"])
-    game = json.loads(user.download("JSON", page.get_by_role("figure").last)[1])
+    expect(sides_of(page).get_by_role("status")).to_contain_text(["游戏结束", "获胜"])
+    game = json.loads(user.download("JSON", sides_of(page).last)[1])
     assert (game["meta"]["seed"], len(game["steps"])) == (
         result["seeds"][4],
         result["outcomes"][1]["steps"][4],
@@ -61,7 +65,7 @@ def test_a_few_games_decide_nothing_and_any_pair_can_be_watched(user, server):
     user.sees("局数太少，无法区分任何两个策略。")
     expect(user.rows("配对差异")).to_contain_text(["没有差异", "局数太少", "局数太少"])
     page.get_by_role("radio", name="观看 B 与 C").click()
-    expect(page.get_by_role("figure").last).to_contain_text("teacher:cycle")
+    expect(sides_of(page).last).to_contain_text("teacher:cycle")
     expect_games(page, result["outcomes"][1:], result["pairs"][2]["notable_games"][0])
 
 

@@ -10,6 +10,7 @@ PAGES = {
     "/history?stage_id=20&phase=ppo": ".ancestry a",
     "/play": "canvas",
     "/compare": "optgroup",
+    "/open": ".drop-zone",
     "/experiments?new=1": ".setting-row",
     "/experiments/1": "[data-curve]",
     "/experiments/1-v2-s0": "a[href*='phase=bc&source=eval']",

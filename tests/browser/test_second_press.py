@@ -59,7 +59,8 @@ SCENES = {
     "between": ("/stages/20", [("stages/20/reset", {})], {"Start PPO", "Reopen BC"}),
     "completed": ("/stages/10", [], {"Reopen PPO"}),
     "checkpoints": ("/checkpoints?stage_id=10&phase=ppo", [], {"Pin", "Overwrite"}),
-    "pins": ("/pins", [("pins", {"policy": "10/ppo/best", "name": "kept"})], {"Unpin"}),
+    "pins": ("/pins", [("pins", {"policy": "10/ppo/best", "name": "kept"})], {"Unpin", "Download .pt"}),
+    "open": ("/open", [], set()),
     "history": ("/history?stage_id=20&phase=ppo", [], {"Download CSV", "Download run.json"}),
     "player": (
         "/rollouts/{lost}?stage_id=30&phase=bc&source=eval",

@@ -1,4 +1,4 @@
-import { dataOf, http } from "./client";
+import { dataOf, http, patiently } from "./client";
 import type { components } from "./schema";
 
 type Schemas = components["schemas"];
@@ -8,9 +8,12 @@ export type ComparisonItem = Schemas["ComparisonItem"];
 export type ComparisonRequest = Schemas["NewComparison"];
 export type Result = Schemas["ComparisonResult"];
 export type Pair = Schemas["Pair"];
+export type Patterns = Schemas["Patterns"];
+export type Place = Schemas["Place"];
 export type Score = Schemas["PolicyScore"];
 
-export const MOST_POLICIES = 8;
+export const MOST_POLICIES = 64;
+export const MOVE_SECONDS = { least: 0.001, usual: 1, most: 3600 };
 export const COMPARISON_NUMBERS = ["size", "games", "seed"] as const;
 
 /** A comparison that has ended with a result. */
@@ -50,6 +53,21 @@ export function cancelComparison(comparison_id: string) {
 export function removeComparison(comparison_id: string) {
   const params = { path: { comparison_id } };
   return dataOf(http.POST("/api/comparisons/{comparison_id}/remove", { params }));
+}
+
+export function leaderboardUrl(comparison_id: string): string {
+  return `/api/comparisons/${comparison_id}/leaderboard.csv`;
+}
+
+export function fetchPatterns(comparison_id: string, policy: number) {
+  const params = { path: { comparison_id, policy } };
+  return dataOf(http.GET("/api/comparisons/{comparison_id}/patterns/{policy}", { params, fetch: patiently }));
+}
+
+export function explainComparedGame(path: ComparedGame) {
+  return dataOf(
+    http.POST("/api/comparisons/{comparison_id}/games/{game}/{policy}/explanation", { params: { path } }),
+  );
 }
 
 export async function fetchComparedGame(path: ComparedGame) {

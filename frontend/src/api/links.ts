@@ -1,7 +1,7 @@
 /** The console's own addresses, which hold all that a page needs to survive a reload. */
 
 import { parseWhole } from "@/lib/numbers";
-import { COMPARISON_NUMBERS, type ComparisonRequest } from "./comparisons";
+import { type ComparedGame, COMPARISON_NUMBERS, type ComparisonRequest } from "./comparisons";
 import { trialIn } from "./phases";
 import { type Phase, type PhaseAddress, PHASES, type RolloutAddress, SOURCES } from "./types";
 
@@ -10,6 +10,7 @@ export function stageLink(stageId: number): string {
 }
 
 export const PINS_LINK = "/pins";
+export const OPEN_LINK = "/open";
 
 /** A phase, or a stage whose page chooses the phase. */
 export type Place = Omit<PhaseAddress, "phase"> & { phase?: Phase | null };
@@ -66,9 +67,20 @@ export function comparisonLink(id?: string): string {
   return id === undefined ? "/compare" : `/compare/${encodeURIComponent(id)}`;
 }
 
+/** One game in the player. The comparison's own query comes along, to lead back to the same pair. */
+export function comparedGameLink(
+  { comparison_id, policy, game }: ComparedGame,
+  from: URLSearchParams,
+  why?: string,
+): string {
+  const query = queryOf({ pair: from.get("pair"), game: game + 1, policy: policy + 1, why });
+  return `${comparisonLink(comparison_id)}?${query}`;
+}
+
 export function newComparisonLink(request: Partial<ComparisonRequest>): string {
   const query = new URLSearchParams(request.policies?.map((name) => ["policy", name]));
-  for (const name of COMPARISON_NUMBERS) if (request[name] != null) query.set(name, String(request[name]));
+  for (const name of [...COMPARISON_NUMBERS, "move_seconds"] as const)
+    if (request[name] != null) query.set(name, String(request[name]));
   return `${comparisonLink()}?${query}`;
 }
 

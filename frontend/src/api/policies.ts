@@ -42,6 +42,10 @@ export function addPin(policy: string, name: string) {
   return dataOf(http.POST("/api/pins", { body: { policy, name } }));
 }
 
+export function pinUrl(name: string): string {
+  return `/api/pins/${encodeURIComponent(name)}/download`;
+}
+
 export function removePin(name: string) {
   return dataOf(http.POST("/api/pins/{name}/remove", { params: { path: { name } } }));
 }

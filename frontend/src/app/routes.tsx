@@ -13,6 +13,7 @@ import { ExperimentPage } from "@/pages/experiments/ExperimentPage";
 import { ExperimentsPage } from "@/pages/experiments/ExperimentsPage";
 import { HistoryPage } from "@/pages/history/HistoryPage";
 import { NotFoundPage } from "@/pages/NotFoundPage";
+import { OpenPage } from "@/pages/open/OpenPage";
 import { PinsPage } from "@/pages/pins/PinsPage";
 import { PlayPage } from "@/pages/play/PlayPage";
 import { PretrainedPage } from "@/pages/pretrained/PretrainedPage";
@@ -30,6 +31,7 @@ const PAGES: RouteObject[] = [
   { path: "/compare", Component: ComparePage },
   { path: "/compare/:id", Component: ComparisonPage },
   { path: "/pins", Component: PinsPage },
+  { path: "/open", Component: OpenPage },
   { path: "/evolve", Component: LoopRunsPage },
   { path: "/evolve/:id", Component: LoopRunPage },
   { path: "/experiments", Component: ExperimentsPage },

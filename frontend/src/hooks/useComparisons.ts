@@ -1,5 +1,12 @@
 import { useQuery } from "@tanstack/react-query";
-import { fetchComparison, fetchComparisons, isUnderWay } from "@/api/comparisons";
+import {
+  type ComparedGame,
+  fetchComparedGame,
+  fetchComparison,
+  fetchComparisons,
+  isUnderWay,
+} from "@/api/comparisons";
+import { useOpenedGame } from "./queries";
 import { useBackend } from "./useBackend";
 import { usePolled } from "./usePolled";
 
@@ -7,6 +14,10 @@ const JOB_POLL_MS = 500;
 
 export function useComparisons() {
   return usePolled(["comparisons"], fetchComparisons);
+}
+
+export function useComparedGame(address: ComparedGame) {
+  return useOpenedGame(["compared", address], () => fetchComparedGame(address));
 }
 
 /** Polled until it ends, after which it never changes. */

@@ -15,9 +15,9 @@ const en = {
   moves: "The three moves",
   standings: {
     best: "Teacher's move",
-    guess: "Teacher's last resort",
+    guess: "Teacher's guess",
     safe: "Safe",
-    unsafe: "Not known to be safe",
+    unsafe: "Risky",
   },
   waste: {
     total: (wasted: string, saved: string) =>
@@ -43,7 +43,7 @@ const zh: typeof en = {
   over: "此处没有下一步。",
   failed: "未能得到回答",
   moves: "三个动作",
-  standings: { best: "老师的走法", guess: "老师的无奈之选", safe: "安全", unsafe: "不保证安全" },
+  standings: { best: "老师的走法", guess: "老师的无奈之选", safe: "安全", unsafe: "有风险" },
   waste: {
     total: (wasted, saved) => `与老师的路线相比，多走 ${wasted} 步，少走 ${saved} 步。`,
     worst: "跳到最长的绕路",

@@ -68,6 +68,11 @@ export function formatWins({ wins, games }: { wins?: Maybe; games?: Maybe }): st
   return games ? `${wins ?? 0}/${games}` : NO_VALUE;
 }
 
+/** The first few, and how many more there are. */
+export function listSome(names: readonly string[], most: number, between: string): string {
+  return names.slice(0, most).join(between) + (names.length > most ? ` +${names.length - most}` : "");
+}
+
 export function formatInterval(
   interval: readonly number[] | null,
   format: (value: number) => string,

@@ -17,6 +17,12 @@ export function parseTyped(text: string): number | null {
   );
 }
 
+/** Reads a number with no sign or exponent, such as 0.25, from a form. */
+export function parseDecimal(text: string): number | null {
+  const typed = text.normalize("NFKC").replace("。", ".").trim();
+  return /^(\d+\.?\d*|\.\d+)$/.test(typed) ? Number(typed) : null;
+}
+
 /** Reads a share above 0 and at most 1, typed as 0.7, 70% or 70. */
 export function parseShare(text: string): number | null {
   const typed = text.normalize("NFKC").replace("。", ".").trim();

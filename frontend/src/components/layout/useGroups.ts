@@ -3,6 +3,7 @@ import {
   ChartLine,
   Dumbbell,
   FlaskConical,
+  FolderOpen,
   Gamepad2,
   Layers,
   Library,
@@ -20,6 +21,7 @@ import {
   comparisonLink,
   experimentLink,
   historyLink,
+  OPEN_LINK,
   PINS_LINK,
   type Place,
   readPhase,
@@ -69,6 +71,7 @@ export function useGroups(): Group[] {
     page("history", ChartLine, historyLink(place), /^\/history/),
     page("compare", Scale, comparisonLink(), /^\/compare/),
     page("pins", Pin, PINS_LINK, /^\/pins/),
+    page("open", FolderOpen, OPEN_LINK, /^\/open/),
   ];
   const playing = [
     page("play", Gamepad2, PLAY_LINK, /^\/play/),

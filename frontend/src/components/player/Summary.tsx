@@ -1,11 +1,18 @@
 import { Card } from "@/components/ui/Card";
 import { Fact, Facts } from "@/components/ui/Facts";
-import type { Game } from "@/hooks/queries";
+import type { Replay } from "@/game/types";
 import { useMessages } from "@/i18n/language";
-import { formatBoard, formatCount, formatPercent, formatReward } from "@/lib/format";
+import { formatBoard, formatCount, formatPercent, formatReward, NO_VALUE } from "@/lib/format";
 import { EndingBadge } from "./EndingBadge";
 
-export function Summary({ game: { meta, summary, replay } }: { game: Game }) {
+/** A file from elsewhere may have no seed and no reward. */
+interface Summarized {
+  meta: { size: number; seed?: number };
+  summary: { coverage: number; length_max: number; steps: number; reward_total?: number };
+  replay: Replay | null;
+}
+
+export function Summary({ game: { meta, summary, replay } }: { game: Summarized }) {
   const t = useMessages();
   return (
     <Card title={t.player.summary} aside={replay?.endReason && <EndingBadge reason={replay.endReason} />}>
@@ -17,7 +24,7 @@ export function Summary({ game: { meta, summary, replay } }: { game: Game }) {
       <p className="muted small figure">
         {formatBoard(meta.size)} · {t.fields.reward} {formatReward(summary.reward_total)}
         <br />
-        {t.fields.seed} {meta.seed}
+        {t.fields.seed} {meta.seed ?? NO_VALUE}
       </p>
     </Card>
   );

@@ -1,11 +1,6 @@
-import { trialIn } from "@/api/phases";
 import type { Policy } from "@/api/policies";
 import { Select } from "@/components/ui/Select";
-import type { Messages } from "@/i18n/en";
-import { useMessages } from "@/i18n/language";
-import { usePolicyMessages } from "@/i18n/policies";
-import { startingWeights } from "@/i18n/startingWeights";
-import { formatBoard, formatPercent } from "@/lib/format";
+import { usePolicyWords } from "./usePolicyWords";
 
 interface PolicySelectProps {
   label: string;
@@ -18,27 +13,19 @@ interface PolicySelectProps {
   words?: Record<string, string>;
 }
 
-function describe({ name, kind, size, coverage, episode, experiment }: Policy, t: Messages): string {
-  const board = size !== null && (kind === "pin" || kind === "evolved" || experiment) && formatBoard(size);
-  const score = coverage !== null && `${t.fields.coverage.toLowerCase()} ${formatPercent(coverage)}`;
-  return [experiment ?? name, startingWeights(episode, t), board, score].filter(Boolean).join(" · ");
-}
-
 /** A name that the list lacks, as from an old link, stays chosen: the server then says what is wrong with it. */
 export function PolicySelect({ label, policies, value, onChange, none, words }: PolicySelectProps) {
-  const t = usePolicyMessages();
-  const messages = useMessages();
+  const { describe, headingOf } = usePolicyWords();
   const byName = new Map(policies.map((policy) => [policy.name, policy]));
   const others = new Map(Object.entries({ ...(none && { "": none }), ...words }));
   const unlisted = [...new Set([...others.keys(), value])].filter((name) => !byName.has(name));
   const nameOf = (name: string) => {
     const policy = byName.get(name);
-    return policy ? describe(policy, messages) : (others.get(name) ?? name);
+    return policy ? describe(policy) : (others.get(name) ?? name);
   };
   const groupOf = (name: string) => {
     const policy = byName.get(name);
-    const trial = policy?.experiment && trialIn(name);
-    return trial ? t.ofExperiment(trial.number) : policy && t.kinds[policy.kind];
+    return policy && headingOf(policy);
   };
   const options = [...unlisted, ...byName.keys()];
   return <Select {...{ label, options, value, onChange, nameOf, groupOf }} />;

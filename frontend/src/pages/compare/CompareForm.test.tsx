@@ -12,6 +12,7 @@ test.each([
   ["games=0", "局数必须是 1 到 1,000 的整数"],
   ["games=1001", "局数必须是 1 到 1,000 的整数"],
   ["size=65", "地图尺寸必须是 4 到 64 的整数"],
+  ["move_seconds=0", "每步限时必须是 0.001 到 3600 之间的数"],
   ["seed=-1", "随机种子必须是 0 到 4,294,967,295 的整数"],
 ])("%s is refused with its range, until the form is changed", async (query, refusal) => {
   const { user, posts } = openConsole(`/compare?${query}`, REPLIES);
@@ -21,6 +22,20 @@ test.each([
 
   await user.clear(screen.getByLabelText("局数"));
   expect(screen.queryByRole("alert")).toBeNull();
+});
+
+test("many policies are ticked at once, up to 64, and that starts nothing", async () => {
+  const pins = Array.from({ length: 63 }, (_, number) => aPolicy(`pin ${number}`, "pin"));
+  const replies = { ...REPLIES, "GET /api/policies": [...REPLIES["GET /api/policies"], ...pins] };
+  const { user, posts } = openConsole("/compare", replies, "en");
+  await user.click(await screen.findByText("Choose many"));
+  await user.click(screen.getByLabelText("Pins", { selector: "input" }));
+  expect(screen.getByText("Use these 65")).toHaveAttribute("aria-disabled");
+
+  await user.click(screen.getByLabelText("teacher:tree"));
+  await user.click(screen.getByText("Use these 64"));
+  expect(screen.getByLabelText("Policy BL")).toHaveValue("pin 62");
+  expect(posts()).toEqual([]);
 });
 
 test("a policy is offered with its coverage, named as such", async () => {

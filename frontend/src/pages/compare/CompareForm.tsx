@@ -1,6 +1,6 @@
 import { Plus, Scale, X } from "lucide-react";
 import type { FormEvent } from "react";
-import { COMPARISON_NUMBERS, MOST_POLICIES } from "@/api/comparisons";
+import { COMPARISON_NUMBERS, MOST_POLICIES, MOVE_SECONDS } from "@/api/comparisons";
 import { type Policy, TEACHER } from "@/api/policies";
 import { PolicySelect } from "@/components/policies/PolicySelect";
 import { Button, IconButton } from "@/components/ui/Button";
@@ -10,8 +10,11 @@ import { useCompareMessages } from "@/i18n/compare";
 import { useExplain } from "@/i18n/explain";
 import { useMessages } from "@/i18n/language";
 import { REPEATABLE } from "@/lib/secondPress";
+import { ChooseMany } from "./ChooseMany";
 import { letterOf } from "./Contender";
 import { useDraft } from "./useDraft";
+
+const FIELDS = [...COMPARISON_NUMBERS, "move_seconds"] as const;
 
 interface ChoicesProps {
   policies: Policy[];
@@ -19,12 +22,26 @@ interface ChoicesProps {
   onChange: (chosen: string[]) => void;
 }
 
-function Choices({ policies, chosen, onChange }: ChoicesProps) {
+function Adders(props: ChoicesProps) {
   const t = useCompareMessages().form;
+  const { policies, chosen, onChange } = props;
   const unchosen = policies.find(({ name }) => !chosen.includes(name))?.name ?? TEACHER;
   const full = chosen.length >= MOST_POLICIES ? t.most(MOST_POLICIES) : undefined;
-  const drop = (index: number) => onChange(chosen.toSpliced(index, 1));
   const add = () => onChange([...chosen, unchosen]);
+  return (
+    <div className="row adders">
+      <Button className="compact" icon={Plus} refusal={full} {...REPEATABLE} onClick={add}>
+        {t.add}
+      </Button>
+      <ChooseMany {...props} />
+    </div>
+  );
+}
+
+function Choices(props: ChoicesProps) {
+  const t = useCompareMessages().form;
+  const { policies, chosen, onChange } = props;
+  const drop = (index: number) => onChange(chosen.toSpliced(index, 1));
   return (
     <div className="stack tight contenders">
       {chosen.map((name, index) => (
@@ -40,9 +57,7 @@ function Choices({ policies, chosen, onChange }: ChoicesProps) {
           )}
         </div>
       ))}
-      <Button className="compact" icon={Plus} refusal={full} {...REPEATABLE} onClick={add}>
-        {t.add}
-      </Button>
+      <Adders {...props} />
     </div>
   );
 }
@@ -50,15 +65,17 @@ function Choices({ policies, chosen, onChange }: ChoicesProps) {
 function Terms({ draft, ownSize, busy, change }: ReturnType<typeof useDraft>) {
   const t = useCompareMessages().form;
   const { numbers } = useMessages();
+  const labels = { ...numbers, move_seconds: t.seconds };
+  const placeholders: Record<string, string> = { size: ownSize, move_seconds: String(MOVE_SECONDS.usual) };
   return (
     <div className="stack tight">
       <div className="terms">
-        {COMPARISON_NUMBERS.map((name) => (
+        {FIELDS.map((name) => (
           <TextField
             key={name}
-            numeric
-            label={numbers[name]}
-            placeholder={name === "size" ? ownSize : undefined}
+            numeric={name !== "move_seconds"}
+            label={labels[name]}
+            placeholder={placeholders[name]}
             value={draft[name]}
             onChange={(text) => change({ [name]: text })}
           />
@@ -77,7 +94,8 @@ export function CompareForm({ policies }: { policies: Policy[] }) {
   const form = useDraft(policies);
   const submit = (event: FormEvent) => {
     event.preventDefault();
-    if (!form.busy) form.start();
+    // React also hands this form the submits of the dialog inside it.
+    if (event.target === event.currentTarget && !form.busy) form.start();
   };
   return (
     <form className="stack" onSubmit={submit} noValidate>

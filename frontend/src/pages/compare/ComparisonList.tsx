@@ -8,15 +8,17 @@ import { type Column, Table } from "@/components/ui/Table";
 import { Time } from "@/components/ui/Time";
 import { useCompareMessages } from "@/i18n/compare";
 import { useMessages } from "@/i18n/language";
-import { formatBoard, formatCount } from "@/lib/format";
+import { formatBoard, formatCount, listSome } from "@/lib/format";
 import { ComparisonBadge } from "./ComparisonBadge";
+
+const NAMES_LISTED = 6;
 
 function useColumns(): Column<ComparisonItem>[] {
   const t = useCompareMessages();
   const { fields, numbers, common } = useMessages();
   const link = ({ id, policies }: ComparisonItem) => (
     <Link className="wrapping" to={comparisonLink(id)}>
-      {policies.join(" · ")}
+      {listSome(policies, NAMES_LISTED, " · ")}
     </Link>
   );
   const removal = (item: ComparisonItem) =>

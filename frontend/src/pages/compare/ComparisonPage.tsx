@@ -1,6 +1,6 @@
-import { useMutation } from "@tanstack/react-query";
+import { useMutation, type UseQueryResult } from "@tanstack/react-query";
 import { Ban, Pencil, Square } from "lucide-react";
-import { useParams } from "react-router";
+import { useParams, useSearchParams } from "react-router";
 import { cancelComparison, type Comparison, isUnderWay } from "@/api/comparisons";
 import { comparisonLink, newComparisonLink } from "@/api/links";
 import { Failure, Loaded } from "@/components/layout/Loaded";
@@ -15,9 +15,11 @@ import { useCompareMessages } from "@/i18n/compare";
 import { useExplain } from "@/i18n/explain";
 import { useMessages } from "@/i18n/language";
 import { formatBoard, formatCount } from "@/lib/format";
+import { ComparedGameView } from "./ComparedGameView";
 import { ComparisonBadge, wasCancelled } from "./ComparisonBadge";
 import { Contender } from "./Contender";
 import { Findings } from "./Findings";
+import { readIndex } from "./useChoice";
 import "./compare.css";
 
 function UnderWay({ comparison }: { comparison: Comparison }) {
@@ -59,10 +61,9 @@ function Outcome({ comparison }: { comparison: Comparison }) {
   );
 }
 
-function ComparisonView({ id }: { id: string }) {
+function ComparisonView({ query }: { query: UseQueryResult<Comparison> }) {
   const t = useCompareMessages();
   const { nav } = useMessages();
-  const query = useComparison(id);
   const { data } = query;
   return (
     <>
@@ -84,5 +85,11 @@ function ComparisonView({ id }: { id: string }) {
 
 export function ComparisonPage() {
   const { id = "" } = useParams();
-  return <ComparisonView key={id} id={id} />;
+  const [address] = useSearchParams();
+  const query = useComparison(id);
+  const { data } = query;
+  const policy = readIndex(address, "policy", data?.result?.scores.length ?? 0);
+  if (!data || policy === undefined) return <ComparisonView key={id} query={query} />;
+  const game = readIndex(address, "game", data.games) ?? 0;
+  return <ComparedGameView key={[id, policy, game].join()} comparison={data} policy={policy} game={game} />;
 }

@@ -1,10 +1,12 @@
 import type { ComparisonItem } from "@/api/comparisons";
+import { AssistedBadge } from "@/components/policies/AssistedBadge";
 import { useMessages } from "@/i18n/language";
 import { startingWeights } from "@/i18n/startingWeights";
 
-/** Tells a comparison's policies apart, even where one name is there twice. */
+/** Tells a comparison's policies apart, even where one name is there twice. After Z comes AA. */
 export function letterOf(index: number): string {
-  return String.fromCharCode("A".charCodeAt(0) + index);
+  const last = String.fromCharCode("A".charCodeAt(0) + (index % 26));
+  return index < 26 ? last : letterOf(Math.floor(index / 26) - 1) + last;
 }
 
 export function Letter({ index }: { index: number }) {
@@ -27,7 +29,8 @@ export function Contender({ comparison, index }: { comparison: ComparisonItem; i
             episode {episode}
             {start && ` · ${start}`}
           </span>
-        )}
+        )}{" "}
+        {comparison.players[index]?.assisted && <AssistedBadge />}
       </span>
     </span>
   );

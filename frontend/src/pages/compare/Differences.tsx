@@ -4,16 +4,24 @@ import { Card } from "@/components/ui/Card";
 import { type Column, Table } from "@/components/ui/Table";
 import { useCompareMessages } from "@/i18n/compare";
 import { useMessages } from "@/i18n/language";
-import { formatDifference, formatMetric, formatPoints } from "@/lib/format";
+import { formatDifference, formatPoints } from "@/lib/format";
 import { Letter, letterOf } from "./Contender";
+import { PairChooser } from "./PairChooser";
+import { isRanked } from "./useChoice";
 
 interface DifferencesProps extends Found {
-  picked: Pair | undefined;
+  picked: Pair;
   onPick: (index: number) => void;
 }
 
-function PairCell({ pair, result: { pairs }, picked, onPick }: DifferencesProps & { pair: Pair }) {
+function listedPairs({ result, picked }: DifferencesProps): Pair[] {
+  return isRanked(result) ? [picked] : result.pairs;
+}
+
+function PairCell({ pair, ...props }: DifferencesProps & { pair: Pair }) {
   const t = useCompareMessages();
+  const { picked, onPick } = props;
+  const pairs = listedPairs(props);
   return (
     <span className="row">
       {pairs.length > 1 && (
@@ -37,7 +45,7 @@ function useColumns(props: DifferencesProps): Column<Pair>[] {
     name: string,
     field: "win_rate" | "steps_to_win" | "coverage",
     format: (value: number) => string = formatPoints,
-  ) => estimateColumn(props.result.pairs, { name, estimateOf: (pair) => pair[field], format, zero: true });
+  ) => estimateColumn(listedPairs(props), { name, estimateOf: (pair) => pair[field], format, zero: true });
   const verdictOf = ({ verdict: { key, better } }: Pair) => (
     <strong>{t.briefly[key]?.(better === null ? "" : letterOf(better))}</strong>
   );
@@ -53,26 +61,23 @@ function useColumns(props: DifferencesProps): Column<Pair>[] {
 
 export function Differences(props: DifferencesProps) {
   const t = useCompareMessages();
-  const { pairs, confidence } = props.result;
-  const level = t.intervals(`${formatMetric(confidence * 100)}%`);
+  const { result, picked } = props;
+  const pairs = listedPairs(props);
+  const level = t.intervals(`${Number((result.confidence * 100).toFixed(isRanked(result) ? 3 : 2))}%`);
+  const columns = useColumns(props);
+  const keyOf = (pair: Pair) => pairs.indexOf(pair);
   const choice = pairs.length > 1 && {
     onPick: (pair: Pair) => props.onPick(pairs.indexOf(pair)),
-    isPicked: (pair: Pair) => pair === props.picked,
+    isPicked: (pair: Pair) => pair === picked,
   };
   return (
     <Card
       title={t.differences}
-      aside={<span className="muted small">{choice ? t.widened(level) : level}</span>}
+      aside={<span className="muted small">{result.pairs.length > 1 ? t.widened(level) : level}</span>}
       flush
     >
-      <Table
-        stacks
-        label={t.differences}
-        columns={useColumns(props)}
-        items={pairs}
-        keyOf={(pair) => pairs.indexOf(pair)}
-        {...choice}
-      />
+      {isRanked(result) && <PairChooser {...props} pair={picked} />}
+      <Table stacks label={t.differences} columns={columns} items={pairs} keyOf={keyOf} {...choice} />
     </Card>
   );
 }

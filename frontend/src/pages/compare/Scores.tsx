@@ -14,12 +14,12 @@ function lossesOf({ end_reasons }: Score, { player }: Messages): string {
   return met.map((reason) => `${player.ending[reason]} ${end_reasons[reason]}`).join(" · ") || NO_VALUE;
 }
 
-function useColumns({ comparison, result: { scores } }: Found): Column<Score>[] {
+/** What is told of each policy, after its name. */
+export function useScoreColumns(scores: Score[]): Column<Score>[] {
   const t = useCompareMessages();
   const messages = useMessages();
   const { fields, checkpoints } = messages;
   return [
-    { name: t.policy, cell: (score) => <Contender comparison={comparison} index={scores.indexOf(score)} /> },
     { name: fields.wins, cell: formatWins },
     estimateColumn(scores, {
       name: fields.winRate,
@@ -37,15 +37,15 @@ function useColumns({ comparison, result: { scores } }: Found): Column<Score>[] 
   ];
 }
 
-export function Scores(found: Found) {
+export function Scores({ comparison, result: { scores } }: Found) {
   const t = useCompareMessages();
-  const { scores } = found.result;
+  const contender = (score: Score) => <Contender comparison={comparison} index={scores.indexOf(score)} />;
   return (
     <Card title={t.scores} aside={<span className="muted small">{t.intervals("95%")}</span>} flush>
       <Table
         stacks
         label={t.scores}
-        columns={useColumns(found)}
+        columns={[{ name: t.policy, cell: contender }, ...useScoreColumns(scores)]}
         items={scores}
         keyOf={(score) => scores.indexOf(score)}
       />

@@ -1,5 +1,5 @@
 import { useMemo } from "react";
-import { fetchComparedGame, type Found, type Pair } from "@/api/comparisons";
+import { type Found, type Pair } from "@/api/comparisons";
 import { comparedGameName } from "@/api/downloads";
 import { BoardView, type View } from "@/components/player/BoardView";
 import { CopyLink } from "@/components/player/CopyLink";
@@ -14,7 +14,7 @@ import { Card } from "@/components/ui/Card";
 import { Select } from "@/components/ui/Select";
 import { lastStepOf } from "@/game/replay";
 import type { Replay } from "@/game/types";
-import { useOpenedGame } from "@/hooks/queries";
+import { useComparedGame } from "@/hooks/useComparisons";
 import { useLinkedPlayback } from "@/hooks/useLinkedPlayback";
 import { briskSpeed } from "@/hooks/usePlayback";
 import { usePlayerKeys } from "@/hooks/usePlayerKeys";
@@ -22,6 +22,7 @@ import { useCompareMessages } from "@/i18n/compare";
 import { useMessages } from "@/i18n/language";
 import { formatCount } from "@/lib/format";
 import { Contender, letterOf } from "./Contender";
+import { CloserLook } from "./CloserLook";
 
 const VIEW: View = { zoom: 1, labels: "none" };
 
@@ -32,17 +33,19 @@ interface DuelProps extends Found {
 
 function Side(props: DuelProps & { policy: number; replay: Replay; step: number }) {
   const { comparison, game, policy, replay, step } = props;
+  const address = { comparison_id: comparison.id, policy, game };
   return (
     <figure>
       <figcaption className="row spread">
         <Contender comparison={comparison} index={policy} />
         <span className="row">
           <TakeOver small replay={replay} step={step} />
-          <GameDownloads small game={comparedGameName({ comparison_id: comparison.id, policy, game })} />
+          <GameDownloads small game={comparedGameName(address)} />
         </span>
       </figcaption>
       <BoardView replay={replay} step={step} view={VIEW} />
       <StepReadout comparable replay={replay} step={step} />
+      <CloserLook address={address} ending={replay.endReason} />
     </figure>
   );
 }
@@ -67,8 +70,7 @@ function Boards({ first, second, ...props }: DuelProps & { first: Replay; second
 }
 
 function useSide({ comparison, game }: DuelProps, policy: number) {
-  const address = { comparison_id: comparison.id, game, policy };
-  return useOpenedGame(["compared", address], () => fetchComparedGame(address));
+  return useComparedGame({ comparison_id: comparison.id, game, policy });
 }
 
 function Duel(props: DuelProps) {

@@ -5,16 +5,22 @@ import {
   COMPARISON_NUMBERS,
   type ComparisonRequest,
   MOST_POLICIES,
+  MOVE_SECONDS,
   startComparison,
 } from "@/api/comparisons";
 import { comparisonLink } from "@/api/links";
 import { ownBest, type Policy, TEACHER } from "@/api/policies";
 import { useWholeReader } from "@/hooks/useWholeReader";
+import { useCompareMessages } from "@/i18n/compare";
+import { parseDecimal } from "@/lib/numbers";
 
 const TEACHERS_BOARD = 10;
 
 /** The form as it is typed. */
-export type Draft = { policies: string[] } & Record<(typeof COMPARISON_NUMBERS)[number], string>;
+export type Draft = { policies: string[]; move_seconds: string } & Record<
+  (typeof COMPARISON_NUMBERS)[number],
+  string
+>;
 
 /** What the address asks for; failing that, the user's own best network against the teacher. */
 function firstDraft(query: URLSearchParams, policies: Policy[]): Draft {
@@ -24,17 +30,25 @@ function firstDraft(query: URLSearchParams, policies: Policy[]): Draft {
     size: query.get("size") ?? "",
     games: query.get("games") ?? "100",
     seed: query.get("seed") ?? "0",
+    move_seconds: query.get("move_seconds") ?? "",
   };
 }
 
 function useStart() {
   const read = useWholeReader();
   const navigate = useNavigate();
+  const t = useCompareMessages().form;
+  const readSeconds = (text: string) => {
+    const [seconds, { least, most }] = [parseDecimal(text) ?? 0, MOVE_SECONDS];
+    if (seconds < least || seconds > most) throw new Error(t.badSeconds(least, most));
+    return seconds;
+  };
   const requestOf = (draft: Draft): ComparisonRequest => ({
     policies: draft.policies,
     size: read("size", draft.size),
     games: read("games", draft.games),
     seed: read("seed", draft.seed),
+    move_seconds: draft.move_seconds.trim() ? readSeconds(draft.move_seconds) : undefined,
   });
   return useMutation({
     mutationFn: async (draft: Draft) => startComparison(requestOf(draft)),

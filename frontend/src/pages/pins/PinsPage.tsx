@@ -1,12 +1,14 @@
 import { Pin as PinIcon, PinOff, Save, TriangleAlert } from "lucide-react";
 import { checkpointsLink } from "@/api/links";
-import { type Pin, removePin, TEACHER } from "@/api/policies";
+import { type Pin, pinUrl, removePin, TEACHER } from "@/api/policies";
 import { Loaded } from "@/components/layout/Loaded";
 import { PageHeader } from "@/components/layout/PageHeader";
+import { AssistedBadge } from "@/components/policies/AssistedBadge";
 import { CompareLink } from "@/components/policies/CompareLink";
 import { StartFromButton } from "@/components/policies/StartFromButton";
 import { Badge } from "@/components/ui/Badge";
 import { LinkButton } from "@/components/ui/Button";
+import { DownloadButton } from "@/components/ui/DownloadButton";
 import { Coverage } from "@/components/ui/Meter";
 import { Placeholder } from "@/components/ui/Placeholder";
 import { RemoveButton } from "@/components/ui/RemoveButton";
@@ -18,15 +20,20 @@ import { usePolicyMessages } from "@/i18n/policies";
 import { startingWeights } from "@/i18n/startingWeights";
 import { formatBoard, formatWins, NO_VALUE } from "@/lib/format";
 
-function Actions({ pin: { name, available } }: { pin: Pin }) {
+const FILE_TYPES = { checkpoint: ".pt", onnx: ".onnx", sb3: ".zip", python: ".pyz" };
+
+function Actions({ pin: { name, form, available } }: { pin: Pin }) {
   const t = usePolicyMessages().pins;
   const { checkpoints } = useMessages();
   return (
     <span className="row">
       {available ? (
         <>
+          {form === "checkpoint" && <StartFromButton small policy={name} />}
           <CompareLink small policies={[name, TEACHER]} />
-          <StartFromButton small policy={name} />
+          {form !== "built_in" && (
+            <DownloadButton small url={pinUrl(name)} name={FILE_TYPES[form]} hint={t.file} />
+          )}
         </>
       ) : (
         <Badge tone="danger" icon={TriangleAlert}>
@@ -41,20 +48,30 @@ function Actions({ pin: { name, available } }: { pin: Pin }) {
 function Source({ pin: { source, episode } }: { pin: Pin }) {
   const start = startingWeights(episode, useMessages());
   return (
-    <>
+    <span className="wrapping">
       <span className="mono">{source}</span> {start && <span className="muted small">{start}</span>}
-    </>
+    </span>
+  );
+}
+
+function Form({ pin: { form, recipe, assisted } }: { pin: Pin }) {
+  const t = usePolicyMessages();
+  return (
+    <span className="wrapping">
+      {t.forms[form]} {recipe && <span className="muted small">{recipe}</span>}{" "}
+      {assisted && <AssistedBadge />}
+    </span>
   );
 }
 
 function useColumns(): Column<Pin>[] {
   const t = usePolicyMessages().pins;
-  const { fields, common, controls } = useMessages();
+  const { fields, common } = useMessages();
   return [
     { name: t.name, cell: ({ name }) => <strong className="wrapping">{name}</strong> },
     { name: t.source, cell: (pin) => <Source pin={pin} /> },
+    { name: t.form, cell: (pin) => <Form pin={pin} /> },
     { name: fields.size, cell: ({ size }) => (size === null ? NO_VALUE : formatBoard(size)) },
-    { name: controls.recipe, cell: ({ recipe }) => recipe ?? NO_VALUE },
     { name: fields.coverage, cell: ({ coverage }) => <Coverage share={coverage} /> },
     { name: fields.wins, end: true, cell: formatWins },
     { name: t.when, end: true, cell: ({ created_at_ms }) => <Time ms={created_at_ms} /> },
@@ -89,6 +106,9 @@ export function PinsPage() {
         </LinkButton>
       </PageHeader>
       <Loaded query={query}>{(pins) => <PinTable pins={pins} />}</Loaded>
+      <p className="muted small">
+        {t.own} · <code className="mono">pin add bot.py:act &quot;my bot&quot;</code>
+      </p>
     </>
   );
 }

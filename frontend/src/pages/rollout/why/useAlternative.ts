@@ -1,4 +1,5 @@
 import { useEffect, useEffectEvent, useRef, useState } from "react";
+import { useSearchParams } from "react-router";
 import type { Pair } from "@/components/player/Player";
 import type { Playback } from "@/hooks/usePlayback";
 import { useLoopMessages } from "@/i18n/evolve";
@@ -14,8 +15,9 @@ export function useAlternative({ explanation, alternative }: Why, playback: Play
   const names = useMessages().player.actions;
   const move = explanation?.decisive;
   const screenRef = useRef<HTMLElement>(null);
-  // An answer that came with the address leaves the step to the address.
-  const [linked] = useState(move);
+  const [query] = useSearchParams();
+  // An answer that came with the address leaves the step to the address, if that has one.
+  const [linked] = useState(query.has("step") ? move : undefined);
   const arrive = useEffectEvent(playback.pauseAt);
   useEffect(() => {
     if (move && move !== linked) arrive(move.step);

@@ -1,0 +1,31 @@
+import { useState } from "react";
+import type { Found, Pair } from "@/api/comparisons";
+import { Select } from "@/components/ui/Select";
+import { useCompareMessages } from "@/i18n/compare";
+import { letterOf } from "./Contender";
+import { pairIndexOf } from "./useChoice";
+
+interface PairChooserProps extends Found {
+  pair: Pair;
+  onPick: (index: number) => void;
+}
+
+/** Reaches any pair, where there are too many to list. */
+export function PairChooser({ comparison: { policies }, result, pair, onPick }: PairChooserProps) {
+  const t = useCompareMessages().leaderboard;
+  // A pair has its lower letter first, but a choice must stay in the box where it was made.
+  const [left, setLeft] = useState(pair.first);
+  const [one, other] = left === pair.second ? [pair.second, pair.first] : [pair.first, pair.second];
+  const choose = (first: number, second: number) => {
+    // To choose what the other box holds is to swap the two.
+    setLeft(first === second ? other : first);
+    if (first !== second) onPick(pairIndexOf(result, first, second));
+  };
+  const list = { options: [...policies.keys()], nameOf: (it: number) => `${letterOf(it)} · ${policies[it]}` };
+  return (
+    <div className="row card-note">
+      <Select {...list} label={t.one} value={one} onChange={(index) => choose(index, other)} />
+      <Select {...list} label={t.other} value={other} onChange={(index) => choose(one, index)} />
+    </div>
+  );
+}
