@@ -32,3 +32,14 @@ def real_redis():
     if shutil.which("redis-server") is None:
         give_up = pytest.fail if os.environ.get("CI") else pytest.skip
         give_up("This test needs redis-server on PATH.")
+
+
+@pytest.fixture
+def one_thread(monkeypatch):
+    import torch
+
+    monkeypatch.setenv("OMP_NUM_THREADS", "1")
+    before = torch.get_num_threads()
+    torch.set_num_threads(1)
+    yield
+    torch.set_num_threads(before)

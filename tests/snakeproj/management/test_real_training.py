@@ -19,6 +19,8 @@ from tests.support.scripted import wait_until
 from training.policies.checkpoints import read_checkpoint
 from training.runs.kinds.stage import probe
 
+pytestmark = pytest.mark.usefixtures("one_thread")
+
 MANAGE = Path(__file__).parents[3] / "manage.py"
 BC, PPO = StagePhase(6, "bc"), StagePhase(6, "ppo")
 TINY = (
@@ -35,15 +37,6 @@ SCHEMAS = {
     "stages/*/*/evals/*/*/summary.json": "eval-summary",
     "stages/**/rollout_*.json": "rollout",
 }
-
-
-@pytest.fixture(autouse=True)
-def one_thread(monkeypatch):
-    monkeypatch.setenv("OMP_NUM_THREADS", "1")
-    before = torch.get_num_threads()
-    torch.set_num_threads(1)
-    yield
-    torch.set_num_threads(before)
 
 
 @pytest.fixture
