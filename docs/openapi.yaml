@@ -2692,13 +2692,13 @@ paths:
         content:
           application/json:
             schema:
-              $ref: '#/components/schemas/PolicyGame'
+              $ref: '#/components/schemas/NewPolicyGame'
           application/x-www-form-urlencoded:
             schema:
-              $ref: '#/components/schemas/PolicyGame'
+              $ref: '#/components/schemas/NewPolicyGame'
           multipart/form-data:
             schema:
-              $ref: '#/components/schemas/PolicyGame'
+              $ref: '#/components/schemas/NewPolicyGame'
         required: true
       responses:
         '400':
@@ -2803,13 +2803,13 @@ paths:
         content:
           application/json:
             schema:
-              $ref: '#/components/schemas/Insight'
+              $ref: '#/components/schemas/NewInsight'
           application/x-www-form-urlencoded:
             schema:
-              $ref: '#/components/schemas/Insight'
+              $ref: '#/components/schemas/NewInsight'
           multipart/form-data:
             schema:
-              $ref: '#/components/schemas/Insight'
+              $ref: '#/components/schemas/NewInsight'
       responses:
         '400':
           content:
@@ -6920,6 +6920,40 @@ components:
       required:
       - name
       - rollout
+    NewInsight:
+      type: object
+      description: What a request may give, in its query or its body. With no fields,
+        it is a bare POST button.
+      properties:
+        created_at_ms:
+          type: integer
+          description: 'Refuse unless this is the game''s: another may have taken
+            its id since.'
+        game:
+          type: string
+          description: A game's name, as for an export.
+          maxLength: 200
+        rollout:
+          description: 'Or else a game: `meta.size`, and a `trace` or `steps`.'
+        policy:
+          type: string
+          maxLength: 200
+        teacher:
+          enum:
+          - tree
+          - cycle
+          type: string
+          x-spec-enum-id: 21b04cc384f6b07d
+          default: tree
+        offset:
+          type: integer
+          minimum: 0
+          default: 0
+        limit:
+          type: integer
+          maximum: 2048
+          minimum: 1
+          default: 2048
     NewPin:
       type: object
       description: What a request may give, in its query or its body. With no fields,
@@ -6932,6 +6966,31 @@ components:
           type: string
       required:
       - name
+      - policy
+    NewPolicyGame:
+      type: object
+      description: What a request may give, in its query or its body. With no fields,
+        it is a bare POST button.
+      properties:
+        policy:
+          type: string
+          description: A name from /api/policies.
+          maxLength: 200
+        seed:
+          type: integer
+          maximum: 9007199254740992
+          minimum: 0
+          format: int64
+          default: 0
+          description: The game's own.
+        size:
+          type: integer
+          maximum: 64
+          minimum: 4
+          description: For a new game.
+        state:
+          description: Or else the `size`, `snake`, `food` and `dir` to play on from.
+      required:
       - policy
     NewStage:
       type: object

@@ -31,7 +31,7 @@ class PolicyGame(Fields):
     rollout: schema.Rollout | None = Field(description="With a trace, and no steps. Null until it is played.")
 
 
-class PolicyGameSerializer(Parameters):
+class NewPolicyGameSerializer(Parameters):
     policy = serializers.CharField(max_length=200, help_text="A name from /api/policies.")
     seed = serializers.IntegerField(
         default=0, min_value=0, max_value=MAX_WHOLE_NUMBER, help_text="The game's own."
@@ -44,7 +44,7 @@ class PolicyGameSerializer(Parameters):
     )
 
 
-@api.post("play/games", PolicyGameSerializer, status=202)
+@api.post("play/games", NewPolicyGameSerializer, status=202)
 def start_policy_game(policy: str, seed: int, size: int | None = None, state: Any = None) -> PolicyGame:
     """Queue a job in which a policy plays one game."""
     return get_policy_game(GameJob.ask(policy, seed, size, state, send).id)
@@ -65,7 +65,7 @@ class GameInsight(Fields):
     insight: Insight | None = Field(description="Null until the job has succeeded.")
 
 
-class InsightSerializer(ShownGameSerializer):
+class NewInsightSerializer(ShownGameSerializer):
     game = serializers.CharField(required=False, max_length=200, help_text="A game's name, as for an export.")
     rollout = serializers.JSONField(
         required=False, help_text="Or else a game: `meta.size`, and a `trace` or `steps`."
@@ -76,7 +76,7 @@ class InsightSerializer(ShownGameSerializer):
     limit = serializers.IntegerField(default=FULL_STEPS_LIMIT, min_value=1, max_value=FULL_STEPS_LIMIT)
 
 
-@api.post("play/insights", InsightSerializer, status=202, most_bytes=GAME_BYTES)
+@api.post("play/insights", NewInsightSerializer, status=202, most_bytes=GAME_BYTES)
 def start_insight(
     teacher: str,
     offset: int,

@@ -15,8 +15,7 @@ export type InsightRequest = InsightSubject & { policy?: string; offset?: number
 
 /** Asks, and waits for the job's answer. */
 export async function fetchInsight(request: InsightRequest, signal: AbortSignal): Promise<Insight> {
-  // The schema gives this request the reply's type, as the two have one name.
-  const body = request as unknown as Insight;
+  const body = { teacher: "tree", offset: 0, limit: INSIGHT_WINDOW, ...request } as const;
   let reply = await dataOf(http.POST("/api/play/insights", { body }));
   const params = { path: { job_id: reply.id } };
   while (!reply.insight) {

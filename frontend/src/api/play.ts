@@ -20,8 +20,7 @@ export function playLink(query: { size?: number; race?: string; watch?: string; 
 }
 
 export function startPolicyGame(request: PolicyGameRequest) {
-  // The schema gives this request the reply's type, as the two have one name.
-  return dataOf(http.POST("/api/play/games", { body: request as unknown as PolicyGame }));
+  return dataOf(http.POST("/api/play/games", { body: request }));
 }
 
 export function fetchPolicyGame(job_id: string) {

@@ -1919,10 +1919,44 @@ export interface components {
             rollout: unknown;
         };
         /** @description What a request may give, in its query or its body. With no fields, it is a bare POST button. */
+        NewInsight: {
+            /** @description Refuse unless this is the game's: another may have taken its id since. */
+            created_at_ms?: number;
+            /** @description A game's name, as for an export. */
+            game?: string;
+            /** @description Or else a game: `meta.size`, and a `trace` or `steps`. */
+            rollout?: unknown;
+            policy?: string;
+            /**
+             * @default tree
+             * @enum {string}
+             */
+            teacher: "tree" | "cycle";
+            /** @default 0 */
+            offset: number;
+            /** @default 2048 */
+            limit: number;
+        };
+        /** @description What a request may give, in its query or its body. With no fields, it is a bare POST button. */
         NewPin: {
             /** @description A name from /api/policies, but for a teacher's. */
             policy: string;
             name: string;
+        };
+        /** @description What a request may give, in its query or its body. With no fields, it is a bare POST button. */
+        NewPolicyGame: {
+            /** @description A name from /api/policies. */
+            policy: string;
+            /**
+             * Format: int64
+             * @description The game's own.
+             * @default 0
+             */
+            seed: number;
+            /** @description For a new game. */
+            size?: number;
+            /** @description Or else the `size`, `snake`, `food` and `dir` to play on from. */
+            state?: unknown;
         };
         /** @description What a request may give, in its query or its body. With no fields, it is a bare POST button. */
         NewStage: {
@@ -5999,9 +6033,9 @@ export interface operations {
         };
         requestBody: {
             content: {
-                "application/json": components["schemas"]["PolicyGame"];
-                "application/x-www-form-urlencoded": components["schemas"]["PolicyGame"];
-                "multipart/form-data": components["schemas"]["PolicyGame"];
+                "application/json": components["schemas"]["NewPolicyGame"];
+                "application/x-www-form-urlencoded": components["schemas"]["NewPolicyGame"];
+                "multipart/form-data": components["schemas"]["NewPolicyGame"];
             };
         };
         responses: {
@@ -6144,9 +6178,9 @@ export interface operations {
         };
         requestBody?: {
             content: {
-                "application/json": components["schemas"]["Insight"];
-                "application/x-www-form-urlencoded": components["schemas"]["Insight"];
-                "multipart/form-data": components["schemas"]["Insight"];
+                "application/json": components["schemas"]["NewInsight"];
+                "application/x-www-form-urlencoded": components["schemas"]["NewInsight"];
+                "multipart/form-data": components["schemas"]["NewInsight"];
             };
         };
         responses: {

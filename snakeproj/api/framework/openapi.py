@@ -42,5 +42,7 @@ def add_replies(result: JsonObject, **context: object) -> JsonObject:
     for schema in found["$defs"].values():
         schema.pop("title", None)
         schema.pop("additionalProperties", None)
+    if clashes := result["components"]["schemas"].keys() & found["$defs"].keys():
+        raise ValueError(f"A request and a reply are both named {min(clashes)}: rename one.")
     result["components"]["schemas"] = dict(sorted((result["components"]["schemas"] | found["$defs"]).items()))
     return result

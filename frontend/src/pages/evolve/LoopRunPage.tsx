@@ -9,6 +9,7 @@ import { Button } from "@/components/ui/Button";
 import { Notice } from "@/components/ui/Notice";
 import { usePolled } from "@/hooks/usePolled";
 import { useToasts } from "@/hooks/useToasts";
+import { useSlotRefusal } from "@/hooks/useSlotRefusal";
 import { useLoopMessages } from "@/i18n/evolve";
 import { useExplain } from "@/i18n/explain";
 import { formatCount } from "@/lib/format";
@@ -16,7 +17,6 @@ import { parseWhole } from "@/lib/numbers";
 import { NotFoundPage } from "@/pages/NotFoundPage";
 import { LoopBadge } from "./LoopBadge";
 import { Curves, ProgressCard, Questions, ResultCard } from "./LoopCards";
-import { useSlotRefusal } from "./useSlotRefusal";
 import "./evolve.css";
 
 function useControl(run: number) {

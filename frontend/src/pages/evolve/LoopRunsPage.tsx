@@ -12,12 +12,12 @@ import { RemoveButton } from "@/components/ui/RemoveButton";
 import { type Column, Table } from "@/components/ui/Table";
 import { Time } from "@/components/ui/Time";
 import { useLoopRuns } from "@/hooks/useLoopRuns";
+import { useSlotRefusal } from "@/hooks/useSlotRefusal";
 import { useLoopMessages } from "@/i18n/evolve";
 import { useMessages } from "@/i18n/language";
 import { formatCount, formatReward, NO_VALUE } from "@/lib/format";
 import { LoopBadge } from "./LoopBadge";
 import { StartLoopDialog } from "./StartLoopDialog";
-import { useSlotRefusal } from "./useSlotRefusal";
 
 function Remove({ run }: { run: number }) {
   const t = useLoopMessages();
