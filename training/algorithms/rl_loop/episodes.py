@@ -8,7 +8,7 @@ import numpy as np
 
 from rollouts.game.seeds import draw_seeds
 from training.algorithms.rl_loop.attribution import Attribution
-from training.algorithms.rl_loop.counterfactuals import Simulator
+from training.algorithms.rl_loop.counterfactuals import SAVED, Simulator
 from training.algorithms.rl_loop.envs.base import Positions, joined
 from training.algorithms.rl_loop.optimizer import (
     Samples,
@@ -45,7 +45,7 @@ class Starts(NamedTuple):
 def choose_starts(state: TrainerState, count: int) -> Starts:
     """Rarely seen positions while the policy fails, then hard positions, and new games for the rest."""
     random = state.random
-    share = state.effort.rare_starts * (1.0 - state.counters.last_eval["success_rate"])
+    share = state.effort.rare_starts * (1.0 - state.counters.mastery)
     rare = state.rare.draw(int(random.binomial(count, share)) if share else 0, random)
     restored = rare + state.hard.practise(count - len(rare), random)
     copies = [one.position.one(0) for one in restored]
@@ -60,6 +60,8 @@ def run_wave(state: TrainerState, starts: Starts) -> list[EpisodeResult]:
     numbers = range(state.counters.episode + 1, state.counters.episode + 1 + len(starts.positions))
     runner, ids = state.runner(state.optimizer.target), [f"episode-{number}" for number in numbers]
     results, games = runner.record(starts.positions, _selector(state, numbers, starts.rare), ids)
+    if new := [game.succeeded for game, origin in zip(games, starts.origins, strict=True) if not origin]:
+        state.counters.new_game_rate = sum(new) / len(new)
     if state.effort.rare_starts:
         state.rare.add(games)
     findings = _question(state, runner, games)
@@ -106,9 +108,9 @@ def _question(state: TrainerState, runner: Runner, games: list[Trajectory]) -> F
 
 
 def _explicable(state: TrainerState, games: list[Trajectory]) -> list[Trajectory]:
-    """The lost games. No one move makes a policy that never succeeds run out of time, so those can wait."""
+    """The lost games. While most new games are lost, no one move is to blame for running out of time."""
     lost = [game for game in games if not game.succeeded]
-    if state.effort.curriculum and not state.counters.last_eval["success_rate"]:
+    if state.effort.curriculum and state.counters.mastery < SAVED:
         return [game for game in lost if len(game) < state.environment.time_limit]
     return lost
 

@@ -129,6 +129,12 @@ class LoopCounters:
     return_after: float | None = None
     successes: int = 0  # among the episodes and the eval games, as is the next
     early_failures: int = 0
+    new_game_rate: float = 0.0  # the success rate of the latest episodes that began as new games
+
+    @property
+    def mastery(self) -> float:
+        """How often a new game is won, with random moves or without: the search for success ends at 1."""
+        return max(self.new_game_rate, self.last_eval["success_rate"])
 
     def add_endings(self, results: Results) -> None:
         self.successes += int(results.succeeded.sum())

@@ -105,7 +105,7 @@ def as_the_first_release_saved_it(path):
     del state["terms"]["revision"], state["rare"], state["best"]["progress"]
     for name in ("effort.rare_starts", "effort.curriculum"):
         del state["terms"]["settings"][name]
-    for name in ("return_before", "return_after", "successes", "early_failures"):
+    for name in ("return_before", "return_after", "successes", "early_failures", "new_game_rate"):
         del state["ledger"][name]
     torch.save(state, path)
 
