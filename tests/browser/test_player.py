@@ -92,6 +92,8 @@ def test_no_click_takes_the_keys_from_the_player(user, game_file):
     page.keyboard.press("Space")
     expect(user.button("暂停")).to_be_visible()
 
+    page.keyboard.press("ArrowRight")  # which pauses, so that the game cannot reach its end by itself
+    expect(user.button("暂停")).to_be_hidden()
     user.button("跳到结尾").focus()
     page.keyboard.press("Space")
     user.sees("获胜：吃满了整张地图")

@@ -1,7 +1,6 @@
 import threading
 
 import pytest
-import torch
 
 from stages.formats.rl_loop import LoopFolder
 from tests.support.commands import run, succeed
@@ -18,13 +17,7 @@ TINY = """rl_loop:
   effort: {eval_games: 2, held_out_games: 2, anchor_batch: 4, horizon: 5, updates: 1}
 """
 
-
-@pytest.fixture(autouse=True)
-def one_thread():
-    threads = torch.get_num_threads()
-    torch.set_num_threads(1)
-    yield
-    torch.set_num_threads(threads)
+pytestmark = pytest.mark.usefixtures("one_thread")
 
 
 def stage_files(data_dir):

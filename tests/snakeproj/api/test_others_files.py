@@ -6,13 +6,15 @@ import torch
 from stages.formats.pins import PinFolder
 from tests.snakeproj.api.conftest import Api
 from tests.snakeproj.api.test_comparisons import ask, play
-from tests.snakeproj.api.test_evolve import FIRST, TINY, one_thread  # noqa: F401
+from tests.snakeproj.api.test_evolve import FIRST, TINY
 from tests.support.commands import findings, run, succeed
 from tests.support.folders import contents, edit_json
 from tests.support.scripted import queued, run_launch, train
 from training.runs.kinds.comparison import ComparisonFolder
 
 FOREIGN_NAMES = ("notes.txt", ".notes.tmp", "copy of best.pt", "backup/run.json")
+
+pytestmark = pytest.mark.usefixtures("one_thread")
 
 
 def a_pin(api):

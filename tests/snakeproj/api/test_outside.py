@@ -55,5 +55,7 @@ def test_a_pinned_bot_is_compared_replayed_explained_and_downloaded(bot, tmp_pat
         found = api.get(f"explanations/{job}")["explanation"]
         assert found["policy"] == name and found["steps_tried"] > 0
         by_command = succeed(f"explain compare/{number}/{policy}/0 --json").document
-        assert by_command["decisive"] == found["decisive"]
+        assert by_command["steps_tried"] == found["steps_tried"]
+        assert by_command.get("decisive") == found.get("decisive")
+        assert ("decisive" in found) == (name == "baseline")  # no one move saves a bot that never turns
     assert training.evaluate(copy, 6, 20)["end_reasons"] == {"wall": 20}

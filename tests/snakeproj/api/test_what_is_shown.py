@@ -14,7 +14,7 @@ from stages.storage import records
 from stages.storage.headers import plain_values
 from tests.snakeproj.api.conftest import Api
 from tests.snakeproj.api.test_comparisons import ask
-from tests.snakeproj.api.test_evolve import FIRST, TINY, one_thread  # noqa: F401
+from tests.snakeproj.api.test_evolve import FIRST, TINY
 from tests.support.commands import run, succeed
 from tests.support.folders import DAMAGES, episodes, use_data_dir
 from tests.support.games import teacher_games
@@ -36,6 +36,8 @@ from training.runs.lifecycle import control
 from training.runs.lifecycle.monitor import RunMonitor
 
 BC = StagePhase(10, "bc")
+
+pytestmark = pytest.mark.usefixtures("one_thread")
 
 
 @pytest.fixture

@@ -7,7 +7,7 @@ import pytest
 import torch
 
 from stages.formats.curriculum import StagePhase, read_state
-from tests.snakeproj.management.test_real_training import TRAIN, latest, one_thread  # noqa: F401
+from tests.snakeproj.management.test_real_training import TRAIN, latest
 from tests.support.commands import run, succeed
 from tests.support.folders import DAMAGES, contents, edit_json, use_data_dir
 from tests.support.scripted import finish, train
@@ -15,6 +15,8 @@ from training.runs.kinds import stage as controls
 from training.runs.phase.description import read_run
 
 PPO = StagePhase(20, "ppo")
+
+pytestmark = pytest.mark.usefixtures("one_thread")
 
 
 @pytest.fixture

@@ -3,6 +3,7 @@
 import json
 from dataclasses import replace
 
+import pytest
 import torch
 
 from rollouts.stored import manual
@@ -14,13 +15,14 @@ from tests.snakeproj.api.conftest import Api
 from tests.snakeproj.api.test_comparisons import ask
 from tests.snakeproj.api.test_evolve import FIRST
 from tests.snakeproj.api.test_evolve import TINY as TINY_LOOP
-from tests.snakeproj.management.test_real_training import TINY, one_thread  # noqa: F401
+from tests.snakeproj.management.test_real_training import TINY
 from tests.support.folders import edit_json, episodes
 from tests.support.games import teacher_games
 from tests.support.scripted import queued, run_launch, train
 from training import load_policy
 from training.policies.checkpoints import read_checkpoint, weights_digest
 from training.policies.names import every_policy, find_policy
+from training.policies.policy import BaselinePolicy
 from training.runs.kinds import stage as controls
 from training.runs.lifecycle import control
 from training.runs.lifecycle.monitor import Limits, RunMonitor
@@ -32,6 +34,8 @@ from training.runs.phase.run import PhaseRun
 from training.settings.recipes import parse_flags
 
 OPTIONS = StartOptions(recipe="fast", seed=3, flags=parse_flags(TINY.split()))
+
+pytestmark = pytest.mark.usefixtures("one_thread")
 
 
 def digest(folder, which):
@@ -121,7 +125,9 @@ def test_load_policy_takes_every_name_that_the_commands_take(script):
     file = str(find_policy("10/bc/best").weights())
     for name in (*(row.name for row in listed), "evolve/1/start", "evolve/1/latest", "10/bc/2", file):
         policy, weights = load_policy(name), find_policy(name, or_file=True).file
-        if weights is None:
+        if name.startswith("bot:"):
+            assert isinstance(policy, BaselinePolicy)
+        elif weights is None:
             assert f"teacher:{policy.name}".endswith(name)
         else:
             stored = read_checkpoint(weights)["weights"]
