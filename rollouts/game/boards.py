@@ -63,6 +63,10 @@ class Boards:
         """Copies of the games at the indices `which`."""
         return Boards(self.rules, self.games.take(which), self.entered_at.take(which, axis=0))
 
+    def part(self, which: slice) -> "Boards":
+        """These very games, not copies."""
+        return Boards(self.rules, self.games[which], self.entered_at[which])
+
     def restart(self, which: ArrayLike, seeds: ArrayLike) -> None:
         indices = np.arange(len(self))[np.asarray(which, np.int64)]
         each_seed = np.array(np.broadcast_to(seeds, indices.shape), np.int64)

@@ -63,6 +63,16 @@ def apply_layer(layer: Layer, space: Workspace, rectify_inputs: bool) -> None:
 
 
 @compiled
+def compute_logits(
+    game: Game, entered_at: Cells, size: int, layers: tuple[Layer, ...], space: Workspace
+) -> None:
+    """They are left at the start of `space.signal`."""
+    encode_game(game, entered_at, size, len(layers[0].weights), space.signal)
+    for depth in range(len(layers)):
+        apply_layer(layers[depth], space, depth > 0)
+
+
+@compiled
 def choose(logits: Floats, probabilities: Floats) -> int:
     """The argmax. The softmax is left in `probabilities`."""
     best, total = 0, 0.0
@@ -85,18 +95,19 @@ def play_all(
         for step in range(out.actions.shape[1]):
             if game.ending != PLAYING:
                 break
-            encode_game(game, entered_at[index], rules.size, len(layers[0].weights), space.signal)
-            for depth in range(len(layers)):
-                apply_layer(layers[depth], space, depth > 0)
+            compute_logits(game, entered_at[index], rules.size, layers, space)
             action = choose(space.signal, out.probabilities[index, step])
             out.rewards[index] += step_game(game, entered_at[index], action, rules)
             out.actions[index, step], out.foods[index, step] = action, game.food
 
 
+def workspace_for(layers: tuple[Layer, ...]) -> Workspace:
+    width = max(max(layer.weights.shape) for layer in layers) + ROWS_AT_ONCE
+    return Workspace(np.zeros(width, np.float32), np.zeros(width, np.uint32), np.zeros(width, np.float32))
+
+
 def play_segment(layers: tuple[Layer, ...], steps: int, boards: Boards) -> Segment:
     """Take each game up to `steps` further by the argmax of `layers`, which have a ReLU between them."""
-    width = max(max(layer.weights.shape) for layer in layers) + ROWS_AT_ONCE
-    space = Workspace(np.zeros(width, np.float32), np.zeros(width, np.uint32), np.zeros(width, np.float32))
     segment = Segment.blank(len(boards), steps)
-    play_all(boards.games, boards.entered_at, boards.rules, layers, space, segment)
+    play_all(boards.games, boards.entered_at, boards.rules, layers, workspace_for(layers), segment)
     return segment

@@ -27,7 +27,7 @@ from training.evaluation.intervals import mean_interval
 from training.evaluation.scoring import evaluate_policy, play_unseen_games, report
 from training.monitoring import Activity
 from training.policies.checkpoints import Checkpoint, save_tensors
-from training.settings.recipes import resolve
+from training.settings.recipes import GUIDED, resolve
 from training.settings.rl_loop import AttributionSettings, LoopSettings
 
 SIZE, GAMES = 10, 1000
@@ -77,8 +77,8 @@ def by_the_loop(method: str, start: Path, folder: Path, seed: int, slices: list[
 
 
 def by_ppo(start: Path, folder: Path, seed: int, slices: list[float]) -> Iterator[Path]:
-    """The `fast` recipe's PPO, keeping the best checkpoint by coverage and then by steps."""
-    learner = open_learner(RunSpec(SIZE, "ppo", seed, resolve("fast", {})), parent=start)
+    """Guided PPO with no lookahead, keeping the best checkpoint by coverage and then by steps."""
+    learner = open_learner(RunSpec(SIZE, "ppo", seed, GUIDED), parent=start)
     best, best_rank = start, None
     for seconds in slices:
         budget = CpuBudget(seconds)

@@ -12,7 +12,7 @@ from training.evaluation.comparison import pair_up
 from training.evaluation.intervals import CONFIDENCE
 from training.evaluation.scoring import play_unseen_games, report
 
-GAMES = {10: 2000, 20: 500, 30: 100}
+GAMES = {10: 2000, 20: 500, 30: 400}
 GAMES_OF = {"fast": GAMES, "vision": {10: 1000, 20: 100, 30: 20}}
 PHASES = ("bc", "ppo")
 

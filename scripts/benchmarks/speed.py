@@ -25,7 +25,7 @@ from training.policies.networks.base import Network
 from training.policies.networks.compact import COMPACT
 from training.registry import teacher_for
 from training.sb3 import SnakeVecEnv
-from training.settings.recipes import FAST
+from training.settings.recipes import GUIDED
 
 SIZE, GAMES, STEPS, REPEATS = 10, 512, 20, 5
 
@@ -59,7 +59,7 @@ def compare(name: str, ours: Work, plain: Work) -> None:
 def positions_and_moves() -> tuple[Boards, list[np.ndarray]]:
     """Positions from all through the teacher's games, and its next moves: neither side pays for a player."""
     teacher, generator = teacher_for("tree", SIZE), np.random.default_rng(0)
-    games = play_teacher_games(teacher, FAST.snake.rules(SIZE, "auto"), 16, generator, Unwatched())
+    games = play_teacher_games(teacher, GUIDED.snake.rules(SIZE, "auto"), 16, generator, Unwatched())
     start = staggered_starts(games, GAMES, generator)
     boards, moves = start.take(np.arange(GAMES)), []
     for _ in range(STEPS):
@@ -117,7 +117,7 @@ def compare_ppo() -> None:
             SIZE,
             "ppo",
             0,
-            replace(FAST, ppo=replace(FAST.ppo, value_warmup_steps=0, episodes_per_train=1)),
+            replace(GUIDED, ppo=replace(GUIDED.ppo, value_warmup_steps=0, episodes_per_train=1)),
         )
     )
     same_network = {"network": Network(COMPACT), "freeze_bn": False, "share_features_extractor": False}

@@ -16,14 +16,16 @@ from training.algorithms.learner import Learner
 from training.algorithms.ppo import guided
 from training.algorithms.ppo.actor_critic import ActorCritic
 from training.algorithms.ppo.learner import PpoLearner
+from training.algorithms.ppo.lookahead import LookaheadLoss
 from training.algorithms.ppo.update import SnakePpo
 from training.runs.phase.recorder import Recorder
 
 Seconds = defaultdict[str, float]
 
-FORWARD_PASSES = ("logits_and_values", "values_sparing_the_policy")
+FORWARD_PASSES = ("logits_and_values", "values_sparing_the_policy", "logits_of")
 ROUND_PARTS: dict[str, list[tuple[object, str]]] = {
     "network": [(ActorCritic, name) for name in FORWARD_PASSES],
+    "lookahead": [(LookaheadLoss, "collect")],
     "optimizer": [(SnakePpo, "_descend")],
     "encoding": [(View, "observe")],
     "teacher": [(guided, "survey"), (TreeTeacher, "safe_moves"), (TreeTeacher, "best_moves")],

@@ -2,6 +2,7 @@
 
 import json
 import lzma
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -14,6 +15,10 @@ VERSIONS = [path.name.removeprefix("data-").removesuffix(".tar.xz") for path in 
 # What depends on the machine, the clock or the wording, and so is held only to its type.
 MAY_DIFFER = ("_ms", "_seconds", "command", "checkpoint", "message", "meaning", "version", "pid")
 NAMED_BY = ("name", "key")
+# A recipe may be tuned. A run stores its settings, and so keeps the values that it began with.
+RETUNED = re.compile(
+    r"fast(/settings)?/ppo/(lr|final_lr_share|minibatch_size|rollout_steps|value_warmup_steps)$"
+)
 
 
 @pytest.fixture(scope="module", params=VERSIONS)
@@ -38,6 +43,9 @@ def changes(old, new, where="", exact=True):
                 )
             elif exact or isinstance(key, str):
                 yield f"{where}/{key} is gone"
+    elif RETUNED.search(where):
+        if type(old) is not type(new):
+            yield f"{where} was {old!r}, and is {new!r}"
     elif old not in (None, new) and (exact or new is None or isinstance(old, str) != isinstance(new, str)):
         yield f"{where} was {old!r}, and is {new!r}"
 
@@ -51,6 +59,7 @@ def test_the_comparison_sees_what_is_lost_or_altered_and_allows_what_is_added():
 def test_the_same_data_folder_gets_the_same_answers(both):
     released, today = (one["answers"] for one in both)
     trains = {"evolve --resume 2", "train --stage 4 --rounds 0"}
+    trains |= {"pretrained", "pretrained/10/game?limit=2"}  # the shipped weights follow the recipe
     found = [
         one for name in released for one in changes(released[name], today[name], name, name not in trains)
     ]

@@ -14,6 +14,7 @@ class Budget(NamedTuple):
     rounds: int
     passes_per_round: int  # BC's passes, or PPO's cycles
     ranking_games: int
+    lr_share: float = 1.0
 
     @property
     def passes(self) -> int:
@@ -34,8 +35,17 @@ VISION = {
 }
 
 
-def _of_vision(phase: str, size: int) -> Budget:
-    return next(row[phase] for largest, row in VISION.items() if size <= largest)
+# BC only has to make a large board's network safe, and mostly inherits one that is. Checkpoints are far
+# apart there and play many games, so that luck seldom decides their ranking. Beyond 20×20 the lookahead
+# is so noisy that PPO at its full rate undoes what was inherited.
+FAST2 = {
+    10: {"bc": Budget(4, 8, 256), "ppo": Budget(4, 11, 512)},
+    14: {"bc": Budget(2, 16, 128), "ppo": Budget(4, 11, 256)},
+    20: {"bc": Budget(1, 16, 32), "ppo": Budget(2, 66, 128)},
+    30: {"bc": Budget(1, 8, 16), "ppo": Budget(2, 26, 96, 0.2)},
+    MAX_SIZE: {"bc": Budget(1, 8, 8), "ppo": Budget(2, 26, 16, 0.2)},
+}
+TABLES = {"fast2": FAST2, "vision": VISION}
 
 
 def _of_fast(phase: str, size: int) -> Budget:
@@ -46,6 +56,12 @@ def _of_fast(phase: str, size: int) -> Budget:
     return Budget(rounds, round(base.passes * (size / 10) ** GROWTH[phase] / rounds), games)
 
 
+def _automatic(name: str, phase: str, size: int) -> Budget:
+    if name == "fast":
+        return _of_fast(phase, size)
+    return next(row[phase] for largest, row in TABLES[name].items() if size <= largest)
+
+
 def budget_of(spec: RunSpec) -> Budget:
     section = getattr(spec.settings, spec.phase)
     chosen: tuple[int | Auto, ...] = (
@@ -53,6 +69,6 @@ def budget_of(spec: RunSpec) -> Budget:
         section.episodes_per_train,
         spec.settings.snake.ranking_games,
     )
-    of_recipe = {"fast": _of_fast, "vision": _of_vision}[spec.settings.snake.budgets]
-    pairs = zip(chosen, of_recipe(spec.phase, spec.size), strict=True)
-    return Budget(*(automatic if value == "auto" else value for value, automatic in pairs))
+    table = _automatic(spec.settings.snake.budgets, spec.phase, spec.size)
+    rounds, passes, games = (auto if it == "auto" else it for it, auto in zip(chosen, table[:3], strict=True))
+    return Budget(rounds, passes, games, table.lr_share)

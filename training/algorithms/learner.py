@@ -129,7 +129,8 @@ class Learner(ABC):
     @property
     def learning_rate(self) -> float:
         """Falls to a floor, not to 0: a run has no known end, and must still learn when it goes on."""
-        return self._section.lr * (1.0 - (1.0 - self._section.final_lr_share) * self.budget_used)
+        first = self._section.lr * self.budget.lr_share
+        return first * (1.0 - (1.0 - self._section.final_lr_share) * self.budget_used)
 
     def measure_pace(self) -> Pace:
         paces = [

@@ -8,6 +8,7 @@ from pathlib import Path
 import numpy as np
 import torch
 
+from rollouts.game.lookahead import look_ahead
 from rollouts.game.teachers.base import survey
 from stages.errors import BadParameter, MissingData
 from training.algorithms.bc import BcLearner
@@ -21,7 +22,7 @@ from training.policies.checkpoints import Checkpoint, architecture_in, read_chec
 from training.policies.devices import choose_device, make_repeatable
 from training.policies.networks.base import Architecture, Network, architecture_of
 from training.policies.networks.compact import widened
-from training.policies.players import compiled_player
+from training.policies.players import compiled_player, perceptron_of
 
 logger = logging.getLogger(__name__)
 
@@ -65,6 +66,8 @@ def _compile_the_game(learner: Learner) -> None:
         player(boards.take(np.arange(1)))
     if learner.spec.phase == "ppo" and learner.spec.settings.ppo.guided:
         survey(boards, learner.teacher)
+    if isinstance(learner, PpoLearner) and learner.model.lookahead:
+        look_ahead(perceptron_of(learner.network) or (), 1, 0.0, boards)
 
 
 def _read_matching(path: Path, wanted: Architecture) -> Checkpoint:

@@ -32,15 +32,17 @@ def in_halves(work: Callable[[Boards], Result], boards: Boards, steps_each: int 
     """Share compiled `work` between two cores. Its results are for consecutive views of `boards`."""
     if len(boards) < 2 or len(boards) * steps_each < FEWEST_STEPS or torch.get_num_threads() == 1:
         return [work(boards)]
-    first, second = (
-        Boards(boards.rules, boards.games[half], boards.entered_at[half])
-        for half in (slice(len(boards) // 2), slice(len(boards) // 2, None))
-    )
+    first, second = boards.part(slice(len(boards) // 2)), boards.part(slice(len(boards) // 2, None))
     pending = _second_thread.submit(work, second)
     return [work(first), pending.result()]
 
 
 def compiled_player(network: Network) -> Callable[[Boards], Segment] | None:
+    layers = perceptron_of(network)
+    return partial(_play, layers) if layers else None
+
+
+def perceptron_of(network: Network) -> tuple[Layer, ...] | None:
     """None unless the extractor is linear layers on an `ahead` view, each followed by a ReLU."""
     if network.architecture.view not in (AHEAD, AHEAD2) or type(network.extractor) is not nn.Sequential:
         return None
@@ -52,7 +54,7 @@ def compiled_player(network: Network) -> Callable[[Boards], Segment] | None:
     widths = [*network.architecture.view.shape(MIN_SIZE), *(len(layer.biases) for layer in layers[:-1])]
     if widths != [len(layer.weights) for layer in layers]:  # compiled code checks no bounds
         return None
-    return partial(_play, layers)
+    return layers
 
 
 def _layer(linear: nn.Linear) -> Layer:

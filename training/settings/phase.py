@@ -63,8 +63,8 @@ class SnakeSettings:
     micro_batch: int | Auto = setting(
         "auto", "Samples in the network at once; a larger batch accumulates its gradient.", at_least=1
     )
-    budgets: Literal["fast", "vision"] = setting(
-        "fast", "The recipe whose rounds, passes and ranking games `auto` stands for."
+    budgets: Literal["fast", "fast2", "vision"] = setting(
+        "fast", "The table of rounds, passes and ranking games that `auto` stands for."
     )
     safety_margin: float = setting(
         0.0, "The safety term counts unsafe moves as if their logits were higher by this.", at_least=0
@@ -198,6 +198,16 @@ class PpoSettings:
     entropy_weight: float = setting(0.0, "The weight of the entropy bonus.", at_least=0)
     safety_weight: float = _safety_weight()
     hard_position_share: float = _hard_position_share()
+    lookahead_share: float = setting(
+        0.0,
+        "For each step, this many choices are tried both ways, as far as the food.",
+        at_least=0,
+        at_most=8,
+    )
+    lookahead_weight: float = setting(3.0, "The weight of the loss on those choices.", at_least=0)
+    lookahead_outlook: float = setting(
+        1.8, "A route costs its steps, plus this times the mean route to the next food.", at_least=0
+    )
     clip: float = setting(0.1, "The clip range of the probability ratio.", above=0)
     epochs: int = setting(4, "Passes over the steps of a cycle.", at_least=1)
     minibatch_size: int = setting(2048, "Samples in an optimizer step.", at_least=2)

@@ -17,7 +17,8 @@ from training.settings.schema import Overrides
 
 STANDARD = Settings()
 
-FAST = Settings(
+# What `fast` and `vision` share: the tree teacher, its game, DAgger and guided PPO.
+GUIDED = Settings(
     snake=SnakeSettings(
         network="compact",
         teacher="tree",
@@ -65,12 +66,27 @@ FAST = Settings(
     ),
 )
 
-# The same teacher, game and guidance as `fast`. Small batches, since a sample costs a hundred times as much.
+# Most of PPO's gain comes from the lookahead, so it collects fewer steps of its own.
+FAST = Settings(
+    snake=replace(GUIDED.snake, budgets="fast2"),
+    bc=GUIDED.bc,
+    ppo=replace(
+        GUIDED.ppo,
+        lr=1.5e-3,
+        final_lr_share=0.02,
+        lookahead_share=2.0,
+        minibatch_size=512,
+        rollout_steps=8192,
+        value_warmup_steps=32768,
+    ),
+)
+
+# Small batches, since a sample costs a hundred times as much.
 VISION = Settings(
-    snake=replace(FAST.snake, network="vit", budgets="vision", safety_margin=8.0),
+    snake=replace(GUIDED.snake, network="vit", budgets="vision", safety_margin=8.0),
     vit=VitSettings(channels=16, blocks=1, width=64, layers=1, heads=4, egocentric=True),
     bc=replace(
-        FAST.bc,
+        GUIDED.bc,
         lr=3e-3,
         batch_size=128,
         samples_per_game=64,
@@ -81,7 +97,7 @@ VISION = Settings(
         teacher_drives_share=1.0,
     ),
     ppo=replace(
-        FAST.ppo,
+        GUIDED.ppo,
         environments=512,
         lr=4e-4,
         hard_position_share=0.2,

@@ -8,6 +8,7 @@ An odd board has no such cycle. The centre of its 3×3 block and the board's cor
 one place on that block's ring, and the snake passes through either.
 """
 
+from functools import cache
 from itertools import pairwise, product
 from typing import NamedTuple
 
@@ -40,6 +41,7 @@ def _way_round(x: int, y: int, columns: range, rows: range) -> int:
     return UP if x == columns[0] else DOWN
 
 
+@cache
 def lay_streets(size: int) -> Streets:
     bands = [range(*ends) for ends in pairwise([*range(0, size - 1, 2), size])]
     stay, leave, block_size, twin = np.tile(np.arange(size**2, dtype=np.uint32), (4, 1))

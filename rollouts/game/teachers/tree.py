@@ -152,19 +152,33 @@ def choose_all(
 
 
 @compiled
+def measure(game: Game, entered_at: Cells, streets: Streets, search: Search, distances: Cells) -> None:
+    length = game.length
+    begin_search(game, search)
+    search_on(game, entered_at, streets, search, 0, 1, NOWHERE)
+    for cell in range(len(search.moves)):
+        moves = search.moves[cell]
+        # A cell with no route now has one by the time the whole body has moved on.
+        distances[cell] = length if moves == UNREACHED else moves
+
+
+@compiled
 def measure_all(games: Games, entered_at: Cells, streets: Streets, search: Search, distances: Cells) -> None:
     for index in range(len(games)):
-        game: Game = games[index]
-        length = game.length
-        begin_search(game, search)
-        search_on(game, entered_at[index], streets, search, 0, 1, NOWHERE)
-        for cell in range(len(search.moves)):
-            moves = search.moves[cell]
-            # A cell with no route now has one by the time the whole body has moved on.
-            distances[index, cell] = length if moves == UNREACHED else moves
+        measure(games[index], entered_at[index], streets, search, distances[index])
 
 
-def _working_space(size: int) -> Search:
+@compiled
+def mean_route(game: Game, entered_at: Cells, streets: Streets, search: Search) -> float:
+    """Over the free cells: the steps to expect to a food that has yet to fall."""
+    measure(game, entered_at, streets, search, search.moves)
+    total = 0
+    for cell in range(len(entered_at)):
+        total += search.moves[cell] * (moves_until_free(game, entered_at, cell) <= 0)
+    return total / max(len(entered_at) - game.length, 1)
+
+
+def search_space(size: int) -> Search:
     return Search(*np.zeros((len(Search._fields), size**2), np.int32))
 
 
@@ -179,7 +193,7 @@ class TreeTeacher(Teacher):
 
     def best_moves(self, boards: Boards) -> NDArray[np.int64]:
         actions = np.empty(len(boards), np.int64)
-        search, safe = _working_space(boards.size), self.safe_moves(boards)
+        search, safe = search_space(boards.size), self.safe_moves(boards)
         choose_all(boards.games, boards.entered_at, boards.size, self._streets, search, safe, actions)
         return actions
 
@@ -188,5 +202,5 @@ class TreeTeacher(Teacher):
 
     def distances(self, boards: Boards) -> Cells:
         distances = np.empty_like(boards.entered_at)
-        measure_all(boards.games, boards.entered_at, self._streets, _working_space(boards.size), distances)
+        measure_all(boards.games, boards.entered_at, self._streets, search_space(boards.size), distances)
         return distances

@@ -3,10 +3,11 @@
 import pytest
 
 import training
+from stages.errors import MissingData
 from tests.snakeproj.api.conftest import Api
 from tests.support.commands import succeed
 from tests.support.scripted import queued, run_launch
-from training.runs.kinds.comparison import ComparisonJob
+from training.runs.kinds.comparison import ComparisonFolder, ComparisonJob
 from training.runs.kinds.explanation import ExplanationJob
 
 
@@ -59,3 +60,13 @@ def test_a_pinned_bot_is_compared_replayed_explained_and_downloaded(bot, tmp_pat
         assert by_command.get("decisive") == found.get("decisive")
         assert ("decisive" in found) == (name == "baseline")  # no one move saves a bot that never turns
     assert training.evaluate(copy, 6, 20)["end_reasons"] == {"wall": 20}
+
+
+def test_a_released_comparison_is_not_explained_by_todays_pretrained_weights():
+    api = Api()
+    number = api.post("comparisons", policies=["pretrained:vision-10", "bot:greedy"], size=5, games=5)["id"]
+    run_launch(queued(ComparisonJob.of_id(number)))
+    folder = ComparisonFolder.find(number)
+    folder.kept_policy(0).file.unlink()  # release 0.1 kept none
+    with pytest.raises(MissingData, match="now stands for other weights"):
+        folder.player(0)

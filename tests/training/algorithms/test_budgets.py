@@ -1,8 +1,8 @@
 import pytest
 
-from training.algorithms.budgets import budget_of
+from training.algorithms.budgets import Budget, budget_of
 from training.algorithms.contracts import RunSpec
-from training.settings.recipes import FAST, VISION
+from training.settings.recipes import FAST, VISION, resolve
 
 
 @pytest.mark.parametrize(
@@ -10,7 +10,22 @@ from training.settings.recipes import FAST, VISION
     [(10, (4, 8, 256), (8, 4, 256)), (20, (2, 32, 64), (4, 23, 64)), (30, (2, 48, 28), (3, 55, 28))],
 )
 def test_auto_means_what_it_meant_to_the_runs_that_stored_it(size, bc, ppo):
-    assert [budget_of(RunSpec(size, phase, 0, FAST)) for phase in ("bc", "ppo")] == [bc, ppo]
+    released = resolve("fast", {"snake.budgets": "fast"})
+    assert [budget_of(RunSpec(size, phase, 0, released)) for phase in ("bc", "ppo")] == [
+        Budget(*bc),
+        Budget(*ppo),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("size", "bc", "ppo"),
+    [(10, (4, 8, 256), (4, 11, 512)), (20, (1, 16, 32), (2, 66, 128)), (30, (1, 8, 16), (2, 26, 96, 0.2))],
+)
+def test_so_does_the_table_that_fast_has_now(size, bc, ppo):
+    assert [budget_of(RunSpec(size, phase, 0, FAST)) for phase in ("bc", "ppo")] == [
+        Budget(*bc),
+        Budget(*ppo),
+    ]
 
 
 @pytest.mark.parametrize(
@@ -18,4 +33,7 @@ def test_auto_means_what_it_meant_to_the_runs_that_stored_it(size, bc, ppo):
     [(10, (3, 10, 40), (3, 28, 100)), (20, (1, 12, 0), (2, 48, 12)), (30, (1, 4, 0), (1, 48, 0))],
 )
 def test_so_does_visions(size, bc, ppo):
-    assert [budget_of(RunSpec(size, phase, 0, VISION)) for phase in ("bc", "ppo")] == [bc, ppo]
+    assert [budget_of(RunSpec(size, phase, 0, VISION)) for phase in ("bc", "ppo")] == [
+        Budget(*bc),
+        Budget(*ppo),
+    ]

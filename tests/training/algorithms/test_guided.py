@@ -103,8 +103,9 @@ def test_the_teachers_hints_reach_the_value_and_never_the_logits():
 
 @pytest.mark.parametrize("reward", ["hunger_budget", "distance_shaping", "terminal_incomplete_beta"])
 def test_the_games_own_rewards_still_count(reward):
+    short = {"rollout_max_steps": 6, "lookahead_share": 0}
     usual, other = (
-        learner_of("fast", "ppo", snake={reward: amount, "hunger_grace_steps": 0}, rollout_max_steps=6)
+        learner_of("fast", "ppo", snake={reward: amount, "hunger_grace_steps": 0}, **short)
         for amount in (0.0, 5.0)
     )
     assert train(usual)[0].values["reward_mean"] != train(other)[0].values["reward_mean"]

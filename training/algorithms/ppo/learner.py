@@ -21,6 +21,7 @@ from training.algorithms.learner import Learner, SpeedTrial
 from training.algorithms.ppo.actor_critic import ActorCritic
 from training.algorithms.ppo.env import TrainingGames
 from training.algorithms.ppo.guided import GuidedActorCritic, GuidedGames, PerFoodBuffer
+from training.algorithms.ppo.lookahead import PASSES_PER_SIDE, lookahead_for
 from training.algorithms.ppo.update import SnakePpo
 from training.monitoring import Monitor, Progress, Stopped
 from training.policies.checkpoints import Checkpoint
@@ -52,6 +53,7 @@ class PpoLearner(Learner):
         halved = spec.settings.snake.micro_batch == "auto" and not settings.share_features_extractor
         micro_batch = max(1, self.micro_batch // (1 + halved))
         self.model = assemble(spec.settings, network, self.games, micro_batch, self.bf16)
+        self.model.lookahead = lookahead_for(spec.settings, network, self.teacher, random)
         self.optimizer = self.model.policy.optimizer
         self.warmup_steps_done = 0
 
@@ -89,6 +91,9 @@ class PpoLearner(Learner):
         cycle = settings.rollout_steps * (
             acting + settings.epochs * (extractors + settings.hard_position_share) * training
         )
+        if lookahead := self.model.lookahead:
+            playing = PASSES_PER_SIDE * self.spec.size * trial.evaluating(self.policy, self.games.num_envs)
+            cycle += lookahead.samples * (playing + settings.epochs * training)
         fitting = settings.value_warmup_epochs * (acting if settings.share_features_extractor else training)
         warm_up = max(settings.value_warmup_steps - self.warmup_steps_done, 0) * (acting + fitting)
         return Pace(self.budget.passes_per_round * cycle, warm_up)
@@ -117,6 +122,8 @@ class PpoLearner(Learner):
         for one in self.team:
             one._deal(self.settings.rollout_max_steps, monitor)
             one.model.lr_schedule = ConstantSchedule(self.learning_rate)
+            if one.model.lookahead and not one.model.policy_frozen:
+                self.counters.env_steps += one.model.lookahead.collect(one.games.boards, progress)
             one.model.collect(progress)
         for _ in in_turns(one.model.updates() for one in self.team):
             pass

@@ -16,6 +16,7 @@ from torch.nn.functional import mse_loss
 from training.algorithms.descent import Averages, Indices, Terms, accumulate_gradient, batches_of, safety_loss
 from training.algorithms.ppo.actor_critic import ActorCritic
 from training.algorithms.ppo.env import TrainingGames
+from training.algorithms.ppo.lookahead import LookaheadLoss
 from training.monitoring import Monitor, Progress, Unwatched
 
 KL_TOLERANCE = 1.5  # as in Stable-Baselines3
@@ -66,6 +67,7 @@ class SnakePpo(PPO):
     micro_batch = 2**31
     safety_weight = safety_margin = 0.0
     policy_frozen = False
+    lookahead: LookaheadLoss | None = None
     monitor: Monitor = Unwatched()
 
     def _setup_model(self) -> None:
@@ -170,11 +172,20 @@ class SnakePpo(PPO):
         loss = policy_loss + self.vf_coef * value_loss - self.ent_coef * entropy
         kl = (log_ratio.detach().expm1() - log_ratio.detach()).mean()
         terms = {"policy_loss": policy_loss, "value_loss": value_loss, "entropy": entropy, "kl": kl}
+        return self._with_guidance({"loss": loss} | terms, observations, logits, take(experience.safe))
+
+    def _with_guidance(
+        self, terms: Terms, observations: torch.Tensor, logits: torch.Tensor, safe: torch.Tensor
+    ) -> Terms:
+        loss = terms["loss"]
         if self.safety_weight:
-            terms["safety_loss"] = safety_loss(logits, take(experience.safe), self.safety_margin)
+            terms["safety_loss"] = safety_loss(logits, safe, self.safety_margin)
             loss = loss + self.safety_weight * terms["safety_loss"]
         if hard_position_loss := self.env.hard_position_loss:
-            hard_position_loss.keep_near_misses(self.policy.seen(observations), logits, take(experience.safe))
-            terms["drill_loss"] = hard_position_loss.loss(self.policy.logits_of, len(part), self.device)
+            hard_position_loss.keep_near_misses(self.policy.seen(observations), logits, safe)
+            terms["drill_loss"] = hard_position_loss.loss(self.policy.logits_of, len(safe), self.device)
             loss = loss + terms["drill_loss"]
-        return {"loss": loss} | terms
+        if self.lookahead:
+            terms["lookahead_loss"] = self.lookahead.loss(self.policy.logits_of, len(safe), self.device)
+            loss = loss + terms["lookahead_loss"]
+        return terms | {"loss": loss}

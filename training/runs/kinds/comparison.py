@@ -6,6 +6,7 @@ import zlib
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
+from operator import attrgetter
 from pathlib import Path
 
 import orjson
@@ -75,11 +76,9 @@ class ComparisonFolder(KeptFolder):
         if kept.file is None or kept.file.exists():
             return kept
         now, then = find_policy(kept.name), kept.known
-        if (now.summary().run_id, now.summary().episode, now.known.form) != (
-            then.run_id,
-            then.episode,
-            then.form,
-        ):
+        identity = attrgetter("run_id", "episode", "form")
+        # The shipped policies have been trained anew since.
+        if then.kind == "pretrained" or identity(now.summary()) != identity(then):
             raise MissingData(
                 "no_checkpoint", f"{kept.name} now stands for other weights than those that played."
             )

@@ -1,0 +1,86 @@
+import numpy as np
+import pytest
+import torch
+
+from rollouts.game.boards import Boards
+from rollouts.game.lookahead import look_ahead
+from rollouts.game.teachers.base import survey
+from rollouts.game.views.ahead import AHEAD
+from tests.support.games import teacher_games
+from tests.training.algorithms.small import learner_of, train
+from training import load_policy
+from training.algorithms.ppo.lookahead import LookaheadLoss
+from training.monitoring import Progress, Unwatched
+from training.policies.players import perceptron_of
+from training.registry import teacher_for
+from training.settings.recipes import resolve
+
+SIZE, OUTLOOK = 8, 1.5
+TEACHER = teacher_for("tree", SIZE)
+
+
+def midgames():
+    [game] = teacher_games(SIZE, 3000, 1)
+    return Boards.during(game, range(20, game.steps - 100, 12))
+
+
+def masked_logits(policy, board):
+    return np.where(TEACHER.safe_moves(board), policy.logits(board).numpy(), -np.inf)[0]
+
+
+def cost_of(policy, position, move):
+    board = position.take(np.arange(1))
+    board.step([move])
+    while board.games["length"] == position.games["length"]:
+        board.step([masked_logits(policy, board).argmax()])
+    return board.games["steps"][0] + OUTLOOK * survey(board, TEACHER).to_any_cell[0]
+
+
+def test_a_first_sample_has_the_cost_that_playing_both_moves_step_by_step_gives():
+    policy, starts = load_policy("pretrained:10"), midgames()
+    found, checked = look_ahead(perceptron_of(policy.network), 1, OUTLOOK, midgames()), 0
+    for row in range(len(starts)):
+        board = starts.take(np.array([row]))
+        while board.games["length"] == starts.games["length"][row]:  # later foods depend on the draws
+            if np.array_equal(AHEAD.observe(board)[0], found.observations[row, 0]):
+                first, second = np.argsort(-masked_logits(policy, board))[:2]
+                assert found.moves[row, 0].tolist() == [first, second]
+                extra = cost_of(policy, board, second) - cost_of(policy, board, first)
+                assert found.extra_costs[row, 0] == pytest.approx(extra, abs=1e-3)
+                checked += 1
+            board.step([masked_logits(policy, board).argmax()])
+    assert checked >= 5
+
+
+def test_the_closest_position_is_kept_with_its_safe_moves_and_its_margin():
+    network = load_policy("pretrained:10").network
+    found = look_ahead(perceptron_of(network), 2, OUTLOOK, midgames())
+    logits = network(torch.from_numpy(found.closest)).detach().numpy()
+    safe, unsafe = (np.where(it, logits, -np.inf).max(1) for it in (found.closest_safe, ~found.closest_safe))
+    assert found.closest_margin == pytest.approx(safe - unsafe, abs=1e-2)
+
+
+def test_its_loss_alone_teaches_untrained_weights_to_prefer_the_cheaper_move_and_the_safe_one():
+    network, boards = learner_of("fast", "bc").network, midgames()
+    lookahead = LookaheadLoss(resolve("fast", {"ppo.rollout_steps": 128}), network, np.random.default_rng(0))
+    assert lookahead.collect(boards, Progress(Unwatched(), "collecting", 1)) > 0
+    assert not boards.finished.any()
+    optimizer = torch.optim.Adam(network.parameters(), 3e-3)
+    for _ in range(150):
+        optimizer.zero_grad()
+        lookahead.loss(network, 128, torch.device("cpu")).backward()
+        optimizer.step()
+    (seen, moves, costs), (missed, safe) = lookahead._kept, lookahead._near_misses
+    first, second = network(torch.from_numpy(seen)).gather(1, torch.from_numpy(moves)).unbind(1)
+    assert np.average((first > second).numpy() == (costs > 0), weights=abs(costs)) > 0.9
+    assert len(missed) and safe[range(len(safe)), network(torch.from_numpy(missed)).argmax(1)].all()
+
+
+def test_fast_reports_it_among_the_parts_of_its_loss():
+    assert train(learner_of("fast", "ppo"))[-1].values["lookahead_loss"] > 0
+
+
+@pytest.mark.parametrize("changes", [{"guided": False}, {"snake": {"teacher": "cycle"}}])
+def test_where_it_cannot_be_had_ppo_says_so_and_trains_without(changes, caplog):
+    assert "lookahead_loss" not in train(learner_of("fast", "ppo", **changes))[-1].values
+    assert "PPO has no lookahead here" in caplog.text
