@@ -7446,7 +7446,7 @@ components:
     Pretrained:
       properties:
         id:
-          description: Such as `10` or `vision-10`.
+          description: Such as `10`, `any` or `vision-10`.
           type: string
         name:
           type: string

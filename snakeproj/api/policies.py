@@ -69,7 +69,7 @@ def download_pin(name: str) -> HttpResponseBase:
 
 
 class Pretrained(Fields):
-    id: str = Field(description="Such as `10` or `vision-10`.")
+    id: str = Field(description="Such as `10`, `any` or `vision-10`.")
     name: str
     recipe: str
     size: int

@@ -11,7 +11,7 @@ from stages.errors import BadParameter
 from training import load_policy, pretrained
 from training.evaluation.scoring import evaluate_policy
 from training.policies.checkpoints import read_checkpoint
-from training.settings.recipes import RECIPES, resolve
+from training.settings.recipes import parse_flags, resolve
 
 SHIPPED = pretrained.catalogue()
 BEST_PLANNER = {10: 1032, 20: 11165, 30: 48423}
@@ -27,7 +27,7 @@ def states_of(replay, steps):
 
 
 def test_a_policy_ships_for_each_stage_in_under_ten_megabytes():
-    ids = ["10", "20", "30", "vision-10", "vision-20", "vision-30"]
+    ids = ["10", "20", "30", "any", "vision-10", "vision-20", "vision-30"]
     assert [one.name for one in SHIPPED] == [f"pretrained:{one}" for one in ids]
     assert sum(path.stat().st_size for path in pretrained.FOLDER.glob("vision-*/*")) < 5 * 10**6
     assert sum(path.stat().st_size for path in pretrained.FOLDER.glob("[0-9]*/*")) < 10**7
@@ -40,10 +40,14 @@ def test_it_says_what_made_it(shipped):
     assert checkpoint["network"] == shipped.settings["snake"]["network"]
     stored = {f"{part}.{name}": value for part, of in shipped.settings.items() for name, value in of.items()}
     # A setting that is newer than the policy had its default then.
-    assert resolve("standard", stored) == RECIPES[shipped.recipe], (
+    command, *flags = shipped.command.split(" --set ")
+    asked = parse_flags(flags) | {"snake.network": checkpoint["network"]}
+    assert resolve("standard", stored) == resolve(shipped.recipe, asked), (
         "the recipe has changed: train again, and ship that"
     )
-    assert shipped.command == f"train --stage 10,20,30 --recipe {shipped.recipe} --seed {shipped.seed}"
+    stages = "10" if shipped.serves_any_board else "10,20,30"
+    assert command == f"train --stage {stages} --recipe {shipped.recipe} --seed {shipped.seed}"
+    assert bool(flags) == shipped.serves_any_board
 
 
 @each_shipped
@@ -62,6 +66,11 @@ def test_it_still_fills_its_board_in_fewer_steps_than_the_best_planner(size, gam
     score = evaluate_policy(load_policy(f"pretrained:{size}"), size, games, seed=1)
     assert score["wins"] >= games - 1
     assert score["mean_steps_to_win"] < BEST_PLANNER[size]
+
+
+@pytest.mark.parametrize(("size", "games"), [(5, 200), (9, 100), (14, 20), (15, 20)])
+def test_one_network_fills_odd_boards_and_boards_that_it_never_trained_on(size, games):
+    assert evaluate_policy(load_policy("pretrained:any"), size, games, seed=1)["wins"] >= games - 1
 
 
 def test_the_vision_network_still_fills_its_board_from_the_raw_planes():

@@ -14,10 +14,7 @@ from training.scores import Score
 FOLDER = Path(__file__).parent
 PREFIX = "pretrained:"
 ABOUT, CHECKPOINT, GAME = "about.json", "policy.pt", "game.json"
-
-
-def id_of(recipe: str, size: int) -> str:
-    return str(size) if recipe == "fast" else f"{recipe}-{size}"
+ANY_BOARD = "any"
 
 
 class Pretrained(Record):
@@ -30,8 +27,13 @@ class Pretrained(Record):
     score: Score
 
     @property
+    def serves_any_board(self) -> bool:
+        return bool(self.settings["snake"].get("more_sizes"))
+
+    @property
     def id(self) -> str:
-        return id_of(self.recipe, self.size)
+        board = ANY_BOARD if self.serves_any_board else str(self.size)
+        return board if self.recipe == "fast" else f"{self.recipe}-{board}"
 
     @property
     def name(self) -> str:
@@ -57,4 +59,4 @@ def find(name: str) -> Pretrained:
 @cache
 def catalogue() -> list[Pretrained]:
     found = (records.read(path, Pretrained) for path in FOLDER.glob(f"*/{ABOUT}"))
-    return sorted(found, key=lambda one: (one.recipe, one.size))
+    return sorted(found, key=lambda one: (one.recipe, one.serves_any_board, one.size))

@@ -62,7 +62,8 @@ def fitted(size: int, options: StartOptions) -> StartOptions:
 
 def _with_a_stand_in(size: int, options: StartOptions) -> StartOptions:
     """A large board's budget counts on inheriting, so the recipe's own smaller policy takes that place."""
-    smaller = [one.name for one in pretrained.catalogue() if one.recipe == options.recipe and one.size < size]
+    own = (one for one in pretrained.catalogue() if one.recipe == options.recipe and not one.serves_any_board)
+    smaller = [one.name for one in own if one.size < size]
     try:
         found = fitted(size, replace(options, inherit=smaller[-1] if smaller else "none"))
     except BadParameter:  # the settings ask for another shape than the recipe's

@@ -2109,7 +2109,7 @@ export interface components {
             policy: string;
         };
         Pretrained: {
-            /** @description Such as `10` or `vision-10`. */
+            /** @description Such as `10`, `any` or `vision-10`. */
             id: string;
             name: string;
             recipe: string;

@@ -23,6 +23,7 @@ const en = {
   pretrained: {
     title: "Pretrained policies",
     board: "Board",
+    anyBoard: "Any",
     families: {
       fast: "Recipe fast: a small MLP on hand-designed features.",
       vision: "Recipe vision: a CNN → ViT that sees only the raw board.",
@@ -93,6 +94,7 @@ const zh: typeof en = {
   pretrained: {
     title: "预训练策略",
     board: "地图",
+    anyBoard: "任意",
     families: {
       fast: "fast 配方：小型 MLP，输入为人工设计的特征。",
       vision: "vision 配方：CNN → ViT，只看原始棋盘。",

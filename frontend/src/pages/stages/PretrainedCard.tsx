@@ -70,17 +70,18 @@ function Choice({ policies, shown, onChange }: ChoiceProps) {
   const label = useMessages().controls.recipe;
   const recipes = [...new Set(policies.map(({ recipe }) => recipe))];
   const familyOf = (name: string) => policies.filter(({ recipe }) => recipe === name);
-  const show = (recipe: string, board: number) => {
+  const boardOf = ({ id, size }: Pretrained) => (id.endsWith("any") ? t.anyBoard : formatBoard(size));
+  const show = (recipe: string, board: string) => {
     const family = familyOf(recipe);
-    onChange((family.find(({ size }) => size === board) ?? family[0])?.id);
+    onChange((family.find((policy) => boardOf(policy) === board) ?? family[0])?.id);
   };
-  const sizes = familyOf(shown.recipe).map(({ size }) => size);
-  const byRecipe = { value: shown.recipe, onChange: (recipe: string) => show(recipe, shown.size) };
-  const byBoard = { value: shown.size, onChange: (size: number) => show(shown.recipe, size) };
+  const boards = familyOf(shown.recipe).map(boardOf);
+  const byRecipe = { value: shown.recipe, onChange: (recipe: string) => show(recipe, boardOf(shown)) };
+  const byBoard = { value: boardOf(shown), onChange: (board: string) => show(shown.recipe, board) };
   return (
     <div className="row">
       {recipes.length > 1 && <Segmented label={label} options={recipes} nameOf={String} {...byRecipe} />}
-      <Segmented label={t.board} options={sizes} nameOf={formatBoard} {...byBoard} />
+      <Segmented label={t.board} options={boards} nameOf={String} {...byBoard} />
     </div>
   );
 }
