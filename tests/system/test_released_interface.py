@@ -15,10 +15,9 @@ VERSIONS = [path.name.removeprefix("data-").removesuffix(".tar.xz") for path in 
 # What depends on the machine, the clock or the wording, and so is held only to its type.
 MAY_DIFFER = ("_ms", "_seconds", "command", "checkpoint", "message", "meaning", "version", "pid")
 NAMED_BY = ("name", "key")
-# A recipe may be tuned. A run stores its settings, and so keeps the values that it began with.
-RETUNED = re.compile(
-    r"fast(/settings)?/ppo/(lr|final_lr_share|minibatch_size|rollout_steps|value_warmup_steps)$"
-)
+# A recipe may be tuned, and its shipped weights with it. A run keeps the values that it began with.
+TUNED = "(lr|final_lr_share|minibatch_size|rollout_steps|value_warmup_steps)"
+RETUNED = re.compile(rf"(fast(/settings)?/ppo/{TUNED}|/ppo\.{TUNED}/default|/pretrained:30/(games|wins))$")
 
 
 @pytest.fixture(scope="module", params=VERSIONS)
