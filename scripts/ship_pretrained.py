@@ -13,8 +13,6 @@ from training import load_policy, pretrained
 from training.evaluation.scoring import play_games, report, reporting_seeds
 from training.policies.checkpoints import read_checkpoint, save_tensors, without_resume_state
 
-GAMES_ELSEWHERE = 1000
-
 
 def how_it_was_made(run: dict[str, Any], stages: list[int]) -> dict[str, Any]:
     words = [f"train --stage {','.join(map(str, stages))} --recipe {run['recipe']} --seed {run['seed']}"]
@@ -28,7 +26,7 @@ def ship(data: Path, size: int, stages: list[int]) -> None:
     best = best_checkpoint(data, size, "ppo")
     checkpoint, policy = read_checkpoint(best), load_policy(best)
     run = json.loads((data / "stages" / str(size) / "ppo" / "run.json").read_text())
-    games = GAMES_OF[run["recipe"]].get(size, GAMES_ELSEWHERE)
+    games = GAMES_OF[run["recipe"]][size]
     outcomes = play_games(policy, policy.whole_game_rules(size), reporting_seeds(0, games), record=1)
     if outcomes.recorded[0].end_reason != "win":
         raise SystemExit(f"The policy of Stage {size} loses the game that the console would show first.")
@@ -46,8 +44,10 @@ def ship(data: Path, size: int, stages: list[int]) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path, help="the data folder that one `train` command filled")
-    parser.add_argument("--stages", type=int, nargs="+", default=list(GAMES), help="of it")
-    parser.add_argument("--only", type=int, nargs="+", help="the stages to ship; by default all")
+    parser.add_argument("--stages", type=int, nargs="+", default=list(GAMES), choices=GAMES, help="of it")
+    parser.add_argument(
+        "--only", type=int, nargs="+", choices=GAMES, help="the stages to ship; by default all"
+    )
     options = parser.parse_args()
     for size in options.only or options.stages:
         ship(options.data, size, options.stages)

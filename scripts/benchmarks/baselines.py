@@ -21,13 +21,12 @@ from stable_baselines3.common.vec_env.base_vec_env import VecEnvIndices
 from rollouts.game.boards import Boards
 from rollouts.game.playing import Decision
 from rollouts.game.seeds import draw_seeds
-from rollouts.game.terms import ACTIONS, Rewards, Rules, auto_step_cap
+from rollouts.game.terms import Rewards, Rules, auto_step_cap
 from rollouts.game.views.ahead import AHEAD
 from rollouts.game.views.base import View
 from scripts.benchmarks.commands import best_checkpoint, manage, metrics, show
 from training import load_policy
 from training.algorithms.ppo.env import TrainingGames
-from training.algorithms.rl_loop.envs.snake import mark_survivable
 from training.evaluation.scoring import evaluate_policy
 from training.policies.networks.compact import HIDDEN, OUTPUT
 from training.policies.policy import Policy
@@ -45,13 +44,6 @@ ARGUMENTS = {
 }
 
 
-def survivable(boards: Boards) -> NDArray[np.bool_]:
-    """The usual mask: the moves that do not die at once, or all if each does."""
-    allowed = np.empty((len(boards), len(ACTIONS)), np.bool_)
-    mark_survivable(boards.games, boards.entered_at, boards.size, allowed)
-    return allowed | ~allowed.any(axis=1, keepdims=True)
-
-
 class PlainGames(TrainingGames):
     """They ask nothing of the teacher, and answer MaskablePPO's request for masks."""
 
@@ -64,7 +56,7 @@ class PlainGames(TrainingGames):
     def env_method(
         self, method_name: str, *_: object, indices: VecEnvIndices = None, **__: object
     ) -> list[object]:
-        return list(survivable(self.boards))
+        return list(self.boards.action_masks())
 
 
 class Baseline(Policy):
@@ -72,7 +64,7 @@ class Baseline(Policy):
         self._model, self._view, self._masked = model, view, masked
 
     def decide(self, boards: Boards) -> Decision:
-        masks = {"action_masks": survivable(boards)} if self._masked else {}
+        masks = {"action_masks": boards.action_masks()} if self._masked else {}
         return self._model.predict(self._view.observe(boards), deterministic=True, **masks)[0], None  # type: ignore[arg-type]
 
 

@@ -35,9 +35,8 @@ VISION = {
 }
 
 
-# BC only has to make a large board's network safe, and mostly inherits one that is. Checkpoints are far
-# apart there and play many games, so that luck seldom decides their ranking. Beyond 20×20 the lookahead
-# is so noisy that PPO at its full rate undoes what was inherited.
+# BC only has to make a large board's network safe, and mostly inherits one that is. On 30×30, PPO at its
+# full rate made the inherited network slower, so beyond 20×20 it only fine-tunes.
 FAST2 = {
     10: {"bc": Budget(4, 8, 256), "ppo": Budget(4, 11, 512)},
     14: {"bc": Budget(2, 16, 128), "ppo": Budget(4, 11, 256)},
