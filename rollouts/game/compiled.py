@@ -40,15 +40,20 @@ class _ForgivingCache(FunctionCache):
             super().save_overload(*arguments)
 
 
-def compiled(function: Function) -> Function:
+def compiled(function: Function, **options: Any) -> Function:
     """Compile `function` on first use. It may not allocate arrays: its caller hands it all it needs.
 
     That lets numba drop reference counting, which would otherwise cost more than a move does.
     """
     config: Any = numba.config
     users_folder, config.CACHE_DIR = config.CACHE_DIR, str(_CACHE_FOLDER)
-    dispatcher: Any = numba.njit(**_OPTIONS)(function)
+    dispatcher: Any = numba.njit(**_OPTIONS, **options)(function)
     with suppress(RuntimeError):  # no folder can be written to
         dispatcher._cache = _ForgivingCache(function)
     config.CACHE_DIR = users_folder
     return cast(Function, dispatcher)
+
+
+def inlined(function: Function) -> Function:
+    """For a hot function that is too long for the compiler to inline by itself."""
+    return compiled(function, forceinline=True)

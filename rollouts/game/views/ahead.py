@@ -12,7 +12,7 @@ from dataclasses import replace
 import numpy as np
 
 from rollouts.game.boards import Boards
-from rollouts.game.compiled import compiled
+from rollouts.game.compiled import compiled, inlined
 from rollouts.game.state import NOWHERE, Cells, Game, Games, moves_until_free
 from rollouts.game.terms import STEP_X, STEP_Y
 from rollouts.game.views.base import Observations, View
@@ -92,20 +92,28 @@ def encode_cells(game: Game, entered_at: Cells, size: int, reach: int, features:
 
 
 @compiled
+def entries_of_wide_block(entered_at: Cells, size: int, wide: int, x: int, y: int) -> tuple[int, int]:
+    latest = earliest = entered_at[y * size + x]
+    for row in range(y, y + 2 + (y == wide)):
+        for cell in range(row * size + x, row * size + x + 2 + (x == wide)):
+            latest, earliest = max(latest, entered_at[cell]), min(earliest, entered_at[cell])
+    return latest, earliest
+
+
+@inlined
 def look_at_block(
     game: Game, entered_at: Cells, size: int, wide: int, x: int, y: int
 ) -> tuple[bool, bool, float]:
     """Of the block whose top left cell is (x, y): is it wall or body, is it part empty, and how new is it?"""
-    if not (0 <= x < size and 0 <= y < size) or max(x, y) > wide:
+    if min(x, y) < 0 or max(x, y) > min(wide, size - 1):
         return True, False, 0.0
-    top, across, below = y * size + x, int(x + 1 < size), size * (y + 1 < size)
-    first, second = entered_at[top], entered_at[top + across]
-    third, fourth = entered_at[top + below], entered_at[top + below + across]
-    latest, earliest = max(first, second, third, fourth), min(first, second, third, fourth)
     if max(x, y) == wide:
-        for row in range(y, y + 2 + (y == wide)):
-            for cell in range(row * size + x, row * size + x + 2 + (x == wide)):
-                latest, earliest = max(latest, entered_at[cell]), min(earliest, entered_at[cell])
+        latest, earliest = entries_of_wide_block(entered_at, size, wide, x, y)
+    else:
+        top, across, below = y * size + x, int(x + 1 < size), size * (y + 1 < size)
+        first, second = entered_at[np.uint32(top)], entered_at[np.uint32(top + across)]
+        third, fourth = entered_at[np.uint32(top + below)], entered_at[np.uint32(top + below + across)]
+        latest, earliest = max(first, second, third, fourth), min(first, second, third, fourth)
     # The tail counts as gone, as it does for a move. Shown as body, it caused most unsafe moves.
     left_by_tail = game.moves - game.length + 1
     newest = max(latest - left_by_tail, 0)
