@@ -7578,6 +7578,7 @@ components:
           - enum:
             - budget
             - target
+            - outgrown
             - minutes
             - stop
             type: string

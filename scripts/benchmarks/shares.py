@@ -18,7 +18,7 @@ def main() -> None:
     os.environ["SNAKE_DATA_DIR"] = sys.argv[1]
     use_project_settings()
     django.setup()
-    from scripts.benchmarks.stopwatch import Stopwatch, shares  # as in the command, torch comes after Django
+    from scripts.benchmarks.stopwatch import Stopwatch, layers_share, shares  # torch comes after Django
 
     stopwatch = Stopwatch()
     stopwatch.watch_ppo()
@@ -29,6 +29,8 @@ def main() -> None:
     show({"of": "the run"} | shares(stopwatch.run))
     for size, seconds in stopwatch.rounds.items():
         show({"of": f"PPO's rounds on {size}"} | shares(seconds))
+        if "lookahead" in seconds:
+            show({"of": f"compiled play on {size}", "network": round(layers_share(size), 3)})
 
 
 if __name__ == "__main__":

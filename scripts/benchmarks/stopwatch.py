@@ -7,17 +7,26 @@ from collections.abc import Callable
 from functools import wraps
 from typing import Any
 
+import numpy as np
 from torch import Tensor
 
 from rollouts.game.boards import Boards
+from rollouts.game.perceptron import play_segment
 from rollouts.game.teachers.tree import TreeTeacher
+from rollouts.game.terms import Rules, auto_step_cap
+from rollouts.game.views.ahead import AHEAD
 from rollouts.game.views.base import View
-from training.algorithms.learner import Learner
+from training import pretrained
+from training.algorithms.games import play_teacher_games, staggered_starts
+from training.algorithms.learner import Learner, seconds_for
 from training.algorithms.ppo import guided
 from training.algorithms.ppo.actor_critic import ActorCritic
 from training.algorithms.ppo.learner import PpoLearner
 from training.algorithms.ppo.lookahead import LookaheadLoss
 from training.algorithms.ppo.update import SnakePpo
+from training.monitoring import Unwatched
+from training.policies.network_policy import NetworkPolicy
+from training.policies.players import perceptron_of
 from training.runs.phase.recorder import Recorder
 
 Seconds = defaultdict[str, float]
@@ -25,7 +34,7 @@ Seconds = defaultdict[str, float]
 FORWARD_PASSES = ("logits_and_values", "values_sparing_the_policy", "logits_of")
 ROUND_PARTS: dict[str, list[tuple[object, str]]] = {
     "network": [(ActorCritic, name) for name in FORWARD_PASSES],
-    "lookahead": [(LookaheadLoss, "collect")],
+    "lookahead": [(LookaheadLoss, "collect"), (LookaheadLoss, "fit_prices")],
     "optimizer": [(SnakePpo, "_descend")],
     "encoding": [(View, "observe")],
     "teacher": [(guided, "survey"), (TreeTeacher, "safe_moves"), (TreeTeacher, "best_moves")],
@@ -61,7 +70,7 @@ class Stopwatch:
                 around(owner, name, self._adder(self._since, part))
         self._watch_backward_passes()
         around(Learner, "evaluate", lambda *_: self._since.clear())
-        for name in ("_warm_up", "_cycle"):
+        for name in ("_warm_up", "_fit_prices", "_cycle"):
             around(PpoLearner, name, self._book)
 
     def _watch_backward_passes(self) -> None:
@@ -113,6 +122,17 @@ class Stopwatch:
             totals[part] += seconds
 
         return add
+
+
+def layers_share(size: int) -> float:
+    """Of a step in compiled play, which no timer can reach into. The rest is the view and the game."""
+    layers = perceptron_of(NetworkPolicy.read(pretrained.FOLDER / "20" / pretrained.CHECKPOINT).network) or ()
+    rules, random, seen = Rules(size, auto_step_cap(size)), np.random.default_rng(0), np.arange(2048)
+    games = play_teacher_games(TreeTeacher(size), rules, 1, random, Unwatched())
+    boards = staggered_starts(games, len(seen), random)
+    with_layers = seconds_for(lambda: play_segment(layers, 1, boards.take(seen)))
+    without = seconds_for(lambda: (AHEAD.observe(it := boards.take(seen)), it.step(np.ones(len(it)))))
+    return 1 - without / with_layers
 
 
 def shares(seconds: Seconds) -> dict[str, float]:

@@ -31,6 +31,7 @@ class Script:
     coverage: object = lambda episode: min(1.0, (episode + 2) / 100)
     during_round: object = lambda learner, monitor: None
     during_eval: object = lambda learner, monitor: None
+    outgrown: bool = False
     pace: Pace = field(default_factory=lambda: Pace(1.0))
     opened: list = field(default_factory=list)
 
@@ -67,6 +68,9 @@ class ScriptedLearner:
             yield EpisodeMetrics(counters.episode, counters.env_steps, 7, stopped, last or stopped, values)
             if stopped:
                 return
+
+    def has_outgrown(self, games, wins, steps):
+        return self.script.outgrown and self.spec.phase == "bc"
 
     def measure_pace(self):
         return self.script.pace

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
+from statistics import fmean
 
 import numpy as np
 import torch
@@ -105,6 +106,11 @@ class BcLearner(Learner):
         except Stopped:
             if self._averages.samples("loss"):  # else the last episode's weights still stand
                 yield self._end_episode(cut_short=True, ends_round=True)
+
+    def has_outgrown(self, games: int, wins: int, steps: int) -> bool:
+        if not self.settings.skip_if_outgrown or self.spec.teacher or self.spec.demos:
+            return False
+        return wins == games and steps < fmean(one.teacher.usual_steps(one.spec.size) for one in self.team)
 
     def _training_pace(self, trial: SpeedTrial) -> Pace:
         settings, size = self.settings, self.spec.size

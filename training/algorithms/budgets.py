@@ -35,14 +35,14 @@ VISION = {
 }
 
 
-# BC only has to make a large board's network safe, and mostly inherits one that is. On 30×30, PPO at its
-# full rate made the inherited network slower, so beyond 20×20 it only fine-tunes.
+# BC only has to make a large board's network safe. Beyond 20×20 a choice's cost is mostly noise, and PPO
+# gains more at a lower rate.
 FAST2 = {
-    10: {"bc": Budget(4, 8, 256), "ppo": Budget(4, 11, 512)},
-    14: {"bc": Budget(2, 16, 128), "ppo": Budget(4, 11, 256)},
-    20: {"bc": Budget(1, 16, 32), "ppo": Budget(2, 66, 128)},
-    30: {"bc": Budget(1, 8, 16), "ppo": Budget(2, 26, 96, 0.2)},
-    MAX_SIZE: {"bc": Budget(1, 8, 8), "ppo": Budget(2, 26, 16, 0.2)},
+    10: {"bc": Budget(4, 8, 256), "ppo": Budget(4, 7, 512)},
+    14: {"bc": Budget(2, 16, 128), "ppo": Budget(4, 8, 256)},
+    20: {"bc": Budget(1, 16, 32), "ppo": Budget(3, 12, 128)},
+    30: {"bc": Budget(1, 32, 16), "ppo": Budget(2, 24, 96, 0.3)},
+    MAX_SIZE: {"bc": Budget(1, 32, 8), "ppo": Budget(2, 24, 16, 0.3)},
 }
 TABLES = {"fast2": FAST2, "vision": VISION}
 

@@ -132,6 +132,10 @@ class Learner(ABC):
         first = self._section.lr * self.budget.lr_share
         return first * (1.0 - (1.0 - self._section.final_lr_share) * self.budget_used)
 
+    def has_outgrown(self, games: int, wins: int, steps: int) -> bool:
+        """Whether starting weights with this eval have nothing to gain from the phase."""
+        return False
+
     def measure_pace(self) -> Pace:
         paces = [
             one._training_pace(SpeedTrial(self.network, one._eval_rules, self.bf16)) for one in self.team

@@ -9,6 +9,7 @@ import numpy as np
 import torch
 
 from rollouts.game.lookahead import look_ahead
+from rollouts.game.masked import play_meals
 from rollouts.game.teachers.base import survey
 from stages.errors import BadParameter, MissingData
 from training.algorithms.bc import BcLearner
@@ -66,8 +67,10 @@ def _compile_the_game(learner: Learner) -> None:
         player(boards.take(np.arange(1)))
     if learner.spec.phase == "ppo" and learner.spec.settings.ppo.guided:
         survey(boards, learner.teacher)
-    if isinstance(learner, PpoLearner) and learner.model.lookahead:
-        look_ahead(perceptron_of(learner.network) or (), 1, 0.0, boards)
+    if isinstance(learner, PpoLearner) and (lookahead := learner.model.lookahead):
+        layers = perceptron_of(learner.network) or ()
+        look_ahead(layers, 1, lookahead.prices, boards)
+        play_meals(layers, 1, boards)
 
 
 def _read_matching(path: Path, wanted: Architecture) -> Checkpoint:

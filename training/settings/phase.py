@@ -134,6 +134,9 @@ class BcSettings:
 
     budget_rounds: int | Auto = setting(50, "The rounds that `train` does by default.", at_least=1)
     target_coverage: float = _target_coverage()
+    skip_if_outgrown: bool = setting(
+        False, "Whether BC pauses at once for weights that win every game, and more quickly than the teacher."
+    )
     episodes_per_train: int | Auto = setting(4, "Passes in a round; each is one episode.", at_least=1)
     lr: float = setting(3e-4, "The learning rate at the start.", at_least=0)
     final_lr_share: float = _final_lr_share()
@@ -206,7 +209,15 @@ class PpoSettings:
     )
     lookahead_weight: float = setting(3.0, "The weight of the loss on those choices.", at_least=0)
     lookahead_outlook: float = setting(
-        1.8, "A route costs its steps, plus this times the mean route to the next food.", at_least=0
+        1.8,
+        "The price of the mean route to the next food, where prices are not fitted.",
+        at_least=0,
+    )
+    lookahead_fit_share: float = setting(
+        0.0,
+        "For each choice tried, this many foods of whole games fit the prices of the snake's shape.",
+        at_least=0,
+        at_most=8,
     )
     clip: float = setting(0.1, "The clip range of the probability ratio.", above=0)
     epochs: int = setting(4, "Passes over the steps of a cycle.", at_least=1)

@@ -69,12 +69,13 @@ GUIDED = Settings(
 # Most of PPO's gain comes from the lookahead, so it collects fewer steps of its own.
 FAST = Settings(
     snake=replace(GUIDED.snake, budgets="fast2"),
-    bc=GUIDED.bc,
+    bc=replace(GUIDED.bc, skip_if_outgrown=True),
     ppo=replace(
         GUIDED.ppo,
         lr=1.5e-3,
         final_lr_share=0.02,
         lookahead_share=2.0,
+        lookahead_fit_share=0.25,
         minibatch_size=512,
         rollout_steps=8192,
         value_warmup_steps=32768,

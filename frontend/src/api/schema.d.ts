@@ -2154,7 +2154,7 @@ export interface components {
             /** @description The run pauses when its budget is spent. */
             to_budget: boolean;
             /** @description Why the last run paused. */
-            ended_by: ("budget" | "target" | "minutes" | "stop") | null;
+            ended_by: ("budget" | "target" | "outgrown" | "minutes" | "stop") | null;
             /** @description Those after the last save, which a failure lost. */
             lost_episodes: number;
             phase: ("bc" | "ppo") | null;

@@ -193,7 +193,11 @@ export const en = {
       bc: "Resume to train further, or complete BC to go on to PPO.",
       ppo: "Resume to train further, or complete PPO so that a larger stage can inherit it.",
     },
-    reached: { budget: "Paused: the budget is spent", target: "Paused: the target coverage is reached" },
+    reached: {
+      budget: "Paused: the budget is spent",
+      target: "Paused: the target coverage is reached",
+      outgrown: "Paused: the inherited weights are already quicker than the teacher",
+    },
     evalPending:
       "The newest weights have not been evaluated, so they cannot be the best. Resume to evaluate them before you complete this phase.",
     afterReaching: {

@@ -192,7 +192,11 @@ export const zh: Messages = {
       bc: "可恢复以继续训练，或完成 BC 以进入 PPO。",
       ppo: "可恢复以继续训练，或完成 PPO，供更大的 Stage 继承。",
     },
-    reached: { budget: "已自动暂停：预算已用完", target: "已自动暂停：已达到目标覆盖率" },
+    reached: {
+      budget: "已自动暂停：预算已用完",
+      target: "已自动暂停：已达到目标覆盖率",
+      outgrown: "已自动暂停：继承的权重已经比老师更快",
+    },
     evalPending: "最新的权重还没有 eval，因此不能成为 best。请先恢复训练让它完成 eval，再完成本阶段。",
     afterReaching: {
       bc: "可完成 BC 以进入 PPO，或恢复以继续训练。",

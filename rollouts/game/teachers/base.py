@@ -29,7 +29,7 @@ class Teacher(ABC):
 
     @abstractmethod
     def usual_steps(self, size: int) -> int:
-        """Roughly how many it takes to fill the board: a fit to measured games, for estimates of time."""
+        """Roughly how many it takes to fill the board: a fit to measured games."""
 
     @abstractmethod
     def distances(self, boards: Boards) -> Cells:

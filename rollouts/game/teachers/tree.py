@@ -168,16 +168,6 @@ def measure_all(games: Games, entered_at: Cells, streets: Streets, search: Searc
         measure(games[index], entered_at[index], streets, search, distances[index])
 
 
-@compiled
-def mean_route(game: Game, entered_at: Cells, streets: Streets, search: Search) -> float:
-    """Over the free cells: the steps to expect to a food that has yet to fall."""
-    measure(game, entered_at, streets, search, search.moves)
-    total = 0
-    for cell in range(len(entered_at)):
-        total += search.moves[cell] * (moves_until_free(game, entered_at, cell) <= 0)
-    return total / max(len(entered_at) - game.length, 1)
-
-
 def search_space(size: int) -> Search:
     return Search(*np.zeros((len(Search._fields), size**2), np.int32))
 

@@ -33,6 +33,7 @@ BEST_FIELDS = ("id", "coverage", "step_count", "games", "wins", "path")
 NOTHING_TRAINED = {
     "budget": "the budget was already spent. `--start-over` trains afresh, with the flags given.",
     "target": "the target was already reached. `--start-over` trains afresh, with the flags given.",
+    "outgrown": "the inherited weights are already quicker than the teacher. `--rounds K` trains them.",
     "completed": "every phase asked for is completed. `stage reopen` makes one trainable again.",
 }
 
@@ -168,7 +169,7 @@ def _sentence(result: JsonObject) -> str:
     if "held_out_agreement" in result:
         score = f"{base.percent(result['held_out_agreement'])} agreement on held-out games, {score}"
     policy = f"{result['stage_id']}/{result['phase']}/best"
-    spent = result["status"] == "paused" and result.get("ended_by") in ("budget", "target")
+    spent = result["status"] == "paused" and result.get("ended_by") in NOTHING_TRAINED
     return (
         f"{name}: {result['status']} at episode {result['episode']}."
         f" {policy} is {checkpoint_in_words(best['id'])}: {score}, {best['step_count']} steps a game."

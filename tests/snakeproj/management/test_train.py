@@ -108,6 +108,13 @@ def endings(line):
     return [(one["episode"], one.get("ended_by")) for one in phases]
 
 
+def test_a_bc_that_is_outgrown_trains_only_when_rounds_are_asked_for(script):
+    script.outgrown = True
+    assert endings("--phase bc") == endings("--phase bc") == [(0, "outgrown")]
+    assert endings("--phase bc --rounds 1") == [(2, "budget")]
+    assert endings("--start-over --recipe fast") == [(0, "outgrown"), (3, "budget")]
+
+
 def test_a_target_ends_its_phase_at_the_first_eval_that_reaches_it():
     # BC's evals are at episodes 0, 2, 4 and 6, and each has a coverage of (episode + 2) / 100.
     assert endings("--set bc.target_coverage=0.035 --set ppo.target_coverage=0.02") == [

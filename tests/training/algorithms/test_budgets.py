@@ -19,7 +19,7 @@ def test_auto_means_what_it_meant_to_the_runs_that_stored_it(size, bc, ppo):
 
 @pytest.mark.parametrize(
     ("size", "bc", "ppo"),
-    [(10, (4, 8, 256), (4, 11, 512)), (20, (1, 16, 32), (2, 66, 128)), (30, (1, 8, 16), (2, 26, 96, 0.2))],
+    [(10, (4, 8, 256), (4, 7, 512)), (20, (1, 16, 32), (3, 12, 128)), (30, (1, 32, 16), (2, 24, 96, 0.3))],
 )
 def test_so_does_the_table_that_fast_has_now(size, bc, ppo):
     assert [budget_of(RunSpec(size, phase, 0, FAST)) for phase in ("bc", "ppo")] == [

@@ -4,18 +4,21 @@ import torch
 
 from rollouts.game.boards import Boards
 from rollouts.game.lookahead import look_ahead
+from rollouts.game.shape import SHORE
 from rollouts.game.teachers.base import survey
 from rollouts.game.views.ahead import AHEAD
 from tests.support.games import teacher_games
 from tests.training.algorithms.small import learner_of, train
 from training import load_policy
 from training.algorithms.ppo.lookahead import LookaheadLoss
+from training.algorithms.ppo.shape_prices import first_prices
 from training.monitoring import Progress, Unwatched
 from training.policies.players import perceptron_of
 from training.registry import teacher_for
 from training.settings.recipes import resolve
 
 SIZE, OUTLOOK = 8, 1.5
+PRICES = first_prices(SIZE, OUTLOOK)
 TEACHER = teacher_for("tree", SIZE)
 
 
@@ -38,7 +41,7 @@ def cost_of(policy, position, move):
 
 def test_a_first_sample_has_the_cost_that_playing_both_moves_step_by_step_gives():
     policy, starts = load_policy("pretrained:10"), midgames()
-    found, checked = look_ahead(perceptron_of(policy.network), 1, OUTLOOK, midgames()), 0
+    found, checked = look_ahead(perceptron_of(policy.network), 1, PRICES, midgames()), 0
     for row in range(len(starts)):
         board = starts.take(np.array([row]))
         while board.games["length"] == starts.games["length"][row]:  # later foods depend on the draws
@@ -52,9 +55,27 @@ def test_a_first_sample_has_the_cost_that_playing_both_moves_step_by_step_gives(
     assert checked >= 5
 
 
+def test_a_route_pays_the_price_of_the_shape_that_it_leaves():
+    layers, dearer = perceptron_of(load_policy("pretrained:10").network), PRICES.copy()
+    dearer[:, SHORE] = 1000
+    plain, priced = (look_ahead(layers, 1, it, midgames()).extra_costs for it in (PRICES, dearer))
+    shores = (priced - plain) / 1000
+    assert shores == pytest.approx(shores.round(), abs=1e-3)
+    assert shores.min() <= -1 and shores.max() >= 1
+
+
+def test_each_round_fits_the_prices_unless_its_share_is_0():
+    fitting, plain = (learner_of("fast", "ppo", size=6, lookahead_fit_share=share) for share in (1, 0))
+    for learner in (fitting, plain):
+        learner.network.load_state_dict(load_policy("pretrained:10").network.state_dict())
+        train(learner)
+    assert fitting.model.lookahead.prices[:, SHORE].any()
+    assert np.array_equal(plain.model.lookahead.prices, first_prices(6, 1.8))
+
+
 def test_the_closest_position_is_kept_with_its_safe_moves_and_its_margin():
     network = load_policy("pretrained:10").network
-    found = look_ahead(perceptron_of(network), 2, OUTLOOK, midgames())
+    found = look_ahead(perceptron_of(network), 2, PRICES, midgames())
     logits = network(torch.from_numpy(found.closest)).detach().numpy()
     safe, unsafe = (np.where(it, logits, -np.inf).max(1) for it in (found.closest_safe, ~found.closest_safe))
     assert found.closest_margin == pytest.approx(safe - unsafe, abs=1e-2)
@@ -62,7 +83,9 @@ def test_the_closest_position_is_kept_with_its_safe_moves_and_its_margin():
 
 def test_its_loss_alone_teaches_untrained_weights_to_prefer_the_cheaper_move_and_the_safe_one():
     network, boards = learner_of("fast", "bc").network, midgames()
-    lookahead = LookaheadLoss(resolve("fast", {"ppo.rollout_steps": 128}), network, np.random.default_rng(0))
+    lookahead = LookaheadLoss(
+        resolve("fast", {"ppo.rollout_steps": 128}), SIZE, network, np.random.default_rng(0)
+    )
     assert lookahead.collect(boards, Progress(Unwatched(), "collecting", 1)) > 0
     assert not boards.finished.any()
     optimizer = torch.optim.Adam(network.parameters(), 3e-3)
@@ -70,10 +93,13 @@ def test_its_loss_alone_teaches_untrained_weights_to_prefer_the_cheaper_move_and
         optimizer.zero_grad()
         lookahead.loss(network, 128, torch.device("cpu")).backward()
         optimizer.step()
-    (seen, moves, costs), (missed, safe) = lookahead._kept, lookahead._near_misses
-    first, second = network(torch.from_numpy(seen)).gather(1, torch.from_numpy(moves)).unbind(1)
-    assert np.average((first > second).numpy() == (costs > 0), weights=abs(costs)) > 0.9
-    assert len(missed) and safe[range(len(safe)), network(torch.from_numpy(missed)).argmax(1)].all()
+    (seen, moves, costs), (missed, safe) = (
+        kept.draw(10**6, np.random.default_rng(0), torch.device("cpu"))
+        for kept in (lookahead._choices, lookahead._near_misses)
+    )
+    first, second = network(seen).gather(1, moves).unbind(1)
+    assert costs.abs()[(first > second) == (costs > 0)].sum() > 0.9 * costs.abs().sum()
+    assert len(missed) and safe[range(len(safe)), network(missed).argmax(1)].all()
 
 
 def test_fast_reports_it_among_the_parts_of_its_loss():

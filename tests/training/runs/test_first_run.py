@@ -74,6 +74,14 @@ def test_a_resume_goes_on_beyond_a_target_that_was_reached(script):
     assert run_launch(launch()).rounds == 5
 
 
+def test_bc_pauses_at_once_for_weights_that_have_outgrown_it_and_a_resume_trains_them(script):
+    script.outgrown = True
+    assert run_launch(launch()).rounds == 0
+    assert probe(10).ended_by == "outgrown"
+    script.during_round = lambda learner, monitor: learner.counters.rounds == 2 and monitor.request_stop()
+    assert run_launch(launch()).rounds == 2
+
+
 def test_a_stop_can_skip_its_eval_which_the_resume_then_plays(script):
     script.during_eval = endless_eval
     with in_background(launch()) as running:

@@ -53,7 +53,7 @@ class PpoLearner(Learner):
         halved = spec.settings.snake.micro_batch == "auto" and not settings.share_features_extractor
         micro_batch = max(1, self.micro_batch // (1 + halved))
         self.model = assemble(spec.settings, network, self.games, micro_batch, self.bf16)
-        self.model.lookahead = lookahead_for(spec.settings, network, self.teacher, random)
+        self.model.lookahead = lookahead_for(spec.settings, spec.size, network, self.teacher, random)
         self.optimizer = self.model.policy.optimizer
         self.warmup_steps_done = 0
 
@@ -74,6 +74,7 @@ class PpoLearner(Learner):
         try:
             for one in self.team:
                 one._warm_up(monitor)
+                one._fit_prices(monitor)
             for _ in range(self.budget.passes_per_round):
                 self._cycle(monitor)
         except Stopped:
@@ -93,7 +94,9 @@ class PpoLearner(Learner):
         )
         if lookahead := self.model.lookahead:
             playing = PASSES_PER_SIDE * self.spec.size * trial.evaluating(self.policy, self.games.num_envs)
-            cycle += lookahead.samples * (playing + settings.epochs * training)
+            cycle += lookahead.samples * (
+                (1 + settings.lookahead_fit_share) * playing + settings.epochs * training
+            )
         fitting = settings.value_warmup_epochs * (acting if settings.share_features_extractor else training)
         warm_up = max(settings.value_warmup_steps - self.warmup_steps_done, 0) * (acting + fitting)
         return Pace(self.budget.passes_per_round * cycle, warm_up)
@@ -114,6 +117,11 @@ class PpoLearner(Learner):
                 experience, settings.value_warmup_batch, settings.value_warmup_epochs, progress
             )
             self.warmup_steps_done += len(experience)
+
+    def _fit_prices(self, monitor: Monitor) -> None:
+        if self.model.lookahead and not self.model.policy_frozen:
+            progress = Progress(monitor, "collecting", 1)
+            self.counters.env_steps += self.model.lookahead.fit_prices(self.budget.passes_per_round, progress)
 
     def _cycle(self, monitor: Monitor) -> None:
         progress = Progress(

@@ -10,7 +10,7 @@ from stages.terms import duration
 
 WorkerStatus = Literal["idle", "queued", "running", "stopping", "stopped", "failed", "crashed"]
 Activity = Literal["starting", "collecting", "training", "warming_up", "evaluating", "stopping"]
-Ending = Literal["budget", "target", "minutes", "stop"]
+Ending = Literal["budget", "target", "outgrown", "minutes", "stop"]
 Unsettled = Literal["queued", "running", "stopping", "failed", "crashed"]
 AtRest = TypeVar("AtRest", bound=str)
 LIVE = ("queued", "running", "stopping")

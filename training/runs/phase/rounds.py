@@ -67,8 +67,11 @@ class Rounds:
         self.learner, self.recorder, self.monitor, self.run = learner, recorder, monitor, run
         self.progress, self.runtime = monitor.progress, monitor.runtime
         self.progress.episode, self.progress.rounds = learner.counters.episode, learner.counters.rounds
-        self.best_coverage = max(
-            (one.coverage for one in checkpoints.read_index(recorder.folder).best), default=0.0
+        best, limits = checkpoints.read_index(recorder.folder).best, monitor.host.limits
+        self.best_coverage = max((one.coverage for one in best), default=0.0)
+        # As with a target, a resume trains on.
+        self.outgrown = limits.to_budget and any(
+            learner.has_outgrown(one.games, one.wins or 0, one.step_count) for one in best if one.games
         )
         self.target_coverage, self.progress.target_rounds = self._target_coverage(), self._target_rounds()
         self.runtime.to_budget = self.progress.target_rounds == learner.budget_rounds
@@ -82,6 +85,12 @@ class Rounds:
         if self.target_coverage and self.best_coverage >= self.target_coverage:
             log.info("%s has reached its target coverage of %g.", self.recorder.folder, self.target_coverage)
             self.progress.ending = "target"
+            return False
+        if self.outgrown and not self.progress.episode and not self._rounds_were_asked_for():
+            log.info(
+                "%s is not needed: its weights are already quicker than the teacher.", self.recorder.folder
+            )
+            self.progress.ending = "outgrown"
             return False
         return self.progress.target_rounds is None or self.progress.rounds < self.progress.target_rounds
 
@@ -128,6 +137,7 @@ class Rounds:
         self.recorder.save_eval(episode, evaluation, line)
         self.progress.last_eval = score = evaluation.summary
         self.best_coverage = max(self.best_coverage, score.coverage)
+        self.outgrown = self.learner.has_outgrown(score.games, score.wins, score.steps)
         outcome = f"coverage {score.coverage:.3f}, {score.wins} of {score.games} won, {score.steps} steps"
         if (agreement := getattr(line, "held_out_agreement", None)) is not None:
             outcome += f"; it agrees with {agreement:.1%} of the held-out moves"
@@ -145,6 +155,10 @@ class Rounds:
             quicker_recipe=QUICKER.get(self.run.recipe) if may_switch and remaining >= LONG_SECONDS else None,
         )
         return self.runtime.estimate
+
+    def _rounds_were_asked_for(self) -> bool:
+        limits = self.monitor.host.limits
+        return limits.rounds is not None or limits.total_rounds is not None
 
     def _target_rounds(self) -> int | None:
         limits, done, budget = self.monitor.host.limits, self.progress.rounds, self.learner.budget_rounds

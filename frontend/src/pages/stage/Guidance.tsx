@@ -47,7 +47,7 @@ function nextStep(stage: StageDetail, { next }: Messages): Step | null {
   if (status === "running") return { title, advice: probe.to_budget ? next.toBudget : next.running[phase] };
   if (stage.phases[phase].eval_pending) return { title, advice: next.evalPending };
   const reached = probe.phase === phase && probe.ended_by;
-  return reached === "budget" || reached === "target"
+  return reached === "budget" || reached === "target" || reached === "outgrown"
     ? { title: next.reached[reached], advice: next.afterReaching[phase] }
     : { title, advice: next.paused[phase] };
 }
