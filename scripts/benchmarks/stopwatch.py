@@ -18,7 +18,7 @@ from rollouts.game.views.ahead import AHEAD
 from rollouts.game.views.base import View
 from training import pretrained
 from training.algorithms.games import play_teacher_games, staggered_starts
-from training.algorithms.learner import Learner, seconds_for
+from training.algorithms.learner import Learner
 from training.algorithms.ppo import guided
 from training.algorithms.ppo.actor_critic import ActorCritic
 from training.algorithms.ppo.learner import PpoLearner
@@ -125,14 +125,19 @@ class Stopwatch:
 
 
 def layers_share(size: int) -> float:
-    """Of a step in compiled play, which no timer can reach into. The rest is the view and the game."""
+    """Of a move in compiled play, which no timer can reach into. The rest is encoding the view."""
     layers = perceptron_of(NetworkPolicy.read(pretrained.FOLDER / "20" / pretrained.CHECKPOINT).network) or ()
-    rules, random, seen = Rules(size, auto_step_cap(size)), np.random.default_rng(0), np.arange(2048)
-    games = play_teacher_games(TreeTeacher(size), rules, 1, random, Unwatched())
-    boards = staggered_starts(games, len(seen), random)
-    with_layers = seconds_for(lambda: play_segment(layers, 1, boards.take(seen)))
-    without = seconds_for(lambda: (AHEAD.observe(it := boards.take(seen)), it.step(np.ones(len(it)))))
-    return 1 - without / with_layers
+    rules, random = Rules(size, auto_step_cap(size)), np.random.default_rng(0)
+    [game] = play_teacher_games(TreeTeacher(size), rules, 1, random, Unwatched())
+    found = []
+    for _ in range(50):
+        boards = staggered_starts([game], 128, random)
+        began = time.perf_counter()
+        AHEAD.observe(boards)
+        encoded = time.perf_counter()
+        play_segment(layers, 1, boards)
+        found.append(1 - (encoded - began) / (time.perf_counter() - encoded))
+    return float(np.median(found))
 
 
 def shares(seconds: Seconds) -> dict[str, float]:
