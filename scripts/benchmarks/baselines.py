@@ -7,6 +7,7 @@ import argparse
 import tempfile
 import time
 from collections.abc import Mapping
+from itertools import product
 from pathlib import Path
 from typing import Any
 
@@ -42,6 +43,9 @@ ARGUMENTS = {
     "ent_coef": 0.01,
     "policy_kwargs": {"net_arch": [HIDDEN, OUTPUT], "activation_fn": torch.nn.ReLU},
 }
+# The leader of the search in the manual. Its lead may be luck, so both sets are run.
+SEARCHED = ARGUMENTS | {"gamma": 0.993, "gae_lambda": 0.894, "ent_coef": 0.00568}
+SETTINGS = {"searched": (1.57e-3, SEARCHED), "usual": (1e-3, ARGUMENTS)}  # the learning rate falls to 0
 
 
 class PlainGames(TrainingGames):
@@ -114,16 +118,17 @@ def train(
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--seed", type=int, default=0)
-    parser.add_argument(
-        "--lr", type=float, default=1e-3, help="the baselines' first learning rate; it falls to 0"
-    )
+    parser.add_argument("--lr", type=float, help="in place of the settings' own first learning rate")
+    parser.add_argument("--settings", nargs="+", choices=SETTINGS, default=list(SETTINGS))
     options = parser.parse_args()
     seconds = TIMES_OURS * our_seconds(options.seed)
-    for kind in (PPO, MaskablePPO):
-        model = train(kind, seconds, options.lr, options.seed)
+    for name, kind in product(options.settings, (PPO, MaskablePPO)):
+        lr, arguments = SETTINGS[name]
+        model = train(kind, seconds, options.lr or lr, options.seed, arguments=arguments)
         for masked in (False, True)[: 1 + (kind is MaskablePPO)]:
             facts = {
                 "method": kind.__name__,
+                "settings": name,
                 "masked": masked,
                 "seconds": seconds,
                 "steps": model.num_timesteps,

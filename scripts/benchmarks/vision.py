@@ -60,9 +60,10 @@ def our_seconds(seed: int, games: int, settings: Mapping[str, object]) -> float:
 def against_ppo(seed: int, games: int) -> None:
     seconds = TIMES_OURS * our_seconds(seed, games, {})
     cnn = {"policy_kwargs": {"features_extractor_class": SmallCnn, "net_arch": []}}
-    model = baselines.train(PPO, seconds, 1e-3, seed, GRID, baselines.ARGUMENTS | cnn)
-    score = evaluate_policy(baselines.Baseline(model, GRID, masked=False), SIZE, games, seed)
-    show({"method": "PPO", "seconds": round(seconds, 1), "steps": model.num_timesteps} | score)
+    for name, (lr, arguments) in baselines.SETTINGS.items():
+        model = baselines.train(PPO, seconds, lr, seed, GRID, arguments | cnn)
+        score = evaluate_policy(baselines.Baseline(model, GRID, masked=False), SIZE, games, seed)
+        show({"method": f"PPO, {name}", "seconds": round(seconds, 1), "steps": model.num_timesteps} | score)
 
 
 def main() -> None:
