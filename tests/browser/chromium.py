@@ -4,6 +4,11 @@ import os
 import shutil
 
 FLAGS = ("--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update")
+# The address bar's own pages cost each window over a second of CPU time.
+UNUSED = "WebUIOmniboxPopup,WebUIOmniboxAimPopup,PreloadTopChromeWebUI"
+# Chromium heeds only the last --disable-features, so these of Playwright's are said again.
+CALLING_HOME = "AimEnabled,LensOverlay,MediaRouter,NetworkTimeServiceQuerying,OptimizationHints,Translate"
+UNSTEADY = "AvoidUnnecessaryBeforeUnloadCheckSync,DestroyProfileOnBrowserClose,HttpsUpgrades,PaintHolding"
 NAMES = ("chromium", "chromium-browser", "google-chrome")
 
 
@@ -12,4 +17,5 @@ def find_chromium():
 
 
 def launch(playwright):
-    return playwright.chromium.launch(executable_path=find_chromium(), args=FLAGS)
+    disabled = f"--disable-features={UNUSED},{CALLING_HOME},{UNSTEADY}"
+    return playwright.chromium.launch(executable_path=find_chromium(), args=[*FLAGS, disabled])
