@@ -124,7 +124,8 @@ def main() -> None:
     seconds = TIMES_OURS * our_seconds(options.seed)
     for name, kind in product(options.settings, (PPO, MaskablePPO)):
         lr, arguments = SETTINGS[name]
-        model = train(kind, seconds, options.lr or lr, options.seed, arguments=arguments)
+        lr = lr if options.lr is None else options.lr
+        model = train(kind, seconds, lr, options.seed, arguments=arguments)
         for masked in (False, True)[: 1 + (kind is MaskablePPO)]:
             facts = {
                 "method": kind.__name__,
