@@ -1410,7 +1410,8 @@ paths:
   /api/evolve/{run}/resume:
     post:
       operationId: resume_evolve_run
-      description: Go on from the run's last save.
+      description: Go on from the run's last save, with the seed and settings that
+        it began with.
       parameters:
       - in: path
         name: run
@@ -3914,9 +3915,18 @@ paths:
   /api/stages/{stage_id}/{phase}/resume:
     get:
       operationId: resume_phase_by_get
-      description: Go on from the paused phase's newest readable checkpoint. A named
-        phase must be the current one.
+      description: |-
+        Go on from the paused phase's newest readable checkpoint. A named phase must be the current one.
+
+        A start's parameters are refused unless they are what the phase began with.
       parameters:
+      - in: query
+        name: inherit
+        schema:
+          type: string
+          minLength: 1
+        description: 'BC only: `best` or `latest` of the previous stage''s PPO, `none`,
+          or a policy''s name.'
       - in: path
         name: phase
         schema:
@@ -3925,11 +3935,47 @@ paths:
           - bc
           - ppo
         required: true
+      - in: query
+        name: recipe
+        schema:
+          enum:
+          - standard
+          - vision
+          - fast
+          type: string
+          x-spec-enum-id: fa6679bcc3d795f2
+          minLength: 1
+      - in: query
+        name: seed
+        schema:
+          type: integer
+          maximum: 4294967295
+          minimum: 0
+          format: int64
+      - in: query
+        name: settings
+        schema:
+          type: object
+          additionalProperties: {}
+        description: 'Overrides, such as `{"ppo.lr": 0.0003}`.'
       - in: path
         name: stage_id
         schema:
           type: integer
         required: true
+      - in: query
+        name: target_coverage
+        schema:
+          type: number
+          format: double
+          maximum: 1
+          minimum: 0
+        description: Pause at the first eval that reaches it.
+      - in: query
+        name: to_budget
+        schema:
+          type: boolean
+        description: Pause when the recipe's budget is spent.
       tags:
       - stages
       responses:
@@ -3984,8 +4030,10 @@ paths:
           description: ''
     post:
       operationId: resume_phase
-      description: Go on from the paused phase's newest readable checkpoint. A named
-        phase must be the current one.
+      description: |-
+        Go on from the paused phase's newest readable checkpoint. A named phase must be the current one.
+
+        A start's parameters are refused unless they are what the phase began with.
       parameters:
       - in: path
         name: phase
@@ -4002,6 +4050,17 @@ paths:
         required: true
       tags:
       - stages
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/Start'
+          application/x-www-form-urlencoded:
+            schema:
+              $ref: '#/components/schemas/Start'
+          multipart/form-data:
+            schema:
+              $ref: '#/components/schemas/Start'
       responses:
         '400':
           content:
@@ -4937,8 +4996,10 @@ paths:
   /api/stages/{stage_id}/resume:
     post:
       operationId: resume_stage
-      description: Go on from the paused phase's newest readable checkpoint. A named
-        phase must be the current one.
+      description: |-
+        Go on from the paused phase's newest readable checkpoint. A named phase must be the current one.
+
+        A start's parameters are refused unless they are what the phase began with.
       parameters:
       - in: path
         name: stage_id
@@ -4947,6 +5008,17 @@ paths:
         required: true
       tags:
       - stages
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/Start'
+          application/x-www-form-urlencoded:
+            schema:
+              $ref: '#/components/schemas/Start'
+          multipart/form-data:
+            schema:
+              $ref: '#/components/schemas/Start'
       responses:
         '400':
           content:
@@ -5254,6 +5326,14 @@ components:
         games:
           type: integer
         wins:
+          type: integer
+        steps_to_win:
+          description: The mean of the games that were won.
+          type: integer
+        openings:
+          description: Games to length 8, played if all others are won.
+          type: integer
+        openings_failed:
           type: integer
         reward_total:
           type: number
@@ -5740,6 +5820,44 @@ components:
       - rounds
       - budget_rounds
       - quicker_recipe
+      type: object
+    EvalPoint:
+      properties:
+        games:
+          type: integer
+        wins:
+          type: integer
+        steps_to_win:
+          description: The mean of the games that were won.
+          type: integer
+        openings:
+          description: Games to length 8, played if all others are won.
+          type: integer
+        openings_failed:
+          type: integer
+        reward_total:
+          type: number
+        episode:
+          type: integer
+        coverage:
+          type: number
+      required:
+      - episode
+      - coverage
+      type: object
+    Evals:
+      properties:
+        bc:
+          items:
+            $ref: '#/components/schemas/EvalPoint'
+          type: array
+        ppo:
+          items:
+            $ref: '#/components/schemas/EvalPoint'
+          type: array
+      required:
+      - bc
+      - ppo
       type: object
     Experiment:
       type: object
@@ -6331,6 +6449,14 @@ components:
           type: integer
         wins:
           type: integer
+        steps_to_win:
+          description: The mean of the games that were won.
+          type: integer
+        openings:
+          description: Games to length 8, played if all others are won.
+          type: integer
+        openings_failed:
+          type: integer
         reward_total:
           type: number
         phase:
@@ -6363,6 +6489,14 @@ components:
         games:
           type: integer
         wins:
+          type: integer
+        steps_to_win:
+          description: The mean of the games that were won.
+          type: integer
+        openings:
+          description: Games to length 8, played if all others are won.
+          type: integer
+        openings_failed:
           type: integer
         reward_total:
           type: number
@@ -7752,7 +7886,7 @@ components:
           - vision
           - fast
         suggested:
-          description: '`serve`''s own, or else by the device.'
+          description: The same as `default`.
           enum:
           - standard
           - vision
@@ -8525,6 +8659,9 @@ components:
         metrics:
           $ref: '#/components/schemas/Metrics'
           description: The newest 200 episodes of each phase, oldest first.
+        evals:
+          $ref: '#/components/schemas/Evals'
+          description: Each phase's, from episode 0, thinned evenly to at most 200.
         actions:
           $ref: '#/components/schemas/Actions'
       required:
@@ -8547,6 +8684,7 @@ components:
       - phases
       - eval_rollouts
       - metrics
+      - evals
       - actions
       type: object
     Start:

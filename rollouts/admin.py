@@ -4,7 +4,7 @@ from django.contrib import admin
 from django.utils.html import format_html
 
 from rollouts.models import Rollout, RolloutRow
-from stages.inspection import InspectionAdmin, StageFilter, share_column, time_column
+from stages.inspection import InspectionAdmin, StageFilter, time_column
 
 
 @admin.register(Rollout)
@@ -26,8 +26,11 @@ class RolloutAdmin(InspectionAdmin):
     list_filter = (StageFilter, "phase", "source", "is_best")
     search_fields = ("key", "end_reason", "path")
     ordering = ("-created_at_ms",)
-    covered = share_column("coverage", "coverage")
     created = time_column("created_at_ms", "created")
+
+    @admin.display(description="coverage", ordering="coverage")
+    def covered(self, row: RolloutRow) -> str:
+        return f"cut at {row.coverage:.1%}" if row.end_reason == "step_cap" else f"{row.coverage:.1%}"
 
     def replay(self, row: RolloutRow) -> str:
         address = {name: getattr(row, name) for name in ("stage_id", "phase", "source", "trial")}

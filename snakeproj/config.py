@@ -12,7 +12,7 @@ from stages.storage.paths import data_dir_from
 from stages.terms import tidy, unquoted
 from training.plugins import load_plugins
 from training.settings.phase import PHASE_SETTINGS
-from training.settings.recipes import DEFAULT_RECIPE, RECIPES, parse_variables
+from training.settings.recipes import RECIPES, parse_variables
 from training.settings.schema import Overrides
 from training.settings.yaml_file import parse_yaml, read_settings_file
 
@@ -23,7 +23,6 @@ REDIS_SCHEMES = ("redis://", "rediss://", "unix://")
 class Config:
     data_dir: Path
     redis_url: str | None
-    default_recipe: str
     chosen_recipe: str | None  # the default, if the user named it
     server_url: str | None
     allowed_hosts: tuple[str, ...]
@@ -36,12 +35,10 @@ def load_config(environment: Mapping[str, str] = os.environ) -> Config:
 
     load_plugins()  # first, since a setting may name one
     from_file = _from_file(text("SNAKE_CONFIG")) if text("SNAKE_CONFIG") else {}
-    recipe = _recipe(text("SNAKE_RECIPE"))
     return Config(
         data_dir=_data_dir(text("SNAKE_DATA_DIR")),
         redis_url=_redis_url(text("REDIS_URL")),
-        default_recipe=recipe or DEFAULT_RECIPE,
-        chosen_recipe=recipe,
+        chosen_recipe=_recipe(text("SNAKE_RECIPE")),
         server_url=text("SNAKE_SERVER_URL").rstrip("/") or None,
         allowed_hosts=tuple(text("SNAKE_ALLOWED_HOSTS").replace(",", " ").split()),
         overrides=MappingProxyType(from_file | parse_variables(environment)),

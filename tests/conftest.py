@@ -16,6 +16,12 @@ def data_dir(tmp_path, settings, monkeypatch):
     return folder
 
 
+@pytest.fixture(autouse=True)
+def no_accelerator(monkeypatch):
+    """The default recipe is then `vision` on every machine, and no test waits for the check."""
+    monkeypatch.setattr("training.runs.phase.default_recipe.working_accelerator", lambda wanted: None)
+
+
 @pytest.fixture
 def script(monkeypatch):
     """Runs in this process get a scripted learner, and do not wait for the disk."""
@@ -23,6 +29,7 @@ def script(monkeypatch):
 
     scripted = Script()
     monkeypatch.setattr("training.algorithms.opening.open_learner", scripted.open_learner)
+    monkeypatch.setattr("training.runs.experiments.workload.seconds_for_phase", scripted.seconds_for_phase)
     monkeypatch.setattr("os.fsync", lambda descriptor: None)
     return scripted
 

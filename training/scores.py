@@ -48,6 +48,14 @@ class EvalSummary:
     reward_total: float  # mean
     games: int
     wins: int
+    steps_to_win: int | None = None  # rounded mean of the games that were won
+    openings: int | None = None  # played only by a checkpoint that wins every game
+    openings_failed: int | None = None
+
+
+def steps_in_words(steps: int, steps_to_win: int | None) -> str:
+    """The mean over all games rises while a policy learns to survive, so it is given only with no win."""
+    return f"{steps} steps a game" if steps_to_win is None else f"{steps_to_win} steps a win"
 
 
 Bounds = Annotated[list[float], Field(min_length=2, max_length=2)]

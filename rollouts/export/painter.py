@@ -29,7 +29,7 @@ ENDINGS = {
     "wall": "Hit the wall",
     "body": "Hit itself",
     "starved": "Starved",
-    "step_cap": "Out of steps",
+    "step_cap": "Cut by the cap",
 }
 CRASHES = ("wall", "body", "starved")
 

@@ -65,6 +65,16 @@ def next_towards_head(entered_at: Cells, cell: int, size: int) -> int:
 
 
 @compiled
+def find_next_towards_heads(
+    entered_at: Cells, cells: NDArray[np.int64], size: int, found: NDArray[np.int64]
+) -> None:
+    """`cells` and `found` are (games, any number)."""
+    for index in range(len(cells)):
+        for slot in range(cells.shape[1]):
+            found[index, slot] = next_towards_head(entered_at[index], cells[index, slot], size)
+
+
+@compiled
 def move_head(game: Game, entered_at: Cells, target: int, size: int) -> None:
     eats = target == game.food
     if not eats:
@@ -85,7 +95,7 @@ def ending_after_move(game: Game, rules: Rules) -> int:
         return WIN
     if rules.starving and game.hunger >= STARVING_LAPS * cells:
         return STARVED
-    return STEP_CAP if game.steps >= rules.max_steps else PLAYING
+    return STEP_CAP if rules.capped and game.steps >= rules.max_steps else PLAYING
 
 
 @compiled

@@ -38,6 +38,7 @@ class Findings(NamedTuple):
     closest: Floats  # (games, features)
     closest_safe: Mask  # (games, 3)
     closest_margin: Floats  # (games,)
+    rewards: NDArray[np.float64]  # (games,): summed over that way
 
 
 class Scout(NamedTuple):
@@ -109,7 +110,7 @@ def sample_a_route(
                 found.moves[row, filled, 0], found.moves[row, filled, 1] = first, second
                 costs[filled] = try_move(game, cells, second, deadline, layers, scout)
                 filled += 1
-        step_game(game, cells, first, player.rules)
+        found.rewards[row] += step_game(game, cells, first, player.rules)
     own_cost = cost_of_route(game, cells, length, scout) if filled > before else 0.0
     for sample in range(before, filled):
         costs[sample] -= own_cost
@@ -137,6 +138,7 @@ def look_ahead(layers: tuple[Layer, ...], samples: int, prices: Floats, boards: 
         np.zeros((games, features), np.float32),
         np.ones((games, len(ACTIONS)), np.bool_),
         np.full(games, np.inf, np.float32),
+        np.zeros(games),
     )
     spare, shape = Boards.blank(boards.rules, 1), np.zeros(SHAPE_FEATURES, np.float32)
     scout = Scout(player_for(layers, boards.rules), prices, shape, spare.games, spare.entered_at[0])

@@ -29,6 +29,10 @@ class Outcomes:
     assisted: bool = False  # whether a mask chose among the player's moves
     faults: Mapping[str, str] = field(default_factory=dict)  # for each cause of a forfeit, its first case
 
+    def part(self, which: slice) -> "Outcomes":
+        names = ("steps", "lengths", "endings", "rewards", "recorded")
+        return replace(self, **{name: getattr(self, name)[which] for name in names})
+
     @classmethod
     def joined(cls, batches: Sequence["Outcomes"]) -> "Outcomes":
         names = ("steps", "lengths", "endings", "rewards")
@@ -114,7 +118,8 @@ class RolloutBatch:
         """
         cells = self._live.size**2
         total = cells * len(self._results)
-        filled = np.maximum(self._live.games["length"], cells * self.steps // self._live.rules.max_steps)
+        of_the_cap = min(cells * self.steps // self._live.rules.max_steps, cells - 1)
+        filled = np.maximum(self._live.games["length"], of_the_cap)
         return total - cells * len(self._live) + int(filled.sum()), total
 
     def advance(self, decide: Callable[[Boards], Decision]) -> None:

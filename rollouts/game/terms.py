@@ -52,6 +52,7 @@ class Rules(NamedTuple):
     max_steps: int
     starving: bool = True
     rewards: Rewards = Rewards()
+    capped: bool = True  # if not, `max_steps` only sets the clock that a player sees
 
 
 def auto_step_cap(size: int) -> int:

@@ -2,6 +2,7 @@
 
 Their index is written just before the checkpoint index, which is what makes a save count. So it also
 holds the entries as they were, and readers take those until the checkpoint is there.
+Where scores are costly, games go ahead of them, and count as soon as they are indexed.
 """
 
 from rollouts.game.terms import PlayedGame
@@ -59,8 +60,31 @@ def add_eval(
     folder: PhaseFolder, metadata: Metadata, games: list[PlayedGame], summary: SetSummary, before: EvalIndex
 ) -> EvalIndex:
     """Write an eval's files and index, to be seen once its checkpoint is indexed."""
-    rollouts = [record(game, metadata, number) for number, game in enumerate(games, start=1)]
-    after = sets.add_set(folder, folder.evals / "latest" / f"eval_{metadata.id}", rollouts, before, summary)
+    if before.episode_saved == metadata.episode:  # its games went ahead of its score
+        for home in {entry.set_folder for entry in before.entries if entry.episode == metadata.episode}:
+            records.write(home / "summary.json", summary)
+        return before
+    after = _add_games(folder, metadata, games, summary, before)
     previous = GameIndex(best=before.best, latest=before.latest)
     write_index(folder, after.replace(episode=metadata.episode, previous=previous))
     return after
+
+
+def add_unscored(folder: PhaseFolder, metadata: Metadata, games: list[PlayedGame]) -> None:
+    """Write the games of weights that are on disk and have no score yet, to be seen at once."""
+    before = read_index(folder)
+    if before.episode_saved < metadata.episode:
+        after = _add_games(folder, metadata, games, None, before)
+        write_index(folder, after)
+        sets.sweep(folder, folder.evals, before, after)
+
+
+def _add_games(
+    folder: PhaseFolder,
+    metadata: Metadata,
+    games: list[PlayedGame],
+    summary: SetSummary | None,
+    before: EvalIndex,
+) -> EvalIndex:
+    rollouts = [record(game, metadata, number) for number, game in enumerate(games, start=1)]
+    return sets.add_set(folder, folder.evals / "latest" / f"eval_{metadata.id}", rollouts, before, summary)

@@ -68,6 +68,7 @@ class SetSummary(Played):
 
     @classmethod
     def of(cls, games: list[GameEntry]) -> "SetSummary":
+        winning_steps = [game.steps for game in games if game.end_reason == "win"]
         return cls(
             eval_id=games[0].eval_id,
             created_at_ms=games[0].created_at_ms,
@@ -76,7 +77,8 @@ class SetSummary(Played):
             length_max=max(game.length_max for game in games),
             reward_total=fmean(game.reward_total for game in games),
             games=len(games),
-            wins=sum(game.end_reason == "win" for game in games),
+            wins=len(winning_steps),
+            steps_to_win=round(fmean(winning_steps)) if winning_steps else None,
         )
 
 

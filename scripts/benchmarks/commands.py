@@ -48,13 +48,20 @@ def manage(data: Path, command: str, settings: Mapping[str, object] | None = Non
 
 def reach_last_phase(data: Path) -> None:
     """Take `standard` to the start of Stage 30's PPO, with no training."""
-    manage(data, "train --stage 10,20,30 --rounds 0", {"bc.eval_max_steps": 1, "ppo.eval_max_steps": 1})
+    no_evals = {"bc.eval_max_steps": 1, "ppo.eval_max_steps": 1, "snake.ranking_games": 0}
+    manage(data, "train --stage 10,20,30 --recipe standard --rounds 0", no_evals)
     manage(data, "stage reset 30 --yes")
 
 
 def metrics(data: Path, size: int, phase: str, of: str = "episodes") -> list[dict[str, Any]]:
     lines = (data / "stages" / str(size) / phase / "metrics" / f"{of}.jsonl").read_text().splitlines()
     return [json.loads(line) for line in lines]
+
+
+def minutes_of(data: Path, size: int) -> float:
+    """From the start of the stage's BC to the last eval of its PPO."""
+    began = json.loads((data / "stages" / str(size) / "bc" / "run.json").read_text())["created_at_ms"]
+    return round((metrics(data, size, "ppo", "evals")[-1]["created_at_ms"] - began) / 60_000, 1)
 
 
 def best_checkpoint(data: Path, size: int, phase: str) -> Path:

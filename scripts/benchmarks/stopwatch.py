@@ -17,13 +17,13 @@ from rollouts.game.terms import Rules, auto_step_cap
 from rollouts.game.views.ahead import AHEAD
 from rollouts.game.views.base import View
 from training import pretrained
+from training.algorithms import learner as learner_module
 from training.algorithms.games import play_teacher_games, staggered_starts
 from training.algorithms.learner import Learner
-from training.algorithms.ppo import guided
+from training.algorithms.ppo import guided, update
 from training.algorithms.ppo.actor_critic import ActorCritic
 from training.algorithms.ppo.learner import PpoLearner
 from training.algorithms.ppo.lookahead import LookaheadLoss
-from training.algorithms.ppo.update import SnakePpo
 from training.monitoring import Unwatched
 from training.policies.network_policy import NetworkPolicy
 from training.policies.players import perceptron_of
@@ -31,11 +31,12 @@ from training.runs.phase.recorder import Recorder
 
 Seconds = defaultdict[str, float]
 
+EVAL_PARTS = ("play_games", "failed_openings")
 FORWARD_PASSES = ("logits_and_values", "values_sparing_the_policy", "logits_of")
 ROUND_PARTS: dict[str, list[tuple[object, str]]] = {
     "network": [(ActorCritic, name) for name in FORWARD_PASSES],
     "lookahead": [(LookaheadLoss, "collect"), (LookaheadLoss, "fit_prices")],
-    "optimizer": [(SnakePpo, "_descend")],
+    "optimizer": [(update, "clipped_step")],
     "encoding": [(View, "observe")],
     "teacher": [(guided, "survey"), (TreeTeacher, "safe_moves"), (TreeTeacher, "best_moves")],
     "game": [(Boards, "step")],
@@ -69,7 +70,8 @@ class Stopwatch:
             for owner, name in places:
                 around(owner, name, self._adder(self._since, part))
         self._watch_backward_passes()
-        around(Learner, "evaluate", lambda *_: self._since.clear())
+        for name in EVAL_PARTS:
+            around(learner_module, name, lambda *_: self._since.clear())
         for name in ("_warm_up", "_fit_prices", "_cycle"):
             around(PpoLearner, name, self._book)
 
@@ -96,7 +98,8 @@ class Stopwatch:
         around(Tensor, "backward", book)
 
     def watch_evals_and_saves(self) -> None:
-        around(Learner, "evaluate", self._adder(self.run, "eval"))
+        for name in EVAL_PARTS:
+            around(learner_module, name, self._adder(self.run, "eval"))
         around(Learner, "snapshot", self._adder(self.run, "saving"))
         submit = Recorder._submit
 

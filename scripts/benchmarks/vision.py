@@ -1,13 +1,10 @@
-"""Our time to coverage 0.7 on 10×10 from the raw planes: `uv run scripts/benchmarks/vision.py PART`.
+"""Our time to coverage 0.7 on 10×10 from the raw planes: `uv run scripts/benchmarks/vision.py`.
 
-`baseline` gives Stable-Baselines3's PPO, with a small CNN on the same planes, three times as long.
-`full-size` times the network of `standard`'s sizes.
+Stable-Baselines3's PPO, with a small CNN on the same planes, then gets three times as long.
 """
 
 import argparse
 import tempfile
-from collections.abc import Mapping
-from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
@@ -20,13 +17,8 @@ from scripts.benchmarks import baselines
 from scripts.benchmarks.commands import best_checkpoint, manage, metrics, show
 from training import load_policy
 from training.evaluation.scoring import evaluate_policy
-from training.settings.recipes import STANDARD
 
 SIZE, TARGET, TIMES_OURS, FEATURES = 10, 0.7, 3, 128
-FULL_SIZE = {f"vit.{name}": value for name, value in asdict(STANDARD.vit).items() if name != "egocentric"}
-# A larger network takes smaller steps, and its samples and games cost sixty times as much.
-FULL_SIZE |= {"bc.lr": 4e-4, "bc.batch_size": 32, "bc.student_samples": 4096, "bc.episodes_per_train": 7}
-FULL_SIZE |= {"bc.budget_rounds": 2, "snake.ranking_games": 10, "snake.micro_batch": 512}
 
 
 class SmallCnn(BaseFeaturesExtractor):
@@ -42,11 +34,11 @@ class SmallCnn(BaseFeaturesExtractor):
         return self.layers(planes)
 
 
-def our_seconds(seed: int, games: int, settings: Mapping[str, object]) -> float:
+def our_seconds(seed: int, games: int) -> float:
     """From the command to its exit, for BC up to the first eval that reaches the target."""
     with tempfile.TemporaryDirectory() as folder:
         data, command = Path(folder), f"train --stage {SIZE} --recipe vision --phase bc --seed {seed}"
-        run = manage(data, command, {"bc.target_coverage": TARGET, **settings})
+        run = manage(data, command, {"bc.target_coverage": TARGET})
         curve = [round(one["coverage"], 3) for one in metrics(data, SIZE, "bc", "evals")]
         score = evaluate_policy(load_policy(best_checkpoint(data, SIZE, "bc")), SIZE, games, seed)
     show(
@@ -58,7 +50,7 @@ def our_seconds(seed: int, games: int, settings: Mapping[str, object]) -> float:
 
 
 def against_ppo(seed: int, games: int) -> None:
-    seconds = TIMES_OURS * our_seconds(seed, games, {})
+    seconds = TIMES_OURS * our_seconds(seed, games)
     cnn = {"policy_kwargs": {"features_extractor_class": SmallCnn, "net_arch": []}}
     for name, (lr, arguments) in baselines.SETTINGS.items():
         model = baselines.train(PPO, seconds, lr, seed, GRID, arguments | cnn)
@@ -68,14 +60,10 @@ def against_ppo(seed: int, games: int) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("part", choices=["baseline", "full-size"])
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--games", type=int, default=200, help="unseen ones, which score each result")
     options = parser.parse_args()
-    if options.part == "baseline":
-        against_ppo(options.seed, options.games)
-    else:
-        our_seconds(options.seed, options.games, FULL_SIZE)
+    against_ppo(options.seed, options.games)
 
 
 if __name__ == "__main__":

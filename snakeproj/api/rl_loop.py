@@ -126,9 +126,9 @@ def stop_evolve_run(run: int) -> LoopDetail:
     return get_evolve_run(run)
 
 
-@first_api.post("evolve/<int:run>/resume")
+@api.post("evolve/<int:run>/resume")
 def resume_evolve_run(run: int) -> LoopDetail:
-    """Go on from the run's last save."""
+    """Go on from the run's last save, with the seed and settings that it began with."""
     queue(rl_loop.LoopRun(LoopFolder.find(run)).resume())
     return get_evolve_run(run)
 

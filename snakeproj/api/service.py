@@ -1,9 +1,6 @@
 """The server's own routes: its health, the recipes and the usage figures."""
 
-import subprocess
-import sys
 from dataclasses import asdict
-from functools import cache
 from importlib.metadata import version
 
 from django.conf import settings
@@ -16,12 +13,11 @@ from rest_framework.views import APIView
 from snakeproj.api.framework.routing import OPERATIONS, first_api
 from stages.formats import events
 from stages.storage.records import Fields, JsonObject
-from training.settings.recipes import CPU_RECIPE, DEFAULT_RECIPE, RECIPES, resolve
+from training.runs.phase.default_recipe import default_recipe
+from training.settings.recipes import RECIPES, resolve
 
 VERSION = version("snakelab")
 RECIPE_NAMES: JsonObject = {"enum": list(RECIPES)}
-ASK_TORCH = "import torch; print(torch.cuda.is_available() or torch.backends.mps.is_available())"
-PATIENCE_SECONDS = 30
 
 
 class ApiRootView(APIView):
@@ -56,9 +52,7 @@ class Recipes(Fields):
     default: str = Field(
         json_schema_extra=RECIPE_NAMES, description="That of a start with no recipe or parent."
     )
-    suggested: str = Field(
-        json_schema_extra=RECIPE_NAMES, description="`serve`'s own, or else by the device."
-    )
+    suggested: str = Field(json_schema_extra=RECIPE_NAMES, description="The same as `default`.")
     recipes: list[Recipe]
 
 
@@ -70,23 +64,8 @@ def list_recipes() -> Recipes:
         Recipe(name=name, network=own.snake.network, teacher=own.snake.teacher, settings=asdict(own))
         for name, own in resolved.items()
     ]
-    suggested = settings.SNAKE.chosen_recipe
-    if suggested is None:
-        on_cpu = settings.SNAKE_OVERRIDES.get("snake.device") == "cpu" or not has_accelerator()
-        suggested = CPU_RECIPE if on_cpu else DEFAULT_RECIPE
-    return Recipes(default=settings.SNAKE.default_recipe, suggested=suggested, recipes=recipes)
-
-
-@cache
-def has_accelerator() -> bool:
-    """Asked of another process, once, so that the web process need not load torch."""
-    try:
-        answer = subprocess.run(
-            [sys.executable, "-P", "-c", ASK_TORCH], capture_output=True, timeout=PATIENCE_SECONDS
-        )
-    except subprocess.TimeoutExpired:
-        return False
-    return answer.stdout.split()[-1:] == [b"True"]
+    default = default_recipe(settings.SNAKE_OVERRIDES).recipe
+    return Recipes(default=default, suggested=default, recipes=recipes)
 
 
 @first_api.get("stats")

@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from typing import Any
 
-from django.conf import settings
 from pydantic import Field
 from rest_framework import serializers
 
@@ -18,7 +17,7 @@ from stages import models
 from stages.errors import BadParameter, SnakeLabError
 from stages.formats import checkpoints, curriculum
 from stages.formats.curriculum import StagePhase, StageState
-from stages.formats.phase import MetricsLine
+from stages.formats.phase import MetricsLine, Played
 from stages.models import LastEval, PhaseRow, StageRow
 from stages.storage import records
 from stages.storage.records import Fields, Maybe
@@ -79,6 +78,16 @@ class Metrics(Fields):
     ppo: list[MetricsLine]
 
 
+class EvalPoint(Played):
+    episode: int
+    coverage: float
+
+
+class Evals(Fields):
+    bc: list[EvalPoint]
+    ppo: list[EvalPoint]
+
+
 class StageDetail(Stage, Acknowledgement):
     has_bc_best_checkpoint: bool
     has_ppo_best_checkpoint: bool
@@ -86,6 +95,7 @@ class StageDetail(Stage, Acknowledgement):
     phases: Phases
     eval_rollouts: list[RolloutItem]
     metrics: Metrics = Field(description="The newest 200 episodes of each phase, oldest first.")
+    evals: Evals = Field(description="Each phase's, from episode 0, thinned evenly to at most 200.")
     actions: stage.Actions
 
 
@@ -132,8 +142,13 @@ def get_stage(stage_id: int) -> StageDetail:
         phases=Phases(**{it.phase: _phase(it, row.episode_of(it.phase)) for it in folders}),
         eval_rollouts=sorted(games, key=lambda game: (not game.is_best, -game.created_at_ms)),
         metrics=Metrics(bc=metrics["bc"], ppo=metrics["ppo"]),
+        evals=Evals(**{folder.phase: _eval_points(folder) for folder in folders}),
         actions=stage.Actions.of(stage_id),
     )
+
+
+def _eval_points(folder: StagePhase) -> list[EvalPoint]:
+    return [EvalPoint.combining(score) for score in checkpoints.eval_curve(folder)]
 
 
 def _previous(size: int) -> PreviousStage:
@@ -206,23 +221,31 @@ class StartSerializer(Parameters):
     settings = SettingsField(required=False, help_text='Overrides, such as `{"ppo.lr": 0.0003}`.')
 
 
-@by_get_or_post(f"{PHASE}/start", "start_phase", StartSerializer)
-def start_phase(stage_id: int, phase: str, target_coverage: float | None = None, **asked: Any) -> StageDetail:
-    """Start the phase on the training worker."""
+def _start_options(phase: str | None, target_coverage: float | None = None, **asked: Any) -> StartOptions:
     if phase == "ppo" and "inherit" in asked:
         raise BadParameter("bad_inherit", "PPO always starts from its stage's best BC: leave `inherit` out.")
     target = [] if target_coverage is None else [(f"{phase}.target_coverage", target_coverage)]
     flags = PHASE_SETTINGS.parse(target, "The request", asked.pop("settings", None))
-    options = StartOptions(**asked, flags=flags, fallback_recipe=settings.SNAKE.default_recipe)
-    queue(stage.start(stage_id, phase, options))
+    return StartOptions(**asked, flags=flags)
+
+
+@by_get_or_post(f"{PHASE}/start", "start_phase", StartSerializer)
+def start_phase(stage_id: int, phase: str, **asked: Any) -> StageDetail:
+    """Start the phase on the training worker."""
+    queue(stage.start(stage_id, phase, _start_options(phase, **asked)))
     return get_stage(stage_id)
 
 
-@first_api.post(f"{STAGE}/resume")
-@by_get_or_post(f"{PHASE}/resume", "resume_phase")
-def resume_stage(stage_id: int, phase: str | None = None) -> StageDetail:
-    """Go on from the paused phase's newest readable checkpoint. A named phase must be the current one."""
-    queue(stage.resume(stage_id, phase))
+@first_api.post(f"{STAGE}/resume", StartSerializer, needs_body=False)
+@by_get_or_post(f"{PHASE}/resume", "resume_phase", StartSerializer, needs_body=False)
+def resume_stage(stage_id: int, phase: str | None = None, **asked: Any) -> StageDetail:
+    """Go on from the paused phase's newest readable checkpoint. A named phase must be the current one.
+
+    A start's parameters are refused unless they are what the phase began with.
+    """
+    curriculum.check_listed(stage_id)
+    current = curriculum.read_state(stage_id).current_phase or "bc"
+    queue(stage.resume(stage_id, phase, _start_options(current, **asked) if asked else None))
     return get_stage(stage_id)
 
 

@@ -133,7 +133,8 @@ def add_training_arguments(parser: ArgumentParser) -> None:
 
 
 def add_origin_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("--recipe", choices=RECIPES, help="Default: the parent checkpoint's, else standard.")
+    recipe_help = "Default: the parent's, else SNAKE_RECIPE, else standard on a GPU, vision on a CPU."
+    parser.add_argument("--recipe", choices=RECIPES, help=recipe_help)
     parser.add_argument(
         "--inherit",
         metavar="best|latest|none|POLICY",

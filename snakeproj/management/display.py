@@ -66,6 +66,8 @@ class PhaseBars:
     def update(self, progress: RunProgress) -> None:
         runtime, score = progress.runtime, progress.last_eval
         note = f"coverage {percent(score.coverage)}, won {score.wins}/{score.games}" if score else ""
+        if score and score.steps_to_win:
+            note += f", {score.steps_to_win} steps a win"
         if runtime.to_budget and runtime.estimate and runtime.estimate.remaining_seconds:
             note = f"{note}, about {duration(runtime.estimate.remaining_seconds)} left".removeprefix(", ")
         self._shown.update(self._rounds, completed=progress.rounds, total=progress.target_rounds, note=note)
@@ -107,5 +109,8 @@ def with_interval(written: Callable[[float], str], mean: float | None, interval:
 def caveats(name: str, score: Score) -> Iterator[str]:
     if score.assisted:
         yield f"{name} is assisted: a mask keeps it from the moves that collide."
+    if "step_cap" in score.end_reasons:
+        cut = f"{score.end_reasons['step_cap']} of {score.games} games"
+        yield f"The step cap cut {cut} of {name}: they count as not won, with their coverage at the cut."
     for cause, first in (score.faults or {}).items():
         yield f"{name} forfeited {score.end_reasons[cause]} of {score.games} games ({cause}). {first}"

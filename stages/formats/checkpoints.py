@@ -5,13 +5,13 @@ Writing this index is what makes a round's save count: readers ignore whatever i
 
 import logging
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
-from pydantic import Field
+from pydantic import Field, model_validator
 
 from stages.errors import MissingData
 from stages.formats.index import Entry, Index, best_of
-from stages.formats.phase import MetricsLine, PhaseFolder, Played
+from stages.formats.phase import MetricsLine, PhaseFolder, Played, with_steps_to_win
 from stages.storage import files, lines, records
 from stages.storage.headers import is_whole, plain_values, read_whole
 from stages.storage.paths import locate, relative
@@ -36,11 +36,20 @@ class EvalScore(Played):
     )
     seconds: Maybe[float] = Field(default=None, description="Spent since then, on training and its evals.")
 
+    @model_validator(mode="before")
+    @classmethod
+    def _fill_steps_to_win(cls, stored: Any) -> Any:
+        return with_steps_to_win(stored) if isinstance(stored, dict) else stored
+
 
 class CheckpointEntry(EvalScore, Entry):
     @property
     def steps_taken(self) -> int:
         return self.step_count
+
+    @property
+    def failed_openings(self) -> int:
+        return self.openings_failed or 0
 
     def file(self) -> Path:
         """Return the file, unless it is missing or plainly not a checkpoint."""
@@ -99,6 +108,23 @@ def newest_metrics(folder: PhaseFolder, count: int = CHART_EPISODES) -> list[Met
     if found and found[-1].eval and found[-1].episode > read_index(folder).episode_saved:
         found.pop()
     return found[max(0, len(found) - count) :]
+
+
+def eval_curve(folder: PhaseFolder, most: int = CHART_EPISODES) -> list[EvalScore]:
+    """The evals that count, oldest first. A long run's are thinned evenly, but for the first and the last."""
+    if not folder.has_begun():
+        return []
+    saved = read_index(folder).episode_saved
+    scores = [score for score in all_scores(folder.eval_history) if score.episode <= saved]
+    stride = 1
+    while len(scores) > (most - 1) * stride + 1:
+        stride *= 2  # so that the points already drawn stay where they are while the run grows
+    return scores[:-1:stride] + scores[-1:]
+
+
+@files.cached_until_changed
+def all_scores(history: Path) -> list[EvalScore]:
+    return list(lines.read(history, EvalScore))
 
 
 def on_disk(folder: PhaseFolder, shelf: Shelf) -> list[Path]:

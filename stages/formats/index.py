@@ -23,6 +23,10 @@ class Entry(Record):
         raise NotImplementedError
 
     @property
+    def failed_openings(self) -> int:
+        return 0
+
+    @property
     def location(self) -> Path:
         return data_root() / self.path
 
@@ -31,8 +35,12 @@ Item = TypeVar("Item", bound=Entry)
 
 
 def best_of(entries: Iterable[Item]) -> Item | None:
-    """More coverage wins, then fewer steps, then the newer entry; of equals, the first."""
-    return max(entries, key=lambda one: (one.coverage, -one.steps_taken, one.created_at_ms), default=None)
+    """More coverage wins, then fewer failed openings, fewer steps and the newer; of equals, the first."""
+
+    def rank(entry: Item) -> tuple[float, ...]:
+        return entry.coverage, -entry.failed_openings, -entry.steps_taken, entry.created_at_ms
+
+    return max(entries, key=rank, default=None)
 
 
 class Index(Record, Generic[Item]):

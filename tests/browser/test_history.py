@@ -3,7 +3,7 @@ import json
 
 from playwright.sync_api import expect
 
-CURVES = ("coverage", "win_rate", "eval_steps", "ppo_loss", "kl", "entropy")
+CURVES = ("coverage", "win_rate", "steps_to_win", "eval_steps", "ppo_loss", "kl", "entropy")
 
 
 def test_a_phases_history_has_its_curves_its_files_and_its_ancestry(user, mock_server):
@@ -11,11 +11,12 @@ def test_a_phases_history_has_its_curves_its_files_and_its_ancestry(user, mock_s
     page = user.open("/stages/20")
     user.follow("完整历史")
 
-    for curve in (one for one in history["series"] if one["name"] in CURVES):
+    leading = [curve for curve in history["series"] if curve["name"] in CURVES]
+    for curve in leading:
         chart = page.get_by_role("figure", name=f"{curve['name']} 随")
         chart.press("Home")
         expect(chart.get_by_role("tooltip")).to_contain_text(f"episode {curve['episodes'][0]}{curve['name']}")
-    expect(page.get_by_role("figure")).to_have_count(len(CURVES))
+    expect(page.get_by_role("figure")).to_have_count(len(leading))
     user.sees(history["tensorboard_command"])
     rows = list(csv.DictReader(user.download("CSV")[1].decode().splitlines()))
     assert int(rows[-1]["episode"]) == history["episode"]

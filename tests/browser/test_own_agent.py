@@ -60,6 +60,7 @@ def test_pinned_bots_are_ranked_replayed_and_explained(user, contest):
     page, names = user.page, [score["policy"] for score in contest["scores"]]
     check_leaderboard(user, contest)
     page.get_by_label("一方", exact=True).select_option(str(names.index(STRAIGHT)))
+    expect(sides_of(page).filter(has_text=STRAIGHT)).to_have_count(1)
     page.get_by_label("另一方").select_option(str(names.index(FRAGILE)))
     expect(user.rows("配对差异")).to_have_count(1)
     expect(sides_of(page)).to_contain_text(sorted(BOTS, key=names.index))

@@ -108,9 +108,22 @@ def test_a_stage_can_be_added_and_opened_by_keyboard_alone(user):
     expect(page.get_by_role("heading", level=1)).to_have_text("Stage 6")
 
 
+def test_the_first_chart_goes_from_the_starting_weights_to_the_wins(user, mock_server):
+    evals = mock_server.stage(10)["evals"]
+    user.open("/stages/10")
+    bc, ppo = (user.card("评估成绩").get_by_role("figure").nth(index) for index in (0, 1))
+
+    bc.press("Home")
+    start = f"episode 0胜率0.0%覆盖率{evals['bc'][0]['coverage']:.1%}"
+    expect(bc.get_by_role("tooltip")).to_contain_text(start)
+    ppo.press("End")
+    end = f"胜率100%覆盖率100%获胜平均步数{evals['ppo'][-1]['steps_to_win']:,}"
+    expect(ppo.get_by_role("tooltip")).to_contain_text(end)
+
+
 def test_hovering_over_the_chart_gives_that_episodes_metrics(user, mock_server):
     last = mock_server.stage(10)["metrics"]["ppo"][-1]
-    chart = user.open("/stages/10").get_by_role("figure")
+    chart = user.open("/stages/10").get_by_role("figure", name="ppo_loss")
     chart.hover(position={"x": chart.bounding_box()["width"] - 10, "y": 100})
 
     readout = chart.get_by_role("tooltip")

@@ -3,9 +3,9 @@ import pytest
 from stages.formats.checkpoints import CheckpointEntry, CheckpointIndex
 
 
-def entry(name, coverage=0.5, steps=100, created_at_ms=1):
+def entry(name, coverage=0.5, steps=100, created_at_ms=1, failed=1):
     return CheckpointEntry.model_construct(
-        id=name, coverage=coverage, step_count=steps, created_at_ms=created_at_ms
+        id=name, coverage=coverage, step_count=steps, created_at_ms=created_at_ms, openings_failed=failed
     )
 
 
@@ -14,13 +14,15 @@ def entry(name, coverage=0.5, steps=100, created_at_ms=1):
     [
         (entry("more coverage, though slower", coverage=0.51, steps=900), True),
         (entry("less coverage, though faster", coverage=0.49, steps=1, created_at_ms=9), False),
+        (entry("fewer failed openings, though slower", steps=900, failed=0), True),
+        (entry("more failed openings, though faster", steps=1, failed=2), False),
         (entry("fewer steps", steps=99, created_at_ms=0), True),
         (entry("more steps", steps=101, created_at_ms=9), False),
         (entry("newer", created_at_ms=2), True),
         (entry("older", created_at_ms=0), False),
     ],
 )
-def test_best_goes_by_coverage_then_fewer_steps_then_the_newer(newcomer, wins):
+def test_best_goes_by_coverage_then_openings_then_fewer_steps_then_the_newer(newcomer, wins):
     assert (CheckpointIndex(best=[entry("holder")], latest=[]).challenger([newcomer]) is newcomer) == wins
 
 

@@ -32,6 +32,7 @@ class Script:
     during_round: object = lambda learner, monitor: None
     during_eval: object = lambda learner, monitor: None
     outgrown: bool = False
+    score_every: int = 1
     pace: Pace = field(default_factory=lambda: Pace(1.0))
     opened: list = field(default_factory=list)
 
@@ -39,6 +40,9 @@ class Script:
         self.opened.append({"spec": spec, "parent": parent, "resume": resume})
         counters = Counters(**read_checkpoint(resume)["counters"]) if resume else Counters()
         return ScriptedLearner(self, spec, counters)
+
+    def seconds_for_phase(self, work, rounds):
+        return self.pace.round_seconds * (ScriptedLearner.budget_rounds if rounds is None else rounds)
 
 
 @cache
@@ -78,12 +82,23 @@ class ScriptedLearner:
     def snapshot(self):
         return _weights(self.spec.size) | {"phase": self.spec.phase, "counters": asdict(self.counters)}
 
-    def evaluate(self, monitor):
+    @property
+    def score_every(self):
+        return self.script.score_every
+
+    @property
+    def games_go_ahead(self):
+        return self.score_every > 1
+
+    def record_games(self, monitor):
+        return teacher_outcomes(self.spec.size, 5 + self.counters.episode % 20)
+
+    def evaluate(self, monitor, recorded=None):
         monitor.report("evaluating", 0, 1)
         self.script.during_eval(self, monitor)
-        outcomes = teacher_outcomes(self.spec.size, 5 + self.counters.episode % 20)
+        outcomes = recorded or self.record_games(monitor)
         summary = replace(summarize(outcomes), coverage=self.script.coverage(self.counters.episode))
-        return Evaluation(outcomes.recorded, summary)
+        return Evaluation(outcomes.recorded, summary, self.counters.env_steps)
 
 
 def launch(size=10, phase="bc", options=FAST):

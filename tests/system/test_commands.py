@@ -23,7 +23,9 @@ def test_a_run_started_by_train_shows_in_the_api_and_is_stopped_there(mock_serve
 def test_the_stage_command_starts_stops_and_resumes_through_the_server(server):
     refused = server.run("stage", "start", 10, "--recipe", "slow")
     assert (refused.returncode, refused.stderr.count("\n")) == (1, 1)
-    assert server.run("stage", "start", 10, "--seed", 7).returncode == 0
+    started = server.run("stage", "start", 10, "--seed", 7)
+    assert started.returncode == 0
+    assert started.stderr.startswith("Recipe fast, since SNAKE_RECIPE names it.")
     phase = server.wait_for_save(10, "bc")["phases"]["bc"]
     assert (phase["seed"], phase["recipe"], phase["device"]) == (7, "fast", "cpu")
     assert server.run("stage", "stop", 10).returncode == 0

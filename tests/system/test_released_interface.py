@@ -17,7 +17,15 @@ MAY_DIFFER = ("_ms", "_seconds", "command", "checkpoint", "message", "meaning", 
 NAMED_BY = ("name", "key")
 # A recipe may be tuned, and its shipped weights with it. A run keeps the values that it began with.
 TUNED = "(lr|final_lr_share|minibatch_size|rollout_steps|value_warmup_steps)"
-RETUNED = re.compile(rf"(fast(/settings)?/ppo/{TUNED}|/ppo\.{TUNED}/default|/pretrained:30/(games|wins))$")
+# What the requirements leave open in `standard`.
+OPEN = (
+    "(safety_margin|ranking_games|budget_rounds|final_lr_share|samples_per_game|safety_weight"
+    "|student_samples|random_move_share|teacher_drives_share)"
+)
+RETUNED = re.compile(
+    rf"(fast(/settings)?/ppo/{TUNED}|/ppo\.{TUNED}/default|standard(/settings)?/\w+/{OPEN}"
+    "|/pretrained:30/(games|wins))$"
+)
 
 
 @pytest.fixture(scope="module", params=VERSIONS)
@@ -42,8 +50,8 @@ def changes(old, new, where="", exact=True):
                 )
             elif exact or isinstance(key, str):
                 yield f"{where}/{key} is gone"
-    elif RETUNED.search(where):
-        if type(old) is not type(new):
+    elif RETUNED.search(where) or where == "recipes/default":  # the default follows the device
+        if type(old) is not type(new) and new != "auto":
             yield f"{where} was {old!r}, and is {new!r}"
     elif old not in (None, new) and (exact or new is None or isinstance(old, str) != isinstance(new, str)):
         yield f"{where} was {old!r}, and is {new!r}"

@@ -89,10 +89,7 @@ def test_weights_whose_network_is_gone_or_changed_are_never_taken_for_damage(cha
 def test_a_bot_teaches_bc_and_the_run_keeps_its_copy_but_a_repeat_must_name_it(tmp_path):
     (bot := tmp_path / "left.py").write_text("act = lambda states: ['L'] * len(states)")
     taught = f"{QUICK} --set snake.teacher=left.py:act"
-    assert (
-        "needs a built-in teacher's safe moves"
-        in run(f"train --stage 4 {taught} --set bc.safety_weight=1").refusal
-    )
+    assert "needs a planner's safe moves" in run(f"train --stage 4 {taught} --set bc.safety_weight=1").refusal
     said = succeed(f"train --stage 4 {taught}").err
     assert "these are off: bc.safety_weight" in said and "those of teacher:tree" in said
     bc = StagePhase(4, "bc")

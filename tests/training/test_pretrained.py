@@ -9,8 +9,9 @@ from rollouts.recording import read_rollout
 from rollouts.replay import Replay
 from stages.errors import BadParameter
 from training import load_policy, pretrained
-from training.evaluation.scoring import evaluate_policy
+from training.evaluation.scoring import evaluate_policy, failed_openings, reporting_seeds
 from training.policies.checkpoints import read_checkpoint
+from training.settings.phase import PHASE_SETTINGS, Settings
 from training.settings.recipes import parse_flags, resolve
 
 SHIPPED = pretrained.catalogue()
@@ -42,7 +43,7 @@ def test_it_says_what_made_it(shipped):
     # A setting that is newer than the policy had its default then.
     command, *flags = shipped.command.split(" --set ")
     asked = parse_flags(flags) | {"snake.network": checkpoint["network"]}
-    assert resolve("standard", stored) == resolve(shipped.recipe, asked), (
+    assert PHASE_SETTINGS.apply(stored, Settings()) == resolve(shipped.recipe, asked), (
         "the recipe has changed: train again, and ship that"
     )
     stages = "10" if shipped.serves_any_board else "10,20,30"
@@ -75,8 +76,12 @@ def test_one_network_fills_odd_boards_and_boards_that_it_never_trained_on(size, 
 
 def test_the_vision_network_still_fills_its_board_from_the_raw_planes():
     score = evaluate_policy(load_policy("pretrained:vision-10"), 10, 60, seed=1)
-    assert score["wins"] >= 58
-    assert score["mean_steps_to_win"] < BEST_PLANNER[10]
+    assert score["wins"] == 60
+    assert score["mean_steps_to_win"] < 975
+
+
+def test_the_vision_network_does_not_circle_while_it_is_short():
+    assert failed_openings(load_policy("pretrained:vision-20"), 20, reporting_seeds(1, 400)) == 0
 
 
 def test_an_unknown_one_is_refused_with_the_known_names():

@@ -10,7 +10,7 @@ import torch
 from numpy.typing import NDArray
 
 from rollouts.game.boards import Boards
-from rollouts.game.teachers.base import Teacher
+from rollouts.game.teachers.base import Teacher, one_hot
 from rollouts.game.terms import PlayedGame
 from stages.errors import TrainingFailed
 from training.algorithms.contracts import EpisodeMetrics, Pace, RunSpec, TeacherBatch
@@ -21,6 +21,8 @@ from training.algorithms.descent import (
     accumulate_gradient,
     adamw_options,
     batches_of,
+    clipped_step,
+    imitation_loss,
     in_turns,
     safety_loss,
     set_learning_rate,
@@ -35,12 +37,14 @@ from training.algorithms.games import (
 )
 from training.algorithms.hard_positions import hard_positions
 from training.algorithms.learner import Learner, SpeedTrial
+from training.algorithms.policy_teachers import PolicyTeacher
 from training.monitoring import Monitor, Progress, Stopped
 from training.policies.networks.base import Network
 from training.policies.policy import Policy
 from training.settings.phase import BcSettings
 
 ATTEMPTS_PER_GAME = 5
+BETA1 = 0.9  # AdamW's usual
 
 
 @dataclass(frozen=True)
@@ -48,12 +52,12 @@ class Dataset:
     """Positions with the teacher's labels. Encoded, they would take eleven times the memory."""
 
     boards: Boards
-    best: NDArray[np.int64]  # (samples,)
+    labels: NDArray[np.float32]  # (samples, 3): the probability of each move
     safe: NDArray[np.bool_]  # (samples, 3)
 
     @classmethod
     def labelled(cls, boards: Boards, teacher: Teacher) -> "Dataset":
-        return cls(boards, teacher.best_moves(boards), teacher.safe_moves(boards))
+        return cls(boards, teacher.labels(boards), teacher.safe_moves(boards))
 
     @classmethod
     def of_game(
@@ -64,18 +68,24 @@ class Dataset:
         preferred = np.concatenate([np.arange(opening), opening + random.permutation(game.steps - opening)])
         steps = np.sort(preferred[:at_most])
         boards = Boards.during(game, steps)
-        return cls(boards, game.actions[steps].astype(np.int64), teacher.safe_moves(boards))
+        if isinstance(teacher, PolicyTeacher):  # it may have a memory or draw lots, so it is not asked again
+            return cls(boards, one_hot(game.actions[steps]), teacher.safe_moves(boards))
+        return cls.labelled(boards, teacher)
 
     @classmethod
     def joined(cls, parts: Sequence["Dataset"]) -> "Dataset":
         return cls(
             Boards.joined([part.boards for part in parts]),
-            np.concatenate([part.best for part in parts]),
+            np.concatenate([part.labels for part in parts]),
             np.concatenate([part.safe for part in parts]),
         )
 
     def __len__(self) -> int:
-        return len(self.best)
+        return len(self.labels)
+
+    @property
+    def best(self) -> NDArray[np.int64]:
+        return self.labels.argmax(axis=1)
 
 
 class BcLearner(Learner):
@@ -83,11 +93,12 @@ class BcLearner(Learner):
         super().__init__(spec, network, random)
         self.settings = spec.settings.bc
         options = adamw_options(self.device, self.settings.weight_decay)
-        self.optimizer = torch.optim.AdamW(network.parameters(), lr=self.settings.lr, **options)
+        betas = (BETA1, self.settings.beta2)
+        self.optimizer = torch.optim.AdamW(network.parameters(), self.settings.lr, betas, **options)
         self._dagger_games: DaggerGames | None = None
         self._averages = Averages()
 
-    def train_round(self, monitor: Monitor) -> Iterator[TeacherBatch | EpisodeMetrics]:
+    def _round(self, monitor: Monitor) -> Iterator[TeacherBatch | EpisodeMetrics]:
         try:
             collected = [one._collect(monitor) for one in self.team]
             if own_games := collected[-1][1]:
@@ -163,22 +174,23 @@ class BcLearner(Learner):
         for dataset, batch in in_turns(each):
             self.optimizer.zero_grad()
             means = accumulate_gradient(batch, self.micro_batch, partial(self._terms, dataset), progress)
-            self.optimizer.step()
+            clipped_step(self.optimizer, self.settings.max_grad_norm)
             self._averages.add(means, len(batch))
 
     def _terms(self, dataset: Dataset, part: Indices) -> Terms:
         observations = self.network.architecture.view.observe(dataset.boards.take(part))
-        inputs, best, safe = (
+        inputs, labels, safe = (
             torch.from_numpy(array).to(self.device)
-            for array in (observations, dataset.best[part], dataset.safe[part])
+            for array in (observations, dataset.labels[part], dataset.safe[part])
         )
         log_probabilities = self.network(inputs, self.bf16).log_softmax(dim=1)
-        loss = -log_probabilities.gather(1, best[:, None]).mean()
+        loss = imitation_loss(log_probabilities, labels)
         if self.settings.safety_weight:
             loss = loss + self.settings.safety_weight * safety_loss(
                 log_probabilities, safe, self.spec.settings.snake.safety_margin
             )
-        return {"loss": loss, "accuracy": (log_probabilities.argmax(dim=1) == best).float().mean()}
+        agrees = log_probabilities.argmax(dim=1) == labels.argmax(dim=1)
+        return {"loss": loss, "accuracy": agrees.float().mean()}
 
     def _end_episode(self, cut_short: bool, ends_round: bool) -> EpisodeMetrics:
         averages, self._averages = self._averages, Averages()

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from rollouts.game.terms import MAX_SIZE
 from training.algorithms.contracts import RunSpec
-from training.settings.schema import Auto
+from training.scores import EVAL_ROLLOUTS
 
 
 class Budget(NamedTuple):
@@ -15,6 +15,7 @@ class Budget(NamedTuple):
     passes_per_round: int  # BC's passes, or PPO's cycles
     ranking_games: int
     lr_share: float = 1.0
+    score_every: int = 1  # rounds
 
     @property
     def passes(self) -> int:
@@ -44,7 +45,20 @@ FAST2 = {
     30: {"bc": Budget(1, 32, 16), "ppo": Budget(2, 24, 96, 0.3)},
     MAX_SIZE: {"bc": Budget(1, 32, 8), "ppo": Budget(2, 24, 16, 0.3)},
 }
-TABLES = {"fast2": FAST2, "vision": VISION}
+# BC makes the network safe, and PPO makes it quick. A few games cannot tell a large board's halfway
+# checkpoint from its last, so that one is not scored.
+VISION2 = {
+    10: {"bc": Budget(2, 4, 100), "ppo": Budget(3, 30, 200)},
+    20: {"bc": Budget(1, 12, 0), "ppo": Budget(2, 32, 20, score_every=2)},
+    MAX_SIZE: {"bc": Budget(1, 12, 0), "ppo": Budget(2, 44, 8, score_every=2)},
+}
+# The cycle teacher's game takes 1,450 steps on 10×10 and 103,000 on 30×30, so fewer rounds are scored there.
+STANDARD = {
+    10: {"bc": Budget(24, 4, 100, score_every=4), "ppo": Budget(6, 1, 100, score_every=3)},
+    20: {"bc": Budget(96, 4, 60, score_every=8), "ppo": Budget(16, 1, 60, score_every=8)},
+    MAX_SIZE: {"bc": Budget(100, 4, 40, score_every=10), "ppo": Budget(20, 1, 40, score_every=10)},
+}
+TABLES = {"fast2": FAST2, "vision": VISION, "vision2": VISION2, "standard": STANDARD}
 
 
 def _of_fast(phase: str, size: int) -> Budget:
@@ -62,12 +76,14 @@ def _automatic(name: str, phase: str, size: int) -> Budget:
 
 
 def budget_of(spec: RunSpec) -> Budget:
-    section = getattr(spec.settings, spec.phase)
-    chosen: tuple[int | Auto, ...] = (
-        section.budget_rounds,
-        section.episodes_per_train,
-        spec.settings.snake.ranking_games,
-    )
-    table = _automatic(spec.settings.snake.budgets, spec.phase, spec.size)
-    rounds, passes, games = (auto if it == "auto" else it for it, auto in zip(chosen, table[:3], strict=True))
-    return Budget(rounds, passes, games, table.lr_share)
+    section, snake = getattr(spec.settings, spec.phase), spec.settings.snake
+    asked = {
+        "rounds": section.budget_rounds,
+        "passes_per_round": section.episodes_per_train,
+        "ranking_games": snake.ranking_games,
+        "score_every": snake.score_every,
+    }
+    table = _automatic(snake.budgets, spec.phase, spec.size)
+    if section.eval_max_steps != "auto":  # the recorded games may be cut, so they cannot stand in
+        table = table._replace(ranking_games=table.ranking_games or EVAL_ROLLOUTS)
+    return table._replace(**{name: value for name, value in asked.items() if value != "auto"})

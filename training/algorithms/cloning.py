@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from rollouts.game.boards import Boards
+from rollouts.game.teachers.base import one_hot
 from rollouts.game.terms import PlayedGame
 from stages.errors import TrainingFailed
 from training.algorithms.bc import BcLearner, Dataset
@@ -46,7 +47,7 @@ class CloneLearner(BcLearner):
         for game in games:
             steps = np.sort(random.permutation(sound_moves(game))[: max(round(share * sound_moves(game)), 1)])
             boards = Boards.during(game, steps)
-            parts.append(Dataset(boards, game.actions[steps].astype(np.int64), boards.action_masks()))
+            parts.append(Dataset(boards, one_hot(game.actions[steps]), boards.action_masks()))
         joined = Dataset.joined(parts)
         return replace(joined, boards=replace(joined.boards, rules=self._eval_rules))
 
@@ -56,7 +57,7 @@ class CloneLearner(BcLearner):
         if self.settings.rotations:
             boards = boards.rotated(self.random.integers(4, size=len(boards)))
         safe = self.teacher.safe_moves(boards) if self.settings.safety_weight else dataset.safe[drawn]
-        return super()._samples_of_a_pass(Dataset(boards, dataset.best[drawn], safe), monitor)
+        return super()._samples_of_a_pass(Dataset(boards, dataset.labels[drawn], safe), monitor)
 
     def _training_pace(self, trial: SpeedTrial) -> Pace:
         own = min(max(sum(map(sound_moves, self._games)), SAMPLES_A_PASS), MOST_SAMPLES)

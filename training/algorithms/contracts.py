@@ -71,6 +71,7 @@ class TeacherBatch:
 class Evaluation:
     recorded: list[PlayedGame]  # EVAL_ROLLOUTS games
     summary: EvalSummary  # of the games that rank the checkpoint
+    env_steps: int = 0  # that the weights have trained for
 
 
 @dataclass(frozen=True)

@@ -31,6 +31,19 @@ def set_learning_rate(optimizer: torch.optim.Optimizer, rate: float) -> None:
         group["lr"] = rate
 
 
+def clipped_step(optimizer: torch.optim.Optimizer, max_norm: float) -> None:
+    """With a `max_norm` of 0, the gradient stays as it is."""
+    if max_norm:
+        weights = optimizer.param_groups[0]["params"]  # quicker than a walk through the modules
+        torch.nn.utils.clip_grad_norm_(weights, max_norm, foreach=not weights[0].is_mps)
+    optimizer.step()
+
+
+def imitation_loss(log_probabilities: Tensor, labels: Tensor) -> Tensor:
+    """The cross-entropy with the teacher's probabilities."""
+    return -(labels * log_probabilities).sum(dim=1).mean()
+
+
 def safety_loss(logits: Tensor, safe: Tensor, margin: float) -> Tensor:
     """−log(the probability given to all the safe moves together), with `margin` added to the others' logits.
 

@@ -1,5 +1,7 @@
 """The games that training draws its samples from: the teacher's whole ones, and those in progress."""
 
+from dataclasses import replace
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -22,11 +24,13 @@ def play_teacher_games(
     teacher: Teacher, rules: Rules, count: int, random: np.random.Generator, monitor: Monitor
 ) -> list[PlayedGame]:
     batch = RolloutBatch(rules, draw_seeds(random, count), record=count)
+    player, next_check = teacher.player(), 0
     while not batch.over:
-        if batch.steps % STEPS_BETWEEN_CHECKS == 0:
+        if batch.steps >= next_check:
             check_in(monitor, "collecting", *batch.progress())
-        batch.advance(lambda boards: (teacher.best_moves(boards), None))
-    return batch.outcomes().recorded
+            next_check = batch.steps + STEPS_BETWEEN_CHECKS
+        batch.play_on(player)
+    return [replace(game, probabilities=None) for game in batch.outcomes().recorded]
 
 
 def staggered_starts(games: list[PlayedGame], count: int, random: np.random.Generator) -> Boards:

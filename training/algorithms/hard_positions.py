@@ -15,6 +15,7 @@ from torch import Tensor
 from torch.nn.functional import cross_entropy
 
 from rollouts.game.boards import Boards
+from rollouts.game.engine import find_next_towards_heads
 from rollouts.game.state import Cells
 from rollouts.game.teachers.base import Teacher
 from rollouts.game.views.base import View
@@ -24,33 +25,40 @@ from training.settings.phase import Settings
 REACH = np.arange(-2, 3)  # cells from the head, along each axis
 LURE_SHARE = 0.5  # of the hard positions, those whose food is moved to beside the head
 NEAR_MISSES_KEPT = 512
+POSITIONS_AT_ONCE = 128
 HARD_POSITIONS_PER_REPLAY = 3
 
 
 def hard_positions(boards: Boards, teacher: Teacher, share: float, random: np.random.Generator) -> Boards:
     """Up to about `share` times as many as `boards` has games. There may be none."""
     each = math.ceil(share * len(boards) / 3)
-    longer, shorter = _tail_pairs(boards, teacher)
-    pairs = random.permutation(len(longer))[:each]
+    games, lengths = _telling_lengths(boards, teacher)
+    pairs = random.permutation(len(games))[:each]
+    longer, shorter = (_shortened(boards.take(games[pairs]), lengths[pairs] - less) for less in (0, 1))
     blocked = random.permutation(_with_a_blocked_way(boards, teacher))[:each]
-    found = Boards.joined([longer.take(pairs), shorter.take(pairs), boards.take(blocked)])
+    found = Boards.joined([longer, shorter, boards.take(blocked)])
     _move_food_beside_the_head(found, random)
     return found
 
 
-def _tail_pairs(boards: Boards, teacher: Teacher) -> tuple[Boards, Boards]:
-    """Snakes cut short near their heads, at two lengths one cell apart whose safe moves differ."""
-    _, places = _near_the_head(boards)
-    on_body = (places > 2) & (places <= boards.games["length"][:, None])
-    games, lengths = np.nonzero(on_body)[0], places[on_body]
-    longer, shorter = (_shortened(boards.take(games), lengths - less) for less in (0, 1))
-    differing = np.flatnonzero((teacher.safe_moves(longer) != teacher.safe_moves(shorter)).any(axis=1))
-    return longer.take(differing), shorter.take(differing)
+def _telling_lengths(boards: Boards, teacher: Teacher) -> tuple[NDArray[np.int64], Cells]:
+    """Games, and lengths that end the snake near its head, where one cell less changes the safe moves."""
+    cells, places = _near_the_head(boards)
+    telling = (places > 2) & (places <= boards.games["length"][:, None])
+    tails = np.where(telling, cells, boards.games["tail"][:, None])
+    lengths = np.where(telling, places, boards.games["length"][:, None])
+    next_tails = np.zeros_like(tails)
+    find_next_towards_heads(boards.entered_at, tails, boards.size, next_tails)
+    for slot in np.flatnonzero(telling.any(axis=0)):
+        longer = teacher.safe_moves(_cut(boards, lengths[:, slot], tails[:, slot]))
+        shorter = teacher.safe_moves(_cut(boards, lengths[:, slot] - 1, next_tails[:, slot]))
+        telling[:, slot] &= (longer != shorter).any(axis=1)
+    return np.nonzero(telling)[0], places[telling]
 
 
 def _with_a_blocked_way(boards: Boards, teacher: Teacher) -> NDArray[np.int64]:
     """The games in which a move to a free cell is unsafe, though it would be safe for a short snake."""
-    short = _shortened(boards.take(np.arange(len(boards))), np.full(len(boards), 2, np.int32))
+    short = _shortened(boards, np.full(len(boards), 2, np.int32))
     games, moves = np.nonzero(teacher.safe_moves(short) & ~teacher.safe_moves(boards))
     trial = boards.take(games)
     trial.step(moves)
@@ -77,11 +85,16 @@ def _near_the_head(boards: Boards) -> tuple[NDArray[np.int64], Cells]:
     return cells, 1 + games["moves"][:, None] - np.take_along_axis(boards.entered_at, cells, axis=1)
 
 
-def _shortened(boards: Boards, lengths: NDArray[np.int32]) -> Boards:
-    games = boards.games
-    games["length"] = lengths
-    games["tail"] = (boards.entered_at == (games["moves"] - lengths + 1)[:, None]).argmax(axis=1)
-    return boards
+def _cut(boards: Boards, lengths: Cells, tails: NDArray[np.integer]) -> Boards:
+    """Shorter snakes that share their cells with `boards`, and so may only be looked at."""
+    games = boards.games.take(np.arange(len(boards)))  # several times quicker than `copy`
+    games["length"], games["tail"] = lengths, tails
+    return Boards(boards.rules, games, boards.entered_at)
+
+
+def _shortened(boards: Boards, lengths: Cells) -> Boards:
+    entered = boards.games["moves"] - lengths + 1
+    return _cut(boards, lengths, (boards.entered_at == entered[:, None]).argmax(axis=1))
 
 
 class HardPositionLoss:
@@ -92,14 +105,23 @@ class HardPositionLoss:
         self._margin = settings.snake.safety_margin
         self._view, self._teacher, self._random = view, teacher, random
         self._hard: list[Boards] = []  # those of this collection
+        self._waiting: list[Boards] = []  # ordinary positions, since editing one costs as much as a hundred
         self._near_misses: deque[tuple[Tensor, Tensor]] = deque(maxlen=NEAR_MISSES_KEPT)
 
     def begin_collection(self) -> None:
-        self._hard = []
+        self._hard, self._waiting = [], []
 
     def collect(self, boards: Boards) -> None:
-        if len(made := hard_positions(boards, self._teacher, self._share, self._random)):
-            self._hard.append(made)
+        self._waiting.append(boards.take(np.arange(len(boards))))
+        if len(self._waiting) * len(boards) >= POSITIONS_AT_ONCE:
+            self._edit_the_waiting()
+
+    def _edit_the_waiting(self) -> None:
+        if self._waiting:
+            made = hard_positions(Boards.joined(self._waiting), self._teacher, self._share, self._random)
+            self._waiting = []
+            if len(made):
+                self._hard.append(made)
 
     def keep_near_misses(self, observations: Tensor, logits: Tensor, safe: Tensor) -> None:
         """Those in which an unsafe move came within the safety margin of being chosen."""
@@ -109,6 +131,7 @@ class HardPositionLoss:
 
     def loss(self, logits_of: Callable[[Tensor], Tensor], samples: int, device: torch.device) -> Tensor:
         """What is added to the loss of `samples` steps."""
+        self._edit_the_waiting()
         if not self._hard:
             return torch.zeros((), device=device)
         count = math.ceil(self._share * samples)

@@ -23,6 +23,7 @@ from training.policies.checkpoints import Checkpoint, architecture_in, read_chec
 from training.policies.devices import choose_device, make_repeatable
 from training.policies.networks.base import Architecture, Network, architecture_of
 from training.policies.networks.compact import widened
+from training.policies.networks.layers import SMALL_WEIGHTS, USUAL_WEIGHTS, rescale, start_small
 from training.policies.players import compiled_player, perceptron_of
 
 logger = logging.getLogger(__name__)
@@ -45,6 +46,8 @@ def open_learner(spec: RunSpec, *, parent: Path | None = None, resume: Path | No
     network = Network(architecture)
     if checkpoint:
         network.load_state_dict(checkpoint["weights"], strict=True)
+    if spec.settings.snake.small_start and not resume:
+        _scale_for(spec.phase, network, is_new=checkpoint is None)
     kind = CloneLearner if spec.demos else LEARNERS[spec.phase]
     learner, *others = (kind(share, network.to(device), random) for share in spec.shares())
     for other in others:
@@ -55,6 +58,14 @@ def open_learner(spec: RunSpec, *, parent: Path | None = None, resume: Path | No
     in_bf16 = ", in bf16" if learner.bf16 else ""
     logger.info("Training the %s network on the device %s%s.", architecture.name, device.type, in_bf16)
     return learner
+
+
+def _scale_for(phase: str, network: Network, is_new: bool) -> None:
+    """PPO freezes batch norm, and its first step on small weights would then wreck the policy."""
+    if phase == "bc" and is_new:
+        start_small(network)
+    else:
+        rescale(network, SMALL_WEIGHTS if phase == "bc" else USUAL_WEIGHTS)
 
 
 def _compile_the_game(learner: Learner) -> None:

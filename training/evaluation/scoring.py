@@ -21,6 +21,7 @@ from training.settings.schema import MAX_GAMES
 _PHASE_NUMBERS = {"bc": 0, "ppo": 1}
 UNWATCHED = Unwatched()
 STEPS_BETWEEN_REPORTS = 16
+OPENING_LENGTH = 8
 
 
 def eval_seeds(size: int, phase: str, episode: int) -> list[int]:
@@ -31,6 +32,11 @@ def eval_seeds(size: int, phase: str, episode: int) -> list[int]:
 def ranking_seeds(size: int, count: int) -> list[int]:
     """The same for every checkpoint of a stage, so that their ranking is a paired one."""
     return fixed_seeds(Purpose.RANKING, count, size)
+
+
+def opening_seeds(size: int, count: int) -> list[int]:
+    """Likewise, and not those of the whole games."""
+    return fixed_seeds(Purpose.RANKING, count, size, OPENING_LENGTH)
 
 
 def manual_seeds(size: int, phase: str, episode: int, count: int, generation: int) -> list[int]:
@@ -62,21 +68,35 @@ def play_games(
     return replace(batch.outcomes(), assisted=policy.assisted, faults=dict(policy.faults))
 
 
-def summarize(outcomes: Outcomes, first: int = 0) -> EvalSummary:
-    """The summary of the games from number `first` on."""
-    lengths = outcomes.lengths[first:]
+def failed_openings(policy: Policy, size: int, seeds: Sequence[int], monitor: Monitor = UNWATCHED) -> int:
+    """How many games end before OPENING_LENGTH. A short snake may circle in one game of a hundred."""
+    boards, player, failed = Boards.new(policy.whole_game_rules(size), seeds), policy.player(), 0
+    while len(boards):
+        monitor.report("evaluating", len(seeds) - len(boards), len(seeds))
+        player(boards)
+        short = boards.games["length"] < OPENING_LENGTH
+        failed += int((short & boards.finished).sum())
+        boards = boards.take(np.flatnonzero(short & ~boards.finished))
+    return failed
+
+
+def summarize(outcomes: Outcomes) -> EvalSummary:
+    lengths, won = outcomes.lengths, outcomes.endings == WIN
     return EvalSummary(
         coverage=float(lengths.mean()) / outcomes.size**2,
-        steps=round(float(outcomes.steps[first:].mean())),
+        steps=round(float(outcomes.steps.mean())),
         length_max=int(lengths.max()),
-        reward_total=float(outcomes.rewards[first:].mean()),
+        reward_total=float(outcomes.rewards.mean()),
         games=len(lengths),
-        wins=int((outcomes.endings[first:] == WIN).sum()),
+        wins=int(won.sum()),
+        steps_to_win=round(float(outcomes.steps[won].mean())) if won.any() else None,
     )
 
 
 def pooled(summaries: Sequence[EvalSummary]) -> EvalSummary:
     """Of several boards, which count alike in the means."""
+    steps_to_win = [one.steps_to_win for one in summaries if one.steps_to_win]
+    openings = sum(one.openings or 0 for one in summaries)
     return EvalSummary(
         coverage=fmean(one.coverage for one in summaries),
         steps=round(fmean(one.steps for one in summaries)),
@@ -84,6 +104,9 @@ def pooled(summaries: Sequence[EvalSummary]) -> EvalSummary:
         reward_total=fmean(one.reward_total for one in summaries),
         games=sum(one.games for one in summaries),
         wins=sum(one.wins for one in summaries),
+        steps_to_win=round(fmean(steps_to_win)) if len(steps_to_win) == len(summaries) else None,
+        openings=openings or None,
+        openings_failed=sum(one.openings_failed or 0 for one in summaries) if openings else None,
     )
 
 

@@ -1,7 +1,7 @@
 """A network as a player: its bare argmax."""
 
 from collections.abc import Callable
-from functools import cache, partial
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -64,15 +64,13 @@ class NetworkPolicy(Policy):
 
     def player(self) -> Callable[[Boards], Segment]:
         if self.network.architecture.vit and self._device.type == "cpu":
-            return partial(self._play_on_cpu, cache(self._onnx_player))
+            return partial(self._play_on_cpu, {})
         return compiled_player(self.network) or super().player()
 
-    def _play_on_cpu(
-        self, player_for: Callable[[int], Callable[[Boards], Segment]], boards: Boards
-    ) -> Segment:
+    def _play_on_cpu(self, exported: dict[int, OnnxPlayer], boards: Boards) -> Segment:
+        size = boards.size
         if boards.games["steps"].max() < STEPS_BEFORE_EXPORT:
             return one_step(self.decide, boards)
-        return player_for(boards.size)(boards)
-
-    def _onnx_player(self, size: int) -> Callable[[Boards], Segment]:
-        return OnnxPlayer(self.network, size, self.games_at_once(size))
+        if size not in exported:
+            exported[size] = OnnxPlayer(self.network, size, self.games_at_once(size), len(boards))
+        return exported[size](boards)

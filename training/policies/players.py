@@ -1,9 +1,7 @@
 """Quicker ways than torch's to play whole games on a CPU: compiled for an MLP, and ONNX Runtime for a ViT."""
 
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
 from functools import partial
-from typing import TypeVar
 
 import numpy as np
 import torch
@@ -15,26 +13,14 @@ from rollouts.game.perceptron import Layer, play_segment
 from rollouts.game.playing import Decision, Segment, one_step
 from rollouts.game.terms import MIN_SIZE
 from rollouts.game.views.ahead import AHEAD, AHEAD2
+from training.cores import cores, on_every_core
 from training.policies.export.onnx_model import INPUT, traced
 from training.policies.export.runtime import onnx_session
 from training.policies.networks.base import Network
 
-Result = TypeVar("Result")
-
-FEWEST_STEPS = 256  # with less work, waking the second thread takes longer than it saves
-_second_thread = ThreadPoolExecutor(1, thread_name_prefix="second-half")
-STEPS_PER_SEGMENT = 2**13  # over all the games: progress is reported between segments
+STEPS_PER_SEGMENT = 2**13  # on each core: progress is reported between segments
 CELLS_AT_ONCE = 8192  # a batch of this many stays in the processor's cache
-LONGEST_SEGMENT = 16
-
-
-def in_halves(work: Callable[[Boards], Result], boards: Boards, steps_each: int = 1) -> list[Result]:
-    """Share compiled `work` between two cores. Its results are for consecutive views of `boards`."""
-    if len(boards) < 2 or len(boards) * steps_each < FEWEST_STEPS or torch.get_num_threads() == 1:
-        return [work(boards)]
-    first, second = boards.part(slice(len(boards) // 2)), boards.part(slice(len(boards) // 2, None))
-    pending = _second_thread.submit(work, second)
-    return [work(first), pending.result()]
+LONGEST_SEGMENT = 64
 
 
 def compiled_player(network: Network) -> Callable[[Boards], Segment] | None:
@@ -68,24 +54,30 @@ def _layer(linear: nn.Linear) -> Layer:
 
 def _play(layers: tuple[Layer, ...], boards: Boards) -> Segment:
     until_the_cap = boards.rules.max_steps - int(boards.games["steps"].min())
-    steps = max(1, min(STEPS_PER_SEGMENT // len(boards), until_the_cap))
-    halves = in_halves(partial(play_segment, layers, steps), boards, steps)
-    return Segment(*(np.concatenate(parts) for parts in zip(*halves, strict=True)))
+    steps = max(1, min(STEPS_PER_SEGMENT * cores() // len(boards), until_the_cap))
+    segments = on_every_core(partial(play_segment, layers, steps), boards, steps)
+    return Segment(*(np.concatenate(parts) for parts in zip(*segments, strict=True)))
+
+
+def onnx_logits(network: Network, size: int) -> Callable[[torch.Tensor], torch.Tensor]:
+    """`network`'s forward pass, with the weights that it has now."""
+    session = onnx_session(traced(network, size), cores())
+    return lambda observations: torch.from_numpy(session.run(["logits"], {INPUT: observations.numpy()})[0])
 
 
 class OnnxPlayer:
     """Plays one board size, with the weights that `network` has now."""
 
-    def __init__(self, network: Network, size: int, passes_per_segment: int) -> None:
-        threads = max(1, torch.get_num_threads() // 2)  # for each half of the games
+    def __init__(self, network: Network, size: int, passes_per_segment: int, games: int) -> None:
+        threads = max(1, cores() // games)  # each core has games of its own, unless there are too few
         self._session = onnx_session(traced(network, size), threads)
         self._view, self._passes_per_segment = network.architecture.view, passes_per_segment
 
     def __call__(self, boards: Boards) -> Segment:
         until_the_cap = boards.rules.max_steps - int(boards.games["steps"].min())
-        steps = max(1, min(self._passes_per_segment // len(boards), LONGEST_SEGMENT, until_the_cap))
-        halves = in_halves(partial(self._play, steps), boards, steps * boards.size**2)
-        return Segment(*(np.concatenate(parts) for parts in zip(*halves, strict=True)))
+        steps = max(1, min(self._passes_per_segment * cores() // len(boards), LONGEST_SEGMENT, until_the_cap))
+        segments = on_every_core(partial(self._play, steps), boards, steps * boards.size**2)
+        return Segment(*(np.concatenate(parts) for parts in zip(*segments, strict=True)))
 
     def _play(self, steps: int, boards: Boards) -> Segment:
         segment = Segment.blank(len(boards), steps)

@@ -12,8 +12,7 @@ from numpy.typing import NDArray
 from rollouts.game.boards import Boards
 from rollouts.game.playing import Decision, Segment, one_step
 from rollouts.game.positions import boards_from_states
-from rollouts.game.state import Cells
-from rollouts.game.teachers.base import Mask, Teacher
+from rollouts.game.teachers.base import one_hot
 from rollouts.game.terms import ACTIONS, Rewards, Rules, auto_step_cap
 from rollouts.states import State, size_of
 from stages.errors import BadParameter
@@ -64,7 +63,7 @@ class Policy(ABC):
             of_size = np.flatnonzero(sizes == size).tolist()
             boards = boards_from_states(self.whole_game_rules(size), [states[index] for index in of_size])
             moves[of_size], own = self.decide(boards)
-            shares[of_size] = np.eye(len(ACTIONS))[moves[of_size]] if own is None else own
+            shares[of_size] = one_hot(moves[of_size]) if own is None else own
         return moves, shares
 
 
@@ -82,22 +81,3 @@ class BaselinePolicy(Policy):
 
     def decide(self, boards: Boards) -> Decision:
         return self._decide(boards)
-
-
-class PolicyTeacher(Teacher):
-    """Any policy, as BC's teacher. It has no plan, so its safe moves are only those that do not collide."""
-
-    def __init__(self, policy: Policy) -> None:
-        self._policy = policy
-
-    def safe_moves(self, boards: Boards) -> Mask:
-        return boards.action_masks()
-
-    def best_moves(self, boards: Boards) -> NDArray[np.int64]:
-        return self._policy.decide(boards)[0]
-
-    def usual_steps(self, size: int) -> int:
-        return teacher_for("tree", size).usual_steps(size)
-
-    def distances(self, boards: Boards) -> Cells:
-        raise NotImplementedError("Only a built-in teacher has routes.")

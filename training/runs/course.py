@@ -16,11 +16,11 @@ from training.runs.kinds import stage
 from training.runs.lifecycle import slot
 from training.runs.lifecycle.monitor import RunProgress
 from training.runs.lifecycle.run import Launch
+from training.runs.phase.conflicts import check_honours
+from training.runs.phase.default_recipe import RecipeChoice
 from training.runs.phase.description import RunDescription, read_run
 from training.runs.phase.planning import StartOptions, check_network_serves
 from training.runs.phase.repeat import Original
-from training.settings.phase import PHASE_SETTINGS
-from training.settings.schema import changes
 
 log = logging.getLogger(__name__)
 
@@ -46,26 +46,29 @@ class Course:
         size = min(self.sizes)
         if "bc" not in self.phases:
             raise BadParameter("conflicting_flags", "--start-over begins with BC: leave --phase ppo out.")
+        self._check_stages()
+        self._check_flags([folder for folder in self.folders if folder.size != size])
+        slot.check_idle()
+        options = switching.fitted(size, self.options)
+        log.info("%s", stage.choose_recipe(StagePhase(size, "bc"), options).in_words())
         with slot.kept_idle():
             stage.repair_interrupted()
-            self._check_stages()
-            course = replace(self, first_options=switching.fitted(size, self.options))
             if read_state(size).current_phase:
                 switching.clear_stage(size)
-        return course
+        return replace(self, first_options=options)
 
     def follow(
         self, train: Callable[[Launch[RunProgress]], RunProgress | None]
     ) -> Iterator[tuple[StagePhase, RunProgress]]:
         """Train each unfinished phase, completing those that another follows. A stop ends the course."""
         self._check_stages()
+        self._check_flags(self.folders)
         remaining = [folder for folder in self.folders if folder.status() != "completed"]
-        if self.options.named_parent and (first_bc := StagePhase(min(self.sizes), "bc")) not in remaining:
+        if remaining:
+            self._check_first(remaining)
+        if self.options.named_parent and "bc" not in self.phases:
+            first_bc = StagePhase(min(self.sizes), "bc")
             log.warning("--inherit %s is for %s, which this does not train.", self.options.inherit, first_bc)
-        for first in remaining[:1]:  # so that a refusal comes before anything is written
-            run = read_run(first) if first.has_begun() else stage.plan(first, self.options_for(first)).run
-            if self.options.inherit != "none":
-                check_network_serves(run.network, sorted({it.size for it in remaining}))
         for folder in remaining:
             if (progress := train(_launch(folder, self.options_for(folder)))) is None:
                 return
@@ -74,6 +77,23 @@ class Course:
             yield folder, progress
             if progress.ending == "stop":
                 return
+
+    def _check_flags(self, folders: list[StagePhase]) -> None:
+        for folder in folders:
+            check_honours(folder, self.options_for(folder))
+
+    def _check_first(self, remaining: list[StagePhase]) -> None:
+        """Plan the first phase, so that a refusal comes before anything is written, and name its recipe."""
+        slot.check_idle()
+        first, options = remaining[0], self.options_for(remaining[0])
+        run = read_run(first) if first.has_begun() else stage.plan(first, options).run
+        if self.options.inherit != "none":
+            check_network_serves(run.network, sorted({folder.size for folder in remaining}))
+        if first.has_begun():
+            log.info("%s", RecipeChoice(run.recipe, f"{first} began with it").in_words(", and --start-over"))
+        elif self.first_options is None:  # a start over has named it already
+            advice = ", and --start-over" if first.phase == "ppo" else ", and --inherit none"
+            log.info("%s", stage.choose_recipe(first, options).in_words(advice if run.parent else ""))
 
     def _check_stages(self) -> None:
         """Refuse now what would be refused hours in."""
@@ -109,11 +129,12 @@ def _make_ready(size: int) -> None:
 
 
 def _launch(folder: StagePhase, options: StartOptions) -> Launch[RunProgress]:
+    if not folder.has_begun():
+        stage.choose_recipe(folder, options)
     with slot.kept_idle():
         _make_ready(folder.size)
         if folder.status() == "paused":
-            _warn_of_ignored(folder, options)
-            return stage.resume(folder.size, folder.phase)
+            return stage.resume(folder.size, folder.phase, options)
         bc = StagePhase(folder.size, "bc")
         if folder.phase == "ppo" and bc.status() == "paused":
             stage.complete(folder.size, "bc")
@@ -122,18 +143,6 @@ def _launch(folder: StagePhase, options: StartOptions) -> Launch[RunProgress]:
                 "BC's episode %d was never evaluated, so PPO cannot start from it.", int(unranked.stem)
             )
         return stage.start(folder.size, folder.phase, options)
-
-
-def _warn_of_ignored(folder: StagePhase, options: StartOptions) -> None:
-    run = read_run(folder)
-    asked = {"recipe": options.recipe, "seed": options.seed, **options.flags}
-    stored = {"recipe": run.recipe, "seed": run.seed, **PHASE_SETTINGS.flatten(run.settings)}
-    if folder.phase == "bc" and (named := options.named_parent):
-        asked["inherit"] = named.name
-        stored["inherit"] = (run.parent and run.parent.name) or "no named policy"
-    if ignored := "; ".join(changes(stored, asked)):
-        advice = f"`stage reset {folder.size}` lets it start afresh"
-        log.warning("%s keeps its own settings, though the flags differ: %s. %s.", folder, ignored, advice)
 
 
 def launch_repeat(original: Original, parent: str | None) -> Launch[RunProgress]:

@@ -1,4 +1,7 @@
-"""The settings of BC and PPO, with their meanings and ranges. The defaults are the `standard` recipe.
+"""The settings of BC and PPO, with their meanings and ranges.
+
+The defaults are the requirements' numbers, with every addition of ours off. A stored run that lacks a setting
+gets its default, so a new setting must default to what was done before it.
 
 A setting's YAML key is `section.name`, and its environment variable is `SECTION_NAME`.
 """
@@ -21,6 +24,12 @@ def _step_cap(default: int | Auto, game: str) -> Any:
 def _final_lr_share() -> Any:
     meaning = "The learning rate falls to this share of its start over the budget, and stays there."
     return setting(1.0, meaning, at_least=0, at_most=1)
+
+
+def _lr_hold_share() -> Any:
+    return setting(
+        0.0, "The share of the budget before the learning rate starts to fall.", at_least=0, at_most=0.9
+    )
 
 
 def _skip_forced_share() -> Any:
@@ -51,9 +60,12 @@ class SnakeSettings:
     )
     teacher: str = setting(
         "cycle",
-        "Who labels the moves: a planner, or for BC any policy.",
+        "Who labels the moves: a planner, any policy, or `pretrained` for the board's shipped MLP.",
         choices=TEACHERS,
         or_text=True,
+    )
+    planner: Literal["none", "tree", "cycle"] = setting(
+        "none", "Where the teacher is a policy, the planner whose safe moves it is kept to."
     )
     more_sizes: str = setting("", "Other boards to train on at the same time, such as 5..9,12.", or_text=True)
     device: Literal["auto", "cuda", "mps", "cpu"] = setting("auto", "The first device to try.")
@@ -63,8 +75,12 @@ class SnakeSettings:
     micro_batch: int | Auto = setting(
         "auto", "Samples in the network at once; a larger batch accumulates its gradient.", at_least=1
     )
-    budgets: Literal["fast", "fast2", "vision"] = setting(
+    budgets: Literal["fast", "fast2", "vision", "vision2", "standard"] = setting(
         "fast", "The table of rounds, passes and ranking games that `auto` stands for."
+    )
+    small_start: bool = setting(
+        False,
+        "Whether convolutions before a batch norm are scaled down for BC, to learn sooner, and up for PPO.",
     )
     safety_margin: float = setting(
         0.0, "The safety term counts unsafe moves as if their logits were higher by this.", at_least=0
@@ -72,9 +88,21 @@ class SnakeSettings:
     starving: bool = setting(False, "Whether 4·N² steps without food end a game.")
     ranking_games: int | Auto = setting(
         0,
-        "Games on fixed seeds that rank a checkpoint; with 0, the five recorded ones do.",
+        "Whole games on fixed seeds that score a checkpoint; with 0, the five recorded ones do.",
         at_least=0,
         at_most=MAX_GAMES,
+    )
+    ranking_openings: int = setting(
+        0,
+        "Games played to length 8 by a checkpoint that wins all of those. Fewer failures rank higher.",
+        at_least=0,
+        at_most=MAX_GAMES,
+    )
+    score_every: int | Auto = setting(
+        1,
+        "Rounds from one scored checkpoint to the next. A run's first and last are always scored.",
+        at_least=1,
+        at_most=10,
     )
     hunger_budget: float = setting(2.0, "The hunger penalty of a game spent wholly hungry.", at_least=0)
     hunger_grace_steps: int = setting(
@@ -121,6 +149,9 @@ class VitSettings:
     egocentric: bool = setting(
         False, "Whether the network turns the board to face up, and reads it from the snake's head."
     )
+    class_token: bool = setting(
+        False, "Whether an egocentric network updates only a class token, which is several times quicker."
+    )
 
     def check(self) -> None:
         if self.width % 4 or self.width % self.heads:
@@ -139,8 +170,13 @@ class BcSettings:
     )
     episodes_per_train: int | Auto = setting(4, "Passes in a round; each is one episode.", at_least=1)
     lr: float = setting(3e-4, "The learning rate at the start.", at_least=0)
+    lr_hold_share: float = _lr_hold_share()
     final_lr_share: float = _final_lr_share()
     weight_decay: float = setting(0.01, "AdamW's weight decay.", at_least=0)
+    beta2: float = setting(
+        0.999, "AdamW's β₂. A lower one suits a run of few steps.", at_least=0, at_most=0.9999
+    )
+    max_grad_norm: float = setting(0.0, "A longer gradient is cut to this length; 0 never cuts.", at_least=0)
     batch_size: int = setting(2048, "Samples in an optimizer step.", at_least=1)
     train_rollout_count: int = setting(
         10, "Teacher games admitted in a round.", at_least=1, at_most=MAX_GAMES
@@ -188,6 +224,7 @@ class PpoSettings:
     episodes_per_train: int | Auto = setting(1, "Collect-and-update cycles in a round.", at_least=1)
     environments: int = setting(1, "Games played at once; at most an eighth of a cycle's steps.", at_least=1)
     lr: float = setting(1e-4, "The learning rate at the start.", at_least=0)
+    lr_hold_share: float = _lr_hold_share()
     final_lr_share: float = _final_lr_share()
     weight_decay: float = setting(0.01, "AdamW's weight decay.", at_least=0)
     guided: bool = setting(
@@ -201,6 +238,11 @@ class PpoSettings:
     entropy_weight: float = setting(0.0, "The weight of the entropy bonus.", at_least=0)
     safety_weight: float = _safety_weight()
     hard_position_share: float = _hard_position_share()
+    imitation_weight: float = setting(
+        0.0,
+        "The weight of the cross-entropy with the teacher, if that is a policy with a planner.",
+        at_least=0,
+    )
     lookahead_share: float = setting(
         0.0,
         "For each step, this many choices are tried both ways, as far as the food.",

@@ -15,7 +15,27 @@ from training.settings.phase import (
 )
 from training.settings.schema import Overrides
 
-STANDARD = Settings()
+SHIPPED_TEACHER = "pretrained"
+
+# The requirements' numbers allow few optimizer steps. All that is added here makes each one count.
+STANDARD = Settings(
+    snake=SnakeSettings(
+        budgets="standard", small_start=True, safety_margin=4.0, ranking_games="auto", score_every="auto"
+    ),
+    bc=BcSettings(
+        budget_rounds="auto",
+        lr_hold_share=0.5,
+        final_lr_share=0.02,
+        beta2=0.95,
+        samples_per_game=512,
+        safety_weight=2.0,
+        student_samples=9216,
+        hard_position_share=0.2,
+        random_move_share=0.1,
+        teacher_drives_share=1.0,
+    ),
+    ppo=PpoSettings(budget_rounds="auto", final_lr_share=0.02, safety_weight=20.0, hard_position_share=0.2),
+)
 
 # What `fast` and `vision` share: the tree teacher, its game, DAgger and guided PPO.
 GUIDED = Settings(
@@ -82,39 +102,50 @@ FAST = Settings(
     ),
 )
 
-# Small batches, since a sample costs a hundred times as much.
+# It learns from `fast`'s network, in BC and still in PPO.
 VISION = Settings(
-    snake=replace(GUIDED.snake, network="vit", budgets="vision", safety_margin=8.0),
-    vit=VitSettings(channels=16, blocks=1, width=64, layers=1, heads=4, egocentric=True),
+    snake=replace(
+        GUIDED.snake,
+        network="vit",
+        teacher=SHIPPED_TEACHER,
+        planner="tree",
+        budgets="vision2",
+        safety_margin=8.0,
+        ranking_openings=500,
+        score_every="auto",
+    ),
+    vit=VitSettings(channels=8, blocks=0, width=128, layers=1, heads=4, egocentric=True, class_token=True),
     bc=replace(
         GUIDED.bc,
         lr=3e-3,
-        batch_size=128,
+        lr_hold_share=0.2,
+        beta2=0.98,
+        max_grad_norm=1.0,
+        batch_size=512,
         samples_per_game=64,
-        safety_weight=4.0,
-        student_samples=8192,
-        hard_position_share=0.25,
-        random_move_share=0.05,
+        train_min_rollout_coverage=0.0,
+        student_samples=16384,
+        hard_position_share=0.15,
+        random_move_share=0.03,
         teacher_drives_share=1.0,
     ),
     ppo=replace(
         GUIDED.ppo,
-        environments=512,
-        lr=4e-4,
-        hard_position_share=0.2,
+        lr=1.5e-3,
+        lr_hold_share=0.2,
+        final_lr_share=0.02,
+        hard_position_share=0.1,
+        imitation_weight=10.0,
         epochs=1,
-        minibatch_size=256,
+        minibatch_size=512,
         rollout_steps=8192,
         share_features_extractor=True,
         value_warmup_steps=16384,
-        value_warmup_batch=256,
-        value_warmup_lr=3e-3,
+        value_warmup_batch=512,
     ),
 )
 
 RECIPES = {"standard": STANDARD, "vision": VISION, "fast": FAST}
-DEFAULT_RECIPE = "standard"
-CPU_RECIPE = "vision"  # what the console offers first where there is no accelerator
 QUICKER = {"standard": "vision", "vision": "fast"}
 
 
@@ -152,7 +183,7 @@ def preferred_device() -> str:
 def vit_shape(stored: Mapping[str, object]) -> VitSettings:
     """The shape that a checkpoint states. One that states none has the default, as in earlier releases."""
     stated = PHASE_SETTINGS.parse(((f"vit.{name}", raw) for name, raw in stored.items()), "vit")
-    return resolve(DEFAULT_RECIPE, stated).vit
+    return PHASE_SETTINGS.apply(stated, STANDARD).vit
 
 
 def network_settings(network: str, shape: VitSettings) -> Overrides:

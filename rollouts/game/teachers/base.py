@@ -1,6 +1,8 @@
 """What every teacher offers, the last resort that they share, and how far one expects to go for a food."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Callable
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -8,8 +10,9 @@ from numpy.typing import NDArray
 
 from rollouts.game.boards import Boards
 from rollouts.game.compiled import compiled
+from rollouts.game.playing import Segment, one_step
 from rollouts.game.state import NOWHERE, Cells, Game, Games, can_enter, moves_until_free, target_of
-from rollouts.game.terms import LEFT, RIGHT, STRAIGHT
+from rollouts.game.terms import ACTIONS, LEFT, RIGHT, STRAIGHT
 
 Mask = NDArray[np.bool_]  # (3,) for a game, (games, 3) for a batch
 # A cell this many board sides away is in a hole, or behind the body.
@@ -34,6 +37,18 @@ class Teacher(ABC):
     @abstractmethod
     def distances(self, boards: Boards) -> Cells:
         """(games, cells): the moves that this teacher's route from the head to each cell takes."""
+
+    def labels(self, boards: Boards) -> NDArray[np.float32]:
+        """(games, 3): the probability that a student should give each move."""
+        return one_hot(self.best_moves(boards))
+
+    def player(self) -> Callable[[Boards], Segment]:
+        """What plays this teacher's own games."""
+        return partial(one_step, lambda boards: (self.best_moves(boards), None))
+
+
+def one_hot(moves: NDArray[np.integer]) -> NDArray[np.float32]:
+    return np.eye(len(ACTIONS), dtype=np.float32)[moves]
 
 
 @compiled

@@ -1,16 +1,20 @@
+import sys
 from argparse import ArgumentParser
 from dataclasses import replace
 from typing import Any, get_args
 
 from snakeproj.management import base, experiment_tables
 from snakeproj.management.display import progress_bars
-from stages.errors import BadParameter
+from stages.errors import BadParameter, SnakeLabError
 from stages.formats.experiments import ExperimentFolder
 from stages.storage import files
+from stages.terms import duration
+from training.monitoring import Unwatched
 from training.runs.experiments import request
 from training.runs.experiments.curves import Axis
 from training.runs.experiments.plot import plot
 from training.runs.experiments.report import report, trials_csv
+from training.runs.experiments.workload import estimate_seconds, workload_of
 from training.runs.kinds.experiment import ExperimentRun
 from training.runs.lifecycle.execution import execute
 from training.runs.lifecycle.monitor import RunProgress
@@ -122,7 +126,25 @@ def _request(options: dict[str, Any]) -> request.Request:
     )
 
 
+def _tell_lower_bound(seconds: float) -> None:
+    print(f"It takes at least {duration(seconds)}. Its other phases are still being timed.", file=sys.stderr)
+
+
+def _announce(asked: request.Request) -> None:
+    """Say what is about to be trained, and how long it takes. Ctrl-C meanwhile leaves nothing behind."""
+    planner = ExperimentRun.plan(asked)
+    print(planner.recipe_in_words(asked), file=sys.stderr)
+    try:
+        workload = workload_of(planner)
+        if workload.phases:
+            seconds = estimate_seconds(workload, Unwatched(), if_slow=_tell_lower_bound)
+            print(workload.in_words(seconds), file=sys.stderr)
+    except SnakeLabError as error:  # it will fail only its own trials, and the others should still run
+        print(f"There is no estimate: {error.message}", file=sys.stderr)
+
+
 def _carry_out(asked: request.Request) -> ExperimentRun:
+    _announce(asked)
     with base.steered_by_signals(patient=False) as host, progress_bars("training.runs.experiments") as shown:
         launch, task = ExperimentRun.start(asked), shown.add_task("trials", total=None, note="")
 

@@ -56,9 +56,10 @@ class Command(base.Command):
             files.write_bytes(path, chunks)
         result = {"source": source, "format": kind, "file": str(path), "bytes": path.stat().st_size, **facts}
         board = f"{facts['size']}×{facts['size']}"
-        self.report(
-            options, result, f"Wrote {options[kind]}: {source} on {board}, {decimal(result['bytes'])}."
-        )
+        said = f"Wrote {options[kind]}: {source} on {board}, {decimal(result['bytes'])}."
+        if facts.get("end_reason") == "step_cap":
+            said += f" The step cap cut this game at step {facts['steps']:,}."
+        self.report(options, result, said)
 
 
 def _model(weights: Path, size: str | None) -> tuple[Iterable[bytes], JsonObject]:
@@ -80,4 +81,9 @@ def _game(source: str, kind: str, options: JsonObject) -> tuple[Iterable[bytes],
             check_not_large(size, "--allow-large")
         print(f"Writing about {decimal(size)}.", file=sys.stderr)
     chunks = gif(game, options["theme"] or "light") if kind == "gif" else full_form(game)
-    return chunks, {"size": game["meta"]["size"], "steps": game["summary"]["steps"]}
+    summary = game["summary"]
+    return chunks, {
+        "size": game["meta"]["size"],
+        "steps": summary["steps"],
+        "end_reason": summary.get("end_reason"),
+    }

@@ -15,7 +15,7 @@ class Command(BaseCommand):
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument(
-            "--recipe", help="the recipe that the console offers first: standard, vision or fast"
+            "--recipe", help="the recipe of a new run that names none: standard, vision or fast"
         )
         parser.add_argument("--host", default="127.0.0.1", help="the address to listen on (127.0.0.1)")
         parser.add_argument(

@@ -15,10 +15,11 @@ from stages.formats.curriculum import StagePhase, listed_sizes, phases_of, prepa
 from stages.models import Checkpoint, Phase, Stage, StageRow
 from stages.storage.files import unless_read_only
 from stages.storage.records import JsonObject
-from stages.terms import PHASES
+from stages.terms import PHASES, PhaseName
 from stages.transitions import Action
 from training.runs.kinds import stage as controls
 from training.runs.kinds.stage import probe
+from training.runs.phase.default_recipe import RecipeChoice
 
 ACTIONS = ("list", "show", "add", "remove", "start", "stop", "resume", "complete", "reopen", "reset")
 START_OPTIONS = ("recipe", "inherit", "seed")
@@ -62,9 +63,13 @@ class Command(base.Command):
 
 
 def _start(size: int, options: Options) -> None:
-    phase = "ppo" if read_state(size).bc_status == "completed" else "bc"
+    phase: PhaseName = "ppo" if read_state(size).bc_status == "completed" else "bc"
     given = {name: options[name] for name in START_OPTIONS if options[name] is not None}
     _ask_server(size, "start_ppo" if phase == "ppo" else "start_bc", f"{phase}/start", given)
+    runtime = controls.StageRun(StagePhase(size, phase)).read_runtime()
+    if runtime.recipe and runtime.recipe_reason:
+        choice = RecipeChoice(runtime.recipe, runtime.recipe_reason)
+        print(choice.in_words(f", after `stage stop {size}` and `stage reset {size}`"), file=sys.stderr)
 
 
 def _ask_server(size: int, action: Action, route: str, parameters: Options) -> None:

@@ -6,7 +6,6 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from django.conf import settings
 from rich import progress as bars
 
 from snakeproj.management import base
@@ -24,12 +23,13 @@ from training.runs.lifecycle.run import Launch
 from training.runs.phase.description import Repeat, read_run
 from training.runs.phase.planning import StartOptions
 from training.runs.phase.repeat import Original
+from training.scores import steps_in_words
 from training.settings.recipes import parse_flags
 
 log = logging.getLogger("training")
 
 PHASE_FIELDS = ("stage_id", "phase", "status", "run_id", "recipe", "seed", "network", "device")
-BEST_FIELDS = ("id", "coverage", "step_count", "games", "wins", "path")
+BEST_FIELDS = ("id", "coverage", "step_count", "steps_to_win", "games", "wins", "path")
 NOTHING_TRAINED = {
     "budget": "the budget was already spent. `--start-over` trains afresh, with the flags given.",
     "target": "the target was already reached. `--start-over` trains afresh, with the flags given.",
@@ -73,6 +73,7 @@ class Command(base.Command):
         limits = Limits(options["rounds"], source.run.rounds, to_budget=True, minutes=options["minutes"])
         with base.steered_by_signals(patient=True) as host, progress_bars() as shown:
             launch = launch_repeat(source, options["parent"])
+            log.info("Recipe %s, since the run that is repeated had it.", source.run.recipe)
             for caveat in source.caveats():
                 log.warning("%s", caveat)
             progress = _train(shown, host, limits, launch)
@@ -133,7 +134,6 @@ def _course(options: dict[str, Any]) -> Course:
         seed=options["seed"],
         inherit=options["inherit"],
         flags=parse_flags(options["set"]),
-        fallback_recipe=settings.SNAKE.default_recipe,
         trusted=True,
     )
     return Course(sizes, (options["phase"],) if options["phase"] else PHASES, asked)
@@ -168,10 +168,11 @@ def _sentence(result: JsonObject) -> str:
     score = f"coverage {base.percent(best['coverage'])}, {best['wins']} of {best['games']} won"
     if "held_out_agreement" in result:
         score = f"{base.percent(result['held_out_agreement'])} agreement on held-out games, {score}"
+    steps = steps_in_words(best["step_count"], best["steps_to_win"])
     policy = f"{result['stage_id']}/{result['phase']}/best"
     spent = result["status"] == "paused" and result.get("ended_by") in NOTHING_TRAINED
     return (
         f"{name}: {result['status']} at episode {result['episode']}."
-        f" {policy} is {checkpoint_in_words(best['id'])}: {score}, {best['step_count']} steps a game."
+        f" {policy} is {checkpoint_in_words(best['id'])}: {score}, {steps}."
         + (" `--rounds K` trains K more rounds." if spent else "")
     )

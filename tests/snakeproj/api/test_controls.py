@@ -20,7 +20,7 @@ def test_a_start_queues_one_task_and_answers_with_the_new_state(api, data_dir):
 
 
 def test_a_start_with_no_parent_takes_the_recipe_of_serve(api, settings):
-    settings.SNAKE = replace(settings.SNAKE, default_recipe="fast")
+    settings.SNAKE = replace(settings.SNAKE, chosen_recipe="fast")
     api.post("stages", size=4)
     assert api.post("stages/4/bc/start", recipe="")["phases"]["bc"]["recipe"] == "fast"
     assert api.get("recipes")["default"] == "fast"
@@ -62,22 +62,12 @@ def test_a_reset_clears_ppo_and_keeps_bc(api):
     assert {it["phase"] for it in api.get("checkpoints?stage_id=20")} == {"bc"}
 
 
-@pytest.mark.parametrize(
-    ("chosen", "device", "accelerator", "suggested"),
-    [
-        (None, "auto", False, "vision"),
-        (None, "auto", True, "standard"),
-        (None, "cpu", True, "vision"),
-        ("standard", "auto", False, "standard"),
-    ],
-)
-def test_the_suggested_recipe_suits_the_device_and_changes_no_default(
-    api, settings, monkeypatch, chosen, device, accelerator, suggested
-):
-    settings.SNAKE = replace(settings.SNAKE, chosen_recipe=chosen)
-    settings.SNAKE_OVERRIDES = {"snake.device": device}
-    monkeypatch.setattr("snakeproj.api.service.has_accelerator", lambda: accelerator)
-    assert [api.get("recipes")[name] for name in ("suggested", "default")] == [suggested, "standard"]
+@pytest.mark.parametrize("route", ["resume", "bc/resume"])
+def test_a_resume_refuses_what_the_phase_did_not_begin_with(api, data_dir, route):
+    for asked in ({"recipe": "vision"}, {"seed": 77}, {"settings": {"bc.lr": 0.5}}, {"target_coverage": 0.5}):
+        assert api.refusal("post", f"stages/30/{route}", asked) == (409, 4001, "run_differs")
+    assert queued_tasks(data_dir) == []
+    assert api.post(f"stages/30/{route}", recipe="fast")["bc_status"] == "running"
 
 
 def test_a_start_can_ask_for_a_target_and_for_the_budget(api, data_dir):

@@ -62,6 +62,7 @@ def test_a_stopped_run_resumes_and_its_old_launch_does_nothing(api):
     old = queued(FIRST)
     assert api.post("evolve/1/stop")["status"] == "paused"
     assert api.refusal("post", "evolve/1/stop") == (409, 4001, "not_running")
+    assert api.refusal("post", "evolve/1/resume", {"seed": 9}) == (400, 4004, "bad_parameter")
     api.post("evolve/1/resume")
     assert run_launch(old) is None
 

@@ -6,6 +6,7 @@ from unittest import mock
 
 import pytest
 
+from stages.formats.checkpoints import eval_curve
 from stages.formats.curriculum import StagePhase
 from stages.storage import lines as stored_lines
 from tests.snakeproj.api.conftest import Api
@@ -53,6 +54,27 @@ def test_the_curves_hold_every_episode_and_every_eval(api):
         *("bc_loss", "step_count", "env_steps")
     }
     assert (shown["eval_steps"]["values"], shown["win_rate"]["values"]) == ([5, 7, 9], [0, 0, 0])
+
+
+def test_the_steps_of_a_win_are_charted_and_older_evals_have_them_if_all_were_won(api):
+    train(3)
+    none, some, older_some, older_all = map(json.loads, BC.eval_history.read_text().splitlines())
+    some |= {"wins": 2, "steps_to_win": 900}
+    older_some |= {"wins": 4}
+    older_all |= {"wins": 5, "step_count": 800}
+    scores = "".join(json.dumps(score) + "\n" for score in (none, some, older_some, older_all))
+    BC.eval_history.write_text(scores)
+    points = [(point["episode"], point.get("steps_to_win")) for point in api.get("stages/10")["evals"]["bc"]]
+    assert points == [(0, None), (2, 900), (4, None), (6, 800)]
+    curve = series(api)["steps_to_win"]
+    assert (curve["episodes"], curve["values"]) == ([2, 6], [900, 800])
+
+
+def test_a_stages_evals_are_thinned_but_keep_the_first_and_the_last(api):
+    train(9)
+    assert [score.episode for score in eval_curve(BC, most=4)] == [0, 8, 16, 18]
+    api.post("stages/10/reset")
+    assert api.get("stages/10")["evals"] == {"bc": [], "ppo": []}
 
 
 def test_a_long_run_is_thinned_with_its_spikes_and_a_poll_reads_only_new_lines(api):

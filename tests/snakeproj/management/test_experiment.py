@@ -17,6 +17,7 @@ from stages.storage import lines
 from tests.support.commands import findings, run, succeed
 from tests.support.folders import contents, edit_json, use_data_dir
 from tests.support.scripted import train, wait_until
+from training.algorithms.contracts import Pace
 from training.policies.checkpoints import read_checkpoint, weights_digest
 from training.policies.names import find_policy
 from training.runs.kinds.experiment import ExperimentRun
@@ -104,6 +105,37 @@ def test_seeds_and_values_can_be_added_and_anything_else_is_refused(script, data
     succeed("experiment run LR --seeds 1 --vary ppo.lr=1e-3")
     assert [len(variant["trials"]) for variant in shown()["variants"]] == [2, 2]
     assert len(script.opened) == 6
+
+
+@pytest.mark.parametrize(
+    ("line", "first", "then"),
+    [
+        ("run lr --seeds 0,1 --vary ppo.lr=1,2", "(6 phases) takes about 6 hours", "--seeds 2"),
+        ("search lr --over bc.lr=0.1..1 --trials 2 --confirm-seeds 3", "(16 phases)", "--trials 3"),
+    ],
+)
+def test_the_time_is_told_before_any_trial_and_counts_only_what_is_left(script, line, first, then):
+    script.pace = Pace(round_seconds=3600)
+    said = succeed(f"experiment {line} --stage 4 --recipe fast --rounds 1 --games 2").err.splitlines()
+    assert first in said[1]
+    action = line.split()[0]
+    left = {"run": "(3 phases)", "search": "(2 phases)"}[action]
+    assert left in succeed(f"experiment {action} lr {then}").err.splitlines()[1]
+
+
+def test_an_estimate_that_is_slow_to_make_gives_a_lower_bound_first(script, monkeypatch):
+    monkeypatch.setattr("training.runs.experiments.workload.PATIENCE_SECONDS", -1)
+    script.pace = Pace(round_seconds=10)
+    said = succeed(f"{RUN} --vary bc.batch_size=8,16").err.splitlines()
+    assert "at least 20 s" in said[1]
+    assert "(4 phases) takes about 40 s" in said[2]
+
+
+def test_a_resume_refuses_another_recipe_and_fewer_trials(script):
+    succeed("experiment search lr --stage 4 --phase bc --rounds 0 --games 2 --over bc.lr=0.1..1 --trials 2")
+    assert "recipe was vision, now fast" in run("experiment search lr --recipe fast").refusal
+    assert "trials was 2, now 1" in run("experiment search lr --trials 1").refusal
+    succeed("experiment search lr --recipe vision --trials 2")
 
 
 def test_a_stop_pauses_and_a_resume_goes_on_from_there(script):

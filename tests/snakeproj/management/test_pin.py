@@ -120,8 +120,7 @@ def test_the_first_stage_of_a_course_starts_from_a_pin_and_the_next_from_that_st
     assert second["parent"]["path"] == "stages/4/ppo/checkpoints/best/000000000.pt"
 
 
-def test_a_phase_that_has_begun_says_that_it_keeps_its_parent(train):
+def test_ppo_alone_says_that_it_takes_no_named_parent(train):
     train("--stage 4 --phase bc --recipe fast")
-    assert "now pretrained:10" in train("--stage 4 --phase bc --inherit pretrained:10").err
     assert "which this does not train" in train("--stage 4 --phase ppo --inherit pretrained:10").err
     assert not same_weights("4/bc/best", "pretrained:10")

@@ -11,6 +11,7 @@ from tests.support.scripted import identity, launch
 from training.algorithms.contracts import Pace
 from training.runs.kinds import stage as controls
 from training.runs.lifecycle import slot
+from training.runs.phase.description import read_run
 
 pytestmark = pytest.mark.usefixtures("script")
 
@@ -59,15 +60,68 @@ def test_a_stop_from_outside_ends_the_whole_command(script):
     assert [status for _, _, status, _ in outline("--stage 10 --recipe fast")] == ["paused", "not_started"]
 
 
-def test_flags_that_a_resume_cannot_honour_are_pointed_out():
+@pytest.mark.parametrize(
+    ("flags", "named"),
+    [
+        ("--recipe vision", "recipe was fast, now vision"),
+        ("--seed 5", "seed was 0, now 5"),
+        ("--set bc.batch_size=3", "bc.batch_size was 512, now 3"),
+        ("--set snake.teacher=teacher:cycle", "snake.teacher was tree, now cycle"),
+        ("--inherit pretrained:10", "inherit was none, now pretrained:10"),
+    ],
+)
+def test_a_flag_that_a_resume_cannot_honour_is_refused_with_the_way_to_start_afresh(data_dir, flags, named):
     succeed("train --stage 10 --phase bc --recipe fast --rounds 0")
-    again = succeed("train --stage 10 --phase bc --rounds 0 --seed 5 --set bc.batch_size=3")
-    assert "seed was 0, now 5; bc.batch_size was" in again.err
+    before = contents(data_dir)
+    refusal = run(f"train --stage 10 {flags}").refusal
+    assert named in refusal
+    assert "`train --stage 10 --start-over`" in refusal
+    assert contents(data_dir) == before
+    succeed(f"train --stage 10 --start-over --rounds 0 {flags}")
+
+
+@pytest.mark.parametrize(
+    ("flags", "phase"),
+    [
+        ("--stage 10,20 --set bc.lr=0.5", "Stage 10 BC"),  # completed
+        ("--stage 10,20 --set ppo.lr=0.5", "Stage 10 PPO"),
+        ("--stage 20 --inherit latest", "Stage 20 BC"),
+        ("--stage 10,20 --inherit none", "Stage 20 BC"),
+        ("--stage 10,20 --recipe vision --start-over", "Stage 20 BC"),
+    ],
+)
+def test_every_begun_phase_is_checked_before_any_is_trained_or_cleared(data_dir, flags, phase):
+    succeed("train --stage 10,20 --recipe fast --rounds 0")
+    succeed("stage reopen 10")
+    before = contents(data_dir)
+    assert f"{phase} has begun" in run(f"train {flags}").refusal
+    assert contents(data_dir) == before
+
+
+@pytest.mark.parametrize(
+    "flags",
+    [
+        "--stage 5,6 --recipe fast --seed 3 --inherit best --set bc.lr=0.1 --set ppo.lr=0.2",
+        "--stage 5,6 --recipe fast --inherit latest --set snake.teacher=teacher:cycle",
+        "--stage 4,6 --recipe fast --inherit none --set snake.teacher=pretrained:10",
+        "--stage 4,5 --inherit pretrained:10",
+    ],
+)
+def test_the_very_same_command_resumes(flags):
+    first, again = (outline(f"{flags} --rounds 1")[-1][-1] for _ in range(2))
+    assert (first, again) == (1, 2)
+
+
+def test_a_flag_may_say_what_a_phase_has_anyway_or_be_for_the_other_phase():
+    succeed("train --stage 5 --phase bc --recipe fast --rounds 0")
+    same = "--seed 0 --inherit none --set snake.teacher=teacher:tree --set snake.network=compact2"
+    succeed(f"train --stage 5 --rounds 0 {same} --set ppo.lr=0.5")
+    assert read_run(StagePhase(5, "ppo")).settings.ppo.lr == 0.5
 
 
 def test_the_time_is_told_before_the_first_eval_and_hours_name_the_quicker_way(script):
     script.pace = Pace(round_seconds=540)
-    quick = succeed("train --stage 10 --phase bc --rounds 0").err
+    quick = succeed("train --stage 10 --recipe standard --phase bc --rounds 0").err
     told = "A round takes about 9 minutes, and the rest of the budget (3 rounds) about 27 minutes."
     assert quick.index(told) < quick.index("Episode 0")
     assert "--start-over" not in quick
@@ -78,7 +132,7 @@ def test_the_time_is_told_before_the_first_eval_and_hours_name_the_quicker_way(s
 
 
 def test_starting_over_keeps_what_was_learned_as_pins():
-    succeed("train --stage 10 --rounds 1")
+    succeed("train --stage 10 --recipe standard --rounds 1")
     old = [identity(StagePhase(10, phase).checkpoint("best", id)) for phase, id in OLD_BESTS]
     phases = succeed("train --json --stage 10 --recipe vision --start-over --rounds 0").document["phases"]
     assert [(one["recipe"], one["episode"]) for one in phases] == [("vision", 0)] * 2
@@ -101,6 +155,15 @@ def test_a_start_over_that_is_refused_clears_nothing(data_dir, flags):
     before = contents(data_dir)
     assert run(f"train --stage 10 --recipe vision --start-over {flags}").refusal
     assert contents(data_dir) == before
+
+
+def test_a_cut_game_says_so_in_an_export_and_in_the_admin(client, tmp_path):
+    succeed("train --stage 10 --phase bc --rounds 0")  # the scripted evals have a cap of 5 steps
+    assert (
+        "The step cap cut this game at step 5."
+        in succeed("export 10/bc/eval/best --gif", tmp_path / "a.gif").out
+    )
+    assert client.get("/admin/rollouts/rollout/").text.count(">cut at ") == 5
 
 
 def endings(line):
@@ -186,12 +249,8 @@ def test_a_damaged_parent_is_refused_without_completing_its_phase(data_dir):
 
 def test_a_command_that_finds_nothing_left_to_train_ends_by_saying_so():
     assert "nothing_trained" not in succeed("train --json --stage 10").document
-    assert succeed("train --json --stage 10 --seed 5").document["nothing_trained"] == "budget"
-    assert (
-        succeed("train --stage 10 --seed 5")
-        .out.splitlines()[-1]
-        .startswith("Nothing was trained: the budget")
-    )
+    assert succeed("train --json --stage 10").document["nothing_trained"] == "budget"
+    assert succeed("train --stage 10").out.splitlines()[-1].startswith("Nothing was trained: the budget")
     assert succeed("train --json --stage 10 --phase bc").document["nothing_trained"] == "completed"
 
 

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import torch
 
+from training import load_policy
 from training.algorithms.contracts import EpisodeMetrics, RunSpec
 from training.algorithms.opening import open_learner
 from training.monitoring import Unwatched
@@ -29,7 +30,8 @@ def spec_of(recipe, phase, size=4, seed=0, snake=None, **changes):
     asked = {"snake": snake or {}, "bc": {"student_samples": min(base.bc.student_samples, 32)}, "ppo": {}}
     asked[phase] |= {"eval_max_steps": 8} | changes
     sections = {name: replace(getattr(base, name), **SHRUNK[name] | asked[name]) for name in SHRUNK}
-    return RunSpec(size, phase, seed, replace(base, **sections))
+    teacher = load_policy("pretrained:any") if sections["snake"].teacher == "pretrained" else None
+    return RunSpec(size, phase, seed, replace(base, **sections), teacher)
 
 
 def learner_of(recipe, phase, parent=None, resume=None, **changes):

@@ -10,7 +10,7 @@ from tests.rollouts.game.positions import position
 from tests.training.algorithms.small import changed, learner_of, train, weights
 from training.algorithms.games import step_past_forced_moves
 from training.algorithms.ppo.guided import GuidedGames, PerFoodBuffer
-from training.policies.players import in_halves
+from training.cores import on_every_core
 from training.registry import teacher_for
 
 FOOD_ONLY = Rules(6, 2048, rewards=Rewards(0.0, 0, 0.0, 0.0, 0.0))
@@ -126,7 +126,7 @@ def test_two_threads_see_the_games_as_one_does():
     expected = alone.step(moves)
     torch.set_num_threads(2)
     try:
-        assert [len(half) for half in in_halves(lambda half: half, shared.boards)] == [150, 151]
+        assert [len(half) for half in on_every_core(lambda half: half, shared.boards)] == [150, 151]
         found = shared.step(moves)
     finally:
         torch.set_num_threads(1)

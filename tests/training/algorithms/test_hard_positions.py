@@ -80,6 +80,7 @@ def test_ppos_loss_holds_its_drills():
     [episode] = train(learner_of("vision", "ppo", size=8, rollout_steps=256))
     part = episode.values
     rest = part["policy_loss"] + 0.5 * part["value_loss"] + VISION.ppo.safety_weight * part["safety_loss"]
+    rest += VISION.ppo.imitation_weight * part["imitation_loss"]
     assert part["ppo_loss"] - rest == pytest.approx(part["drill_loss"], rel=1e-3)
     assert part["drill_loss"] > 1
 

@@ -86,7 +86,7 @@ def test_its_loss_alone_teaches_untrained_weights_to_prefer_the_cheaper_move_and
     lookahead = LookaheadLoss(
         resolve("fast", {"ppo.rollout_steps": 128}), SIZE, network, np.random.default_rng(0)
     )
-    assert lookahead.collect(boards, Progress(Unwatched(), "collecting", 1)) > 0
+    assert lookahead.collect(boards, Progress(Unwatched(), "collecting", 1))[0] > 0
     assert not boards.finished.any()
     optimizer = torch.optim.Adam(network.parameters(), 3e-3)
     for _ in range(150):

@@ -65,7 +65,8 @@ def test_a_snapshot_is_not_changed_by_more_training():
 @pytest.mark.parametrize("recipe", ["fast", "standard"])
 def test_a_larger_stage_inherits_every_weight_and_nothing_else(recipe, tmp_path):
     parent = trained(recipe, "ppo", seed=0)
-    child = learner_of(recipe, "bc", size=7, parent=saved(parent, tmp_path / "parent.pt"))
+    unscaled = {"small_start": False}
+    child = learner_of(recipe, "bc", size=7, snake=unscaled, parent=saved(parent, tmp_path / "parent.pt"))
     assert not changed(weights(parent.network), child.network)
     assert (child.counters, dict(child.optimizer.state)) == (Counters(), {})
     assert train(child)[-1].episode == 2

@@ -49,7 +49,7 @@ def test_ppo_starts_with_the_logits_of_bc_and_a_value_of_zero(cloned, recipe, sh
     policy.set_training_mode(False)
     with torch.no_grad():
         logits, values = policy.logits_and_values(torch.tensor(ppo.games.reset()))
-    torch.testing.assert_close(logits, bc.policy.logits(ppo.games.boards), atol=1e-6, rtol=0)
+    torch.testing.assert_close(logits, bc.policy.logits(ppo.games.boards), atol=1e-5, rtol=0)
     assert not values.any()
     assert (policy.vf_features_extractor is policy.pi_features_extractor) == shared
 

@@ -55,5 +55,5 @@ def test_the_runtime_is_told_to_report_nothing_to_its_makers(monkeypatch):
     import onnxruntime  # noqa: F401 (loaded while the tests' own variable is set)
 
     monkeypatch.delenv("ORT_DISABLE_TELEMETRY")
-    OnnxPlayer(circling(VitSettings(4, 0, 8, 1, 2)).network, 4, 1)
+    OnnxPlayer(circling(VitSettings(4, 0, 8, 1, 2)).network, 4, 1, games=1)
     assert os.environ["ORT_DISABLE_TELEMETRY"] == "1"

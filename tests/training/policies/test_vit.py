@@ -1,4 +1,5 @@
 import math
+from dataclasses import replace
 
 import pytest
 import torch
@@ -9,13 +10,13 @@ from rollouts.game.views.grid import GRID
 from rollouts.observations import observe
 from tests.support.games import teacher_games
 from training.policies.networks.base import Network
+from training.policies.networks.class_token import window
+from training.policies.networks.layers import memory_format_on, position_codes
 from training.policies.networks.vit import (
     EGOCENTRIC_PLANES,
     VIT,
     EncoderLayer,
     face_up,
-    memory_format_on,
-    position_codes,
     vit_of,
 )
 from training.settings.phase import VitSettings
@@ -121,12 +122,45 @@ def test_the_tail_is_the_one_enterable_cell_of_a_snake_of_any_length(length):
     assert enterable[~occupied].all()
 
 
+def test_attention_in_bf16_is_the_same_attention():
+    torch.manual_seed(0)
+    layer, tokens = EncoderLayer(32, 4), 3 * torch.randn(2, 9, 32)
+    with torch.autocast("cpu", torch.bfloat16):
+        rounded = layer._attend(tokens)
+    torch.testing.assert_close(rounded.float(), layer._attend(tokens), atol=0.08, rtol=0)
+
+
+@pytest.mark.parametrize("class_token", [False, True])
 @pytest.mark.parametrize("size", [4, 7, 30])
-def test_visions_one_set_of_weights_serves_every_size(size):
-    network = Network(vit_of(VISION.vit))
+def test_visions_one_set_of_weights_serves_every_size(size, class_token):
+    network = Network(vit_of(replace(VISION.vit, class_token=class_token)))
     assert network(torch.zeros(2, *GRID.shape(size))).shape == (2, 3)
 
 
 def test_mps_gets_the_layout_whose_gradients_are_right_there():
     assert memory_format_on(torch.device("mps")) == torch.contiguous_format
     assert memory_format_on(torch.device("cpu")) == torch.channels_last
+
+
+@pytest.mark.parametrize("reach", [1, 3])
+def test_a_linear_layer_on_a_window_is_a_convolution_read_at_one_place(reach):
+    torch.manual_seed(0)
+    features, centres = torch.randn(25, 4, 5, 5), torch.arange(25)
+    convolution = nn.Conv2d(4, 6, 2 * reach + 1, padding=reach, bias=False)
+    read = window(features.flatten(2).transpose(1, 2), 5, centres, reach)
+    ours = read @ convolution.weight.permute(0, 2, 3, 1).flatten(1).T
+    torch.testing.assert_close(ours, convolution(features).flatten(2)[centres, :, centres])
+
+
+@pytest.mark.parametrize(("size", "different"), [(8, 1), (7, 4)])
+def test_the_class_token_tells_the_turns_of_a_position_apart_only_on_an_odd_board(size, different):
+    logits = Network(vit_of(VISION.vit))(torch.from_numpy(observe(four_turns(size), "grid")))
+    assert (torch.cdist(logits, logits) < 1e-5).sum() == 16 // different
+
+
+def test_the_class_token_attends_to_cells_beyond_its_windows():
+    torch.manual_seed(0)
+    state = {"size": 30, "snake": [[2, 2], [2, 3]], "food": [4, 4], "dir": "U"}
+    planes = torch.from_numpy(observe([state], "grid")).requires_grad_()
+    Network(vit_of(VISION.vit))(planes).sum().backward()
+    assert planes.grad[0, :, 28, 28].abs().sum() > 0

@@ -1,5 +1,6 @@
 """One of our networks as a Stable-Baselines3 policy."""
 
+from collections.abc import Callable
 from copy import copy, deepcopy
 from typing import Any, Self
 
@@ -24,6 +25,9 @@ class Extractor(BaseFeaturesExtractor):
 class ActorCritic(ActorCriticPolicy):
     """Trains `network`'s own modules. A separate value extractor starts as a copy of the policy's."""
 
+    # If set, it gives the logits that moves are drawn from, and `forward` leaves the rest to be filled in.
+    actor: Callable[[Tensor], Tensor] | None = None
+
     def __init__(
         self, *args: Any, network: Network, freeze_bn: bool, bf16: bool = False, **kwargs: Any
     ) -> None:
@@ -47,6 +51,16 @@ class ActorCritic(ActorCriticPolicy):
         self.action_net = self._given[0].policy_head
         self.value_net = self._given[0].value_head
         self.optimizer = torch.optim.AdamW(self.parameters(), lr=lr_schedule(1), **self.optimizer_kwargs)
+
+    @property
+    def network(self) -> Network:
+        return self._given[0]
+
+    def forward(self, obs: Tensor, deterministic: bool = False) -> tuple[Tensor, Tensor, Tensor]:
+        if self.actor is None:
+            return super().forward(obs, deterministic)
+        actions = self.actor(obs).softmax(dim=1).multinomial(1).flatten()
+        return actions, torch.zeros(len(obs), 1), torch.zeros(len(obs))
 
     def set_training_mode(self, mode: bool) -> None:
         super().set_training_mode(mode)

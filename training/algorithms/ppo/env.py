@@ -20,13 +20,19 @@ class TrainingGames(BatchVecEnv):
     """Restarts each game as it ends, and keeps the teacher's safe moves for every step."""
 
     hard_position_loss: HardPositionLoss | None = None
+    keeps_labels = False
 
     def __init__(self, boards: Boards, view: View, teacher: Teacher, random: np.random.Generator) -> None:
         self.boards = boards
         self._view, self._teacher, self._random = view, teacher, random
         self.safe_moves: list[NDArray[np.bool_]] = []  # one (games, 3) a step of this collection
+        self.labels: list[NDArray[np.float32]] = []  # likewise, if it keeps them
         self.steps_played, self.reward_sum = 0, 0.0  # since `take_totals`
         super().__init__(len(boards), self._observation_space(), Discrete(len(ACTIONS)))
+
+    def add_to_totals(self, steps: int, reward: float) -> None:
+        self.steps_played += steps
+        self.reward_sum += reward
 
     def take_totals(self) -> tuple[int, float]:
         totals, self.steps_played, self.reward_sum = (self.steps_played, self.reward_sum), 0, 0.0
@@ -34,7 +40,7 @@ class TrainingGames(BatchVecEnv):
 
     def reset(self) -> Observations:
         """Begin a collection with the games as they stand: whoever set `boards` chose where they start."""
-        self.safe_moves = []
+        self.safe_moves, self.labels = [], []
         if self.hard_position_loss:
             self.hard_position_loss.begin_collection()
         return self._observe()
@@ -58,12 +64,13 @@ class TrainingGames(BatchVecEnv):
 
     def _play(self, actions: NDArray[np.int64]) -> NDArray[np.float64]:
         self.safe_moves.append(self._teacher.safe_moves(self.boards))
+        if self.keeps_labels:
+            self.labels.append(self._teacher.labels(self.boards))
         if self.hard_position_loss:
             self.hard_position_loss.collect(self.boards)
         steps_before = int(self.boards.games["steps"].sum())
         rewards = self._step(actions)
-        self.steps_played += int(self.boards.games["steps"].sum()) - steps_before
-        self.reward_sum += float(rewards.sum())
+        self.add_to_totals(int(self.boards.games["steps"].sum()) - steps_before, float(rewards.sum()))
         return rewards
 
     def _restart_finished(self) -> tuple[NDArray[np.bool_], list[dict[str, Any]]]:

@@ -25,7 +25,7 @@ from training.algorithms.descent import UNSAFE_LOGIT
 from training.algorithms.games import restart_openers, step_past_forced_moves
 from training.algorithms.ppo.actor_critic import ActorCritic
 from training.algorithms.ppo.env import TrainingGames
-from training.policies.players import in_halves
+from training.cores import for_spans
 
 # An observation is the flattened view, then the privileged critic inputs, then the action mask.
 CRITIC_INPUTS = 6
@@ -56,7 +56,10 @@ class GuidedGames(TrainingGames):
         return observations, rewards.astype(np.float32), finished, infos
 
     def _observation_space(self) -> Space[Any]:
-        return Box(-np.inf, np.inf, (math.prod(self._view.shape(self.boards.size)) + EXTRAS,), np.float32)
+        return Box(-np.inf, np.inf, (self._width(),), np.float32)
+
+    def _width(self) -> int:
+        return math.prod(self._view.shape(self.boards.size)) + EXTRAS
 
     def _observe(self) -> Observations:
         observations, self._outlook = self._look_at(self.boards)
@@ -66,17 +69,18 @@ class GuidedGames(TrainingGames):
         return self._look_at(boards)[0]
 
     def _look_at(self, boards: Boards) -> tuple[Observations, Outlook]:
-        seen, outlooks = zip(*in_halves(self._see_and_survey, boards), strict=True)
-        outlook = Outlook(*np.concatenate(outlooks, axis=1))
-        observations = np.empty((len(boards), seen[0].shape[1] + EXTRAS), np.float32)
-        np.concatenate(seen, out=observations[:, :-EXTRAS])
+        observations = np.empty((len(boards), self._width()), np.float32)
+
+        def see_and_survey(span: slice) -> Outlook:
+            part = boards.part(span)
+            observations[span, :-EXTRAS] = self._view.observe(part).reshape(len(part), -1)
+            return survey(part, self._teacher)
+
+        outlook = Outlook(*np.concatenate(for_spans(see_and_survey, len(boards)), axis=1))
         observations[:, -EXTRAS:] = np.hstack(
             [_critic_inputs(boards, outlook), self._teacher.safe_moves(boards)]
         )
         return observations, outlook
-
-    def _see_and_survey(self, boards: Boards) -> tuple[Observations, Outlook]:
-        return self._view.observe(boards).reshape(len(boards), -1), survey(boards, self._teacher)
 
     def _step(self, actions: NDArray[np.int64]) -> NDArray[np.float64]:
         return step_past_forced_moves(

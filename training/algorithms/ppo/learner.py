@@ -18,6 +18,7 @@ from training.algorithms.descent import Averages, adamw_options, in_turns, set_l
 from training.algorithms.games import play_teacher_games, staggered_starts
 from training.algorithms.hard_positions import HardPositionLoss
 from training.algorithms.learner import Learner, SpeedTrial
+from training.algorithms.policy_teachers import MaskedTeacher
 from training.algorithms.ppo.actor_critic import ActorCritic
 from training.algorithms.ppo.env import TrainingGames
 from training.algorithms.ppo.guided import GuidedActorCritic, GuidedGames, PerFoodBuffer
@@ -49,6 +50,7 @@ class PpoLearner(Learner):
             self.games.hard_position_loss = HardPositionLoss(
                 spec.settings, network.architecture.view, self.teacher, random
             )
+        self.games.keeps_labels = isinstance(self.teacher, MaskedTeacher) and settings.imitation_weight > 0
         # A separate value extractor doubles the work that a stop must wait for.
         halved = spec.settings.snake.micro_batch == "auto" and not settings.share_features_extractor
         micro_batch = max(1, self.micro_batch // (1 + halved))
@@ -64,7 +66,7 @@ class PpoLearner(Learner):
             self.optimizer,
         )
 
-    def train_round(self, monitor: Monitor) -> Iterator[EpisodeMetrics]:
+    def _round(self, monitor: Monitor) -> Iterator[EpisodeMetrics]:
         model, averages = self.model, Averages()
         for one in self.team:
             one.model.monitor, one.model.averages, one.model.num_timesteps = monitor, averages, 0
@@ -87,7 +89,10 @@ class PpoLearner(Learner):
     def _training_pace(self, trial: SpeedTrial) -> Pace:
         settings, micro_batch = self.settings, self.model.micro_batch
         extractors = 1 if settings.share_features_extractor else 2
-        acting = extractors * trial.acting(min(self.games.num_envs, micro_batch))
+        if self.model.acts_in_onnx(self.model.n_steps):
+            acting = trial.evaluating(self.policy, 1) + extractors * trial.acting(micro_batch)
+        else:
+            acting = extractors * trial.acting(min(self.games.num_envs, micro_batch))
         training = trial.training(min(settings.minibatch_size, micro_batch))
         cycle = settings.rollout_steps * (
             acting + settings.epochs * (extractors + settings.hard_position_share) * training
@@ -131,7 +136,8 @@ class PpoLearner(Learner):
             one._deal(self.settings.rollout_max_steps, monitor)
             one.model.lr_schedule = ConstantSchedule(self.learning_rate)
             if one.model.lookahead and not one.model.policy_frozen:
-                self.counters.env_steps += one.model.lookahead.collect(one.games.boards, progress)
+                # These steps count too. It leaves each game just after a meal, when the next is furthest off.
+                one.games.add_to_totals(*one.model.lookahead.collect(one.games.boards, progress))
             one.model.collect(progress)
         for _ in in_turns(one.model.updates() for one in self.team):
             pass
@@ -230,4 +236,5 @@ def assemble(
     model.set_logger(Logger(folder=None, output_formats=[]))
     model.micro_batch = micro_batch
     model.safety_weight, model.safety_margin = settings.ppo.safety_weight, settings.snake.safety_margin
+    model.imitation_weight = settings.ppo.imitation_weight
     return model

@@ -19,16 +19,17 @@ from training.algorithms.descent import safety_loss
 from training.algorithms.games import restart
 from training.algorithms.ppo.shape_prices import FEWEST_GAMES, first_prices, fitted_prices, meals_of_wins
 from training.algorithms.replay_buffer import ReplayBuffer
+from training.cores import cores, on_every_core
 from training.monitoring import Progress
 from training.policies.networks.base import Network
-from training.policies.players import in_halves, perceptron_of
+from training.policies.players import perceptron_of
 from training.settings.phase import Settings
 
 log = logging.getLogger(__name__)
 
 CYCLES_KEPT = 4
 MOST_SAMPLES = 2**16  # in a cycle, which bounds the memory
-GAMES_AT_ONCE = 128  # a stop is heeded between these
+GAMES_AT_ONCE = 128  # on each core. A stop is heeded between these
 MOST_COST_SIDES = 4  # in board sides. A larger difference comes from a hole, and would drown the others
 NEAR_MISSES_KEPT = 4096
 SAMPLES_PER_NEAR_MISS = 8
@@ -58,18 +59,20 @@ class LookaheadLoss:
         self.prices = fitted_prices(meals, first_prices(boards.size, self._settings.lookahead_outlook))
         return int(boards.games["steps"].sum())
 
-    def collect(self, boards: Boards, progress: Progress) -> int:
-        """Play `boards` on, and return the number of steps that they took."""
+    def collect(self, boards: Boards, progress: Progress) -> tuple[int, float]:
+        """Play `boards` on, and return the steps that they took and the reward that they earned."""
         steps_before, each = int(boards.games["steps"].sum()), math.ceil(self.samples / len(boards))
         work = partial(look_ahead, perceptron_of(self._network) or (), each, self.prices)
-        for first in range(0, len(boards), GAMES_AT_ONCE):
+        at_once, reward = GAMES_AT_ONCE * cores(), 0.0
+        for first in range(0, len(boards), at_once):
             progress.advance()
-            part = boards.part(slice(first, first + GAMES_AT_ONCE))
-            for found in in_halves(work, part, each * boards.size):
+            part = boards.part(slice(first, first + at_once))
+            for found in on_every_core(work, part, each * boards.size):
                 self._keep(found, boards.size)
+                reward += float(found.rewards.sum())
         steps = int(boards.games["steps"].sum()) - steps_before
         restart(boards, np.flatnonzero(boards.finished), self._random)
-        return steps
+        return steps, reward
 
     def _keep(self, found: Findings, size: int) -> None:
         telling, most = found.extra_costs != 0, MOST_COST_SIDES * size

@@ -10,15 +10,15 @@ from rollouts.game.masked import Meals, play_meals
 from rollouts.game.perceptron import Floats, Layer
 from rollouts.game.shape import MEAN_ROUTE, SHAPE_FEATURES
 from rollouts.game.terms import WIN
+from training.cores import cores, on_every_core
 from training.monitoring import Progress
-from training.policies.players import in_halves
 
 FIRST_LENGTH = 2
 FEWEST_GAMES = 8
 DISCOUNT = 0.93  # by the food
 BANDWIDTH = 0.06  # as a share of the game. Lengths this close are fitted together
 RIDGE = 1e-3
-MEALS_AT_ONCE = 1024  # over all the games: a stop is heeded between these
+MEALS_AT_ONCE = 1024  # on each core: a stop is heeded between these
 
 
 def first_prices(size: int, outlook: float) -> Floats:
@@ -30,12 +30,14 @@ def first_prices(size: int, outlook: float) -> Floats:
 
 def meals_of_wins(layers: tuple[Layer, ...], boards: Boards, progress: Progress) -> Meals:
     """Play new `boards` to their ends."""
-    total, each = boards.size**2 - FIRST_LENGTH, max(1, MEALS_AT_ONCE // len(boards))
+    total, each = boards.size**2 - FIRST_LENGTH, max(1, MEALS_AT_ONCE * cores() // len(boards))
     stretches = []
     for done in range(0, total, each):
         progress.advance()
-        halves = in_halves(partial(play_meals, layers, min(each, total - done)), boards, each * boards.size)
-        stretches.append([np.concatenate(column) for column in zip(*halves, strict=True)])
+        parts = on_every_core(
+            partial(play_meals, layers, min(each, total - done)), boards, each * boards.size
+        )
+        stretches.append([np.concatenate(column) for column in zip(*parts, strict=True)])
     won = boards.games["ending"] == WIN
     return Meals(*(np.concatenate(column, axis=1)[won] for column in zip(*stretches, strict=True)))
 

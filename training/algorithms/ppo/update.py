@@ -1,4 +1,7 @@
-"""Stable-Baselines3's PPO, with an update that adds micro-batches, the safety term and stopping."""
+"""Stable-Baselines3's PPO, with an update that adds micro-batches, auxiliary losses and stopping.
+
+The imitation term is kickstarting (Schmitt et al., 2018), at a constant weight.
+"""
 
 from collections.abc import Callable, Iterator
 from functools import partial
@@ -13,19 +16,30 @@ from stable_baselines3.common.callbacks import BaseCallback
 from stable_baselines3.common.vec_env import VecEnv
 from torch.nn.functional import mse_loss
 
-from training.algorithms.descent import Averages, Indices, Terms, accumulate_gradient, batches_of, safety_loss
+from training.algorithms.descent import (
+    Averages,
+    Indices,
+    Terms,
+    accumulate_gradient,
+    batches_of,
+    clipped_step,
+    imitation_loss,
+    safety_loss,
+)
 from training.algorithms.ppo.actor_critic import ActorCritic
 from training.algorithms.ppo.env import TrainingGames
 from training.algorithms.ppo.lookahead import LookaheadLoss
 from training.monitoring import Monitor, Progress, Unwatched
+from training.policies.players import onnx_logits
 
 KL_TOLERANCE = 1.5  # as in Stable-Baselines3
+STEPS_WORTH_AN_EXPORT = 512
 
 
 class Experience:
     """Unlike `RolloutBuffer.get`, it never copies all the observations, nor moves them to the device."""
 
-    def __init__(self, buffer: RolloutBuffer, safe_moves: list[NDArray[np.bool_]]) -> None:
+    def __init__(self, buffer: RolloutBuffer, games: TrainingGames) -> None:
         self._steps, self._games = buffer.buffer_size, buffer.n_envs
         self._device = buffer.device
         self.observations = buffer.observations.reshape(len(self), *buffer.obs_shape)
@@ -33,7 +47,8 @@ class Experience:
         self.log_probabilities = buffer.log_probs.ravel()
         self.advantages = buffer.advantages.ravel()
         self.returns = buffer.returns.ravel()
-        self.safe = np.concatenate(safe_moves)
+        self.safe = np.concatenate(games.safe_moves)
+        self.labels = np.concatenate(games.labels) if games.labels else None
 
     def __len__(self) -> int:
         return self._steps * self._games
@@ -65,7 +80,7 @@ class SnakePpo(PPO):
     env: TrainingGames
 
     micro_batch = 2**31
-    safety_weight = safety_margin = 0.0
+    safety_weight = safety_margin = imitation_weight = 0.0
     policy_frozen = False
     lookahead: LookaheadLoss | None = None
     monitor: Monitor = Unwatched()
@@ -79,7 +94,35 @@ class SnakePpo(PPO):
     ) -> bool:
         # The games may have been replaced, or stepped once more by a collection that was stopped.
         self._last_obs = self.env.reset()
-        return super().collect_rollouts(env, callback, rollout_buffer, n_rollout_steps)
+        if not self.acts_in_onnx(n_rollout_steps):
+            return super().collect_rollouts(env, callback, rollout_buffer, n_rollout_steps)
+        self.policy.actor = onnx_logits(self.policy.network, self.env.boards.size)
+        try:
+            super().collect_rollouts(env, callback, rollout_buffer, n_rollout_steps)
+        finally:
+            self.policy.actor = None
+        self._fill_in(rollout_buffer)
+        return True
+
+    def acts_in_onnx(self, steps: int) -> bool:
+        """For one game at a time, torch's overhead is several times a small ViT's own work."""
+        is_plain_vit = type(self.policy) is ActorCritic and self.policy.network.architecture.vit is not None
+        return (
+            is_plain_vit and self.device.type == "cpu" and self.n_envs == 1 and steps >= STEPS_WORTH_AN_EXPORT
+        )
+
+    @torch.no_grad()
+    def _fill_in(self, buffer: RolloutBuffer) -> None:
+        """The values and log-probabilities of one game's steps, in batches."""
+        progress = Progress(self.monitor, "collecting", buffer.buffer_size)
+        for part in batches_of(np.arange(buffer.buffer_size), self.micro_batch):
+            logits, values = self.policy.logits_and_values(torch.from_numpy(buffer.observations[part, 0]))
+            actions = torch.from_numpy(buffer.actions[part, 0]).long()
+            buffer.values[part, 0] = values.numpy()
+            buffer.log_probs[part] = logits.log_softmax(dim=1).gather(1, actions).numpy()
+            progress.advance(len(part))
+        last_values = self.policy.predict_values(torch.as_tensor(self._last_obs))
+        buffer.compute_returns_and_advantage(last_values, np.asarray(self._last_episode_starts))
 
     def _update_info_buffer(self, infos: list[dict[str, Any]], dones: object = None) -> None:
         """The games keep their own totals, and a look at each one's info would cost more than its step."""
@@ -97,7 +140,7 @@ class SnakePpo(PPO):
         """The second half, an optimizer step at a time."""
         self.policy.set_training_mode(True)
         self._update_learning_rate(self.policy.optimizer)
-        experience = Experience(self.rollout_buffer, self.env.safe_moves)
+        experience = Experience(self.rollout_buffer, self.env)
         progress = Progress(self.monitor, "training", self.n_epochs * len(experience))
         for batch in experience.shuffled_batches(self.batch_size, self.n_epochs):
             self.policy.optimizer.zero_grad()
@@ -105,7 +148,7 @@ class SnakePpo(PPO):
             self.averages.add(means, len(batch))
             if self.target_kl is not None and means.get("kl", 0.0) > KL_TOLERANCE * self.target_kl:
                 return
-            self._descend()
+            clipped_step(self.policy.optimizer, self.max_grad_norm)
             yield batch
 
     def collect_returns(self, steps_each: int, progress: Progress) -> Experience:
@@ -122,7 +165,7 @@ class SnakePpo(PPO):
         )
         _, callback = self._setup_learn(0, ReportSteps(progress), reset_num_timesteps=False)
         self.collect_rollouts(self.env, callback, buffer, steps_each)
-        return Experience(buffer, self.env.safe_moves)
+        return Experience(buffer, self.env)
 
     def fit_values(self, experience: Experience, batch_size: int, epochs: int, progress: Progress) -> None:
         self.policy.set_training_mode(True)
@@ -132,13 +175,7 @@ class SnakePpo(PPO):
                 batch, self.micro_batch, partial(self._value_terms, experience), progress
             )
             self.averages.add({"warmup_value_loss": means["value_loss"]}, len(batch))
-            self._descend()
-
-    def _descend(self) -> None:
-        optimizer = self.policy.optimizer
-        weights = optimizer.param_groups[0]["params"]  # quicker than a walk through the modules
-        torch.nn.utils.clip_grad_norm_(weights, self.max_grad_norm, foreach=self.device.type != "mps")
-        optimizer.step()
+            clipped_step(self.policy.optimizer, self.max_grad_norm)
 
     def _loss_for(self, experience: Experience, batch: Indices) -> Callable[[Indices], Terms]:
         if self.policy_frozen:
@@ -172,6 +209,9 @@ class SnakePpo(PPO):
         loss = policy_loss + self.vf_coef * value_loss - self.ent_coef * entropy
         kl = (log_ratio.detach().expm1() - log_ratio.detach()).mean()
         terms = {"policy_loss": policy_loss, "value_loss": value_loss, "entropy": entropy, "kl": kl}
+        if experience.labels is not None:
+            terms["imitation_loss"] = imitation_loss(log_probabilities, take(experience.labels))
+            loss = loss + self.imitation_weight * terms["imitation_loss"]
         return self._with_guidance({"loss": loss} | terms, observations, logits, take(experience.safe))
 
     def _with_guidance(

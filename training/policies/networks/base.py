@@ -14,6 +14,7 @@ from rollouts.game.terms import ACTIONS
 from rollouts.game.views.base import View
 from stages.errors import UnknownNetwork
 from stages.terms import DEFAULT_SIZES
+from training.cores import in_shards
 from training.plugins import load_plugins
 from training.policies.networks import plugged
 from training.registry import NETWORKS, PlugIn, is_built_in
@@ -31,7 +32,12 @@ class Architecture:
     activation_bytes: Callable[[int], int]  # kept for the backward pass of one sample, by board size
     gains_from_bf16: bool = False  # where the processor has it
     gains_from_accelerator: bool = False
+    shard_samples: Callable[[int], int] | None = None  # the fewest worth a thread, by board size
     vit: VitSettings | None = None  # the shape, for a network that has one
+
+
+class Shardable(nn.Module):
+    """An extractor that treats each sample by itself, and alike in training and in play."""
 
 
 class Network(nn.Module):
@@ -52,7 +58,11 @@ class Network(nn.Module):
 def features_of(extractor: nn.Module, observations: Tensor, bf16: bool) -> Tensor:
     """Only the extractor's passes use bf16: weights, heads, losses and every score stay fp32."""
     if not bf16:
-        return extractor(observations)
+        return (
+            in_shards(extractor, observations)
+            if isinstance(extractor, Shardable)
+            else extractor(observations)
+        )
     with torch.autocast(observations.device.type, torch.bfloat16):
         return extractor(observations).float()
 

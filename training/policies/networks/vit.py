@@ -9,10 +9,11 @@ from torch.nn.functional import gelu, linear, scaled_dot_product_attention
 
 from rollouts.game.views.grid import BODY_ORDER, CHANNELS, COVERAGE, FIRST_DIRECTION, GRID, HEAD, TIME_LEFT
 from training.policies.networks.base import Architecture
+from training.policies.networks.class_token import class_token_vit_of
+from training.policies.networks.layers import MLP_RATIO, level, memory_format_on, position_codes
 from training.settings.phase import VitSettings
 
 EGOCENTRIC_PLANES = 8
-MLP_RATIO = 4
 ACTIVATION_BYTES_PER_CELL = 29_000
 
 
@@ -36,27 +37,6 @@ def face_up(planes: Tensor) -> Tensor:
     heading = direction[:, None, None].to(planes.dtype) * (size % 2 / 3)
     flat = torch.cat([coverage, heading], dim=1).expand(-1, -1, size**2)
     return torch.cat([turned, enterable, soon_free, flat], dim=1).unflatten(2, (size, size))
-
-
-def _convolution(inputs: int, outputs: int, stride: int = 1) -> nn.Sequential:
-    return nn.Sequential(
-        nn.Conv2d(inputs, outputs, 3, stride, padding=1, bias=False), nn.BatchNorm2d(outputs)
-    )
-
-
-class ResidualBlock(nn.Module):
-    def __init__(self, channels: int) -> None:
-        super().__init__()
-        self.first = _convolution(channels, channels)
-        self.second = _convolution(channels, channels)
-
-    def forward(self, planes: Tensor) -> Tensor:
-        return (planes + self.second(self.first(planes).relu_())).relu_()
-
-
-def _level(inputs: int, channels: int, stride: int, blocks: int) -> nn.Sequential:
-    entrance = _convolution(inputs, channels, stride)
-    return nn.Sequential(entrance, nn.ReLU(inplace=True), *(ResidualBlock(channels) for _ in range(blocks)))
 
 
 class EncoderLayer(nn.TransformerEncoderLayer):
@@ -100,23 +80,11 @@ class EncoderLayer(nn.TransformerEncoderLayer):
             part.unflatten(2, (self.self_attn.num_heads, -1)).transpose(1, 2)
             for part in packed.chunk(3, dim=2)
         )
-        attended = scaled_dot_product_attention(query, key, value)
+        if query.dtype == torch.bfloat16 and query.is_cpu:  # the fused kernel's backward pass is slow there
+            attended = ((query * query.shape[-1] ** -0.5) @ key.transpose(2, 3)).softmax(dim=3) @ value
+        else:
+            attended = scaled_dot_product_attention(query, key, value)
         return self.self_attn.out_proj(attended.transpose(1, 2).flatten(2))
-
-
-def position_codes(rows: Tensor, columns: Tensor, width: int, base: int = 10_000) -> Tensor:
-    """Fixed 2D sin-cos codes in row-major order, half for the row and half for the column.
-
-    `rows` and `columns` are (…, side), and the codes (…, side², width).
-    """
-    frequencies = base ** -(torch.arange(width // 4, device=rows.device) / (width // 4))
-    down, across = (
-        torch.cat([angles.sin(), angles.cos()], dim=-1)
-        for angles in (rows[..., None] * frequencies, columns[..., None] * frequencies)
-    )
-    return torch.cat(torch.broadcast_tensors(down.unsqueeze(-2), across.unsqueeze(-3)), dim=-1).flatten(
-        -3, -2
-    )
 
 
 class ConvolutionalVit(nn.Module):
@@ -125,8 +93,8 @@ class ConvolutionalVit(nn.Module):
     def __init__(self, shape: VitSettings) -> None:
         super().__init__()
         self.backbone = nn.Sequential(
-            _level(self.inputs, shape.channels, 1, shape.blocks),
-            _level(shape.channels, 2 * shape.channels, 2, shape.blocks),
+            level(self.inputs, shape.channels, 1, shape.blocks),
+            level(shape.channels, 2 * shape.channels, 2, shape.blocks),
             nn.Conv2d(2 * shape.channels, shape.width, 1),
         )
         # Built one by one: nn.TransformerEncoder would start every layer from the same weights.
@@ -165,11 +133,6 @@ class EgocentricVit(ConvolutionalVit):
         return norm(cast(EncoderLayer, last).forward_one(own, tokens))
 
 
-def memory_format_on(device: torch.device) -> torch.memory_format:
-    # Channels-last is quicker, but on MPS its batch norm's backward pass fails or is wrong (pytorch #175189).
-    return torch.contiguous_format if device.type == "mps" else torch.channels_last
-
-
 def _activation_bytes(shape: VitSettings, size: int) -> int:
     """The measured bytes of the default shape, scaled by the values that each layer keeps for a cell."""
 
@@ -185,6 +148,8 @@ def _activation_bytes(shape: VitSettings, size: int) -> int:
 
 def vit_of(shape: VitSettings) -> Architecture:
     shape.check()
+    if shape.egocentric and shape.class_token:
+        return class_token_vit_of(shape)
     extractor = partial(EgocentricVit if shape.egocentric else ConvolutionalVit, shape)
     activation_bytes = partial(_activation_bytes, shape)
     return Architecture(

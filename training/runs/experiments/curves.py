@@ -1,14 +1,12 @@
 """The evals of each trial from its first phase to its last, and each variant's mean over its seeds."""
 
-from pathlib import Path
 from typing import Literal, NamedTuple
 
 import numpy as np
 from pydantic import Field
 
-from stages.formats.checkpoints import EvalScore
+from stages.formats.checkpoints import all_scores
 from stages.formats.experiments import ExperimentFolder, Trial
-from stages.storage import files, lines
 from stages.storage.records import Fields
 from training.runs.phase.history import thin
 
@@ -28,17 +26,12 @@ class Point(NamedTuple):
     eval_reward: float
 
 
-@files.cached_until_changed
-def _evals(history: Path) -> list[EvalScore]:
-    return list(lines.read(history, EvalScore))
-
-
 def trial_curve(folder: ExperimentFolder, trial: Trial) -> list[Point]:
     """Episodes, steps and seconds count on from phase to phase. A shared phase counts in each trial."""
     points: list[Point] = []
     for phase in folder.phases_of(trial):
         episodes, steps, seconds = points[-1][1:4] if points else (0, 0, 0.0)
-        if not (evals := _evals(phase.eval_history)):
+        if not (evals := all_scores(phase.eval_history)):
             break
         points += [
             Point(

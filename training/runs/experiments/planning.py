@@ -1,6 +1,5 @@
 """Turns a request into variants and trials, and works out which phases they can share."""
 
-import logging
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from itertools import product
@@ -26,13 +25,13 @@ from training.runs.experiments.request import (
     Request,
     check_count,
 )
-from training.runs.phase.planning import Plan, StartOptions, check_network_serves, plan_run
+from training.runs.phase.default_recipe import RecipeChoice
+from training.runs.phase.planning import Plan, StartOptions, check_network_serves, plan_run, recipe_for
 from training.runs.phase.teaching import policy_teacher
 from training.scores import DEFAULT_GAMES
 from training.settings.phase import PHASE_SETTINGS
+from training.settings.recipes import SHIPPED_TEACHER
 from training.settings.schema import Overrides, changes
-
-log = logging.getLogger(__name__)
 
 
 class Step(NamedTuple):
@@ -64,7 +63,9 @@ class Planner:
         planner = cls(folder or ExperimentFolder.new(), experiment, trusted=request.trusted)
         if search := experiment.search:
             check_count(max(search.trials, len(experiment.trials)) + 2 * search.confirm_seeds)
-            planner.first_plan({})
+            # A search makes its variants later, and maybe in another process, so its recipe is fixed now.
+            design = experiment.design.replace(recipe=planner.first_plan({}).run.recipe)
+            planner.experiment = experiment.replace(design=design)
         else:
             check_count(len(experiment.seeds) * prod(map(len, experiment.vary.values())))
             known = [variant.settings for variant in experiment.variants]
@@ -106,11 +107,36 @@ class Planner:
 
     def first_plan(self, varied: dict[str, Value]) -> Plan:
         """Refuses now what would be refused when the variant's turn came."""
-        folder = PhaseFolder(self.folder.place, self.experiment.design.sizes[0], "bc")
-        plan = plan_run(folder, options := self._options(varied, None))
+        options = self._options(varied, None)
+        plan = plan_run(self._first_phase(), options)
         if options.inherit != "none":
             check_network_serves(plan.run.network, self.experiment.design.sizes)
         return plan
+
+    def recipe_in_words(self, request: Request) -> str:
+        """Which recipes the experiment has, why, and how to have another."""
+        variants = self.experiment.variants
+        recipes = list(dict.fromkeys(variant.recipe for variant in variants))
+        if len(recipes) > 1 or "recipe" in self.experiment.vary:
+            return f"Recipes {', '.join(recipes)}: each variant's own. For others, give --vary recipe=A,B."
+        if self.folder.exists():
+            began = RecipeChoice(_recipe_of(self.experiment) or "", "the experiment began with it")
+            return began.in_words(", and another NAME")
+        options = self._options(variants[0].settings if variants else {}, None)
+        as_asked = replace(options, recipe=request.recipe, fallback_recipe=None)
+        advice = ", and --inherit none" if options.named_parent else ""
+        return recipe_for(self._first_phase(), as_asked).in_words(advice)
+
+    def _first_phase(self) -> PhaseFolder:
+        return PhaseFolder(self.folder.place, self.experiment.design.sizes[0], "bc")
+
+    def _default_so_far(self) -> str | None:
+        """The recipe of the first variant with no parent. Later ones take it too, on whatever machine."""
+        known = {*self.experiment.parents, *self.new_parents}
+        for variant in self.experiment.variants:
+            if variant.settings.get("inherit", self.experiment.design.inherit) not in known:
+                return variant.recipe
+        return None
 
     def steps_of(self, trial: Trial) -> list[Step]:
         return list(self._steps(self.experiment.variant_of(trial), trial.seed))
@@ -141,7 +167,7 @@ class Planner:
             demos=self._demos(str((self.experiment.environment | own).get("bc.demos", ""))),
             flags=_parsed(own),
             environment=_parsed(self.experiment.environment),
-            fallback_recipe=settings.SNAKE.default_recipe,
+            fallback_recipe=self._default_so_far(),
         )
 
     def _demos(self, name: str) -> Demonstrations | None:
@@ -158,7 +184,8 @@ class Planner:
         return NamedPolicy.kept_at(self.folder.parent_weights(list(parents).index(name)), parents[name])
 
     def _teacher(self, overrides: dict[str, Value]) -> NamedPolicy | None:
-        if (name := policy_teacher(overrides)) is None:
+        name = policy_teacher(overrides)
+        if name is None or name == SHIPPED_TEACHER:  # which depends on the board
             return None
         if name in self.experiment.parents:
             return self._copy_of(name)
@@ -212,8 +239,6 @@ def _extended(stored: Experiment, request: Request) -> Experiment:
     if differing := "; ".join(_differences(stored, request)):
         advice = "Only seeds and varied values can be added: for anything else, take another name."
         raise StateConflict("experiment_differs", f"{stored.name!r} exists, and {differing}. {advice}")
-    if stored.environment != dict(settings.SNAKE_OVERRIDES):
-        log.warning("%r keeps the environment's overrides that it began with.", stored.name)
     search = stored.search and stored.search.replace(trials=max(stored.search.trials, request.trials or 0))
     return stored.replace(
         note=stored.note if request.note is None else request.note,
@@ -222,6 +247,12 @@ def _extended(stored: Experiment, request: Request) -> Experiment:
         vary={key: list(dict.fromkeys(own + request.vary.get(key, []))) for key, own in stored.vary.items()},
         search=search,
     )
+
+
+def _recipe_of(experiment: Experiment) -> str | None:
+    """The recipe of all its trials, whether or not it was named."""
+    recipes = {variant.recipe for variant in experiment.variants}
+    return experiment.design.recipe or (recipes.pop() if len(recipes) == 1 else None)
 
 
 def _differences(stored: Experiment, request: Request) -> list[str]:
@@ -233,12 +264,17 @@ def _differences(stored: Experiment, request: Request) -> list[str]:
             {key: it for key, it in said.items() if it is not None} | dict.fromkeys(varied, "varied") | over
         )
 
-    had = flat(stored.design, stored.vary, stored.search.over if stored.search else {})
+    recipe = _recipe_of(stored)
+    had = flat(stored.design.replace(recipe=recipe), stored.vary, stored.search.over if stored.search else {})
     asked = _design(replace(request, sizes=request.sizes or stored.design.sizes))
-    asked = asked.replace(games=request.games or stored.design.games)
+    asked = asked.replace(games=request.games or stored.design.games, recipe=request.recipe or recipe)
     wanted = flat(asked, request.vary, dict(request.over))
     if stored.search:
         had |= {"the seed": stored.seeds, "confirm_seeds": stored.search.confirm_seeds}
         wanted |= {"the seed": list(request.seeds) or None, "confirm_seeds": request.confirm_seeds}
+        if request.trials and request.trials < stored.search.trials:
+            had["trials"], wanted["trials"] = stored.search.trials, request.trials
+    else:
+        wanted |= {"trials": request.trials, "confirm_seeds": request.confirm_seeds}
     unset = dict.fromkeys([*had, *wanted], "not given")
     return changes(unset | had, unset | wanted if request.sizes else wanted)

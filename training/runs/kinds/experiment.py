@@ -4,35 +4,30 @@ import logging
 from collections import Counter
 from collections.abc import Iterable
 from contextlib import suppress
-from statistics import fmean
 from typing import Literal, Self
 
+from django.conf import settings
 from pydantic import Field
 
 from stages.errors import SnakeLabError, StateConflict, WriteFailed
-from stages.formats.experiments import Design, ExperimentFolder, Search, Variant
+from stages.formats.experiments import Design, ExperimentFolder, Search
 from stages.formats.phase import Value
 from stages.storage import records
 from stages.storage.locks import state_lock
 from stages.storage.records import Fields, Record
 from training.extras import import_extra
-from training.monitoring import check_in
-from training.registry import TEACHERS
 from training.runs.experiments.planning import Planner
 from training.runs.experiments.request import Request, check_note
 from training.runs.experiments.trial import TrialRun, trial_status
+from training.runs.experiments.workload import Workload, estimate_seconds, workload_of
 from training.runs.kinds.job import Job
 from training.runs.lifecycle import control, slot
 from training.runs.lifecycle.monitor import RunMonitor
 from training.runs.lifecycle.run import Dispatch, Launch, Run
-from training.runs.phase.description import RunDescription
-from training.settings.phase import PHASE_SETTINGS
 
 log = logging.getLogger(__name__)
 
 ExperimentStatus = Literal["queued", "running", "stopping", "paused", "completed", "failed", "crashed"]
-KINDS_TIMED = 8  # of phase. Any others are taken to cost the mean of these
-SECONDS_A_PHASE = 1.0  # to open it, and to write its files
 
 
 class ExperimentSummary(Fields):
@@ -61,15 +56,26 @@ class ExperimentRun(Run[ExperimentFolder, None]):
     def every(cls) -> Iterable[Self]:
         return map(cls, ExperimentFolder.every())
 
+    @staticmethod
+    def plan(request: Request) -> Planner:
+        """Raise whatever would refuse a start. Nothing is written."""
+        slot.check_idle()
+        planner = Planner.of(request)
+        if planner.experiment.search:
+            import_extra("optuna", "search")
+        planner.folder.check_none_newer()
+        return planner
+
     @classmethod
     def start(cls, request: Request) -> Launch[None]:
         """Make the experiment, or add to the one of that name, and claim the slot for it."""
+        if request.recipe is None:
+            cls.plan(request)  # so that a device's check is made before the lock is taken
         with slot.kept_idle():
-            planner = Planner.of(request)
+            planner = cls.plan(request)
             run, is_new = cls(planner.folder), not planner.folder.exists()
-            if planner.experiment.search:
-                import_extra("optuna", "search")
-            run.folder.check_none_newer()
+            if planner.experiment.environment != dict(settings.SNAKE_OVERRIDES):
+                log.warning("%r keeps the environment's overrides that it began with.", request.name)
             try:
                 planner.save()
                 return control.claim(run, is_new=is_new)
@@ -137,21 +143,6 @@ class ExperimentRun(Run[ExperimentFolder, None]):
         )
 
 
-class Work(Record):
-    """Phases that differ only in seeds and rates, and so take as long as one another."""
-
-    run: RunDescription
-    phases: int
-    games: int  # that score them
-
-
-class Workload(Record):
-    trials: int
-    phases: int = Field(description="Those to train. Shared ones count once.")
-    rounds: int | None
-    work: list[Work]
-
-
 class EstimateJob(Job):
     """It times a little of each kind of phase on this machine, and trains nothing."""
 
@@ -159,7 +150,7 @@ class EstimateJob(Job):
 
     @classmethod
     def ask(cls, request: Request, dispatch: Dispatch) -> "EstimateJob":
-        workload = _workload(Planner.of(request))
+        workload = workload_of(Planner.of(request))
         return cls.submit(lambda job: records.write(job.folder.run, workload, durable=False), dispatch)
 
     def workload(self) -> Workload:
@@ -169,46 +160,9 @@ class EstimateJob(Job):
         return records.read(self.result, Duration).seconds
 
     def play(self, monitor: RunMonitor) -> None:
-        from training.algorithms.contracts import RunSpec
-        from training.algorithms.opening import open_learner
-
-        workload, seconds = self.workload(), []
-        for number, work in enumerate(timed := workload.work[:KINDS_TIMED]):
-            check_in(monitor, "training", number, len(timed))
-            own = work.run.settings
-            if own.snake.teacher not in TEACHERS:  # a planner stands in for a policy
-                own = PHASE_SETTINGS.apply({"snake.teacher": "tree"}, own)
-            learner = open_learner(RunSpec(work.run.stage_id, work.run.phase, 0, own))
-            pace, rounds = learner.measure_pace(), workload.rounds
-            training = pace.round_seconds * (learner.budget_rounds if rounds is None else rounds)
-            each = SECONDS_A_PHASE + training + pace.once_seconds
-            seconds += [each + learner.seconds_for_games(work.games // work.phases)] * work.phases
-        total = fmean(seconds) * workload.phases if seconds else 0.0
-        records.write(self.result, Duration(seconds=total), durable=False)
+        seconds = estimate_seconds(self.workload(), monitor)
+        records.write(self.result, Duration(seconds=seconds), durable=False)
 
 
 class Duration(Record):
     seconds: float
-
-
-def _workload(planner: Planner) -> Workload:
-    """A search is counted as if nothing were pruned, and as if its trials shared nothing."""
-    if search := planner.experiment.search:
-        count = search.trials + 2 * search.confirm_seeds
-        variant = Variant(settings={}, recipe=planner.first_plan({}).run.recipe)
-        planner.add_trials([planner.add_variant(variant)], range(count))
-    experiment, kinds = planner.experiment, dict[object, Work]()
-    runs = [planner.first_plan(variant.settings).run for variant in experiment.variants]
-    last = {planner.folder.phases_of(trial)[-1] for trial in experiment.trials}
-    owners = {it: trial for trial in reversed(experiment.trials) for it in planner.folder.phases_of(trial)}
-    for phase, trial in owners.items():
-        if phase.status() != "completed":
-            run = runs[trial.variant - 1].replace(stage_id=phase.size, phase=phase.phase)
-            counts = [it for it in PHASE_SETTINGS.flatten(run.settings).values() if not isinstance(it, float)]
-            work = kinds.get(key := (phase.size, phase.phase, *counts)) or Work(run=run, phases=0, games=0)
-            games = 2 * experiment.design.games * (phase in last)
-            kinds[key] = work.replace(phases=work.phases + 1, games=work.games + games)
-    phases = sum(work.phases for work in kinds.values())
-    return Workload(
-        trials=len(experiment.trials), phases=phases, rounds=experiment.design.rounds, work=[*kinds.values()]
-    )

@@ -19,7 +19,9 @@ from training.runs.lifecycle import control, slot
 from training.runs.lifecycle.monitor import RunProgress
 from training.runs.lifecycle.run import Launch
 from training.runs.lifecycle.runtime import RunState, Runtime
-from training.runs.phase.planning import Plan, StartOptions, plan_run
+from training.runs.phase.conflicts import check_honours
+from training.runs.phase.default_recipe import RecipeChoice
+from training.runs.phase.planning import Plan, StartOptions, plan_run, recipe_for
 from training.runs.phase.run import PhaseRun
 
 NO_PHASE = "none"
@@ -168,27 +170,42 @@ def remove_stage(size: int) -> None:
         StageFolder(size).remove_own()
 
 
-def plan(folder: StagePhase, options: StartOptions) -> Plan:
+def _phase_before(folder: StagePhase) -> StagePhase | None:
     """PPO follows its own stage's BC, and BC the PPO of the stage before."""
     if folder.phase == "ppo":
-        return plan_run(folder, options, StagePhase(folder.size, "bc"))
+        return StagePhase(folder.size, "bc")
     previous = curriculum.previous_size(folder.size)
-    return plan_run(folder, options, StagePhase(previous, "ppo") if previous else None)
+    return StagePhase(previous, "ppo") if previous else None
+
+
+def plan(folder: StagePhase, options: StartOptions) -> Plan:
+    return plan_run(folder, options, _phase_before(folder))
+
+
+def choose_recipe(folder: StagePhase, options: StartOptions) -> RecipeChoice:
+    """Call it before the state lock is taken for a start, which then need not wait for a device's check."""
+    return recipe_for(folder, options, _phase_before(folder))
 
 
 def start(size: int, phase: str, options: StartOptions | None = None) -> Launch[RunProgress]:
-    folder = curriculum.stage_phase(size, phase)
+    folder, options = curriculum.stage_phase(size, phase), options or StartOptions()
     check_size(size)
+    if options.recipe is None and actions(size)[STARTS[folder.phase]] is None:
+        choose_recipe(folder, options)
     with state_lock():
         _permit(STARTS[folder.phase], size)
-        planned = plan(folder, options or StartOptions())
+        planned = plan(folder, options)
         curriculum.prepare_data_folder()
-        return StageRun(folder).begin(planned)
+        return StageRun(folder).begin(planned, choose_recipe(folder, options).reason)
 
 
-def resume(size: int, phase: str | None = None) -> Launch[RunProgress]:
+def resume(size: int, phase: str | None = None, options: StartOptions | None = None) -> Launch[RunProgress]:
+    """Any `options` must be those that the phase began with."""
     with state_lock():
-        return _permit("resume", size, phase).resume()
+        run = _permit("resume", size, phase)
+        if options:
+            check_honours(StagePhase(size, run.folder.phase), options)
+        return run.resume()
 
 
 def stop(size: int, phase: str | None = None, *, skip_eval: bool = False) -> None:

@@ -5,7 +5,7 @@ from typing import Literal, TypeVar
 from pydantic import ConfigDict, Field
 
 from stages.errors import SnakeLabError
-from stages.storage.records import Record
+from stages.storage.records import Maybe, Record
 from stages.terms import duration
 
 WorkerStatus = Literal["idle", "queued", "running", "stopping", "stopped", "failed", "crashed"]
@@ -73,6 +73,7 @@ class RunState(Record):
 class Runtime(RunState):
     # Of one start or resume. A task or a stop flag with any other does nothing.
     token: str = Field(default="", pattern="^[0-9a-z]*$")
+    recipe_reason: Maybe[str] = None  # for `stage start`, whose recipe the server chooses
     queued_at_ms: int = 0
     updated_at_ms: int = 0
     error: Error | None = None

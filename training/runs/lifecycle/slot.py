@@ -53,10 +53,14 @@ def is_busy() -> bool:
     return ((found := _claim()) is not None and now_ms() < found.deadline_ms) or locks.is_held(lock_path())
 
 
+def check_idle() -> None:
+    if is_busy():
+        raise SLOT_FREE.error(SLOT_FREE.reason, SLOT_FREE.message)
+
+
 @contextmanager
 def kept_idle() -> Iterator[None]:
     """Refuse if a run is training, and let none start meanwhile."""
     with locks.state_lock():
-        if is_busy():
-            raise SLOT_FREE.error(SLOT_FREE.reason, SLOT_FREE.message)
+        check_idle()
         yield

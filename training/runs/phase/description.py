@@ -15,7 +15,7 @@ from stages.storage.records import Fields, Kind, Maybe, Record
 from stages.terms import PhaseName
 from training.policies.named import PolicyRow
 from training.settings.phase import PHASE_SETTINGS, Settings
-from training.settings.recipes import STANDARD, resolve
+from training.settings.recipes import STANDARD, check_recipe
 from training.settings.schema import Overrides
 
 LIBRARIES = ("snakelab", "torch", "stable-baselines3", "gymnasium", "numpy", "numba")
@@ -113,14 +113,15 @@ class RunDescription(RunFacts):
     @field_validator("settings", mode="plain")
     @classmethod
     def _resolve_settings(cls, stored: object, found: ValidationInfo) -> Settings:
-        """A setting that is newer than the file has its recipe's value, which trains as that run did."""
+        """A setting that is newer than the file has its default, which trains as that run did."""
         if isinstance(stored, Settings):
             return stored
         sections: dict[str, Any] = {"vit": {}} | stored if isinstance(stored, dict) else {}
         if not all(isinstance(sections.get(section), dict) for section in vars(STANDARD)):
             raise ValueError("'settings' lacks a section")
         pairs = ((f"{it}.{name}", value) for it in vars(STANDARD) for name, value in sections[it].items())
-        return resolve(found.data.get("recipe", ""), PHASE_SETTINGS.parse(pairs, "settings", stored=True))
+        check_recipe(found.data.get("recipe", ""))
+        return PHASE_SETTINGS.apply(PHASE_SETTINGS.parse(pairs, "settings", stored=True), Settings())
 
     @field_validator("flags")
     @classmethod

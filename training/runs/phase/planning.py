@@ -14,19 +14,21 @@ from stages.errors import BadParameter
 from stages.formats import checkpoints
 from stages.formats.curriculum import StagePhase
 from stages.formats.phase import PhaseFolder
+from stages.storage import records
 from stages.storage.headers import read_header
 from stages.storage.paths import relative
 from stages.storage.records import fields_of
 from stages.terms import INHERIT_CHOICES, now_ms
 from training.policies.named import NamedPolicy
 from training.policies.names import find_policy
-from training.registry import is_built_in
+from training.registry import TEACHERS, is_built_in
+from training.runs.phase.default_recipe import RecipeChoice, default_recipe
 from training.runs.phase.description import REVISION, Parent, RunDescription, library_versions
-from training.runs.phase.teaching import fit_to_teacher, policy_teacher
-from training.settings.phase import PHASE_SETTINGS, Settings
+from training.runs.phase.teaching import fit_to_teacher, shipped_teacher, teacher_after
+from training.settings.phase import PHASE_SETTINGS, Settings, SnakeSettings
 from training.settings.recipes import (
-    DEFAULT_RECIPE,
     RECIPES,
+    SHIPPED_TEACHER,
     check_recipe,
     network_settings,
     resolve,
@@ -51,7 +53,7 @@ class StartOptions:
     seed: int | None = None
     inherit: str | None = None  # one of INHERIT_CHOICES, or a policy's name
     flags: Overrides = field(default_factory=dict)
-    fallback_recipe: str = DEFAULT_RECIPE
+    fallback_recipe: str | None = None  # in place of this machine's default
     to_budget: bool = False
     trusted: bool = False  # from the command line, so its teacher may be a file or a module
     named_teacher: NamedPolicy | None = None  # in place of a search for it
@@ -93,11 +95,11 @@ class Plan(NamedTuple):
 def plan_run(folder: PhaseFolder, options: StartOptions, before: PhaseFolder | None = None) -> Plan:
     """`before` is the phase that it follows. Nothing is written, so a refusal leaves all as it was."""
     parent, file = _find_parent(folder, options, before)
-    recipe = options.recipe or (parent and parent.recipe) or options.fallback_recipe
+    recipe = _choose_recipe(options, parent).recipe
     seed = next(
         one for one in (options.seed, parent.seed if parent else None, DEFAULT_SEED) if one is not None
     )
-    overrides = _overrides(options, parent, recipe)
+    overrides = _teacher_after(before, folder, recipe) | _overrides(options, parent, recipe)
     resolved = _fitted(
         folder, options, resolve(recipe, fit_to_teacher(recipe, folder.phase, overrides)), file
     )
@@ -116,8 +118,23 @@ def plan_run(folder: PhaseFolder, options: StartOptions, before: PhaseFolder | N
         to_budget=options.to_budget,
         revision=REVISION,
     )
-    teacher = _find_teacher(folder, options, policy_teacher(overrides))
+    teacher = _find_teacher(folder, options, resolved.snake)
     return Plan(run, file, teacher, _find_demos(folder, options, resolved.bc.demos))
+
+
+def recipe_for(folder: PhaseFolder, options: StartOptions, before: PhaseFolder | None = None) -> RecipeChoice:
+    """The recipe that `plan_run` would take, and why."""
+    return _choose_recipe(options, _find_parent(folder, options, before)[0])
+
+
+def _choose_recipe(options: StartOptions, parent: Parent | None) -> RecipeChoice:
+    if options.recipe:
+        return RecipeChoice(options.recipe, "it was named")
+    if parent and parent.recipe:
+        return RecipeChoice(parent.recipe, f"it starts from {parent.policy_name}, which has it")
+    if options.fallback_recipe:
+        return RecipeChoice(options.fallback_recipe, "the experiment began with it")
+    return default_recipe(_overrides(options, None, ""))
 
 
 def _overrides(options: StartOptions, parent: Parent | None, recipe: str) -> Overrides:
@@ -164,9 +181,19 @@ def _find_demos(folder: PhaseFolder, options: StartOptions, name: str) -> Demons
     return demos
 
 
-def _find_teacher(folder: PhaseFolder, options: StartOptions, name: str | None) -> NamedPolicy | None:
-    if name is None or folder.phase != "bc":
+def _teacher_after(before: PhaseFolder | None, folder: PhaseFolder, recipe: str) -> Overrides:
+    if before is None or (before.phase, folder.phase) != ("bc", "ppo"):
+        return {}
+    bc = records.read_if_sound(before.run, RunDescription)
+    return teacher_after(bc, recipe) if bc else {}
+
+
+def _find_teacher(folder: PhaseFolder, options: StartOptions, snake: SnakeSettings) -> NamedPolicy | None:
+    name = snake.teacher
+    if name in TEACHERS:
         return None
+    if name == SHIPPED_TEACHER:
+        return find_policy(shipped_teacher(snake.sizes(folder.size)))
     if options.named_teacher:
         return options.named_teacher
     teacher = find_policy(name, or_file=options.trusted or "snake.teacher" not in options.flags)
@@ -212,7 +239,7 @@ def _named_parent(policy: NamedPolicy, heir: PhaseFolder) -> Parent:
         vit_shape(parent.vit or {}).egocentric,
     )
     fitting = (name for name, one in RECIPES.items() if (one.snake.network, one.vit.egocentric) == kind)
-    return parent.replace(recipe=next(fitting, DEFAULT_RECIPE))
+    return parent.replace(recipe=next(fitting, "standard"))
 
 
 def _inherited_network(parent: Parent, network: str, recipe: str, overrides: Overrides) -> Overrides:

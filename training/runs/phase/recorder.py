@@ -8,6 +8,7 @@ from collections.abc import Callable
 from dataclasses import asdict
 from functools import partial
 
+from rollouts.game.terms import PlayedGame
 from rollouts.recording import Metadata
 from rollouts.stored import evals, manual, sets, teacher_batches
 from stages.formats import checkpoints
@@ -87,6 +88,11 @@ class Recorder:
         carried = {"metrics_line": line and records.versioned(line)}
         self._submit(partial(self._write_weights, snapshot | self._stamp | carried))
 
+    def save_games(self, episode: int, games: list[PlayedGame]) -> None:
+        """Those of weights that are scored later, or never."""
+        metadata = Metadata(self.folder.phase, "eval", episode, now_ms())
+        self._submit(partial(evals.add_unscored, self.folder, metadata, games))
+
     def save_eval(self, episode: int, evaluation: Evaluation, line: MetricsLine | None) -> None:
         self._coverage = evaluation.summary.coverage
         self._submit(partial(self._write_eval, episode, evaluation, line, time.monotonic() - self._began))
@@ -153,7 +159,7 @@ def publish(
     metadata = Metadata(folder.phase, "eval", episode, now_ms())
     figures = asdict(evaluation.summary) | {"episode": episode, "created_at_ms": metadata.created_at_ms}
     summary = sets.SetSummary(eval_id=metadata.id, **figures)
-    figures |= {"env_steps": line.env_steps if line else 0, "seconds": seconds}
+    figures |= {"env_steps": line.env_steps if line else evaluation.env_steps, "seconds": seconds}
     figures["held_out_agreement"] = getattr(line, "held_out_agreement", None)
     score = EvalScore(id=metadata.id, step_count=figures.pop("steps"), **figures)
     index, games = checkpoints.read_index(folder), evals.read_index(folder)

@@ -125,7 +125,8 @@ class Original:
         beside = NamedPolicy.kept_at(self.path.with_name("teacher"), known)
         if beside.file is None or beside.file.is_file():
             return beside
-        found = find_policy(self.run.settings.snake.teacher, or_file=self.teacher_is_named)
+        name = known.name if known.kind == "pretrained" else self.run.settings.snake.teacher
+        found = find_policy(name, or_file=self.teacher_is_named)
         if found.known.form != known.form:
             raise BadParameter("bad_policy", f"{found.name} is no longer the teacher that the run had.")
         return found

@@ -15,7 +15,7 @@ from stages.formats import checkpoints
 from stages.formats.phase import MetricsLine, PhaseFolder
 from stages.storage import records
 from training.algorithms import opening
-from training.algorithms.contracts import Pace, RunSpec, TeacherBatch
+from training.algorithms.contracts import Evaluation, Pace, RunSpec, TeacherBatch
 from training.algorithms.learner import Learner
 from training.monitoring import Stopped
 from training.policies.checkpoints import is_finite
@@ -28,6 +28,7 @@ from training.runs.phase import teaching
 from training.runs.phase.description import RunDescription, library_versions, read_run
 from training.runs.phase.recorder import Recorder
 from training.runs.phase.recovery import ResumePoint, note_start, parent_file, recover
+from training.scores import steps_in_words
 from training.settings.phase import PHASE_SETTINGS
 from training.settings.recipes import QUICKER, network_settings, resolve
 from training.settings.schema import changes
@@ -57,6 +58,7 @@ def train_phase(folder: PhaseFolder, monitor: RunMonitor) -> None:
                 rounds.train_one()
                 if not monitor.stop_requested():
                     monitor.check_server()
+            rounds.score_the_last()
     log.info("%s paused at episode %d.", folder, monitor.progress.episode)
 
 
@@ -75,6 +77,7 @@ class Rounds:
         )
         self.target_coverage, self.progress.target_rounds = self._target_coverage(), self._target_rounds()
         self.runtime.to_budget = self.progress.target_rounds == learner.budget_rounds
+        self.is_scored = True  # of the newest weights, or their score is not to be waited for
         self.pace = learner.measure_pace()
         log.info("%s", self._estimate().in_words(run.stage_id))
 
@@ -122,23 +125,44 @@ class Rounds:
             raise TrainingFailed("diverged", message)
         self.recorder.save_weights(snapshot, line)
         self.progress.saved = True
-        self.evaluate(line)
+        self.evaluate(line, scored=line is None or self._score_is_due())
 
-    def evaluate(self, line: MetricsLine | None) -> None:
-        episode = self.learner.counters.episode
+    def score_the_last(self) -> None:
+        """A stop may come just after a round that was not scored."""
+        if not self.is_scored:
+            self.evaluate(None)
+
+    def _score_is_due(self) -> bool:
+        rounds = self.learner.counters.rounds
+        is_last = self.monitor.stop_requested() or rounds == self.progress.target_rounds
+        return is_last or rounds % self.learner.score_every == 0
+
+    def evaluate(self, line: MetricsLine | None, scored: bool = True) -> None:
+        episode, recorded, self.is_scored = self.learner.counters.episode, None, scored
         try:
-            evaluation = self.learner.evaluate(self.monitor)
+            if self.learner.games_go_ahead:
+                recorded = self.learner.record_games(self.monitor)
+                self.recorder.save_games(episode, recorded.recorded)
+            if scored:
+                self._keep(self.learner.evaluate(self.monitor, recorded), line)
+            elif line:
+                self.recorder.save_line(line)
         except Stopped:
             log.info("The eval of episode %d is left for a resume.", episode)
-            return
         except Exception:
             self.recorder.folder.note_event("eval_failed")
             raise
+
+    def _keep(self, evaluation: Evaluation, line: MetricsLine | None) -> None:
+        episode = self.learner.counters.episode
         self.recorder.save_eval(episode, evaluation, line)
         self.progress.last_eval = score = evaluation.summary
         self.best_coverage = max(self.best_coverage, score.coverage)
         self.outgrown = self.learner.has_outgrown(score.games, score.wins, score.steps)
-        outcome = f"coverage {score.coverage:.3f}, {score.wins} of {score.games} won, {score.steps} steps"
+        steps = steps_in_words(score.steps, score.steps_to_win)
+        outcome = f"coverage {score.coverage:.3f}, {score.wins} of {score.games} won, {steps}"
+        if score.openings:
+            outcome += f"; {score.openings_failed} of {score.openings} openings failed"
         if (agreement := getattr(line, "held_out_agreement", None)) is not None:
             outcome += f"; it agrees with {agreement:.1%} of the held-out moves"
         log.info("Episode %d: %s.", episode, outcome)
@@ -191,6 +215,8 @@ def _open_learner(
         return opening.open_learner(spec, parent=parent_file(folder, run))
     log.info("%s resumes from episode %d: recipe %s, seed %d.", folder, point.episode, run.recipe, run.seed)
     inherited = network_settings(run.network, own.vit) if run.parent or run.network == "compact2" else {}
+    if run.phase == "ppo":  # whose teacher followed from its BC's
+        inherited |= teaching.teacher_after(run, run.recipe)
     asked = {**inherited, **settings.SNAKE_OVERRIDES, **run.flags}
     today = PHASE_SETTINGS.flatten(resolve(run.recipe, teaching.fit_to_teacher(run.recipe, run.phase, asked)))
     if changed := changes(PHASE_SETTINGS.flatten(run.settings) | run.versions, today | library_versions()):
@@ -200,8 +226,14 @@ def _open_learner(
 
 @contextmanager
 def _policy_teacher(folder: PhaseFolder, run: RunDescription) -> Iterator[Policy | None]:
-    if name := run.teacher.name if run.teacher else teaching.policy_teacher(run.flags):
-        log.warning("%s", teaching.caveat(name, run.phase, run.settings.snake.teacher))
+    if caveat := teaching.caveat(run):
+        log.warning("%s", caveat)
+    elif run.teacher:
+        log.info(
+            "It learns from %s, kept to the safe moves of teacher:%s.",
+            run.teacher.name,
+            run.settings.snake.planner,
+        )
     if run.teacher is None:
         yield None
         return

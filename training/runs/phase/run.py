@@ -18,7 +18,7 @@ from training.runs.phase.planning import Plan
 class PhaseRun(Run[PhaseFolder, RunProgress]):
     patient = True
 
-    def begin(self, plan: Plan) -> Launch[RunProgress]:
+    def begin(self, plan: Plan, recipe_reason: str | None = None) -> Launch[RunProgress]:
         """What it starts from and learns from is copied in, since that may change meanwhile."""
         weights = read_whole(plan.parent_file) if plan.parent_file else None
         teacher, lessons = plan.teacher.copy() if plan.teacher else (None, b"")
@@ -34,7 +34,8 @@ class PhaseRun(Run[PhaseFolder, RunProgress]):
                 self.folder.run,
                 plan.run.replace(teacher=teacher, demos_sha256=plan.demos and plan.demos.digest),
             )
-            launch = control.claim(self, Runtime(recipe=plan.run.recipe), is_new=True)
+            known = Runtime(recipe=plan.run.recipe, recipe_reason=recipe_reason)
+            launch = control.claim(self, known, is_new=True)
             self.folder.note_event("stage_start")
         return launch
 
@@ -66,7 +67,7 @@ class PhaseRun(Run[PhaseFolder, RunProgress]):
             lines.drop_after(folder.metrics, self._newest_weights())
             folder.note(episode=self._newest_weights())
         index = checkpoints.read_index(folder)
-        games = evals.read_index(folder).up_to(index.episode_saved)
+        games = evals.read_index(folder).up_to(self._newest_weights())
         evals.write_index(folder, games)
         sets.sweep(folder, folder.evals, games)
         checkpoints.sweep(folder, index)
