@@ -373,7 +373,7 @@ export interface paths {
         };
         get?: never;
         put?: never;
-        /** @description Go on from the run's last save. */
+        /** @description Go on from the run's last save, with the seed and settings that it began with. */
         post: operations["resume_evolve_run"];
         delete?: never;
         options?: never;
@@ -1055,10 +1055,18 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** @description Go on from the paused phase's newest readable checkpoint. A named phase must be the current one. */
+        /**
+         * @description Go on from the paused phase's newest readable checkpoint. A named phase must be the current one.
+         *
+         *     A start's parameters are refused unless they are what the phase began with.
+         */
         get: operations["resume_phase_by_get"];
         put?: never;
-        /** @description Go on from the paused phase's newest readable checkpoint. A named phase must be the current one. */
+        /**
+         * @description Go on from the paused phase's newest readable checkpoint. A named phase must be the current one.
+         *
+         *     A start's parameters are refused unless they are what the phase began with.
+         */
         post: operations["resume_phase"];
         delete?: never;
         options?: never;
@@ -1231,7 +1239,11 @@ export interface paths {
         };
         get?: never;
         put?: never;
-        /** @description Go on from the paused phase's newest readable checkpoint. A named phase must be the current one. */
+        /**
+         * @description Go on from the paused phase's newest readable checkpoint. A named phase must be the current one.
+         *
+         *     A start's parameters are refused unless they are what the phase began with.
+         */
         post: operations["resume_stage"];
         delete?: never;
         options?: never;
@@ -1332,6 +1344,11 @@ export interface components {
             is_best: boolean;
             games?: number;
             wins?: number;
+            /** @description The mean of the games that were won. */
+            steps_to_win?: number;
+            /** @description Games to length 8, played if all others are won. */
+            openings?: number;
+            openings_failed?: number;
             reward_total?: number;
             step_count: number;
             length_max?: number;
@@ -1500,6 +1517,22 @@ export interface components {
             budget_rounds: number;
             /** @description Named when the budget takes hours. */
             quicker_recipe: string | null;
+        };
+        EvalPoint: {
+            games?: number;
+            wins?: number;
+            /** @description The mean of the games that were won. */
+            steps_to_win?: number;
+            /** @description Games to length 8, played if all others are won. */
+            openings?: number;
+            openings_failed?: number;
+            reward_total?: number;
+            episode: number;
+            coverage: number;
+        };
+        Evals: {
+            bc: components["schemas"]["EvalPoint"][];
+            ppo: components["schemas"]["EvalPoint"][];
         };
         /** @description What a request may give, in its query or its body. With no fields, it is a bare POST button. */
         Experiment: {
@@ -1702,6 +1735,11 @@ export interface components {
         LastEval: {
             games?: number;
             wins?: number;
+            /** @description The mean of the games that were won. */
+            steps_to_win?: number;
+            /** @description Games to length 8, played if all others are won. */
+            openings?: number;
+            openings_failed?: number;
             reward_total?: number;
             /** @enum {string} */
             phase: "bc" | "ppo";
@@ -1715,6 +1753,11 @@ export interface components {
         LineEval: {
             games?: number;
             wins?: number;
+            /** @description The mean of the games that were won. */
+            steps_to_win?: number;
+            /** @description Games to length 8, played if all others are won. */
+            openings?: number;
+            openings_failed?: number;
             reward_total?: number;
             step_count?: number;
         };
@@ -2223,7 +2266,7 @@ export interface components {
              */
             default: "standard" | "vision" | "fast";
             /**
-             * @description `serve`'s own, or else by the device.
+             * @description The same as `default`.
              * @enum {string}
              */
             suggested: "standard" | "vision" | "fast";
@@ -2505,6 +2548,8 @@ export interface components {
             eval_rollouts: components["schemas"]["RolloutItem"][];
             /** @description The newest 200 episodes of each phase, oldest first. */
             metrics: components["schemas"]["Metrics"];
+            /** @description Each phase's, from episode 0, thinned evenly to at most 200. */
+            evals: components["schemas"]["Evals"];
             actions: components["schemas"]["Actions"];
         };
         /** @description What a request may give, in its query or its body. With no fields, it is a bare POST button. */
@@ -7443,7 +7488,20 @@ export interface operations {
     };
     resume_phase_by_get: {
         parameters: {
-            query?: never;
+            query?: {
+                /** @description BC only: `best` or `latest` of the previous stage's PPO, `none`, or a policy's name. */
+                inherit?: string;
+                recipe?: "standard" | "vision" | "fast";
+                seed?: number;
+                /** @description Overrides, such as `{"ppo.lr": 0.0003}`. */
+                settings?: {
+                    [key: string]: unknown;
+                };
+                /** @description Pause at the first eval that reaches it. */
+                target_coverage?: number;
+                /** @description Pause when the recipe's budget is spent. */
+                to_budget?: boolean;
+            };
             header?: never;
             path: {
                 phase: "bc" | "ppo";
@@ -7536,7 +7594,13 @@ export interface operations {
             };
             cookie?: never;
         };
-        requestBody?: never;
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["Start"];
+                "application/x-www-form-urlencoded": components["schemas"]["Start"];
+                "multipart/form-data": components["schemas"]["Start"];
+            };
+        };
         responses: {
             200: {
                 headers: {
@@ -8633,7 +8697,13 @@ export interface operations {
             };
             cookie?: never;
         };
-        requestBody?: never;
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["Start"];
+                "application/x-www-form-urlencoded": components["schemas"]["Start"];
+                "multipart/form-data": components["schemas"]["Start"];
+            };
+        };
         responses: {
             200: {
                 headers: {

@@ -166,7 +166,14 @@ export const en = {
   stage: {
     cardTitle: (name: string) => `${name} status`,
     previous: "Previous stage",
+    evals: "How well it plays",
+    evalsHelp:
+      "Each point is an eval, and episode 0 is the starting weights. Training works when wins and coverage rise, and a win takes fewer steps.",
+    noEvals: "No evals yet",
+    noEvalsHelp: "The starting weights are evaluated first, and then those of each round.",
     metrics: "Training metrics",
+    rewardMean:
+      "reward_mean is the game's reward per step over the training games, whose moves are partly explored and whose snakes are of all lengths. It is not a score, and moves only a little when wins get quicker.",
     wholeRun: "Whole run",
     noMetrics: "No training metrics yet",
     noMetricsHelp: "The curve appears after the first episode.",
@@ -209,7 +216,7 @@ export const en = {
   recipes: {
     title: (phase: string) => `How ${phase} will train`,
     uses: {
-      vision: "A narrower CNN → ViT on the raw board, made for a CPU. It fills 10×10 in under ten minutes.",
+      vision: "A narrower CNN → ViT on the raw board, made for a CPU. It fills 10×10 in about two minutes.",
       standard: "The full-size CNN → ViT on the raw board, for an accelerator. On a CPU it takes hours.",
       fast: "A small MLP on hand-designed features: the best snake in the least time.",
     },
@@ -319,6 +326,15 @@ export const en = {
     logarithmic: "log scale",
     partial: "cut short",
   },
+  cut: {
+    at: (coverage: string) => `cut at ${coverage}`,
+    coverage: "Coverage at the cut",
+    meanCoverage: "Mean coverage, with cut games",
+    game: (steps: string) =>
+      `The step cap cut this game at step ${steps}, with the snake still alive. Its coverage is not a score.`,
+    games: (cut: number, games: number) =>
+      `The step cap cut ${cut} of these ${games} games with the snake still alive. A cut game's coverage shows only how far it had got, and is not the checkpoint's score.`,
+  },
   checkpoints: {
     subtitle: "Pick a checkpoint: have it play ten fresh games, pin it, or compare it.",
     shelves: { best: "Best checkpoint", latest: "Latest checkpoints" },
@@ -402,7 +418,7 @@ export const en = {
       wall: "Hit a wall",
       body: "Hit itself",
       starved: "Starved",
-      step_cap: "Step cap",
+      step_cap: "Cut by the step cap",
       raised: "Raised an error",
       bad_move: "Bad move",
       printed: "Printed",
@@ -414,7 +430,7 @@ export const en = {
       wall: "Game over: it ran into a wall",
       body: "Game over: it ran into its own body",
       starved: "Game over: it went too long without food",
-      step_cap: "Game over: it reached the step cap",
+      step_cap: "Game over: cut by the step cap, still alive",
       raised: "Game over: the agent raised an error",
       bad_move: "Game over: the agent's answer was not a move",
       printed: "Game over: the agent printed something",

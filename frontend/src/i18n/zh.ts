@@ -166,7 +166,13 @@ export const zh: Messages = {
   stage: {
     cardTitle: (name) => `${name} 状态`,
     previous: "前置 Stage",
+    evals: "评估成绩",
+    evalsHelp: "每个点是一次 eval，episode 0 是起始权重。胜率与覆盖率上升、获胜步数下降，即说明训练有效。",
+    noEvals: "暂无评估成绩",
+    noEvalsHelp: "先评估起始权重，此后每轮评估一次。",
     metrics: "训练指标",
+    rewardMean:
+      "reward_mean 是训练对局中平均每步的游戏奖励。这些对局的部分动作来自探索，蛇的长度也各不相同。它不是成绩，获胜变快时也只会略有变化。",
     wholeRun: "完整历史",
     noMetrics: "暂无训练指标",
     noMetricsHelp: "第一个 episode 结束后即显示曲线。",
@@ -207,7 +213,7 @@ export const zh: Messages = {
   recipes: {
     title: (phase) => `${phase} 训练方式`,
     uses: {
-      vision: "较窄的 CNN → ViT，直接看原始棋盘，为 CPU 设计，十分钟内即可吃满 10×10。",
+      vision: "较窄的 CNN → ViT，直接看原始棋盘，为 CPU 设计，约两分钟即可吃满 10×10。",
       standard: "完整尺寸的 CNN → ViT，直接看原始棋盘，适合 GPU 等加速器；在 CPU 上需要数小时。",
       fast: "小型 MLP，输入为人工设计的特征：用时最短，成绩最好。",
     },
@@ -307,6 +313,14 @@ export const zh: Messages = {
     logarithmic: "对数刻度",
     partial: "中途停止",
   },
+  cut: {
+    at: (coverage) => `截断于 ${coverage}`,
+    coverage: "截断时覆盖率",
+    meanCoverage: "平均覆盖率（含截断局）",
+    game: (steps) => `本局在第 ${steps} 步被步数上限截断，当时蛇仍存活。其覆盖率不是成绩。`,
+    games: (cut, games) =>
+      `这 ${games} 局中有 ${cut} 局被步数上限截断，当时蛇仍存活。截断局的覆盖率只表示当时的进度，不是 checkpoint 的成绩。`,
+  },
   checkpoints: {
     subtitle: "选择一个 checkpoint：让它重新玩 10 局，或将它固定、对比。",
     shelves: { best: "best checkpoint", latest: "latest checkpoints" },
@@ -387,7 +401,7 @@ export const zh: Messages = {
       wall: "撞墙",
       body: "撞身",
       starved: "饿死",
-      step_cap: "步数上限",
+      step_cap: "被步数上限截断",
       raised: "抛出异常",
       bad_move: "动作非法",
       printed: "打印了输出",
@@ -399,7 +413,7 @@ export const zh: Messages = {
       wall: "游戏结束：撞墙",
       body: "游戏结束：撞到了自己的身体",
       starved: "游戏结束：太久没有吃到食物",
-      step_cap: "游戏结束：达到步数上限",
+      step_cap: "游戏结束：被步数上限截断，蛇仍存活",
       raised: "游戏结束：智能体抛出了异常",
       bad_move: "游戏结束：智能体返回的不是合法动作",
       printed: "游戏结束：智能体打印了输出",

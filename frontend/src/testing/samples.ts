@@ -98,6 +98,7 @@ export function aStage(bc: PhaseStatus, ppo: PhaseStatus, changes: Partial<Stage
     phases: { bc: aPhase("bc", { status: bc }), ppo: aPhase("ppo", { status: ppo }) },
     eval_rollouts: [],
     metrics: { bc: [], ppo: [] },
+    evals: { bc: [], ppo: [] },
     actions: ALL_ALLOWED,
     ...changes,
   };

@@ -2,9 +2,11 @@ import { formatCount, formatMetric } from "@/lib/format";
 import type { Line, Plot } from "./plot";
 
 function ValueAxis({ plot, line, index }: { plot: Plot; line: Line; index: number }) {
-  const onLeft = index === 0;
+  const together = plot.lines.filter(({ side }) => side === line.side);
+  const onLeft = line.side === "left";
+  if (together[0] !== line || (!onLeft && line.points.length === 0)) return null;
   const x = onLeft ? plot.left - 10 : plot.right + 10;
-  const tone = plot.lines.length > 1 ? `series-${index + 1}` : "";
+  const tone = plot.lines.length > 1 && together.length === 1 ? `series-${index + 1}` : "";
   return (
     <g className={`chart-axis ${tone}`} textAnchor={onLeft ? "end" : "start"} data-axis={line.metric}>
       {line.axis.ticks.map((tick) => (

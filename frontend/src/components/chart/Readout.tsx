@@ -24,7 +24,7 @@ export function Readout({ plot, sample }: { plot: Plot; sample: Sample }) {
       <dl>
         {metricsOf(sample, drawn).map(([name, value]) => (
           <div key={name} className={`series-${drawn.indexOf(name) + 1}`}>
-            <dt>{name}</dt>
+            <dt>{plot.lines[drawn.indexOf(name)]?.title ?? name}</dt>
             <dd>{shares.includes(name) ? formatPercent(value) : formatMetric(value)}</dd>
           </div>
         ))}

@@ -7,14 +7,21 @@ export interface Sample {
   [metric: string]: unknown;
 }
 
+export type Side = "left" | "right";
+
 export interface Series {
   metric: string;
   mayBeLogarithmic?: boolean;
   /** Its values lie from 0 to 1, and are shown as percentages. */
   share?: boolean;
+  /** Shown in place of the metric's name. */
+  title?: string;
+  /** By default the first series has the left axis, and the second the right. */
+  side?: Side;
 }
 
 export interface Line extends Series {
+  side: Side;
   axis: Axis;
   points: { episode: number; x: number; y: number }[];
 }
@@ -25,7 +32,6 @@ export interface Plot {
   top: number;
   bottom: number;
   episodes: Axis;
-  /** The first line has the left axis, and the second the right. */
   lines: Line[];
 }
 
@@ -36,27 +42,36 @@ export function valueOf(sample: Sample, metric: string): number | null {
   return typeof value === "number" && Number.isFinite(value) ? value : null;
 }
 
-function lineOf(series: Series, samples: readonly Sample[], episodes: Axis, range: [number, number]): Line {
-  const known = samples.flatMap((sample) => {
-    const value = valueOf(sample, series.metric);
+function knownOf({ metric }: Series, samples: readonly Sample[]) {
+  return samples.flatMap((sample) => {
+    const value = valueOf(sample, metric);
     return value === null ? [] : [{ episode: sample.episode, value }];
   });
-  const values = known.map(({ value }) => value);
-  const axis = series.share ? shareAxis(values, range) : valueAxis(values, range, series.mayBeLogarithmic);
-  const points = known.map(({ episode, value }) => ({
-    episode,
-    x: episodes.scale(episode),
-    y: axis.scale(value),
-  }));
-  return { ...series, axis, points };
+}
+
+/** Shares that are read against one another get the whole range, so that a flat 100% looks like one. */
+function axisOf(together: readonly Series[], samples: readonly Sample[], range: [number, number]): Axis {
+  const values = together.flatMap((series) => knownOf(series, samples).map(({ value }) => value));
+  if (together[0]?.share) return shareAxis(together.length > 1 ? [0, 1] : values, range);
+  return valueAxis(values, range, together[0]?.mayBeLogarithmic);
 }
 
 export function layOut(samples: readonly Sample[], series: readonly Series[], { width, height }: Size): Plot {
-  const right = width - (series.length > 1 ? AXIS_ROOM : 16);
+  const placed = series.map((own, index) => ({ ...own, side: own.side ?? (index ? "right" : "left") }));
+  const right = width - (placed.some(({ side }) => side === "right") ? AXIS_ROOM : 16);
   const box = { left: AXIS_ROOM, right, top: 10, bottom: height - 44 };
   const numbers = samples.map(({ episode }) => episode);
   const episodes = episodeAxis(numbers, [box.left, box.right]);
-  const lines = series.map((one) => lineOf(one, samples, episodes, [box.bottom, box.top]));
+  const lines = placed.map((own) => {
+    const together = placed.filter(({ side }) => side === own.side);
+    const axis = axisOf(together, samples, [box.bottom, box.top]);
+    const points = knownOf(own, samples).map(({ episode, value }) => ({
+      episode,
+      x: episodes.scale(episode),
+      y: axis.scale(value),
+    }));
+    return { ...own, axis, points };
+  });
   return { ...box, episodes, lines };
 }
 

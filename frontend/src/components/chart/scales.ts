@@ -17,7 +17,7 @@ function extent(values: number[]): [number, number] {
 
 export function episodeAxis(episodes: number[], range: [number, number]): Axis {
   const [first, last] = extent(episodes);
-  const scale = scaleLinear(first === last ? [first - 1, last + 1] : [first, last], range);
+  const scale = scaleLinear(first === last ? [Math.max(first - 1, 0), last + 1] : [first, last], range);
   const count = Math.max(4, Math.floor((range[1] - range[0]) / 90));
   return { scale, ticks: scale.ticks(count).filter(Number.isInteger), logarithmic: false };
 }

@@ -1,4 +1,13 @@
-import { BrickWall, Bug, Hourglass, type LucideIcon, Repeat, Trophy, UtensilsCrossed } from "lucide-react";
+import {
+  BrickWall,
+  Bug,
+  Hourglass,
+  type LucideIcon,
+  Repeat,
+  Scissors,
+  Trophy,
+  UtensilsCrossed,
+} from "lucide-react";
 import type { RolloutItem } from "@/api/types";
 import { Badge } from "@/components/ui/Badge";
 import { useMessages } from "@/i18n/language";
@@ -10,7 +19,7 @@ const ICONS: Partial<Record<Ending, LucideIcon>> = {
   wall: BrickWall,
   body: Repeat,
   starved: UtensilsCrossed,
-  step_cap: Hourglass,
+  step_cap: Scissors,
   unfinished: Hourglass,
 };
 

@@ -14,13 +14,15 @@ interface Summarized {
 
 export function Summary({ game: { meta, summary, replay } }: { game: Summarized }) {
   const t = useMessages();
+  const cut = replay?.endReason === "step_cap";
   return (
     <Card title={t.player.summary} aside={replay?.endReason && <EndingBadge reason={replay.endReason} />}>
       <Facts large>
-        <Fact name={t.fields.coverage}>{formatPercent(summary.coverage)}</Fact>
+        <Fact name={cut ? t.cut.coverage : t.fields.coverage}>{formatPercent(summary.coverage)}</Fact>
         <Fact name={t.fields.length}>{formatCount(summary.length_max)}</Fact>
         <Fact name={t.fields.steps}>{formatCount(summary.steps)}</Fact>
       </Facts>
+      {cut && <p className="small">{t.cut.game(formatCount(summary.steps))}</p>}
       <p className="muted small figure">
         {formatBoard(meta.size)} · {t.fields.reward} {formatReward(summary.reward_total)}
         <br />

@@ -58,6 +58,7 @@ export function MetricsCard({ stage }: { stage: StageDetail }) {
       ) : (
         <Placeholder icon={ChartLine} title={t.noMetrics} detail={t.noMetricsHelp} />
       )}
+      {phase === "ppo" && samples.length > 0 && <p className="muted small">{t.rewardMean}</p>}
     </Card>
   );
 }

@@ -25,7 +25,7 @@ function Origin({ item }: { item: RolloutItem }) {
 
 /** Plays the newest eval's best game, and then the next eval's: the snake can be watched as it learns. */
 export function PreviewCard({ stage }: { stage: StageDetail }) {
-  const t = useMessages().stage;
+  const { stage: t, cut } = useMessages();
   const { shown, setOver } = useShowcase(showcase(stage), useBackend().down);
   return (
     <Card title={t.preview} aside={shown && <Origin item={shown.item} />}>
@@ -33,6 +33,9 @@ export function PreviewCard({ stage }: { stage: StageDetail }) {
         <Showing key={shown.key} replay={shown.replay} seconds={LONGEST_SHOWING_S} onOver={setOver} />
       ) : (
         <Placeholder icon={Worm} title={t.noPreview} />
+      )}
+      {shown?.replay.endReason === "step_cap" && (
+        <p className="muted small">{cut.game(formatCount(shown.item.steps))}</p>
       )}
     </Card>
   );

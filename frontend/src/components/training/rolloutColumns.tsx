@@ -1,10 +1,10 @@
 import { Play, Star } from "lucide-react";
 import { rolloutLink } from "@/api/links";
 import type { RolloutItem } from "@/api/types";
+import { GameCoverage } from "@/components/player/CutGames";
 import { EndingBadge } from "@/components/player/EndingBadge";
 import { Badge } from "@/components/ui/Badge";
 import { LinkButton } from "@/components/ui/Button";
-import { Coverage } from "@/components/ui/Meter";
 import type { Column } from "@/components/ui/Table";
 import { Time } from "@/components/ui/Time";
 import type { Messages } from "@/i18n/en";
@@ -50,7 +50,7 @@ export function evalColumns(t: Messages): Column<RolloutItem>[] {
   return [
     ID_COLUMN,
     { name: "phase", cell: ({ phase }) => phase.toUpperCase() },
-    { name: t.fields.coverage, cell: ({ coverage }) => <Coverage share={coverage} /> },
+    { name: t.fields.coverage, cell: (game) => <GameCoverage game={game} /> },
     endingColumn(t),
     { name: t.fields.steps, end: true, cell: ({ steps }) => formatCount(steps) },
     { name: t.fields.length, end: true, cell: ({ length_max }) => formatCount(length_max) },

@@ -2,6 +2,7 @@ import { Clapperboard } from "lucide-react";
 import { MANUAL_ROLLOUTS } from "@/api/checkpoints";
 import { bestThenNewest } from "@/api/stageFacts";
 import type { RolloutItem } from "@/api/types";
+import { CutNote, GameCoverage, isCut } from "@/components/player/CutGames";
 import { endingColumn, ID_COLUMN, playColumn } from "@/components/training/rolloutColumns";
 import { Fact, Facts } from "@/components/ui/Facts";
 import { Notice } from "@/components/ui/Notice";
@@ -14,7 +15,11 @@ import { formatCount, formatPercent, formatRounded, formatTenths, formatWins } f
 function columnsOf(t: Messages): Column<RolloutItem>[] {
   return [
     ID_COLUMN,
-    { name: t.fields.coverage, end: true, cell: ({ coverage }) => <b>{formatPercent(coverage)}</b> },
+    {
+      name: t.fields.coverage,
+      end: true,
+      cell: (game) => (isCut(game) ? <GameCoverage game={game} /> : <b>{formatPercent(game.coverage)}</b>),
+    },
     { name: t.fields.steps, end: true, cell: ({ steps }) => formatCount(steps) },
     { name: t.fields.length, end: true, cell: ({ length_max }) => formatCount(length_max) },
     endingColumn(t),
@@ -23,16 +28,19 @@ function columnsOf(t: Messages): Column<RolloutItem>[] {
 }
 
 function Means({ rollouts }: { rollouts: RolloutItem[] }) {
-  const { checkpoints, fields } = useMessages();
+  const { checkpoints, cut, fields } = useMessages();
   const mean = (field: "coverage" | "steps" | "length_max") =>
     rollouts.reduce((sum, item) => sum + item[field], 0) / rollouts.length;
+  const ended = rollouts.filter((game) => !isCut(game));
   const wins = rollouts.filter(({ coverage }) => coverage === 1).length;
   return (
     <Facts large>
-      <Fact name={checkpoints.means.coverage}>{formatPercent(mean("coverage"))}</Fact>
+      <Fact name={ended.length < rollouts.length ? cut.meanCoverage : checkpoints.means.coverage}>
+        {formatPercent(mean("coverage"))}
+      </Fact>
       <Fact name={checkpoints.means.steps}>{formatRounded(mean("steps"))}</Fact>
       <Fact name={checkpoints.means.length}>{formatTenths(mean("length_max"))}</Fact>
-      <Fact name={fields.wins}>{formatWins({ wins, games: rollouts.length })}</Fact>
+      <Fact name={fields.wins}>{formatWins({ wins, games: ended.length })}</Fact>
     </Facts>
   );
 }
@@ -51,6 +59,7 @@ export function ManualList({ rollouts }: { rollouts: RolloutItem[] }) {
           </Notice>
         )}
         <Means rollouts={rollouts} />
+        <CutNote games={rollouts} />
       </div>
       <Table
         stacks

@@ -4,10 +4,10 @@ import { type DemoGame, type DemoSetDetail, demosLink, removeDemo } from "@/api/
 import { playLink } from "@/api/play";
 import { Loaded } from "@/components/layout/Loaded";
 import { PageHeader } from "@/components/layout/PageHeader";
+import { GameCoverage } from "@/components/player/CutGames";
 import { EndingBadge } from "@/components/player/EndingBadge";
 import { LinkButton } from "@/components/ui/Button";
 import { LongTable } from "@/components/ui/LongTable";
-import { Coverage } from "@/components/ui/Meter";
 import { Notice } from "@/components/ui/Notice";
 import { Placeholder } from "@/components/ui/Placeholder";
 import { RemoveButton } from "@/components/ui/RemoveButton";
@@ -34,7 +34,7 @@ function useColumns({ name, games }: DemoSetDetail): Column<DemoGame>[] {
   return [
     { name: t.name, cell: (game) => <Link to={demosLink(name, game.id)}>{titleOf(game)}</Link> },
     { name: fields.ending, cell: ({ end_reason }) => <EndingBadge reason={end_reason} /> },
-    { name: fields.coverage, cell: ({ coverage }) => <Coverage share={coverage} /> },
+    { name: fields.coverage, cell: (game) => <GameCoverage game={game} /> },
     { name: fields.steps, end: true, cell: ({ steps }) => formatCount(steps) },
     { name: fields.created, end: true, cell: ({ created_at_ms }) => <Time ms={created_at_ms} /> },
     { name: common.actions, unnamed: true, end: true, cell: removal },

@@ -6,6 +6,7 @@ import { fetchEvalRollouts } from "@/api/rollouts";
 import { bestThenNewest } from "@/api/stageFacts";
 import type { PhaseAddress, RolloutItem } from "@/api/types";
 import { Loaded } from "@/components/layout/Loaded";
+import { CutNote } from "@/components/player/CutGames";
 import { evalColumns } from "@/components/training/rolloutColumns";
 import { Badge } from "@/components/ui/Badge";
 import { LinkButton } from "@/components/ui/Button";
@@ -26,13 +27,16 @@ function Games({ address }: { address: PhaseAddress }) {
     <Loaded query={useFollowed("evals", address, fetchEvalRollouts)}>
       {(games) =>
         games.length > 0 ? (
-          <Table
-            stacks
-            label={label}
-            columns={evalColumns(t)}
-            items={own(games)}
-            keyOf={(it) => it.rollout_id}
-          />
+          <>
+            <CutNote games={games} inset />
+            <Table
+              stacks
+              label={label}
+              columns={evalColumns(t)}
+              items={own(games)}
+              keyOf={(it) => it.rollout_id}
+            />
+          </>
         ) : (
           <p className="table-more muted">{noGames}</p>
         )

@@ -14,11 +14,22 @@ import { useHistoryMessages } from "@/i18n/history";
 import { useMessages } from "@/i18n/language";
 import { formatCount } from "@/lib/format";
 
-const LEADING = ["coverage", "win_rate", "eval_steps", "bc_loss", "accuracy", "ppo_loss", "kl", "entropy"];
+const LEADING = [
+  "coverage",
+  "win_rate",
+  "steps_to_win",
+  "eval_steps",
+  "bc_loss",
+  "accuracy",
+  "ppo_loss",
+  "kl",
+  "entropy",
+];
 const SHARES = ["coverage", "win_rate", "accuracy"];
 
 const CurveChart = memo(function CurveChart({ curve: { name, episodes, values, count } }: { curve: Curve }) {
   const t = useHistoryMessages();
+  const { rewardMean } = useMessages().stage;
   const samples = useMemo(
     () => episodes.map((episode, index) => ({ episode, [name]: values[index] })),
     [name, episodes, values],
@@ -33,6 +44,7 @@ const CurveChart = memo(function CurveChart({ curve: { name, episodes, values, c
         )}
       </div>
       <LineChart samples={samples} series={series} />
+      {name === "reward_mean" && <p className="muted small">{rewardMean}</p>}
     </div>
   );
 });

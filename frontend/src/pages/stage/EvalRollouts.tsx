@@ -2,6 +2,7 @@ import { Clapperboard, Save } from "lucide-react";
 import { checkpointsLink } from "@/api/links";
 import { currentRollouts } from "@/api/stageFacts";
 import type { StageDetail } from "@/api/types";
+import { CutNote } from "@/components/player/CutGames";
 import { evalColumns } from "@/components/training/rolloutColumns";
 import { LinkButton } from "@/components/ui/Button";
 import { Card } from "@/components/ui/Card";
@@ -13,10 +14,8 @@ import { unbeatenStart } from "@/i18n/startingWeights";
 export function EvalRollouts({ stage }: { stage: StageDetail }) {
   const t = useMessages();
   const rollouts = currentRollouts(stage);
-  const unbeaten = unbeatenStart(
-    rollouts.find(({ is_best }) => is_best),
-    t,
-  );
+  const best = rollouts.find(({ is_best }) => is_best);
+  const unbeaten = unbeatenStart(best, t);
   const place = { stage_id: stage.stage_id, phase: stage.current_phase };
   const toCheckpoints = rollouts.length > 0 && (
     <LinkButton small icon={Save} to={checkpointsLink(place)}>
@@ -26,6 +25,7 @@ export function EvalRollouts({ stage }: { stage: StageDetail }) {
   return (
     <Card title={t.stage.rollouts} aside={toCheckpoints} flush>
       {unbeaten && <p className="inset muted">{unbeaten}</p>}
+      <CutNote games={rollouts} inset />
       {rollouts.length > 0 ? (
         <Table
           stacks

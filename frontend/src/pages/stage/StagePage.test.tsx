@@ -71,6 +71,36 @@ test("the list has the current phase's games only, the best first and then the n
   );
 });
 
+test("the evals come first, with no steps before the first win, and reward_mean is explained", async () => {
+  const bc = [
+    { episode: 0, coverage: 0.02, games: 8, wins: 0 },
+    { episode: 4, coverage: 0.9, games: 8, wins: 6, steps_to_win: 1050 },
+  ];
+  const stage = aStage("completed", "running", { metrics, evals: { bc, ppo: [] } });
+  const { user } = openConsole("/stages/10", repliesFor(stage), "en");
+  const [first] = await screen.findAllByRole("figure");
+  first?.focus();
+
+  await user.keyboard("{Home}");
+  expect(screen.getByRole("tooltip")).toHaveTextContent("episode 0Win rate0.0%Coverage2.0%games8");
+  await user.keyboard("{End}");
+  expect(screen.getByRole("tooltip")).toHaveTextContent("Win rate75.0%Coverage90.0%Steps a win1,050");
+  expect(screen.getByRole("region", { name: "Training metrics" })).toHaveTextContent("It is not a score");
+});
+
+test("a cut game's coverage is marked as such, and the list says that it is not the score", async () => {
+  const eval_rollouts = [
+    aRollout("000000001-1", { coverage: 0.25, end_reason: "step_cap" }),
+    aRollout("000000001-2", { coverage: 0.1, end_reason: "wall" }),
+  ];
+  openConsole("/stages/10", repliesFor(aStage("paused", "not_started", { eval_rollouts })), "en");
+  const [, cut, lost] = await screen.findAllByRole("row");
+
+  expect(cut).toHaveTextContent("cut at 25.0%Cut by the step cap");
+  expect(lost).toHaveTextContent("BC10.0%Hit a wall");
+  expect(screen.getByText(/cut 1 of these 2 games.*not the checkpoint's score/)).toBeVisible();
+});
+
 test("a failure shows its cause and the end of the log, as plain text", async () => {
   const probe = { ...IDLE, phase: "bc" as const, last_error: "<b>Disk full</b>" };
   const log = { "GET /api/stages/10/bc/log": { lines: ["one", "<img src=x>"] } };

@@ -64,7 +64,9 @@ function PhaseCard({ stage, phase }: { stage: StageDetail; phase: Phase }) {
       <Facts large>
         <Fact name={t.fields.episodes}>{formatCount(stage[`${phase}_episode`])}</Fact>
         <Fact name={t.fields.lastCoverage}>{formatPercent(lastEval?.coverage)}</Fact>
-        <Fact name={t.fields.steps}>{formatCount(lastEval?.steps)}</Fact>
+        <Fact name={lastEval?.steps_to_win ? t.fields.stepsToWin : t.fields.steps}>
+          {formatCount(lastEval?.steps_to_win ?? lastEval?.steps)}
+        </Fact>
         <Fact name={t.fields.wins}>{formatWins(lastEval ?? {})}</Fact>
       </Facts>
       <RunLine stage={stage} phase={phase} />
