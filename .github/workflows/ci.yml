@@ -18,6 +18,7 @@ jobs:
     timeout-minutes: 60
     env:
       SNAKE_TEST_CHROMIUM: /usr/bin/google-chrome # the runner's own; Ubuntu's chromium package is a snap
+      PYTEST_ADDOPTS: --cov
     steps:
       - uses: actions/checkout@v4
       - uses: astral-sh/setup-uv@v6
