@@ -12,7 +12,7 @@ from rollouts.stored.demos import DemoFolder, read_demo
 from snakeproj.doctor.findings import Finding, beyond_repair, check_lines, unless_readable
 from snakeproj.doctor.phases import check_phase
 from stages.errors import NewerRelease
-from stages.formats import curriculum, pins
+from stages.formats import curriculum
 from stages.formats.curriculum import StageDescription, StageFolder, StageList, StageState
 from stages.formats.events import Event, events_path
 from stages.formats.experiments import ExperimentFolder
@@ -56,10 +56,9 @@ def check_records() -> Iterator[Finding]:
         yield from visit(
             comparison, partial(_check_kept, _read_comparison), ComparisonJob.of_id(comparison.id)
         )
-    if pins.DRAFT.root.exists():
-        yield Finding(
-            "problem", f"An interrupted write left {pins.DRAFT}.", partial(files.remove, pins.DRAFT.root)
-        )
+    for kind in (LoopFolder, ExperimentFolder, DemoFolder, PinFolder, ComparisonFolder):
+        for draft in kind.drafts():
+            yield Finding("problem", f"An interrupted write left {draft.place}.", kind.clear_drafts)
 
 
 def visit(folder: Folder, check: Check, run: AnyRun | None = None) -> Iterator[Finding]:

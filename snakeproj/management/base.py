@@ -6,7 +6,6 @@ import threading
 from argparse import SUPPRESS, ArgumentParser, ArgumentTypeError
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
-from pathlib import Path
 from typing import Any, TextIO, TypeVar, cast
 
 import orjson
@@ -14,8 +13,6 @@ from django.core.management.base import BaseCommand, CommandParser
 from rich.console import Console, RenderableType
 
 from rollouts.game.terms import check_size
-from stages.errors import BadParameter
-from stages.storage import files
 from stages.storage.records import encode
 from stages.terms import PHASES, tidy
 from training.policies.names import EXAMPLES
@@ -177,30 +174,3 @@ def add_actions(parser: ArgumentParser, meanings: dict[str, str]) -> dict[str, A
 def allow_flags_between_operands(parser: ArgumentParser) -> None:
     """argparse otherwise ends a list of operands at the first flag."""
     parser.parse_args = parser.parse_intermixed_args  # type: ignore[method-assign]
-
-
-def check_destination(text: str, source: str | Path = "") -> Path:
-    """Refuse before the work begins. A link is followed, so that what it points to is replaced."""
-    path = Path(text)
-    with files.changing(path):
-        if not text or text.endswith("/") or (path.exists() and not path.is_file()):
-            raise BadParameter("bad_destination", f"Cannot write to {text!r}: give the name of a file.")
-        if not path.parent.is_dir():
-            raise BadParameter("bad_destination", f"Cannot write {text}: there is no folder {path.parent}.")
-        if path.exists() and Path(source).is_file() and path.samefile(source):
-            raise BadParameter("bad_destination", f"Cannot write {text}: it is the file being exported.")
-        return path.resolve()
-
-
-def check_folder_for_games(text: str) -> Path:
-    folder = Path(text)
-    with files.changing(folder):
-        if not text or (folder.exists() and not folder.is_dir()):
-            raise BadParameter(
-                "bad_destination", f"Cannot write games into {text!r}: give the name of a folder."
-            )
-        if any(folder.glob("rollout_*.json")):
-            raise BadParameter(
-                "bad_destination", f"{text} already holds games, which are never replaced: name another."
-            )
-    return folder

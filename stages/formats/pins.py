@@ -85,9 +85,6 @@ class PinFolder(KeptFolder):
         return record
 
 
-DRAFT = PinFolder("pins/.draft.tmp")
-
-
 @files.cached_until_changed
 def _digest(path: Path) -> str:
     return hashlib.sha256(files.read_bytes(path)).hexdigest() if path.is_file() else ""
@@ -112,7 +109,7 @@ def name_fault(name: str) -> str | None:
 
 
 def write_pin(record: PinRecord, weights: bytes) -> PinFolder:
-    """The pin is made beside its place and renamed into it, so that it is whole or absent."""
+    """It is whole or absent, whenever the command is killed."""
     if fault := name_fault(record.name):
         raise BadParameter("bad_pin_name", f"{record.name[:80]!r} will not do: a pin's name {fault}.")
     name = " ".join(record.name.split())
@@ -121,21 +118,12 @@ def write_pin(record: PinRecord, weights: bytes) -> PinFolder:
         if folder.exists():
             message = f"There is already a pin {name!r}, whatever the case: remove it, or take another name."
             raise StateConflict("pin_exists", message)
-        try:
-            files.remove(DRAFT.root)
-            if copy := DRAFT.file(record.form):
+        with folder.made_anew() as draft:
+            copy = draft.file(record.form)
+            if copy:
                 files.write_bytes(copy, weights)
                 record = record if record.form == "checkpoint" else record.replace(sha256=_digest(copy))
-            records.write(DRAFT.record, record.replace(name=name))
-            with files.changing(folder.root):
-                if folder.root.exists():  # a user's files have outlasted an earlier pin of this name
-                    for path in reversed(files.children(DRAFT.root)):  # the record last
-                        path.rename(folder.root / path.name)
-                else:
-                    DRAFT.root.rename(folder.root)
-            files.sync_folder(folder.root.parent)
-        finally:
-            files.remove(DRAFT.root)
+            records.write(draft.record, record.replace(name=name))
     return folder
 
 

@@ -102,6 +102,12 @@ def link_or_copy(source: Path, target: Path) -> None:
         write_bytes(target, read_bytes(source), durable=False)
 
 
+def rename(source: Path, target: Path) -> None:
+    with changing(target):
+        source.replace(target)
+    sync_folder(target.parent)
+
+
 def make_folder(path: Path) -> None:
     with changing(path):
         path.mkdir(parents=True, exist_ok=True)

@@ -3,15 +3,16 @@
 import os
 import re
 from collections.abc import Collection, Iterator
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from functools import cache, lru_cache
 from itertools import count, islice
 from pathlib import Path
 from typing import ClassVar, Self
 
-from stages.errors import MissingData
+from stages.errors import MissingData, WriteFailed
 from stages.storage import files, headers, lines, records
+from stages.storage.locks import state_lock
 from stages.storage.paths import data_root, run_dir
 from stages.storage.records import Record
 
@@ -101,8 +102,7 @@ class Folder:
         target = next(name for name in names if not name.exists())
         if path.exists() or path.is_symlink():
             files.make_folder(target.parent)
-            with files.changing(target):
-                path.replace(target)
+            files.rename(path, target)
 
     def _may_enter(self, path: Path) -> bool:
         return self.is_own_folder(path) and path.is_dir() and (path == self.root or not path.is_symlink())
@@ -130,9 +130,54 @@ class KeptFolder(Folder):
     def id(self) -> str:
         return self.place.rpartition("/")[2]
 
+    @classmethod
+    def drafts(cls) -> dict[Self, Self]:
+        """What killed commands left of `made_anew`: each hidden folder, and the one that it stood for."""
+        found = filter(None, map(files.draft_of, files.children(data_root() / cls.HOME)))
+        folders = [cls.of_id(path.name) for path in found if re.fullmatch(cls.ID, path.name)]
+        return {folder._draft: folder for folder in folders if os.path.lexists(folder._draft.root)}
+
+    @classmethod
+    def clear_drafts(cls) -> None:
+        with state_lock():
+            for folder in cls.drafts().values():
+                folder._clear_draft()
+                folder._take_draft()
+
+    @contextmanager
+    def made_anew(self) -> Iterator[Self]:
+        """Yield a hidden stand-in with none of our files, which then takes this folder's place.
+
+        The folder goes by one rename and comes by another, so a kill never leaves half of one.
+        """
+        with state_lock():
+            self.check_none_newer()
+            self.clear_drafts()
+            if os.path.lexists(self.root):
+                files.rename(self.root, self._draft.root)
+                self._clear_draft()
+            try:
+                yield self._draft
+            except BaseException:
+                self.clear_drafts()
+                raise
+            self._take_draft()
+
     def remove(self) -> None:
-        self.check_none_newer()
-        self.remove_own()
+        with self.made_anew():
+            pass
+
+    @property
+    def _draft(self) -> Self:
+        return self.of_id(f".{self.id}.tmp")
+
+    def _clear_draft(self) -> None:
+        self._draft.remove_own()
+
+    def _take_draft(self) -> None:
+        """A user's own files come back with it."""
+        if self._draft.root.exists() and not self.root.exists():
+            files.rename(self._draft.root, self.root)
 
 
 class Numbering(Record):
@@ -151,7 +196,8 @@ class NumberedFolder(KeptFolder):
 
     @classmethod
     def new(cls) -> Self:
-        return cls.of_id(max([cls._numbering().last_removed, *(one.number for one in super().every())]) + 1)
+        taken = [folder.number for folder in (*super().every(), *cls.drafts().values())]
+        return cls.of_id(max([cls._numbering().last_removed, *taken]) + 1)
 
     @classmethod
     def _numbering(cls) -> Numbering:
@@ -162,12 +208,14 @@ class NumberedFolder(KeptFolder):
     def number(self) -> int:
         return int(self.id)
 
-    def remove(self) -> None:
-        self.check_none_newer()
-        numbering = self._numbering()
+    def _clear_draft(self) -> None:
+        """On a full disk the files must go first. Until the number is on record, their folder holds it."""
+        draft, numbering = self._draft, self._numbering()
+        draft.remove_own(kept={draft.root})
         numbering = numbering.replace(last_removed=max(numbering.last_removed, self.number))
-        records.write(self.root.with_name("index.json"), numbering)
-        self.remove_own()
+        with suppress(WriteFailed):
+            records.write(self.root.with_name("index.json"), numbering)
+            draft.remove_own()
 
 
 @cache

@@ -5,7 +5,7 @@ from typing import Any
 from rich import box
 from rich.table import Table
 
-from snakeproj.management import base
+from snakeproj.management import base, destinations
 from snakeproj.management.display import GamesBar, caveats, progress_bars, with_interval
 from stages.storage import files
 from training.policies.names import find_policy
@@ -33,7 +33,7 @@ class Command(base.Command):
             base.asked_size(options),
         )
         check_field(len(names))
-        csv = None if options["csv"] is None else base.check_destination(options["csv"])
+        csv = None if options["csv"] is None else destinations.check_file(options["csv"], "table", *names)
         # All are loaded before any plays, so that a run beside this cannot trim one meanwhile.
         named = [find_policy(name, or_file=True) for name in names]
         policies = [one.load(may_be_broken=True) for one in named]

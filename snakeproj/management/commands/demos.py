@@ -12,7 +12,7 @@ from rollouts import recording
 from rollouts.game.terms import PlayedGame
 from rollouts.referee import replay
 from rollouts.stored.demos import DemoFolder, DemoSet, add_games
-from snakeproj.management import base
+from snakeproj.management import base, destinations
 from stages.errors import BadParameter
 from stages.storage import files
 from stages.storage.locks import state_lock
@@ -64,7 +64,7 @@ class Command(base.Command):
         self.report(options, vars(summary) | {"added": added}, said)
 
     def _export(self, folder: DemoFolder, options: dict[str, Any]) -> None:
-        demos, target = folder.snapshot(), base.check_folder_for_games(options["folder"])
+        demos, target = folder.snapshot(), destinations.check_folder(options["folder"])
         result = {"name": demos.name, "games": len(demos.games), "folder": str(target)}
         if options["format"] == "rollouts":
             for game in demos.games:

@@ -7,7 +7,7 @@ from rich.table import Table
 
 from rollouts.recording import file_name, write_rollout
 from rollouts.schema import Rollout
-from snakeproj.management import base
+from snakeproj.management import base, destinations
 from snakeproj.management.display import GamesBar, caveats, progress_bars
 from stages.storage.records import fields_of
 from training.policies.names import find_policy
@@ -24,7 +24,7 @@ class Command(base.Command):
 
     def handle(self, *args: Any, **options: Any) -> None:
         name, size = options["policy"], base.asked_size(options)
-        folder = None if options["record"] is None else base.check_folder_for_games(options["record"])
+        folder = None if options["record"] is None else destinations.check_folder(options["record"])
         policy = (named := find_policy(name, or_file=True)).load()
         # Not at the top, so that a refusal does not wait for the engine to load.
         from training.evaluation.contest import Contest

@@ -3,7 +3,7 @@ from argparse import ArgumentParser
 from dataclasses import replace
 from typing import Any, get_args
 
-from snakeproj.management import base, experiment_tables
+from snakeproj.management import base, destinations, experiment_tables
 from snakeproj.management.display import progress_bars
 from stages.errors import BadParameter, SnakeLabError
 from stages.formats.experiments import ExperimentFolder
@@ -156,8 +156,10 @@ def _carry_out(asked: request.Request) -> ExperimentRun:
 
 
 def _write_files(folder: ExperimentFolder, options: dict[str, Any]) -> None:
-    paths = {it: base.check_destination(options[it]) for it in ("plot", "csv") if options[it] is not None}
-    if path := paths.get("plot"):
-        files.write_bytes(path, plot(folder, options["against"], path.suffix))
-    if path := paths.get("csv"):
-        files.write_bytes(path, trials_csv(folder))
+    picture, table = options["plot"], options["csv"]
+    plot_path = None if picture is None else destinations.check_file(picture, "plot", table)
+    csv_path = None if table is None else destinations.check_file(table, "table")
+    if plot_path:
+        files.write_bytes(plot_path, plot(folder, options["against"], plot_path.suffix))
+    if csv_path:
+        files.write_bytes(csv_path, trials_csv(folder))

@@ -2,7 +2,7 @@ from argparse import ArgumentParser
 from typing import Any
 
 from rollouts.recording import write_rollout
-from snakeproj.management import base
+from snakeproj.management import base, destinations
 from snakeproj.management.display import GamesBar, progress_bars
 from training.policies.names import find_policy
 from training.runs import game_names
@@ -22,9 +22,8 @@ class Command(base.Command):
     def handle(self, *args: Any, **options: Any) -> None:
         source, name = options["game"], options["policy"]
         check_can_explain(game := game_names.named_or_file(source))
-        path = (
-            None if options["alternative"] is None else base.check_destination(options["alternative"], source)
-        )
+        wanted = options["alternative"]
+        path = None if wanted is None else destinations.check_file(wanted, "game", source, name)
         named = game_names.player_of(source, game) if name is None else find_policy(name, or_file=True)
         with progress_bars() as shown:
             found = explain(game, named, GamesBar(shown, "trying other moves"))

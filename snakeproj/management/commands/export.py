@@ -10,7 +10,7 @@ from rich.filesize import decimal
 from rollouts.export.full_form import check_not_large, full_form, full_size
 from rollouts.export.gif import gif
 from rollouts.export.painter import THEMES
-from snakeproj.management import base
+from snakeproj.management import base, destinations
 from stages.errors import BadParameter
 from stages.storage import files
 from stages.storage.records import JsonObject
@@ -22,6 +22,7 @@ FORMATS = {
     "gif": "Write the game as an animated GIF.",
     "steps": "Write the game as a rollout file with every step spelled out.",
 }
+WRITES: dict[str, destinations.KindName] = {"onnx": "ONNX model", "gif": "GIF", "steps": "game"}
 ONLY_WITH = {"size": "onnx", "theme": "gif", "allow_large": "steps"}
 
 
@@ -48,7 +49,7 @@ class Command(base.Command):
                     "conflicting_flags", f"--{flag.replace('_', '-')} goes with --{needed} only."
                 )
         weights = find_policy(source, or_file=True).weights() if kind == "onnx" else None
-        path = base.check_destination(options[kind], weights or source)
+        path = destinations.check_file(options[kind], WRITES[kind], weights or source)
         chunks, facts = _model(weights, options["size"]) if weights else _game(source, kind, options)
         with base.handling(
             (signal.SIGTERM,), lambda number, frame: sys.exit(128 + number)

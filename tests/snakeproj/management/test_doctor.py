@@ -81,7 +81,7 @@ def test_a_damaged_pin_or_comparison_is_named_and_kept_and_half_a_pin_is_cleared
     DAMAGES["truncated"](pin.weights)
     comparison.root.mkdir(parents=True)
     comparison.request.touch()
-    (data_dir / "pins" / ".draft.tmp").mkdir()
+    (data_dir / "pins" / ".0123456789abcdef.tmp").mkdir()
     left = findings("doctor --repair", "problem")
     assert [pin.root.name in left[0], comparison.id in left[1], len(left)] == [True, True, 2]
     assert (names(data_dir / "pins"), comparison.root.exists()) == ([pin.root.name], True)

@@ -104,7 +104,7 @@ def test_a_refusal_or_a_failed_write_leaves_what_was_there(stored, tmp_path):
     refusals = {
         "there is no folder": [path, "--gif", tmp_path / "none" / "x.gif"],
         "give the name of a file": [path, "--gif", tmp_path],
-        "the file being exported": [path, "--steps", path],
+        "also uses that file": [path, "--steps", path],
         "is missing": [tmp_path / "none.json", "--gif", target],
         "names no game": ["10/ppo/best", "--gif", target],
         "A name is like": ["x" * 300, "--gif", tmp_path / "new.gif"],

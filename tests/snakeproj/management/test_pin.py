@@ -1,3 +1,4 @@
+import itertools
 import json
 import pickle
 import zipfile
@@ -9,6 +10,7 @@ from stages.formats import checkpoints
 from stages.formats.curriculum import StagePhase
 from stages.formats.pins import PinFolder
 from tests.support.commands import run, succeed
+from tests.support.faults import FailingOperation, on_disk
 from tests.support.folders import DAMAGES, contents
 from tests.system.mock_folder import fill_with_mock_data
 from training.policies.checkpoints import read_checkpoint
@@ -124,3 +126,28 @@ def test_ppo_alone_says_that_it_takes_no_named_parent(train):
     train("--stage 4 --phase bc --recipe fast")
     assert "which this does not train" in train("--stage 4 --phase ppo --inherit pretrained:10").err
     assert not same_weights("4/bc/best", "pretrained:10")
+
+
+@pytest.mark.parametrize("with_notes", [False, True])
+@pytest.mark.parametrize("line", ["pin add pretrained:10 mine", "pin remove mine"])
+def test_a_command_that_is_killed_leaves_a_whole_pin_or_none(line, with_notes, monkeypatch):
+    monkeypatch.setattr("os.fsync", lambda descriptor: None)
+    folder = PinFolder.named("mine")
+    notes = folder.root / "notes.txt"
+    if with_notes:
+        folder.root.mkdir(parents=True)
+        notes.write_text("mine")
+    for number in itertools.count(1):
+        if "remove" in line:
+            succeed("pin add pretrained:10 mine")
+        with on_disk(FailingOperation(number, crash=True)) as disk:
+            run(line)
+        assert sorted(path.name for path in folder.own_files()) in ([], ["pin.json", "weights.pt"])
+        if not folder.exists():
+            succeed("pin add pretrained:10 mine")
+        succeed("pin remove mine")
+        left = [path.name for path in folder.root.parent.rglob("*")]
+        assert left == ([folder.id, notes.name] if with_notes else [])
+        if not disk.fired:
+            break
+    assert number > 3
