@@ -3525,7 +3525,8 @@ paths:
   /api/stages/{stage_id}/{phase}/complete:
     get:
       operationId: complete_phase_by_get
-      description: Mark the paused phase as completed.
+      description: 'Mark the paused phase as completed. With `eval_pending`, it first
+        runs that eval: poll for the end.'
       parameters:
       - in: path
         name: phase
@@ -3594,7 +3595,8 @@ paths:
           description: ''
     post:
       operationId: complete_phase
-      description: Mark the paused phase as completed.
+      description: 'Mark the paused phase as completed. With `eval_pending`, it first
+        runs that eval: poll for the end.'
       parameters:
       - in: path
         name: phase
@@ -4439,7 +4441,7 @@ paths:
         name: skip_eval
         schema:
           type: boolean
-        description: Pause once the weights are saved. A resume evaluates them.
+        description: Pause once the weights are saved. Resume or complete scores them.
       - in: path
         name: stage_id
         schema:
@@ -4581,7 +4583,8 @@ paths:
   /api/stages/{stage_id}/complete:
     post:
       operationId: complete_stage
-      description: Mark the paused phase as completed.
+      description: 'Mark the paused phase as completed. With `eval_pending`, it first
+        runs that eval: poll for the end.'
       parameters:
       - in: path
         name: stage_id
@@ -5144,6 +5147,67 @@ paths:
               schema:
                 $ref: '#/components/schemas/StageDetail'
           description: ''
+  /api/stages/{stage_id}/switch/plan:
+    get:
+      operationId: plan_switch
+      description: What a switch would start. It changes nothing.
+      parameters:
+      - in: query
+        name: recipe
+        schema:
+          enum:
+          - standard
+          - vision
+          - fast
+          type: string
+          x-spec-enum-id: fa6679bcc3d795f2
+          minLength: 1
+        required: true
+      - in: query
+        name: run_id
+        schema:
+          type: string
+          minLength: 1
+        description: The current phase's. Any other is refused.
+        required: true
+      - in: path
+        name: stage_id
+        schema:
+          type: integer
+        required: true
+      tags:
+      - stages
+      responses:
+        '400':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4004: a bad parameter.'
+        '404':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4002: an unknown stage, or a missing or damaged file.'
+        '409':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4001: the state does not allow it. 4003: another run is training.'
+        '500':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '5001: the disk, the broker or the server failed.'
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/SwitchPlan'
+          description: ''
   /api/stats:
     get:
       operationId: get_stats
@@ -5255,6 +5319,10 @@ components:
         present:
           description: Its run is still in this data folder.
           type: boolean
+        shipped:
+          description: It is a pretrained policy, or one that such a policy descends
+            from.
+          type: boolean
       required:
       - name
       - stage_id
@@ -5264,6 +5332,7 @@ components:
       - recipe
       - seed
       - present
+      - shipped
       type: object
     Attribution:
       properties:
@@ -5326,6 +5395,9 @@ components:
         games:
           type: integer
         wins:
+          type: integer
+        games_cut:
+          description: By the step cap, with the snake still alive.
           type: integer
         steps_to_win:
           description: The mean of the games that were won.
@@ -5826,6 +5898,9 @@ components:
         games:
           type: integer
         wins:
+          type: integer
+        games_cut:
+          description: By the step cap, with the snake still alive.
           type: integer
         steps_to_win:
           description: The mean of the games that were won.
@@ -6449,6 +6524,9 @@ components:
           type: integer
         wins:
           type: integer
+        games_cut:
+          description: By the step cap, with the snake still alive.
+          type: integer
         steps_to_win:
           description: The mean of the games that were won.
           type: integer
@@ -6489,6 +6567,9 @@ components:
         games:
           type: integer
         wins:
+          type: integer
+        games_cut:
+          description: By the step cap, with the snake still alive.
           type: integer
         steps_to_win:
           description: The mean of the games that were won.
@@ -7145,6 +7226,18 @@ components:
         note:
           type: string
           default: ''
+    Origin:
+      description: The weights that a phase starts from.
+      properties:
+        name:
+          type: string
+        shipped:
+          description: They are a pretrained policy's.
+          type: boolean
+      required:
+      - name
+      - shipped
+      type: object
     Pair:
       properties:
         first:
@@ -7267,6 +7360,16 @@ components:
           items:
             type: string
           type: array
+        parent:
+          anyOf:
+          - $ref: '#/components/schemas/Origin'
+          - type: 'null'
+          description: Null if it began with new weights, or has not begun.
+        target_coverage:
+          anyOf:
+          - type: number
+          - type: 'null'
+          description: The phase pauses when an eval first reaches it.
       required:
       - id
       - trial
@@ -7283,6 +7386,8 @@ components:
       - last_eval
       - eval_pending
       - fitting_recipes
+      - parent
+      - target_coverage
       type: object
     Phases:
       properties:
@@ -7643,6 +7748,11 @@ components:
           - type: string
           - type: 'null'
           description: The network that inheriting would take.
+        fitting_recipes:
+          description: Those that can inherit its PPO's weights.
+          items:
+            type: string
+          type: array
       required:
       - stage_id
       - bc_status
@@ -7650,6 +7760,7 @@ components:
       - completed
       - recipe
       - network
+      - fitting_recipes
       type: object
     Probe:
       properties:
@@ -7707,6 +7818,9 @@ components:
         to_budget:
           description: The run pauses when its budget is spent.
           type: boolean
+        completing:
+          description: It only scores the newest weights, then completes.
+          type: boolean
         ended_by:
           anyOf:
           - enum:
@@ -7759,6 +7873,7 @@ components:
       - recipe
       - estimate
       - to_budget
+      - completing
       - ended_by
       - lost_episodes
       - phase
@@ -8563,7 +8678,7 @@ components:
           - $ref: '#/components/schemas/LastEval'
           - type: 'null'
         last_activity_at_ms:
-          description: The newest eval, else the last status change.
+          description: The newest eval or change of status.
           type: integer
         probe:
           $ref: '#/components/schemas/Probe'
@@ -8634,7 +8749,7 @@ components:
           - $ref: '#/components/schemas/LastEval'
           - type: 'null'
         last_activity_at_ms:
-          description: The newest eval, else the last status change.
+          description: The newest eval or change of status.
           type: integer
         probe:
           $ref: '#/components/schemas/Probe'
@@ -8822,7 +8937,8 @@ components:
       properties:
         skip_eval:
           type: boolean
-          description: Pause once the weights are saved. A resume evaluates them.
+          description: Pause once the weights are saved. Resume or complete scores
+            them.
     SuccessRate:
       properties:
         attempts:
@@ -8856,6 +8972,16 @@ components:
       required:
       - recipe
       - run_id
+    SwitchPlan:
+      properties:
+        parent:
+          anyOf:
+          - $ref: '#/components/schemas/Origin'
+          - type: 'null'
+          description: What the new BC would start from. Null for new weights.
+      required:
+      - parent
+      type: object
     Trace:
       properties:
         version:

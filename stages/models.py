@@ -78,7 +78,10 @@ class StageManager(FileManager[StageRow]):
         changed_at_ms = state.last_status_change_at_ms or state.updated_at_ms
         fields |= {"last_status_change_at_ms": changed_at_ms, "last_updated_ms": changed_at_ms}
         if last_eval:
-            fields |= {"last_eval_coverage": last_eval.coverage, "last_updated_ms": last_eval.created_at_ms}
+            fields |= {
+                "last_eval_coverage": last_eval.coverage,
+                "last_updated_ms": max(changed_at_ms, last_eval.created_at_ms),
+            }
         return StageRow.combining(
             state, **fields, status=stage_status(state.bc_status, state.ppo_status), last_eval=last_eval
         )

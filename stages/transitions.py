@@ -28,6 +28,7 @@ class StageFacts:
     ppo_status: Status = "not_started"
     has_bc_best: bool = False
     has_ppo_best: bool = False
+    eval_pending: bool = False  # the current phase's newest weights have no score
     unfinished_previous: int | None = None  # the previous stage, while it is not completed
     slot_busy: bool = False
     stopping: bool = False
@@ -67,13 +68,18 @@ BC_COMPLETED = Rule(
     "bc_not_completed", lambda f: f.bc_status == "completed", "BC on Stage {size} must be completed first."
 )
 BC_BEST = Rule("no_bc_best", lambda f: f.has_bc_best, "Stage {size} has no best BC checkpoint to start from.")
-BEST = Rule("no_best_checkpoint", lambda f: f.has_best, "This phase of Stage {size} has no best checkpoint.")
+BEST = Rule(
+    "no_best_checkpoint",
+    lambda f: f.has_best or f.eval_pending,
+    "This phase of Stage {size} has no best checkpoint.",
+)
 RUNNING = Rule("not_running", lambda f: f.status == "running", "Stage {size} is not training.")
 NOT_STOPPING = Rule("stopping", lambda f: not f.stopping, "Stage {size} is still saving after a stop.")
 NOT_CRASHED = Rule(
     "crashed", lambda f: not f.crashed, "The training of Stage {size} has crashed: stop it, which repairs it."
 )
 NOT_RUNNING = Rule("running", lambda f: f.status != "running", "Stage {size} is training: stop it first.")
+NOT_TRAINING = Rule("not_paused", lambda f: f.status != "running", "Stage {size} is already training.")
 PAUSED = Rule("not_paused", lambda f: f.status == "paused", "Stage {size} has no paused phase.")
 COMPLETED = Rule(
     "not_completed", lambda f: f.status == "completed", "The current phase of Stage {size} is not completed."
@@ -89,13 +95,19 @@ SLOT_FREE = Rule(
     "A run is training, and only one may: stop it first.",
     TrainingBusy,
 )
+SLOT_FREE_TO_SCORE = Rule(
+    "slot_busy",
+    lambda f: not (f.slot_busy and f.eval_pending),
+    "The newest weights of Stage {size} must be scored first, and a run is training: stop it.",
+    TrainingBusy,
+)
 
 RULES: dict[Action, tuple[Rule, ...]] = {
     "start_bc": (UNSTARTED, PREVIOUS_COMPLETED, SLOT_FREE),
     "start_ppo": (PPO_UNSTARTED, BC_COMPLETED, BC_BEST, SLOT_FREE),
     "stop": (RUNNING,),
-    "resume": (NOT_STOPPING, NOT_CRASHED, PAUSED, SLOT_FREE),
-    "complete": (NOT_STOPPING, NOT_CRASHED, NOT_RUNNING, PAUSED, BEST),
+    "resume": (NOT_STOPPING, NOT_CRASHED, NOT_TRAINING, PAUSED, SLOT_FREE),
+    "complete": (NOT_STOPPING, NOT_CRASHED, NOT_RUNNING, PAUSED, BEST, SLOT_FREE_TO_SCORE),
     "reopen": (COMPLETED,),
     "reset": (NOT_STOPPING, NOT_CRASHED, NOT_RUNNING, UNFINISHED),
 }

@@ -1,6 +1,7 @@
 """A phase's log, its whole run of curves, and what it takes to repeat it."""
 
 import shlex
+from collections.abc import Sequence
 
 from django.http.response import HttpResponseBase
 from pydantic import Field
@@ -19,7 +20,7 @@ from stages.terms import PhaseName, Status
 from training.runs.course import was_passed_over
 from training.runs.kinds.stage import StageRun
 from training.runs.lifecycle import control
-from training.runs.phase.description import Repeat, read_run
+from training.runs.phase.description import AncestorFacts, Repeat, read_run
 from training.runs.phase.history import Group, csv_chunks, read_curves, thin
 from training.runs.phase.run import PhaseRun
 from training.settings.phase import PHASE_SETTINGS
@@ -100,6 +101,23 @@ class Ancestor(Fields):
     recipe: str | None
     seed: int | None
     present: bool = Field(description="Its run is still in this data folder.")
+    shipped: bool = Field(description="It is a pretrained policy, or one that such a policy descends from.")
+
+
+def describe_ancestry(line: Sequence[AncestorFacts]) -> list[Ancestor]:
+    described, shipped = [], False
+    for facts in line:
+        shipped = shipped or facts.is_shipped
+        described.append(
+            Ancestor.combining(
+                facts,
+                name=facts.policy_name,
+                checkpoint_id=facts.id,
+                present=facts.home() is not None,
+                shipped=shipped,
+            )
+        )
+    return described
 
 
 class Run(RunFacts):
@@ -130,15 +148,11 @@ def get_run(stage_id: int, phase: str, trial: str | None = None) -> Run:
         )
         for key, setting in PHASE_SETTINGS.catalogue.items()
     ]
-    ancestry = [
-        Ancestor.combining(one, name=one.policy_name, checkpoint_id=one.id, present=one.home() is not None)
-        for one in run.ancestry()
-    ]
     repeat = snakelab_command(shlex.join(["train", "--from-run", str(folder.run)]))
     return Run.combining(
         run,
         settings=settings,
-        ancestry=ancestry,
+        ancestry=describe_ancestry(run.ancestry()),
         unbroken_rounds=run.unbroken.rounds if run.unbroken else None,
         unbroken_episode=run.unbroken.episode if run.unbroken else None,
         has_parent_file=folder.parent_weights.is_file(),

@@ -48,7 +48,7 @@ class Stage(StageState):
     size: int
     last_eval: LastEval | None = None
     last_status_change_at_ms: int
-    last_activity_at_ms: int = Field(default=0, description="The newest eval, else the last status change.")
+    last_activity_at_ms: int = Field(default=0, description="The newest eval or change of status.")
     probe: Probe
     error: Maybe[Error] = Field(default=None, description="In the list only: the stage cannot be read.")
 
@@ -60,12 +60,26 @@ class PreviousStage(Fields):
     completed: bool
     recipe: str | None = Field(description="The recipe of its PPO phase.")
     network: str | None = Field(description="The network that inheriting would take.")
+    fitting_recipes: list[str] = Field(description="Those that can inherit its PPO's weights.")
+
+
+class Origin(Fields):
+    """The weights that a phase starts from."""
+
+    name: str
+    shipped: bool = Field(description="They are a pretrained policy's.")
+
+    @classmethod
+    def of(cls, run: RunDescription | None) -> "Origin | None":
+        return cls(name=run.parent.policy_name, shipped=run.parent.is_shipped) if run and run.parent else None
 
 
 class PhaseDetail(PhaseRow):
     last_eval: LastEval | None
     eval_pending: bool = Field(description="It paused before the eval of its newest weights.")
     fitting_recipes: list[str] = Field(description="Those that can go on from its weights.")
+    parent: Origin | None = Field(description="Null if it began with new weights, or has not begun.")
+    target_coverage: float | None = Field(description="The phase pauses when an eval first reaches it.")
 
 
 class Phases(Fields):
@@ -160,23 +174,35 @@ def _previous(size: int) -> PreviousStage:
         completed=stage.is_completed(size),
         recipe=ppo.recipe,
         network=ppo.network,
+        fitting_recipes=_fitting_recipes(_description(StagePhase(size, "ppo"))),
     )
+
+
+def _description(folder: StagePhase) -> RunDescription | None:
+    return records.read_if_sound(folder.run, RunDescription) if folder.has_begun() else None
+
+
+def _fitting_recipes(run: RunDescription | None) -> list[str]:
+    if run is None:
+        return []
+    own = network_settings(run.network, run.settings.vit)
+    return [
+        name
+        for name, recipe in RECIPES.items()
+        if name == run.recipe or network_settings(recipe.snake.network, recipe.vit) == own
+    ]
 
 
 def _phase(folder: StagePhase, episodes: int) -> PhaseDetail:
-    row = models.Phase.objects.of(folder).replace(episode_count=episodes)
-    run = records.read_if_sound(folder.run, RunDescription) if row.run_id else None
-    own = network_settings(run.network, run.settings.vit) if run else None
-    fitting = (
-        name
-        for name, it in RECIPES.items()
-        if name == row.recipe or network_settings(it.snake.network, it.vit) == own
-    )
+    row, run = models.Phase.objects.of(folder).replace(episode_count=episodes), _description(folder)
+    target = getattr(run.settings, folder.phase).target_coverage if run else None
     return PhaseDetail(
         **vars(row),
         last_eval=LastEval.of(folder.phase, checkpoints.visible(folder)),
-        eval_pending=row.status == "paused" and checkpoints.awaiting_eval(folder) is not None,
-        fitting_recipes=list(fitting),
+        eval_pending=stage.eval_is_pending(folder),
+        fitting_recipes=_fitting_recipes(run),
+        parent=Origin.of(run),
+        target_coverage=target or None,
     )
 
 
@@ -251,7 +277,7 @@ def resume_stage(stage_id: int, phase: str | None = None, **asked: Any) -> Stage
 
 class StopSerializer(Parameters):
     skip_eval = serializers.BooleanField(
-        required=False, help_text="Pause once the weights are saved. A resume evaluates them."
+        required=False, help_text="Pause once the weights are saved. Resume or complete scores them."
     )
 
 
@@ -266,8 +292,10 @@ def pause_stage(stage_id: int, phase: str | None = None, skip_eval: bool = False
 @first_api.post(f"{STAGE}/complete")
 @by_get_or_post(f"{PHASE}/complete", "complete_phase")
 def complete_stage(stage_id: int, phase: str | None = None) -> StageDetail:
-    """Mark the paused phase as completed."""
-    stage.complete(stage_id, phase)
+    """Mark the paused phase as completed. With `eval_pending`, it first runs that eval: poll for the end."""
+    scoring = stage.complete(stage_id, phase)
+    if scoring:
+        queue(scoring)
     return get_stage(stage_id)
 
 
@@ -295,6 +323,17 @@ def reset_stage(stage_id: int, phase: str | None = None, run_id: str | None = No
 class SwitchSerializer(Parameters):
     recipe = serializers.ChoiceField(list(RECIPES))
     run_id = serializers.CharField(help_text="The current phase's. Any other is refused.")
+
+
+class SwitchPlan(Fields):
+    parent: Origin | None = Field(description="What the new BC would start from. Null for new weights.")
+
+
+@api.get(f"{STAGE}/switch/plan", SwitchSerializer)
+def plan_switch(stage_id: int, recipe: str, run_id: str) -> SwitchPlan:
+    """What a switch would start. It changes nothing."""
+    options = switching.options_for(stage_id, recipe, run_id)
+    return SwitchPlan(parent=Origin.of(stage.plan(StagePhase(stage_id, "bc"), options).run))
 
 
 @api.post(f"{STAGE}/switch", SwitchSerializer)

@@ -32,6 +32,7 @@ class RunFacts(Record):
 class Played(Record):
     games: Maybe[int] = None
     wins: Maybe[int] = None
+    games_cut: Maybe[int] = Field(default=None, description="By the step cap, with the snake still alive.")
     steps_to_win: Maybe[int] = Field(default=None, description="The mean of the games that were won.")
     openings: Maybe[int] = Field(default=None, description="Games to length 8, played if all others are won.")
     openings_failed: Maybe[int] = None

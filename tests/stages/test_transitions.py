@@ -55,6 +55,15 @@ def test_a_refusal_names_the_precondition_that_is_unmet(action, given, reason):
     assert verdict(action, given) == (4001, reason)
 
 
+def test_weights_that_await_their_eval_can_be_completed_once_the_slot_is_free():
+    assert verdict("complete", facts(PAUSE, NOT, has_bc_best=False, eval_pending=True)) is None
+    assert verdict("complete", facts(PAUSE, NOT, eval_pending=True, slot_busy=True)) == (4003, "slot_busy")
+
+
+def test_a_resume_of_a_running_phase_is_told_that_it_is_training():
+    assert refusal("resume", facts(RUN, NOT)).message == "Stage 20 is already training."
+
+
 def test_a_stage_that_has_begun_is_not_blocked_by_a_smaller_one_added_later():
     assert verdict("resume", facts(PAUSE, NOT, unfinished_previous=12)) is None
     assert verdict("start_ppo", facts(DONE, NOT, unfinished_previous=12)) is None

@@ -24,14 +24,19 @@ log = logging.getLogger(__name__)
 POLL_SECONDS, PATIENCE_SECONDS = 0.1, 60
 
 
+def options_for(size: int, recipe: str, run_id: str) -> StartOptions:
+    """What a switch from the run `run_id` starts BC with."""
+    folder = stage.check_run(size, run_id)
+    run = read_run(folder)
+    target = run.flags.get(f"{folder.phase}.target_coverage")
+    targets = {} if target is None else {"bc.target_coverage": target}
+    return _fitting(size, StartOptions(recipe, run.seed, flags=targets, to_budget=run.to_budget))
+
+
 def switch(size: int, recipe: str, run_id: str) -> Launch[RunProgress]:
     """Stop the run `run_id`, clear its stage, and start BC under `recipe`."""
     with state_lock():
-        folder = stage.check_run(size, run_id)
-        run = read_run(folder)
-        target = run.flags.get(f"{folder.phase}.target_coverage")
-        targets = {} if target is None else {"bc.target_coverage": target}
-        options = fitted(size, StartOptions(recipe, run.seed, flags=targets, to_budget=run.to_budget))
+        options = options_for(size, recipe, run_id)
         if stage.actions(size)["stop"] is None:
             stage.stop(size, skip_eval=True)
     deadline = time.monotonic() + PATIENCE_SECONDS
@@ -44,6 +49,14 @@ def switch(size: int, recipe: str, run_id: str) -> Launch[RunProgress]:
 
 
 def fitted(size: int, options: StartOptions) -> StartOptions:
+    """What a start over begins with. A parent other than the usual one is announced."""
+    found = _fitting(size, options)
+    if found.inherit != options.inherit:
+        log.warning("The previous stage has another network, so Stage %d inherits %s.", size, found.inherit)
+    return found
+
+
+def _fitting(size: int, options: StartOptions) -> StartOptions:
     """Inherit as usual if the network allows it. Any other refusal of the start is raised now."""
     earlier = previous if (previous := previous_size(size)) and not stage.is_completed(previous) else None
     if refused := refusal("start_bc", StageFacts(size, unfinished_previous=earlier)):
@@ -65,11 +78,9 @@ def _with_a_stand_in(size: int, options: StartOptions) -> StartOptions:
     own = (one for one in pretrained.catalogue() if one.recipe == options.recipe and not one.serves_any_board)
     smaller = [one.name for one in own if one.size < size]
     try:
-        found = fitted(size, replace(options, inherit=smaller[-1] if smaller else "none"))
+        return _fitting(size, replace(options, inherit=smaller[-1] if smaller else "none"))
     except BadParameter:  # the settings ask for another shape than the recipe's
-        found = fitted(size, replace(options, inherit="none"))
-    log.warning("The previous stage has another network, so Stage %d inherits %s.", size, found.inherit)
-    return found
+        return _fitting(size, replace(options, inherit="none"))
 
 
 def clear_stage(size: int) -> None:

@@ -969,10 +969,10 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** @description Mark the paused phase as completed. */
+        /** @description Mark the paused phase as completed. With `eval_pending`, it first runs that eval: poll for the end. */
         get: operations["complete_phase_by_get"];
         put?: never;
-        /** @description Mark the paused phase as completed. */
+        /** @description Mark the paused phase as completed. With `eval_pending`, it first runs that eval: poll for the end. */
         post: operations["complete_phase"];
         delete?: never;
         options?: never;
@@ -1153,7 +1153,7 @@ export interface paths {
         };
         get?: never;
         put?: never;
-        /** @description Mark the paused phase as completed. */
+        /** @description Mark the paused phase as completed. With `eval_pending`, it first runs that eval: poll for the end. */
         post: operations["complete_stage"];
         delete?: never;
         options?: never;
@@ -1268,6 +1268,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/stages/{stage_id}/switch/plan": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description What a switch would start. It changes nothing. */
+        get: operations["plan_switch"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/stats": {
         parameters: {
             query?: never;
@@ -1315,6 +1332,8 @@ export interface components {
             seed: number | null;
             /** @description Its run is still in this data folder. */
             present: boolean;
+            /** @description It is a pretrained policy, or one that such a policy descends from. */
+            shipped: boolean;
         };
         Attribution: {
             /** @description From 0. */
@@ -1344,6 +1363,8 @@ export interface components {
             is_best: boolean;
             games?: number;
             wins?: number;
+            /** @description By the step cap, with the snake still alive. */
+            games_cut?: number;
             /** @description The mean of the games that were won. */
             steps_to_win?: number;
             /** @description Games to length 8, played if all others are won. */
@@ -1521,6 +1542,8 @@ export interface components {
         EvalPoint: {
             games?: number;
             wins?: number;
+            /** @description By the step cap, with the snake still alive. */
+            games_cut?: number;
             /** @description The mean of the games that were won. */
             steps_to_win?: number;
             /** @description Games to length 8, played if all others are won. */
@@ -1735,6 +1758,8 @@ export interface components {
         LastEval: {
             games?: number;
             wins?: number;
+            /** @description By the step cap, with the snake still alive. */
+            games_cut?: number;
             /** @description The mean of the games that were won. */
             steps_to_win?: number;
             /** @description Games to length 8, played if all others are won. */
@@ -1753,6 +1778,8 @@ export interface components {
         LineEval: {
             games?: number;
             wins?: number;
+            /** @description By the step cap, with the snake still alive. */
+            games_cut?: number;
             /** @description The mean of the games that were won. */
             steps_to_win?: number;
             /** @description Games to length 8, played if all others are won. */
@@ -2010,6 +2037,12 @@ export interface components {
             /** @default  */
             note: string;
         };
+        /** @description The weights that a phase starts from. */
+        Origin: {
+            name: string;
+            /** @description They are a pretrained policy's. */
+            shipped: boolean;
+        };
         Pair: {
             first: number;
             second: number;
@@ -2052,6 +2085,10 @@ export interface components {
             eval_pending: boolean;
             /** @description Those that can go on from its weights. */
             fitting_recipes: string[];
+            /** @description Null if it began with new weights, or has not begun. */
+            parent: components["schemas"]["Origin"] | null;
+            /** @description The phase pauses when an eval first reaches it. */
+            target_coverage: number | null;
         };
         Phases: {
             bc: components["schemas"]["PhaseDetail"];
@@ -2179,6 +2216,8 @@ export interface components {
             recipe: string | null;
             /** @description The network that inheriting would take. */
             network: string | null;
+            /** @description Those that can inherit its PPO's weights. */
+            fitting_recipes: string[];
         };
         Probe: {
             /** @enum {string} */
@@ -2196,6 +2235,8 @@ export interface components {
             estimate: components["schemas"]["Estimate"] | null;
             /** @description The run pauses when its budget is spent. */
             to_budget: boolean;
+            /** @description It only scores the newest weights, then completes. */
+            completing: boolean;
             /** @description Why the last run paused. */
             ended_by: ("budget" | "target" | "outgrown" | "minutes" | "stop") | null;
             /** @description Those after the last save, which a failure lost. */
@@ -2513,7 +2554,7 @@ export interface components {
             stage_id: number;
             size: number;
             last_eval: components["schemas"]["LastEval"] | null;
-            /** @description The newest eval, else the last status change. */
+            /** @description The newest eval or change of status. */
             last_activity_at_ms: number;
             probe: components["schemas"]["Probe"];
             /** @description In the list only: the stage cannot be read. */
@@ -2535,7 +2576,7 @@ export interface components {
             stage_id: number;
             size: number;
             last_eval: components["schemas"]["LastEval"] | null;
-            /** @description The newest eval, else the last status change. */
+            /** @description The newest eval or change of status. */
             last_activity_at_ms: number;
             probe: components["schemas"]["Probe"];
             /** @description In the list only: the stage cannot be read. */
@@ -2602,7 +2643,7 @@ export interface components {
         };
         /** @description What a request may give, in its query or its body. With no fields, it is a bare POST button. */
         Stop: {
-            /** @description Pause once the weights are saved. A resume evaluates them. */
+            /** @description Pause once the weights are saved. Resume or complete scores them. */
             skip_eval?: boolean;
         };
         SuccessRate: {
@@ -2616,6 +2657,10 @@ export interface components {
             recipe: "standard" | "vision" | "fast";
             /** @description The current phase's. Any other is refused. */
             run_id: string;
+        };
+        SwitchPlan: {
+            /** @description What the new BC would start from. Null for new weights. */
+            parent: components["schemas"]["Origin"] | null;
         };
         Trace: {
             version: number;
@@ -7991,7 +8036,7 @@ export interface operations {
     stop_phase_by_get: {
         parameters: {
             query?: {
-                /** @description Pause once the weights are saved. A resume evaluates them. */
+                /** @description Pause once the weights are saved. Resume or complete scores them. */
                 skip_eval?: boolean;
             };
             header?: never;
@@ -8850,6 +8895,67 @@ export interface operations {
             };
             /** @description 4004: the body is neither JSON nor a form. */
             415: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+            /** @description 5001: the disk, the broker or the server failed. */
+            500: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+        };
+    };
+    plan_switch: {
+        parameters: {
+            query: {
+                recipe: "standard" | "vision" | "fast";
+                /** @description The current phase's. Any other is refused. */
+                run_id: string;
+            };
+            header?: never;
+            path: {
+                stage_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SwitchPlan"];
+                };
+            };
+            /** @description 4004: a bad parameter. */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+            /** @description 4002: an unknown stage, or a missing or damaged file. */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+            /** @description 4001: the state does not allow it. 4003: another run is training. */
+            409: {
                 headers: {
                     [name: string]: unknown;
                 };

@@ -19,6 +19,7 @@ from stages.terms import PHASES, PhaseName
 from stages.transitions import Action
 from training.runs.kinds import stage as controls
 from training.runs.kinds.stage import probe
+from training.runs.lifecycle.execution import execute
 from training.runs.phase.default_recipe import RecipeChoice
 
 ACTIONS = ("list", "show", "add", "remove", "start", "stop", "resume", "complete", "reopen", "reset")
@@ -35,7 +36,7 @@ class Command(base.Command):
         parser.add_argument("action", choices=ACTIONS)
         parser.add_argument("size", nargs="?", metavar="SIZE", help="The stage; `list` takes none.")
         base.add_start_arguments(parser)
-        skip_help = "Stop without waiting for the eval. A resume plays it."
+        skip_help = "Stop without waiting for the eval. A resume plays it, and so does `complete`."
         parser.add_argument("--skip-eval", action="store_true", help=skip_help)
         parser.add_argument("--yes", action="store_true", help="Reset without being asked to confirm.")
 
@@ -87,6 +88,19 @@ def _stop(size: int, options: Options) -> None:
         time.sleep(POLL_SECONDS)
 
 
+def _complete(size: int, options: Options) -> None:
+    scoring = controls.complete(size)
+    if scoring is None:
+        return
+    print("Scoring the newest weights first.", file=sys.stderr)
+    with base.steered_by_signals(patient=False) as host:
+        execute(scoring, host)
+    if scoring.run.folder.status() != "completed":
+        raise StateConflict(
+            "not_completed", f"The eval was stopped, so {scoring.run.folder} is still paused."
+        )
+
+
 def _reset(size: int, options: Options) -> None:
     phase = read_state(size).current_phase if size in listed_sizes() else None
     run_id = StagePhase(size, phase).run_id() if phase else None
@@ -105,7 +119,7 @@ HANDLERS: dict[str, Callable[[int, Options], object]] = {
     "start": _start,
     "stop": _stop,
     "resume": lambda size, options: _ask_server(size, "resume", "resume", {}),
-    "complete": lambda size, options: controls.complete(size),
+    "complete": _complete,
     "reopen": lambda size, options: controls.reopen(size),
     "reset": _reset,
 }

@@ -74,7 +74,8 @@ def test_a_start_can_ask_for_a_target_and_for_the_budget(api, data_dir):
     api.post("stages", size=4)
     for bad in ("1.5", "-1", "nan"):
         assert api.refusal("post", "stages/4/bc/start", {"target_coverage": bad})[:2] == (400, 4004)
-    api.post("stages/4/bc/start", target_coverage=0.7, to_budget=True)
+    started = api.post("stages/4/bc/start", target_coverage=0.7, to_budget=True)
+    assert [phase["target_coverage"] for phase in started["phases"].values()] == [0.7, None]
     run = json.loads((data_dir / "stages/4/bc/run.json").read_text())
     assert (run["settings"]["bc"]["target_coverage"], run["to_budget"]) == (0.7, True)
 
@@ -108,6 +109,24 @@ def test_weights_that_await_their_eval_are_pointed_out(api, data_dir):
     assert api.get("stages/20")["phases"]["ppo"]["eval_pending"] is False
     (data_dir / "stages/20/ppo/checkpoints/latest/000000999.pt").touch()
     assert api.get("stages/20")["phases"]["ppo"]["eval_pending"] is True
+    scoring = api.post("stages/20/complete")
+    assert (scoring["ppo_status"], scoring["probe"]["completing"]) == ("running", True)
+    assert api.post("stages/20/pause")["ppo_status"] == "paused"
+
+
+def test_the_plan_of_a_switch_names_the_parent_that_the_run_then_gets(api):
+    api.post("stages", size=12)
+    begun = api.post("stages/12/bc/start", recipe="standard", inherit="none")["phases"]["bc"]
+    planned = api.get(f"stages/12/switch/plan?recipe=vision&run_id={begun['run_id']}")["parent"]
+    assert (begun["parent"], planned) == (None, {"name": "pretrained:vision-10", "shipped": True})
+    switched = api.post("stages/12/switch", recipe="vision", run_id=begun["run_id"])
+    assert switched["phases"]["bc"]["parent"] == planned
+
+
+def test_completing_and_reopening_move_the_time_of_the_last_activity(api):
+    for action in ("complete", "reopen"):
+        stage = api.post(f"stages/20/{action}")
+        assert stage["last_activity_at_ms"] == stage["last_status_change_at_ms"]
 
 
 def test_a_shape_that_suits_one_recipe_leaves_the_others_listed(api, settings):

@@ -184,6 +184,17 @@ def test_the_ancestry_of_a_run_that_recorded_none_is_read_from_the_folders(api):
     assert [name for name, _ in ancestry(api)] == ["20/bc/000000002", "10/ppo/000000001", "10/bc/000000002"]
 
 
+@pytest.mark.parametrize("parent", ["pretrained:20", "copy"])
+def test_a_shipped_policy_and_its_ancestors_are_marked_as_shipped(api, parent):
+    succeed("pin add pretrained:20 copy")
+    train(0, options=StartOptions(inherit=parent))
+    controls.complete(10)
+    train(0, phase="ppo")
+    own, *others = [ancestor["shipped"] for ancestor in api.get("stages/10/ppo/run")["ancestry"]]
+    assert (own, set(others)) == (False, {True})
+    assert len(others) > 1
+
+
 def test_what_is_not_there_is_refused_with_its_reason(api):
     for route in ("run", "run.json", "parent.pt", "history.csv"):
         assert api.refusal("get", f"stages/10/bc/{route}") == (404, 4002, "not_started")

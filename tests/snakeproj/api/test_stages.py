@@ -16,7 +16,7 @@ def test_the_list_shows_each_stage_with_its_newest_eval(api):
         assert "status" not in stage
         assert stage["last_eval"]["phase"] == stage["current_phase"]
         assert stage["last_eval_coverage"] == stage["last_eval"]["coverage"]
-        assert stage["last_activity_at_ms"] == stage["last_eval"]["created_at_ms"]
+        assert stage["last_activity_at_ms"] >= stage["last_eval"]["created_at_ms"]
 
 
 def test_the_detail_merges_both_phases_rollouts_with_the_best_first(api):
@@ -31,6 +31,7 @@ def test_the_detail_merges_both_phases_rollouts_with_the_best_first(api):
         "completed": True,
         "recipe": "fast",
         "network": "compact",
+        "fitting_recipes": ["fast"],
     }
     assert stage["phases"]["ppo"]["last_eval"] == stage["last_eval"]
     assert stage["actions"]["resume"] == {"allowed": True}

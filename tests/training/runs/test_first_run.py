@@ -6,6 +6,7 @@ from stages.errors import SnakeLabError, StateConflict
 from stages.formats.curriculum import StagePhase
 from stages.formats.pins import PinFolder
 from stages.models import Checkpoint, Phase, Pin
+from tests.support.commands import run, succeed
 from tests.support.scripted import (
     finish,
     identity,
@@ -82,7 +83,7 @@ def test_bc_pauses_at_once_for_weights_that_have_outgrown_it_and_a_resume_trains
     assert run_launch(launch()).rounds == 2
 
 
-def test_a_stop_can_skip_its_eval_which_the_resume_then_plays(script):
+def skip_an_eval(script):
     script.during_eval = endless_eval
     with in_background(launch()) as running:
         wait_until(StagePhase(10, "bc").checkpoint("latest", "000000002").exists)
@@ -91,8 +92,31 @@ def test_a_stop_can_skip_its_eval_which_the_resume_then_plays(script):
         running.result()
     assert (probe(10).status, probe(10).last_error, evaluated()) == ("stopped", None, [0])
     script.during_eval = lambda learner, monitor: None
+
+
+def test_a_stop_can_skip_its_eval_which_the_resume_then_plays(script):
+    skip_an_eval(script)
     train(0)
     assert evaluated() == [2, 0]
+
+
+@pytest.mark.parametrize(
+    "complete", [lambda: run_launch(controls.complete(10)), lambda: succeed("stage complete 10")]
+)
+def test_complete_scores_the_newest_weights_and_ppo_starts_from_them(script, complete):
+    skip_an_eval(script)
+    complete()
+    assert (StagePhase(10, "bc").status(), evaluated()) == ("completed", [2, 0])
+    train(0, phase="ppo")
+    assert read_run(StagePhase(10, "ppo")).parent.id == "000000002"
+
+
+@pytest.mark.parametrize("mishap", [lambda monitor: monitor.request_stop(), lambda monitor: 1 / 0])
+def test_a_complete_whose_eval_is_stopped_or_fails_leaves_the_phase_paused(script, mishap):
+    skip_an_eval(script)
+    script.during_eval = lambda learner, monitor: mishap(monitor)
+    assert run("stage complete 10").refusal
+    assert StagePhase(10, "bc").status() == "paused"
 
 
 def switch(size=10, phase="bc", recipe="vision", run_id=None):

@@ -17,7 +17,7 @@ from stages.storage import files, records
 from stages.storage.headers import is_whole
 from tests.support.commands import findings, run
 from tests.support.folders import DAMAGES, contents, edit_json, names, stage_dir, state_path
-from tests.support.scripted import ScriptedLearner, identity, train
+from tests.support.scripted import ScriptedLearner, identity, run_launch, train
 from training.policies.checkpoints import read_checkpoint
 from training.runs.kinds import stage as controls
 from training.runs.kinds.stage import probe
@@ -179,7 +179,9 @@ class Story:
 
     def control(self):
         with suppress(SnakeLabError):
-            controls.complete(10)
+            scoring = controls.complete(10)
+            if scoring:
+                run_launch(scoring)
             controls.reopen(10)
 
     def reset(self):

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from contextlib import suppress
+from dataclasses import replace
 from typing import Self
 
 from pydantic import Field
@@ -16,7 +17,7 @@ from stages.storage.records import Fields, Maybe
 from stages.terms import PHASES, PhaseName, check_choice, now_ms
 from stages.transitions import ACTIONS, Action, StageFacts, refusal, stage_status
 from training.runs.lifecycle import control, slot
-from training.runs.lifecycle.monitor import RunProgress
+from training.runs.lifecycle.monitor import Limits, RunMonitor, RunProgress
 from training.runs.lifecycle.run import Launch
 from training.runs.lifecycle.runtime import RunState, Runtime
 from training.runs.phase.conflicts import check_honours
@@ -49,7 +50,19 @@ class StageRun(PhaseRun):
                 control.repair(other)
         self.folder.note(status="running")
 
+    def work(self, monitor: RunMonitor) -> RunProgress:
+        if monitor.runtime.completing:
+            monitor.host = replace(monitor.host, limits=Limits(rounds=0))
+        return super().work(monitor)
+
+    def mark_completed(self) -> None:
+        self.folder.note(status="completed")
+        self.folder.note_event("stage_complete")
+
     def mark_ended(self, runtime: Runtime) -> None:
+        if runtime.completing and runtime.ended_by not in (None, "stop") and not runtime.error:
+            self.mark_completed()
+            return
         self.folder.note(status="paused")
         self.folder.note_event("stage_pause", **({"error": runtime.message} if runtime.error else {}))
 
@@ -94,6 +107,10 @@ def is_completed(size: int) -> bool:
     return stage_status(state.bc_status, state.ppo_status) == "completed"
 
 
+def eval_is_pending(folder: StagePhase) -> bool:
+    return folder.status() == "paused" and checkpoints.awaiting_eval(folder) is not None
+
+
 def stage_facts(size: int) -> StageFacts:
     check_listed(size)
     state, previous, status = read_state(size), curriculum.previous_size(size), probe(size).status
@@ -104,6 +121,7 @@ def stage_facts(size: int) -> StageFacts:
         state.ppo_status,
         has_bc_best,
         has_ppo_best,
+        eval_pending=eval_is_pending(StagePhase(size, state.current_phase or "bc")),
         unfinished_previous=None if previous is None or is_completed(previous) else previous,
         slot_busy=slot.is_busy(),
         stopping=status == "stopping",
@@ -213,11 +231,14 @@ def stop(size: int, phase: str | None = None, *, skip_eval: bool = False) -> Non
         control.stop(_permit("stop", size, phase), at_once=skip_eval)
 
 
-def complete(size: int, phase: str | None = None) -> None:
+def complete(size: int, phase: str | None = None) -> Launch[RunProgress] | None:
+    """If the newest weights have no score, it is the launch returned that scores them and then completes."""
     with state_lock():
-        folder = _permit("complete", size, phase).folder
-        folder.note(status="completed")
-        folder.note_event("stage_complete")
+        run = _permit("complete", size, phase)
+        if eval_is_pending(StagePhase(size, run.folder.phase)):
+            return run.resume(completing=True)
+        run.mark_completed()
+        return None
 
 
 def reopen(size: int) -> None:

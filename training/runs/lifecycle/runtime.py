@@ -66,6 +66,7 @@ class RunState(Record):
     recipe: str | None = None
     estimate: Estimate | None = None
     to_budget: bool = Field(default=False, description="The run pauses when its budget is spent.")
+    completing: bool = Field(default=False, description="It only scores the newest weights, then completes.")
     ended_by: Ending | None = Field(default=None, description="Why the last run paused.")
     lost_episodes: int = Field(default=0, description="Those after the last save, which a failure lost.")
 

@@ -11,8 +11,10 @@ from pydantic import ConfigDict, Field, ValidationError, ValidationInfo, WrapVal
 from stages.formats.experiments import every_begun_phase
 from stages.formats.phase import PhaseFolder, RunFacts
 from stages.storage import records
+from stages.storage.headers import read_header
 from stages.storage.records import Fields, Kind, Maybe, Record
 from stages.terms import PhaseName
+from training import pretrained
 from training.policies.named import PolicyRow
 from training.settings.phase import PHASE_SETTINGS, Settings
 from training.settings.recipes import STANDARD, check_recipe
@@ -58,6 +60,14 @@ class AncestorFacts(Fields):
     def policy_name(self) -> str:
         place = (str(part) for part in (self.stage_id, self.phase, self.id) if part is not None)
         return self.name or "/".join(place) or "an unnamed checkpoint"
+
+    @property
+    def is_shipped(self) -> bool:
+        """It came with the package. The run's id tells that of a copy too, such as a pin."""
+        shipped_runs = (read_header(policy.checkpoint).run_id for policy in pretrained.catalogue())
+        return self.policy_name.startswith(pretrained.PREFIX) or bool(
+            self.run_id and self.run_id in shipped_runs
+        )
 
     def home(self) -> PhaseFolder | None:
         """The phase that trained it, unless that has been reset since or was never here."""

@@ -29,6 +29,7 @@ EVAL_NAMES = {
     "coverage": "coverage",
     "wins": "wins",
     "games": "games",
+    "games_cut": "games_cut",
     "steps_to_win": "steps_to_win",
     "step_count": "eval_steps",
     "reward_total": "eval_reward",

@@ -39,10 +39,14 @@ class PhaseRun(Run[PhaseFolder, RunProgress]):
             self.folder.note_event("stage_start")
         return launch
 
-    def resume(self) -> Launch[RunProgress]:
+    def resume(self, *, completing: bool = False) -> Launch[RunProgress]:
         run, last = read_run(self.folder), self.read_runtime()
         known = Runtime(
-            recipe=run.recipe, device=run.device, round_seconds=last.round_seconds, estimate=last.estimate
+            recipe=run.recipe,
+            device=run.device,
+            round_seconds=last.round_seconds,
+            estimate=last.estimate,
+            completing=completing,
         )
         launch = control.claim(self, known)
         self.folder.note_event("stage_resume")
