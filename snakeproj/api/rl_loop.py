@@ -21,7 +21,7 @@ from training.runs.lifecycle.runtime import Activity
 from training.runs.phase.planning import MAX_SEED
 from training.settings.rl_loop import parse_config
 
-LINES_READ, QUESTIONS_SHOWN = 400, 4
+MOST_EVALS, LINES_READ, QUESTIONS_SHOWN = 400, 400, 4
 
 
 class LoopRun(Fields):
@@ -39,7 +39,7 @@ class LoopRun(Fields):
 
 
 class LoopDetail(LoopRun, Acknowledgement):
-    metrics: list[LoopMetrics] = Field(description="The newest 400 evals, oldest first.")
+    metrics: list[LoopMetrics] = Field(description="The whole run's evals, thinned to 400, oldest first.")
     questions: list[Question] = Field(description="The newest four of each type, newest first.")
 
 
@@ -65,6 +65,16 @@ def _summary(folder: LoopFolder) -> LoopRun:
     return shown.replace(**asked, max_episodes=most if isinstance(most, int) else None)
 
 
+def _thinned_evals(folder: LoopFolder) -> list[LoopMetrics]:
+    """The stride is a power of two, so that the points already drawn stay while the run grows."""
+    written = [line for _, line in lines.backwards(folder.journal("metrics"))][::-1]
+    stride = 1
+    while len(written) - 1 > stride * (MOST_EVALS - 1):
+        stride *= 2
+    chosen = written[:-1:stride] + written[-1:]
+    return list(filter(None, (lines.parse(line, LoopMetrics) for line in chosen)))
+
+
 @first_api.get("evolve")
 def list_evolve_runs() -> list[LoopRun]:
     """The runs of the RL Loop, newest first."""
@@ -75,7 +85,7 @@ def list_evolve_runs() -> list[LoopRun]:
 def get_evolve_run(run: int) -> LoopDetail:
     """One run, with its curves and its latest questions."""
     folder = LoopFolder.find(run)
-    summary, metrics = _summary(folder), lines.tail(folder.journal("metrics"), LoopMetrics, LINES_READ)
+    summary, metrics = _summary(folder), _thinned_evals(folder)
     recent = lines.tail(folder.journal("questions"), Question, LINES_READ)[::-1]
     if summary.stats and summary.status in ("crashed", "failed"):
         last = summary.stats.episodes

@@ -37,6 +37,7 @@ class LoopStats(Record):
     ended_by: str | None = None
     avg_reward: float | None = Field(default=None, description="Of the last 100 episodes.")
     reward_parts: dict[str, float] = Field(default_factory=dict)
+    eval_episode: int | None = Field(default=None, description="That of the last eval.")
     success_rate: float | None = Field(default=None, description="The bare policy's, in the last eval.")
     exploration_rate: float | None = Field(default=None, description="ε.")
     policy_stability: float | None = Field(

@@ -79,8 +79,10 @@ def _launch(options: dict[str, Any]) -> Launch[JsonObject]:
 
 def _show(shown: bars.Progress, task: bars.TaskID, folder: LoopFolder, progress: RunProgress) -> None:
     runtime, stats = progress.runtime, folder.read_stats()
-    note = f"success {base.percent(stats.success_rate if stats else None)}"
-    note += f", return {_return(stats.mean_return if stats else None)}"
+    note = ""
+    if stats and stats.eval_episode is not None:
+        figures = f"success {base.percent(stats.success_rate)}, return {_return(stats.mean_return)}"
+        note = f"eval at {stats.eval_episode}: {figures}"
     if runtime.status == "stopping":
         note = "saved; Ctrl-C again skips the last comparison"
     shown.update(task, completed=runtime.done, total=runtime.total or None, note=note)
@@ -92,6 +94,7 @@ def _return(mean: float | None) -> str:
 
 def _result(folder: LoopFolder, stats: JsonObject) -> JsonObject:
     renamed = {
+        "eval_episode": "last_eval_episode",
         "success_rate": "last_eval_success_rate",
         "unseen_rate_before": "success_rate_before",
         "unseen_rate": "success_rate",
@@ -119,9 +122,11 @@ def _table(folder: LoopFolder, result: JsonObject) -> Table:
     before, after = (base.percent(result.get(name)) for name in ("success_rate_before", "success_rate"))
     origin = f"from episode {result['best_episode']}" if result["best_episode"] else "still the start"
     table = Table.grid(padding=(0, 2))
-    table.add_row("Success", f"{before} before, {after} after, on {result['games']:,} unseen games")
+    table.add_row(
+        "Success", f"{before} for the start, {after} for the best, on {result['games']:,} unseen games"
+    )
     before, after = (_return(result.get(name)) for name in ("return_before", "return"))
-    table.add_row("Return", f"{before} before, {after} after")
+    table.add_row("Return", f"{before} for the start, {after} for the best")
     if "success_test" in result:
         table.add_row("Test", result["success_test"])
     if "warning" in result:

@@ -2,7 +2,8 @@ import threading
 
 import pytest
 
-from stages.formats.rl_loop import LoopFolder
+from stages.formats.rl_loop import LoopFolder, LoopMetrics
+from stages.storage import lines
 from tests.support.commands import run, succeed
 from tests.support.scripted import queued, run_launch
 from tests.training.algorithms.rl_loop.games import store_a_lost_game
@@ -55,6 +56,13 @@ def test_a_pretrained_policy_evolves_into_one_that_compare_export_and_pin_accept
     assert (tmp_path / "best.onnx").stat().st_size > 0
     assert api.post("pins", policy="evolve/1/best", name="cured")["size"] == 10
     assert api.post("evolve", policy="cured")["status"] == "queued"
+
+
+def test_the_curves_of_a_long_run_span_all_of_it(api):
+    api.post("evolve", env="CliffWalking", config=TINY)
+    evals = (LoopMetrics(episode=number, success_rate=0, exploration_rate=0) for number in range(1002))
+    lines.append(FIRST.folder.journal("metrics"), *evals)
+    assert [line["episode"] for line in api.get("evolve/1")["metrics"]] == [*range(0, 1001, 4), 1001]
 
 
 def test_a_stopped_run_resumes_and_its_old_launch_does_nothing(api):

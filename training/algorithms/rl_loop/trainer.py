@@ -140,6 +140,7 @@ class AgentTrainer:
             ended_by=self._ending() if self._concluded else None,
             avg_reward=counters.avg_reward,
             reward_parts=counters.reward_parts,
+            eval_episode=counters.last_eval.get("episode"),
             success_rate=counters.last_eval.get("success_rate"),
             exploration_rate=self.settings.exploration.epsilon(counters.episode),
             policy_stability=counters.last_eval.get("policy_stability"),
@@ -184,7 +185,7 @@ class AgentTrainer:
         records.write(folder.stats, self._stats())
         if is_new:
             logger.info(
-                "Episode %d: a new best, with %d of %d held-out games.",
+                "The policy of episode %d is the new best: it succeeds in %d of %d held-out games.",
                 best.episode,
                 score["wins"],
                 score["games"],
@@ -217,10 +218,22 @@ class AgentTrainer:
             self._evaluate()
         if self.episode % training.save_interval == 0:
             self.save()
-            counters = self._state.counters
-            figures = counters.episode, counters.avg_reward, 100 * counters.last_eval["success_rate"]
-            logger.info("Episode %d: average reward %.2f; the last eval succeeded in %.0f%%.", *figures)
+            self._log_standing()
         return results
+
+    def _log_standing(self) -> None:
+        """The latest policy may have lost again what the best had gained, so both are given."""
+        stats = self._stats()
+        logger.info(
+            "Episode %d: average reward %.2f in training. The latest policy succeeded in %.0f%% of"
+            " its eval at episode %d; the best, of episode %d, in %.0f%% of the held-out games.",
+            stats.episodes,
+            stats.avg_reward,
+            100 * (stats.success_rate or 0.0),
+            stats.eval_episode,
+            stats.best_episode,
+            100 * (stats.best_held_out_rate or 0.0),
+        )
 
     def _evaluate(self) -> None:
         """A new best is on disk before the figures announce it."""

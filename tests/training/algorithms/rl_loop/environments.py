@@ -93,3 +93,23 @@ class Slope(gymnasium.Env):
     def step(self, action):
         self.cell = max(self.cell + (1 if action == 2 else -1), 0)
         return np.array([self.cell / 1000], np.float32), -1.0, self.cell == self.TOP, False, {}
+
+
+class SometimesNan(FlatCorridor):
+    """Its second observation is NaN in the episode with this seed."""
+
+    def __init__(self, faulty_seed):
+        super().__init__()
+        self.faulty_seed = faulty_seed
+
+    def reset(self, *, seed=None, options=None):
+        self.is_faulty = seed == self.faulty_seed
+        return super().reset(seed=seed)
+
+    def observe(self):
+        return super().observe() * (np.nan if self.is_faulty and self.cell else 1)
+
+
+class NanReward(Corridor):
+    def step(self, action):
+        return self.cell, np.nan, False, False, {}

@@ -172,11 +172,14 @@ def test_a_resumed_run_is_not_finished_before_its_last_comparison(tmp_path):
     assert trainer.get_stats()["ended_by"] == "max_episodes"
 
 
-def test_each_save_logs_the_average_reward(tmp_path, caplog):
-    trainer = trainer_in(tmp_path)
+def test_each_save_logs_the_average_reward_and_whose_each_score_is(tmp_path, caplog):
+    trainer = trainer_in(tmp_path, {"training.eval_interval": 7})
     with caplog.at_level("INFO", "training"):
         trainer.train()
-    assert f"Episode 20: average reward {trainer.get_stats()['avg_reward']:.2f}" in caplog.text
+    stats = trainer.get_stats()
+    assert f"Episode 20: average reward {stats['avg_reward']:.2f}" in caplog.text
+    assert f"latest policy succeeded in {stats['success_rate']:.0%} of its eval at episode 14" in caplog.text
+    assert f"best, of episode {stats['best_episode']}, in {stats['best_held_out_rate']:.0%}" in caplog.text
 
 
 @pytest.mark.parametrize(

@@ -44,11 +44,20 @@ def follow(environment, positions, moves, limit=None):
         (environments.HoldsALock(), "cannot be copied"),
         (environments.RebuiltWhenCopied(), "cannot be copied"),
         (environments.GlobalChance(), "np_random"),
+        (environments.NanReward(), r"NanReward: its reward is not finite after step 1 .*seed=0"),
     ],
 )
 def test_an_unsuitable_environment_is_refused_with_the_cause(source, cause):
     with pytest.raises(BadParameter, match=cause):
         environment_of(source)
+
+
+def test_an_observation_that_is_not_finite_is_shown_with_its_environment_and_episode():
+    environment = environment_of(environments.SometimesNan(faulty_seed=77))
+    positions = environment.start(np.array([76, 77]))
+    positions.step(np.full(2, environments.ADVANCE), overtime=False)
+    with pytest.raises(BadParameter, match=r"SometimesNan: its observation .* step 1 .*seed=77\): \[nan nan"):
+        positions.observe()
 
 
 @pytest.mark.parametrize("name", ["Taxi", "CliffWalking"])

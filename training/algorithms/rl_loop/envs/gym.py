@@ -1,6 +1,7 @@
 """Any Gymnasium environment: each position is a deep copy of it, and a test says how an episode ended."""
 
 import copy
+import math
 import sys
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -12,6 +13,7 @@ from gymnasium.spaces import Discrete, flatdim, flatten
 from gymnasium.wrappers import TimeLimit
 from numpy.typing import NDArray
 
+from stages.errors import BadParameter
 from training.algorithms.rl_loop.envs.base import KEYS, Environment, Flags, Floats, Ints, Positions, Step
 from training.algorithms.rl_loop.envs.cells import Grid, Planes, Scale
 from training.algorithms.rl_loop.envs.success import Ending, Success
@@ -84,10 +86,10 @@ class GymEnvironment(Environment):
         """A space's bounds are often infinite or far too wide, so the scale comes from random play."""
         random, seen = np.random.default_rng(0), []
         for one in self.start(np.arange(SCALE_EPISODES)).members:
-            seen.append(self.encode([one.observation]))
+            seen.append(self.observe([one]))
             for _ in range(min(SCALE_STEPS, int(self.time_limit))):
                 ending = self.advance(one, int(random.choice(np.flatnonzero(self.let_through([one.mask])))))
-                seen.append(self.encode([ending.observation]))
+                seen.append(self.observe([one]))
                 if ending.terminated or ending.truncated:
                     break
         self.scale = Scale.of(np.concatenate(seen))
@@ -132,6 +134,8 @@ class GymEnvironment(Environment):
         observation, reward, terminated, truncated, info = one.env.step(self.first_action + action)
         one.observation, one.mask = observation, info.get("action_mask")
         one.history.append(action)
+        if not math.isfinite(reward):
+            raise self._not_finite("reward", reward, one)
         return Ending(observation, float(reward), bool(terminated), bool(truncated), info)
 
     def let_through(self, masks: list[Any]) -> Flags:
@@ -139,6 +143,22 @@ class GymEnvironment(Environment):
         rows = [mask if self.use_mask and mask is not None else self.permitted for mask in masks]
         allowed = np.array(rows, bool) & self.permitted
         return np.where(allowed.any(axis=1, keepdims=True), allowed, self.permitted)
+
+    def observe(self, copies: list[Copy]) -> NDArray[Any]:
+        encoded = self.encode([one.observation for one in copies])
+        if not np.isfinite(encoded).all():
+            faulty = copies[np.isfinite(encoded).all(axis=1).argmin()]
+            raise self._not_finite("observation", faulty.observation, faulty)
+        return encoded
+
+    def _not_finite(self, what: str, value: object, where: Copy) -> BadParameter:
+        seed, *events = where.history
+        when = f"after step {sum(event >= 0 for event in events)}" if events else "at the start"
+        return BadParameter(
+            "unsuitable_environment",
+            f"The RL Loop cannot use {self.name}: its {what} is not finite {when} of the episode"
+            f" that began with reset(seed={seed}): {' '.join(str(value).split()):.200}.",
+        )
 
     def encode(self, observations: list[Any]) -> NDArray[Any]:
         space = self.env.observation_space
@@ -185,7 +205,7 @@ class Copies(Positions):
             self.environment.reseed(one, seed)
 
     def observe(self) -> NDArray[Any]:
-        return self.environment.encode([one.observation for one in self.members])
+        return self.environment.observe(self.members)
 
     def allowed(self) -> Flags:
         return self.environment.let_through([one.mask for one in self.members])

@@ -107,10 +107,12 @@ def _step_alike(environment: GymEnvironment, twins: list[Copy], action: int) -> 
     uncopyable = "its state cannot be copied: a copy does not go on as the original does"
     try:
         endings = [environment.advance(twin, action) for twin in twins]
+    except SnakeLabError:
+        raise
     except Exception as error:
         environment.advance(twins[-1], action)  # a failure of this one too is not the fault of copying
         raise _unsuitable(environment.name, uncopyable) from error
-    seen = environment.encode([ending.observation for ending in endings])
+    seen = environment.observe(twins)
     if (seen != seen[0]).any() or len({ending[1:4] for ending in endings}) > 1:
         raise _unsuitable(environment.name, f"{uncopyable}, or its chance does not come from `np_random`")
     return not (endings[0].terminated or endings[0].truncated)
