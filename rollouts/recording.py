@@ -1,13 +1,14 @@
 """A played game as a rollout file, and back."""
 
 import base64
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Literal, NamedTuple, cast
 
 import numpy as np
 
 from rollouts.game.terms import ACTIONS, DIRECTIONS, MAX_SIZE, PlayedGame, Rules
-from rollouts.replay import Replay
+from rollouts.replay import Replay, contradiction
 from rollouts.schema import (
     Playable,
     RewardAmounts,
@@ -132,13 +133,24 @@ def read_rollout(path: Path) -> Rollout:
 
 
 def decode_rollout(content: bytes, path: Path) -> Rollout:
-    """A trace must replay to its summary. Bare steps are taken as given."""
+    """A trace must replay to its summary and its steps. Bare steps are taken as given."""
     rollout = cast(Rollout, records.decode(content, Playable, path))
     if not 2 <= rollout["meta"]["size"] <= MAX_SIZE:
         raise files.damaged(path, f"its size is not from 2 to {MAX_SIZE}")
-    if rollout.get("trace") is not None and not _trace_holds(rollout):
+    if rollout.get("trace") is None:
+        return rollout
+    if not _trace_holds(rollout):
         raise files.damaged(path, "its trace does not replay to its summary")
+    cause = contradiction(rollout, _before_a_gap(rollout["steps"]))
+    if cause:
+        raise files.damaged(path, f"at {cause}")
     return rollout
+
+
+def _before_a_gap(steps: Sequence[object]) -> Sequence[object]:
+    """The console plays a stored game as far as its first missing step."""
+    gaps = (t for t, step in enumerate(steps) if not isinstance(step, dict) or step.get("t", t) != t)
+    return steps[: next(gaps, None)]
 
 
 def _trace_holds(rollout: Rollout) -> bool:

@@ -9,6 +9,8 @@ import numpy as np
 
 from rollouts.game import terms
 from rollouts.game.terms import ACTIONS, DIRECTIONS, PLAYING, STEP_X, STEP_Y, PlayedGame, Rules
+from rollouts.recording import FULL_STEPS_LIMIT, Metadata, record
+from rollouts.replay import contradiction
 from rollouts.states import Point, read_point, read_state
 from stages.errors import BadParameter
 from stages.storage.records import FORMAT_VERSION, is_newer
@@ -108,7 +110,20 @@ def replay(document: object, source: str) -> PlayedGame:
         moves = (trace["actions"] if trace else document["steps"])[: -1 if is_forfeit else None]
         rules = _rules(meta, len(moves))
     referee = _of_trace(rules, trace, moves, source) if trace else _of_steps(rules, meta, moves, source)
-    return referee.played(seed if type(seed := meta.get("seed")) is int and 0 <= seed < 2**53 else 0)
+    seed = meta.get("seed")
+    game = referee.played(seed if type(seed) is int and 0 <= seed < 2**53 else 0)
+    if trace and isinstance(steps, list) and steps:
+        _check_both_forms(game, steps[: game.steps] if is_forfeit else steps, source)
+    return game
+
+
+def _check_both_forms(game: PlayedGame, steps: Sequence[object], source: str) -> None:
+    """Only a long game may have fewer `steps` than moves: the API gives it with its first few."""
+    cause = contradiction(record(game, Metadata("bc", "demo", 0, 0), 1, with_steps=False), steps)
+    if cause is None and len(steps) < game.steps <= FULL_STEPS_LIMIT:
+        cause = f"step {len(steps)}: `steps` have ended, but the `trace` goes on"
+    if cause:
+        raise _impossible(f"{source}, {cause}")
 
 
 def _rules(meta: Mapping[str, Any], steps: int) -> Rules:

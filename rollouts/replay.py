@@ -3,6 +3,7 @@
 import base64
 import math
 from collections import deque
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, cast
 
@@ -111,6 +112,21 @@ class Replay:
         if self.probabilities:
             step["probabilities"] = [round(share / 255, 3) for share in self.probabilities[3 * t : 3 * t + 3]]
         return cast(Step, step)
+
+
+def contradiction(rollout: Rollout, steps: Sequence[object]) -> str | None:
+    """Where `steps` first state something else than the rollout's trace gives, if they do."""
+    replay = Replay(rollout)
+    for step in steps:
+        if replay.t == len(replay.actions):
+            return f"step {replay.t}: the `trace` has ended, but `steps` go on"
+        traced: dict[str, object] = {"snake": replay.position.snake, "food": replay.food}
+        traced |= {"dir": DIRECTIONS[replay.position.direction], "action": replay.actions[replay.t]}
+        for name, value in traced.items():
+            if isinstance(step, dict) and step.get(name, value) != value:
+                return f"step {replay.t}: `{name}` is {step[name]!s:.60}, but the `trace` gives {value!s:.60}"
+        replay.skip_to(replay.t + 1)
+    return None
 
 
 def _rules(meta: RolloutMeta) -> Rules:

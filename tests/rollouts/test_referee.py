@@ -10,8 +10,9 @@ from rollouts.game.playing import RolloutBatch
 from rollouts.game.terms import Rules
 from rollouts.patterns import patterns_of
 from rollouts.referee import replay
-from stages.errors import BadParameter
+from stages.errors import BadParameter, SnakeLabError
 from training.registry import teacher_for
+from training.runs.game_names import named_or_file
 
 PLAYERS = {
     "random": random_moves,
@@ -73,6 +74,25 @@ def test_an_impossible_game_is_refused_by_file_and_step(spoil, cause):
     spoil(game := bare(played("greedy", Rules(6, 2048))[0]))
     with pytest.raises(BadParameter, match=f"^mine.json.*{cause}"):
         replay(game, "mine.json")
+
+
+@pytest.mark.parametrize(
+    ("spoil", "cause"),
+    [
+        (lambda steps: steps[4].update(action="?"), "step 4: `action` is \\?, but the `trace` gives"),
+        (lambda steps: steps.pop(2), "step 2: `snake`"),
+        (lambda steps: steps.pop(), "`steps` have ended"),
+        (lambda steps: steps.append(steps[0]), "the `trace` has ended"),
+    ],
+)
+def test_steps_that_contradict_their_trace_are_refused_by_every_reader(spoil, cause, tmp_path):
+    game, path = document(played("greedy", Rules(6, 2048))[0]), tmp_path / "mine.json"
+    spoil(game["steps"])
+    recording.write_rollout(path, game)
+    with pytest.raises(BadParameter, match=f"^mine.json.*{cause}"):
+        replay(game, "mine.json")
+    with pytest.raises(SnakeLabError, match=f"mine.json.*{cause}"):
+        named_or_file(str(path))
 
 
 def test_a_turned_position_plays_as_the_position_does():

@@ -27,6 +27,8 @@ export type Flaw =
   | "food"
   | "action"
   | "differs"
+  | "contradicts"
+  | "lengths"
   | "ended";
 
 export class FlawedFile extends Error {

@@ -115,3 +115,23 @@ test.each(["", "\ufeff"])(
     for (const bytes of encodings) expect(decodeJson(bytes)).toEqual({ 名: 1 });
   },
 );
+
+const WON = gameEndingIn("win");
+
+test.each<[string, object, unknown[]]>([
+  ["contradicts", { step: 4, field: "food" }, WON.steps.with(4, { ...WON.steps[4], food: [9, 9] } as never)],
+  ["contradicts", { step: 0, field: "snake" }, WON.steps.slice(1)],
+  ["lengths", { step: 3 }, WON.steps.slice(0, 3)],
+  ["lengths", { step: WON.steps.length }, [...WON.steps, WON.steps[0]]],
+])("steps that are not those of the trace have the flaw %s at %j", (flaw, where, steps) => {
+  expect(() => readGameFile({ ...WON, steps })).toThrow(expect.objectContaining({ flaw, where }));
+});
+
+test("a file that was trimmed by hand has the reward of its part, or none if that is not known", () => {
+  const steps = WON.steps.slice(2, 9);
+  const reward = steps.reduce((sum, step) => sum + (step.reward ?? NaN), 0);
+
+  expect(readGameFile({ ...WON, trace: undefined, steps }).summary.reward_total).toBeCloseTo(reward);
+  const unrewarded = { ...LOST, summary: gameEndingIn("wall").summary, steps: LOST.steps.slice(0, -1) };
+  expect(readGameFile(unrewarded).summary.reward_total).toBeUndefined();
+});

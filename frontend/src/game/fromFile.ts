@@ -3,12 +3,13 @@
 import { FileReferee, FlawedFile, type Limits } from "./fileReferee";
 import { ACTIONS, type CoordinateMeta, type Geometry, pointOf, readGeometry } from "./geometry";
 import { boardAt, openReplay } from "./replay";
-import { END_REASONS, type EndReason, isForfeit, type Replay, type Rewards } from "./types";
+import { type Board, END_REASONS, type EndReason, isForfeit, type Replay, type Rewards } from "./types";
 
 type Fields = Record<string, unknown>;
 
 const SIZES = { least: 4, most: 64 };
 const VERSION = 1;
+const FULL_STEPS_LIMIT = 2048;
 const CONVENTIONS = { coord: "xy", action_space: "relative_lsr", step_state: "pre_action" };
 const NEEDED_REWARDS = [
   "hunger_budget",
@@ -121,18 +122,47 @@ function replayOf(document: Fields): Replay {
   }) as Replay;
 }
 
+/** Only a long game may have fewer `steps` than moves: the API gives it with its first few. */
+function checkBothForms({ boards, moves, geometry, endReason }: Replay, steps: Fields[]): void {
+  const made = moves.length - Number(isForfeit(endReason));
+  for (const [step, stated] of steps.slice(0, made).entries()) {
+    const { body, food, direction } = boards[step] as Board;
+    const snake = Array.from(body, (cell) => pointOf(geometry, cell)).reverse();
+    const traced = {
+      snake,
+      food: pointOf(geometry, food as number),
+      dir: direction,
+      action: moves[step]?.action,
+    };
+    const differs = ([name, value]: [string, unknown]) =>
+      name in stated && String(stated[name]) !== String(value);
+    const [field] = Object.entries(traced).find(differs) ?? [];
+    if (field) throw new FlawedFile("contradicts", { step, field });
+  }
+  if (steps.length > moves.length || (steps.length < made && made <= FULL_STEPS_LIMIT))
+    throw new FlawedFile("lengths", { step: Math.min(steps.length, moves.length) });
+}
+
+/** A file that was trimmed by hand still has the whole game's summary. */
+function totalReward({ moves }: Replay, summary: Fields): number | undefined {
+  const total = moves.reduce((sum, { reward }) => sum + (reward ?? NaN), 0);
+  if (!Number.isNaN(total)) return total;
+  return summary.steps === moves.length ? numberOf(summary.reward_total) : undefined;
+}
+
 /** Throws a `FlawedFile` unless the whole game is possible. */
 export function readGameFile(content: unknown) {
   const document = fieldsOf(content);
   if (typeof document.meta !== "object" || document.meta === null) throw new FlawedFile("no_meta");
   const { seed, policy } = fieldsOf(document.meta);
   const replay = replayOf(document);
-  const steps = listOf(document.steps);
+  const steps = listOf(document.steps).map(fieldsOf);
+  if (document.trace && steps.length > 0) checkBothForms(replay, steps);
   for (const [step, move] of replay.moves.entries())
-    move.reward ??= numberOf(fieldsOf(steps[step]).reward) ?? null;
+    move.reward = numberOf(steps[step]?.reward) ?? move.reward;
   const { size } = replay.geometry;
   const { length } = boardAt(replay, Infinity).body;
-  const reward_total = numberOf(fieldsOf(document.summary).reward_total);
+  const reward_total = totalReward(replay, fieldsOf(document.summary));
   return {
     meta: { size, seed: numberOf(seed), policy: typeof policy === "string" ? policy : undefined },
     summary: { coverage: length / size ** 2, length_max: length, steps: replay.totalSteps, reward_total },

@@ -7,6 +7,7 @@ const en = {
   help: "Such as one from “evaluate --record”. It needs meta.size, and either a trace, or steps with snake, food, dir and action.",
   refused: (name: string) => `${name} cannot be opened`,
   atStep: (step: string) => `Step ${step}: `,
+  downloads: { trace: "Download the game as a short file, which replays it whole", steps: "All steps" },
   /** `{}` stands for the field at fault, or the limit. */
   flaws: {
     unreadable: "It could not be read. Is it a folder, or has it been moved?",
@@ -22,6 +23,8 @@ const en = {
     food: "the food is missing, off the board or on the snake.",
     action: "“action” must be L, S or R.",
     differs: "“{}” is missing, or is not what the moves before it give.",
+    contradicts: "“{}” is not what the “trace” gives. If you changed the “steps”, delete the “trace”.",
+    lengths: "only one of “steps” and “trace” goes on. If you changed the “steps”, delete the “trace”.",
     ended: "the game has already ended.",
   },
 };
@@ -33,6 +36,7 @@ const zh: typeof en = {
   help: "例如 “evaluate --record” 写出的文件。需要 meta.size，以及 trace，或带有 snake、food、dir 和 action 的 steps。",
   refused: (name) => `无法打开 ${name}`,
   atStep: (step) => `step ${step}：`,
+  downloads: { trace: "下载这局的简短文件，可完整回放", steps: "全部步骤" },
   flaws: {
     unreadable: "无法读取：它可能是文件夹，或已被移走。",
     too_large: "文件超过 {}。请打开录制的原文件，它用简短的 trace 代替每一步的局面。",
@@ -47,6 +51,8 @@ const zh: typeof en = {
     food: "食物缺失、不在地图内，或落在蛇身上。",
     action: "“action” 必须是 L、S 或 R。",
     differs: "“{}” 缺失，或与之前的动作得出的结果不符。",
+    contradicts: "“{}” 与 “trace” 不符。如果你修改过 “steps”，请删除 “trace”。",
+    lengths: "“steps” 和 “trace” 中只有一个还在继续。如果你修改过 “steps”，请删除 “trace”。",
     ended: "对局此前已经结束。",
   },
 };
