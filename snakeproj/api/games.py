@@ -1,5 +1,6 @@
 """Recorded games: their list, windows of their steps, and the files that they can be exported as."""
 
+import re
 from collections.abc import Sequence
 from typing import Any
 
@@ -20,7 +21,7 @@ from stages.errors import MissingData
 from stages.formats import curriculum
 from stages.formats.experiments import find_phase, trial_phases
 from stages.formats.phase import PhaseFolder
-from stages.storage.records import Fields, Maybe
+from stages.storage.records import Fields, Maybe, encode
 from stages.terms import PHASES, PhaseName
 from training.runs.game_names import named_game
 
@@ -179,8 +180,11 @@ class StepsQuerySerializer(GameQuerySerializer):
     allow_large = serializers.BooleanField(default=False, help_text="Needed for a file of over 1 GB.")
 
 
-def _file_name(game: str, suffix: str) -> str:
-    return f"snake-{slugify(game.replace('/', '-').replace(':', '-'))}{suffix}"
+def _file_name(game: str, rollout: schema.Rollout, suffix: str) -> str:
+    """A comparison's games are known by numbers, which do not say who played."""
+    policy = str(rollout["meta"].get("policy", ""))
+    words = re.sub("[/:.]", "-", game if policy in game else f"{policy}-{game}")
+    return f"snake-{slugify(words, allow_unicode=True)}{suffix}"
 
 
 @first_api.get("export/gif", GifQuerySerializer, file_type=GIF)
@@ -188,8 +192,21 @@ def download_gif(game: str, theme: str, created_at_ms: int | None = None) -> Htt
     """A game as an animated GIF. A long game is thinned."""
     from rollouts.export.gif import gif  # here, so that the server's start does not wait for Pillow
 
-    content = b"".join(gif(check_not_replaced(named_game(game), created_at_ms), theme))
-    return attachment(content, _file_name(game, ".gif"), GIF)
+    rollout = check_not_replaced(named_game(game), created_at_ms)
+    return attachment(b"".join(gif(rollout, theme)), _file_name(game, rollout, ".gif"), GIF)
+
+
+@api.get(
+    "export/trace",
+    GameQuerySerializer,
+    file_type=JSON,
+    more_replies={(200, JSON): reference(schema.Rollout)},
+)
+def download_trace(game: str, created_at_ms: int | None = None) -> HttpResponseBase:
+    """A game's rollout file in the short form: its trace, and no steps."""
+    rollout = check_not_replaced(named_game(game), created_at_ms)
+    short = rollout | {"steps": []} if rollout.get("trace") else rollout
+    return attachment(encode(short), _file_name(game, rollout, ".json"), JSON)
 
 
 @first_api.get(
@@ -203,7 +220,7 @@ def download_steps(game: str, allow_large: bool, created_at_ms: int | None = Non
     rollout = check_not_replaced(named_game(game), created_at_ms)
     if not allow_large:
         check_not_large(full_size(rollout), "allow_large=true")
-    return attachment(full_form(rollout), _file_name(game, ".json"), JSON)
+    return attachment(full_form(rollout), _file_name(game, rollout, ".json"), JSON)
 
 
 class ExportSize(Fields):

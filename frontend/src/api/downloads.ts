@@ -21,7 +21,7 @@ export interface ShownGame extends Pick<RolloutAddress, "created_at_ms"> {
 }
 
 export function exportUrl(
-  form: "gif" | "steps",
+  form: "gif" | "trace" | "steps",
   query: ShownGame & { theme?: string; allow_large?: boolean },
 ): string {
   return `/api/export/${form}?${createQuerySerializer()(query)}`;

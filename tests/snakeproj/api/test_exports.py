@@ -41,9 +41,12 @@ def test_so_has_each_game_of_a_comparison(api):
         result["seeds"][2],
         result["outcomes"][1]["steps"][2],
     )
+    short = api.client.get("/api/export/trace", {"game": f"compare/{comparison}/1/2"})
+    assert short.json() == full | {"steps": []}
+    assert f"snake-teacher-cycle-compare-{comparison}-1-2.json" in short.headers["Content-Disposition"]
 
 
-@pytest.mark.parametrize("route", ["gif", "steps"])
+@pytest.mark.parametrize("route", ["gif", "trace", "steps"])
 def test_a_name_is_never_a_path(api, data_dir, route):
     real_file = next(data_dir.rglob("rollout_*.json"))
     reasons = {

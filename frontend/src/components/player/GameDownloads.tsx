@@ -8,6 +8,7 @@ import { DownloadButton } from "@/components/ui/DownloadButton";
 import { useDownload } from "@/hooks/useDownload";
 import { useTheme } from "@/hooks/useTheme";
 import { useMessages } from "@/i18n/language";
+import { useOpenMessages } from "@/i18n/open";
 import { formatBytes } from "@/lib/format";
 
 interface GameDownloadsProps extends ShownGame {
@@ -30,7 +31,7 @@ function LargeDialog({ shown, size, onClose }: { shown: ShownGame; size: string;
 
 /** Its label has the file's size. If that cannot be had, a press brings the server's reason. */
 function StepsButton({ small, ...shown }: GameDownloadsProps) {
-  const t = useMessages();
+  const [t, words] = [useMessages(), useOpenMessages().downloads];
   const [asking, setAsking] = useState(false);
   const download = useDownload();
   const queryFn = () => fetchExportSize(shown);
@@ -43,10 +44,10 @@ function StepsButton({ small, ...shown }: GameDownloadsProps) {
         icon={Download}
         busy={isLoading || download.isPending}
         hint={[t.player.downloads.steps, size].filter(Boolean).join(" · ")}
-        aria-label={t.common.download("JSON")}
+        aria-label={t.common.download(words.steps)}
         onClick={() => (data?.is_large ? setAsking(true) : download.mutate(exportUrl("steps", shown)))}
       >
-        JSON {size && <span className="muted small">{size}</span>}
+        {words.steps} {size && <span className="muted small">{size}</span>}
       </Button>
       {asking && size && <LargeDialog shown={shown} size={size} onClose={() => setAsking(false)} />}
     </>
@@ -55,10 +56,12 @@ function StepsButton({ small, ...shown }: GameDownloadsProps) {
 
 export function GameDownloads({ small, ...shown }: GameDownloadsProps) {
   const t = useMessages().player.downloads;
+  const hint = useOpenMessages().downloads.trace;
   const { theme } = useTheme();
   const gif = exportUrl("gif", { ...shown, theme });
   return (
     <>
+      <DownloadButton url={exportUrl("trace", shown)} name="JSON" hint={hint} small={small} />
       <StepsButton {...shown} small={small} />
       <DownloadButton url={gif} name="GIF" hint={t.gif} icon={Film} small={small} />
     </>

@@ -6,12 +6,21 @@ import { decodeJson } from "@/lib/decode";
 
 /** A browser cannot hold a much longer text. */
 export const MOST_BYTES = 250_000_000;
+/** More than the longest game's trace takes. */
+const HEAD_BYTES = 32_000_000;
+
+/** Our long form has its `steps` last, after a trace that gives the same game. */
+async function shortFormOf(file: File): Promise<unknown> {
+  const head = await file.slice(0, HEAD_BYTES).text();
+  const end = head.indexOf(',"steps":[');
+  if (end < 0 || head.lastIndexOf('"trace":{', end) < 0) throw new FlawedFile("too_large");
+  return JSON.parse(`${head.slice(0, end)}}`);
+}
 
 async function read(file: File): Promise<FileGame> {
-  if (file.size > MOST_BYTES) throw new FlawedFile("too_large");
-  const bytes = new Uint8Array(await file.arrayBuffer());
   try {
-    return readGameFile(decodeJson(bytes));
+    if (file.size > MOST_BYTES) return readGameFile(await shortFormOf(file));
+    return readGameFile(decodeJson(new Uint8Array(await file.arrayBuffer())));
   } catch (error) {
     throw error instanceof SyntaxError ? new FlawedFile("not_json") : error;
   }
