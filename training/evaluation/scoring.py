@@ -1,6 +1,6 @@
 """Scoring a policy by playing whole games, and the seeds of those games."""
 
-from collections.abc import Sequence
+from collections.abc import Sequence, Set
 from dataclasses import replace
 from statistics import fmean
 
@@ -24,9 +24,14 @@ STEPS_BETWEEN_REPORTS = 16
 OPENING_LENGTH = 8
 
 
-def eval_seeds(size: int, phase: str, episode: int) -> list[int]:
+def _seeds_without(learned: Set[int], purpose: Purpose, count: int, *key: int) -> list[int]:
+    """A recorded game can become a demonstration. The next seeds then take the place of those `learned`."""
+    return [seed for seed in fixed_seeds(purpose, count + len(learned), *key) if seed not in learned][:count]
+
+
+def eval_seeds(size: int, phase: str, episode: int, learned: Set[int] = frozenset()) -> list[int]:
     """The recorded games of an eval: new ones for each episode."""
-    return fixed_seeds(Purpose.RECORDED_EVAL, EVAL_ROLLOUTS, size, _PHASE_NUMBERS[phase], episode)
+    return _seeds_without(learned, Purpose.RECORDED_EVAL, EVAL_ROLLOUTS, size, _PHASE_NUMBERS[phase], episode)
 
 
 def ranking_seeds(size: int, count: int) -> list[int]:
@@ -39,13 +44,15 @@ def opening_seeds(size: int, count: int) -> list[int]:
     return fixed_seeds(Purpose.RANKING, count, size, OPENING_LENGTH)
 
 
-def manual_seeds(size: int, phase: str, episode: int, count: int, generation: int) -> list[int]:
-    return fixed_seeds(Purpose.MANUAL, count, size, _PHASE_NUMBERS[phase], episode, generation)
+def manual_seeds(
+    size: int, phase: str, episode: int, count: int, generation: int, learned: Set[int] = frozenset()
+) -> list[int]:
+    return _seeds_without(learned, Purpose.MANUAL, count, size, _PHASE_NUMBERS[phase], episode, generation)
 
 
-def reporting_seeds(seed: int, count: int) -> list[int]:
+def reporting_seeds(seed: int, count: int, learned: Set[int] = frozenset()) -> list[int]:
     """Games that no run has trained on or been ranked by."""
-    return fixed_seeds(Purpose.REPORTING, count, seed)
+    return _seeds_without(learned, Purpose.REPORTING, count, seed)
 
 
 def play_games(
@@ -110,12 +117,12 @@ def pooled(summaries: Sequence[EvalSummary]) -> EvalSummary:
     )
 
 
-def unseen_seeds(seed: int, games: int) -> list[int]:
+def unseen_seeds(seed: int, games: int, learned: Set[int] = frozenset()) -> list[int]:
     if not 1 <= games <= MAX_GAMES:
         raise BadParameter("bad_games", f"The number of games must be from 1 to {MAX_GAMES}, not {games}.")
     if seed < 0:
         raise BadParameter("bad_seed", f"The seed must be 0 or more, not {seed}.")
-    return reporting_seeds(seed, games)
+    return reporting_seeds(seed, games, learned)
 
 
 def play_unseen_games(
