@@ -2387,6 +2387,58 @@ paths:
               schema:
                 $ref: '#/components/schemas/Rollout'
           description: ''
+  /api/export/trace:
+    get:
+      operationId: download_trace
+      description: 'A game''s rollout file in the short form: its trace, and no steps.'
+      parameters:
+      - in: query
+        name: created_at_ms
+        schema:
+          type: integer
+        description: 'Refuse unless this is the game''s: another may have taken its
+          id since.'
+      - in: query
+        name: game
+        schema:
+          type: string
+          maxLength: 200
+          minLength: 1
+        description: Such as `10/ppo/eval/000000012-3`, `10/bc/manual/best` or `pretrained:10`.
+        required: true
+      tags:
+      - export
+      responses:
+        '400':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4004: a bad parameter.'
+        '404':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4002: an unknown stage, or a missing or damaged file.'
+        '409':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4001: the state does not allow it. 4003: another run is training.'
+        '500':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '5001: the disk, the broker or the server failed.'
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Rollout'
+          description: ''
   /api/health:
     get:
       operationId: get_health
@@ -5481,6 +5533,9 @@ components:
           type: string
           x-spec-enum-id: fa6679bcc3d795f2
           default: fast
+        title:
+          type: string
+          description: The experiment's name. If that is taken, a number is added.
     Comparison:
       properties:
         policies:
@@ -5760,6 +5815,11 @@ components:
           - type: string
           - type: 'null'
           description: The game that was just saved or trimmed.
+        is_new:
+          anyOf:
+          - type: boolean
+          - type: 'null'
+          description: False if the set already had that game.
       required:
       - name
       - size
@@ -5770,6 +5830,7 @@ components:
       - damaged
       - games
       - game_id
+      - is_new
       type: object
     Design:
       description: What all the trials have in common. It never changes.
@@ -6657,7 +6718,7 @@ components:
           - type: 'null'
           description: Null until the first eval.
         metrics:
-          description: The newest 400 evals, oldest first.
+          description: The whole run's evals, thinned to 400, oldest first.
           items:
             $ref: '#/components/schemas/LoopMetrics'
           type: array
@@ -6850,6 +6911,11 @@ components:
           additionalProperties:
             type: number
           type: object
+        eval_episode:
+          anyOf:
+          - type: integer
+          - type: 'null'
+          description: That of the last eval.
         success_rate:
           anyOf:
           - type: number
@@ -6921,6 +6987,7 @@ components:
       - ended_by
       - avg_reward
       - reward_parts
+      - eval_episode
       - success_rate
       - exploration_rate
       - policy_stability

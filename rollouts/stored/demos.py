@@ -1,11 +1,15 @@
-"""Named sets of demonstrations. A game's id is a digest of its play, so saving it twice keeps it once."""
+"""Named sets of demonstrations. A game's id is a digest of its play, so saving it twice keeps it once.
+
+Every control waits for the state lock, so a set's games are never read or written under it.
+"""
 
 import hashlib
+import os
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
-from typing import Self
+from typing import NamedTuple, Self
 
 from pydantic import Field
 
@@ -17,13 +21,14 @@ from rollouts.schema import Rollout
 from stages.errors import BadParameter, MissingData
 from stages.formats.pins import name_digest, name_fault
 from stages.storage import files, records
-from stages.storage.folders import Inside, KeptFolder
+from stages.storage.folders import Inside, KeptFolder, is_newer
 from stages.storage.locks import state_lock
 from stages.storage.records import Fields, Record
 from stages.terms import now_ms
 
 MAX_GAMES = 10_000
 GAME_ID = "[0-9a-f]{16}"
+GAME_FILE = re.compile(rf"rollout_({GAME_ID})\.json")
 
 
 class DemoSetRecord(Record):
@@ -41,6 +46,13 @@ class DemoGame(Fields):
     created_at_ms: int
 
 
+class DemoIndex(Record):
+    """Spares a listing the games' files. They decide: one that it lacks, or of another length, is read."""
+
+    games: list[DemoGame]
+    file_bytes: dict[str, int]
+
+
 class DemoSet(Fields):
     name: str
     size: int
@@ -49,6 +61,17 @@ class DemoSet(Fields):
     steps: int
     wins: int
     damaged: int = Field(description="Files that cannot be read, and are left out.")
+
+
+class Listing(NamedTuple):
+    games: list[DemoGame]  # the sound ones, in the order of their saving
+    file_bytes: dict[str, int]  # by id, the damaged ones too
+
+
+class Saved(NamedTuple):
+    ids: list[str]
+    added: int  # the set had the others already
+    listing: Listing
 
 
 class Demonstrations(Record):
@@ -62,14 +85,19 @@ class Demonstrations(Record):
     def digest(self) -> str:
         return hashlib.sha256(" ".join(_id_of(game) for game in self.games).encode()).hexdigest()
 
+    @property
+    def seeds(self) -> set[int]:
+        return {game["meta"]["seed"] for game in self.games}
+
     def played(self) -> list[PlayedGame]:
         return [replay(game, f"Game {number} of {self.name!r}") for number, game in enumerate(self.games, 1)]
 
 
 class DemoFolder(KeptFolder):
     HOME, ID = "demos", "[0-9a-f]{16}"
-    FILES = (r"set\.json", rf"games/rollout_{GAME_ID}\.json")
+    FILES = (r"(set|index)\.json", rf"games/rollout_{GAME_ID}\.json")
     record = Inside("set.json")
+    index = Inside("index.json")
     games = Inside("games")
 
     @classmethod
@@ -89,108 +117,158 @@ class DemoFolder(KeptFolder):
         for folder in cls.every():
             with suppress(MissingData):
                 found.append(folder.summary())
-        return sorted(found, key=lambda one: -one.created_at_ms)
+        return sorted(found, key=lambda summary: -summary.created_at_ms)
 
     def read(self) -> DemoSetRecord:
         return records.read(self.record, DemoSetRecord)
 
+    def check_none_newer(self) -> None:
+        """Without a walk through thousands of games."""
+        if is_newer(self.record):
+            raise records.newer_release(self.record)
+
     def game_files(self) -> list[Path]:
-        return [it for it in files.children(self.games) if re.fullmatch(rf"rollout_{GAME_ID}\.json", it.name)]
+        return [path for path in files.children(self.games) if GAME_FILE.fullmatch(path.name)]
 
-    def listed(self) -> list[DemoGame]:
-        """In the order of their saving."""
-        return sorted(filter(None, map(_listed, self.game_files())), key=lambda game: game.created_at_ms)
+    def listing(self) -> Listing:
+        index = records.read_if_sound(self.index, DemoIndex) or DemoIndex(games=[], file_bytes={})
+        known, file_bytes = {game.id: game for game in index.games}, self._file_bytes()
+        games = (
+            known[game_id]
+            if game_id in known and index.file_bytes.get(game_id) == length
+            else _listed(self._file_of(game_id))
+            for game_id, length in file_bytes.items()
+        )
+        return Listing(
+            sorted(filter(None, games), key=lambda game: (game.created_at_ms, game.id)), file_bytes
+        )
 
-    def summary(self) -> DemoSet:
-        games = self.listed()
+    def _file_bytes(self) -> dict[str, int]:
+        lengths = {}
+        with suppress(FileNotFoundError, NotADirectoryError), os.scandir(self.games) as entries:
+            for entry in entries:
+                match = GAME_FILE.fullmatch(entry.name)
+                if match:
+                    with suppress(FileNotFoundError):  # it has just been deleted
+                        lengths[match[1]] = entry.stat(follow_symlinks=False).st_size
+        return lengths
+
+    def summary(self, listing: Listing | None = None) -> DemoSet:
+        games, file_bytes = listing or self.listing()
         return DemoSet.combining(
             self.read(),
             game_count=len(games),
             steps=sum(game.steps for game in games),
             wins=sum(game.end_reason == "win" for game in games),
-            damaged=len(self.game_files()) - len(games),
+            damaged=len(file_bytes) - len(games),
         )
 
+    def _file_of(self, game_id: str) -> Path:
+        return self.games / f"rollout_{game_id}.json"
+
     def game_file(self, game_id: str) -> Path:
-        if not (re.fullmatch(GAME_ID, game_id) and (path := self.games / f"rollout_{game_id}.json").exists()):
+        if not (re.fullmatch(GAME_ID, game_id) and self._file_of(game_id).exists()):
             raise MissingData("unknown_rollout", f"The set has no game {game_id!r:.80}.")
-        return path
+        return self._file_of(game_id)
 
     def read_games(self) -> Iterator[Rollout]:
         """A damaged one is refused, so that nothing is learned or exported from less than it seems."""
         return iter(sorted(map(read_demo, self.game_files()), key=lambda game: game["meta"]["created_at_ms"]))
 
-    def snapshot(self) -> Demonstrations:
-        with state_lock():
-            record, games = self.read(), list(self.read_games())
+    def contents(self) -> Demonstrations:
+        record, games = self.read(), list(self.read_games())
         if not games:
             raise BadParameter("no_demos", f"The set {record.name!r} has no game.")
         return Demonstrations(name=record.name, size=record.size, games=games)
+
+    def snapshot(self) -> Demonstrations:
+        """For a clone, which leaves out the fatal move of a lost game."""
+        demos = self.contents()
+        outcomes = (game["summary"] for game in demos.games)
+        if all(outcome["steps"] == 1 and outcome["end_reason"] in ("wall", "body") for outcome in outcomes):
+            message = f"Every move in {demos.name!r} is fatal, so there is nothing to learn."
+            raise BadParameter("only_fatal_moves", message)
+        return demos
 
     def remove_game(self, game_id: str) -> None:
         with state_lock():
             self.check_none_newer()
             self.remove_own(self.game_file(game_id))
 
-    def trim_game(self, game_id: str, start: int, stop: int | None) -> str:
+    def trim_game(self, game_id: str, start: int, stop: int | None) -> Saved:
         """Keep the steps from `start` to before `stop`, as a new game in the old one's place."""
+        self.check_none_newer()
+        game = read_demo(self.game_file(game_id))
+        steps = game["summary"]["steps"]
+        if not start < (stop or steps) <= steps:
+            raise BadParameter("bad_step", f"Keep at least one of the game's {steps} steps.")
+        part = _as_demo(_part_of(game, start, stop or steps), game["meta"]["created_at_ms"])
+        saved = self._save(self.read(), [part], self.listing())
+        if saved.ids != [game_id]:
+            self.remove_game(game_id)
+        return saved._replace(listing=self.listing())
+
+    def _save(self, record: DemoSetRecord, games: list[Rollout], before: Listing) -> Saved:
+        """The record goes first, so that the games of an import that is cut short have their set."""
+        self._keep_record(record)
+        ids, rows, file_bytes = [game["meta"]["rollout_id"] for game in games], [], dict(before.file_bytes)
+        for game_id, game in zip(ids, games, strict=True):
+            path = self._file_of(game_id)
+            if _listed(path) is None:
+                self.set_aside(path)
+                recording.write_rollout(path, game)
+                rows.append(_row(game, game_id))
+                file_bytes[game_id] = len(records.encode(game))
+        listed = {game.id: game for game in (*before.games, *rows)}
         with state_lock():
-            self.check_none_newer()
-            game = read_demo(self.game_file(game_id))
-            if (
-                not start
-                < (stop := game["summary"]["steps"] if stop is None else stop)
-                <= game["summary"]["steps"]
-            ):
-                raise BadParameter(
-                    "bad_step", f"Keep at least one of the game's {game['summary']['steps']} steps."
-                )
-            kept = self._write(_part_of(game, start, stop), game["meta"]["created_at_ms"])
-            if kept != game_id:
-                self.remove_game(game_id)
-        return kept
+            self._keep_record(record)  # the set may have been removed meanwhile
+            index = DemoIndex(games=list(listed.values()), file_bytes=file_bytes)
+            files.write_bytes(self.index, records.encode(records.versioned(index)), durable=False)
+        return Saved(ids, len(rows), Listing(index.games, file_bytes))
 
-    def _write(self, game: PlayedGame, created_at_ms: int) -> str:
-        rollout = recording.record(
-            game, recording.Metadata("bc", "demo", 0, created_at_ms), 1, with_steps=False
-        )
-        rollout["meta"]["rollout_id"] = game_id = _id_of(rollout)
-        if _listed(path := self.games / recording.file_name(rollout)) is None:
-            self.set_aside(path)
-            recording.write_rollout(path, rollout)
-        return game_id
+    def _keep_record(self, record: DemoSetRecord) -> None:
+        with state_lock():
+            stored = records.read_if_sound(self.record, DemoSetRecord)
+            if stored is None:
+                records.write(self.record, record)
+            elif stored.size != record.size:
+                raise _sizes_differ("The game", record.size, stored.size)
 
 
-def add_games(name: str, games: Sequence[tuple[str, PlayedGame]]) -> list[str]:
+def add_games(name: str, games: Sequence[tuple[str, PlayedGame]]) -> Saved:
     """Each comes with the name of its source. If one is refused, none is added."""
     if fault := name_fault(name):
         raise BadParameter("bad_name", f"{name[:80]!r} will not do: a set's name {fault}.")
-    with state_lock():
-        folder, now = DemoFolder.named(name), now_ms()
-        folder.check_none_newer()
-        record = records.read_if_sound(folder.record, DemoSetRecord)
-        size = record.size if record else _size_in(folder) or games[0][1].rules.size
-        _check_fit(games, size, len(folder.game_files()))
-        if record is None:
-            records.write(
-                folder.record, DemoSetRecord(name=" ".join(name.split()), size=size, created_at_ms=now)
-            )
-        first = max([now, *(game.created_at_ms + 1 for game in folder.listed())])
-        return [folder._write(game, first + number) for number, (_, game) in enumerate(games)]
+    folder, now = DemoFolder.named(name), now_ms()
+    folder.check_none_newer()
+    record = records.read_if_sound(folder.record, DemoSetRecord) or DemoSetRecord(
+        name=" ".join(name.split()), size=_size_in(folder) or games[0][1].rules.size, created_at_ms=now
+    )
+    for source, game in games:
+        if game.rules.size != record.size:
+            raise _sizes_differ(source, game.rules.size, record.size)
+        if not game.steps:
+            raise BadParameter("impossible_game", f"{source} has no move.")
+    before = folder.listing()
+    first = max([now, *(game.created_at_ms + 1 for game in before.games[-1:])])
+    demos = [_as_demo(game, first + number) for number, (_, game) in enumerate(games)]
+    if len({*before.file_bytes, *(demo["meta"]["rollout_id"] for demo in demos)}) > MAX_GAMES:
+        raise BadParameter("too_many_games", f"A set may have {MAX_GAMES:,} games.")
+    return folder._save(record, demos, before)
 
 
 def _size_in(folder: DemoFolder) -> int | None:
     return next((game["meta"]["size"] for game in folder.read_games()), None)
 
 
-def _check_fit(games: Iterable[tuple[str, PlayedGame]], size: int, count: int) -> None:
-    for number, (source, game) in enumerate(games, count + 1):
-        if (own := game.rules.size) != size:
-            raise BadParameter("sizes_differ", f"{source} is on {own}×{own}, and the set on {size}×{size}.")
-        if not game.steps:
-            raise BadParameter("impossible_game", f"{source} has no move.")
-        if number > MAX_GAMES:
-            raise BadParameter("too_many_games", f"A set may have {MAX_GAMES:,} games.")
+def _sizes_differ(source: str, own: int, size: int) -> BadParameter:
+    return BadParameter("sizes_differ", f"{source} is on {own}×{own}, and the set on {size}×{size}.")
+
+
+def _as_demo(game: PlayedGame, created_at_ms: int) -> Rollout:
+    rollout = recording.record(game, recording.Metadata("bc", "demo", 0, created_at_ms), 1, with_steps=False)
+    rollout["meta"]["rollout_id"] = _id_of(rollout)
+    return rollout
 
 
 def read_demo(path: Path) -> Rollout:
@@ -200,9 +278,12 @@ def read_demo(path: Path) -> Rollout:
 @files.cached_until_changed
 def _listed(path: Path) -> DemoGame | None:
     with suppress(MissingData):
-        game = read_demo(path)
-        return DemoGame.model_validate({**game["summary"], "id": path.stem.removeprefix("rollout_")})
+        return _row(read_demo(path), path.stem.removeprefix("rollout_"))
     return None
+
+
+def _row(game: Rollout, game_id: str) -> DemoGame:
+    return DemoGame.model_validate({**game["summary"], "id": game_id})
 
 
 def _id_of(game: Rollout) -> str:

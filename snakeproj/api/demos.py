@@ -12,7 +12,7 @@ from rest_framework import serializers
 
 from rollouts import recording
 from rollouts.referee import replay
-from rollouts.stored.demos import DemoFolder, DemoGame, DemoSet, add_games, read_demo
+from rollouts.stored.demos import DemoFolder, DemoGame, DemoSet, Listing, Saved, add_games, read_demo
 from snakeproj.api.experiments import ExperimentDetail, start_experiment
 from snakeproj.api.framework.routing import Parameters, api, attachment
 from snakeproj.api.games import RolloutReply, WindowQuerySerializer
@@ -29,6 +29,15 @@ GAME = f"{SET}/games/<str:game_id>"
 class DemoSetDetail(DemoSet):
     games: list[DemoGame] = Field(description="In the order of their saving.")
     game_id: str | None = Field(default=None, description="The game that was just saved or trimmed.")
+    is_new: bool | None = Field(default=None, description="False if the set already had that game.")
+
+    @classmethod
+    def of(cls, folder: DemoFolder, listing: Listing) -> "DemoSetDetail":
+        return cls.combining(folder.summary(listing), games=listing.games)
+
+    @classmethod
+    def after(cls, folder: DemoFolder, saved: Saved) -> "DemoSetDetail":
+        return cls.of(folder, saved.listing).replace(game_id=saved.ids[0], is_new=saved.added > 0)
 
 
 @api.get("demos")
@@ -41,7 +50,7 @@ def list_demos() -> list[DemoSet]:
 def get_demos(name: str) -> DemoSetDetail:
     """One set, with its games."""
     folder = DemoFolder.find(name)
-    return DemoSetDetail.combining(folder.summary(), games=folder.listed())
+    return DemoSetDetail.of(folder, folder.listing())
 
 
 class NewDemoSerializer(Parameters):
@@ -52,8 +61,8 @@ class NewDemoSerializer(Parameters):
 @api.post("demos", NewDemoSerializer, status=201, most_bytes=GAME_BYTES)
 def add_demo(name: str, rollout: Any) -> DemoSetDetail:
     """Replay a game by the rules, and keep it. The same game again is kept once."""
-    (game_id,) = add_games(name, [("The game", replay(rollout, "The game"))])
-    return get_demos(name).replace(game_id=game_id)
+    saved = add_games(name, [("The game", replay(rollout, "The game"))])
+    return DemoSetDetail.after(DemoFolder.named(name), saved)
 
 
 @api.post(f"{SET}/remove")
@@ -94,20 +103,24 @@ class TrimSerializer(Parameters):
 @api.post(f"{GAME}/trim", TrimSerializer)
 def trim_demo(name: str, game_id: str, start: int, stop: int | None = None) -> DemoSetDetail:
     """Keep only some of a game's steps. It gets a new id."""
-    kept = DemoFolder.find(name).trim_game(game_id, start, stop)
-    return get_demos(name).replace(game_id=kept)
+    folder = DemoFolder.find(name)
+    return DemoSetDetail.after(folder, folder.trim_game(game_id, start, stop))
 
 
 class CloneSerializer(Parameters):
     recipe = serializers.ChoiceField(list(RECIPES), default="fast")
+    title = serializers.CharField(
+        required=False, help_text="The experiment's name. If that is taken, a number is added."
+    )
 
 
 @api.post(f"{SET}/clone", CloneSerializer, status=202)
-def clone_demos(name: str, recipe: str) -> ExperimentDetail:
+def clone_demos(name: str, recipe: str, title: str | None = None) -> ExperimentDetail:
     """Start an experiment in which BC learns from the set."""
     record = DemoFolder.find(name).read()
-    titles = (f"Clone of {record.name}" + (f" ({number})" if number > 1 else "") for number in count(1))
-    title = next(one for one in titles if ExperimentFolder.named(one) is None)
+    wanted = title or f"Clone of {record.name}"
+    titles = (f"{wanted} ({number})" if number > 1 else wanted for number in count(1))
+    free = next(candidate for candidate in titles if ExperimentFolder.named(candidate) is None)
     return start_experiment(
-        name=title, sizes=[record.size], phase="bc", recipe=recipe, settings={"bc.demos": record.name}
+        name=free, sizes=[record.size], phase="bc", recipe=recipe, settings={"bc.demos": record.name}
     )

@@ -18,6 +18,10 @@ export function demosLink(...parts: [name?: string, gameId?: string]): string {
   return ["/demos", ...parts.map((part = "") => encodeURIComponent(part))].join("/");
 }
 
+export function isSameSet(name: string, other: string): boolean {
+  return name.toLowerCase() === other.toLowerCase();
+}
+
 export function demoGameName({ name, game_id }: DemoAddress): string {
   return `demos/${name}/${game_id}`;
 }
@@ -55,7 +59,7 @@ export function removeDemoSet(name: string) {
   return dataOf(http.POST("/api/demos/{name}/remove", { params: { path: { name } } }));
 }
 
-export function cloneDemoSet(name: string, recipe: RecipeName) {
+export function cloneDemoSet(name: string, recipe: RecipeName, title: string) {
   const params = { path: { name } };
-  return dataOf(http.POST("/api/demos/{name}/clone", { params, body: { recipe }, fetch: patiently }));
+  return dataOf(http.POST("/api/demos/{name}/clone", { params, body: { recipe, title }, fetch: patiently }));
 }

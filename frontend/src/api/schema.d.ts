@@ -637,6 +637,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/export/trace": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description A game's rollout file in the short form: its trace, and no steps. */
+        get: operations["download_trace"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/health": {
         parameters: {
             query?: never;
@@ -1402,6 +1419,8 @@ export interface components {
              * @enum {string}
              */
             recipe: "standard" | "vision" | "fast";
+            /** @description The experiment's name. If that is taken, a number is added. */
+            title?: string;
         };
         Comparison: {
             policies: string[];
@@ -1496,6 +1515,8 @@ export interface components {
             games: components["schemas"]["DemoGame"][];
             /** @description The game that was just saved or trimmed. */
             game_id: string | null;
+            /** @description False if the set already had that game. */
+            is_new: boolean | null;
         };
         /** @description What all the trials have in common. It never changes. */
         Design: {
@@ -1809,7 +1830,7 @@ export interface components {
             created_at_ms: number | null;
             /** @description Null until the first eval. */
             stats: components["schemas"]["LoopStats"] | null;
-            /** @description The newest 400 evals, oldest first. */
+            /** @description The whole run's evals, thinned to 400, oldest first. */
             metrics: components["schemas"]["LoopMetrics"][];
             /** @description The newest four of each type, newest first. */
             questions: components["schemas"]["Question"][];
@@ -1875,6 +1896,8 @@ export interface components {
             reward_parts: {
                 [key: string]: number;
             };
+            /** @description That of the last eval. */
+            eval_episode: number | null;
             /** @description The bare policy's, in the last eval. */
             success_rate: number | null;
             /** @description ε. */
@@ -5661,6 +5684,66 @@ export interface operations {
             query: {
                 /** @description Needed for a file of over 1 GB. */
                 allow_large?: boolean;
+                /** @description Refuse unless this is the game's: another may have taken its id since. */
+                created_at_ms?: number;
+                /** @description Such as `10/ppo/eval/000000012-3`, `10/bc/manual/best` or `pretrained:10`. */
+                game: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Rollout"];
+                };
+            };
+            /** @description 4004: a bad parameter. */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+            /** @description 4002: an unknown stage, or a missing or damaged file. */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+            /** @description 4001: the state does not allow it. 4003: another run is training. */
+            409: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+            /** @description 5001: the disk, the broker or the server failed. */
+            500: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+        };
+    };
+    download_trace: {
+        parameters: {
+            query: {
                 /** @description Refuse unless this is the game's: another may have taken its id since. */
                 created_at_ms?: number;
                 /** @description Such as `10/ppo/eval/000000012-3`, `10/bc/manual/best` or `pretrained:10`. */

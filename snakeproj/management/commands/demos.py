@@ -1,6 +1,5 @@
 import json
 from argparse import ArgumentParser
-from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
@@ -56,15 +55,16 @@ class Command(base.Command):
         return self.report(options, {"removed": options["name"]}, f"Removed the set {options['name']!r}.")
 
     def _import(self, name: str, options: dict[str, Any]) -> None:
-        games = [game for path in options["files"] for game in _read(path)]
-        before = {game.id for game in DemoFolder.named(name).listed()}
-        added, summary = len(set(add_games(name, games)) - before), DemoFolder.find(name).summary()
+        games, others = _read_all(options["files"])
+        saved = add_games(name, games)
+        added, summary = saved.added, DemoFolder.named(name).summary(saved.listing)
         twice = f" {len(games) - added} were there already." if added < len(games) else ""
         said = f"Added {added} of {len(games)} games: {summary.name!r} has {summary.game_count}.{twice}"
-        self.report(options, vars(summary) | {"added": added}, said)
+        notes = [f"Left out {path}, which is not a game." for path in others]
+        self.report(options, vars(summary) | {"added": added, "left_out": others}, said, *notes)
 
     def _export(self, folder: DemoFolder, options: dict[str, Any]) -> None:
-        demos, target = folder.snapshot(), destinations.check_folder(options["folder"])
+        demos, target = folder.contents(), destinations.check_folder(options["folder"])
         result = {"name": demos.name, "games": len(demos.games), "folder": str(target)}
         if options["format"] == "rollouts":
             for game in demos.games:
@@ -79,17 +79,38 @@ class Command(base.Command):
         return self.report(options, result | {"dataset_id": dataset_id}, said)
 
 
-def _read(given: Path) -> Iterator[tuple[str, PlayedGame]]:
-    found = sorted(given.rglob("*.json")) if given.is_dir() else [given]
-    ours = [path for path in found if path.name.startswith("rollout_")]  # beside these lie their indexes
-    if not found:
-        raise BadParameter("bad_parameter", f"{given} holds no .json file.")
-    for path in ours or found:
-        try:
-            document = json.loads(files.read_bytes(path), parse_float=_number)
-        except (ValueError, RecursionError) as error:
-            raise BadParameter("impossible_game", f"{path} is not JSON: {error}.") from None
-        yield str(path), replay(document, str(path))
+def _read_all(given: list[Path]) -> tuple[list[tuple[str, PlayedGame]], list[str]]:
+    """The games, and the other files of the folders, such as indexes. A broken game is refused."""
+    games, others = [], []
+    for path in given:
+        found = sorted(file for file in path.rglob("*") if not file.is_dir()) if path.is_dir() else [path]
+        for file in found:
+            document = _read_json(file) if file == path or _may_be_json(file) else None
+            if file == path or _is_meant_as_a_game(document):
+                games.append((str(file), replay(document, str(file))))
+            else:
+                others.append(str(file))
+    if not games:
+        raise BadParameter("bad_parameter", f"There is no game in {', '.join(map(str, given))}.")
+    return games, others
+
+
+def _may_be_json(file: Path) -> bool:
+    """macOS leaves a `._NAME` of its own beside each file that it copies."""
+    return file.suffix.lower() == ".json" and not file.name.startswith("._")
+
+
+def _is_meant_as_a_game(document: object) -> bool:
+    """A summary has `steps` too, as a number."""
+    fields = document if isinstance(document, dict) else {}
+    return "meta" in fields or "trace" in fields or isinstance(fields.get("steps"), list)
+
+
+def _read_json(file: Path) -> object:
+    try:
+        return json.loads(files.read_bytes(file), parse_float=_number)
+    except (ValueError, RecursionError) as error:
+        raise BadParameter("impossible_game", f"{file} is not JSON: {error}.") from None
 
 
 def _number(text: str) -> float:
@@ -99,7 +120,7 @@ def _number(text: str) -> float:
 
 def _table(sets: list[DemoSet]) -> Table:
     table = Table("Name", "Board", "Games", "Wins", "Steps", box=box.SIMPLE_HEAD)
-    for one in sets:
-        games = f"{one.game_count}, and {one.damaged} damaged" if one.damaged else str(one.game_count)
-        table.add_row(one.name, f"{one.size}×{one.size}", games, str(one.wins), f"{one.steps:,}")
+    for demos in sets:
+        games = f"{demos.game_count}, and {demos.damaged} damaged" if demos.damaged else str(demos.game_count)
+        table.add_row(demos.name, f"{demos.size}×{demos.size}", games, str(demos.wins), f"{demos.steps:,}")
     return table

@@ -60,7 +60,7 @@ def test_an_insight_covers_each_position_and_sets_each_food_against_the_teacher(
 
 def test_a_game_is_saved_once_replayed_trimmed_cloned_and_removed(api):
     saved = api.post("demos", name="我的 <set>", rollout=GAME)
-    assert api.post("demos", name="我的 <SET>", rollout=GAME) == saved
+    assert api.post("demos", name="我的 <SET>", rollout=GAME) == saved | {"is_new": False} != saved
     route = f"demos/我的 <set>/games/{saved['game_id']}"
     assert (saved["games"][0]["end_reason"], len(api.get(route)["rollout"]["steps"])) == ("unfinished", 4)
     assert api.refusal("post", f"{route}/trim", {"start": 4})[2] == "bad_step"
@@ -68,12 +68,31 @@ def test_a_game_is_saved_once_replayed_trimmed_cloned_and_removed(api):
     assert api.refusal("post", f"{route}/trim", {"start": 2})[2] == "unknown_rollout"
     (step,) = api.get(f"demos/我的 <set>/games/{kept}")["rollout"]["steps"]
     assert (step["snake"][0], step["food"], step["action"]) == ([3, 0], [3, 4], "R")
-    assert api.post("demos/我的 <set>/clone")["design"]["settings"] == {"bc.demos": "我的 <set>"}
+    clone = api.post("demos/我的 <set>/clone", title="克隆")
+    assert (clone["name"], clone["design"]["settings"]) == ("克隆", {"bc.demos": "我的 <set>"})
     assert api.post(f"demos/我的 <set>/games/{kept}/remove")["games"] == []
     assert api.post("demos/我的 <set>/remove") == []
     impossible = GAME | {"trace": GAME["trace"] | {"actions": "LS"}}
     assert api.refusal("post", "demos", {"name": "a", "rollout": impossible})[2] == "impossible_game"
     assert "step 1" in api.message and api.get("demos") == []
+
+
+def with_moves(actions):
+    return GAME | {"trace": GAME["trace"] | {"actions": actions}}
+
+
+def test_a_trim_says_that_two_games_became_one_and_has_its_own_reward(api):
+    ids = [api.post("demos", name="a", rollout=with_moves(moves))["game_id"] for moves in ("SSRS", "SSSR")]
+    first, second = (api.post(f"demos/a/games/{game_id}/trim", stop=2) for game_id in ids)
+    assert (first["is_new"], second["is_new"], second["game_count"]) == (True, False, 1)
+    summary = api.get(f"demos/a/games/{second['game_id']}")["rollout"]["summary"]
+    assert summary["reward_total"] == pytest.approx(1 + 2 * 0.02)
+
+
+def test_a_set_of_fatal_moves_is_not_cloned(api):
+    api.post("demos", name="a", rollout=with_moves("L"))
+    assert api.refusal("post", "demos/a/clone") == (400, 4004, "only_fatal_moves")
+    assert api.get("experiments") == []
 
 
 def test_a_comparison_shows_where_each_policy_dies(api):

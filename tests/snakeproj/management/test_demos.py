@@ -1,15 +1,21 @@
 """`demos`, and cloning a set."""
 
+import errno
 import json
 
 import minari
 import pytest
 
 from rollouts.recording import read_rollout, steps_window
+from rollouts.stored import demos as stored
 from rollouts.stored.demos import DemoFolder
 from stages.formats.curriculum import StagePhase
+from stages.storage import files
+from stages.storage.locks import is_held
+from stages.storage.paths import run_dir
 from tests.support.commands import findings, run, succeed
 from tests.support.folders import use_data_dir
+from training import minari_export
 from training.algorithms.cloning import split
 from training.algorithms.contracts import RunSpec
 from training.algorithms.opening import open_learner
@@ -44,6 +50,77 @@ def test_one_bad_file_is_named_and_nothing_is_added(games, tmp_path):
     ]:
         assert cause in run("demos import other", games[0], bad).refusal
     assert [one["name"] for one in succeed("demos list --json").document] == ["mine"]
+
+
+def test_every_game_of_a_folder_is_taken_and_any_other_file_is_named(games):
+    games[0].rename(games[0].with_name("my_best_game.JSON"))
+    games[0].with_name("summary.json").write_text('{"steps": 3}')
+    games[0].with_name("notes.txt").write_text("mine")
+    said = succeed("demos import other games").out
+    assert "Added 20 of 20" in said and "games/notes.txt" in said and "games/summary.json" in said
+
+
+def test_a_game_is_added_outside_the_state_lock_and_with_no_other_game_read(monkeypatch):
+    succeed("evaluate bot:random --size 6 --games 1 --record new")
+    read_bytes, write_bytes, touched = files.read_bytes, files.write_bytes, set()
+
+    def noting(access):
+        def noted(path, *more, **named):
+            if path.parent == DemoFolder.named("mine").games:
+                touched.add((path, is_held(run_dir() / "state.lock")))
+            return access(path, *more, **named)
+
+        return noted
+
+    monkeypatch.setattr(files, "read_bytes", noting(read_bytes))
+    monkeypatch.setattr(files, "write_bytes", noting(write_bytes))
+    assert succeed("demos import mine new --json").document["game_count"] == 21
+    assert [is_locked for _, is_locked in touched] == [False]
+
+
+def test_only_new_games_count_towards_the_limit_and_a_set_needs_no_index(monkeypatch):
+    monkeypatch.setattr(stored, "MAX_GAMES", 20)
+    folder = DemoFolder.find("mine")
+    listing = folder.listing()
+    folder.index.unlink()
+    assert folder.listing() == listing
+    assert succeed("demos import mine games games --json").document["added"] == 0
+    succeed("evaluate bot:random --size 6 --games 1 --record new")
+    assert "may have 20 games" in run("demos import mine new").refusal
+
+
+def test_each_minari_episode_is_written_in_parts_and_replays_from_its_seed_and_options(tmp_path, monkeypatch):
+    folder, observed, during = DemoFolder.find("mine"), [], minari_export.Boards.during
+    folder.trim_game(folder.listing().games[0].id, 5, 20)
+    monkeypatch.setattr(minari_export, "CELLS_AT_ONCE", 10 * 6**2)
+    monkeypatch.setattr(
+        minari_export.Boards, "during", lambda game, steps: observed.append(len(steps)) or during(game, steps)
+    )
+    succeed("demos export mine root --format minari")
+    assert max(observed) == 11
+    monkeypatch.setenv("MINARI_DATASETS_PATH", str(tmp_path / "root"))
+    dataset = minari.load_dataset("snakelab/mine-v0")
+    env = dataset.recover_environment()
+    for episode, about in zip(dataset, dataset.storage.get_episode_metadata(range(20)), strict=True):
+        first, _ = env.reset(seed=about["seed"], options=about["options"])
+        observations, rewards, terminations, *_ = zip(*map(env.step, episode.actions), strict=True)
+        assert (episode.observations == [first, *observations]).all()
+        assert episode.rewards == pytest.approx(rewards)
+        assert (tuple(episode.terminations), about["total_steps"]) == (terminations, len(rewards))
+
+
+def test_a_minari_export_that_fails_leaves_nothing_and_can_be_tried_again(tmp_path, monkeypatch):
+    parts, before = minari_export._parts, set(tmp_path.iterdir())
+
+    def filling_the_disk(*game):
+        yield next(parts(*game))
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    with monkeypatch.context() as patched:
+        patched.setattr(minari_export, "_parts", filling_the_disk)
+        assert "No space left" in run("demos export mine root --format minari").refusal
+    assert set(tmp_path.iterdir()) == before
+    succeed("demos export mine root --format minari")
 
 
 def test_a_set_is_exported_as_rollouts_and_for_minari(games, tmp_path, monkeypatch):

@@ -11,6 +11,7 @@ import { useDemoMessages } from "@/i18n/demos";
 import { useMessages } from "@/i18n/language";
 import { formatPercent } from "@/lib/format";
 import { randomSeed } from "@/pages/play/games";
+import { SetLinks } from "./CloneLinks";
 
 function Meet({ policy, size }: { policy: string; size: number }) {
   const t = useDemoMessages().clone;
@@ -32,7 +33,20 @@ function Meet({ policy, size }: { policy: string; size: number }) {
   );
 }
 
-/** The scored trials that learned from a set, or `only` one of them. Other experiments have no such card. */
+function Clones({ clones, size }: { clones: Trial[]; size: number }) {
+  const t = useDemoMessages().clone;
+  const { fields, common } = useMessages();
+  const meet = ({ policy }: Trial) => policy && <Meet policy={policy} size={size} />;
+  const columns: Column<Trial>[] = [
+    { name: t.trial, cell: ({ trial }) => trialIn(trial)?.id },
+    { name: t.agreement, cell: (clone) => <strong>{formatPercent(clone.held_out_agreement)}</strong> },
+    { name: fields.coverage, cell: ({ score }) => formatPercent(score?.mean_coverage) },
+    { name: common.actions, unnamed: true, end: true, cell: meet },
+  ];
+  return <LongTable stacks label={t.card} columns={columns} items={clones} keyOf={({ trial }) => trial} />;
+}
+
+/** The sets that the trials, or `only` one, learn from, and those that are scored. Other experiments have no such card. */
 export function CloneCard({
   experiment: { design, variants },
   only,
@@ -41,24 +55,20 @@ export function CloneCard({
   only?: Trial;
 }) {
   const t = useDemoMessages().clone;
-  const { fields, common } = useMessages();
   const size = design?.sizes.at(-1);
-  const clones = variants
-    .filter(({ settings }) => settings["bc.demos"] ?? design?.settings["bc.demos"])
-    .flatMap(({ trials }) =>
-      trials.filter(({ trial, policy }) => policy && trial === (only?.trial ?? trial)),
-    );
-  if (!size || clones.length === 0) return null;
-  const meet = ({ policy }: Trial) => policy && <Meet policy={policy} size={size} />;
-  const columns: Column<Trial>[] = [
-    { name: t.trial, cell: ({ trial }) => trialIn(trial)?.id },
-    { name: t.agreement, cell: (it) => <strong>{formatPercent(it.held_out_agreement)}</strong> },
-    { name: fields.coverage, cell: ({ score }) => formatPercent(score?.mean_coverage) },
-    { name: common.actions, unnamed: true, end: true, cell: meet },
-  ];
+  const learners = variants
+    .flatMap(({ settings, trials }) => {
+      const set = String(settings["bc.demos"] ?? design?.settings["bc.demos"] ?? "");
+      return trials.map((trial) => ({ set, trial }));
+    })
+    .filter(({ set, trial }) => set && (!only || trial.trial === only.trial));
+  if (!size || learners.length === 0) return null;
+  const scored = learners.map(({ trial }) => trial).filter(({ policy }) => policy);
+  const meaning = scored.length > 0 && <span className="muted small">{t.meaning}</span>;
   return (
-    <Card title={t.card} aside={<span className="muted small">{t.meaning}</span>} flush>
-      <LongTable stacks label={t.card} columns={columns} items={clones} keyOf={({ trial }) => trial} />
+    <Card title={t.card} aside={meaning} flush>
+      <SetLinks names={[...new Set(learners.map(({ set }) => set))]} />
+      {scored.length > 0 && <Clones clones={scored} size={size} />}
     </Card>
   );
 }

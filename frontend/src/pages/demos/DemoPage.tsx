@@ -39,6 +39,7 @@ function Playing({ address, game, replay }: { address: DemoAddress; game: Game; 
   ];
   const marks = kept.start < kept.stop ? ends.filter(({ step }) => step > 0 && step < playback.lastStep) : [];
   const name = { game: demoGameName(address) };
+  const trim = <TrimCard address={address} playback={playback} kept={kept} onChange={setKept} />;
   return (
     <>
       <Header address={address}>
@@ -47,8 +48,7 @@ function Playing({ address, game, replay }: { address: DemoAddress; game: Game; 
           <CopyLink step={playback.step} />
         </div>
       </Header>
-      <Player replay={replay} playback={playback} name={name} marks={marks}>
-        <TrimCard address={address} playback={playback} kept={kept} onChange={setKept} />
+      <Player replay={replay} playback={playback} name={name} marks={marks} answer={trim}>
         <Summary game={game} />
       </Player>
     </>

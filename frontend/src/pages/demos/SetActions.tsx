@@ -22,7 +22,9 @@ function CloneDialog({ set, onClose }: { set: DemoSet; onClose: () => void }) {
   const t = useDemoMessages().clone;
   const [{ controls }, navigate] = [useMessages(), useNavigate()];
   const [recipe, setRecipe] = useState<RecipeName>("fast");
-  const { mutate, isPending, error } = useMutation({ mutationFn: () => cloneDemoSet(set.name, recipe) });
+  const { mutate, isPending, error } = useMutation({
+    mutationFn: () => cloneDemoSet(set.name, recipe, t.name(set.name)),
+  });
   return (
     <Dialog
       title={t.title(set.name)}

@@ -17,6 +17,7 @@ import { useDemoSet } from "@/hooks/useDemos";
 import { useDemoMessages } from "@/i18n/demos";
 import { useMessages } from "@/i18n/language";
 import { formatBoard, formatCount } from "@/lib/format";
+import { CloneLinks } from "./CloneLinks";
 import { SetActions } from "./SetActions";
 
 function useColumns({ name, games }: DemoSetDetail): Column<DemoGame>[] {
@@ -47,6 +48,7 @@ function Games({ set }: { set: DemoSetDetail }) {
   return (
     <>
       {set.damaged > 0 && <Notice tone="amber" title={t.damaged(set.damaged)} />}
+      <CloneLinks set={set.name} />
       <div className="card">
         {set.games.length > 0 ? (
           <LongTable stacks label={set.name} columns={columns} items={set.games} keyOf={({ id }) => id} />

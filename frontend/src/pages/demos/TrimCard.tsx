@@ -29,7 +29,8 @@ function TrimDialog({ address, playback, kept, onClose }: TrimProps & { onClose:
     mutationFn: () => trimDemo(address, kept),
     onSuccess: (set) => {
       client.setQueryData(["demo-set", address.name], set);
-      show({ tone: "success", title: t.done });
+      const twin = set.games.findIndex(({ id }) => id === set.game_id) + 1;
+      show({ tone: "success", title: set.is_new ? t.done : t.merged(twin) });
       // The old id names no game any more.
       void navigate(`${demosLink(address.name, set.game_id ?? "")}?step=0`, { replace: true });
     },
