@@ -2,6 +2,7 @@
 
 import re
 import shutil
+import time
 from urllib.parse import quote
 
 import orjson
@@ -11,7 +12,7 @@ from playwright.sync_api import expect
 from rollouts.game.terms import ACTIONS, DIRECTIONS
 from tests.browser.finished_experiment import clear_experiments
 from tests.browser.seeded_games import FILE
-from tests.system.serving import TINY_TRAINING, Server
+from tests.system.serving import TINY_TRAINING, Server, wait_for
 
 BUDGETS = {"BC_BUDGET_ROUNDS": "1", "BC_EPISODES_PER_TRAIN": "1", "BC_BATCH_SIZE": "2048"}
 ARROWS = dict(zip(DIRECTIONS, ("ArrowUp", "ArrowRight", "ArrowDown", "ArrowLeft"), strict=True))
@@ -128,6 +129,19 @@ def test_a_rival_moves_in_step_and_its_game_can_be_taken_over_without_losing_one
     user.press("Show what a policy thinks")
     expect(page.locator(".dial")).to_have_count(3)
 
+    user.follow("Watch its whole game")
+    user.follow("Back to my game")
+    user.sees("You are level")
+    page.set_viewport_size({"width": 360, "height": 700})
+    wait_for(
+        lambda: all(280 < board.bounding_box()["width"] < 360 for board in (own, rival)), "two wide boards"
+    )
+    user.press("Results")
+    page.keyboard.press("ArrowDown")
+    expect(page.get_by_role("link", name="Checkpoints")).to_be_focused()
+    page.keyboard.press("Escape")
+    is_at_step(user, 9)
+
     user.press("Hand over")
     user.press("Next step")
     board = page.locator("canvas").get_attribute("aria-label")
@@ -147,12 +161,16 @@ def test_a_finger_steers_and_moves_the_food_which_begins_another_saved_game(user
     page = begin(user, WINS[0], 0)
     box, device = page.locator("canvas").bounding_box(), page.context.new_cdp_session(page)
     right, down = {"U": (0, -60), "R": (60, 0), "D": (0, 60), "L": (-60, 0)}[first]
-    for kind, shares in (("touchStart", [0]), ("touchMove", [0.5]), ("touchMove", [1]), ("touchEnd", [])):
-        points = [{"x": box["x"] + 200 + right * it, "y": box["y"] + 200 + down * it} for it in shares]
-        device.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": points})
+    # Each touch carries its own time, so that the swipe is a quick one on any machine.
+    began = time.time()
+    for kind, share in (("touchStart", 0), ("touchMove", 0.5), ("touchMove", 1), ("touchEnd", 1)):
+        point = {"x": box["x"] + 200 + right * share, "y": box["y"] + 200 + down * share}
+        touch = {"type": kind, "touchPoints": [] if kind == "touchEnd" else [point]}
+        device.send("Input.dispatchTouchEvent", touch | {"timestamp": began + share / 50})
+    user.button("Move the food").tap()
+    expect(user.button("Move the food")).to_have_attribute("aria-pressed", "true")
     is_at_step(user, 1)
     x, y = food = [0 if part > 1 else 3 for part in WINS[0]["start"]["snake"][0]]
-    user.press("Move the food")
     page.touchscreen.tap(box["x"] + box["width"] * (x + 0.5) / 4, box["y"] + box["height"] * (y + 0.5) / 4)
     expect(user.button("Move the food")).to_have_attribute("aria-pressed", "false")
     user.button(ARROWS[second].removeprefix("Arrow")).tap()

@@ -14,9 +14,16 @@ export interface PolicyGameRequest {
 
 export const PLAY_LINK = "/play";
 
-/** `race` names a policy, `watch` a policy's game, and `set` where to save. */
-export function playLink(query: { size?: number; race?: string; watch?: string; set?: string }): string {
+/** `race` names a policy, and `set` where to save. */
+export function playLink(query: { size?: number; race?: string; set?: string }): string {
   return `${PLAY_LINK}?${new URLSearchParams(Object.entries(query).map(([name, it]) => [name, String(it)]))}`;
+}
+
+/** To a policy's game, or with no `id` back from it. The race and the set go along, there and back. */
+export function watchLink(current: URLSearchParams, id?: string): string {
+  const query = new URLSearchParams([...current].filter(([name]) => name === "race" || name === "set"));
+  if (id) query.set("watch", id);
+  return `${PLAY_LINK}?${query}`;
 }
 
 export function startPolicyGame(request: PolicyGameRequest) {

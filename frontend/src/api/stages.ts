@@ -38,6 +38,10 @@ export function skipEval(path: PhaseAddress) {
   return dataOf(http.POST("/api/stages/{stage_id}/{phase}/stop", { params: { path }, body }));
 }
 
+export function fetchSwitchPlan(stage_id: number, query: Switch) {
+  return dataOf(http.GET("/api/stages/{stage_id}/switch/plan", { params: { path: { stage_id }, query } }));
+}
+
 /** The answer waits for the old run to end. */
 export function switchRecipe(stage_id: number, body: Switch) {
   const params = { path: { stage_id } };

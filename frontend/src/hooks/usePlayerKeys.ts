@@ -17,11 +17,13 @@ export const PLAYER_KEYS = {
 type Key = (typeof PLAYER_KEYS)[keyof typeof PLAYER_KEYS][number];
 
 /** Whether the focused element has its own use for a key. */
-function belongsToTarget({ target, key }: KeyboardEvent): boolean {
+function belongsToTarget({ target, key, defaultPrevented }: KeyboardEvent): boolean {
+  if (defaultPrevented) return true;
   if (!(target instanceof Element)) return false;
-  if (target.closest('[role="dialog"], select, textarea, input:not([type="range"])')) return true;
+  if (target.closest('[role="dialog"], [data-menu-open], select, textarea, input:not([type="range"])'))
+    return true;
   if (key.startsWith("Arrow") && target.closest("[data-pans]")) return true;
-  return key === " " && target.closest("button") !== null;
+  return key === " " && target.closest("button, summary") !== null;
 }
 
 /** A click leaves the keys with the player. Only a control that was reached with Tab takes them. */

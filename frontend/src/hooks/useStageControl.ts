@@ -34,7 +34,8 @@ function useCommand(stage: StageDetail) {
   const changed = useChangedStage();
   return useMutation({
     mutationFn: ({ action, options }: Command) => controlStage(stage, action, options),
-    onSuccess: (answer, { action }) => changed(answer, t.done[action]),
+    onSuccess: (answer, { action }) =>
+      changed(answer, action === "complete" && answer.probe.alive ? t.scoringFirst : t.done[action]),
     onError: (error, { action, quiet }) => {
       if (!quiet) show({ tone: "danger", title: t.failed[action], detail: explain(error) });
     },

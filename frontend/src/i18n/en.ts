@@ -190,11 +190,11 @@ export const en = {
     blocked: (size: number) => `Complete Stage ${size} first. This stage can then inherit what it learned.`,
     unlocked: (size: number) => `This stage is completed. Stage ${size} can now inherit what it learned.`,
     running: {
-      bc: "Unless you set a target, training goes on until you stop it. Stop once the eval coverage is as high as you want.",
-      ppo: "Unless you set a target, training goes on until you stop it. Stop once the coverage no longer rises and the steps no longer fall.",
+      bc: "Training goes on until you stop it. Stop once the eval coverage is as high as you want.",
+      ppo: "Training goes on until you stop it. Stop once the coverage no longer rises and the steps no longer fall.",
     },
-    toBudget:
-      "Training pauses by itself once the recipe's budget of rounds is spent. You can stop it sooner.",
+    pauses: (when: string) => `Training pauses by itself ${when}. You can stop it sooner.`,
+    completing: "The newest weights are being scored. The phase is then completed.",
     startPpo: "BC is completed. Press Start PPO to improve on its best checkpoint.",
     paused: {
       bc: "Resume to train further, or complete BC to go on to PPO.",
@@ -205,8 +205,7 @@ export const en = {
       target: "Paused: the target coverage is reached",
       outgrown: "Paused: the inherited weights are already quicker than the teacher",
     },
-    evalPending:
-      "The newest weights have not been evaluated, so they cannot be the best. Resume to evaluate them before you complete this phase.",
+    evalPending: "The newest weights have no score yet. Resume and Complete both score them first.",
     afterReaching: {
       bc: "Complete BC to go on to PPO, or resume to train further.",
       ppo: "Complete PPO so that a larger stage can inherit it, or resume to train further.",
@@ -236,30 +235,31 @@ export const en = {
     unreadable: "check the target coverage",
     toBudget: "Pause when the recipe's budget of rounds is spent",
     target: "Target coverage",
+    shown: (coverage: string) => `target ${coverage}`,
     targetExample: "0.7 or 70%",
     targetHelp: "Pauses at the first eval that reaches it. Leave it empty for none.",
     badTarget: "The target coverage must be above 0 and at most 100%, such as 0.7 or 70%.",
   },
   pace: {
     measuring: "Measuring the speed…",
-    rounds: (done: string, budget: string) => `rounds done: ${done} of ${budget}`,
-    estimate: (round: string, rest: string, done: string) =>
-      `A round takes about ${round}; the rest of the budget about ${rest} (${done}).`,
-    spent: (round: string, done: string) => `A round takes about ${round}; the budget is spent (${done}).`,
+    estimate: (round: string, rest: string, done: string, budget: string) =>
+      `A round takes about ${round}; the rest of the budget about ${rest} (rounds done: ${done} of ${budget}).`,
+    spent: (round: string, done: string, budget: string) =>
+      `A round takes about ${round}; the budget is spent (rounds done: ${done}; budget: ${budget}).`,
     slow: (rest: string) => `This takes hours here: about ${rest} for the rest of the budget`,
     quicker: (recipe: string, use: string) => `The ${recipe} recipe is quicker. ${use}`,
     switchTo: (recipe: string) => `Switch to ${recipe}`,
     switchTitle: (size: number, recipe: string) => `Start Stage ${size} again with ${recipe}?`,
     switchHelp: (recipe: string) =>
       `If the stage is training, it stops without its eval. The best checkpoint of each phase that has trained is kept as a pin, and so are newer weights without an eval. The stage's BC and PPO are then cleared, with their checkpoints, rollouts and metrics, and BC starts with ${recipe}. It cannot be undone.`,
-    switchInherits: (size: number) =>
-      `The new BC inherits Stage ${size}'s best if the networks are the same, and otherwise nothing.`,
+    switchOrigin: "The new BC begins from",
     switchConfirm: "Clear and start BC",
     switched: (recipe: string) => `BC has started with ${recipe}`,
   },
+  origin: { from: "Began from", untrained: "an untrained network", shipped: "Shipped" },
   skip: {
     title: "Stopping",
-    help: "You need not wait for the eval: the weights are saved already, and a resume evaluates them.",
+    help: "You need not wait for the eval: the weights are saved already, and Resume or Complete evaluates them.",
     button: "Skip the eval",
     done: "The eval is skipped",
     failed: "Cannot skip the eval",
@@ -274,6 +274,7 @@ export const en = {
     complete: (phase: string) => `Complete ${phase}`,
     reopen: (phase: string) => `Reopen ${phase}`,
     reset: "Reset",
+    scoringFirst: "Scoring the newest weights first",
     done: {
       start_bc: "BC has started",
       start_ppo: "PPO has started",
@@ -329,6 +330,7 @@ export const en = {
   cut: {
     at: (coverage: string) => `cut at ${coverage}`,
     coverage: "Coverage at the cut",
+    scores: "The step cap cut games behind these scores, so they show only how far the snake had got.",
     meanCoverage: "Mean coverage, with cut games",
     game: (steps: string) =>
       `The step cap cut this game at step ${steps}, with the snake still alive. Its coverage is not a score.`,

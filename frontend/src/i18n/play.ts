@@ -2,7 +2,8 @@ import { useLanguage } from "./language";
 
 const en = {
   board: "Your game",
-  notKept: "This browser is not keeping the game, so a reload would lose it. Save it to a set.",
+  notKept:
+    "This browser cannot keep your newest moves, so leaving the page would lose them. Save them to a set.",
   controls: {
     pad: "Steer",
     directions: { U: "Up", R: "Right", D: "Down", L: "Left" },
@@ -51,6 +52,7 @@ const en = {
     outcome: (ending: string, step: string, length: number) =>
       `Its result: ${ending}, at step ${step} and length ${length}.`,
     watch: "Watch its whole game",
+    ownFood: "You moved only your own food. The rival plays on with its own.",
   },
   handOver: { label: "Hand over", hint: "Watch it play on from here. Your game waits" },
   takeOver: {
@@ -78,6 +80,9 @@ const en = {
     badName: "A name cannot hold / \\ or :, begin with . or -, end in .pt, or be best, latest or none.",
     stretches: "The moves before and after a moved food are saved as separate games.",
     done: (games: number, set: string) => `${games === 1 ? "1 game" : `${games} games`} saved to ${set}`,
+    someKnown: (games: number) => `${games} more ${games === 1 ? "was" : "were"} there already`,
+    allKnown: (games: number, set: string) =>
+      `${set} already has ${games === 1 ? "this game" : "these games"}, so nothing was added`,
     failed: "Not saved. Your moves are still here.",
   },
   aside: {
@@ -96,7 +101,7 @@ const en = {
 
 const zh: typeof en = {
   board: "你的对局",
-  notKept: "浏览器未能保留对局，刷新后会丢失。请把它保存到示范集。",
+  notKept: "浏览器无法保留最新的对局，离开本页后会丢失。请把它保存到示范集。",
   controls: {
     pad: "方向",
     directions: { U: "上", R: "右", D: "下", L: "左" },
@@ -144,6 +149,7 @@ const zh: typeof en = {
     behind: (foods) => `你落后 ${foods} 个食物`,
     outcome: (ending, step, length) => `它的结果：${ending}，共 ${step} 步，长度 ${length}。`,
     watch: "观看它的整局",
+    ownFood: "你只移动了自己的食物，对手仍按它原来的食物继续。",
   },
   handOver: { label: "交给策略", hint: "看它从这里接着玩，你的对局会保留" },
   takeOver: { label: "接手", hint: "从这一步起由你来玩", impossible: "无法从这个局面继续" },
@@ -167,6 +173,8 @@ const zh: typeof en = {
     badName: "名称不能包含 / \\ :，不能以 . 或 - 开头、以 .pt 结尾，也不能是 best、latest、none。",
     stretches: "移动食物前后的两段会各存为一局。",
     done: (games, set) => `已保存 ${games} 局到 ${set}`,
+    someKnown: (games) => `另有 ${games} 局已存在`,
+    allKnown: (games, set) => `${set} 中已有这 ${games} 局，没有新增`,
     failed: "未能保存，你的对局仍在。",
   },
   aside: {

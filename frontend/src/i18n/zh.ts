@@ -189,10 +189,11 @@ export const zh: Messages = {
     blocked: (size) => `请先完成前置 Stage ${size}，之后本 Stage 可继承它的训练成果。`,
     unlocked: (size) => `本 Stage 已完成，Stage ${size} 现在可以继承它的训练成果。`,
     running: {
-      bc: "若未设目标，训练会一直进行，直到手动停止。eval 覆盖率达标后即可点击“停止”。",
-      ppo: "若未设目标，训练会一直进行，直到手动停止。覆盖率不再上升、步数不再下降时即可点击“停止”。",
+      bc: "训练会一直进行，直到手动停止。eval 覆盖率达标后即可点击“停止”。",
+      ppo: "训练会一直进行，直到手动停止。覆盖率不再上升、步数不再下降时即可点击“停止”。",
     },
-    toBudget: "配方的轮数预算用完后会自动暂停，也可以提前停止。",
+    pauses: (when) => `${when} 后会自动暂停，也可以提前停止。`,
+    completing: "正在评估最新的权重，随后即完成本阶段。",
     startPpo: "BC 已完成。点击“开始 PPO”，在 BC best checkpoint 的基础上继续提升。",
     paused: {
       bc: "可恢复以继续训练，或完成 BC 以进入 PPO。",
@@ -203,7 +204,7 @@ export const zh: Messages = {
       target: "已自动暂停：已达到目标覆盖率",
       outgrown: "已自动暂停：继承的权重已经比老师更快",
     },
-    evalPending: "最新的权重还没有 eval，因此不能成为 best。请先恢复训练让它完成 eval，再完成本阶段。",
+    evalPending: "最新的权重还没有 eval。“恢复”和“完成”都会先评估它。",
     afterReaching: {
       bc: "可完成 BC 以进入 PPO，或恢复以继续训练。",
       ppo: "可完成 PPO，供更大的 Stage 继承，或恢复以继续训练。",
@@ -232,28 +233,30 @@ export const zh: Messages = {
     unreadable: "请检查目标覆盖率",
     toBudget: "配方的轮数预算用完后暂停",
     target: "目标覆盖率",
+    shown: (coverage) => `目标 ${coverage}`,
     targetExample: "0.7 或 70%",
     targetHelp: "eval 首次达到该值时暂停。留空表示不设目标。",
     badTarget: "目标覆盖率必须大于 0 且不超过 100%，例如 0.7 或 70%。",
   },
   pace: {
     measuring: "正在测量速度…",
-    rounds: (done, budget) => `已完成 ${done}/${budget} 轮`,
-    estimate: (round, rest, done) => `每轮约 ${round}；剩余预算约需 ${rest}（${done}）。`,
-    spent: (round, done) => `每轮约 ${round}；预算已用完（${done}）。`,
+    estimate: (round, rest, done, budget) =>
+      `每轮约 ${round}；剩余预算约需 ${rest}（已完成 ${done}/${budget} 轮）。`,
+    spent: (round, done, budget) => `每轮约 ${round}；预算已用完（已完成 ${done} 轮，预算 ${budget} 轮）。`,
     slow: (rest) => `在本机需要数小时：剩余预算约需 ${rest}`,
     quicker: (recipe, use) => `${recipe} 配方更快。${use}`,
     switchTo: (recipe) => `改用 ${recipe}`,
     switchTitle: (size, recipe) => `改用 ${recipe} 重新开始 Stage ${size}？`,
     switchHelp: (recipe) =>
       `正在进行的训练会停止，且不做 eval。每个训练过的阶段，其 best checkpoint 和尚未 eval 的最新权重会被固定保留。随后清空该 Stage 的 BC 与 PPO（包括 checkpoint、rollout 与指标），并以 ${recipe} 配方开始 BC。此操作无法撤销。`,
-    switchInherits: (size) => `若网络相同，新的 BC 会继承 Stage ${size} 的 best，否则不继承。`,
+    switchOrigin: "新 BC 的起点：",
     switchConfirm: "清空并开始 BC",
     switched: (recipe) => `BC 已改用 ${recipe} 开始`,
   },
+  origin: { from: "起点：", untrained: "未训练的网络", shipped: "内置" },
   skip: {
     title: "正在停止",
-    help: "不必等待 eval：权重已经保存，恢复训练时会补做评估。",
+    help: "不必等待 eval：权重已经保存，恢复或完成时会补做评估。",
     button: "跳过 eval",
     done: "已跳过 eval",
     failed: "无法跳过 eval",
@@ -268,6 +271,7 @@ export const zh: Messages = {
     complete: (phase) => `完成 ${phase}`,
     reopen: (phase) => `重新打开 ${phase}`,
     reset: "初始化",
+    scoringFirst: "先评估最新的权重",
     done: {
       start_bc: "BC 已开始",
       start_ppo: "PPO 已开始",
@@ -316,6 +320,7 @@ export const zh: Messages = {
   cut: {
     at: (coverage) => `截断于 ${coverage}`,
     coverage: "截断时覆盖率",
+    scores: "这些成绩来自被步数上限截断的对局，只表示蛇当时的进度。",
     meanCoverage: "平均覆盖率（含截断局）",
     game: (steps) => `本局在第 ${steps} 步被步数上限截断，当时蛇仍存活。其覆盖率不是成绩。`,
     games: (cut, games) =>

@@ -30,6 +30,8 @@ export function aPhase(phase: Phase, changes: Partial<PhaseDetail> = {}): PhaseD
     device: null,
     last_eval: null,
     eval_pending: false,
+    parent: null,
+    target_coverage: null,
     fitting_recipes: ["standard", "vision", "fast"],
     ...changes,
   };
@@ -54,6 +56,7 @@ export const IDLE: Probe = {
   recipe: null,
   estimate: null,
   to_budget: false,
+  completing: false,
   ended_by: null,
 };
 

@@ -27,7 +27,9 @@ const compact = new Intl.NumberFormat("en-US", { notation: "compact", maximumSig
 const LONG_TICK = 100_000;
 
 export function Axes({ plot, across }: { plot: Plot; across: string }) {
-  const format = plot.episodes.ticks.some((tick) => tick >= LONG_TICK) ? compact.format : formatCount;
+  const { ticks } = plot.episodes;
+  const staysDistinct = new Set(ticks.map(compact.format)).size === ticks.length;
+  const format = staysDistinct && ticks.some((tick) => tick >= LONG_TICK) ? compact.format : formatCount;
   return (
     <>
       {plot.lines.map((line, index) => (
@@ -35,7 +37,7 @@ export function Axes({ plot, across }: { plot: Plot; across: string }) {
       ))}
       <g className="chart-axis" textAnchor="middle" transform={`translate(0 ${plot.bottom})`}>
         <line className="chart-floor" x1={plot.left} x2={plot.right} />
-        {plot.episodes.ticks.map((tick) => (
+        {ticks.map((tick) => (
           <text key={tick} x={plot.episodes.scale(tick)} y={20}>
             {format(tick)}
           </text>

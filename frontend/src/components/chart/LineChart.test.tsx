@@ -1,5 +1,6 @@
 import { fireEvent, render, screen } from "@testing-library/react";
 import { Providers } from "@/app/Providers";
+import { formatMetric } from "@/lib/format";
 import { LineChart } from "./LineChart";
 import { layOut } from "./plot";
 
@@ -47,6 +48,25 @@ test.each([2, 8, 32, 96, 1400])("a narrow chart of %i episodes labels at least t
   const { episodes } = layOut([{ episode: 1 }, { episode: last }], BOTH, { width: 310, height: 220 });
 
   expect(episodes.ticks.length).toBeGreaterThanOrEqual(2);
+});
+
+test.each([
+  [[1036, 1037], false],
+  [[0.12341, 0.12343], false],
+  [[99.992, 99.999], false],
+  [[-2.001e-6, -2e-6], false],
+  [[0.99991, 1], true],
+])("the values %j get a label of its own for each tick", (values, share) => {
+  const samples = values.map((kl, episode) => ({ episode, kl }));
+  const ticks = layOut(samples, [{ metric: "kl", share }], SIZE).lines[0]?.axis.ticks ?? [];
+  const labels = ticks.map((tick) => formatMetric(share ? tick * 100 : tick));
+
+  expect(labels.length).toBeGreaterThan(2);
+  expect([...new Set(labels)]).toEqual(labels);
+});
+
+test.each([0, 7])("a history of episode %i alone labels no other", (episode) => {
+  expect(layOut([{ episode }], BOTH, SIZE).episodes.ticks).toEqual([episode]);
 });
 
 test("the arrow keys read out every metric of an episode", () => {

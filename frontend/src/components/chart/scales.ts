@@ -15,9 +15,18 @@ function extent(values: number[]): [number, number] {
   return values.length > 0 ? [Math.min(...values), Math.max(...values)] : [0, 1];
 }
 
+/** Over a narrower range, ticks would lie closer than their labels' last digit, and share a label. */
+function leastSpan(magnitude: number): number {
+  const digits = magnitude < 1e-4 ? 3 : 4;
+  const lastDigit = 10 ** (Math.floor(Math.log10(magnitude * 1.01)) + 1 - digits);
+  return 6 * Math.min(lastDigit, 1);
+}
+
 export function episodeAxis(episodes: number[], range: [number, number]): Axis {
   const [first, last] = extent(episodes);
-  const scale = scaleLinear(first === last ? [Math.max(first - 1, 0), last + 1] : [first, last], range);
+  if (first === last)
+    return { scale: scaleLinear([first - 1, last + 1], range), ticks: [first], logarithmic: false };
+  const scale = scaleLinear([first, last], range);
   const count = Math.max(4, Math.floor((range[1] - range[0]) / 90));
   return { scale, ticks: scale.ticks(count).filter(Number.isInteger), logarithmic: false };
 }
@@ -30,7 +39,8 @@ export function valueAxis(values: number[], range: [number, number], mayBeLogari
     const ticks = scale.ticks().filter((tick) => leads.includes(tick.toExponential(0).charAt(0)));
     return { scale, ticks, logarithmic: true };
   }
-  const room = low === high ? Math.abs(low) / 10 || 1 : 0;
+  const lacking = Math.max(0, leastSpan(Math.max(-low, high)) - (high - low));
+  const room = low === high ? Math.abs(low) / 10 || 1 : lacking / 2;
   const scale = scaleLinear([low - room, high + room], range).nice(6);
   return { scale, ticks: scale.ticks(6), logarithmic: false };
 }
@@ -38,6 +48,7 @@ export function valueAxis(values: number[], range: [number, number], mayBeLogari
 /** Never reaches below nothing or above the whole, as an axis padded round a constant value would. */
 export function shareAxis(values: number[], range: [number, number]): Axis {
   const [low, high] = extent(values);
-  const scale = scaleLinear(low === high ? [0, 1] : [low, high], range).nice(5);
+  const span = Math.max(high - low, leastSpan(high * 100) / 100);
+  const scale = scaleLinear(low === high ? [0, 1] : [high - span, high], range).nice(5);
   return { scale, ticks: scale.ticks(5), logarithmic: false };
 }

@@ -1,9 +1,11 @@
 import { QueryClient, QueryClientProvider } from "@tanstack/react-query";
-import { renderHook, waitFor } from "@testing-library/react";
+import { render, renderHook, waitFor } from "@testing-library/react";
 import type { ReactNode } from "react";
+import { readGeometry } from "@/game/geometry";
 import { openReplay } from "@/game/replay";
 import type { Replay } from "@/game/types";
 import { gameEndingIn } from "@/testing/games";
+import { ThoughtOverlay } from "./ThoughtOverlay";
 import { thoughtAt, wastedSpans } from "./thoughts";
 import { useGameInsight } from "./useInsight";
 
@@ -17,6 +19,16 @@ test("the teacher's move is only a guess where it knows of no safe one", () => {
     ["guess", "unsafe", "unsafe"],
     undefined,
   ]);
+});
+
+test.each([18, 55])("with cells of %i px, no dial lies over a food beside the head", (cell) => {
+  const board = { body: Uint16Array.of(43, 44), food: 45, direction: "R" } as const;
+  const given = { board, cell, geometry: readGeometry({ size: 10 }), thought: thoughtAt(INSIGHT, 0) ?? [] };
+  const { container } = render(<ThoughtOverlay {...given} margin={0} />);
+  const { style } = container.querySelector('[data-move="S"]') as HTMLElement;
+  const nearEdge = parseFloat(style.left) - parseFloat(style.getPropertyValue("--dial")) / 2;
+
+  expect(nearEdge).toBeGreaterThan(5.75 * cell);
 });
 
 test("steps are wasted from when the teacher would have eaten", () => {
@@ -41,7 +53,7 @@ test("windows that a game runs through while a job is under way are never asked 
     const { offset } = await request.json();
     asked.push(offset);
     await held;
-    return Response.json({ id: "job", job: {}, insight: { ...INSIGHT, offset } });
+    return Response.json({ id: "job", job: { status: "succeeded" }, insight: { ...INSIGHT, offset } });
   });
   const short = openReplay(gameEndingIn("win")) as Replay;
   const replay = { ...short, moves: Array(9000).fill(short.moves[0]) };

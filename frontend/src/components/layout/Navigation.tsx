@@ -4,6 +4,17 @@ import { Link, useLocation } from "react-router";
 import { useMessages } from "@/i18n/language";
 import { type Destination, type Group, useGroups } from "./useGroups";
 
+const STRIDES: Record<string, number> = { ArrowDown: 1, ArrowRight: 1, ArrowUp: -1, ArrowLeft: -1 };
+
+/** The arrow keys go round a menu's button and links. */
+function moveFocus(event: KeyboardEvent): void {
+  const stride = STRIDES[event.key];
+  if (!stride) return;
+  event.preventDefault();
+  const stops = [...event.currentTarget.querySelectorAll<HTMLElement>("button, a")];
+  stops.at((stops.indexOf(event.target as HTMLElement) + stride) % stops.length)?.focus();
+}
+
 /** Open until Escape, or until a press or the focus goes elsewhere. */
 function usePopup() {
   const [open, setOpen] = useState(false);
@@ -13,15 +24,18 @@ function usePopup() {
     if (open) document.addEventListener("pointerdown", press);
     return () => document.removeEventListener("pointerdown", press);
   }, [open]);
-  const close = () => {
-    setOpen(false);
+  // A click does not focus a button in Safari, or on a page that has keys of its own.
+  const show = (shown: boolean) => {
+    setOpen(shown);
     ref.current?.querySelector("button")?.focus();
   };
-  const onKeyDown = ({ key }: KeyboardEvent) => key === "Escape" && close();
+  const onKeyDown = (event: KeyboardEvent) =>
+    open && (event.key === "Escape" ? show(false) : moveFocus(event));
   // Safari focuses no link that is clicked, so a focus that goes nowhere must leave the link in place.
   const onBlur = ({ currentTarget, relatedTarget }: FocusEvent) =>
     relatedTarget && !currentTarget.contains(relatedTarget) && setOpen(false);
-  return { open, close, toggle: () => setOpen(!open), frame: { ref, onKeyDown, onBlur } };
+  const frame = { ref, onKeyDown, onBlur, "data-menu-open": open || undefined };
+  return { open, close: () => show(false), toggle: () => show(!open), frame };
 }
 
 function Entry({ page, onClick }: { page: Destination; onClick: () => void }) {

@@ -1,4 +1,5 @@
 import { Coverage } from "@/components/ui/Meter";
+import type { Messages } from "@/i18n/en";
 import { useMessages } from "@/i18n/language";
 import { formatPercent } from "@/lib/format";
 
@@ -16,6 +17,12 @@ export function GameCoverage({ game }: { game: Game }) {
   const t = useMessages().cut;
   if (!isCut(game)) return <Coverage share={game.coverage} />;
   return <span className="muted figure">{t.at(formatPercent(game.coverage))}</span>;
+}
+
+/** A checkpoint's coverage, marked if the step cap cut any of the games that scored it. */
+export function scoredCoverage(score: { coverage: number; games_cut?: number } | null, t: Messages): string {
+  const coverage = formatPercent(score?.coverage);
+  return score?.games_cut ? t.cut.at(coverage) : coverage;
 }
 
 export function CutNote({ games, inset }: { games: readonly Game[]; inset?: boolean }) {

@@ -7,10 +7,10 @@ import { Placeholder } from "@/components/ui/Placeholder";
 import { useMessages } from "@/i18n/language";
 
 function PhaseEvals({ stage, phase }: { stage: StageDetail; phase: Phase }) {
-  const { fields, phaseNames } = useMessages();
-  const samples = stage.evals[phase].map(({ episode, coverage, steps_to_win, wins, games }) => {
+  const { fields, phaseNames, cut } = useMessages();
+  const samples = stage.evals[phase].map(({ episode, coverage, steps_to_win, wins, games, games_cut }) => {
     const win_rate = games ? (wins ?? 0) / games : null;
-    return { episode, win_rate, coverage, steps_to_win, games };
+    return { episode, win_rate, coverage, steps_to_win, games, games_cut };
   });
   const series: Series[] = [
     { metric: "win_rate", title: fields.winRate, share: true },
@@ -23,6 +23,7 @@ function PhaseEvals({ stage, phase }: { stage: StageDetail; phase: Phase }) {
         {phase.toUpperCase()} <span className="muted">· {phaseNames[phase]}</span>
       </h3>
       <LineChart samples={samples} series={series} />
+      {samples.some(({ games_cut }) => games_cut) && <p className="muted small">{cut.scores}</p>}
     </div>
   );
 }

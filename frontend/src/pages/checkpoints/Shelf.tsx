@@ -1,5 +1,6 @@
 import { Clapperboard, TriangleAlert } from "lucide-react";
 import type { Checkpoint } from "@/api/types";
+import { scoredCoverage } from "@/components/player/CutGames";
 import { Card } from "@/components/ui/Card";
 import { Hint } from "@/components/ui/Hint";
 import { type Column, Table } from "@/components/ui/Table";
@@ -7,7 +8,7 @@ import { Time } from "@/components/ui/Time";
 import type { Messages } from "@/i18n/en";
 import { useMessages } from "@/i18n/language";
 import { unbeatenStart } from "@/i18n/startingWeights";
-import { formatCount, formatPercent } from "@/lib/format";
+import { formatCount } from "@/lib/format";
 
 interface ShelfProps {
   type: Checkpoint["type"];
@@ -47,7 +48,7 @@ function columnsOf(t: Messages, { type, picked, onPick }: ShelfProps): Column<Ch
     { name: "id", cell: choice },
     { name: "phase", cell: ({ phase }) => phase.toUpperCase() },
     { name: "episode", end: true, cell: ({ episode }) => formatCount(episode) },
-    { name: t.fields.coverage, end: true, cell: ({ coverage }) => <b>{formatPercent(coverage)}</b> },
+    { name: t.fields.coverage, end: true, cell: (score) => <b>{scoredCoverage(score, t)}</b> },
     { name: t.fields.steps, end: true, cell: ({ step_count }) => formatCount(step_count) },
     {
       name: t.fields.created,

@@ -61,11 +61,13 @@ function Grid({ curves }: { curves: Curve[] }) {
 
 function Charts({ curves }: { curves: Curve[] }) {
   const t = useHistoryMessages();
-  const { noMetrics, noMetricsHelp } = useMessages().stage;
-  if (curves.length === 0) return <Placeholder icon={ChartLine} title={noMetrics} detail={noMetricsHelp} />;
+  const { stage, cut } = useMessages();
+  if (curves.length === 0)
+    return <Placeholder icon={ChartLine} title={stage.noMetrics} detail={stage.noMetricsHelp} />;
   const others = curves.filter(({ name }) => !LEADING.includes(name));
   return (
     <>
+      {curves.some(({ name }) => name === "games_cut") && <p className="muted">{cut.scores}</p>}
       <Grid curves={LEADING.flatMap((leading) => curves.filter(({ name }) => name === leading))} />
       {others.length > 0 && (
         <Disclosure title={t.more(others.length)}>

@@ -4,6 +4,7 @@ import type { Run } from "@/api/history";
 import { historyLink, type Place } from "@/api/links";
 import { phaseName, trialIn } from "@/api/phases";
 import type { PhaseAddress } from "@/api/types";
+import { ShippedBadge } from "@/components/training/Origin";
 import { Entries, Settings } from "@/components/training/Settings";
 import { Card } from "@/components/ui/Card";
 import { Command } from "@/components/ui/Command";
@@ -66,14 +67,15 @@ function placeOf({ name, stage_id, phase }: Run["ancestry"][number]): Place | un
 }
 
 function Ancestor({ ancestor }: { ancestor: Run["ancestry"][number] }) {
-  const { name, present, recipe, seed } = ancestor;
+  const { name, present, shipped, recipe, seed } = ancestor;
   const place = placeOf(ancestor);
   const { fields } = useMessages();
   return (
     <li>
       <span className="mono">{present && place ? <Link to={historyLink(place)}>{name}</Link> : name}</span>
       <span className="muted small">
-        {[recipe, seed !== null && `${fields.seed} ${seed}`].filter(Boolean).join(" · ")}
+        {[recipe, seed !== null && `${fields.seed} ${seed}`].filter(Boolean).join(" · ")}{" "}
+        {shipped && <ShippedBadge />}
       </span>
     </li>
   );

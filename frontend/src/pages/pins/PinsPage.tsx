@@ -49,7 +49,12 @@ function Source({ pin: { source, episode } }: { pin: Pin }) {
   const start = startingWeights(episode, useMessages());
   return (
     <span className="wrapping">
-      <span className="mono">{source}</span> {start && <span className="muted small">{start}</span>}
+      <span className="mono parts">
+        {source.split(/(?<=\/)/).map((part, index) => (
+          <span key={index}>{part}</span>
+        ))}
+      </span>{" "}
+      {start && <span className="muted small">{start}</span>}
     </span>
   );
 }

@@ -4,6 +4,7 @@ import { BoardView, type View } from "@/components/player/BoardView";
 import { AXIS_ROOM } from "@/components/player/drawing/layout";
 import { type Action, type Direction, type Geometry, readCell, readGeometry, turned } from "@/game/geometry";
 import type { Replay } from "@/game/types";
+import { REPEATABLE } from "@/lib/secondPress";
 import { lastStretch } from "./games";
 import type { Table } from "./useTable";
 
@@ -47,6 +48,16 @@ function useSwipes(onSwipe: (towards: Direction) => void) {
   return { onPointerDown, onPointerMove, onPointerUp: end, onPointerLeave: end };
 }
 
+/**
+ * Even with `touch-action: none`, Chromium takes a quick swipe for a fling, and spends the next tap on stopping it.
+ * React's own touch handlers are passive, so they cannot prevent that.
+ */
+function preventFlings(board: HTMLElement) {
+  const prevent = (event: TouchEvent) => event.preventDefault();
+  board.addEventListener("touchmove", prevent, { passive: false });
+  return () => board.removeEventListener("touchmove", prevent);
+}
+
 export function OwnBoard({
   table,
   still,
@@ -63,7 +74,12 @@ export function OwnBoard({
     if (cell !== null) place(cell);
   };
   return (
-    <div className={`own-board ${mode}`} {...(mode === "placing" ? { onClick } : swipes)}>
+    <div
+      className={`own-board ${mode}`}
+      ref={preventFlings}
+      {...REPEATABLE}
+      {...(mode === "placing" ? { onClick } : swipes)}
+    >
       <BoardView replay={still} step={0} view={VIEW} thought={thought} />
     </div>
   );

@@ -25,6 +25,8 @@ function useListsReleasingKeys() {
   const byPointer = useRef(false);
   return {
     onPointerDown: () => void (byPointer.current = true),
+    // An open list hides a key's press from the page in some browsers, and its release in others.
+    onKeyDown: () => void (byPointer.current = false),
     onKeyUp: () => void (byPointer.current = false),
     onChange: ({ target }: SyntheticEvent) =>
       byPointer.current && target instanceof HTMLSelectElement && releaseKeys(),

@@ -1,4 +1,3 @@
-import { playLink } from "@/api/play";
 import { Link } from "react-router";
 import { RetryButton } from "@/components/layout/Loaded";
 import { BoardView } from "@/components/player/BoardView";
@@ -47,7 +46,13 @@ export function RivalBoard({ race }: { race: Race }) {
 }
 
 /** Who is ahead after as many moves, and how the rival's game ends. */
-export function Standing({ race: { id, replay, step }, length }: { race: Race; length: number }) {
+export function Standing({
+  race: { link, replay, step, hasOwnFood },
+  length,
+}: {
+  race: Race;
+  length: number;
+}) {
   const t = usePlayMessages().race;
   const { ending } = useMessages().player;
   if (!replay) return null;
@@ -59,7 +64,8 @@ export function Standing({ race: { id, replay, step }, length }: { race: Race; l
       <p className="muted small">
         {t.outcome(ending[replay.endReason ?? "unfinished"], formatCount(replay.moves.length), last)}
       </p>
-      <Link to={playLink({ watch: id })}>{t.watch}</Link>
+      {hasOwnFood && <p className="muted small">{t.ownFood}</p>}
+      <Link to={link}>{t.watch}</Link>
     </>
   );
 }

@@ -86,7 +86,7 @@ export function Screen({ race, ...own }: ScreenProps) {
   const { table } = own;
   return (
     <section className="card play-screen" aria-label={t.board}>
-      <div className={race.policy ? "play-boards two-boards" : "play-boards"}>
+      <div className="play-boards">
         <figure>
           <figcaption>
             {t.race.you}{" "}

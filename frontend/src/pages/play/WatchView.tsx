@@ -1,5 +1,6 @@
 import { Undo2 } from "lucide-react";
-import { PLAY_LINK } from "@/api/play";
+import { useSearchParams } from "react-router";
+import { watchLink } from "@/api/play";
 import { Failure, RetryButton } from "@/components/layout/Loaded";
 import { PageHeader } from "@/components/layout/PageHeader";
 import { Player } from "@/components/player/Player";
@@ -27,18 +28,19 @@ function Playing({ game, replay }: { game: Game; replay: Replay }) {
 export function WatchView({ id }: { id: string }) {
   const t = usePlayMessages().watch;
   const [{ nav }, explain] = [useMessages(), useExplain()];
-  const { game, job, failure, refetch } = usePolicyGame(id);
+  const { game, job, failure, retry } = usePolicyGame(id);
+  const back = watchLink(useSearchParams()[0]);
   return (
     <>
-      <PageHeader title={game?.meta.policy ?? t.title} trail={[{ name: nav.play, to: PLAY_LINK }]}>
-        <LinkButton icon={Undo2} to={PLAY_LINK}>
+      <PageHeader title={game?.meta.policy ?? t.title} trail={[{ name: nav.play, to: back }]}>
+        <LinkButton icon={Undo2} to={back}>
           {t.back}
         </LinkButton>
       </PageHeader>
       {game?.replay && <Playing game={game} replay={game.replay} />}
       {!game && failure && (
         <Failure title={t.failed} detail={explain(failure)}>
-          {!job?.error && <RetryButton onRetry={refetch} />}
+          {!job?.error && <RetryButton onRetry={retry} />}
         </Failure>
       )}
       {!game && !failure && <JobMeter job={job} doing={t.playing} />}

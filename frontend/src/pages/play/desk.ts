@@ -6,31 +6,38 @@ import { newGame, type OwnGame, type Stretch, unsavedSteps } from "./games";
 
 const KEY = "play";
 const FIRST_SIZE = 10;
-/** A browser keeps a few megabytes. Beyond this many, the oldest unsaved game gives way. */
-export const MOST_ASIDE = 100;
 
 /** The first is on the board, and the others are newest first. */
 export type Games = readonly [OwnGame, ...OwnGame[]];
 
-function isStretch({ start, actions, saved }: Stretch, size: number): boolean {
+function isStretch({ start, actions }: Stretch, size: number): boolean {
   const begins = start === undefined || positionFrom(start, 0)?.size === size;
-  const isCounted = Number.isInteger(saved) && saved >= 0 && saved <= actions.length;
-  return begins && typeof actions === "string" && /^[LSR]*$/.test(actions) && isCounted;
+  return begins && typeof actions === "string" && /^[LSR]*$/.test(actions);
 }
 
-function isGame(value: unknown): value is OwnGame {
+/** Earlier releases kept, in place of `sent`, how many of each stretch's moves were `saved`. */
+type KeptGame = Omit<OwnGame, "sent"> & { sent?: Stretch[] };
+
+function readGame(value: unknown): OwnGame[] {
   try {
-    const { id, size, seed, stretches } = value as OwnGame;
+    const { id, size, seed, stretches, sent } = value as KeptGame;
+    const saved = ({ start, actions, saved = 0 }: Stretch & { saved?: number }) => ({
+      start,
+      actions: actions.slice(0, saved),
+    });
+    const game = { id, size, seed, stretches, sent: sent ?? stretches.map(saved) };
     const isNamed = typeof id === "string" && isSize(size) && Number.isSafeInteger(seed) && seed >= 0;
-    return isNamed && stretches.length > 0 && stretches.every((stretch) => isStretch(stretch, size));
+    const isWhole =
+      stretches.length > 0 && [...stretches, ...game.sent].every((stretch) => isStretch(stretch, size));
+    return isNamed && isWhole ? [game] : [];
   } catch {
-    return false;
+    return [];
   }
 }
 
 function recallGames(): Games | null {
   try {
-    const [first, ...others] = (JSON.parse(recallText(KEY) ?? "[]") as unknown[]).filter(isGame);
+    const [first, ...others] = (JSON.parse(recallText(KEY) ?? "[]") as unknown[]).flatMap(readGame);
     return first ? [first, ...others] : null;
   } catch {
     return null;
@@ -77,7 +84,7 @@ export class Desk {
   }
 
   private write([first, ...others]: readonly OwnGame[]): void {
-    this.games = [first as OwnGame, ...others.filter((game) => unsavedSteps(game) > 0).slice(0, MOST_ASIDE)];
+    this.games = [first as OwnGame, ...others.filter((game) => unsavedSteps(game) > 0)];
     this.isKept = remember(KEY, JSON.stringify(this.games));
     for (const listener of this.listeners) listener();
   }

@@ -9,8 +9,6 @@ export interface Stretch {
   /** Without it, the stretch begins as the game's seed does. */
   start?: State;
   actions: string;
-  /** How many of the moves are in a set already. */
-  saved: number;
 }
 
 export interface OwnGame {
@@ -19,6 +17,8 @@ export interface OwnGame {
   seed: number;
   /** Never empty. */
   stretches: readonly Stretch[];
+  /** The stretches as they were when they reached a set. An undo leaves them, since the set still has them. */
+  sent: readonly Stretch[];
 }
 
 /** Spares each move a replay of all those before it. */
@@ -33,7 +33,8 @@ export function newGame(size: number, seed = randomSeed(), start?: State): OwnGa
     id: Math.random().toString(36).slice(2),
     size,
     seed,
-    stretches: [{ start, actions: "", saved: 0 }],
+    stretches: [{ start, actions: "" }],
+    sent: [],
   };
 }
 
@@ -57,8 +58,19 @@ export function stepsOf({ stretches }: OwnGame): number {
   return stretches.reduce((sum, { actions }) => sum + actions.length, 0);
 }
 
+/** How many of a stretch's first moves are in a set already. */
+export function savedSteps({ sent }: OwnGame, { start, actions }: Stretch): number {
+  let saved = 0;
+  for (const line of sent.filter((line) => JSON.stringify(line.start) === JSON.stringify(start))) {
+    let shared = 0;
+    while (shared < actions.length && actions[shared] === line.actions[shared]) shared++;
+    saved = Math.max(saved, shared);
+  }
+  return saved;
+}
+
 export function unsavedSteps(game: OwnGame): number {
-  return game.stretches.reduce((sum, { saved }) => sum - saved, stepsOf(game));
+  return game.stretches.reduce((sum, stretch) => sum - savedSteps(game, stretch), stepsOf(game));
 }
 
 function withLast(game: OwnGame, stretch: Stretch): OwnGame {
@@ -81,15 +93,14 @@ export function canUndo(game: OwnGame): boolean {
 export function undone(game: OwnGame): OwnGame {
   const last = lastStretch(game);
   if (!last.actions) return canUndo(game) ? { ...game, stretches: game.stretches.slice(0, -1) } : game;
-  const actions = last.actions.slice(0, -1);
-  return withLast(game, { ...last, actions, saved: Math.min(last.saved, actions.length) });
+  return withLast(game, { ...last, actions: last.actions.slice(0, -1) });
 }
 
 /** A cell of the snake is refused. Moving the food again and again is one thing to undo. */
 export function withFood(game: OwnGame, food: number): OwnGame {
   const position = positionOf(game);
   if (position.ending || food === position.food || position.snake.includes(food)) return game;
-  const stretch = { start: stateOf({ ...position, food }) as State, actions: "", saved: 0 };
+  const stretch = { start: stateOf({ ...position, food }) as State, actions: "" };
   const isAgain = game.stretches.length > 1 && !lastStretch(game).actions;
   return isAgain ? withLast(game, stretch) : { ...game, stretches: [...game.stretches, stretch] };
 }
@@ -97,9 +108,10 @@ export function withFood(game: OwnGame, food: number): OwnGame {
 /** A stretch's unsaved moves, as a game of their own. No move is saved twice, or a clone would be tested on what it learned. */
 export function unsavedRollout(game: OwnGame, stretch: Stretch) {
   const { size, seed } = game;
-  let position = playedTo(game, stretch, stretch.saved);
+  const saved = savedSteps(game, stretch);
+  let position = playedTo(game, stretch, saved);
   const { snake, dir, food } = stateOf(position) as State;
-  const [actions, foods] = [stretch.actions.slice(stretch.saved), [food]];
+  const [actions, foods] = [stretch.actions.slice(saved), [food]];
   for (const action of actions) {
     position = stepGame(position, action as Action);
     if (position.hunger === 0 && position.food !== null)
@@ -109,11 +121,6 @@ export function unsavedRollout(game: OwnGame, stretch: Stretch) {
   return { meta, trace: { start: { snake, dir }, actions, foods } };
 }
 
-/** Notes that `sent` has reached a set. The game may have gone on, or back, while it was on its way. */
-export function withSaved(game: OwnGame, index: number, sent: Stretch): OwnGame {
-  const stretch = game.stretches[index];
-  if (!stretch || JSON.stringify(stretch.start) !== JSON.stringify(sent.start)) return game;
-  let saved = 0;
-  while (saved < sent.actions.length && sent.actions[saved] === stretch.actions[saved]) saved++;
-  return { ...game, stretches: game.stretches.with(index, { ...stretch, saved }) };
+export function withSent(game: OwnGame, stretch: Stretch): OwnGame {
+  return { ...game, sent: [...game.sent, stretch] };
 }

@@ -1,31 +1,26 @@
-import { skipToken, useQuery } from "@tanstack/react-query";
-import { startPolicyGame } from "@/api/play";
+import { watchLink } from "@/api/play";
 import { useChoices } from "@/hooks/useChoices";
 import { usePolicyGame } from "@/hooks/usePolicyGames";
-import { lastStretch } from "./games";
+import { lastStretch, stepsOf } from "./games";
 import type { Table } from "./useTable";
 
-/** A policy's game from the start of the person's stretch, on the same seed. It is played whole, and then shown in step. */
+/** A policy's game from where the person made their first move, on the same seed. It is played whole, and then shown in step. */
 export function useRace({ game, steering }: Table) {
   const { query, write } = useChoices();
   const policy = query.get("race") || null;
-  const { start: state, actions } = lastStretch(game);
-  const request = policy &&
-    steering.mode !== "placing" && { policy, size: game.size, seed: game.seed, state };
-  const asked = useQuery({
-    queryKey: ["race", request],
-    queryFn: request ? () => startPolicyGame(request) : skipToken,
-    staleTime: Infinity,
-  });
-  const { game: rival, job, failure } = usePolicyGame(asked.data?.id);
+  const step = stepsOf(game);
+  const opening = game.stretches.find(({ actions }) => actions) ?? lastStretch(game);
+  const isSettingUp = step === 0 && steering.mode === "placing";
+  const request =
+    policy && !isSettingUp ? { policy, size: game.size, seed: game.seed, state: opening.start } : null;
+  const { id, game: rival, ...progress } = usePolicyGame(request);
   return {
+    ...progress,
     policy,
-    id: asked.data?.id,
-    job,
+    step,
     replay: rival?.replay,
-    step: actions.length,
-    failure: asked.error ?? failure,
-    retry: () => void asked.refetch(),
+    link: watchLink(query, id),
+    hasOwnFood: opening !== lastStretch(game),
     choose: (name: string | null) => write({ race: name }),
   };
 }

@@ -7,21 +7,21 @@ import { useToasts } from "@/hooks/useToasts";
 import { usePlayMessages } from "@/i18n/play";
 import { recallText, remember } from "@/lib/storage";
 import type { Desk } from "./desk";
-import { type OwnGame, unsavedRollout, withSaved } from "./games";
+import { type OwnGame, savedSteps, unsavedRollout, withSent } from "./games";
 import type { Table } from "./useTable";
 
 /** A stretch counts as saved only once the server has it, so a failure leaves the rest as they were. */
-async function saveGames(desk: Desk, games: readonly OwnGame[], name: string): Promise<number> {
-  let count = 0;
+async function saveGames(desk: Desk, games: readonly OwnGame[], name: string) {
+  const counts = { added: 0, known: 0 };
   for (const game of games) {
-    for (const [index, stretch] of game.stretches.entries()) {
-      if (stretch.saved === stretch.actions.length) continue;
-      await addDemo(name, unsavedRollout(game, stretch));
-      desk.change((now) => withSaved(now, index, stretch), game.id);
-      count += 1;
+    for (const stretch of game.stretches) {
+      if (savedSteps(game, stretch) === stretch.actions.length) continue;
+      const { is_new } = await addDemo(name, unsavedRollout(game, stretch));
+      desk.change((now) => withSent(now, stretch), game.id);
+      counts[is_new ? "added" : "known"] += 1;
     }
   }
-  return count;
+  return counts;
 }
 
 export function useSaving({ desk, game, steering }: Table) {
@@ -34,9 +34,10 @@ export function useSaving({ desk, game, steering }: Table) {
   const { mutate, isPending, error, reset } = useMutation({
     mutationFn: (games: readonly OwnGame[]) => saveGames(desk, games, name),
     onMutate: steering.pause,
-    onSuccess: (count) => {
+    onSuccess: ({ added, known }) => {
       remember("set", name);
-      show({ tone: "success", title: t.done(count, name) });
+      const detail = added && known ? t.someKnown(known) : undefined;
+      show({ tone: "success", title: added ? t.done(added, name) : t.allKnown(known, name), detail });
     },
     onSettled: () => void client.invalidateQueries({ queryKey: ["demo-sets"] }),
   });

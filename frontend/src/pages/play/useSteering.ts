@@ -31,13 +31,13 @@ function nudgeFood(desk: Desk, towards: Direction): void {
   desk.change((game) => (cell === null ? game : withFood(game, cell)));
 }
 
-/** Nobody steers a game whose window has lost the keys, or whose keys have gone to a field or a dialog. */
+/** Nobody steers a game whose window has lost the keys, or whose keys have gone to a field, a menu or a dialog. */
 function usePauseWhenAway(pause: () => void): void {
   const onAway = useEffectEvent(pause);
   useEffect(() => {
     const away = () => onAway();
     const focused = ({ target }: FocusEvent) =>
-      target instanceof Element && target.closest('input, select, [role="dialog"]') && onAway();
+      target instanceof Element && target.closest('input, select, nav, [role="dialog"]') && onAway();
     const watch = new AbortController();
     window.addEventListener("blur", away, watch);
     document.addEventListener("visibilitychange", away, watch);

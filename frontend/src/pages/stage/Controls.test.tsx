@@ -1,7 +1,7 @@
 import { screen, waitFor, within } from "@testing-library/react";
 import type { PhaseStatus, StageDetail } from "@/api/types";
 import { openConsole, refusal, type Replies, repliesFor } from "@/testing/console";
-import { aCheckpoint, ALL_ALLOWED, aStage } from "@/testing/samples";
+import { aCheckpoint, ALL_ALLOWED, aPhase, aStage, TRAINING } from "@/testing/samples";
 
 const BC_BUTTONS = ["停止 BC", "恢复 BC", "完成 BC"];
 const PPO_BUTTONS = ["停止 PPO", "恢复 PPO", "完成 PPO"];
@@ -43,11 +43,46 @@ test("a refused button is greyed, gives the server's reason, and sends nothing",
   expect(posts()).toEqual([]);
 });
 
-test("a pause that skipped its eval says to resume before completing", async () => {
-  const stage = aStage("paused", "not_started");
-  await openStage({ ...stage, phases: { ...stage.phases, bc: { ...stage.phases.bc, eval_pending: true } } });
-
+test("completing a pause that skipped its eval says that the weights are scored first", async () => {
+  const phases = { bc: aPhase("bc", { eval_pending: true }), ppo: aPhase("ppo") };
+  const scoring = aStage("running", "not_started", { probe: { ...TRAINING, completing: true } });
+  const { press } = await openStage(aStage("paused", "not_started", { phases }), {
+    "POST /api/stages/10/bc/complete": scoring,
+  });
   expect(screen.getByText(/最新的权重还没有 eval/)).toBeVisible();
+
+  await press("完成 BC");
+  expect(await screen.findByText("先评估最新的权重")).toBeVisible();
+  expect(screen.queryByText("当前阶段已完成")).toBeNull();
+});
+
+test("the next step is no press of a button that is grey", async () => {
+  const actions = { ...ALL_ALLOWED, start_bc: { allowed: false, reason: "slot_busy", message: "Busy." } };
+  await openStage(aStage("not_started", "not_started", { actions }));
+
+  expect(screen.getByText("下一步").parentElement).toHaveTextContent("已有 Stage 正在训练");
+});
+
+test.each([
+  [0.5, "覆盖率达到 70.0% 后会自动暂停"],
+  [0.8, "训练会一直进行"],
+])("a run with a target of 70%% and a best of %f shows it, and says: %s", async (best_coverage, advice) => {
+  const phases = { bc: aPhase("bc", { target_coverage: 0.7, best_coverage }), ppo: aPhase("ppo") };
+  await openStage(aStage("running", "not_started", { phases, probe: TRAINING }));
+
+  expect(screen.getByText("下一步").parentElement).toHaveTextContent(advice);
+  expect(screen.getByRole("region", { name: "BC 状态" })).toHaveTextContent("目标 70.0%");
+});
+
+test("a phase's card names its parent, and marks a score that comes from cut games", async () => {
+  const score = { coverage: 0.25, games: 5, games_cut: 5, steps: 9, episode: 2, created_at_ms: 1 };
+  const last_eval = { ...score, phase: "bc", eval_id: "000000002" } as const;
+  const bc = aPhase("bc", { run_id: "first", parent: { name: "pretrained:10", shipped: true }, last_eval });
+  await openStage(aStage("paused", "not_started", { phases: { bc, ppo: aPhase("ppo") } }));
+
+  expect(screen.getByRole("region", { name: "BC 状态" })).toHaveTextContent(
+    /截断于 25.0%.*pretrained:10 内置/,
+  );
 });
 
 test("the first stage starts at once with the chosen recipe", async () => {
@@ -70,7 +105,7 @@ test("a command that the server refuses gets a toast with the reason", async () 
 
 async function openInheritance(best: boolean, reply: unknown) {
   const done = { bc_status: "completed", ppo_status: "completed", completed: true } as const;
-  const prev_stage = { stage_id: 10, recipe: "fast", network: "compact", ...done };
+  const prev_stage = { stage_id: 10, recipe: "fast", network: "compact", fitting_recipes: ["fast"], ...done };
   const opened = await openStage(aStage("not_started", "not_started", { stage_id: 20, prev_stage }), {
     "GET /api/checkpoints": [aCheckpoint("best", 4, { available: best }), aCheckpoint("latest", 8)],
     "POST /api/stages/20/bc/start": reply,

@@ -6,8 +6,10 @@ import { LinkButton } from "@/components/ui/Button";
 import { Notice } from "@/components/ui/Notice";
 import { useLog } from "@/hooks/queries";
 import { useBackend } from "@/hooks/useBackend";
+import { useRefusals } from "@/hooks/useStageControl";
 import type { Messages } from "@/i18n/en";
 import { useMessages } from "@/i18n/language";
+import { formatPercent } from "@/lib/format";
 import { SkipEval } from "./SkipEval";
 
 function scrollToEnd(element: HTMLElement | null): void {
@@ -37,19 +39,36 @@ interface Step {
   advice: string;
 }
 
-function nextStep(stage: StageDetail, { next }: Messages): Step | null {
-  const { title } = next;
-  const start = startSlot(stage);
-  if (start) return { title, advice: start === "start_bc" ? next.startBc : next.startPpo };
-  const { current_phase: phase, probe } = stage;
-  const status = phaseStatus(stage, phase);
-  if (!phase || (status !== "running" && status !== "paused")) return null;
-  if (status === "running") return { title, advice: probe.to_budget ? next.toBudget : next.running[phase] };
-  if (stage.phases[phase].eval_pending) return { title, advice: next.evalPending };
-  const reached = probe.phase === phase && probe.ended_by;
-  return reached === "budget" || reached === "target" || reached === "outgrown"
+function whileRunning({ probe, phases }: StageDetail, phase: Phase, { next, limits }: Messages): string {
+  if (probe.completing) return next.completing;
+  const { target_coverage: target, best_coverage: best } = phases[phase];
+  // A phase pauses at its target only once.
+  const ends = [
+    probe.to_budget && limits.atBudget,
+    target && (best ?? 0) < target && limits.atTarget(formatPercent(target)),
+  ];
+  return ends.some(Boolean) ? next.pauses(ends.filter(Boolean).join(limits.or)) : next.running[phase];
+}
+
+function whilePaused({ probe, phases }: StageDetail, phase: Phase, { next }: Messages): Step {
+  if (phases[phase].eval_pending) return { title: next.title, advice: next.evalPending };
+  const { ended_by: reached, estimate } = probe;
+  // The server says `budget` of any number of rounds that was asked for.
+  const isSpent = reached === "budget" && !(estimate && estimate.rounds < estimate.budget_rounds);
+  return probe.phase === phase && (isSpent || reached === "target" || reached === "outgrown")
     ? { title: next.reached[reached], advice: next.afterReaching[phase] }
-    : { title, advice: next.paused[phase] };
+    : { title: next.title, advice: next.paused[phase] };
+}
+
+function useNextStep(stage: StageDetail): Step | null {
+  const t = useMessages();
+  const refusalOf = useRefusals(stage);
+  const [start, phase] = [startSlot(stage), stage.current_phase];
+  const status = phaseStatus(stage, phase);
+  const { title, startBc, startPpo } = t.next;
+  if (start) return { title, advice: refusalOf(start) ?? (start === "start_bc" ? startBc : startPpo) };
+  if (phase && status === "running") return { title, advice: whileRunning(stage, phase, t) };
+  return phase && status === "paused" ? whilePaused(stage, phase, t) : null;
 }
 
 function GoTo({ stageId, why }: { stageId: number; why: string }) {
@@ -74,6 +93,7 @@ function Unlocked({ by }: { by: number }) {
 /** The one thing that the user most needs to know about this stage now. */
 export function Guidance({ stage }: { stage: StageDetail }) {
   const t = useMessages();
+  const step = useNextStep(stage);
   const { probe, prev_stage: previous, current_phase: phase } = stage;
   if (phase && hasFailed(stage)) return <FailureReport stage={stage} phase={phase} />;
   if (phase && probe.status === "stopping") return <SkipEval address={{ stage_id: stage.stage_id, phase }} />;
@@ -81,7 +101,6 @@ export function Guidance({ stage }: { stage: StageDetail }) {
     return <GoTo stageId={previous.stage_id} why={t.next.blocked(previous.stage_id)} />;
   }
   if (stageStatus(stage) === "completed") return <Unlocked by={stage.stage_id} />;
-  const step = nextStep(stage, t);
   return (
     step && (
       <Notice tone="accent" title={step.title}>

@@ -3,6 +3,7 @@ import { limitOptions } from "@/api/limits";
 import { tuningOptions } from "@/api/tuning";
 import type { Checkpoint, RecipeName } from "@/api/types";
 import { Loaded } from "@/components/layout/Loaded";
+import { scoredCoverage } from "@/components/player/CutGames";
 import { PolicySelect } from "@/components/policies/PolicySelect";
 import { Dialog } from "@/components/ui/Dialog";
 import { type Offer, Offers } from "@/components/ui/Offers";
@@ -13,7 +14,6 @@ import type { StageControl } from "@/hooks/useStageControl";
 import type { Messages } from "@/i18n/en";
 import { useMessages } from "@/i18n/language";
 import { unbeatenStart } from "@/i18n/startingWeights";
-import { formatPercent } from "@/lib/format";
 import type { StartForm } from "./useStartForm";
 
 type Inherit = keyof Messages["inherit"]["choices"];
@@ -27,7 +27,7 @@ function offersOf(checkpoints: readonly Checkpoint[], form: StartForm, t: Messag
     if (!found?.available) return { value, name, disabled: true, detail: t.inherit.absent };
     if (recipe && !fitting.includes(recipe))
       return { value, name, disabled: true, detail: t.inherit.misfit(recipe) };
-    const detail = `Stage ${found.stage_id} · PPO · ${found.id} · ${t.fields.coverage} ${formatPercent(found.coverage)}`;
+    const detail = `Stage ${found.stage_id} · PPO · ${found.id} · ${t.fields.coverage} ${scoredCoverage(found, t)}`;
     const unbeaten = value === "best" && unbeatenStart(found, t);
     return { value, name, detail: unbeaten ? `${detail} · ${unbeaten}` : detail };
   });

@@ -21,7 +21,10 @@ function aRun(status: PhaseStatus, changes: Partial<Probe>, run_id = "first") {
 }
 
 function openRun(status: PhaseStatus, probe: Partial<Probe>, more: Replies = {}) {
-  const replies = { ...repliesFor(aRun(status, probe)), ...more };
+  const plan = {
+    "GET /api/stages/10/switch/plan": { parent: { name: "pretrained:vision-10", shipped: true } },
+  };
+  const replies = { ...repliesFor(aRun(status, probe)), ...plan, ...more };
   return { replies, ...openConsole("/stages/10", replies, "en") };
 }
 
@@ -29,7 +32,7 @@ test.each<[PhaseStatus, Probe["estimate"], RegExp]>([
   ["running", null, /Measuring the speed/],
   ["running", HOURS, /A round takes about 7.5 min; the rest of the budget about 4.8 h/],
   ["paused", HOURS, /the rest of the budget about 4.8 h \(rounds done: 2 of 40\)/],
-  ["paused", { ...HOURS, rounds: 40, remaining_seconds: 0 }, /the budget is spent/],
+  ["paused", { ...HOURS, rounds: 116, remaining_seconds: 0 }, /is spent \(rounds done: 116; budget: 40\)/],
 ])("a %s phase with the estimate %j says %s", async (status, estimate, pace) => {
   openRun(status, { estimate });
 
@@ -54,6 +57,9 @@ test.each(["running", "paused"] as const)(
     const { user, posts } = openRun(status, { estimate: HOURS }, { [SWITCH]: () => slow });
     await user.click(await screen.findByRole("button", { name: "Switch to vision" }));
     expect(screen.getByRole("dialog")).toHaveTextContent(/without its eval.*kept as a pin.*BC and PPO/);
+    expect((await screen.findByText("pretrained:vision-10")).parentElement).toHaveTextContent(
+      /begins from.*Shipped/,
+    );
     await user.click(screen.getByRole("button", { name: "Clear and start BC" }));
     await user.click(await screen.findByRole("button", { name: "Clear and start BC", busy: true }));
     answer(aRun("running", {}, "second"));

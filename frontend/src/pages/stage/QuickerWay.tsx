@@ -1,20 +1,29 @@
-import { useMutation } from "@tanstack/react-query";
+import { useMutation, useQuery } from "@tanstack/react-query";
 import { Zap } from "lucide-react";
 import { useState } from "react";
 import { currentEstimate } from "@/api/stageFacts";
-import { switchRecipe } from "@/api/stages";
+import { fetchSwitchPlan, switchRecipe } from "@/api/stages";
 import type { RecipeName, StageDetail, Switch } from "@/api/types";
+import { Origin } from "@/components/training/Origin";
 import { Button } from "@/components/ui/Button";
 import { Dialog } from "@/components/ui/Dialog";
 import { Notice } from "@/components/ui/Notice";
 import { useBackend } from "@/hooks/useBackend";
 import { useChangedStage } from "@/hooks/useStageControl";
 import { formatDuration } from "@/i18n/duration";
+import { useExplain } from "@/i18n/explain";
 import { useMessages } from "@/i18n/language";
 
 function SwitchDialog({ stage, asked, onClose }: { stage: StageDetail; asked: Switch; onClose: () => void }) {
   const t = useMessages().pace;
   const changed = useChangedStage();
+  const plan = useQuery({
+    queryKey: ["switch", stage.stage_id, asked],
+    queryFn: () => fetchSwitchPlan(stage.stage_id, asked),
+    gcTime: 0,
+  });
+  const explain = useExplain();
+  const refusal = !plan.data && plan.error ? explain(plan.error) : undefined;
   const { mutate, isPending, error } = useMutation({
     mutationFn: () => switchRecipe(stage.stage_id, asked),
     onSuccess: (answer) => changed(answer, t.switched(asked.recipe)),
@@ -23,13 +32,13 @@ function SwitchDialog({ stage, asked, onClose }: { stage: StageDetail; asked: Sw
     <Dialog
       title={t.switchTitle(stage.stage_id, asked.recipe)}
       description={t.switchHelp(asked.recipe)}
-      confirm={{ label: t.switchConfirm, danger: true, busy: isPending }}
-      error={error}
+      confirm={{ label: t.switchConfirm, danger: true, busy: isPending || plan.isPending, refusal }}
+      error={error ?? (refusal ? plan.error : null)}
       onConfirm={() => mutate(undefined, { onSuccess: onClose })}
       // Closing would hide a failure, and could not call the switch back.
       onClose={() => isPending || onClose()}
     >
-      {stage.prev_stage && <p className="muted">{t.switchInherits(stage.prev_stage.stage_id)}</p>}
+      {plan.data && <Origin label={t.switchOrigin} parent={plan.data.parent} />}
     </Dialog>
   );
 }

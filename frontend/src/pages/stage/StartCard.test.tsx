@@ -5,7 +5,10 @@ import { aCheckpoint, aPhase, aStage } from "@/testing/samples";
 
 const FRESH = aStage("not_started", "not_started");
 const DONE = { bc_status: "completed", ppo_status: "completed", completed: true } as const;
-const AFTER_STANDARD = { ...FRESH, prev_stage: { stage_id: 6, recipe: "standard", network: "vit", ...DONE } };
+const AFTER_STANDARD = {
+  ...FRESH,
+  prev_stage: { stage_id: 6, recipe: "standard", network: "vit", fitting_recipes: ["standard"], ...DONE },
+};
 
 async function openStage(stage: StageDetail, replies: Replies = {}) {
   const known = {

@@ -23,7 +23,7 @@ function RecipeOffers({ stage, form }: { stage: StageDetail; form: StartForm }) 
   const { action, query, parent, names, fitting, recipe, choose } = form;
   const source = action === "start_ppo" ? "BC" : `Stage ${stage.prev_stage?.stage_id}`;
   const tagOf = (name: RecipeName) => {
-    if (name === parent.recipe) return t.sameAs(source);
+    if (name === parent?.recipe) return t.sameAs(source);
     return name === query.data?.suggested ? t.suggested : undefined;
   };
   const offers = names.map((name) => ({ value: name, name, detail: t.uses[name], tag: tagOf(name) }));

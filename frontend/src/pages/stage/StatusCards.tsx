@@ -2,6 +2,8 @@ import { Link } from "react-router";
 import { stageLink } from "@/api/links";
 import { currentEstimate } from "@/api/stageFacts";
 import { type Phase, PHASES, type StageDetail } from "@/api/types";
+import { scoredCoverage } from "@/components/player/CutGames";
+import { Origin } from "@/components/training/Origin";
 import { PhaseBadge, StageBadge } from "@/components/training/StatusBadge";
 import { Card } from "@/components/ui/Card";
 import { Fact, Facts } from "@/components/ui/Facts";
@@ -49,27 +51,33 @@ function paceOf(stage: StageDetail, t: Messages): string | null {
   if (!estimate) return effective_training && status !== "stopping" ? t.pace.measuring : null;
   const { round_seconds, remaining_seconds, rounds, budget_rounds } = estimate;
   const round = formatDuration(round_seconds, t);
-  const done = t.pace.rounds(formatCount(rounds), formatCount(budget_rounds));
+  const [done, budget] = [formatCount(rounds), formatCount(budget_rounds)];
   return rounds < budget_rounds
-    ? t.pace.estimate(round, formatDuration(remaining_seconds, t), done)
-    : t.pace.spent(round, done);
+    ? t.pace.estimate(round, formatDuration(remaining_seconds, t), done, budget)
+    : t.pace.spent(round, done, budget);
 }
 
 function PhaseCard({ stage, phase }: { stage: StageDetail; phase: Phase }) {
   const t = useMessages();
-  const lastEval = stage.phases[phase].last_eval;
+  const { last_eval: lastEval, run_id, parent, target_coverage } = stage.phases[phase];
   const pace = phase === stage.current_phase && paceOf(stage, t);
   return (
     <Card title={t.stage.cardTitle(phase.toUpperCase())} aside={<PhaseBadge stage={stage} phase={phase} />}>
       <Facts large>
         <Fact name={t.fields.episodes}>{formatCount(stage[`${phase}_episode`])}</Fact>
-        <Fact name={t.fields.lastCoverage}>{formatPercent(lastEval?.coverage)}</Fact>
+        <Fact
+          name={t.fields.lastCoverage}
+          note={target_coverage ? t.limits.shown(formatPercent(target_coverage)) : undefined}
+        >
+          {scoredCoverage(lastEval, t)}
+        </Fact>
         <Fact name={lastEval?.steps_to_win ? t.fields.stepsToWin : t.fields.steps}>
           {formatCount(lastEval?.steps_to_win ?? lastEval?.steps)}
         </Fact>
         <Fact name={t.fields.wins}>{formatWins(lastEval ?? {})}</Fact>
       </Facts>
       <RunLine stage={stage} phase={phase} />
+      {run_id && <Origin label={t.origin.from} parent={parent} />}
       {pace && <p className="small figure">{pace}</p>}
     </Card>
   );

@@ -1,6 +1,6 @@
 import { useState } from "react";
 import { type Limits, NO_LIMITS } from "@/api/limits";
-import { fitsParent, type Parent, suggestedFirst } from "@/api/recipes";
+import { suggestedFirst } from "@/api/recipes";
 import { startSlot } from "@/api/stageFacts";
 import { NO_TUNING, type Tuning } from "@/api/tuning";
 import type { RecipeName, StageDetail } from "@/api/types";
@@ -15,7 +15,6 @@ interface Choices {
 }
 
 const UNTOUCHED: Choices = { origin: "", limits: NO_LIMITS, tuning: NO_TUNING };
-const NO_PARENT: Parent = { recipe: null, network: null };
 
 /** What the next start will ask for. The button and the card of choices are apart on the page, and share it. */
 export function useStartForm(stage: StageDetail | undefined) {
@@ -27,16 +26,12 @@ export function useStartForm(stage: StageDetail | undefined) {
   const { chosen } = state;
   const choose = (changes: Partial<Choices>) => setState({ action, chosen: { ...chosen, ...changes } });
 
-  const parent = (action === "start_ppo" ? stage?.phases.bc : stage?.prev_stage) ?? NO_PARENT;
+  const parent = action === "start_ppo" ? stage?.phases.bc : stage?.prev_stage;
   const all = query.data ? suggestedFirst(query.data) : [];
-  const fitting = all.filter((name) =>
-    action === "start_ppo"
-      ? stage?.phases.bc.fitting_recipes.includes(name)
-      : query.data && fitsParent(name, parent, query.data),
-  );
+  const fitting = parent?.recipe ? all.filter((name) => parent.fitting_recipes.includes(name)) : all;
   // BC can leave its parent behind with "inherit none"; PPO cannot.
   const names = action === "start_ppo" ? fitting : all;
-  const recipe = chosen.recipe ?? names.find((name) => name === parent.recipe) ?? fitting[0] ?? names[0];
+  const recipe = chosen.recipe ?? names.find((name) => name === parent?.recipe) ?? fitting[0] ?? names[0];
   return { action, query, parent, names, fitting, recipe, chosen, choose };
 }
 

@@ -3,6 +3,7 @@ import { useNavigate } from "react-router";
 import { stageLink } from "@/api/links";
 import { removeStage } from "@/api/stages";
 import type { Stage } from "@/api/types";
+import { scoredCoverage } from "@/components/player/CutGames";
 import { PhaseBadge, StageBadge } from "@/components/training/StatusBadge";
 import { Badge } from "@/components/ui/Badge";
 import { LinkButton } from "@/components/ui/Button";
@@ -44,7 +45,8 @@ function Actions({ stage }: { stage: Stage }) {
   );
 }
 
-function columnsOf({ fields, common }: Messages): Column<Stage>[] {
+function columnsOf(t: Messages): Column<Stage>[] {
+  const { fields, common } = t;
   return [
     { name: "Stage", cell: ({ stage_id }) => <strong className="stage-name">Stage {stage_id}</strong> },
     { name: fields.size, cell: ({ size }) => formatBoard(size) },
@@ -52,7 +54,11 @@ function columnsOf({ fields, common }: Messages): Column<Stage>[] {
     { name: fields.currentPhase, cell: (stage) => stage.current_phase?.toUpperCase() ?? NO_VALUE },
     { name: "BC", cell: (stage) => <PhaseBadge stage={stage} phase="bc" /> },
     { name: "PPO", cell: (stage) => <PhaseBadge stage={stage} phase="ppo" /> },
-    { name: fields.lastCoverage, cell: (stage) => <Coverage share={stage.last_eval_coverage} /> },
+    {
+      name: fields.lastCoverage,
+      cell: ({ last_eval, last_eval_coverage }) =>
+        last_eval?.games_cut ? scoredCoverage(last_eval, t) : <Coverage share={last_eval_coverage} />,
+    },
     {
       name: fields.updated,
       cell: (stage) => <Time ms={stage.last_activity_at_ms} />,
