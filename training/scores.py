@@ -1,11 +1,11 @@
 """The figures of a score and of a comparison. The web process uses them, so nothing here is heavy."""
 
 from dataclasses import dataclass
-from typing import Annotated, Literal, Self
+from typing import Annotated, Literal
 
 from pydantic import Field
 
-from rollouts.game.terms import EndReason
+from rollouts.game.terms import EndReason, auto_step_cap
 from stages.errors import BadParameter
 from stages.storage.records import Maybe, Record
 from stages.storage.tables import as_csv
@@ -17,6 +17,7 @@ DEFAULT_MOVE_SECONDS, MAX_MOVE_SECONDS = 1.0, 3600
 DEFAULT_GAMES = 100
 CONFIDENCE = 0.95
 FEWEST_SEEDS = 3  # for a verdict on ways of training
+CLOSE_WIN_RATES = 0.05  # the largest gap that fewer steps, or more coverage, can outweigh
 LEADERBOARD_COLUMNS = (
     *("rank", "policy", "games", "wins", "win_rate", "win_rate_low", "win_rate_high"),
     *(
@@ -27,12 +28,15 @@ LEADERBOARD_COLUMNS = (
         "assisted",
         "forfeits",
         "tied_with",
+        "fault",
     ),
 )
 VerdictKey = Literal[
     "more_wins",
     "fewer_steps",
     "more_coverage",
+    "only_fewer_steps",
+    "only_more_coverage",
     "no_difference",
     "too_few_games",
     "best_of_all",
@@ -51,11 +55,25 @@ class EvalSummary:
     steps_to_win: int | None = None  # rounded mean of the games that were won
     openings: int | None = None  # played only by a checkpoint that wins every game
     openings_failed: int | None = None
+    games_cut: int | None = None  # by the step cap, so the score is not that of whole games
 
 
 def steps_in_words(steps: int, steps_to_win: int | None) -> str:
     """The mean over all games rises while a policy learns to survive, so it is given only with no win."""
     return f"{steps} steps a game" if steps_to_win is None else f"{steps_to_win} steps a win"
+
+
+Span = tuple[float, float]  # the least and the most that a figure can be
+SHARES: Span = (0.0, 1.0)
+
+
+def possible_steps(size: int) -> Span:
+    """Of a win: each food takes a step."""
+    return size**2 - 2, auto_step_cap(size)
+
+
+def possible_gaps(span: Span) -> Span:
+    return span[0] - span[1], span[1] - span[0]
 
 
 Bounds = Annotated[list[float], Field(min_length=2, max_length=2)]
@@ -80,6 +98,14 @@ class Score(Record):
         default=None, description="For each cause of a forfeit, its first case."
     )
 
+    @property
+    def forfeits(self) -> int:
+        return sum(self.end_reasons.get(cause, 0) for cause in self.faults or ())
+
+    @property
+    def fault(self) -> str:
+        return " ".join((self.faults or {}).values())
+
 
 class PolicyScore(Score):
     policy: str
@@ -92,6 +118,12 @@ class Difference(Record):
     @property
     def clear(self) -> bool:
         return self.interval is not None and (self.interval[0] > 0 or self.interval[1] < 0)
+
+    def is_close_for(self, first: bool) -> bool:
+        """Whether the interval rules out that this side's win rate is much the lower (non-inferiority)."""
+        if self.interval is None:
+            return False
+        return (-self.interval[0] if first else self.interval[1]) <= CLOSE_WIN_RATES
 
 
 class Verdict(Record):
@@ -122,7 +154,7 @@ class Pair(PairFigures):
 
 class Place(Record):
     policy: int
-    rank: int = Field(description="One more than the number of policies that are clearly better.")
+    rank: int = Field(description="Below each policy that is clearly better, and above no earlier row.")
     tied_with: list[int] = Field(description="Those that it cannot be told from.")
 
 
@@ -133,34 +165,15 @@ class Standings(Record):
     pairs: list[Pair]
     leaderboard: list[Place] = Field(default_factory=list)
 
-    def ranked(self) -> Self:
-        verdicts: list[dict[int, int | None]] = [{} for _ in self.scores]
-        for pair in self.pairs:
-            verdicts[pair.first][pair.second] = verdicts[pair.second][pair.first] = pair.verdict.better
-        places = [
-            Place(
-                policy=index,
-                rank=1 + sum(other == better for other, better in own.items()),
-                tied_with=[other for other, better in own.items() if better is None],
-            )
-            for index, own in enumerate(verdicts)
-        ]
-
-        def order(place: Place) -> tuple[float, ...]:
-            score = self.scores[place.policy]
-            return place.rank, -score.win_rate, -score.mean_coverage, score.mean_steps_to_win or 0
-
-        return self.replace(leaderboard=sorted(places, key=order))
-
     def leaderboard_csv(self) -> bytes:
         rows: list[list[object]] = [list(LEADERBOARD_COLUMNS)]
         for place in self.leaderboard:
-            it = self.scores[place.policy]
-            steps = it.mean_steps_to_win, *(it.steps_to_win_interval or (None, None))
-            forfeits = sum(it.end_reasons.get(cause, 0) for cause in it.faults or ())
-            figures = it.games, it.wins, it.win_rate, *it.win_rate_interval, *steps, it.mean_coverage
+            score = self.scores[place.policy]
+            wins = score.games, score.wins, score.win_rate, *score.win_rate_interval
+            steps = score.mean_steps_to_win, *(score.steps_to_win_interval or (None, None))
             tied = "; ".join(self.scores[other].policy for other in place.tied_with)
-            rows.append([place.rank, it.policy, *figures, bool(it.assisted), forfeits, tied])
+            remarks = bool(score.assisted), score.forfeits, tied, score.fault
+            rows.append([place.rank, score.policy, *wins, *steps, score.mean_coverage, *remarks])
         return as_csv(rows)
 
 

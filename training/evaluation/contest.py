@@ -1,22 +1,53 @@
 """Policies on the reporting seeds, as the commands, the jobs and Python all play them."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import closing
 from dataclasses import dataclass, replace
 
+import numpy as np
+
 from rollouts import recording
-from rollouts.game.playing import Outcomes
-from rollouts.game.terms import check_size
+from rollouts.game.boards import Boards
+from rollouts.game.playing import Decision, Outcomes
+from rollouts.game.terms import RAISED, auto_step_cap, check_size
 from rollouts.schema import Rollout
-from stages.errors import BadParameter
+from stages.errors import BadParameter, SnakeLabError
 from stages.formats.pins import PolicyFacts
 from stages.terms import PhaseName, now_ms
 from training.evaluation.scoring import UNWATCHED, play_games, unseen_seeds
 from training.monitoring import Activity, Monitor, Unwatched
+from training.policies.outside.base import OutsidePolicy
 from training.policies.policy import Policy
 from training.scores import MAX_MOVE_SECONDS, shared_size
 
 RECORDED_STEPS = 2**24  # at 17 bytes each, what a batch may hold if all its games reach the step cap
+
+
+class Unplayable(OutsidePolicy):
+    """Stands in for an entrant that cannot play. It forfeits each game, so that its row has the reason."""
+
+    def __init__(self, error: SnakeLabError) -> None:
+        super().__init__("")
+        self.error = error
+
+    def attempt(self, boards: Boards) -> Decision:
+        return np.full(len(boards), self.forfeit(RAISED, self.error.message), np.int64), None
+
+
+def load_entrants(loaders: Iterable[Callable[[], Policy]]) -> list[Policy]:
+    """One that cannot be loaded does not end the contest, unless none can."""
+    entrants: list[Policy] = []
+    for load in loaders:
+        try:
+            entrants.append(load())
+        except SnakeLabError as error:
+            if error.reason == "checkpoint_missing":  # a slip in the command, and no fault of an entrant
+                raise
+            entrants.append(Unplayable(error))
+    errors = [entrant.error for entrant in entrants if isinstance(entrant, Unplayable)]
+    if len(errors) == len(entrants):
+        raise errors[0]
+    return entrants
 
 
 @dataclass(frozen=True)
@@ -24,20 +55,18 @@ class Contest:
     size: int
     seeds: list[int]
     move_seconds: float
+    has_rivals: bool  # then a policy that fails forfeits, and the rest play on
 
     @classmethod
     def of(
         cls, policies: Sequence[Policy], size: int | None, games: int, seed: int, move_seconds: float
     ) -> "Contest":
-        """Refuses now, and not after half of them have played."""
         if not 0 < move_seconds <= MAX_MOVE_SECONDS:
             raise BadParameter(
                 "bad_parameter", f"A move's time must be above 0, and at most {MAX_MOVE_SECONDS} s."
             )
         size = shared_size([policy.size for policy in policies]) if size is None else check_size(size)
-        for policy in policies:
-            policy.check_plays_on(size)
-        return cls(size, unseen_seeds(seed, games), move_seconds)
+        return cls(size, unseen_seeds(seed, games), move_seconds, has_rivals=len(policies) > 1)
 
     def play(self, policy: Policy, monitor: Monitor = UNWATCHED) -> Outcomes:
         return self._play(policy, self.seeds, 0, monitor)
@@ -49,11 +78,13 @@ class Contest:
         # A rollout file must name a phase. What follows no BC of ours counts as BC, as a teacher's games do.
         phase: PhaseName = "ppo" if known.phase in ("ppo", "evolve") else "bc"
         metadata, batches = recording.Metadata(phase, "comparison", known.episode or 0, now_ms()), []
-        at_once = RECORDED_STEPS // policy.whole_game_rules(self.size).max_steps
+        at_once = RECORDED_STEPS // auto_step_cap(self.size)
         for first in range(0, len(self.seeds), at_once):
             seeds = self.seeds[first : first + at_once]
-            played = self._play(policy, seeds, len(seeds), Part(monitor, first, len(seeds), len(self.seeds)))
+            part = Part(monitor, first, len(seeds), len(self.seeds))
+            played = self._play(policy, seeds, len(seeds), part)
             for index, game in enumerate(played.recorded, first):
+                part.report("evaluating", 1, 1)  # long games take seconds to store, and may be cancelled
                 rollout = recording.record(game, metadata, index + 1, with_steps=False)
                 rollout["meta"]["policy"] = known.name
                 keep(index, rollout)
@@ -67,6 +98,10 @@ class Contest:
                 return play_games(
                     policy, policy.whole_game_rules(self.size), seeds, record=record, monitor=monitor
                 )
+        except BadParameter as error:
+            if not self.has_rivals:
+                raise
+            return self._play(Unplayable(error), seeds, record, monitor)
         finally:
             policy.move_seconds = usual
 

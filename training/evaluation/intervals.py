@@ -7,7 +7,7 @@ from numpy.typing import ArrayLike
 from scipy.optimize import brentq
 from scipy.special import betainc, betaincinv, ndtri, stdtrit
 
-from training.scores import CONFIDENCE
+from training.scores import CONFIDENCE, Span
 
 Interval = list[float]  # the lower limit, and the upper
 QUANTILES = (np.arange(4096) + 0.5) / 4096
@@ -22,15 +22,19 @@ def rate_interval(successes: int, trials: int) -> Interval:
 
 
 def mean_interval(
-    samples: ArrayLike, confidence: float = CONFIDENCE, least_spread: float = 0.0
+    samples: ArrayLike,
+    confidence: float = CONFIDENCE,
+    least_spread: float = 0.0,
+    within: Span = (-np.inf, np.inf),
 ) -> Interval | None:
-    """Student's t interval; there is none for fewer than two samples. Give it differences to pair."""
+    """Student's t interval, cut to what is possible. One sample has none. Give it differences to pair."""
     values = np.asarray(samples, np.float64)
     if len(values) < 2:
         return None
     deviation = max(values.std(ddof=1), least_spread)
     spread = stdtrit(len(values) - 1, (1 + confidence) / 2) * deviation / len(values) ** 0.5
-    return [float(values.mean() - spread), float(values.mean() + spread)]
+    lowest, highest = min(within[0], values.min()), max(within[1], values.max())
+    return [float(max(values.mean() - spread, lowest)), float(min(values.mean() + spread, highest))]
 
 
 def paired_rate_interval(gains: int, losses: int, games: int, confidence: float = CONFIDENCE) -> Interval:

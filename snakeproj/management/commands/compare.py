@@ -1,5 +1,6 @@
 from argparse import ArgumentParser
 from collections import Counter
+from collections.abc import Iterator
 from typing import Any
 
 from rich import box
@@ -13,7 +14,7 @@ from training.scores import PolicyScore, Standings, check_field
 
 A_FEW = 3
 HEADINGS = ("Policy", "Wins", "Win rate (95% interval)", "Steps a win (95% interval)", "Coverage")
-RANKS = "A rank is one more than the number of policies that are clearly better. `=` marks a tie."
+RANKS = "In order of wins, but after any policy that is clearly better. `=` marks a tie."
 
 
 class Command(base.Command):
@@ -26,20 +27,16 @@ class Command(base.Command):
         base.allow_flags_between_operands(parser)
 
     def handle(self, *args: Any, **options: Any) -> None:
-        names, games, seed, size = (
-            options["policies"],
-            options["games"],
-            options["seed"],
-            base.asked_size(options),
-        )
+        names, games, seed = options["policies"], options["games"], options["seed"]
+        size = base.asked_size(options)
         check_field(len(names))
         csv = None if options["csv"] is None else destinations.check_file(options["csv"], "table", *names)
-        # All are loaded before any plays, so that a run beside this cannot trim one meanwhile.
         named = [find_policy(name, or_file=True) for name in names]
-        policies = [one.load(may_be_broken=True) for one in named]
         from training.evaluation.comparison import compare_outcomes
-        from training.evaluation.contest import Contest
+        from training.evaluation.contest import Contest, load_entrants
 
+        # All are loaded before any plays, so that a run beside this cannot trim one meanwhile.
+        policies = load_entrants(entrant.load for entrant in named)
         contest = Contest.of(policies, size, games, seed, options["move_seconds"])
         with progress_bars() as shown:
             outcomes = [
@@ -50,35 +47,40 @@ class Command(base.Command):
             files.write_bytes(csv, result.leaderboard_csv())
         asked = {"policies": names, "size": contest.size, "games": games, "seed": seed}
         title = f"{games} games each on {contest.size}×{contest.size}, on the same seeds"
-        notes = [line for score in result.scores for line in caveats(score.policy, score)]
-        if len(names) <= A_FEW:
-            tables: list[Table | str] = [_scores(result), _differences(result), *notes, *_verdicts(result)]
-        else:
-            tables = [_leaderboard(result), RANKS, *notes, result.verdict.text]
-        self.report(options, asked | vars(result), title, *tables)
+        self.report(options, asked | vars(result), title, *_answer(result))
+
+
+def _answer(result: Standings) -> Iterator[Table | str]:
+    is_ranked = len(result.scores) > A_FEW
+    yield _scores(result, is_ranked)
+    yield RANKS if is_ranked else _differences(result)
+    for score in result.scores:
+        yield from caveats(score.policy, score) if score.forfeits < score.games else ()
+    yield result.verdict.text
+    if is_ranked:  # why a quicker policy stands below the leader
+        leader = result.leaderboard[0].policy
+        own = (pair.verdict for pair in result.pairs if leader in (pair.first, pair.second))
+        yield from (f"  {verdict.text}" for verdict in own if verdict.key.startswith("only_"))
+    elif len(result.pairs) > 1:
+        yield from (f"  {pair.verdict.text}" for pair in result.pairs)
 
 
 def _row(score: PolicyScore) -> list[str]:
     rate = with_interval(base.percent, score.win_rate, score.win_rate_interval)
     steps = with_interval("{:,.1f}".format, score.mean_steps_to_win, score.steps_to_win_interval)
     name = f"{score.policy} (assisted)" if score.assisted else score.policy
-    return [name, str(score.wins), rate, steps, base.percent(score.mean_coverage)]
+    fault = [score.fault] if score.forfeits == score.games else []
+    return [name, str(score.wins), rate, steps, base.percent(score.mean_coverage), *fault]
 
 
-def _scores(result: Standings) -> Table:
-    table = Table(*HEADINGS, box=box.SIMPLE_HEAD)
-    for score in result.scores:
-        table.add_row(*_row(score))
-    return table
-
-
-def _leaderboard(result: Standings) -> Table:
-    table, ranks = (
-        Table("Rank", *HEADINGS, box=box.SIMPLE_HEAD),
-        Counter(it.rank for it in result.leaderboard),
-    )
+def _scores(result: Standings, is_ranked: bool) -> Table:
+    table = Table(*["Rank"] * is_ranked, *HEADINGS, box=box.SIMPLE_HEAD)
+    if any(score.forfeits == score.games for score in result.scores):
+        table.add_column("Forfeited every game", overflow="fold")
+    ranks = Counter(place.rank for place in result.leaderboard)
     for place in result.leaderboard:
-        table.add_row(f"{place.rank}{'=' * (ranks[place.rank] > 1)}", *_row(result.scores[place.policy]))
+        rank = f"{place.rank}{'=' * (ranks[place.rank] > 1)}"
+        table.add_row(*[rank] * is_ranked, *_row(result.scores[place.policy]))
     return table
 
 
@@ -93,8 +95,3 @@ def _differences(result: Standings) -> Table:
         steps = with_interval("{:+,.1f}".format, **vars(pair.steps_to_win)) if pair.steps_to_win else "--"
         table.add_row(f"{names[pair.first]} − {names[pair.second]}", rate, steps, coverage)
     return table
-
-
-def _verdicts(result: Standings) -> list[str]:
-    each = [f"  {pair.verdict.text}" for pair in result.pairs]
-    return [result.verdict.text, *(each if len(each) > 1 else [])]

@@ -1,3 +1,4 @@
+import pkgutil
 import shutil
 from contextlib import suppress
 
@@ -8,6 +9,7 @@ from stages.errors import SnakeLabError
 from stages.formats import checkpoints
 from stages.formats.curriculum import StagePhase
 from tests.support.commands import succeed
+from tests.support.folders import edit_json
 from tests.support.scripted import queued, run_launch
 from training.runs.kinds.comparison import ComparisonJob
 from training.runs.lifecycle.monitor import RunMonitor
@@ -93,10 +95,32 @@ def test_a_running_comparison_shows_progress_and_gives_up_when_cancelled(api, da
     assert not list(data_dir.glob("comparisons/*/games.zip"))
 
 
-def test_weights_that_do_not_load_fail_it_by_their_own_name(api):
+def test_weights_that_do_not_load_forfeit_by_their_own_name(api):
     path = checkpoints.find(StagePhase(30, "bc"), "best").file()
     torch.save(torch.load(path) | {"weights": {}}, path)
-    assert "checkpoint 30/bc/best:" in play(api, ask(api))["error"]["message"]
+    teacher, broken = play(api, ask(api))["result"]["scores"]
+    assert (teacher["wins"], broken["end_reasons"]) == (12, {"raised": 12})
+    assert "checkpoint 30/bc/best:" in broken["faults"]["raised"]
+
+
+@pytest.mark.parametrize(
+    "step", ["training.runs.kinds.comparison._archive", "training.evaluation.comparison.pair_up"]
+)
+def test_a_cancel_is_heeded_while_games_are_stored_and_pairs_are_measured(api, monkeypatch, step):
+    comparison, calls, original = ask(api, *["teacher:tree"] * 3), [], pkgutil.resolve_name(step)
+    monkeypatch.setattr(RunMonitor, "stop_at_once", lambda monitor: bool(calls))
+    monkeypatch.setattr(step, lambda *given: calls.append(step) or original(*given))
+    assert (play(api, comparison)["status"], len(calls)) == ("failed", 1)
+
+
+def test_a_stored_verdict_is_judged_anew_from_its_figures(api, data_dir):
+    comparison = play(api, ask(api, "teacher:tree", "teacher:cycle", size=8, games=20))
+    assert comparison["result"]["verdict"]["key"] == "fewer_steps"
+    edit_json(
+        data_dir / "comparisons" / comparison["id"] / "result.json",
+        lambda result: result["pairs"][0].update(both_won=17, only_second_won=3),
+    )
+    assert api.get(f"comparisons/{comparison['id']}")["result"]["verdict"]["key"] == "only_fewer_steps"
 
 
 def test_damage_is_named_and_hides_no_other_comparison(api, data_dir):
@@ -126,6 +150,12 @@ def test_a_query_or_a_form_lists_policies_by_repeating_the_name(api):
 def test_the_board_is_the_policies_own_unless_they_differ(api):
     assert api.post("comparisons", policies=["teacher:tree", "20/bc/best"])["size"] == 20
     assert api.refusal("post", "comparisons", {"policies": ["10/bc/best", "20/bc/best"]})[2] == "sizes_differ"
-    for bad in ({"policies": ["teacher:tree"]}, {"games": 1001}, {"size": 3}, {"seed": -1}):
+    for bad in (
+        {"policies": ["teacher:tree"]},
+        {"games": 1001},
+        {"size": 3},
+        {"seed": -1},
+        {"move_seconds": "nan"},
+    ):
         assert api.refusal("post", "comparisons", {"policies": ["teacher:tree"] * 2} | bad)[:2] == (400, 4004)
         assert next(iter(bad)) in api.message

@@ -1,3 +1,5 @@
+import csv
+
 import pytest
 from scipy import stats
 
@@ -48,3 +50,20 @@ def test_the_table_names_its_confidence_and_ends_with_the_verdicts():
 def test_a_bad_comparison_is_refused_by_name(data_dir, line, named):
     fill_with_mock_data(data_dir)
     assert named in run(f"compare {line}").refusal
+
+
+def test_an_entrant_that_cannot_play_has_the_reason_in_its_row_and_the_rest_play(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    for owner, code in {"alice": "act = lambda states: ['S'] * len(states)", "bob": "move = 1"}.items():
+        (tmp_path / owner).mkdir()
+        (tmp_path / owner / "bot.py").write_text(code)
+    (tmp_path / "junk.onnx").write_text("junk")
+    line = "compare alice/bot.py bob/bot.py junk.onnx --size 4 --games 3"
+    alice, bob, junk = succeed(f"{line} --json --csv ranks.csv").document["scores"]
+    assert (alice["end_reasons"], bob["end_reasons"]) == ({"wall": 3}, {"raised": 3})
+    assert ("'act'" in bob["faults"]["raised"], "ONNX" in junk["faults"]["raised"]) == (True, True)
+    rows = csv.DictReader((tmp_path / "ranks.csv").read_text().splitlines())
+    assert {row["policy"]: row["fault"] for row in rows}["bob/bot.py"] == bob["faults"]["raised"]
+    row = next(row for row in succeed(line).out.splitlines() if "bob/bot.py" in row)
+    assert "0.0%" in row and "Cannot load" in row
+    assert "ONNX" in run("compare junk.onnx junk.onnx").refusal

@@ -58,7 +58,7 @@ def test_equal_variants_are_seldom_told_apart(variants):
 
 def test_a_real_difference_is_found_but_not_from_two_seeds_nor_for_a_flawed_variant():
     random = np.random.default_rng(2)
-    slow, quick = trained(random, 6, 0.9), trained(random, 6, 0.9, steps=800)
+    slow, quick = trained(random, 6, 0.995), trained(random, 6, 0.995, steps=800)
     verdict = compare_over_seeds(contenders(slow, quick)).verdict
     assert (verdict.key, verdict.better) == ("fewer_steps", 2)
     assert compare_over_seeds(contenders(slow[:2], quick[:2])).verdict.key == "too_few_seeds"
@@ -75,3 +75,19 @@ def test_pairing_by_seed_finds_a_gain_that_the_spread_between_seeds_hides():
 def test_seeds_that_all_win_every_game_still_have_an_interval():
     assert means_over_seeds([score(100)] * 3).win_rate.interval[0] < 0.99
     assert means_over_seeds([score(100)]).win_rate.interval is None
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_a_quicker_variant_that_may_lose_more_games_is_not_called_better(order):
+    sure, quick = [score(100)] * 3, [score(wins, 800.0 + at) for at, wins in enumerate((60, 75, 90))]
+    verdict = compare_over_seeds(contenders(*[sure, quick][::order])).verdict
+    assert (verdict.key, verdict.better) == ("only_fewer_steps", None)
+    assert "199.0 fewer steps. It won 75.0% of its games, against 100.0%." in verdict.text
+
+
+def test_the_intervals_of_two_seeds_stay_within_what_is_possible():
+    first, second = [score(100, 300.0), score(60, 1500.0)], [score(1), score(5)]
+    (pair,) = compare_over_seeds(contenders(first, second)).differences
+    assert pair.win_rate.interval == pair.mean_coverage.interval == [-1, 1]
+    assert pair.steps_to_win.interval == [98 - 2048, 2048 - 98]
+    assert means_over_seeds(first).steps_to_win.interval == [98, 2048]

@@ -8,6 +8,7 @@ from dataclasses import replace
 from functools import partial
 from operator import attrgetter
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import orjson
 from pydantic import Field
@@ -21,8 +22,10 @@ from stages.formats.pins import ANY_SUFFIX
 from stages.storage import files, records
 from stages.storage.folders import Inside, KeptFolder
 from stages.storage.locks import state_lock
+from stages.storage.paths import relative
 from stages.storage.records import Record
 from stages.terms import now_ms
+from training.evaluation.verdicts import judged
 from training.policies.named import NamedPolicy, PolicyRow
 from training.policies.names import find_policy
 from training.runs.kinds.job import Job
@@ -31,6 +34,9 @@ from training.runs.lifecycle.monitor import RunMonitor
 from training.runs.lifecycle.run import Dispatch
 from training.runs.lifecycle.runtime import Error, Runtime
 from training.scores import DEFAULT_MOVE_SECONDS, ComparisonResult, shared_size
+
+if TYPE_CHECKING:
+    from training.policies.policy import Policy
 
 ARCHIVE_FAULTS = (OSError, EOFError, ValueError, RuntimeError, zipfile.BadZipFile, zlib.error)
 
@@ -64,7 +70,11 @@ class ComparisonFolder(KeptFolder):
         return records.read_polled(self.request, ComparisonRequest)
 
     def read_result(self) -> ComparisonResult | None:
-        return records.read(self.result, ComparisonResult).ranked() if self.result.exists() else None
+        """Its figures are judged anew, so that every comparison is held to the same rules."""
+        if not self.result.exists():
+            return None
+        stored = records.read(self.result, ComparisonResult)
+        return stored.replace(**vars(judged(stored.scores, stored.pairs, stored.confidence)))
 
     def kept_policy(self, number: int) -> NamedPolicy:
         """One that died in a game is kept, so that it can be asked why."""
@@ -158,16 +168,14 @@ class ComparisonJob(Job):
     def comparison(self) -> ComparisonFolder:
         return ComparisonFolder.of_id(self.id)
 
-    def names_of_weights(self) -> list[str]:
-        return self.comparison.read_request().policies
-
     def play(self, monitor: RunMonitor) -> None:
         from training.evaluation.comparison import compare_outcomes, with_games
-        from training.evaluation.contest import Contest, Part
+        from training.evaluation.contest import Contest, Part, load_entrants
 
         folder, request = self.comparison, self.comparison.read_request()
         named = [NamedPolicy.kept_at(self.weights(at), it) for at, it in enumerate(request.players)]
-        policies, outcomes = [it.load(may_be_broken=True) for it in named], []
+        policies = load_entrants(partial(_load, entrant, monitor) for entrant in named)
+        outcomes = []
         contest = Contest.of(policies, request.size, request.games, request.seed, request.move_seconds)
         with (
             files.changing(folder.games),
@@ -176,7 +184,11 @@ class ComparisonJob(Job):
             for number, (one, policy) in enumerate(zip(named, policies, strict=True)):
                 keep, part = partial(_archive, archive, number), Part(monitor, number, 1, len(named))
                 outcomes.append(contest.record(policy, one.known, keep, part))
-        result = with_games(compare_outcomes(request.policies, outcomes), contest.seeds, outcomes)
+        standings = compare_outcomes(request.policies, outcomes, monitor)
+        self._keep(with_games(standings, contest.seeds, outcomes), named)
+
+    def _keep(self, result: ComparisonResult, named: list[NamedPolicy]) -> None:
+        folder = self.comparison
         for number, (one, games) in enumerate(zip(named, result.outcomes, strict=True)):
             if (
                 one.file
@@ -196,6 +208,18 @@ class ComparisonJob(Job):
 
     def discard(self) -> None:
         self.comparison.remove_own()
+
+
+def _load(entrant: NamedPolicy, monitor: RunMonitor) -> "Policy":
+    """A failure names the policy, and not the job's copy of its file."""
+    monitor.report("evaluating", 0, 1)
+    try:
+        return entrant.load()
+    except SnakeLabError as error:
+        message = error.message
+        for path in (str(entrant.file), relative(entrant.file)) if entrant.file else ():
+            message = message.replace(path, entrant.name)
+        raise type(error)(error.reason, message) from error
 
 
 def _archive(archive: zipfile.ZipFile, policy: int, game: int, rollout: Rollout) -> None:
