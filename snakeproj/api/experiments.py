@@ -22,9 +22,7 @@ from training.runs.experiments.curves import Axis, Figure, VariantCurve, variant
 from training.runs.experiments.report import Report, report, trials_csv
 from training.runs.kinds.experiment import EstimateJob, ExperimentRun, ExperimentSummary
 from training.runs.phase.planning import MAX_SEED
-from training.scores import FEWEST_SEEDS
 from training.settings.recipes import RECIPES
-from training.settings.schema import MAX_GAMES
 
 EXPERIMENT = "experiments/<int:number>"
 
@@ -49,6 +47,11 @@ def get_experiment(number: int) -> ExperimentDetail:
     )
 
 
+def _number(name: str) -> serializers.IntegerField:
+    least, most = request.LIMITS[name]
+    return serializers.IntegerField(required=False, min_value=least, max_value=most)
+
+
 def _whole_numbers(lowest: int, highest: int, **options: Any) -> serializers.ListField:
     each = serializers.IntegerField(min_value=lowest, max_value=highest)
     style = {"base_template": "textarea.html", "rows": 3}
@@ -66,17 +69,15 @@ class ExperimentSerializer(Parameters):
     inherit = serializers.CharField(
         required=False, max_length=200, help_text="A policy's name; never a path."
     )
-    rounds = serializers.IntegerField(required=False, min_value=0, max_value=request.MAX_ROUNDS)
-    games = serializers.IntegerField(required=False, min_value=1, max_value=MAX_GAMES)
+    rounds = _number("rounds")
+    games = _number("games")
     seeds = _whole_numbers(0, MAX_SEED)
     settings = SettingsField(required=False, help_text='Of every trial, such as `{"bc.lr": 0.001}`.')
     vary = MappingField(required=False, help_text='A grid, such as `{"ppo.lr": [0.0001, 0.003]}`.')
-    jobs = serializers.IntegerField(required=False, min_value=1, max_value=request.MAX_JOBS)
+    jobs = _number("jobs")
     over = MappingField(required=False, help_text='A search, such as `{"ppo.lr": "1e-5..1e-2:log"}`.')
-    trials = serializers.IntegerField(required=False, min_value=1, max_value=request.MAX_TRIALS)
-    confirm_seeds = serializers.IntegerField(
-        required=False, min_value=FEWEST_SEEDS, max_value=request.MAX_TRIALS
-    )
+    trials = _number("trials")
+    confirm_seeds = _number("confirm_seeds")
 
 
 def _request(vary: Any = (), over: Any = (), **asked: Any) -> request.Request:

@@ -50,10 +50,13 @@ def answer(summary: ExperimentSummary, found: Report) -> Iterator[RenderableType
     if found.differences:
         yield _differences(found)
     yield from (f"Note: {warning}" for variant in found.variants for warning in variant.warnings())
-    clear = (f"  {pair.verdict.text}" for pair in found.differences if pair.verdict.better)
+    verdicts = [pair.verdict for pair in found.differences]
+    clear = (f"  {verdict.text}" for verdict in verdicts if verdict.better or verdict.key.startswith("only_"))
     yield from (found.verdict.text, *(clear if len(found.differences) > 1 else ()))
     if summary.status in ("paused", "crashed", "failed"):
         yield f"`experiment run {summary.number}` goes on."
+    elif summary.status == "completed" and summary.trials_to_retry:
+        yield f"`experiment run {summary.number}` tries {summary.trials_to_retry} of the failed again."
 
 
 def _trials(found: Report) -> Table:
@@ -82,7 +85,8 @@ def _score(score: Score | None) -> str:
 
 def _variants(found: Report) -> Table:
     table = _table("Variant", "Seeds", "Checkpoint", "Win rate", "Coverage", "Steps a win")
-    for variant in (one for one in found.variants if one.win_rate.seeds):
+    scored = [variant for variant in found.variants if variant.win_rate.seeds]
+    for variant in sorted(scored, key=lambda variant: -(variant.win_rate.mean or 0)):
         label = variant.label + (" (confirming)" if variant.games_seed else "")
         table.add_row(label, str(variant.win_rate.seeds), "best", *_means(variant))
         table.add_row("", "", "last", *_means(variant.last))

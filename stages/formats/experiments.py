@@ -8,7 +8,7 @@ from typing import Annotated, Literal, Self, cast
 
 from pydantic import Field, model_validator
 
-from stages.errors import MissingData
+from stages.errors import BadParameter, MissingData
 from stages.formats.curriculum import begun_phases, stage_phase
 from stages.formats.phase import PhaseFolder, Value
 from stages.formats.pins import ANY_SUFFIX, PolicyFacts
@@ -162,9 +162,13 @@ class ExperimentFolder(NumberedFolder):
 
     @classmethod
     def find(cls, which: str | int, advice: str = "") -> Self:
-        """By its name, or else by its number."""
+        """By its name, or by its number. An earlier release let a name be another experiment's number."""
         found = cls.named(which) if isinstance(which, str) else None
-        if found is None and re.fullmatch(cls.ID, str(which)) and cls.of_id(which).exists():
+        if re.fullmatch(cls.ID, str(which)) and cls.of_id(which).exists():
+            if found not in (None, cls.of_id(which)):
+                both = f"{which!r} is the name of {found}, and the number of Experiment {which}"
+                advice = "Give the number of the first, or the name of the second."
+                raise BadParameter("ambiguous_experiment", f"{both}. {advice}")
             return cls.of_id(which)
         if found is None:
             raise MissingData(

@@ -1,5 +1,6 @@
 import sys
 from argparse import ArgumentParser
+from collections.abc import Callable
 from dataclasses import replace
 from typing import Any, get_args
 
@@ -18,9 +19,8 @@ from training.runs.experiments.workload import estimate_seconds, workload_of
 from training.runs.kinds.experiment import ExperimentRun
 from training.runs.lifecycle.execution import execute
 from training.runs.lifecycle.monitor import RunProgress
-from training.scores import DEFAULT_GAMES, FEWEST_SEEDS
+from training.scores import DEFAULT_GAMES
 from training.settings.recipes import assignments, parse_flags
-from training.settings.schema import MAX_GAMES
 
 ACTIONS = {
     "run": "Train each variant on each seed. Ctrl-C pauses, and the same command resumes.",
@@ -55,6 +55,8 @@ class Command(base.Command):
             summaries = [run.summary() for run in ExperimentRun.every()]
             return self.report(options, summaries, experiment_tables.listing(summaries))
         if action in ("run", "search"):
+            if options["stage"] is None:  # then NAME may be a number, so it must stand for one experiment
+                ExperimentFolder.find(options["name"], "To make one, give its --stage.")
             return self._show(_carry_out(_request(options)), options)
         run = ExperimentRun(ExperimentFolder.find(options["name"]))
         if action == "show":
@@ -72,14 +74,18 @@ class Command(base.Command):
         self.report(options, vars(summary) | vars(found), *experiment_tables.answer(summary, found))
 
 
+def _number(name: str) -> Callable[[str], int]:
+    return base.number(int, *request.LIMITS[name])
+
+
 def _add_design_arguments(parser: ArgumentParser) -> None:
     base.add_training_arguments(parser)
     base.add_origin_arguments(parser)
     parser.add_argument("--note", metavar="TEXT", help="What it is for.")
     games_help = f"The unseen games that score each trial. Default: {DEFAULT_GAMES}."
-    parser.add_argument("--games", type=base.number(int, 1, MAX_GAMES), metavar="G", help=games_help)
+    parser.add_argument("--games", type=_number("games"), metavar="G", help=games_help)
     jobs_help = "Train N trials side by side, each in a process. Default: 1."
-    parser.add_argument("--jobs", type=base.number(int, 1, request.MAX_JOBS), metavar="N", help=jobs_help)
+    parser.add_argument("--jobs", type=_number("jobs"), metavar="N", help=jobs_help)
     parser.set_defaults(vary=[], over=[], trials=None, confirm_seeds=None)
 
 
@@ -92,12 +98,11 @@ def _add_grid_arguments(parser: ArgumentParser) -> None:
 def _add_search_arguments(parser: ArgumentParser) -> None:
     over_help = "A setting and its range, such as ppo.lr=1e-5..1e-2:log, or its choices. May be repeated."
     parser.add_argument("--over", action="append", default=[], metavar="KEY=LOW..HIGH", help=over_help)
-    trials, usual = base.number(int, 1, request.MAX_TRIALS), f"Default: {request.DEFAULT_SEARCH_TRIALS}."
-    parser.add_argument("--trials", type=trials, metavar="N", help=usual)
+    usual = f"Default: {request.DEFAULT_SEARCH_TRIALS}. A search ends sooner if its choices run out."
+    parser.add_argument("--trials", type=_number("trials"), metavar="N", help=usual)
     parser.add_argument("--seed", dest="seeds", metavar="S", help="Of the search's trials. Default: 0.")
-    seeds = base.number(int, FEWEST_SEEDS, request.MAX_TRIALS)
     seeds_help = f"The fresh seeds that confirm the winner. Default: {request.DEFAULT_CONFIRM_SEEDS}."
-    parser.add_argument("--confirm-seeds", type=seeds, metavar="N", help=seeds_help)
+    parser.add_argument("--confirm-seeds", type=_number("confirm_seeds"), metavar="N", help=seeds_help)
 
 
 def _request(options: dict[str, Any]) -> request.Request:

@@ -4,24 +4,30 @@ import csv
 import io
 import subprocess
 import sys
+import time
 from pathlib import Path
 
 import pytest
 from PIL import Image
 from tensorboard.backend.event_processing.plugin_event_multiplexer import EventMultiplexer
+from torch import nn
 
 from stages.errors import TrainingFailed
 from stages.formats.experiments import ExperimentFolder, TrialPhase, every_trial_phase
 from stages.formats.phase import MetricsLine
 from stages.storage import lines
 from tests.support.commands import findings, run, succeed
+from tests.support.faults import FailingOperation, on_disk
 from tests.support.folders import contents, edit_json, use_data_dir
 from tests.support.scripted import train, wait_until
 from training.algorithms.contracts import Pace
 from training.policies.checkpoints import read_checkpoint, weights_digest
 from training.policies.names import find_policy
+from training.registry import NETWORKS, PlugIn
 from training.runs.kinds.experiment import ExperimentRun
 from training.runs.lifecycle import slot
+from training.settings.phase import PHASE_SETTINGS
+from training.settings.recipes import RECIPES, resolve
 
 MANAGE = Path(__file__).parents[3] / "manage.py"
 TINY = (
@@ -163,6 +169,56 @@ def test_a_trial_that_fails_is_shown_as_failed_and_the_rest_go_on(script):
     failed, sound = trials(shown())
     assert (failed["status"], failed["error"]["message"], failed["score"]) == ("failed", "Too high.", None)
     assert sound["status"] == "completed"
+    verdict = shown()["verdict"]
+    assert (verdict["key"], shown()["trials_to_retry"]) == ("one_scored", 0)
+    assert "Only bc.lr=0.1 has been scored" in verdict["text"]
+    assert "For bc.lr=9.0, 1 of its 1 trials failed" in verdict["text"]
+    assert trials(succeed("experiment run lr --json").document)[0] == failed
+
+
+def test_a_trial_that_failed_by_a_typo_in_a_plug_in_is_tried_again(monkeypatch, one_thread):
+    def run_with(build, line):
+        monkeypatch.setitem(NETWORKS, "mine", PlugIn(build, "grid"))
+        return succeed(f"experiment run lr {line}").out
+
+    run_with(nn.Flatten, f"--stage 4 {REAL} --phase bc --rounds 0 --games 2 --set snake.network=mine")
+    assert "tries 1 of the failed again" in run_with(lambda: nn.Flaten(), "--seeds 1")
+    run_with(nn.Flatten, "")
+    assert [trial["status"] for trial in trials(shown())] == ["completed"] * 2
+
+
+def test_later_trials_keep_the_settings_of_a_recipe_that_has_been_retuned(script, monkeypatch):
+    succeed(f"{RUN} --vary ppo.lr=1e-4")
+    retuned = {"bc.lr": 0.5, "ppo.clip": 0.5, "ppo.lr": 0.5, "snake.teacher": "cycle"}
+    monkeypatch.setitem(RECIPES, "fast", resolve("fast", retuned))
+    succeed("experiment run lr --seeds 1 --vary ppo.lr=1e-3")
+    bc, ppo, *later = (opened["spec"].settings for opened in script.opened)
+    assert set(later) == {bc, ppo, PHASE_SETTINGS.apply({"ppo.lr": 1e-3}, ppo)}
+
+
+def test_a_name_is_never_taken_for_another_experiments_number(script):
+    succeed(RUN)
+    for name in ("1", "７"):
+        assert "cannot be a number" in run(RUN.replace(" lr ", f" {name} ")).refusal
+    succeed(RUN.replace(" lr ", " other "))
+    edit_json(ExperimentFolder.of_id(2).record, lambda record: record.update(name="1"))
+    for action in ("remove", "run", "show"):
+        assert "name of Experiment 2, and the number of Experiment 1" in run(f"experiment {action} 1").refusal
+    succeed("experiment remove 2")
+    assert shown("1")["name"] == "lr"
+
+
+@pytest.mark.parametrize("action", [f"{RUN} --rounds 0 --inherit pretrained:10", "experiment remove lr"])
+def test_a_kill_leaves_a_whole_experiment_or_none(script, action, tmp_path):
+    for number in range(1, 9):
+        use_data_dir(tmp_path / str(number))
+        if "remove" in action:
+            succeed(f"{RUN} --phase bc")
+        with on_disk(FailingOperation(number, crash=True)):
+            run(action)
+        for listed in succeed("experiment list --json").document:
+            assert listed["design"]
+            assert "remove" not in action or listed["status"] == "completed"
 
 
 def test_a_best_that_is_only_the_start_is_said_to_be(script):
@@ -237,6 +293,7 @@ def test_a_name_stays_text_in_the_csv_the_plot_and_tensorboards_paths(script, tm
         ("--vary inherit=none,nobody", "no policy named"),
         ("--vary inherit=none,pretrained:vision-10", "network"),
         ("--jobs 0", "--jobs"),
+        ("--rounds 99999999999", "000"),
     ],
 )
 def test_bad_input_is_refused_before_anything_is_written(flags, cause, data_dir):
@@ -275,3 +332,41 @@ def test_a_search_prunes_resumes_and_confirms_its_winner_on_fresh_seeds_and_game
     # Every scripted checkpoint has the same weights, so the lead was luck.
     assert (document["status"], document["verdict"]["key"]) == ("completed", "not_confirmed")
     assert ExperimentRun(ExperimentFolder.find("lr")).summary().trials_failed == 0
+
+
+SEARCH = "experiment search lr --stage 4 --phase bc --recipe fast --games 2 --confirm-seeds 3"
+
+
+@pytest.mark.parametrize(
+    ("over", "count"),
+    [
+        ("bc.lr=1e-4,1e-3,1e-2", 3),
+        ("bc.batch_size=8..11 --over snake.starving=on,off", 8),
+        ("bc.lr=1..1.01", 9),
+    ],
+)
+def test_a_search_repeats_no_values_and_ends_when_its_choices_do(script, over, count):
+    succeed(f"{SEARCH} --rounds 0 --trials 9 --over {over}")
+    document = succeed(f"{SEARCH} --rounds 0 --trials 9 --over {over} --json").document
+    labels = [variant["label"] for variant in document["variants"] if variant["role"] == "search"]
+    assert len(labels) == len(set(labels)) == count
+    assert (document["status"], document["is_exhausted"]) == ("completed", count < 9)
+
+
+def test_a_search_lets_a_slow_starter_finish(script):
+    def start_slowly(learner, monitor):
+        is_slow = len(script.opened) == 4
+        script.coverage = lambda episode: (0.01 if episode < 6 else 0.9) if is_slow else 0.5
+        time.sleep(0.1 * is_slow)  # for the pruner to look
+
+    script.during_eval = start_slowly
+    document = succeed(f"{SEARCH} --rounds 6 --trials 4 --over bc.lr=0.1..1 --json").document
+    assert trials(document)[3]["status"] == "completed"
+
+
+@pytest.mark.parametrize(
+    ("over", "cause"), [("snake.teacher=tree,cylce", "no policy named 'cylce'"), ("bc.demos=a,b", "'a'")]
+)
+def test_a_search_over_a_bad_choice_is_refused_before_anything_is_written(over, cause, data_dir):
+    assert cause in run(f"{SEARCH} --over {over}").refusal
+    assert not (data_dir / "experiments").exists()

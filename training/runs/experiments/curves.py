@@ -24,6 +24,7 @@ class Point(NamedTuple):
     coverage: float
     eval_steps: int
     eval_reward: float
+    phase: str  # its place
 
 
 def trial_curve(folder: ExperimentFolder, trial: Trial) -> list[Point]:
@@ -43,6 +44,7 @@ def trial_curve(folder: ExperimentFolder, trial: Trial) -> list[Point]:
                 one.coverage,
                 one.step_count,
                 one.reward_total or 0.0,
+                phase.place,
             )
             for one in evals
         ]

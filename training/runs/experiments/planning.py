@@ -1,20 +1,21 @@
 """Turns a request into variants and trials, and works out which phases they can share."""
 
 from collections.abc import Iterable, Iterator
+from contextlib import nullcontext
 from dataclasses import dataclass, field, replace
-from itertools import product
+from itertools import islice, product
 from math import prod
 from typing import NamedTuple
 
 from django.conf import settings
 
 from rollouts.stored.demos import DemoFolder, Demonstrations
-from stages.errors import StateConflict
+from stages.errors import BadParameter, StateConflict
 from stages.formats.curriculum import previous_size
 from stages.formats.experiments import Design, Experiment, ExperimentFolder, Search, Trial, Variant
 from stages.formats.phase import PhaseFolder, Value
 from stages.storage import files, records
-from stages.terms import INHERIT_CHOICES, PHASES, SHELVES, PhaseName, now_ms
+from stages.terms import INHERIT_CHOICES, PHASES, SHELVES, PhaseName, folded, now_ms
 from training.policies.named import NamedPolicy
 from training.policies.names import find_policy
 from training.runs.experiments.request import (
@@ -22,8 +23,12 @@ from training.runs.experiments.request import (
     CHOICES,
     DEFAULT_CONFIRM_SEEDS,
     DEFAULT_SEARCH_TRIALS,
+    MAX_TRIALS,
+    Range,
     Request,
     check_count,
+    count_combinations,
+    parse_space,
 )
 from training.runs.phase.default_recipe import RecipeChoice
 from training.runs.phase.planning import Plan, StartOptions, check_network_serves, plan_run, recipe_for
@@ -61,11 +66,8 @@ class Planner:
             folder = ExperimentFolder.find(request.name, "To make one, give its --stage.")
         experiment = _extended(folder.read(), request) if folder else _new(request)
         planner = cls(folder or ExperimentFolder.new(), experiment, trusted=request.trusted)
-        if search := experiment.search:
-            check_count(max(search.trials, len(experiment.trials)) + 2 * search.confirm_seeds)
-            # A search makes its variants later, and maybe in another process, so its recipe is fixed now.
-            design = experiment.design.replace(recipe=planner.first_plan({}).run.recipe)
-            planner.experiment = experiment.replace(design=design)
+        if experiment.search:
+            planner._prepare_search(experiment.search)
         else:
             check_count(len(experiment.seeds) * prod(map(len, experiment.vary.values())))
             known = [variant.settings for variant in experiment.variants]
@@ -74,6 +76,18 @@ class Planner:
                 planner.add_variant(Variant(settings=varied, recipe=planner.first_plan(varied).run.recipe))
             planner.add_trials(range(1, len(planner.experiment.variants) + 1), experiment.seeds)
         return planner
+
+    def _prepare_search(self, search: Search) -> None:
+        """A search makes its variants later, maybe in another process, so all is checked and fixed now."""
+        experiment = self.experiment
+        tried = sum(not variant.games_seed for variant in experiment.variants)
+        search = search.replace(trials=max(int(min(search.trials, count_combinations(search.over))), tried))
+        check_count(max(search.trials, len(experiment.trials)) + 2 * search.confirm_seeds)
+        design = experiment.design.replace(recipe=self.first_plan({}).run.recipe)
+        self.experiment = experiment.replace(design=design, search=search)
+        if not tried:
+            for varied in _corners(search.over):
+                self.first_plan(varied)
 
     def add_variant(self, variant: Variant) -> int:
         self.experiment = self.experiment.replace(variants=[*self.experiment.variants, variant])
@@ -93,17 +107,21 @@ class Planner:
         self.experiment = self.experiment.replace(trials=trials)
 
     def save(self) -> None:
+        """A new experiment appears whole, or not at all."""
+        with nullcontext(self.folder) if self.folder.exists() else self.folder.made_anew() as folder:
+            self._copy_sources(folder)
+            records.write(folder.record, self.experiment)
+
+    def _copy_sources(self, folder: ExperimentFolder) -> None:
         """Parents, teachers and demonstrations are copied in, so that every trial gets the same."""
         parents = dict(self.experiment.parents)
         for name, policy in self.new_parents.items():
-            parents[name] = policy.keep_at(self.folder.parent_weights(len(parents)))
+            parents[name] = policy.keep_at(folder.parent_weights(len(parents)))
         names = list(dict.fromkeys([*self.experiment.demos, *self.demos]))
         for number in range(len(self.experiment.demos), len(names)):
-            files.write_bytes(
-                self.folder.demos(number), records.encode(records.versioned(self.demos[names[number]]))
-            )
+            content = records.encode(records.versioned(self.demos[names[number]]))
+            files.write_bytes(folder.demos(number), content)
         self.experiment, self.new_parents = self.experiment.replace(parents=parents, demos=names), {}
-        records.write(self.folder.record, self.experiment)
 
     def first_plan(self, varied: dict[str, Value]) -> Plan:
         """Refuses now what would be refused when the variant's turn came."""
@@ -205,6 +223,16 @@ class Planner:
         return self.new_parents.get(inherit)
 
 
+def _corners(over: dict[str, str]) -> Iterator[dict[str, Value]]:
+    """Each choice and each end of a range, and then as many of their combinations as a grid may have."""
+    spaces = {key: parse_space(key, text) for key, text in over.items()}
+    values = {key: [own.low, own.high] if isinstance(own, Range) else own for key, own in spaces.items()}
+    first = {key: own[0] for key, own in values.items()}
+    yield from (first | {key: value} for key, own in values.items() for value in own)
+    for combination in islice(product(*values.values()), MAX_TRIALS):
+        yield dict(zip(values, combination, strict=True))
+
+
 def _parsed(stored: dict[str, Value]) -> Overrides:
     return PHASE_SETTINGS.parse(stored.items(), "The experiment", stored=True)
 
@@ -214,6 +242,11 @@ def _design(request: Request) -> Design:
 
 
 def _new(request: Request) -> Experiment:
+    if folded(request.name).isdecimal():
+        message = (
+            f"A name cannot be a number, such as {request.name}: each experiment has a number of its own."
+        )
+        raise BadParameter("bad_name", message)
     search = Search(
         over=dict(request.over),
         trials=request.trials or DEFAULT_SEARCH_TRIALS,

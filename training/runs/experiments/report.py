@@ -169,8 +169,10 @@ def report(folder: ExperimentFolder) -> Report:
     return Report(**vars(answer), variants=variants)
 
 
-def _standing(one: Contender) -> tuple[bool, float]:
-    return one.flaw is None, sum(map(_merit_of, one.scores.values())) / max(len(one.scores), 1)
+def _standing(contender: Contender) -> tuple[bool, float, float]:
+    scores, count = contender.scores.values(), max(len(contender.scores), 1)
+    wins = sum(score.wins for score in scores)
+    return contender.flaw is None, wins / count, sum(map(_merit_of, scores)) / count
 
 
 def _judge_search(wanted: int, variants: list[VariantReport], found: Finding) -> Finding:

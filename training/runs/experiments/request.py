@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from math import inf, prod
 from typing import NamedTuple
 
 from rollouts.game.terms import check_size
@@ -10,13 +11,21 @@ from stages.errors import BadParameter
 from stages.formats.phase import Value
 from stages.terms import PHASES, PhaseName, check_choice, tidy
 from training.runs.phase.planning import check_seed
+from training.scores import FEWEST_SEEDS
 from training.settings.phase import PHASE_SETTINGS
 from training.settings.recipes import check_recipe
-from training.settings.schema import Overrides, bad_setting
+from training.settings.schema import MAX_GAMES, Overrides, bad_setting
 
 MAX_TRIALS, MAX_JOBS, MAX_ROUNDS = 500, 64, 1_000_000
 MAX_NAME_LENGTH, MAX_NOTE_LENGTH = 100, 10_000
 DEFAULT_SEARCH_TRIALS, DEFAULT_CONFIRM_SEEDS = 20, 5
+LIMITS = {
+    "rounds": (0, MAX_ROUNDS),
+    "games": (1, MAX_GAMES),
+    "jobs": (1, MAX_JOBS),
+    "trials": (1, MAX_TRIALS),
+    "confirm_seeds": (FEWEST_SEEDS, MAX_TRIALS),
+}
 BOTH = "both"
 CHOICES = ("recipe", "inherit", "phase")  # what may be varied besides the settings
 
@@ -49,6 +58,12 @@ class Request:
         object.__setattr__(self, "name", name)
         object.__setattr__(self, "sizes", sorted(set(map(check_size, self.sizes))))
         check_note(self.note or "")
+        for number, (least, most) in LIMITS.items():
+            given = getattr(self, number)
+            if given is not None and not least <= given <= most:
+                raise BadParameter(
+                    "bad_parameter", f"{number} must be from {least} to {most:,}, not {given}."
+                )
         fixed = {*self.settings, *(one for one in CHOICES if getattr(self, one))}
         if both := sorted(fixed & {*self.vary, *self.over}):
             raise BadParameter("conflicting_flags", f"{both[0]} is both fixed and varied: choose one.")
@@ -132,6 +147,17 @@ def parse_space(key: str, text: str, source: str = "The search") -> Range | list
             f"{source}: only `:log` may follow the range of {key}, which must then begin above 0."
         )
     return Range(low, high, bool(colon))
+
+
+def count_combinations(over: Mapping[str, str]) -> float:
+    """How many different trials a search can make."""
+
+    def count(space: Range | list[Value]) -> float:
+        if not isinstance(space, Range):
+            return len(space)
+        return space.high - space.low + 1 if isinstance(space.low, int) else inf
+
+    return prod(float(count(parse_space(key, text))) for key, text in over.items())
 
 
 def parse_over(pairs: Iterable[tuple[str, object]], source: str) -> dict[str, str]:

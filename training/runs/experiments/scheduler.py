@@ -23,7 +23,7 @@ import django
 from stages.errors import SnakeLabError, WriteFailed
 from stages.formats.experiments import Experiment, ExperimentFolder, Trial, TrialPhase
 from stages.storage import records
-from training.runs.experiments.planning import Planner
+from training.runs.experiments.resuming import RecipesAsBegun, phases_to_retry
 from training.runs.experiments.search import Searcher
 from training.runs.experiments.trial import PhaseResult, TrialRun, has_ended, read_result
 from training.runs.lifecycle import control
@@ -31,14 +31,11 @@ from training.runs.lifecycle.execution import execute
 from training.runs.lifecycle.monitor import Host, Limits, RunMonitor, RunProgress
 from training.runs.lifecycle.run import Launch
 from training.runs.lifecycle.runtime import Error
-from training.runs.phase.planning import plan_run
 
 log = logging.getLogger(__name__)
 
 POLL_SECONDS, HEALTH_SECONDS = 0.1, 10
 KILLED = SnakeLabError("crashed", "Its process was killed, or ran out of memory.")
-# Another try would only repeat these, or else hide them by luck. Any other failure is tried again on resume.
-OWN_FAULTS = ("diverged", "no_teacher_game", "bad_setting", "network_mismatch")
 
 
 class Task(NamedTuple):
@@ -52,13 +49,15 @@ class Scheduler:
         self._folder, self._monitor, experiment = folder, monitor, folder.read()
         self._jobs, self._limits = experiment.jobs, Limits(None, experiment.design.rounds, to_budget=True)
         self._searcher = Searcher(folder) if experiment.search else None
+        self._recipes = RecipesAsBegun(folder)
         self._tasks: dict[Future[None], Task] = {}
         self._idle: list[Executor] = []
         self._checked_at = time.monotonic()
 
     def run(self) -> None:
-        for phase in self._folder.phases_of(*self._folder.read().trials):
-            if (result := read_result(phase)) and result.error and result.error.reason not in OWN_FAULTS:
+        experiment = self._folder.read()
+        for trial in experiment.trials:
+            for phase in phases_to_retry(self._folder, experiment, trial):
                 phase.remove_own(phase.result)
         try:
             while self._fill() or self._tasks:
@@ -99,11 +98,8 @@ class Scheduler:
         games = experiment.design.games if index == len(phases) - 1 else 0
         run = TrialRun(phases[index], games, variant.games_seed)
         try:
-            if run.folder.has_begun():
-                launch = run.resume()
-            else:
-                options = Planner(self._folder, experiment).steps_of(trial)[index].options
-                launch = run.begin(plan_run(run.folder, options, phases[index - 1] if index else None))
+            is_new = not run.folder.has_begun()
+            launch = run.begin(self._recipes.plan(experiment, trial, index)) if is_new else run.resume()
         except SnakeLabError as error:
             return self._fail(run.folder, error)
         log.info("%s, seed %d: %s.", variant.label, trial.seed, run.folder)

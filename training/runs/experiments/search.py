@@ -1,6 +1,7 @@
 """A search by Optuna. Its study is rebuilt from the experiment's files, so there is nothing more to store."""
 
 import logging
+from collections import Counter
 from typing import Any
 
 from stages.formats.experiments import Experiment, ExperimentFolder, Trial, Variant
@@ -15,7 +16,9 @@ from training.runs.phase.planning import MAX_SEED
 
 log = logging.getLogger(__name__)
 
-RANDOM_TRIALS, TRIALS_BEFORE_PRUNING, EVALS_BEFORE_PRUNING = 6, 3, 1
+RANDOM_TRIALS, TRIALS_BEFORE_PRUNING = 6, 3
+WARM_UP_SHARE = 0.5  # of a trial, and of each phase, in which it is not pruned: a slow starter may yet win
+REDRAWS_A_DIGIT, MOST_DIGITS = 2000, 17
 SIGNIFICANT_DIGITS = 3  # so that a value can be read, and typed again
 
 
@@ -35,13 +38,26 @@ class Searcher:
             planner = Planner(self._folder, before := self._folder.read())
             tried = _tried(before)
             if len(tried) < self._search.trials:
-                asked = self._study(before).ask(self._space).params
-                variant = Variant(settings=self._rounded(asked), recipe=planner.first_plan({}).run.recipe)
+                variant = Variant(settings=self._untried(before), recipe=planner.first_plan({}).run.recipe)
                 planner.add_trials([planner.add_variant(variant)], before.seeds)
             elif all(has_ended(self._folder, it) for it in tried):
                 self._add_confirmation(planner, tried)
             planner.save()
         return len(planner.experiment.trials) > len(before.trials)
+
+    def _untried(self, experiment: Experiment) -> dict[str, Any]:
+        """TPE often suggests values that it has had. Then one at a time is redrawn, until they are new."""
+        known = [experiment.variant_of(trial).settings for trial in _tried(experiment)]
+        study, keys = self._study(experiment), list(self._space)
+        trial, random = study.ask(self._space), self._optuna.samplers.RandomSampler(_seed(experiment))
+        asked = self._rounded(trial.params, SIGNIFICANT_DIGITS)
+        for redraw in range(REDRAWS_A_DIGIT * MOST_DIGITS):
+            if asked not in known:
+                break
+            key = keys[(len(known) + redraw) % len(keys)]
+            asked[key] = random.sample_independent(study, trial, key, self._space[key])
+            asked = self._rounded(asked, SIGNIFICANT_DIGITS + redraw // REDRAWS_A_DIGIT)
+        return asked
 
     def prunes(self, trial_id: str) -> bool:
         """Whether the trial is given up, since its best eval so far is below the median of the others."""
@@ -52,12 +68,25 @@ class Searcher:
         if self._judged.get(trial_id) == len(merits) or trial_status(self._folder, trial) == "completed":
             return False
         self._judged[trial_id], asked = len(merits), self._study(experiment).ask()
+        past_warm_up = self._past_warm_up(experiment)
         for step, value in enumerate(merits):
             asked.report(value, step)
-            if asked.should_prune():
+            if step in past_warm_up and asked.should_prune():
                 self._mark_pruned(trial, step)
                 return True
         return False
+
+    def _past_warm_up(self, experiment: Experiment) -> set[int]:
+        """The evals at which a trial may be pruned. The longest finished trial shows the budget."""
+        finished = (trial for trial in _tried(experiment) if trial_status(self._folder, trial) == "completed")
+        whole = max((trial_curve(self._folder, trial) for trial in finished), key=len, default=[])
+        first, steps = 0, set[int]()
+        for evals in Counter(point.phase for point in whole).values():
+            steps.update(
+                step for step in range(first, first + evals) if step - first >= WARM_UP_SHARE * evals
+            )
+            first += evals
+        return {step for step in steps if step >= WARM_UP_SHARE * len(whole)}
 
     def _mark_pruned(self, trial: Trial, step: int) -> None:
         with state_lock():
@@ -85,11 +114,10 @@ class Searcher:
 
     def _study(self, experiment: Experiment) -> Any:
         optuna, tried = self._optuna, _tried(experiment)
-        seed = (experiment.seeds[0] + len(tried)) % (MAX_SEED + 1)
         study = optuna.create_study(
             direction="maximize",
-            sampler=optuna.samplers.TPESampler(n_startup_trials=RANDOM_TRIALS, seed=seed),
-            pruner=optuna.pruners.MedianPruner(TRIALS_BEFORE_PRUNING, EVALS_BEFORE_PRUNING),
+            sampler=optuna.samplers.TPESampler(n_startup_trials=RANDOM_TRIALS, seed=_seed(experiment)),
+            pruner=optuna.pruners.MedianPruner(TRIALS_BEFORE_PRUNING),
         )
         for trial in tried:
             if (status := trial_status(self._folder, trial)) in ENDED:
@@ -116,11 +144,15 @@ class Searcher:
         kind = kinds.IntDistribution if isinstance(space.low, int) else kinds.FloatDistribution
         return kind(space.low, space.high, log=space.log)
 
-    def _rounded(self, asked: dict[str, Any]) -> dict[str, Any]:
+    def _rounded(self, asked: dict[str, Any], digits: int) -> dict[str, Any]:
         for key, space in self._space.items():
             if isinstance(space, self._optuna.distributions.FloatDistribution):
-                asked[key] = min(max(float(f"{asked[key]:.{SIGNIFICANT_DIGITS}g}"), space.low), space.high)
+                asked[key] = min(max(float(f"{asked[key]:.{digits}g}"), space.low), space.high)
         return asked
+
+
+def _seed(experiment: Experiment) -> int:
+    return (experiment.seeds[0] + len(_tried(experiment))) % (MAX_SEED + 1)
 
 
 def _tried(experiment: Experiment) -> list[Trial]:

@@ -17,7 +17,8 @@ from stages.storage.locks import state_lock
 from stages.storage.records import Fields, Record
 from training.extras import import_extra
 from training.runs.experiments.planning import Planner
-from training.runs.experiments.request import Request, check_note
+from training.runs.experiments.request import Request, check_note, count_combinations
+from training.runs.experiments.resuming import phases_to_retry
 from training.runs.experiments.trial import TrialRun, trial_status
 from training.runs.experiments.workload import Workload, estimate_seconds, workload_of
 from training.runs.kinds.job import Job
@@ -45,6 +46,10 @@ class ExperimentSummary(Fields):
     trial_count: int = Field(default=0, description="For a search, with those still to come.")
     trials_ended: int = 0
     trials_failed: int = 0
+    trials_to_retry: int = Field(default=0, description="Those of the failed that a resume tries again.")
+    is_exhausted: bool = Field(
+        default=False, description="A search that has a trial for each of its choices."
+    )
 
 
 class ExperimentRun(Run[ExperimentFolder, None]):
@@ -76,8 +81,8 @@ class ExperimentRun(Run[ExperimentFolder, None]):
             run, is_new = cls(planner.folder), not planner.folder.exists()
             if planner.experiment.environment != dict(settings.SNAKE_OVERRIDES):
                 log.warning("%r keeps the environment's overrides that it began with.", request.name)
+            planner.save()
             try:
-                planner.save()
                 return control.claim(run, is_new=is_new)
             except SnakeLabError:
                 if is_new:
@@ -115,7 +120,7 @@ class ExperimentRun(Run[ExperimentFolder, None]):
 
     def discard(self) -> None:
         with suppress(WriteFailed):
-            self.folder.remove_own()
+            self.folder.remove()
             self.forget_runtime()
 
     def summary(self) -> ExperimentSummary:
@@ -127,11 +132,12 @@ class ExperimentRun(Run[ExperimentFolder, None]):
             return ExperimentSummary.combining(**shown, status="failed", last_error=error.message)
         statuses = Counter(trial_status(self.folder, trial) for trial in experiment.trials)
         ended, count = statuses["completed"] + statuses["failed"] + statuses["pruned"], len(experiment.trials)
-        if search := experiment.search:
-            confirming = sum(bool(experiment.variant_of(it).games_seed) for it in experiment.trials)
-            count = search.trials + (
-                confirming or 2 * search.confirm_seeds * (statuses["failed"] < search.trials)
-            )
+        search = experiment.search
+        if search:
+            confirming = sum(bool(experiment.variant_of(trial).games_seed) for trial in experiment.trials)
+            may_have_a_winner = statuses["failed"] + statuses["pruned"] < search.trials
+            count = search.trials + (confirming or 2 * search.confirm_seeds * may_have_a_winner)
+        to_retry = (phases_to_retry(self.folder, experiment, trial) for trial in experiment.trials)
         return ExperimentSummary.combining(
             experiment,
             number=self.folder.number,
@@ -140,6 +146,8 @@ class ExperimentRun(Run[ExperimentFolder, None]):
             trial_count=count,
             trials_ended=ended,
             trials_failed=statuses["failed"],
+            trials_to_retry=sum(map(bool, to_retry)) if statuses["failed"] else 0,
+            is_exhausted=bool(search and search.trials >= count_combinations(search.over)),
         )
 
 
