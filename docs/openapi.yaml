@@ -6130,6 +6130,12 @@ components:
           type: integer
         trials_failed:
           type: integer
+        trials_to_retry:
+          description: Those of the failed that a resume tries again.
+          type: integer
+        is_exhausted:
+          description: A search that has a trial for each of its choices.
+          type: boolean
         confidence:
           description: Of each paired interval. It rises with the variants.
           type: number
@@ -6160,6 +6166,8 @@ components:
       - trial_count
       - trials_ended
       - trials_failed
+      - trials_to_retry
+      - is_exhausted
       - confidence
       - differences
       - verdict
@@ -6247,6 +6255,12 @@ components:
           type: integer
         trials_failed:
           type: integer
+        trials_to_retry:
+          description: Those of the failed that a resume tries again.
+          type: integer
+        is_exhausted:
+          description: A search that has a trial for each of its choices.
+          type: boolean
       required:
       - number
       - name
@@ -6262,6 +6276,8 @@ components:
       - trial_count
       - trials_ended
       - trials_failed
+      - trials_to_retry
+      - is_exhausted
       type: object
     Explanation:
       properties:
@@ -6329,12 +6345,15 @@ components:
           enum:
           - no_scores
           - one_variant
+          - one_scored
           - too_few_seeds
           - cannot_tell
           - no_difference
           - more_wins
           - fewer_steps
           - more_coverage
+          - only_fewer_steps
+          - only_more_coverage
           - unearned
           - best_of_all
           - no_single_best
@@ -7567,7 +7586,8 @@ components:
         policy:
           type: integer
         rank:
-          description: One more than the number of policies that are clearly better.
+          description: Below each policy that is clearly better, and above no earlier
+            row.
           type: integer
         tied_with:
           description: Those that it cannot be told from.
@@ -9324,6 +9344,8 @@ components:
           - more_wins
           - fewer_steps
           - more_coverage
+          - only_fewer_steps
+          - only_more_coverage
           - no_difference
           - too_few_games
           - best_of_all

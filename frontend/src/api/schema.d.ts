@@ -1630,6 +1630,10 @@ export interface components {
             trial_count: number;
             trials_ended: number;
             trials_failed: number;
+            /** @description Those of the failed that a resume tries again. */
+            trials_to_retry: number;
+            /** @description A search that has a trial for each of its choices. */
+            is_exhausted: boolean;
             /** @description Of each paired interval. It rises with the variants. */
             confidence: number;
             differences: components["schemas"]["SeedPair"][];
@@ -1666,6 +1670,10 @@ export interface components {
             trial_count: number;
             trials_ended: number;
             trials_failed: number;
+            /** @description Those of the failed that a resume tries again. */
+            trials_to_retry: number;
+            /** @description A search that has a trial for each of its choices. */
+            is_exhausted: boolean;
         };
         Explanation: {
             /** @description The policy that played the continuations. */
@@ -1698,7 +1706,7 @@ export interface components {
         };
         Finding: {
             /** @enum {string} */
-            key: "no_scores" | "one_variant" | "too_few_seeds" | "cannot_tell" | "no_difference" | "more_wins" | "fewer_steps" | "more_coverage" | "unearned" | "best_of_all" | "no_single_best" | "searching" | "confirmed" | "not_confirmed";
+            key: "no_scores" | "one_variant" | "one_scored" | "too_few_seeds" | "cannot_tell" | "no_difference" | "more_wins" | "fewer_steps" | "more_coverage" | "only_fewer_steps" | "only_more_coverage" | "unearned" | "best_of_all" | "no_single_best" | "searching" | "confirmed" | "not_confirmed";
             /** @description In English. */
             text: string;
             /** @description The variant's number. */
@@ -2150,7 +2158,7 @@ export interface components {
         };
         Place: {
             policy: number;
-            /** @description One more than the number of policies that are clearly better. */
+            /** @description Below each policy that is clearly better, and above no earlier row. */
             rank: number;
             /** @description Those that it cannot be told from. */
             tied_with: number[];
@@ -2779,7 +2787,7 @@ export interface components {
         };
         Verdict: {
             /** @enum {string} */
-            key: "more_wins" | "fewer_steps" | "more_coverage" | "no_difference" | "too_few_games" | "best_of_all" | "no_single_best";
+            key: "more_wins" | "fewer_steps" | "more_coverage" | "only_fewer_steps" | "only_more_coverage" | "no_difference" | "too_few_games" | "best_of_all" | "no_single_best";
             /** @description In English. */
             text: string;
             better: number | null;

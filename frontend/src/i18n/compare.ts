@@ -24,7 +24,7 @@ const en = {
   },
   leaderboard: {
     title: "Leaderboard",
-    help: "A rank is one more than the number of policies that are clearly better, so those that cannot be told apart may share one. Intervals are at 95%.",
+    help: "In order of wins, but after any policy that is clearly better. Those that cannot be told apart may share a rank. Intervals are at 95%.",
     rank: "Rank and policy",
     tied: "Tied with",
     one: "Compare",
@@ -80,6 +80,7 @@ const en = {
   failed: "The comparison failed",
   verdict: "Verdict",
   method: "Every policy played the same seeds. A network plays bare, with no search or mask.",
+  winsInDoubt: "Too few games to tell whether it wins as often. More games narrow the intervals.",
   playMore: "The differences could be luck. More games narrow the intervals.",
   verdicts: {
     more_wins: (one: string, other: string, gap: string) =>
@@ -88,6 +89,10 @@ const en = {
       `${one} wins in ${gap} fewer steps than ${other}. Their win rates cannot be told apart.`,
     more_coverage: (one: string, other: string, gap: string) =>
       `${one} fills more of the board than ${other}, by ${gap} points. Their win rates cannot be told apart.`,
+    only_fewer_steps: (one: string, other: string, gap: string, wins: string[]) =>
+      `${one} wins in ${gap} fewer steps than ${other}, and won ${wins.join(" games against ")}. Neither is called better.`,
+    only_more_coverage: (one: string, other: string, gap: string, wins: string[]) =>
+      `${one} fills ${gap} points more of the board than ${other}, and won ${wins.join(" games against ")}. Neither is called better.`,
     too_few_games: (one: string, other: string) => `Too few games to tell ${one} from ${other}.`,
     no_difference: "No difference: every game ended alike, after as many steps.",
     best_of_all: (one: string) => `${one} is better than each of the others.`,
@@ -98,6 +103,8 @@ const en = {
     more_wins: (letter: string) => `${letter} wins more often`,
     fewer_steps: (letter: string) => `${letter} is quicker`,
     more_coverage: (letter: string) => `${letter} fills more`,
+    only_fewer_steps: (letter: string) => `${letter} is quicker, but may win less`,
+    only_more_coverage: (letter: string) => `${letter} fills more, but may win less`,
     no_difference: () => "No difference",
     too_few_games: () => "Too few games to tell",
   } as Record<string, (letter: string) => string>,
@@ -146,7 +153,7 @@ const zh: CompareMessages = {
   },
   leaderboard: {
     title: "排行榜",
-    help: "名次等于明显更好的策略数加一，因此无法区分的策略可能并列。区间为 95% 置信区间。",
+    help: "按胜局数排列，但明显更好的策略总在前面。无法区分的策略可能并列。区间为 95% 置信区间。",
     rank: "名次与策略",
     tied: "无法区分",
     one: "一方",
@@ -194,11 +201,16 @@ const zh: CompareMessages = {
   failed: "对比失败",
   verdict: "结论",
   method: "所有策略使用同一批种子。网络不使用搜索或动作屏蔽。",
+  winsInDoubt: "局数太少，无法确认它的胜率不低于对方。增加局数可以缩小置信区间。",
   playMore: "现有差异可能只是运气。增加局数可以缩小置信区间。",
   verdicts: {
     more_wins: (one, other, gap) => `${one} 的胜率比 ${other} 高 ${gap} 个百分点。`,
     fewer_steps: (one, other, gap) => `${one} 获胜比 ${other} 少用 ${gap} 步，胜率则无法区分。`,
     more_coverage: (one, other, gap) => `${one} 的覆盖率比 ${other} 高 ${gap} 个百分点，胜率则无法区分。`,
+    only_fewer_steps: (one, other, gap, wins) =>
+      `${one} 获胜比 ${other} 少用 ${gap} 步，胜局数为 ${wins.join(" 对 ")}，不判定优劣。`,
+    only_more_coverage: (one, other, gap, wins) =>
+      `${one} 的覆盖率比 ${other} 高 ${gap} 个百分点，胜局数为 ${wins.join(" 对 ")}，不判定优劣。`,
     too_few_games: (one, other) => `局数太少，无法区分 ${one} 与 ${other}。`,
     no_difference: "没有差异：每一局的结局和步数都相同。",
     best_of_all: (one) => `${one} 优于其余每一个策略。`,
@@ -209,6 +221,8 @@ const zh: CompareMessages = {
     more_wins: (letter) => `${letter} 胜率更高`,
     fewer_steps: (letter) => `${letter} 步数更少`,
     more_coverage: (letter) => `${letter} 覆盖率更高`,
+    only_fewer_steps: (letter) => `${letter} 步数更少，但胜率可能更低`,
+    only_more_coverage: (letter) => `${letter} 覆盖率更高，但胜率可能更低`,
     no_difference: () => "没有差异",
     too_few_games: () => "局数太少，无法判断",
   },

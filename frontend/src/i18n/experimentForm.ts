@@ -3,6 +3,7 @@ import { useLanguage } from "./language";
 const en = {
   title: "New experiment",
   start: "Start",
+  starting: "Starting…",
   started: "The experiment has started",
   example: "learning rate",
   common: "Every trial",
@@ -36,6 +37,7 @@ const en = {
   },
   faults: {
     name: "Give it a name.",
+    number: "A name cannot be a number: each experiment has a number of its own.",
     taken: "An experiment has this name. Open that one to add to it.",
     boards: "Boards are whole numbers from 4 to 64, with commas between them.",
     seeds: "Seeds are written as 0, 1, 2 or 0..9, and there are at most 500.",
@@ -74,6 +76,7 @@ export type FormMessages = typeof en;
 const zh: FormMessages = {
   title: "新建实验",
   start: "开始实验",
+  starting: "正在开始…",
   started: "实验已开始",
   example: "学习率",
   common: "所有试验",
@@ -105,6 +108,7 @@ const zh: FormMessages = {
   },
   faults: {
     name: "请先填写名称。",
+    number: "名称不能是数字，因为每个实验都有自己的编号。",
     taken: "已有同名实验。如需追加，请打开该实验。",
     boards: "地图尺寸须为 4 到 64 的整数，用逗号分隔。",
     seeds: "种子请写成 0, 1, 2 或 0..9，最多 500 个。",

@@ -6,6 +6,8 @@ const en = {
   all: "the variants",
   no_scores: "No trial has been scored.",
   one_variant: "There is one variant, so nothing is compared.",
+  one_scored: (one: string, rate: string) =>
+    `Only ${one} has been scored, so nothing is compared. It won ${rate} of its games.`,
   one_seed: "One seed is too few for an interval.",
   too_few_seeds: (whom: string, seeds: number, fewest: number) =>
     `Too few seeds to tell ${whom} apart: ${seeds}, and a verdict needs at least ${fewest}.`,
@@ -18,6 +20,8 @@ const en = {
     `${one} wins in ${gap} fewer steps than ${other}.`,
   more_coverage: (one: string, other: string, gap: string) =>
     `${one} fills more of the board than ${other}, by ${gap} points.`,
+  wins_in_doubt: (own: string, other: string) =>
+    `It won ${own} of its games, against ${other}. Too few seeds to tell whether it wins as often, so neither is called better.`,
   unearned: (whom: string) => `${whom} differ, but the higher score is not earned.`,
   unbeaten: (one: string, count: number, seeds: number) =>
     `In ${count} of ${seeds} seeds, the best of ${one} is only its starting weights.`,
@@ -38,6 +42,8 @@ const en = {
     more_wins: (one: string) => `${one} wins more often`,
     fewer_steps: (one: string) => `${one} is quicker`,
     more_coverage: (one: string) => `${one} fills more`,
+    only_fewer_steps: (one: string) => `${one} is quicker, but may win less`,
+    only_more_coverage: (one: string) => `${one} fills more, but may win less`,
     no_difference: () => "No difference",
     too_few_seeds: () => "Too few seeds",
     cannot_tell: () => "Could be luck",
@@ -55,6 +61,7 @@ const zh: FindingMessages = {
   all: "各变体",
   no_scores: "还没有试验得到评分。",
   one_variant: "只有一个变体，没有可比较的对象。",
+  one_scored: (one, rate) => `只有 ${one} 得到了评分，没有可比较的对象。它的胜率为 ${rate}。`,
   one_seed: "只有一个种子，无法给出置信区间。",
   too_few_seeds: (whom, seeds, fewest) =>
     `种子太少，无法区分${whom}：现有 ${seeds} 个，下结论至少需要 ${fewest} 个。`,
@@ -63,6 +70,8 @@ const zh: FindingMessages = {
   more_wins: (one, other, gap) => `${one} 的胜率比 ${other} 高 ${gap} 个百分点。`,
   fewer_steps: (one, other, gap) => `${one} 获胜比 ${other} 少用 ${gap} 步。`,
   more_coverage: (one, other, gap) => `${one} 的覆盖率比 ${other} 高 ${gap} 个百分点。`,
+  wins_in_doubt: (own, other) =>
+    `它的胜率为 ${own}，对方为 ${other}。种子太少，无法确认它的胜率不低于对方，因此不判定优劣。`,
   unearned: (whom) => `${whom.trim()} 有差异，但较高的成绩不能算数。`,
   unbeaten: (one, count, seeds) => `${one} 的 ${seeds} 个种子中，有 ${count} 个的最佳只是初始权重。`,
   failed: (one, count, trials) => `${one} 的 ${trials} 次试验中有 ${count} 次失败。`,
@@ -78,6 +87,8 @@ const zh: FindingMessages = {
     more_wins: (one) => `${one} 胜率更高`,
     fewer_steps: (one) => `${one} 步数更少`,
     more_coverage: (one) => `${one} 覆盖率更高`,
+    only_fewer_steps: (one) => `${one} 步数更少，但胜率可能更低`,
+    only_more_coverage: (one) => `${one} 覆盖率更高，但胜率可能更低`,
     no_difference: () => "没有差异",
     too_few_seeds: () => "种子太少",
     cannot_tell: () => "可能只是运气",

@@ -56,6 +56,8 @@ export function anExperiment(changes: Partial<Experiment> = {}): Experiment {
     trial_count: 6,
     trials_ended: 6,
     trials_failed: 0,
+    trials_to_retry: 0,
+    is_exhausted: false,
     confidence: 0.975,
     differences: [],
     verdict: aFinding("no_scores"),

@@ -8,6 +8,7 @@ import { formatDifference, formatPoints } from "@/lib/format";
 import { Letter, letterOf } from "./Contender";
 import { PairChooser } from "./PairChooser";
 import { isRanked } from "./useChoice";
+import { leaderOf } from "./verdicts";
 
 interface DifferencesProps extends Found {
   picked: Pair;
@@ -46,8 +47,8 @@ function useColumns(props: DifferencesProps): Column<Pair>[] {
     field: "win_rate" | "steps_to_win" | "coverage",
     format: (value: number) => string = formatPoints,
   ) => estimateColumn(listedPairs(props), { name, estimateOf: (pair) => pair[field], format, zero: true });
-  const verdictOf = ({ verdict: { key, better } }: Pair) => (
-    <strong>{t.briefly[key]?.(better === null ? "" : letterOf(better))}</strong>
+  const verdictOf = (pair: Pair) => (
+    <strong>{t.briefly[pair.verdict.key]?.(letterOf(leaderOf(pair, pair.coverage.mean)))}</strong>
   );
   return [
     { name: t.pair, cell: (pair) => <PairCell {...props} pair={pair} /> },

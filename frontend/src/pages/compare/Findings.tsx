@@ -9,7 +9,7 @@ import { PatternsCard } from "./PatternsCard";
 import { Scores } from "./Scores";
 import { SideBySide } from "./SideBySide";
 import { isRanked, useChoice } from "./useChoice";
-import { wordWhole } from "./verdicts";
+import { isInDoubt, wordWhole } from "./verdicts";
 
 function VerdictCard({ comparison, result }: Found) {
   const t = useCompareMessages();
@@ -17,7 +17,11 @@ function VerdictCard({ comparison, result }: Found) {
   const method = result.scores.some(({ assisted }) => assisted) ? `${t.sameSeeds} ${assistedHelp}` : t.method;
   return (
     <Verdict finding={result.verdict} words={wordWhole(result, comparison.policies, t)}>
-      {result.verdict.key === "too_few_games" ? t.playMore : method}
+      {result.verdict.key === "too_few_games"
+        ? t.playMore
+        : isInDoubt(result.verdict)
+          ? t.winsInDoubt
+          : method}
     </Verdict>
   );
 }

@@ -13,12 +13,11 @@ interface PairChooserProps extends Found {
 /** Reaches any pair, where there are too many to list. */
 export function PairChooser({ comparison: { policies }, result, pair, onPick }: PairChooserProps) {
   const t = useCompareMessages().leaderboard;
-  // A pair has its lower letter first, but a choice must stay in the box where it was made.
-  const [left, setLeft] = useState(pair.first);
-  const [one, other] = left === pair.second ? [pair.second, pair.first] : [pair.first, pair.second];
+  // The address changes a moment after a choice, so a second choice must not build on `pair`.
+  const [[one, other], setChosen] = useState<[number, number]>([pair.first, pair.second]);
   const choose = (first: number, second: number) => {
     // To choose what the other box holds is to swap the two.
-    setLeft(first === second ? other : first);
+    setChosen(first === second ? [other, one] : [first, second]);
     if (first !== second) onPick(pairIndexOf(result, first, second));
   };
   const list = { options: [...policies.keys()], nameOf: (it: number) => `${letterOf(it)} · ${policies[it]}` };

@@ -9,7 +9,9 @@ import { useMessages } from "@/i18n/language";
 import { formatPercent, formatRounded, formatWins, NO_VALUE } from "@/lib/format";
 import { Contender } from "./Contender";
 
-function lossesOf({ end_reasons }: Score, { player }: Messages): string {
+function lossesOf({ end_reasons, faults, games }: Score, { player }: Messages): string {
+  // One that never gave a move, as when it cannot be loaded, has the reason in its own row.
+  if (faults?.raised && end_reasons.raised === games) return faults.raised;
   const met = END_REASONS.filter((reason) => reason !== "win" && end_reasons[reason]);
   return met.map((reason) => `${player.ending[reason]} ${end_reasons[reason]}`).join(" · ") || NO_VALUE;
 }
@@ -37,7 +39,7 @@ export function useScoreColumns(scores: Score[]): Column<Score>[] {
   ];
 }
 
-export function Scores({ comparison, result: { scores } }: Found) {
+export function Scores({ comparison, result: { scores, leaderboard } }: Found) {
   const t = useCompareMessages();
   const contender = (score: Score) => <Contender comparison={comparison} index={scores.indexOf(score)} />;
   return (
@@ -46,7 +48,7 @@ export function Scores({ comparison, result: { scores } }: Found) {
         stacks
         label={t.scores}
         columns={[{ name: t.policy, cell: contender }, ...useScoreColumns(scores)]}
-        items={scores}
+        items={leaderboard.flatMap(({ policy }) => scores[policy] ?? [])}
         keyOf={(score) => scores.indexOf(score)}
       />
     </Card>

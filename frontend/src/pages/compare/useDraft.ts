@@ -22,9 +22,18 @@ export type Draft = { policies: string[]; move_seconds: string } & Record<
   string
 >;
 
+/** An experiment's variants on one seed, or with one variant, its seeds. */
+function ofExperiment(number: string | null, policies: Policy[]): string[] {
+  const own = policies.map(({ name }) => name).filter((name) => name.startsWith(`experiments/${number}/`));
+  const seedOf = (name = "") => /-s\d+\//.exec(name)?.[0];
+  const rivals = own.filter((name) => seedOf(name) === seedOf(own[0]));
+  return rivals.length > 1 ? rivals : own;
+}
+
 /** What the address asks for; failing that, the user's own best network against the teacher. */
 function firstDraft(query: URLSearchParams, policies: Policy[]): Draft {
-  const [first = ownBest(policies)?.name ?? TEACHER, second = TEACHER, ...more] = query.getAll("policy");
+  const asked = [...query.getAll("policy"), ...ofExperiment(query.get("experiment"), policies)];
+  const [first = ownBest(policies)?.name ?? TEACHER, second = TEACHER, ...more] = asked;
   return {
     policies: [first, second, ...more].slice(0, MOST_POLICIES),
     size: query.get("size") ?? "",

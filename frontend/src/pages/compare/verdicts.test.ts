@@ -6,7 +6,15 @@ const NAMES = ["a", "b", "c"];
 
 function resultOf(verdict: Pair["verdict"], pairCount: number): Result {
   const gaps = { win_rate: { mean: -0.25 }, steps_to_win: { mean: 1234.56 }, coverage: { mean: 0.081 } };
-  const pair = { first: 0, second: 1, verdict, ...gaps } as Pair;
+  const pair = {
+    first: 0,
+    second: 1,
+    verdict,
+    both_won: 91,
+    only_first_won: 9,
+    only_second_won: 1,
+    ...gaps,
+  } as Pair;
   return { verdict, pairs: Array<Pair>(pairCount).fill(pair) } as Result;
 }
 
@@ -18,6 +26,12 @@ test.each([
     0,
     1,
     "a fills more of the board than b, by 8.1 points. Their win rates cannot be told apart.",
+  ],
+  [
+    "only_fewer_steps",
+    null,
+    1,
+    "b wins in 1,234.6 fewer steps than a, and won 92 games against 100. Neither is called better.",
   ],
   ["too_few_games", null, 1, "Too few games to tell a from b."],
   ["no_difference", null, 1, "No difference: every game ended alike, after as many steps."],

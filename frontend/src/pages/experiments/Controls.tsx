@@ -35,7 +35,7 @@ function useCommand(number: number) {
 }
 
 function RunControl({ experiment }: { experiment: Experiment }) {
-  const { number, status, trials_failed } = experiment;
+  const { number, status, trials_ended, trial_count, trials_to_retry } = experiment;
   const t = useExperimentMessages().controls;
   const { mutate, isPending } = useCommand(number);
   const resume = { icon: Play, busy: isPending, refusal: useSlotRefusal(), onClick: () => mutate("resume") };
@@ -51,8 +51,8 @@ function RunControl({ experiment }: { experiment: Experiment }) {
       </Button>
     );
   }
-  if (status === "completed" && trials_failed === 0) return null;
-  const isRetry = status === "completed";
+  const isRetry = status === "completed" || trials_ended === trial_count;
+  if (isRetry && trials_to_retry === 0) return null;
   return (
     <Button tone={isRetry ? "plain" : "primary"} hint={isRetry ? t.retryHint : undefined} {...resume}>
       {isRetry ? t.retry : t.resume}
@@ -85,7 +85,7 @@ export function Controls({ experiment }: { experiment: Experiment }) {
   return (
     <div className="row">
       <RunControl experiment={experiment} />
-      <AddControl experiment={experiment} />
+      {!experiment.is_exhausted && <AddControl experiment={experiment} />}
       <DownloadButton url={trialsCsvUrl(experiment.number)} name="CSV" hint={t.csv} />
       <Remove item={experiment} onRemoved={() => navigate(experimentLink(), { replace: true })} />
     </div>

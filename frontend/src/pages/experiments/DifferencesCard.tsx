@@ -9,6 +9,7 @@ import { useCompareMessages } from "@/i18n/compare";
 import { useFormMessages } from "@/i18n/experimentForm";
 import { useMessages } from "@/i18n/language";
 import { formatDifference, formatPoints } from "@/lib/format";
+import { leaderOf } from "@/pages/compare/verdicts";
 import { type Wording, wordPair } from "./findings";
 import type { Measure } from "./measures";
 import { comparisonOf, variantOf } from "./variants";
@@ -26,10 +27,11 @@ function Pair({ pair, wording: { experiment, nameOf } }: { pair: SeedPair; wordi
 }
 
 function Judgement({ pair, wording }: { pair: SeedPair; wording: Wording }) {
-  const { key, better, text } = pair.verdict;
+  const { key, text } = pair.verdict;
+  const leader = leaderOf(pair, pair.mean_coverage.mean);
   return (
     <Hint text={wordPair(pair, wording)}>
-      <strong tabIndex={0}>{wording.t.briefly[key]?.(`v${better}`) ?? text}</strong>
+      <strong tabIndex={0}>{wording.t.briefly[key]?.(`v${leader}`) ?? text}</strong>
     </Hint>
   );
 }

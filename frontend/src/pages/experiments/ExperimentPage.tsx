@@ -13,6 +13,7 @@ import { useFindingMessages } from "@/i18n/findings";
 import { useMessages } from "@/i18n/language";
 import { formatCount } from "@/lib/format";
 import { parseWhole } from "@/lib/numbers";
+import { isInDoubt } from "@/pages/compare/verdicts";
 import { CloneCard } from "@/pages/demos/CloneCard";
 import { NotFoundPage } from "@/pages/NotFoundPage";
 import { RunBadge } from "./Badges";
@@ -42,7 +43,7 @@ function Progress({ experiment: { trials_ended, trial_count } }: { experiment: E
 function Answer({ wording }: { wording: Wording }) {
   const { t, experiment } = wording;
   const { verdict, design, trials_ended, trial_count } = experiment;
-  const lacksSeeds = verdict.key === "too_few_seeds" || verdict.key === "cannot_tell";
+  const lacksSeeds = verdict.key === "too_few_seeds" || verdict.key === "cannot_tell" || isInDoubt(verdict);
   const advice = trials_ended < trial_count ? [t.provisional] : lacksSeeds ? [t.addSeeds] : [];
   return (
     <Verdict finding={verdict} words={wordWhole(wording)}>

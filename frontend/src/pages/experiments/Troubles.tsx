@@ -49,7 +49,8 @@ function FailedTrials({ failed }: { failed: Trial[] }) {
   );
 }
 
-export function Troubles({ experiment: { status, last_error, variants } }: { experiment: Experiment }) {
+export function Troubles({ experiment }: { experiment: Experiment }) {
+  const { status, last_error, variants, trials_ended, trial_count } = experiment;
   const t = useExperimentMessages().trouble;
   const failed = variants.flatMap(({ trials }) => trials.filter((trial) => trial.status === "failed"));
   return (
@@ -57,7 +58,7 @@ export function Troubles({ experiment: { status, last_error, variants } }: { exp
       {(status === "failed" || status === "crashed") && (
         <Notice tone="danger" title={t[status]}>
           <p>{last_error}</p>
-          <p>{t.advice}</p>
+          {trials_ended < trial_count && <p>{t.advice}</p>}
         </Notice>
       )}
       {failed.length > 0 && <FailedTrials failed={failed} />}

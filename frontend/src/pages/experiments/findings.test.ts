@@ -1,6 +1,6 @@
 import type { Experiment } from "@/api/experiments";
 import { FINDING_MESSAGES } from "@/i18n/findings";
-import { aFinding, anExperiment, aPair, aVariant } from "@/testing/experiments";
+import { aFinding, anExperiment, aPair, aVariant, means } from "@/testing/experiments";
 import { wordWhole } from "./findings";
 
 function word(changes: Partial<Experiment>, language: "en" | "zh" = "en") {
@@ -33,6 +33,20 @@ test.each([
 ])("$key names the two variants, the better first", (verdict, english, chinese) => {
   expect(word(ofTwo(verdict))).toContain(english);
   expect(word(ofTwo(verdict), "zh")).toContain(chinese);
+});
+
+test("a quicker variant that may win less has both facts told, and is not called better", () => {
+  const variants = [aVariant(1, means(1)), aVariant(2, means(0.75))];
+
+  expect(word({ ...ofTwo(aFinding("only_fewer_steps")), variants })).toMatch(
+    /^V2 wins in 12.0 fewer steps than V1. It won 75(.0)?% of its games, against 100.*neither is called better.$/,
+  );
+});
+
+test("when one of two variants fails, that one is named and the other's score is told", () => {
+  const variants = [aVariant(1, { ...means(null), failed: 3 }), aVariant(2)];
+
+  expect(word({ verdict: aFinding("one_scored"), variants })).toMatch(/^Only V2 .* 90.* of V1 failed.$/);
 });
 
 test("a lead that is only the starting weights is not called a win", () => {

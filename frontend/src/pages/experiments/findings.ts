@@ -3,7 +3,8 @@
 import type { Experiment, SeedPair, Variant } from "@/api/experiments";
 import { FEWEST_SEEDS } from "@/api/ranges";
 import type { FindingMessages } from "@/i18n/findings";
-import { formatTenths } from "@/lib/format";
+import { formatPercent, formatTenths } from "@/lib/format";
+import { isInDoubt, leaderOf } from "@/pages/compare/verdicts";
 import { isUnbeaten, variantOf } from "./variants";
 
 export interface Wording {
@@ -23,20 +24,34 @@ function flawOf(number: number, { experiment, t, nameOf }: Wording): string[] {
   return one?.failed ? [t.failed(nameOf(one), one.failed, one.trials.length)] : [];
 }
 
+const LEADS = {
+  more_wins: "more_wins",
+  more_coverage: "more_coverage",
+  fewer_steps: "fewer_steps",
+  only_more_coverage: "more_coverage",
+  only_fewer_steps: "fewer_steps",
+} as const;
+
+function wordLead(pair: SeedPair, lead: (typeof LEADS)[keyof typeof LEADS], wording: Wording): string {
+  const { experiment, t } = wording;
+  const gaps = {
+    more_wins: pair.win_rate.mean * 100,
+    more_coverage: pair.mean_coverage.mean * 100,
+    fewer_steps: pair.steps_to_win?.mean ?? 0,
+  };
+  const leader = leaderOf(pair, pair.mean_coverage.mean);
+  const other = leader === pair.first ? pair.second : pair.first;
+  const claim = t[lead](named(leader, wording), named(other, wording), formatTenths(Math.abs(gaps[lead])));
+  const rateOf = (number: number) => formatPercent(variantOf(experiment, number)?.win_rate.mean);
+  return isInDoubt(pair.verdict) ? t.join([claim, t.wins_in_doubt(rateOf(leader), rateOf(other))]) : claim;
+}
+
 export function wordPair(pair: SeedPair, wording: Wording): string {
   const { t } = wording;
   const { first, second, seeds, verdict } = pair;
-  const { key, better } = verdict;
+  const { key } = verdict;
   const both = t.pair(named(first, wording), named(second, wording));
-  if (key === "more_wins" || key === "more_coverage" || key === "fewer_steps") {
-    const gaps = {
-      more_wins: pair.win_rate.mean * 100,
-      more_coverage: pair.mean_coverage.mean * 100,
-      fewer_steps: pair.steps_to_win?.mean ?? 0,
-    };
-    const worse = better === first ? second : first;
-    return t[key](named(better, wording), named(worse, wording), formatTenths(Math.abs(gaps[key])));
-  }
+  if (key in LEADS) return wordLead(pair, LEADS[key as keyof typeof LEADS], wording);
   if (key === "unearned")
     return t.join([t.unearned(both), ...flawOf(first, wording), ...flawOf(second, wording)]);
   if (key === "too_few_seeds" || key === "cannot_tell") return t[key](both, seeds, FEWEST_SEEDS);
@@ -51,12 +66,26 @@ function wordSearch(key: "confirmed" | "not_confirmed", wording: Wording): strin
   return t.join([t[key](nameOf(winner), winner.trials.length), ...evidence]);
 }
 
+const MOST_FLAWS_TOLD = 3;
+
+function wordOneScored(wording: Wording): string {
+  const { experiment, t, nameOf } = wording;
+  const scored = experiment.variants.find(({ win_rate }) => win_rate.seeds > 0);
+  if (!scored) return experiment.verdict.text;
+  const flaws = experiment.variants.flatMap((other) =>
+    other === scored ? [] : flawOf(other.number, wording),
+  );
+  const only = t.one_scored(nameOf(scored), formatPercent(scored.win_rate.mean));
+  return t.join([only, ...flaws.slice(0, MOST_FLAWS_TOLD)]);
+}
+
 export function wordWhole(wording: Wording): string {
   const { experiment, t } = wording;
   const { variants, differences, verdict } = experiment;
   const { key } = verdict;
   if (key === "no_scores" || key === "searching" || key === "no_single_best") return t[key];
   if (key === "confirmed" || key === "not_confirmed") return wordSearch(key, wording);
+  if (key === "one_scored") return wordOneScored(wording);
   if (key === "best_of_all") return t.best_of_all(named(verdict.better, wording));
   if (key === "one_variant")
     return t.join(variants[0]?.win_rate.seeds === 1 ? [t[key], t.one_seed] : [t[key]]);

@@ -3,6 +3,7 @@ import { PENS } from "@/components/chart/overlay";
 import { useChoices } from "@/hooks/useChoices";
 import { useExperimentMessages } from "@/i18n/experiments";
 import { useMessages } from "@/i18n/language";
+import { isInDoubt } from "@/pages/compare/verdicts";
 import { CHECKPOINTS, describeMeasure, MEASURES } from "./measures";
 import { isUnbeaten } from "./variants";
 
@@ -60,7 +61,9 @@ function useOrders({ vary, search }: Experiment): Order[] {
 export function useOrder(experiment: Experiment) {
   const orders = useOrders(experiment);
   const { read, write } = useChoices();
-  const usual = experiment.search || experiment.variants.length > PENS ? "standing" : "variant";
+  const { search, variants, differences } = experiment;
+  const isRanked = search || variants.length > PENS || differences.some(({ verdict }) => isInDoubt(verdict));
+  const usual = isRanked ? "standing" : "variant";
   const id = read("sort", [usual, ...orders.map((order) => order.id)]);
   const { keysOf, falls = false } = orders.find((order) => order.id === id) as Order;
   const isReversed = read("reverse", ["", "1"]) === "1";
@@ -69,7 +72,7 @@ export function useOrder(experiment: Experiment) {
     orders,
     id,
     direction: sign > 0 ? ("ascending" as const) : ("descending" as const),
-    variants: experiment.variants.toSorted((one, other) => compare(keysOf(one), keysOf(other), sign)),
+    variants: variants.toSorted((one, other) => compare(keysOf(one), keysOf(other), sign)),
     /** The order that it is in already is reversed. */
     sortBy: (sort: string) => write({ sort, reverse: sort === id && !isReversed ? "1" : null }),
   };

@@ -40,8 +40,11 @@ export function comparisonOf(
   };
 }
 
-/** A trial's best, and then the best of each other variant on the same seed. */
+/** A trial's best, and then each other variant's on that seed. With none, the other seeds', or its own last. */
 export function rivalsOf(trial: Trial, variants: readonly Variant[]): (string | null)[] {
-  const sameSeed = variants.flatMap(({ trials }) => trials.filter(({ seed }) => seed === trial.seed));
-  return [trial, ...sameSeed].map(({ policy }) => policy);
+  const others = variants.flatMap(({ trials }) => trials).filter((other) => other.policy && other !== trial);
+  const sameSeed = others.filter(({ seed }) => seed === trial.seed);
+  const rivals = (sameSeed.length > 0 ? sameSeed : others).map(({ policy }) => policy);
+  const hasOtherLast = rivals.length === 0 && trial.last_episode !== trial.best_episode;
+  return [trial.policy, ...(hasOtherLast ? [trial.last_policy] : rivals)];
 }

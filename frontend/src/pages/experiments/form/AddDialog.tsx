@@ -14,6 +14,7 @@ import { useSlotRefusal } from "@/hooks/useSlotRefusal";
 import { type FormMessages, useFormMessages } from "@/i18n/experimentForm";
 import { choiceFacts, type Plan, planGrid, planSearch, readSeeds, rowsOf } from "./draft";
 import { SeedsField } from "./VariedFields";
+import { useExplainField } from "./useExplainField";
 import { Workload } from "./Workload";
 
 interface Addition {
@@ -72,28 +73,33 @@ function GridFields({ settings, typed: { seeds, grid }, change }: ReturnType<typ
 function useConfirmation(plan: Plan, onClose: () => void) {
   const t = useFormMessages().more;
   const changed = useChangedExperiment();
+  const explain = useExplainField();
   const { mutate, isPending, error } = useMutation({
     mutationFn: startExperiment,
     onSuccess: (answer) => changed(answer, t.done).then(onClose),
   });
   const refusal = useSlotRefusal() ?? ("fault" in plan ? plan.fault : undefined);
   const onConfirm = () => "request" in plan && mutate(plan.request);
-  return { confirm: { label: t.confirm, busy: isPending, refusal }, error, onConfirm, onClose };
+  const confirm = { label: t.confirm, busy: isPending, refusal: isPending ? undefined : refusal };
+  return { confirm, error: error && new Error(explain(error)), onConfirm, onClose };
 }
 
-export function AddDialog({ experiment, onClose }: { experiment: Experiment; onClose: () => void }) {
+export function AddDialog(props: { experiment: Experiment; onClose: () => void }) {
   const t = useFormMessages();
+  // As it was at the opening: once it has the addition, that would look like nothing new.
+  const [experiment] = useState(props.experiment);
   const addition = useAddition(experiment);
   const { typed, change, plan } = addition;
+  const confirmation = useConfirmation(plan, props.onClose);
   const mode = experiment.search ? "search" : "grid";
   return (
-    <Dialog title={t.more[mode]} description={t.more.help} {...useConfirmation(plan, onClose)}>
+    <Dialog title={t.more[mode]} description={t.more.help} {...confirmation}>
       {mode === "grid" && <GridFields {...addition} />}
       {mode === "search" && (
         <WholeField field="trials" value={typed.trials} onChange={(trials) => change({ trials })} />
       )}
       <WholeField field="jobs" help={t.jobsHelp} value={typed.jobs} onChange={(jobs) => change({ jobs })} />
-      <Workload plan={plan} name={experiment.name} />
+      <Workload plan={plan} name={experiment.name} starting={confirmation.confirm.busy} />
     </Dialog>
   );
 }

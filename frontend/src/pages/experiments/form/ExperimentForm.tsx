@@ -16,11 +16,11 @@ import { useChangedExperiment, useExperiments } from "@/hooks/useExperiments";
 import { useSlotRefusal } from "@/hooks/useSlotRefusal";
 import { useFormMessages } from "@/i18n/experimentForm";
 import { useExperimentMessages } from "@/i18n/experiments";
-import { useExplain } from "@/i18n/explain";
 import { useMessages } from "@/i18n/language";
 import { NoteField } from "@/pages/experiments/NoteButton";
 import { CommonFields, type FieldsProps } from "./CommonFields";
-import { choiceFacts, type Draft, draftLike, emptyDraft, isSameName, planOf } from "./draft";
+import { choiceFacts, type Draft, draftLike, emptyDraft, nameFault, planOf } from "./draft";
+import { useExplainField } from "./useExplainField";
 import { VariedFields } from "./VariedFields";
 import { Workload } from "./Workload";
 
@@ -28,12 +28,7 @@ const LONGEST_NAME = 100;
 /** No experiment has it, so the time is estimated before a name is typed, and not again at each letter. */
 const UNUSED_NAME = `estimate ${Date.now()}`;
 
-/** The server would take a name that exists as a wish to add to that experiment. */
-function useIsTaken(name: string): boolean {
-  return Boolean(useExperiments().data?.some((item) => isSameName(item.name, name)));
-}
-
-function Naming({ draft: { name, note }, change }: FieldsProps) {
+function Naming({ draft: { name, note }, change, problem }: FieldsProps & { problem: string | undefined }) {
   const t = useFormMessages();
   return (
     <>
@@ -41,7 +36,7 @@ function Naming({ draft: { name, note }, change }: FieldsProps) {
         label={useExperimentMessages().name}
         placeholder={t.example}
         maxLength={LONGEST_NAME}
-        problem={useIsTaken(name) ? t.faults.taken : undefined}
+        problem={problem}
         value={name}
         onChange={(text) => change({ name: text })}
       />
@@ -54,32 +49,41 @@ function useStart() {
   const t = useFormMessages();
   const changed = useChangedExperiment();
   const navigate = useNavigate();
-  return useMutation({
+  const { mutate, isPending, isSuccess, error } = useMutation({
     mutationFn: startExperiment,
     onSuccess: async (made) => {
       await changed(made, t.started);
       await navigate(experimentLink(made.number));
     },
   });
+  // Until the page has left, the name and the training slot look taken: by this very experiment.
+  return { mutate, error, starting: isPending || isSuccess };
 }
 
-function Launch({ draft }: { draft: Draft }) {
+type LaunchProps = ReturnType<typeof useStart> & { draft: Draft; problem: string | undefined };
+
+function Launch({ draft, problem, mutate, error, starting }: LaunchProps) {
   const t = useFormMessages();
   const { common } = useMessages();
-  const explain = useExplain();
-  const { mutate, isPending, error } = useStart();
+  const explain = useExplainField();
   const plan = planOf(draft, t);
-  const misnamed = useIsTaken(draft.name) ? t.faults.taken : draft.name.trim() ? undefined : t.faults.name;
+  const misnamed = draft.name.trim() ? problem : t.faults.name;
   const refusal = useSlotRefusal() ?? ("fault" in plan ? plan.fault : misnamed);
   const start = () => "request" in plan && mutate(plan.request);
   return (
     <>
       {error && <Notice tone="danger" title={explain(error)} />}
       <div className="launch row spread">
-        <Workload plan={plan} name={UNUSED_NAME} />
+        <Workload plan={plan} name={UNUSED_NAME} starting={starting} />
         <div className="row">
           <LinkButton to={experimentLink()}>{common.cancel}</LinkButton>
-          <Button tone="primary" icon={Play} busy={isPending} refusal={refusal} onClick={start}>
+          <Button
+            tone="primary"
+            icon={Play}
+            busy={starting}
+            refusal={starting ? undefined : refusal}
+            onClick={start}
+          >
             {t.start}
           </Button>
         </div>
@@ -90,16 +94,20 @@ function Launch({ draft }: { draft: Draft }) {
 
 /** It is no `form`: Enter in one of so many fields must not start hours of training. */
 function Fields({ first, recipes }: { first: Draft; recipes: RecipeName[] }) {
+  const t = useFormMessages();
   const [draft, setDraft] = useState(first);
+  const start = useStart();
+  const experiments = useExperiments().data ?? [];
+  const problem = start.starting ? undefined : nameFault(draft.name, experiments, t);
   const props = { draft, recipes, change: (changes: Partial<Draft>) => setDraft({ ...draft, ...changes }) };
   return (
     <>
       <div className="experiment-form">
-        <Naming {...props} />
+        <Naming {...props} problem={problem} />
         <CommonFields {...props} />
         <VariedFields {...props} />
       </div>
-      <Launch draft={draft} />
+      <Launch {...start} draft={draft} problem={problem} />
     </>
   );
 }

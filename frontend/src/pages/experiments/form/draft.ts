@@ -2,7 +2,7 @@
 
 import type { ExperimentItem, ExperimentRequest } from "@/api/experiments";
 import { MOST_TRIALS, type Ranged, readWhole } from "@/api/ranges";
-import { type SettingFacts, readRows, type Row, splitList } from "@/api/settings";
+import { type SettingFacts, readRow, readRows, type Row, splitList } from "@/api/settings";
 import type { RecipeName } from "@/api/types";
 import type { FormMessages } from "@/i18n/experimentForm";
 import { formatCount } from "@/lib/format";
@@ -143,6 +143,18 @@ export function planSearch(
   );
 }
 
+/** A search tries no values twice, so it ends when they run out. */
+export function countCombinations(rows: readonly Row[]): number {
+  const counts = rows.map((row) => {
+    const reading = readRow(row, "space");
+    if ("fault" in reading) return Infinity;
+    if (Array.isArray(reading.value)) return reading.value.length;
+    const [low = 0, high = 0] = String(reading.value).split("..").map(parseFloat);
+    return row.facts.kind === "integer" ? high - low + 1 : Infinity;
+  });
+  return counts.reduce((product, count) => product * count, 1);
+}
+
 function planNewSearch(common: ExperimentRequest, draft: Draft, t: FormMessages): Plan {
   const [seed, trials] = [readWhole("seed", draft.seed), readWhole("trials", draft.trials)];
   const [confirm_seeds, over] = [
@@ -151,7 +163,8 @@ function planNewSearch(common: ExperimentRequest, draft: Draft, t: FormMessages)
   ];
   if (seed === null || !trials || !confirm_seeds || !over) return { fault: t.faults.fields };
   if (draft.search.length === 0) return { fault: t.faults.nothingSearched };
-  return planSearch({ ...common, seeds: [seed], over, confirm_seeds }, trials, confirm_seeds, t);
+  const distinct = Math.min(trials, countCombinations(draft.search));
+  return planSearch({ ...common, seeds: [seed], over, confirm_seeds }, distinct, confirm_seeds, t);
 }
 
 export function planOf(draft: Draft, t: FormMessages): Plan {
@@ -170,6 +183,12 @@ export function planOf(draft: Draft, t: FormMessages): Plan {
     inherit: varied.includes("inherit") ? undefined : draft.inherit || undefined,
   };
   return draft.mode === "grid" ? planGrid(common, draft, t) : planNewSearch(common, draft, t);
+}
+
+export function nameFault(name: string, experiments: readonly ExperimentItem[], t: FormMessages) {
+  if (/^\p{Nd}+$/u.test(name.normalize("NFKC").trim())) return t.faults.number;
+  // The server would take a name that exists as a wish to add to that experiment.
+  return experiments.some((item) => isSameName(item.name, name)) ? t.faults.taken : undefined;
 }
 
 /** Names that differ only in case, spacing or width are one. */
