@@ -22,7 +22,7 @@ window.fetch = (request, options) => {
   const { method = "GET", url = request } = request;
   // Pages ask for estimates and insights by themselves, whatever is pressed.
   if (/(estimates|insights)$/.test(url)) return Promise.reject(new TypeError("Held back"));
-  if (method !== "GET" || /export.(gif|steps)|(\\.(csv|json|pt)|download)$/.test(url)) {
+  if (method !== "GET" || /export.(gif|steps|trace)|(\\.(csv|json|pt)|download)$/.test(url)) {
     effects.push(`${method} ${url}`);
     if (method === "GET" || !delivered) return Promise.reject(new TypeError("Held back"));
   }

@@ -1,21 +1,12 @@
 import { parseTyped } from "@/lib/numbers";
+import ranges from "./ranges.json";
 
-export const MOST_TRIALS = 500;
-export const FEWEST_SEEDS = 3;
+export type Ranged = keyof typeof ranges;
 
 /** What the server takes. A form checks them first, to refuse in the user's language. */
-export const RANGES = {
-  size: [4, 64],
-  games: [1, 1000],
-  seed: [0, 2 ** 32 - 1],
-  rounds: [0, 1_000_000],
-  scoringGames: [1, 100_000],
-  jobs: [1, 64],
-  trials: [1, MOST_TRIALS],
-  confirmSeeds: [FEWEST_SEEDS, MOST_TRIALS],
-} as const;
-
-export type Ranged = keyof typeof RANGES;
+export const RANGES = ranges as Record<Ranged, [least: number, most: number]>;
+export const MOST_TRIALS = RANGES.trials[1];
+export const FEWEST_SEEDS = RANGES.confirmSeeds[0];
 
 export function readWhole(field: Ranged, text: string): number | null {
   const [least, most] = RANGES[field];

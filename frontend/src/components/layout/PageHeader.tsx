@@ -1,7 +1,7 @@
 import { ChevronRight } from "lucide-react";
 import type { ReactNode } from "react";
 import { Link } from "react-router";
-import { useTitle } from "@/hooks/useTitle";
+import { useTitle } from "./useTitle";
 import { useMessages } from "@/i18n/language";
 
 interface PageHeaderProps {

@@ -27,6 +27,7 @@ import {
   readPhase,
   readTrial,
 } from "@/api/links";
+import { trialIn } from "@/api/phases";
 import { PLAY_LINK } from "@/api/play";
 import { useMessages } from "@/i18n/language";
 import { parseWhole } from "@/lib/numbers";
@@ -54,10 +55,18 @@ function usePlace(): Place | undefined {
   return stage_id === null ? undefined : { stage_id, trial, phase: trial ? readPhase(query) : undefined };
 }
 
+/** From an experiment or one of its trials, Compare opens with that experiment's policies. */
+function useCompareLink(place: Place | undefined): string {
+  const experiment =
+    /^\d+/.exec(useMatch("/experiments/:id")?.params.id ?? "")?.[0] ?? trialIn(place?.trial)?.number;
+  return comparisonLink() + (experiment ? `?experiment=${experiment}` : "");
+}
+
 /** The top bar's menus. A phone has room for three. */
 export function useGroups(): Group[] {
   const t = useMessages().nav;
   const place = usePlace();
+  const compareLink = useCompareLink(place);
   const page = (key: keyof typeof t.about, icon: LucideIcon, to: string, paths: RegExp) => {
     return { name: t[key], about: t.about[key], icon, to, paths };
   };
@@ -69,7 +78,7 @@ export function useGroups(): Group[] {
   const results = [
     page("checkpoints", Save, checkpointsLink(place), /^\/checkpoints/),
     page("history", ChartLine, historyLink(place), /^\/history/),
-    page("compare", Scale, comparisonLink(), /^\/compare/),
+    page("compare", Scale, compareLink, /^\/compare/),
     page("pins", Pin, PINS_LINK, /^\/pins/),
     page("open", FolderOpen, OPEN_LINK, /^\/open/),
   ];

@@ -7,7 +7,7 @@ import { LinkButton } from "@/components/ui/Button";
 import { Card } from "@/components/ui/Card";
 import { Placeholder } from "@/components/ui/Placeholder";
 import { useBackend } from "@/hooks/useBackend";
-import { useShowcase } from "@/hooks/useShowcase";
+import { useShowcase } from "./useShowcase";
 import { useMessages } from "@/i18n/language";
 import { formatCount } from "@/lib/format";
 

@@ -2,7 +2,7 @@ import { Dices } from "lucide-react";
 import { useState } from "react";
 import { Button } from "@/components/ui/Button";
 import { Dialog } from "@/components/ui/Dialog";
-import type { ManualJob } from "@/hooks/useManualJob";
+import type { ManualJob } from "./useManualJob";
 import { useMessages } from "@/i18n/language";
 
 interface GenerateProps {

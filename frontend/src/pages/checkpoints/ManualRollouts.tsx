@@ -5,7 +5,7 @@ import { JobMeter } from "@/components/ui/JobMeter";
 import { Notice } from "@/components/ui/Notice";
 import { useManualRollouts } from "@/hooks/queries";
 import { useBackend } from "@/hooks/useBackend";
-import { type ManualJob, useManualJob } from "@/hooks/useManualJob";
+import { type ManualJob, useManualJob } from "./useManualJob";
 import { useExplain } from "@/i18n/explain";
 import { useMessages } from "@/i18n/language";
 import { GenerateControl } from "./GenerateControl";

@@ -2,7 +2,7 @@ import { useEffect, useEffectEvent, useState } from "react";
 import { fetchRollout } from "@/api/rollouts";
 import type { RolloutItem } from "@/api/types";
 import type { Replay } from "@/game/types";
-import { openGame } from "./queries";
+import { openGame } from "@/hooks/queries";
 
 /** How long a game's final board stays before the next game begins. */
 const LINGER_MS = 1500;

@@ -4,8 +4,8 @@ import { fetchJob, generateRollouts } from "@/api/checkpoints";
 import { UNREACHABLE, ApiError } from "@/api/client";
 import type { Job, PhaseAddress } from "@/api/types";
 import { useMessages } from "@/i18n/language";
-import { useBackend } from "./useBackend";
-import { useToasts } from "./useToasts";
+import { useBackend } from "@/hooks/useBackend";
+import { useToasts } from "@/hooks/useToasts";
 
 const JOB_POLL_MS = 500;
 
