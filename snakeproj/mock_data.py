@@ -24,9 +24,9 @@ from stages.models import Phase
 from stages.storage import files, records
 from stages.storage.paths import data_root
 from stages.terms import DEFAULT_SIZES, Status, episode_id
-from training.algorithms.contracts import Counters, EpisodeMetrics, Evaluation, RunSpec
-from training.algorithms.opening import open_learner
 from training.evaluation.scoring import summarize
+from training.learner.spec import Counters, EpisodeMetrics, Evaluation, RunSpec
+from training.learner.start import open_learner
 from training.registry import teacher_for
 from training.runs.kinds import stage
 from training.runs.lifecycle import slot
@@ -143,7 +143,7 @@ def _metrics(phase: str, episode: int, random: np.random.Generator) -> EpisodeMe
     values = {"bc_loss": 0.05 + fading}
     if phase == "ppo":
         values = {"ppo_loss": 0.1 + fading, "reward_mean": 0.11 - 0.1 * fading, "kl": 0.01, "entropy": fading}
-    return EpisodeMetrics(episode, episode * STEPS_PER_EPISODE, STEPS_PER_EPISODE, False, False, values)
+    return EpisodeMetrics(episode, episode * STEPS_PER_EPISODE, STEPS_PER_EPISODE, False, values)
 
 
 def _play(

@@ -28,7 +28,7 @@ def script(monkeypatch):
     from tests.support.scripted import Script
 
     scripted = Script()
-    monkeypatch.setattr("training.algorithms.opening.open_learner", scripted.open_learner)
+    monkeypatch.setattr("training.learner.start.open_learner", scripted.open_learner)
     monkeypatch.setattr("training.runs.experiments.workload.seconds_for_phase", scripted.seconds_for_phase)
     monkeypatch.setattr("os.fsync", lambda descriptor: None)
     return scripted

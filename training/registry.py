@@ -1,6 +1,7 @@
-"""The networks, teachers and bots, by name. A new built-in one is its own file, and a line here.
+"""The networks, teachers, algorithms, losses and bots, by name.
 
-Each line says where the code is, so that listing the names loads neither torch nor the compiler.
+A new built-in one is its own file, and a line here. Each line says where the code is, so that listing
+the names loads neither torch nor the compiler.
 """
 
 from collections.abc import Callable
@@ -29,6 +30,15 @@ NETWORKS: dict[str, "str | PlugIn"] = {
 TEACHERS = {
     "tree": "rollouts.game.teachers.tree:TreeTeacher",
     "cycle": "rollouts.game.teachers.cycle:CycleTeacher",
+}
+# Each is a function from a `Setup` for each board to an `Algorithm`.
+ALGORITHMS = {"bc": "training.learner.build:build_bc", "ppo": "training.learner.build:build_ppo"}
+# Each is a function from a `Setup` to a `Loss`, or to None where it is off. They are added in this order.
+LOSSES = {
+    "imitation": "training.algorithms.losses.imitation:build",
+    "safety": "training.algorithms.losses.safety:build",
+    "hard_positions": "training.algorithms.losses.hard_positions:build",
+    "lookahead": "training.algorithms.losses.lookahead:build",
 }
 # Each is a function from `Boards` to a `Decision`.
 BOTS = {"random": "rollouts.game.bots:random_moves", "greedy": "rollouts.game.bots:greedy_moves"}

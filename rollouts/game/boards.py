@@ -59,6 +59,14 @@ class Boards:
     def finished(self) -> NDArray[np.bool_]:
         return self.games["ending"] != PLAYING
 
+    @property
+    def steps(self) -> int:
+        """Of all the games together."""
+        return int(self.games["steps"].sum())
+
+    def copy(self) -> "Boards":
+        return self.take(np.arange(len(self)))  # several times quicker than NumPy's copy of records
+
     def take(self, which: NDArray[np.integer]) -> "Boards":
         """Copies of the games at the indices `which`."""
         return Boards(self.rules, self.games.take(which), self.entered_at.take(which, axis=0))

@@ -1,8 +1,10 @@
 """The decorator that compiles the game's hot loops, cached in the user's cache folder."""
 
 import hashlib
+import inspect
 from collections.abc import Callable
 from contextlib import suppress
+from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
@@ -13,14 +15,15 @@ from platformdirs import user_cache_path
 Function = TypeVar("Function", bound=Callable[..., object])
 
 
-def _cache_folder() -> Path:
+@cache
+def _cache_folder(home: Path) -> Path:
+    """For the functions in the folder `home`, which may call one another and the game's."""
     # numba notices an edit only in a function's own file, and would keep callers that inlined the old code.
-    sources = sorted(Path(__file__).parent.rglob("*.py"))
+    sources = sorted({*Path(__file__).parent.rglob("*.py"), *home.glob("*.py")})
     digest = hashlib.sha256(b"".join(path.read_bytes() for path in sources))
     return user_cache_path("snakelab") / "compiled" / digest.hexdigest()[:16]
 
 
-_CACHE_FOLDER = _cache_folder()
 _OPTIONS: dict[str, Any] = {"nogil": True, "error_model": "numpy", "_nrt": False}
 
 
@@ -46,7 +49,8 @@ def compiled(function: Function, **options: Any) -> Function:
     That lets numba drop reference counting, which would otherwise cost more than a move does.
     """
     config: Any = numba.config
-    users_folder, config.CACHE_DIR = config.CACHE_DIR, str(_CACHE_FOLDER)
+    folder = _cache_folder(Path(inspect.getfile(function)).parent)
+    users_folder, config.CACHE_DIR = config.CACHE_DIR, str(folder)
     dispatcher: Any = numba.njit(**_OPTIONS, **options)(function)
     with suppress(RuntimeError):  # no folder can be written to
         dispatcher._cache = _ForgivingCache(function)

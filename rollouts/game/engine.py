@@ -65,16 +65,6 @@ def next_towards_head(entered_at: Cells, cell: int, size: int) -> int:
 
 
 @compiled
-def find_next_towards_heads(
-    entered_at: Cells, cells: NDArray[np.int64], size: int, found: NDArray[np.int64]
-) -> None:
-    """`cells` and `found` are (games, any number)."""
-    for index in range(len(cells)):
-        for slot in range(cells.shape[1]):
-            found[index, slot] = next_towards_head(entered_at[index], cells[index, slot], size)
-
-
-@compiled
 def move_head(game: Game, entered_at: Cells, target: int, size: int) -> None:
     eats = target == game.food
     if not eats:

@@ -13,10 +13,10 @@ from typing import Any
 
 import numpy as np
 import torch
-from numpy.typing import NDArray
 from sb3_contrib import MaskablePPO
 from stable_baselines3 import PPO
 from stable_baselines3.common.logger import Logger
+from stable_baselines3.common.vec_env import VecExtractDictObs
 from stable_baselines3.common.vec_env.base_vec_env import VecEnvIndices
 
 from rollouts.game.boards import Boards
@@ -27,11 +27,10 @@ from rollouts.game.views.ahead import AHEAD
 from rollouts.game.views.base import View
 from scripts.benchmarks.commands import best_checkpoint, manage, metrics, show
 from training import load_policy
-from training.algorithms.ppo.env import TrainingGames
+from training.algorithms.ppo.games import TrainingGames
 from training.evaluation.scoring import evaluate_policy
 from training.policies.networks.compact import HIDDEN, OUTPUT
 from training.policies.policy import Policy
-from training.registry import teacher_for
 
 SIZE, GAMES, TARGET, TIMES_OURS, ENVIRONMENTS = 10, 2000, 0.9, 10, 256
 RULES = Rules(SIZE, auto_step_cap(SIZE), rewards=Rewards(hunger_budget=0.0, terminal_incomplete_beta=0.0))
@@ -49,10 +48,7 @@ SETTINGS = {"searched": (1.57e-3, SEARCHED), "usual": (1e-3, ARGUMENTS)}  # the 
 
 
 class PlainGames(TrainingGames):
-    """They ask nothing of the teacher, and answer MaskablePPO's request for masks."""
-
-    def _play(self, actions: NDArray[np.int64]) -> NDArray[np.float64]:
-        return self._step(actions)
+    """They answer MaskablePPO's request for masks."""
 
     def has_attr(self, attr_name: str) -> bool:
         return attr_name == "action_masks"
@@ -101,7 +97,7 @@ def train(
 ) -> PPO | MaskablePPO:
     random, deadline = np.random.default_rng(seed), time.perf_counter() + seconds
     boards = Boards.new(RULES, draw_seeds(random, ENVIRONMENTS))
-    games = PlainGames(boards, view, teacher_for("tree", SIZE), random)
+    games = VecExtractDictObs(PlainGames(boards, view, random), "view")
     model = kind(
         "MlpPolicy",
         games,

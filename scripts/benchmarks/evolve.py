@@ -20,11 +20,11 @@ import torch
 from rollouts.game.terms import WIN
 from scripts.benchmarks.commands import manage, show
 from training import load_policy
-from training.algorithms.contracts import RunSpec
-from training.algorithms.opening import open_learner
 from training.algorithms.rl_loop.trainer import AgentTrainer
 from training.evaluation.intervals import mean_interval
 from training.evaluation.scoring import evaluate_policy, play_unseen_games, report
+from training.learner.spec import RunSpec
+from training.learner.start import open_learner
 from training.monitoring import Activity
 from training.policies.checkpoints import Checkpoint, save_tensors
 from training.settings.recipes import GUIDED, resolve
@@ -58,7 +58,7 @@ def make_start(path: Path, seed: int) -> None:
     """Stop BC at the first round after which the policy wins some of its games, and not nearly all."""
     learner = open_learner(RunSpec(SIZE, "bc", seed, resolve("fast", SHORT_ROUNDS)))
     for _ in range(learner.budget_rounds):
-        list(learner.train_round(CpuBudget(np.inf)))
+        learner.train_round(CpuBudget(np.inf))
         if START_WINS[0] <= evaluate_policy(learner.policy, SIZE, 150, seed + 1)["win_rate"] <= START_WINS[1]:
             save(learner.snapshot(), path)
             return
@@ -84,7 +84,7 @@ def by_ppo(start: Path, folder: Path, seed: int, slices: list[float]) -> Iterato
         budget = CpuBudget(seconds)
         while not budget.stop_requested():
             if best_rank:  # as in `train`, the start is evaluated first
-                list(learner.train_round(budget))
+                learner.train_round(budget)
             summary = learner.evaluate(budget).summary
             rank = summary.coverage, -summary.steps
             if not best_rank or rank > best_rank:

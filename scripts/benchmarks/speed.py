@@ -11,18 +11,17 @@ import numpy as np
 from stable_baselines3 import PPO
 from stable_baselines3.common.env_util import make_vec_env
 from stable_baselines3.common.vec_env import VecEnv
+from torch import nn
 
 from rollouts.game.boards import Boards
 from rollouts.game.env import VIEWS
 from scripts.benchmarks.commands import show
 from tests.rollouts.game import oracle
-from training.algorithms.contracts import RunSpec
-from training.algorithms.games import play_teacher_games, staggered_starts
-from training.algorithms.opening import open_learner
-from training.algorithms.ppo.actor_critic import ActorCritic
+from training.algorithms.sampling.starts import play_teacher_games, staggered_starts
+from training.learner.spec import RunSpec
+from training.learner.start import open_learner
 from training.monitoring import Unwatched
-from training.policies.networks.base import Network
-from training.policies.networks.compact import COMPACT
+from training.policies.networks.compact import HIDDEN, OUTPUT
 from training.registry import teacher_for
 from training.sb3 import SnakeVecEnv
 from training.settings.recipes import GUIDED
@@ -120,13 +119,13 @@ def compare_ppo() -> None:
             replace(GUIDED, ppo=replace(GUIDED.ppo, value_warmup_steps=0, episodes_per_train=1)),
         )
     )
-    same_network = {"network": Network(COMPACT), "freeze_bn": False, "share_features_extractor": False}
+    same_network = {"net_arch": [HIDDEN, OUTPUT], "activation_fn": nn.ReLU}
     game = gymnasium.make("rollouts.game:SnakeLab/Snake-v0", size=SIZE, view="ahead")
-    stock = PPO(ActorCritic, game, policy_kwargs=same_network, device=learner.device)
+    stock = PPO("MlpPolicy", game, policy_kwargs=same_network, device=learner.device_name)
 
     def game_steps() -> int:
         before = learner.counters.env_steps
-        list(learner.train_round(Unwatched()))
+        learner.train_round(Unwatched())
         return learner.counters.env_steps - before
 
     compare("PPO", game_steps, lambda: stock.learn(stock.n_steps).num_timesteps)

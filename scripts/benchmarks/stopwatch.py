@@ -11,19 +11,21 @@ import numpy as np
 from torch import Tensor
 
 from rollouts.game.boards import Boards
-from rollouts.game.perceptron import play_segment
 from rollouts.game.teachers.tree import TreeTeacher
 from rollouts.game.terms import Rules, auto_step_cap
 from rollouts.game.views.ahead import AHEAD
 from rollouts.game.views.base import View
 from training import pretrained
-from training.algorithms import learner as learner_module
-from training.algorithms.games import play_teacher_games, staggered_starts
-from training.algorithms.learner import Learner
-from training.algorithms.ppo import guided, update
+from training.algorithms import rewards
+from training.algorithms.losses.lookahead import LookaheadLoss
+from training.algorithms.optimization import Optimizer
+from training.algorithms.ppo import critic, games
 from training.algorithms.ppo.actor_critic import ActorCritic
-from training.algorithms.ppo.learner import PpoLearner
-from training.algorithms.ppo.lookahead import LookaheadLoss
+from training.algorithms.ppo.algorithm import Ppo
+from training.algorithms.sampling.starts import play_teacher_games, staggered_starts
+from training.kernels.perceptron import play_segment
+from training.learner import evals
+from training.learner.learner import Learner
 from training.monitoring import Unwatched
 from training.policies.network_policy import NetworkPolicy
 from training.policies.players import perceptron_of
@@ -35,10 +37,15 @@ EVAL_PARTS = ("play_games", "failed_openings")
 FORWARD_PASSES = ("logits_and_values", "values_sparing_the_policy", "logits_of")
 ROUND_PARTS: dict[str, list[tuple[object, str]]] = {
     "network": [(ActorCritic, name) for name in FORWARD_PASSES],
-    "lookahead": [(LookaheadLoss, "collect"), (LookaheadLoss, "fit_prices")],
-    "optimizer": [(update, "clipped_step")],
-    "encoding": [(View, "observe")],
-    "teacher": [(guided, "survey"), (TreeTeacher, "safe_moves"), (TreeTeacher, "best_moves")],
+    "lookahead": [(LookaheadLoss, "begin_cycle"), (LookaheadLoss, "begin_round")],
+    "optimizer": [(Optimizer, "step")],
+    "encoding": [(View, "observe"), (games, "for_spans")],
+    "teacher": [
+        (rewards, "survey"),
+        (critic, "survey"),
+        (TreeTeacher, "safe_moves"),
+        (TreeTeacher, "best_moves"),
+    ],
     "game": [(Boards, "step")],
 }
 
@@ -71,9 +78,8 @@ class Stopwatch:
                 around(owner, name, self._adder(self._since, part))
         self._watch_backward_passes()
         for name in EVAL_PARTS:
-            around(learner_module, name, lambda *_: self._since.clear())
-        for name in ("_warm_up", "_fit_prices", "_cycle"):
-            around(PpoLearner, name, self._book)
+            around(evals, name, lambda *_: self._since.clear())
+        around(Ppo, "train_round", self._book)
 
     def _watch_backward_passes(self) -> None:
         """Until a gradient reaches one of the network's outputs, the time is the losses'."""
@@ -99,7 +105,7 @@ class Stopwatch:
 
     def watch_evals_and_saves(self) -> None:
         for name in EVAL_PARTS:
-            around(learner_module, name, self._adder(self.run, "eval"))
+            around(evals, name, self._adder(self.run, "eval"))
         around(Learner, "snapshot", self._adder(self.run, "saving"))
         submit = Recorder._submit
 
@@ -114,9 +120,9 @@ class Stopwatch:
         job()
         self.run["saving"] += time.perf_counter() - began
 
-    def _book(self, seconds: float, learner: PpoLearner, *_: object) -> None:
+    def _book(self, seconds: float, ppo: Ppo, *_: object) -> None:
         for part, spent in {**self._since, "all": seconds}.items():
-            self.rounds[learner.spec.size][part] += spent
+            self.rounds[ppo.arenas[-1].rules.size][part] += spent
         self._since.clear()
 
     @staticmethod

@@ -9,8 +9,10 @@ from functools import cache
 
 from rollouts.game.terms import Rewards
 from tests.support.games import teacher_games, teacher_outcomes
-from training.algorithms.contracts import Counters, EpisodeMetrics, Evaluation, Pace, TeacherBatch
+from training.algorithms.round_log import TeacherBatch
+from training.algorithms.timing import Pace
 from training.evaluation.scoring import summarize
+from training.learner.spec import Counters, EpisodeMetrics, Evaluation
 from training.policies.checkpoints import describe, read_checkpoint
 from training.policies.networks.base import Network, architecture_of
 from training.runs.kinds import stage as controls
@@ -58,10 +60,12 @@ class ScriptedLearner:
     device_name = "cpu"
     budget_rounds = 3
 
-    def train_round(self, monitor):
+    def train_round(self, monitor, report):
         is_bc = self.spec.phase == "bc"
         if is_bc:
-            yield TeacherBatch(self.counters.episode + 1, teacher_games(self.spec.size, 4, 2), 1, 2, 0, 4, 10)
+            report(
+                TeacherBatch(teacher_games(self.spec.size, 4, 2), 1, 2, 0, 4, 10, self.counters.episode + 1)
+            )
         for last in (False, True) if is_bc else (True,):
             monitor.report("training", 1, 2)
             self.script.during_round(self, monitor)
@@ -69,9 +73,11 @@ class ScriptedLearner:
             counters.episode, counters.env_steps = counters.episode + 1, counters.env_steps + 7
             counters.rounds += last and not stopped
             values = {f"{self.spec.phase}_loss": 1 / counters.episode, "kl": float("nan")}
-            yield EpisodeMetrics(counters.episode, counters.env_steps, 7, stopped, last or stopped, values)
-            if stopped:
-                return
+            episode = EpisodeMetrics(counters.episode, counters.env_steps, 7, stopped, values)
+            if last or stopped:
+                break
+            report(episode)
+        return episode
 
     def has_outgrown(self, games, wins, steps):
         return self.script.outgrown and self.spec.phase == "bc"

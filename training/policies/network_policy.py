@@ -30,7 +30,7 @@ class NetworkPolicy(Policy):
         self.network = network
         self.size = size
         self.rewards = rewards
-        self._device = network.policy_head.weight.device
+        self._device = network.device
 
     @classmethod
     def read(cls, path: Path) -> "NetworkPolicy":

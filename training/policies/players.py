@@ -9,11 +9,11 @@ from numpy.typing import NDArray
 from torch import nn
 
 from rollouts.game.boards import Boards
-from rollouts.game.perceptron import Layer, play_segment
 from rollouts.game.playing import Decision, Segment, one_step
 from rollouts.game.terms import MIN_SIZE
 from rollouts.game.views.ahead import AHEAD, AHEAD2
 from training.cores import cores, on_every_core
+from training.kernels.perceptron import Layer, play_segment
 from training.policies.export.onnx_model import INPUT, traced
 from training.policies.export.runtime import onnx_session
 from training.policies.networks.base import Network

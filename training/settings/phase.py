@@ -47,6 +47,10 @@ def _hard_position_share() -> Any:
     return setting(0.0, meaning, at_least=0, at_most=1)
 
 
+def _max_grad_norm(default: float) -> Any:
+    return setting(default, "A longer gradient is cut to this length; 0 never cuts.", at_least=0)
+
+
 def _safety_weight() -> Any:
     return setting(0.0, "The weight of −log(the probability given to the teacher's safe moves).", at_least=0)
 
@@ -176,7 +180,7 @@ class BcSettings:
     beta2: float = setting(
         0.999, "AdamW's β₂. A lower one suits a run of few steps.", at_least=0, at_most=0.9999
     )
-    max_grad_norm: float = setting(0.0, "A longer gradient is cut to this length; 0 never cuts.", at_least=0)
+    max_grad_norm: float = _max_grad_norm(0.0)
     batch_size: int = setting(2048, "Samples in an optimizer step.", at_least=1)
     train_rollout_count: int = setting(
         10, "Teacher games admitted in a round.", at_least=1, at_most=MAX_GAMES
@@ -227,14 +231,18 @@ class PpoSettings:
     lr_hold_share: float = _lr_hold_share()
     final_lr_share: float = _final_lr_share()
     weight_decay: float = setting(0.01, "AdamW's weight decay.", at_least=0)
-    guided: bool = setting(
-        False, "Whether the teacher masks unsafe moves in training games, and penalizes wasted steps."
+    guided: bool = setting(False, "What `auto` means for the next four, which together are guided PPO.")
+    masking: bool | Auto = setting("auto", "Whether training games sample only the teacher's safe moves.")
+    shaping: bool | Auto = setting(
+        "auto", "Whether steps are penalized, as measured by the teacher's routes."
     )
+    discount_by_food: bool | Auto = setting("auto", "Whether the discount is by the food, not by the step.")
+    privileged_critic: bool | Auto = setting("auto", "Whether the value sees the teacher's routes.")
     skip_forced_share: float = _skip_forced_share()
-    gamma: float = setting(
-        0.99, "The discount: by the step, or by the food when guided.", at_least=0, at_most=1
-    )
+    gamma: float = setting(0.99, "The discount.", at_least=0, at_most=1)
     gae_lambda: float = setting(0.95, "The λ of generalized advantage estimation.", at_least=0, at_most=1)
+    vf_coef: float = setting(0.5, "The weight of the value's loss.", at_least=0)
+    max_grad_norm: float = _max_grad_norm(0.5)
     entropy_weight: float = setting(0.0, "The weight of the entropy bonus.", at_least=0)
     safety_weight: float = _safety_weight()
     hard_position_share: float = _hard_position_share()
@@ -292,6 +300,9 @@ class Settings:
     vit: VitSettings = field(default_factory=VitSettings)
     bc: BcSettings = field(default_factory=BcSettings)
     ppo: PpoSettings = field(default_factory=PpoSettings)
+
+    def of(self, phase: str) -> BcSettings | PpoSettings:
+        return self.bc if phase == "bc" else self.ppo
 
 
 PHASE_SETTINGS = Schema(Settings)

@@ -16,9 +16,9 @@ from stages.storage.paths import run_dir
 from tests.support.commands import findings, run, succeed
 from tests.support.folders import use_data_dir
 from training import minari_export
-from training.algorithms.cloning import split
-from training.algorithms.contracts import RunSpec
-from training.algorithms.opening import open_learner
+from training.algorithms.bc.demonstrations import split
+from training.learner.spec import RunSpec
+from training.learner.start import open_learner
 from training.monitoring import Unwatched
 from training.runs.phase.description import read_run
 
@@ -161,9 +161,10 @@ def test_no_teacher_and_no_fatal_or_held_out_move_is_learned_from(script, monkey
     succeed(f"train {CLONE} --phase bc --set bc.rotations=false --set bc.episodes_per_train=1")
     settings, demos = read_run(StagePhase(6, "bc")).settings, script.opened[0]["spec"].demos
     learner, seen = open_learner(RunSpec(6, "bc", 0, settings, demos=demos)), []
-    learner.teacher = None
-    monkeypatch.setattr(learner, "_make_pass", lambda datasets, monitor: seen.extend(datasets))
-    list(learner.train_round(Unwatched()))
+    for asked in ("safe_moves", "best_moves"):
+        monkeypatch.setattr(learner._own.teacher, asked, None)
+    monkeypatch.setattr(learner.algorithm, "_learn", lambda datasets, log: seen.extend(datasets))
+    learner.train_round(Unwatched())
     learned, held_out = split(demos, settings.bc)
     assert (len(learned), len(held_out)) == (18, 2)
     assert learner.counters.env_steps == sum(game.steps - 1 for game in learned)

@@ -20,7 +20,7 @@ from tests.support.commands import findings, run, succeed
 from tests.support.faults import FailingOperation, on_disk
 from tests.support.folders import contents, edit_json, use_data_dir
 from tests.support.scripted import train, wait_until
-from training.algorithms.contracts import Pace
+from training.algorithms.timing import Pace
 from training.policies.checkpoints import read_checkpoint, weights_digest
 from training.policies.names import find_policy
 from training.registry import NETWORKS, PlugIn

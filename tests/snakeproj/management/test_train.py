@@ -8,7 +8,7 @@ from stages.models import Pin, Stage
 from tests.support.commands import run, succeed
 from tests.support.folders import DAMAGES, contents, edit_json
 from tests.support.scripted import identity, launch
-from training.algorithms.contracts import Pace
+from training.algorithms.timing import Pace
 from training.runs.kinds import stage as controls
 from training.runs.lifecycle import slot
 from training.runs.phase.description import read_run

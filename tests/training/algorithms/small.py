@@ -5,9 +5,10 @@ from dataclasses import replace
 import torch
 
 from training import load_policy
-from training.algorithms.contracts import EpisodeMetrics, RunSpec
-from training.algorithms.opening import open_learner
-from training.monitoring import Unwatched
+from training.algorithms.round_log import RoundLog
+from training.learner.spec import EpisodeMetrics, RunSpec
+from training.learner.start import open_learner
+from training.monitoring import Progress, Unwatched
 from training.policies.checkpoints import save_tensors
 from training.settings.recipes import RECIPES
 
@@ -38,8 +39,28 @@ def learner_of(recipe, phase, parent=None, resume=None, **changes):
     return open_learner(spec_of(recipe, phase, **changes), parent=parent, resume=resume)
 
 
+def setup_of(recipe, phase, **changes):
+    return learner_of(recipe, phase, **changes)._own
+
+
+def games_of(ppo):
+    return ppo.algorithm.arenas[-1].collector.games
+
+
+def a_log():
+    return RoundLog(Unwatched(), lambda: None, lambda batch: None)
+
+
+def collected(learner, steps):
+    [arena], log = learner.algorithm.arenas, a_log()
+    arena.deal(arena.rules, log)
+    return arena.collector.collect(steps, 1.0, arena.losses, Progress(Unwatched(), "collecting", 1), log)
+
+
 def train(learner, rounds=1, monitor=None):
-    results = [result for _ in range(rounds) for result in learner.train_round(monitor or Unwatched())]
+    results = []
+    for _ in range(rounds):
+        results.append(learner.train_round(monitor or Unwatched(), results.append))
     return [result for result in results if isinstance(result, EpisodeMetrics)]
 
 
@@ -57,16 +78,17 @@ def changed(before, module):
 
 
 class StopDuring(Unwatched):
-    """Asks for a stop once `activity` has done `done` units, and counts the reports that follow."""
+    """Asks for a stop at so many reports of `activity`, and counts the reports that follow."""
 
-    def __init__(self, activity, done=1):
-        self.activity, self.done, self.reports_since = activity, done, None
+    def __init__(self, activity, reports=1):
+        self.activity, self.reports_left, self.reports_since = activity, reports, None
 
     def report(self, activity, done, total):
         if self.reports_since is not None:
             self.reports_since += 1
-        elif activity == self.activity and done >= self.done:
-            self.reports_since = 0
+        elif activity == self.activity:
+            self.reports_left -= 1
+            self.reports_since = None if self.reports_left else 0
 
     def stop_requested(self):
         return self.reports_since is not None

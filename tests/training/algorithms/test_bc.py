@@ -5,9 +5,8 @@ import torch
 from rollouts.game.playing import RolloutBatch
 from rollouts.game.terms import Rules
 from stages.errors import TrainingFailed
-from tests.training.algorithms.small import StopDuring, changed, learner_of, train, weights
-from training.algorithms.bc import Dataset
-from training.algorithms.descent import safety_loss
+from tests.training.algorithms.small import StopDuring, a_log, changed, learner_of, train, weights
+from training.algorithms.losses.safety import safety_loss
 from training.evaluation.scoring import evaluate_policy
 from training.monitoring import Unwatched
 from training.registry import teacher_for
@@ -31,11 +30,10 @@ def test_the_vit_fits_its_lessons_and_leaves_the_value_head_alone():
 
 
 def test_each_pass_is_an_episode_and_the_last_ends_the_round():
-    learner = learner_of("fast", "bc", episodes_per_train=3)
-    episodes = train(learner, rounds=2)
-    assert [episode.episode for episode in episodes] == [1, 2, 3, 4, 5, 6]
-    assert [episode.ends_round for episode in episodes] == [False, False, True] * 2
-    assert learner.counters.rounds == 2
+    learner, reported = learner_of("fast", "bc", episodes_per_train=3), []
+    assert [learner.train_round(Unwatched(), reported.append).episode for _ in range(2)] == [3, 6]
+    assert [getattr(result, "episode", "games") for result in reported] == ["games", 1, 2, "games", 4, 5]
+    assert (learner.counters.rounds, reported[3].episode_start) == (2, 4)
 
 
 def test_micro_batches_give_the_gradient_of_the_whole_batch():
@@ -49,7 +47,9 @@ def test_micro_batches_give_the_gradient_of_the_whole_batch():
 
 def test_each_teacher_game_is_admitted_by_its_own_coverage():
     learner = learner_of("fast", "bc", train_rollout_count=6, train_rollout_max_steps=40)
-    batch = next(learner.train_round(Unwatched()))
+    reported = []
+    learner.train_round(Unwatched(), reported.append)
+    batch = reported[0]
     assert (len(batch.games), batch.max_attempts) == (6, 30)
     assert batch.rejected > 0
     assert all(game.coverage >= 0.7 for game in batch.games)
@@ -65,7 +65,8 @@ def test_a_long_game_is_subsampled_but_keeps_its_opening():
     teacher, match = teacher_for("tree", 10), RolloutBatch(Rules(10, 2048), [0], record=1)
     while not match.over:
         match.advance(lambda boards: (teacher.best_moves(boards), None))
-    dataset = Dataset.of_game(match.outcomes().recorded[0], teacher, 50, np.random.default_rng(0))
+    [board] = learner_of("fast", "bc", size=10, samples_per_game=50).algorithm.lessons
+    dataset = board.source.sampled(match.outcomes().recorded, a_log())
     steps = dataset.boards.games["steps"]
     assert (len(set(steps)), steps[:4].tolist(), steps[-1] > 800) == (50, [0, 1, 2, 3], True)
     assert (dataset.best == teacher.best_moves(dataset.boards)).all()
@@ -79,7 +80,7 @@ def test_the_safety_term_counts_all_safe_moves_together():
 
 def test_the_learning_rate_falls_to_its_floor_and_stays_there():
     learner = learner_of("fast", "bc", budget_rounds=2, episodes_per_train=1, lr=0.01, final_lr_share=0.1)
-    rates = [train(learner) and learner.optimizer.param_groups[0]["lr"] for _ in range(4)]
+    rates = [train(learner) and learner.algorithm.optimizer.adamw.param_groups[0]["lr"] for _ in range(4)]
     assert rates == pytest.approx([0.01, 0.0055, 0.001, 0.001])
 
 
@@ -90,9 +91,9 @@ def test_a_stop_before_the_first_update_makes_no_episode(activity):
 
 
 def test_a_stop_ends_the_round_at_once_with_a_partial_episode():
-    learner, monitor = learner_of("fast", "bc", snake={"micro_batch": 2}), StopDuring("training", done=7)
+    learner, monitor = learner_of("fast", "bc", snake={"micro_batch": 2}), StopDuring("training", reports=5)
     (episode,) = train(learner, monitor=monitor)
-    assert (episode.episode, episode.partial, episode.ends_round) == (1, True, True)
+    assert (episode.episode, episode.partial, episode.step_count) == (1, True, 6)
     assert (monitor.reports_since, learner.counters.rounds) == (0, 0)
 
 

@@ -1,16 +1,21 @@
+from functools import partial
+
 import numpy as np
 import pytest
 import torch
 
 from rollouts.game.boards import Boards
-from rollouts.game.teachers.base import survey
 from rollouts.game.terms import WIN, Rewards, Rules
 from rollouts.game.views.ahead import AHEAD
 from tests.rollouts.game.positions import position
-from tests.training.algorithms.small import changed, learner_of, train, weights
-from training.algorithms.games import step_past_forced_moves
-from training.algorithms.ppo.guided import GuidedGames, PerFoodBuffer
+from tests.training.algorithms.small import changed, collected, games_of, learner_of, train, weights
+from training.algorithms.ppo.collector import PerFoodBuffer
+from training.algorithms.ppo.critic import route_hints
+from training.algorithms.ppo.games import TrainingGames
+from training.algorithms.rewards import RouteShaping
+from training.algorithms.sampling.masks import ActionMask
 from training.cores import on_every_core
+from training.kernels.routes import survey
 from training.registry import teacher_for
 
 FOOD_ONLY = Rules(6, 2048, rewards=Rewards(0.0, 0, 0.0, 0.0, 0.0))
@@ -18,10 +23,11 @@ TREE = teacher_for("tree", 6)
 
 
 def guided_games(count, skip_forced_share=0.75):
-    games = GuidedGames(Boards.new(FOOD_ONLY, range(count)), AHEAD, TREE, np.random.default_rng(0))
-    games.skip_forced_share = skip_forced_share
-    games.reset()
-    return games
+    boards, random = Boards.new(FOOD_ONLY, range(count)), np.random.default_rng(0)
+    mask = ActionMask(TREE, skip_forced_share, random)
+    return TrainingGames(
+        boards, AHEAD, random, mask=mask, reward=RouteShaping(TREE), hints=partial(route_hints, TREE)
+    )
 
 
 def test_routes_follow_the_one_way_streets():
@@ -51,7 +57,7 @@ def test_only_forced_moves_are_skipped():
     skipping, plain = Boards.new(FOOD_ONLY, range(50)), Boards.new(FOOD_ONLY, range(50))
     calls = 0
     while not skipping.finished.all():
-        step_past_forced_moves(skipping, TREE.best_moves(skipping), TREE, 1.0, np.random.default_rng(0))
+        ActionMask(TREE, 1.0, np.random.default_rng(0)).step(skipping, TREE.best_moves(skipping))
         calls += 1
     while not plain.finished.all():
         plain.step(TREE.best_moves(plain))
@@ -63,11 +69,11 @@ def test_only_forced_moves_are_skipped():
 def test_returns_are_discounted_at_food_and_cut_at_the_end_of_a_game():
     games = guided_games(1)
     buffer = PerFoodBuffer(
-        4, games.observation_space, games.action_space, "cpu", 1.0, games=games, per_food=0.5
+        games, 4, games.observation_space, games.action_space, "cpu", gae_lambda=1.0, gamma=0.5
     )
     games.meals = [np.array([ate]) for ate in (False, True, False, True)]
     buffer.rewards[:, 0], buffer.episode_starts[:, 0] = [1, 2, 4, 8], [0, 0, 0, 1]
-    buffer.compute_returns_and_advantage(torch.tensor([[16.0]]), np.array([False]))
+    buffer.compute_returns_and_advantage(torch.tensor([16.0]), np.array([False]))
     assert buffer.returns[:, 0].tolist() == [1 + 2 + 0.5 * 4, 2 + 0.5 * 4, 4, 8 + 0.5 * 16]
 
 
@@ -75,27 +81,38 @@ def test_the_value_at_the_step_cap_is_not_discounted_as_if_a_food_were_eaten():
     def rewards_if_the_value_is(value):
         learner = learner_of("fast", "ppo", size=6, environments=1, rollout_max_steps=1, lr=0.0)
         torch.nn.init.constant_(learner.network.value_head.bias, value)
-        train(learner)
-        return learner.model.rollout_buffer.rewards
+        return collected(learner, 16).returns
 
     assert rewards_if_the_value_is(10) - rewards_if_the_value_is(0) == pytest.approx(10)
 
 
 def test_even_an_untrained_policy_takes_only_safe_moves_while_collecting():
-    learner = learner_of("fast", "ppo", size=6, rollout_steps=512, minibatch_size=512)
-    train(learner)
-    actions = learner.model.rollout_buffer.actions.astype(int)
-    assert np.take_along_axis(np.array(learner.games.safe_moves), actions, axis=2).all()
+    def all_are_safe(masking):
+        steps = collected(learner_of("fast", "ppo", size=6, guided=False, masking=masking), 256)
+        return np.take_along_axis(steps.targets[0][1], steps.actions, axis=1).all()
+
+    assert all_are_safe(masking=True)
+    assert not all_are_safe(masking=False)
+
+
+@pytest.mark.parametrize("part", ["masking", "shaping", "discount_by_food", "privileged_critic"])
+def test_each_part_of_the_guidance_can_be_had_alone_or_left_out_alone(part):
+    def trained(**changes):
+        learner = learner_of("fast", "ppo", lookahead_share=0, episodes_per_train=2, **changes)
+        train(learner)
+        return learner.network
+
+    for guided in (False, True):
+        assert changed(weights(trained(guided=guided)), trained(guided=guided, **{part: not guided}))
 
 
 def test_the_teachers_hints_reach_the_value_and_never_the_logits():
     learner = learner_of("fast", "ppo")
     train(learner)
-    hinted = torch.tensor(learner.games.reset())
-    misled = hinted.clone()
-    misled[:, AHEAD.shape(4)[0] :] += 1
+    hinted, _ = learner.algorithm.policy.obs_to_tensor(games_of(learner).reset())
+    misled = hinted | {"hints": hinted["hints"] + 1}
     (logits, values), (misled_logits, misled_values) = map(
-        learner.model.policy.logits_and_values, (hinted, misled)
+        learner.algorithm.policy.logits_and_values, (hinted, misled)
     )
     assert torch.equal(logits, misled_logits)
     assert not torch.equal(values, misled_values)
@@ -130,5 +147,4 @@ def test_two_threads_see_the_games_as_one_does():
         found = shared.step(moves)
     finally:
         torch.set_num_threads(1)
-    for ours, theirs in zip(found[:3], expected[:3], strict=True):
-        np.testing.assert_array_equal(ours, theirs)
+    np.testing.assert_equal(found[:3], expected[:3])

@@ -1,15 +1,14 @@
-from dataclasses import replace
-
 import numpy as np
 import pytest
 import torch
 
 from rollouts.game.boards import Boards
 from rollouts.game.positions import boards_from_states
-from rollouts.game.views.grid import GRID
 from tests.support.games import teacher_games
-from tests.training.algorithms.small import learner_of, train
-from training.algorithms.hard_positions import HardPositionLoss, hard_positions
+from tests.training.algorithms.small import learner_of, setup_of, train
+from training.algorithms.losses.base import Batch
+from training.algorithms.losses.hard_positions import HardPositionLoss
+from training.algorithms.sampling.hard_positions import hard_positions
 from training.registry import teacher_for
 from training.settings.recipes import VISION
 
@@ -61,18 +60,12 @@ def test_bc_learns_from_them_as_well():
     assert with_them[0].step_count > without[0].step_count
 
 
-def hard_position_loss(share=0.5):
-    settings = replace(VISION, ppo=replace(VISION.ppo, hard_position_share=share))
-    return HardPositionLoss(settings, GRID, teacher_for("tree", 8), np.random.default_rng(0))
-
-
 def test_ppo_replays_a_near_miss_and_no_clear_decision():
-    practice, asked = hard_position_loss(), []
-    marked = torch.stack([torch.full((11, 8, 8), mark) for mark in (7.0, 9.0)])
-    safe = torch.tensor([[True, False, False]] * 2)
-    practice.keep_near_misses(marked, torch.tensor([[5.0, 0, 0], [9.0, 0, 0]]), safe)
-    practice.collect(positions(8))
-    practice.loss(lambda seen: asked.append(seen) or torch.zeros(len(seen), 3), 60, torch.device("cpu"))
+    loss, asked = HardPositionLoss(setup_of("vision", "ppo", size=8, hard_position_share=0.5)), []
+    marked = torch.stack([torch.full((11, 8, 8), 7.0), *[torch.full((11, 8, 8), 9.0)] * 59])
+    logits, safe = torch.tensor([[5.0, 0, 0], *[[9.0, 0, 0]] * 59]), torch.tensor([[True, False, False]] * 60)
+    loss.targets(positions(8))
+    loss(Batch(marked, logits, logits, lambda seen: asked.append(seen) or torch.zeros(len(seen), 3)), safe)
     assert [len(asked[0]), asked[0].amax(dim=(1, 2, 3))[30:].tolist()] == [31, [7.0]]
 
 

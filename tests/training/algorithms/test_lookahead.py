@@ -3,19 +3,19 @@ import pytest
 import torch
 
 from rollouts.game.boards import Boards
-from rollouts.game.lookahead import look_ahead
-from rollouts.game.shape import SHORE
-from rollouts.game.teachers.base import survey
 from rollouts.game.views.ahead import AHEAD
 from tests.support.games import teacher_games
-from tests.training.algorithms.small import learner_of, train
+from tests.training.algorithms.small import a_log, learner_of, setup_of, train
 from training import load_policy
-from training.algorithms.ppo.lookahead import LookaheadLoss
-from training.algorithms.ppo.shape_prices import first_prices
+from training.algorithms.losses.base import Batch
+from training.algorithms.losses.lookahead import LookaheadLoss
+from training.algorithms.losses.shape_prices import first_prices
+from training.kernels.lookahead import look_ahead
+from training.kernels.routes import survey
+from training.kernels.shape import SHORE
 from training.monitoring import Progress, Unwatched
 from training.policies.players import perceptron_of
 from training.registry import teacher_for
-from training.settings.recipes import resolve
 
 SIZE, OUTLOOK = 8, 1.5
 PRICES = first_prices(SIZE, OUTLOOK)
@@ -69,8 +69,8 @@ def test_each_round_fits_the_prices_unless_its_share_is_0():
     for learner in (fitting, plain):
         learner.network.load_state_dict(load_policy("pretrained:10").network.state_dict())
         train(learner)
-    assert fitting.model.lookahead.prices[:, SHORE].any()
-    assert np.array_equal(plain.model.lookahead.prices, first_prices(6, 1.8))
+    assert fitting.algorithm.arenas[0].losses[-1].prices[:, SHORE].any()
+    assert np.array_equal(plain.algorithm.arenas[0].losses[-1].prices, first_prices(6, 1.8))
 
 
 def test_the_closest_position_is_kept_with_its_safe_moves_and_its_margin():
@@ -82,16 +82,15 @@ def test_the_closest_position_is_kept_with_its_safe_moves_and_its_margin():
 
 
 def test_its_loss_alone_teaches_untrained_weights_to_prefer_the_cheaper_move_and_the_safe_one():
-    network, boards = learner_of("fast", "bc").network, midgames()
-    lookahead = LookaheadLoss(
-        resolve("fast", {"ppo.rollout_steps": 128}), SIZE, network, np.random.default_rng(0)
-    )
-    assert lookahead.collect(boards, Progress(Unwatched(), "collecting", 1))[0] > 0
+    setup, boards, log = setup_of("fast", "ppo", size=SIZE, rollout_steps=128), midgames(), a_log()
+    network, lookahead, steps = setup.network, LookaheadLoss(setup), torch.zeros(128, 3)
+    lookahead.begin_cycle(boards, Progress(Unwatched(), "collecting", 1), log)
+    assert log.tally.steps > 0
     assert not boards.finished.any()
     optimizer = torch.optim.Adam(network.parameters(), 3e-3)
     for _ in range(150):
         optimizer.zero_grad()
-        lookahead.loss(network, 128, torch.device("cpu")).backward()
+        lookahead(Batch(steps, steps, steps, network), steps).backward()
         optimizer.step()
     (seen, moves, costs), (missed, safe) = (
         kept.draw(10**6, np.random.default_rng(0), torch.device("cpu"))

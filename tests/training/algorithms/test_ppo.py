@@ -1,28 +1,28 @@
+from copy import deepcopy
+
 import numpy as np
 import pytest
 import torch
 from stable_baselines3 import PPO
 from stable_baselines3.common.logger import Logger
 from stable_baselines3.common.utils import set_random_seed
+from stable_baselines3.common.vec_env import VecExtractDictObs
 
 from rollouts.game.boards import Boards
+from rollouts.game.seeds import draw_seeds
 from rollouts.game.terms import Rewards, Rules
 from rollouts.game.views.ahead import AHEAD
 from tests.training.algorithms.small import (
     StopDuring,
     changed,
+    games_of,
     learner_of,
     saved,
-    spec_of,
     train,
     weights,
 )
-from training.algorithms.ppo.env import TrainingGames
-from training.algorithms.ppo.learner import stock_arguments
-from training.algorithms.ppo.update import SnakePpo
-from training.policies.networks.base import Network
-from training.policies.networks.compact import COMPACT
-from training.registry import teacher_for
+from training.algorithms.ppo.games import TrainingGames
+from training.registry import NETWORKS, PlugIn
 
 VALUE_HEAD = {"value_head.weight", "value_head.bias"}
 
@@ -45,13 +45,14 @@ def cloned(tmp_path_factory):
 def test_ppo_starts_with_the_logits_of_bc_and_a_value_of_zero(cloned, recipe, shared, guided):
     bc, parent = cloned[recipe]
     ppo = learner_of(recipe, "ppo", parent, share_features_extractor=shared, guided=guided)
-    ppo.games.boards, policy = Boards.new(Rules(4, 100), range(8)), ppo.model.policy
+    games, policy = games_of(ppo), ppo.algorithm.policy
+    games.boards = Boards.new(Rules(4, 100), range(8))
     policy.set_training_mode(False)
     with torch.no_grad():
-        logits, values = policy.logits_and_values(torch.tensor(ppo.games.reset()))
-    torch.testing.assert_close(logits, bc.policy.logits(ppo.games.boards), atol=1e-5, rtol=0)
+        logits, values = policy.logits_and_values(policy.obs_to_tensor(games.reset())[0])
+    torch.testing.assert_close(logits, bc.policy.logits(games.boards), atol=1e-5, rtol=0)
     assert not values.any()
-    assert (policy.vf_features_extractor is policy.pi_features_extractor) == shared
+    assert ("extractor" not in policy.critic) == shared
 
 
 @pytest.mark.parametrize("recipe", ["fast", "standard"])
@@ -63,33 +64,69 @@ def test_a_round_at_learning_rate_zero_has_no_kl(cloned, recipe):
     assert train(moving)[0].values["kl"] > 1e-7
 
 
-def updated_by(algorithm, target_kl, **attributes):
-    set_random_seed(0)
-    network = Network(COMPACT)
-    games = TrainingGames(
-        Boards.new(Rules(6, 30), range(4)), AHEAD, teacher_for("tree", 6), np.random.default_rng(0)
+PLAIN = {"guided": False, "safety_weight": 0, "lookahead_share": 0, "gamma": 0.99, "gae_lambda": 0.95}
+PLAIN |= {"rollout_steps": 32, "environments": 1, "minibatch_size": 16, "epochs": 3, "rollout_max_steps": 9}
+
+
+def stock_ppo(setup, target_kl):
+    """With the games and the seed that a first round of ours would draw."""
+    random = deepcopy(setup.random)
+    seed = int(random.integers(2**32))
+    games = VecExtractDictObs(
+        TrainingGames(Boards.new(setup.rules(9), draw_seeds(random, 1)), AHEAD, random), "view"
     )
-    changes = {"rollout_steps": 128, "minibatch_size": 32, "epochs": 3, "lr": 1e-3, "target_kl": target_kl}
-    model = algorithm(**stock_arguments(spec_of("fast", "ppo", **changes).settings.ppo, network, games))
-    model.set_logger(Logger(None, []))
-    vars(model).update(attributes)
-    # Adam would turn a rounding error in a near-zero gradient into a whole step.
-    model.policy.optimizer.param_groups[0]["eps"] = 1e-4
-    return weights(model.learn(256).policy)
+    shape = {"net_arch": [256, 128], "activation_fn": torch.nn.ReLU, "optimizer_class": torch.optim.AdamW}
+    stock = PPO("MlpPolicy", games, 1e-3, 32, 16, 3, target_kl=target_kl or None, policy_kwargs=shape)
+    stock.set_logger(Logger(None, []))
+    return stock, seed
 
 
 @pytest.mark.parametrize("micro_batch", [32, 5])
 @pytest.mark.parametrize("target_kl", [0, 1e-4])
-def test_the_update_matches_stock_stable_baselines(micro_batch, target_kl):
-    ours = updated_by(SnakePpo, target_kl, micro_batch=micro_batch)
-    torch.testing.assert_close(ours, updated_by(PPO, target_kl), atol=2e-6, rtol=0)
+def test_a_cycle_equals_one_of_stock_stable_baselines(micro_batch, target_kl):
+    snake = {"micro_batch": micro_batch}
+    ours = learner_of("fast", "ppo", size=6, snake=snake, lr=1e-3, target_kl=target_kl, **PLAIN)
+    network, (stock, seed) = ours.network, stock_ppo(ours._own, target_kl)
+    twins = {
+        stock.policy.mlp_extractor.policy_net: network.extractor,
+        stock.policy.mlp_extractor.value_net: ours.algorithm.policy.critic.extractor.module,
+        stock.policy.action_net: network.policy_head,
+        stock.policy.value_net: network.value_head,
+    }
+    for theirs, own in twins.items():
+        theirs.load_state_dict(own.state_dict())
+    for optimizer in (stock.policy.optimizer, ours.algorithm.optimizer.adamw):
+        optimizer.param_groups[0]["eps"] = 1e-4  # or a rounding error in a tiny gradient becomes a whole step
+    before = weights(network)
+    train(ours)
+    set_random_seed(seed)
+    stock.learn(32)
+    assert changed(before, network) == set(before)
+    for theirs, own in twins.items():
+        torch.testing.assert_close(weights(own), weights(theirs), atol=2e-6, rtol=0)
+
+
+@pytest.mark.parametrize("layer", [torch.nn.Dropout(0.5), torch.nn.BatchNorm1d(8), torch.nn.RReLU()])
+def test_a_plug_ins_update_sees_the_network_that_collected(monkeypatch, layer):
+    build = lambda: torch.nn.Sequential(torch.nn.LazyLinear(8), deepcopy(layer))  # noqa: E731
+    monkeypatch.setitem(NETWORKS, "layered", PlugIn(build, "ahead"))
+    learner = learner_of("fast", "ppo", snake={"network": "layered"}, lr=0.0, lookahead_share=0)
+    assert train(learner)[0].values["kl"] == pytest.approx(0, abs=1e-9)
+
+
+def test_a_plug_ins_batch_norm_takes_a_last_batch_of_one_sample(monkeypatch):
+    build = lambda: torch.nn.Sequential(torch.nn.LazyLinear(8), torch.nn.BatchNorm1d(8))  # noqa: E731
+    monkeypatch.setitem(NETWORKS, "normed", PlugIn(build, "ahead"))
+    learner = learner_of("fast", "bc", snake={"network": "normed"}, student_samples=0, batch_size=11)
+    assert [episode.step_count for episode in train(learner)] == [12, 12]
+    assert learner.network.extractor[1].num_batches_tracked == 2
 
 
 def test_the_target_kl_ends_an_update_early():
     learners = [learner_of("fast", "ppo", epochs=10, lr=0.01, target_kl=limit) for limit in (0, 1e-5)]
     for learner in learners:
         train(learner)
-    steps = [int(learner.optimizer.state[learner.network.policy_head.bias]["step"]) for learner in learners]
+    steps = [int(learner.algorithm.optimizer.state_dict()[0]["step"]) for learner in learners]
     assert steps == [20, 1]
 
 
@@ -103,7 +140,7 @@ def test_only_the_value_learns_in_the_warm_up_and_the_frozen_rounds(cloned, shar
         "target_kl": 0,
     }
     learner = learner_of("standard", "ppo", cloned["standard"][1], share_features_extractor=shared, **changes)
-    critic = learner.model.policy.vf_features_extractor
+    critic = learner.algorithm.policy.critic
     before, critic_before = weights(learner.network), weights(critic)
     (first,) = train(learner)
     assert (changed(before, learner.network), bool(changed(critic_before, critic))) == (
@@ -119,19 +156,21 @@ def test_the_warm_up_has_its_own_epochs_batch_rate_and_step_cap():
     warm_up = {"steps": 16, "epochs": 3, "batch": 4, "lr": 0.123, "max_steps": 7}
     learner = learner_of("fast", "ppo", **{f"value_warmup_{name}": value for name, value in warm_up.items()})
     seen = []
-    learner.optimizer.register_step_pre_hook(
+    learner.algorithm.optimizer.adamw.register_step_pre_hook(
         lambda optimizer, *_: seen.append(
-            (optimizer.param_groups[0]["lr"], learner.games.boards.rules.max_steps)
+            (optimizer.param_groups[0]["lr"], games_of(learner).boards.rules.max_steps)
         )
     )
     train(learner)
-    assert seen == [(0.123, 7)] * 12 + [(learner.settings.lr, 2048)] * 2
+    assert seen == [(0.123, 7)] * 12 + [(learner.spec.settings.ppo.lr, 2048)] * 2
 
 
 @pytest.mark.parametrize("frozen", [True, False])
 def test_frozen_batch_norm_keeps_its_statistics_and_scales(cloned, frozen):
     learner = learner_of("standard", "ppo", cloned["standard"][1], freeze_bn=frozen, target_kl=0)
-    layers = [module for module in learner.model.policy.modules() if isinstance(module, torch.nn.BatchNorm2d)]
+    layers = [
+        module for module in learner.algorithm.policy.modules() if isinstance(module, torch.nn.BatchNorm2d)
+    ]
     before = [weights(layer) for layer in layers]
     train(learner)
     moved = set().union(*map(changed, before, layers))
@@ -139,7 +178,15 @@ def test_frozen_batch_norm_keeps_its_statistics_and_scales(cloned, frozen):
 
 
 @pytest.mark.parametrize(
-    "change", [{"clip": 1e-4}, {"safety_weight": 0}, {"entropy_weight": 1}, {"gamma": 0.1}]
+    "change",
+    [
+        {"clip": 1e-4},
+        {"safety_weight": 0},
+        {"entropy_weight": 1},
+        {"gamma": 0.1},
+        {"vf_coef": 5},
+        {"max_grad_norm": 0},
+    ],
 )
 def test_each_term_of_the_loss_has_an_effect(change):
     usual, other = learner_of("fast", "ppo"), learner_of("fast", "ppo", **change)
@@ -157,9 +204,7 @@ def test_a_round_has_as_many_cycles_as_asked_for_and_is_one_episode():
 @pytest.mark.parametrize(("beta", "bootstrapped"), [(50.0, False), (0.0, True)])
 def test_the_step_cap_is_either_paid_for_or_bootstrapped(beta, bootstrapped):
     boards = Boards.new(Rules(6, 1, rewards=Rewards(terminal_incomplete_beta=beta)), [0])
-    _, rewards, dones, infos = TrainingGames(
-        boards, AHEAD, teacher_for("tree", 6), np.random.default_rng(0)
-    ).step(np.array([1]))
+    _, rewards, dones, infos = TrainingGames(boards, AHEAD, np.random.default_rng(0)).step(np.array([1]))
     assert dones[0]
     assert (infos[0].get("TimeLimit.truncated", False), rewards[0] > -1) == (bootstrapped, bootstrapped)
 
@@ -170,9 +215,9 @@ def test_a_stop_before_the_first_update_makes_no_episode(activity):
     assert (train(learner, monitor=monitor), monitor.reports_since, learner.counters.episode) == ([], 0, 0)
 
 
-@pytest.mark.parametrize(("activity", "done"), [("warming_up", 33), ("collecting", 1), ("training", 1)])
-def test_a_stop_ends_the_round_at_once_with_a_partial_episode(activity, done):
+@pytest.mark.parametrize(("activity", "reports"), [("warming_up", 30), ("collecting", 1), ("training", 1)])
+def test_a_stop_ends_the_round_at_once_with_a_partial_episode(activity, reports):
     learner = learner_of("fast", "ppo", snake={"micro_batch": 2}, environments=1, value_warmup_steps=16)
-    monitor = StopDuring(activity, done)
+    monitor = StopDuring(activity, reports)
     (episode,) = train(learner, monitor=monitor)
     assert (episode.partial, monitor.reports_since, learner.counters.rounds) == (True, 0, 0)

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 import torch
 
-from training.algorithms.replay_buffer import ReplayBuffer
+from training.algorithms.sampling.replay_buffer import ReplayBuffer
 
 
 @pytest.mark.parametrize("batches", [[0], [3], [3, 0, 4], [4, 4, 4], [2, 12]])

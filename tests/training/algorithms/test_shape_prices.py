@@ -1,15 +1,15 @@
 import numpy as np
 import pytest
 
-from rollouts.game import shape
 from rollouts.game.boards import Boards
-from rollouts.game.masked import LUCK_SHARE, Meals, play_meals
-from rollouts.game.teachers.base import survey
 from rollouts.game.terms import Rules
 from tests.support.games import teacher_games
 from tests.training.algorithms.small import StopDuring
 from training import load_policy
-from training.algorithms.ppo.shape_prices import DISCOUNT, first_prices, fitted_prices, meals_of_wins
+from training.algorithms.losses.shape_prices import DISCOUNT, first_prices, fitted_prices, meals_of_wins
+from training.kernels import shape
+from training.kernels.masked import LUCK_SHARE, Meals, play_meals
+from training.kernels.routes import survey
 from training.monitoring import Progress, Stopped, Unwatched
 from training.policies.players import perceptron_of
 from training.registry import teacher_for
@@ -65,7 +65,7 @@ def test_only_games_that_are_won_give_their_meals(layers):
 def test_a_stop_is_heeded_before_the_games_end(layers):
     boards = Boards.new(Rules(20, 10**6), np.arange(8))
     with pytest.raises(Stopped):
-        meals_of_wins(layers, boards, Progress(StopDuring("collecting", 0), "collecting", 1))
+        meals_of_wins(layers, boards, Progress(StopDuring("collecting"), "collecting", 1))
     assert not boards.finished.any()
 
 

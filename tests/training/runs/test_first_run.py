@@ -17,7 +17,7 @@ from tests.support.scripted import (
     until_stopped,
     wait_until,
 )
-from training.algorithms.contracts import Pace
+from training.algorithms.timing import Pace
 from training.runs import switching
 from training.runs.kinds import stage as controls
 from training.runs.kinds.stage import probe

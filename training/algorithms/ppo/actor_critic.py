@@ -1,112 +1,92 @@
-"""One of our networks as a Stable-Baselines3 policy."""
+"""One of our networks with a critic, as Stable-Baselines3's collection wants a policy."""
 
-from collections.abc import Callable
-from copy import copy, deepcopy
-from typing import Any, Self
+from copy import deepcopy
 
+import numpy as np
 import torch
-from stable_baselines3.common.policies import ActorCriticPolicy
-from stable_baselines3.common.torch_layers import BaseFeaturesExtractor
-from stable_baselines3.common.type_aliases import Schedule
 from torch import Tensor, nn
+from torch.nn.modules.batchnorm import _NormBase
 
+from training.algorithms.ppo.critic import PrivilegedValue
+from training.algorithms.sampling.masks import only
 from training.policies.networks.base import Network, features_of
 
-
-class Extractor(BaseFeaturesExtractor):
-    def __init__(self, observation_space: Any, module: nn.Module, features: int, bf16: bool) -> None:
-        super().__init__(observation_space, features)
-        self.module, self._bf16 = module, bf16
-
-    def forward(self, observations: Tensor) -> Tensor:
-        return features_of(self.module, observations, self._bf16)
+Observation = dict[str, Tensor]  # of each game, as `TrainingGames` gives it
 
 
-class ActorCritic(ActorCriticPolicy):
-    """Trains `network`'s own modules. A separate value extractor starts as a copy of the policy's."""
+def among_allowed(logits: Tensor, observation: Observation) -> Tensor:
+    """The log-probabilities that training samples its moves from."""
+    return (only(observation["allowed"], logits) if "allowed" in observation else logits).log_softmax(dim=1)
 
-    # If set, it gives the logits that moves are drawn from, and `forward` leaves the rest to be filled in.
-    actor: Callable[[Tensor], Tensor] | None = None
+
+class ActorCritic(nn.Module):
+    """It trains `network`'s own modules. A separate value extractor starts as a copy of the policy's."""
 
     def __init__(
-        self, *args: Any, network: Network, freeze_bn: bool, bf16: bool = False, **kwargs: Any
+        self, network: Network, *, shared: bool, privileged: bool, freeze_bn: bool, bf16: bool
     ) -> None:
-        # In a list, or it would be registered as a module a second time.
-        self._given = [network]
-        self._freeze_bn, self._bf16 = freeze_bn, bf16
-        kwargs.update(net_arch=[], optimizer_class=torch.optim.AdamW)
-        super().__init__(*args, **kwargs)
-        if freeze_bn:
-            for layer in self._batch_norms():
+        super().__init__()
+        # Checkpoints keep the optimizer's state in the order of these modules, and the critic's by name.
+        self.extractor, self.critic = network.extractor, nn.ModuleDict()
+        if not shared:
+            self.critic["extractor"] = nn.ModuleDict({"module": deepcopy(network.extractor)})
+        if privileged:
+            self.critic["hinted_value"] = PrivilegedValue(network.architecture.features).to(network.device)
+        self.policy_head, self.value_head = network.policy_head, network.value_head
+        self.shared, self.device, self._freeze_bn, self._bf16 = shared, network.device, freeze_bn, bf16
+        nn.init.zeros_(self.value_head.weight)
+        nn.init.zeros_(self.value_head.bias)
+        for layer in self.modules():
+            if freeze_bn and isinstance(layer, _NormBase):
                 layer.requires_grad_(False)
 
-    def make_features_extractor(self) -> BaseFeaturesExtractor:
-        network = self._given[0]
-        is_for_value = hasattr(self, "pi_features_extractor")
-        module = deepcopy(network.extractor) if is_for_value else network.extractor
-        return Extractor(self.observation_space, module, network.architecture.features, self._bf16)
-
-    def _build(self, lr_schedule: Schedule) -> None:
-        self._build_mlp_extractor()
-        self.action_net = self._given[0].policy_head
-        self.value_net = self._given[0].value_head
-        self.optimizer = torch.optim.AdamW(self.parameters(), lr=lr_schedule(1), **self.optimizer_kwargs)
-
-    @property
-    def network(self) -> Network:
-        return self._given[0]
-
-    def forward(self, obs: Tensor, deterministic: bool = False) -> tuple[Tensor, Tensor, Tensor]:
-        if self.actor is None:
-            return super().forward(obs, deterministic)
-        actions = self.actor(obs).softmax(dim=1).multinomial(1).flatten()
-        return actions, torch.zeros(len(obs), 1), torch.zeros(len(obs))
-
     def set_training_mode(self, mode: bool) -> None:
-        super().set_training_mode(mode)
-        if self._freeze_bn:
-            for layer in self._batch_norms():
-                layer.eval()
+        """An update must see the network that collected its steps, so dropout and its like stay off."""
+        self.eval()
+        for layer in self.modules():
+            is_plain_rnn = (
+                isinstance(layer, nn.RNNBase) and not layer.dropout
+            )  # cuDNN trains it in no other mode
+            if is_plain_rnn or (isinstance(layer, _NormBase) and not self._freeze_bn):
+                layer.train(mode)
 
-    def for_the_board_of(self, other: Self) -> Self:
-        """These very modules and this optimizer, taking the observations that `other` does."""
-        shared = copy(other)
-        shared._modules, shared.optimizer = self._modules, self.optimizer
-        return shared
+    def forward(self, observation: Observation) -> tuple[Tensor, Tensor, Tensor]:
+        """A sampled move for each game, its value, and the move's log-probability."""
+        logits, values = self.logits_and_values(observation)
+        log_probabilities = among_allowed(logits, observation)
+        actions = log_probabilities.exp().multinomial(1)
+        return actions.flatten(), values, log_probabilities.gather(1, actions).flatten()
 
-    def critic_only(self) -> nn.ModuleDict:
-        """The modules that a resume needs and the network does not hold."""
-        return nn.ModuleDict(
-            {} if self.share_features_extractor else {"extractor": self.vf_features_extractor}
-        )
+    def predict_values(self, observation: Observation) -> Tensor:
+        return self.logits_and_values(observation)[1]
 
-    def among_allowed(self, logits: Tensor, observations: Tensor) -> Tensor:
-        """The logits that training samples its moves from."""
-        return logits
+    def obs_to_tensor(self, observation: dict[str, np.ndarray]) -> tuple[Observation, bool]:
+        return {name: torch.from_numpy(part).to(self.device) for name, part in observation.items()}, True
 
-    def logits_and_values(self, observations: Tensor) -> tuple[Tensor, Tensor]:
-        seen = self.seen(observations)
-        features = self.pi_features_extractor(seen)
-        value_features = features if self.share_features_extractor else self.vf_features_extractor(seen)
-        return self.action_net(features), self._values(value_features, observations)
+    def logits_and_values(self, observation: Observation) -> tuple[Tensor, Tensor]:
+        features = features_of(self.extractor, observation["view"], self._bf16)
+        value_features = features if self.shared else self._value_features(observation)
+        return self.policy_head(features), self._values(value_features, observation)
 
-    def values_sparing_the_policy(self, observations: Tensor) -> Tensor:
+    def values_sparing_the_policy(self, observation: Observation) -> Tensor:
         """Values whose gradient reaches nothing that the policy uses."""
-        if self.share_features_extractor:
-            self.features_extractor.eval()
-        with torch.set_grad_enabled(not self.share_features_extractor):
-            features = self.vf_features_extractor(self.seen(observations))
-        return self._values(features, observations)
+        if self.shared:
+            self.extractor.eval()
+        with torch.set_grad_enabled(not self.shared):
+            features = self._value_features(observation)
+        return self._values(features, observation)
 
     def logits_of(self, seen: Tensor) -> Tensor:
-        return self.action_net(self.pi_features_extractor(seen))
+        return self.policy_head(features_of(self.extractor, seen, self._bf16))
 
-    def seen(self, observations: Tensor) -> Tensor:
-        """The network's own view, out of an observation that may hold more."""
-        return observations
+    def _value_features(self, observation: Observation) -> Tensor:
+        extractor = self.extractor if self.shared else self.critic.get_submodule("extractor.module")
+        return features_of(extractor, observation["view"], self._bf16)
 
-    def _values(self, features: Tensor, observations: Tensor) -> Tensor:
-        return self.value_net(features).flatten()
-
-    def _batch_norms(self) -> list[nn.BatchNorm2d]:
-        return [module for module in self.modules() if isinstance(module, nn.BatchNorm2d)]
+    def _values(self, features: Tensor, observation: Observation) -> Tensor:
+        values = self.value_head(features).flatten()
+        return (
+            values + self.critic["hinted_value"](features, observation["hints"])
+            if "hints" in observation
+            else values
+        )

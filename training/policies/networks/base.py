@@ -50,6 +50,10 @@ class Network(nn.Module):
         self.policy_head = nn.Linear(architecture.features, len(ACTIONS))
         self.value_head = nn.Linear(architecture.features, 1)
 
+    @property
+    def device(self) -> torch.device:
+        return self.policy_head.weight.device
+
     def forward(self, observations: Tensor, bf16: bool = False) -> Tensor:
         """The logits of the three actions."""
         return self.policy_head(features_of(self.extractor, observations, bf16))

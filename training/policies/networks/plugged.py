@@ -39,7 +39,16 @@ def _example(plug_in: PlugIn, size: int) -> Tensor:
 def built(plug_in: PlugIn, size: int) -> nn.Module:
     module = plug_in.build()
     module.eval()(_example(plug_in, size))  # which gives lazy layers their weights
+    for layer in module.modules():
+        if isinstance(layer, nn.BatchNorm1d):
+            layer.register_forward_pre_hook(_spare_a_single_sample)
     return module.train()
+
+
+def _spare_a_single_sample(norm: nn.Module, inputs: tuple[Tensor, ...]) -> None:
+    """It has no variance, and may well be a pass's last batch. The next pass turns training on again."""
+    if norm.training and len(inputs[0]) == 1:
+        norm.eval()
 
 
 @cache

@@ -40,7 +40,7 @@ def face_up(planes: Tensor) -> Tensor:
 
 
 class EncoderLayer(nn.TransformerEncoderLayer):
-    """torch's own layer. In training it skips the copies that torch makes to put the batch second."""
+    """torch's own layer. With gradients it skips the copies that torch makes to put the batch second."""
 
     def __init__(self, width: int, heads: int) -> None:
         # No dropout: PPO compares the probabilities of two passes over the same state.
@@ -49,7 +49,7 @@ class EncoderLayer(nn.TransformerEncoderLayer):
         )
 
     def forward(self, tokens: Tensor) -> Tensor:  # type: ignore[override]
-        if not self.training and not torch.jit.is_tracing():
+        if not torch.is_grad_enabled() and not torch.jit.is_tracing():
             return super().forward(tokens)  # one fused kernel
         return self._feed_forward(tokens + self._attend(self.norm1(tokens)))
 

@@ -92,8 +92,8 @@ def estimate_seconds(
 
 
 def seconds_for_phase(work: Work, rounds: int | None) -> float:
-    from training.algorithms.contracts import RunSpec
-    from training.algorithms.opening import open_learner
+    from training.learner.spec import RunSpec
+    from training.learner.start import open_learner
 
     own = work.run.settings
     if own.snake.teacher not in TEACHERS:  # a planner stands in for a policy

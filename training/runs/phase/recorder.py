@@ -17,7 +17,8 @@ from stages.formats.phase import MetricsLine, PhaseFolder
 from stages.storage import lines, records
 from stages.storage.paths import relative
 from stages.terms import episode_id, now_ms
-from training.algorithms.contracts import EpisodeMetrics, Evaluation, TeacherBatch
+from training.algorithms.round_log import TeacherBatch
+from training.learner.spec import EpisodeMetrics, Evaluation
 from training.policies.checkpoints import Checkpoint, save_tensors, weights_digest
 from training.runs.phase.description import Milestone, RunDescription
 from training.runs.phase.history import Episode, read_episodes

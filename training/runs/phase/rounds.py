@@ -14,9 +14,11 @@ from stages.errors import TrainingFailed
 from stages.formats import checkpoints
 from stages.formats.phase import MetricsLine, PhaseFolder
 from stages.storage import records
-from training.algorithms import opening
-from training.algorithms.contracts import Evaluation, Pace, RunSpec, TeacherBatch
-from training.algorithms.learner import Learner
+from training.algorithms.round_log import TeacherBatch
+from training.algorithms.timing import Pace
+from training.learner import start
+from training.learner.learner import Learner
+from training.learner.spec import EpisodeMetrics, Evaluation, RunSpec
 from training.monitoring import Stopped
 from training.policies.checkpoints import is_finite
 from training.policies.devices import PREFERENCE
@@ -98,23 +100,22 @@ class Rounds:
         return self.progress.target_rounds is None or self.progress.rounds < self.progress.target_rounds
 
     def train_one(self) -> None:
-        began, before, last_line = time.monotonic(), replace(self.learner.counters), None
-        for result in self.learner.train_round(self.monitor):
-            if isinstance(result, TeacherBatch):
-                self.recorder.save_teacher_batch(result)
-            elif result.ends_round:
-                last_line = self.recorder.line_of(result)
-            else:
-                self.recorder.save_line(self.recorder.line_of(result))
-        counters = self.learner.counters
+        began, before = time.monotonic(), replace(self.learner.counters)
+        last, counters = self.learner.train_round(self.monitor, self._record), self.learner.counters
         if counters.episode > before.episode:
-            self.save(last_line)
+            self.save(last and self.recorder.line_of(last))
         if counters.rounds > before.rounds:
             self.runtime.round_seconds = seconds = round(time.monotonic() - began, 3)
             # A round that held the warm-up says little about those to come.
             self.pace = Pace(self.pace.round_seconds if self.pace.once_seconds else seconds)
             self._estimate()
         self.progress.episode, self.progress.rounds = counters.episode, counters.rounds
+
+    def _record(self, result: TeacherBatch | EpisodeMetrics) -> None:
+        if isinstance(result, TeacherBatch):
+            self.recorder.save_teacher_batch(result)
+        else:
+            self.recorder.save_line(self.recorder.line_of(result))
 
     def save(self, line: MetricsLine | None) -> None:
         """The weights go first, so that a stop never waits for an eval to have them on disk."""
@@ -212,7 +213,7 @@ def _open_learner(
     if point is None:
         origin = run.parent.path if run.parent else "new weights"
         log.info("%s starts from %s: recipe %s, seed %d.", folder, origin, run.recipe, run.seed)
-        return opening.open_learner(spec, parent=parent_file(folder, run))
+        return start.open_learner(spec, parent=parent_file(folder, run))
     log.info("%s resumes from episode %d: recipe %s, seed %d.", folder, point.episode, run.recipe, run.seed)
     inherited = network_settings(run.network, own.vit) if run.parent or run.network == "compact2" else {}
     if run.phase == "ppo":  # whose teacher followed from its BC's
@@ -221,7 +222,7 @@ def _open_learner(
     today = PHASE_SETTINGS.flatten(resolve(run.recipe, teaching.fit_to_teacher(run.recipe, run.phase, asked)))
     if changed := changes(PHASE_SETTINGS.flatten(run.settings) | run.versions, today | library_versions()):
         log.warning("It keeps its own settings, though the environment differs: %s.", "; ".join(changed))
-    return opening.open_learner(spec, resume=point.path)
+    return start.open_learner(spec, resume=point.path)
 
 
 @contextmanager

@@ -1,0 +1,1 @@
+"""Behaviour cloning: the algorithm, and the sources of its samples."""

@@ -1,0 +1,1 @@
+"""Where training's positions come from, and how they are kept for replay."""
