@@ -85,10 +85,6 @@ class Demonstrations(Record):
     def digest(self) -> str:
         return hashlib.sha256(" ".join(_id_of(game) for game in self.games).encode()).hexdigest()
 
-    @property
-    def seeds(self) -> set[int]:
-        return {game["meta"]["seed"] for game in self.games}
-
     def played(self) -> list[PlayedGame]:
         return [replay(game, f"Game {number} of {self.name!r}") for number, game in enumerate(self.games, 1)]
 

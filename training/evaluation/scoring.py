@@ -128,9 +128,8 @@ def unseen_seeds(seed: int, games: int, learned: Set[int] = frozenset()) -> list
 def play_unseen_games(
     policy: Policy, size: int, games: int, seed: int, monitor: Monitor = UNWATCHED
 ) -> Outcomes:
-    return play_games(
-        policy, policy.whole_game_rules(check_size(size)), unseen_seeds(seed, games), monitor=monitor
-    )
+    rules = policy.whole_game_rules(check_size(size))
+    return play_games(policy, rules, unseen_seeds(seed, games, policy.learned_seeds), monitor=monitor)
 
 
 def report(outcomes: Outcomes) -> Score:

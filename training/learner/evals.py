@@ -35,7 +35,7 @@ class Evaluator:
 
     def record(self, episode: int, monitor: Monitor, also: Sequence[int] = ()) -> Outcomes:
         """The games that are kept, and beside them one for each seed of `also`."""
-        seeds = [*eval_seeds(self.rules.size, self.phase, episode), *also]
+        seeds = [*eval_seeds(self.rules.size, self.phase, episode, self.policy.learned_seeds), *also]
         return play_games(self.policy, self.rules, seeds, record=EVAL_ROLLOUTS, monitor=monitor)
 
     def play(

@@ -123,7 +123,7 @@ class Learner:
     def snapshot(self) -> Checkpoint:
         """All that a resume needs, as copies that another thread may write."""
         state = self.algorithm.state_dict() | {"random": self._own.random.bit_generator.state}
-        return describe(self.network, self.spec.size, self.policy.rewards) | {
+        return describe(self.network, self.spec.size, self.policy.rewards, self.policy.learned_seeds) | {
             "phase": self.spec.phase,
             "counters": asdict(self.counters),
             "training": copy_to_cpu(state),

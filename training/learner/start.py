@@ -9,6 +9,7 @@ from pkgutil import resolve_name
 import numpy as np
 import torch
 
+from rollouts.game.seeds import RANGE_BITS
 from stages.errors import BadParameter, MissingData
 from training.algorithms.base import Setup
 from training.algorithms.sampling.starts import play_teacher_games, staggered_starts
@@ -17,7 +18,7 @@ from training.learner.learner import Learner
 from training.learner.spec import RunSpec
 from training.learner.teachers import teacher_of
 from training.monitoring import Unwatched
-from training.policies.checkpoints import Checkpoint, architecture_in, read_checkpoint
+from training.policies.checkpoints import Checkpoint, architecture_in, learned_seeds_in, read_checkpoint
 from training.policies.devices import choose_device, make_repeatable, micro_batch_for, trains_in_bf16
 from training.policies.networks.base import Architecture, Network, architecture_of
 from training.policies.networks.compact import widened
@@ -55,6 +56,7 @@ def open_learner(spec: RunSpec, *, parent: Path | None = None, resume: Path | No
         _scale_for(spec.phase, network, is_new=checkpoint is None)
     setups = _setups(spec, network.to(device), random)
     learner = Learner(spec, setups, resolve_name(ALGORITHMS[spec.phase])(setups))
+    learner.policy.learned_seeds = _learned_seeds(spec, checkpoint)
     if resume and checkpoint:
         _restore(learner, checkpoint, resume)
     _compile_the_game(setups[-1])
@@ -75,6 +77,12 @@ def _setups(spec: RunSpec, network: Network, random: np.random.Generator) -> lis
         teacher = teacher_of(spec, size)
         setups.append(Setup(size, spec.phase, share, network, teacher, random, micro_batch, bf16, spec.demos))
     return setups
+
+
+def _learned_seeds(spec: RunSpec, start: Checkpoint | None) -> frozenset[int]:
+    """Only those beyond the range for training could come up in a score."""
+    own = {game.seed for game in spec.demos if game.seed >> RANGE_BITS}
+    return learned_seeds_in(start or {}).union(own, spec.teacher.learned_seeds if spec.teacher else ())
 
 
 def _scale_for(phase: str, network: Network, is_new: bool) -> None:

@@ -3,6 +3,7 @@
 import hashlib
 import io
 import zipfile
+from collections.abc import Set
 from dataclasses import asdict
 from os import PathLike
 from pathlib import Path
@@ -24,7 +25,9 @@ TAKEN = "A policy's file is a .pt that Snake Lab wrote, a .onnx model, a Stable-
 Checkpoint = dict[str, Any]
 
 
-def describe(network: Network, size: int, rewards: Rewards) -> Checkpoint:
+def describe(
+    network: Network, size: int, rewards: Rewards, learned_seeds: Set[int] = frozenset()
+) -> Checkpoint:
     """The part of a checkpoint that playing needs. A learner adds its phase, counters and training state."""
     shape = network.architecture.vit
     return {
@@ -34,6 +37,7 @@ def describe(network: Network, size: int, rewards: Rewards) -> Checkpoint:
         **({"vit": asdict(shape)} if shape else {}),
         "size": size,
         "rewards": rewards._asdict(),
+        **({"learned_seeds": sorted(learned_seeds)} if learned_seeds else {}),
         "weights": copy_to_cpu(network.state_dict()),
     }
 
@@ -76,6 +80,7 @@ def read_checkpoint(path: str | PathLike[str]) -> Checkpoint:
     try:
         check_size(checkpoint["size"])
         Rewards(**checkpoint["rewards"])
+        learned_seeds_in(checkpoint)
         network_of(checkpoint)
     except (AttributeError, BadParameter, KeyError, TypeError, ValueError, RuntimeError) as failure:
         if isinstance(NETWORKS.get(name := str(checkpoint.get("network"))), PlugIn):
@@ -87,6 +92,10 @@ def read_checkpoint(path: str | PathLike[str]) -> Checkpoint:
 
 def architecture_in(checkpoint: Checkpoint) -> Architecture:
     return architecture_of(checkpoint["network"], vit_shape(checkpoint.get("vit", {})), checkpoint["size"])
+
+
+def learned_seeds_in(checkpoint: Checkpoint) -> frozenset[int]:
+    return frozenset(map(int, checkpoint.get("learned_seeds", ())))
 
 
 def network_of(checkpoint: Checkpoint) -> Network:

@@ -10,7 +10,7 @@ import torch
 from rollouts.game.boards import Boards
 from rollouts.game.playing import Decision, Segment, one_step
 from rollouts.game.terms import Rewards
-from training.policies.checkpoints import network_of, read_checkpoint
+from training.policies.checkpoints import learned_seeds_in, network_of, read_checkpoint
 from training.policies.devices import choose_device, micro_batch_for, without_tf32
 from training.policies.networks.base import Network, check_serves
 from training.policies.players import OnnxPlayer, compiled_player
@@ -37,7 +37,9 @@ class NetworkPolicy(Policy):
         checkpoint = read_checkpoint(path)
         network = network_of(checkpoint)
         network.to(choose_device(preferred_device(), network.architecture, checkpoint["size"]))
-        return cls(network, checkpoint["size"], Rewards(**checkpoint["rewards"]))
+        policy = cls(network, checkpoint["size"], Rewards(**checkpoint["rewards"]))
+        policy.learned_seeds = learned_seeds_in(checkpoint)
+        return policy
 
     def check_plays_on(self, size: int) -> None:
         check_serves(self.network.architecture.name, [self.size, size])

@@ -25,6 +25,8 @@ class Policy(ABC):
     move_seconds: float = 60  # what a Python bot may take. A contest allows less
     assisted = False  # whether a mask chooses among its moves
     faults: Mapping[str, str] = MappingProxyType({})  # for each cause of a forfeit, its first case
+    # Of the demonstrations that it or an ancestor learned from. No score uses those games.
+    learned_seeds: frozenset[int] = frozenset()
 
     @abstractmethod
     def decide(self, boards: Boards) -> Decision:

@@ -42,6 +42,7 @@ class Agent(ABC):
     environment: Environment
     network: nn.Module  # observations → logits, as it was at the start
     micro_batch = 1 << 16
+    learned_seeds: frozenset[int] = frozenset()  # as a `Policy`'s
 
     @abstractmethod
     def player(self, network: nn.Module) -> Player:
@@ -78,6 +79,7 @@ class SnakeAgent(Agent):
     def __init__(self, path: Path) -> None:
         start = NetworkPolicy.read(path)
         self._size, self._rewards, self.network = start.size, start.rewards, start.network
+        self.learned_seeds = start.learned_seeds
         architecture = start.network.architecture
         self.micro_batch = start.games_at_once(self._size)
         self.environment = SnakeEnvironment(start.whole_game_rules(self._size), architecture.view)
@@ -86,14 +88,16 @@ class SnakeAgent(Agent):
 
     def policy(self, network: nn.Module) -> NetworkPolicy:
         assert isinstance(network, Network)
-        return NetworkPolicy(network, self._size, self._rewards)
+        policy = NetworkPolicy(network, self._size, self._rewards)
+        policy.learned_seeds = self.learned_seeds
+        return policy
 
     def player(self, network: nn.Module) -> Player:
         return snake_player(self.policy(network))
 
     def describe(self, network: nn.Module) -> dict[str, Any]:
         assert isinstance(network, Network)
-        return describe(network, self._size, self._rewards) | {"phase": "evolve"}
+        return describe(network, self._size, self._rewards, self.learned_seeds) | {"phase": "evolve"}
 
 
 class GymPolicy:

@@ -152,7 +152,8 @@ class Evaluator:
 
     def report(self, network: nn.Module) -> tuple[float, float]:
         """The success rate and the mean return on games that nothing was learned or chosen by."""
-        state, seeds = self._state, np.array(reporting_seeds(self._state.seed, self.reporting_games))
+        state = self._state
+        seeds = np.array(reporting_seeds(state.seed, self.reporting_games, state.agent.learned_seeds))
         runner = replace(state.runner(network), environment=state.environment.referee)
         results = runner.play(runner.environment.start(seeds))
         return float(results.succeeded.mean()), float(results.returns.mean())

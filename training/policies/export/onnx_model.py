@@ -87,4 +87,6 @@ def _metadata(checkpoint: Checkpoint, network: Network, size: int) -> dict[str, 
         "weights_sha256": weights_digest(checkpoint),
         "input_layout": input_layout(view),
     }
+    if "learned_seeds" in checkpoint:
+        facts["learned_seeds"] = " ".join(map(str, checkpoint["learned_seeds"]))
     return {name: str(value) for name, value in facts.items()}

@@ -7,11 +7,14 @@ from typing import Literal
 from pydantic import Field
 
 from rollouts import recording
+from rollouts.game.seeds import RANGE_BITS
 from rollouts.stored import evals, sets, teacher_batches
+from rollouts.stored.demos import Demonstrations
 from stages.errors import MissingData
 from stages.formats import checkpoints
 from stages.formats.experiments import ExperimentFolder, PhaseEnd, Trial, TrialPhase
 from stages.storage import records
+from stages.storage.headers import plain_values
 from stages.storage.records import Maybe, Record
 from training.monitoring import Stopped
 from training.runs.lifecycle.monitor import RunMonitor, RunProgress
@@ -33,6 +36,7 @@ class PhaseResult(PhaseEnd):
     error: Error | None = None
     best: Scored | None = Field(default=None, description="Only a trial's last phase is scored.")
     last: Scored | None = None
+    learned_games: int = Field(default=0, description="How many seeds its scores had to keep clear of.")
 
 
 def read_result(folder: TrialPhase) -> PhaseResult | None:
@@ -59,6 +63,27 @@ def has_ended(folder: ExperimentFolder, trial: Trial) -> bool:
     return trial_status(folder, trial) in ENDED
 
 
+def learned_seeds(folder: ExperimentFolder) -> set[int]:
+    """Those of any trial's demonstrations, parent or teacher. All skip them, and so play the same games."""
+    experiment, seeds = folder.read(), set[int]()
+    for number in range(len(experiment.demos)):
+        demos = records.read_if_sound(folder.demos(number), Demonstrations)
+        seeds.update(game["meta"]["seed"] for game in (demos.games if demos else ()))
+    for number in range(len(experiment.parents)):
+        with suppress(MissingData):  # it is no checkpoint, or else its own trials fail
+            seeds.update(plain_values(folder.parent_weights(number)).get("learned_seeds", ()))
+    return {seed for seed in seeds if seed >> RANGE_BITS}
+
+
+def drop_unpaired_scores(folder: ExperimentFolder) -> None:
+    """A value that is added may bring more seeds to skip. The earlier trials are then scored again."""
+    learned_games = len(learned_seeds(folder))
+    for phase in folder.phases_on_disk():
+        result = read_result(phase)
+        if result and result.best and result.learned_games != learned_games:
+            records.write(phase.result, result.replace(best=None, last=None))
+
+
 @dataclass(frozen=True)
 class TrialRun(PhaseRun):
     """Its experiment holds the training slot for it."""
@@ -79,10 +104,13 @@ class TrialRun(PhaseRun):
         self._slim()
         if self.games:
             with suppress(Stopped):
-                best = self._score("best", monitor)
+                learned = learned_seeds(self.folder.experiment)
+                best = self._score("best", learned, monitor)
                 is_last = checkpoints.find(self.folder, "latest").episode == best.episode
-                last = best if is_last else self._score("latest", monitor)
-                records.write(self.folder.result, result.replace(best=best, last=last))
+                last = best if is_last else self._score("latest", learned, monitor)
+                records.write(
+                    self.folder.result, result.replace(best=best, last=last, learned_games=len(learned))
+                )
         return monitor.progress
 
     def _is_trained(self) -> bool:
@@ -94,12 +122,13 @@ class TrialRun(PhaseRun):
             return self.folder.status() == "completed" or "metrics_line" not in read_checkpoint(newest)
         return False
 
-    def _score(self, which: str, monitor: RunMonitor) -> Scored:
+    def _score(self, which: str, learned: set[int], monitor: RunMonitor) -> Scored:
         from training.evaluation.scoring import play_unseen_games, report
         from training.policies.network_policy import NetworkPolicy
 
         entry = checkpoints.find(self.folder, which)
         policy = NetworkPolicy.read(entry.file())
+        policy.learned_seeds |= learned
         outcomes = play_unseen_games(policy, self.folder.size, self.games, self.games_seed, monitor)
         return Scored(
             episode=entry.episode, score=report(outcomes), held_out_agreement=entry.held_out_agreement
