@@ -7,10 +7,14 @@ class SnakeLabError(Exception):
     code = 5001
     http_status = 500
 
-    def __init__(self, reason: str, message: str) -> None:
+    def __init__(self, reason: "str | SnakeLabError", message: str = "") -> None:
+        if isinstance(
+            reason, SnakeLabError
+        ):  # Gymnasium raises a worker's error again as `type(error)(error)`
+            reason, message = reason.reason, reason.message
         super().__init__(reason, message)
-        self.reason = reason
-        self.message = message
+        self.reason: str = reason
+        self.message: str = message or reason
 
     def __str__(self) -> str:
         return self.message

@@ -4,9 +4,10 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
+from stable_baselines3.common.monitor import Monitor
 from stable_baselines3.common.vec_env.base_vec_env import VecEnv, VecEnvIndices, VecEnvStepReturn
 
-from rollouts.game.env import RENDERING, checked_actions, picture
+from rollouts.game.env import RENDERING, cap_terminates, checked_actions, checked_options, picture
 from rollouts.game.seeds import draw_seeds
 from rollouts.game.terms import END_REASONS, STEP_CAP
 from rollouts.game.vector_env import SnakeVectorEnv
@@ -51,7 +52,7 @@ class SnakeVecEnv(BatchVecEnv):
             self.seed(seed)
 
     def reset(self) -> Observations:
-        states = [options["state"] for options in self._options if "state" in options]
+        states = [options["state"] for options in self._options if checked_options(options, "state")]
         observations, _ = self._games.reset(seed=self._seeds, options={"state": states} if states else None)
         self._returns[:] = 0
         self._reset_seeds()
@@ -83,13 +84,18 @@ class SnakeVecEnv(BatchVecEnv):
             return [self._games.boards.state(index) for index in self._get_indices(indices)]
         return super().env_method(method_name)
 
+    def env_is_wrapped(self, wrapper_class: type, indices: VecEnvIndices = None) -> list[bool]:
+        """Only then does `evaluate_policy` read `episode`, and not sum rewards that a wrapper has changed."""
+        return [wrapper_class is Monitor for _ in self._get_indices(indices)]
+
     def get_images(self) -> list[NDArray[np.uint8]]:
         return [picture(self._games.boards, index) for index in range(self.num_envs)]
 
     def _outcome(self, index: int) -> dict[str, Any]:
         game = self._games.boards.games[index]
         return {
-            "TimeLimit.truncated": bool(game["ending"] == STEP_CAP),
+            "TimeLimit.truncated": bool(game["ending"] == STEP_CAP)
+            and not cap_terminates(self._games.boards.rules),
             "episode": {"r": float(self._returns[index]), "l": int(game["steps"])},
             "end_reason": END_REASONS[game["ending"]],
             "length": int(game["length"]),

@@ -1,5 +1,6 @@
 """Snake as a Gymnasium environment, and the options, checks and picture that the vector one shares."""
 
+from collections import deque
 from collections.abc import Mapping
 from typing import Any
 
@@ -27,6 +28,7 @@ from rollouts.game.terms import (
 from rollouts.game.views.ahead import AHEAD, AHEAD2
 from rollouts.game.views.base import Observations, View
 from rollouts.game.views.grid import CHANNELS, GRID
+from rollouts.states import Point, read_point
 from stages.errors import BadParameter
 
 VIEWS = {"grid": GRID, "ahead": AHEAD, "ahead2": AHEAD2}
@@ -78,6 +80,20 @@ def checked_actions(actions: Any) -> NDArray[np.int64]:
     return moves
 
 
+def checked_options(options: Mapping[str, Any] | None, *known: str) -> Mapping[str, Any]:
+    for name in options or {}:
+        if name not in known:
+            raise BadParameter(
+                "bad_setting", f"reset has no option {name!r}: it takes {' and '.join(known)}."
+            )
+    return options or {}
+
+
+def cap_terminates(rules: Rules) -> bool:
+    """A learner bootstraps where a game is only truncated. With a penalty too, the ending counts twice."""
+    return bool(rules.rewards.terminal_incomplete_beta)
+
+
 def picture(boards: Boards, index: int) -> NDArray[np.uint8]:
     game = boards.games[index]
     order = (boards.entered_at[index, :, None] + game["length"] - game["moves"]) / game["length"]
@@ -104,6 +120,7 @@ class SnakeEnv(gymnasium.Env[Observations, np.int64]):
     ) -> None:
         self.boards = Boards.new(rules_from(size, max_steps, starving, rewards), [0])
         self._view = view_named(view)
+        self._foods: deque[Point] = deque()
         self.render_mode = render_mode
         self.observation_space = self._view.space(size)
         self.action_space = gymnasium.spaces.Discrete(len(ACTIONS))
@@ -111,16 +128,19 @@ class SnakeEnv(gymnasium.Env[Observations, np.int64]):
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[Observations, dict[str, Any]]:
+        given = checked_options(options, "state", "foods")
         super().reset(seed=seed)
         self.boards.restart([0], draw_seeds(self.np_random, 1))
-        if options and "state" in options:
-            restart_at(self.boards, 0, options["state"])
+        if "state" in given:
+            restart_at(self.boards, 0, given["state"])
+        self._foods = deque(read_point(cell, self.boards.size, "a food") for cell in given.get("foods", ()))
         return self._view.observe(self.boards)[0], self._info()
 
     def step(self, action: np.int64) -> tuple[Observations, float, bool, bool, dict[str, Any]]:
         reward = float(self.boards.step(checked_actions([action]))[0])
+        self._serve_food()
         ending = int(self.boards.games["ending"][0])
-        terminated = ending not in (PLAYING, STEP_CAP)
+        terminated = cap_terminates(self.boards.rules) if ending == STEP_CAP else ending != PLAYING
         return self._view.observe(self.boards)[0], reward, terminated, ending == STEP_CAP, self._info()
 
     def render(self) -> NDArray[np.uint8] | None:
@@ -133,6 +153,14 @@ class SnakeEnv(gymnasium.Env[Observations, np.int64]):
     def state(self) -> dict[str, Any]:
         """The position in the form that a policy's `act` takes."""
         return self.boards.state(0)
+
+    def _serve_food(self) -> None:
+        """After a meal, the next of `foods` takes the place of the one that was drawn."""
+        game = self.boards.games[0]
+        if self._foods and game["hunger"] == 0 and game["food"] != NOWHERE:
+            x, y = self._foods.popleft()
+            if [x, y] not in self.state()["snake"]:  # other moves may have put the snake there
+                game["food"] = y * self.boards.size + x
 
     def _info(self) -> dict[str, Any]:
         game = self.boards.games[0]

@@ -11,7 +11,15 @@ from gymnasium.vector.utils import batch_space
 from numpy.typing import NDArray
 
 from rollouts.game.boards import Boards
-from rollouts.game.env import RENDERING, checked_actions, picture, rules_from, view_named
+from rollouts.game.env import (
+    RENDERING,
+    cap_terminates,
+    checked_actions,
+    checked_options,
+    picture,
+    rules_from,
+    view_named,
+)
 from rollouts.game.positions import restart_at
 from rollouts.game.seeds import draw_seeds
 from rollouts.game.terms import ACTIONS, END_REASONS, STEP_CAP
@@ -54,14 +62,15 @@ class SnakeVectorEnv(VectorEnv):
     def reset(
         self, *, seed: int | Sequence[int | None] | None = None, options: dict[str, Any] | None = None
     ) -> tuple[Observations, dict[str, Any]]:
-        which = (options or {}).get("reset_mask", np.ones(self.num_envs, np.bool_))
+        given = checked_options(options, "state", "reset_mask")
+        which = given.get("reset_mask", np.ones(self.num_envs, np.bool_))
         if isinstance(seed, Sequence):
             self._restart_from(seed, which)
         else:
             super().reset(seed=seed)
             self._restart(which)
-        if options and "state" in options:
-            self._restart_at(options["state"], which)
+        if "state" in given:
+            self._restart_at(given["state"], which)
         return self.view.observe(self.boards), self._info()
 
     def step(self, actions: Any) -> tuple[Observations, NDArray[np.float64], Flags, Flags, dict[str, Any]]:
@@ -70,13 +79,8 @@ class SnakeVectorEnv(VectorEnv):
         if ended_before.any():
             self._restart(ended_before)
         truncated = self.boards.games["ending"] == STEP_CAP
-        return (
-            self.view.observe(self.boards),
-            rewards,
-            self.boards.finished & ~truncated,
-            truncated,
-            self._info(),
-        )
+        terminated = self.boards.finished & (~truncated | cap_terminates(self.boards.rules))
+        return self.view.observe(self.boards), rewards, terminated, truncated, self._info()
 
     def render(self) -> tuple[NDArray[np.uint8], ...] | None:
         if self.render_mode != "rgb_array":

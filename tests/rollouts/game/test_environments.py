@@ -64,7 +64,7 @@ def test_gymnasiums_episode_statistics_work_on_the_vector_environment():
     games = gymnasium.wrappers.vector.RecordEpisodeStatistics(gymnasium.make_vec(ID, num_envs=8, max_steps=1))
     games.reset(seed=0)
     *_, terminated, truncated, info = games.step(np.ones(8, int))
-    assert (info["episode"]["l"].tolist(), terminated.any(), truncated.all()) == ([1] * 8, False, True)
+    assert (info["episode"]["l"].tolist(), terminated.any(), truncated.all()) == ([1] * 8, True, True)
 
 
 def test_the_picture_shows_the_head_where_it_is():
