@@ -2520,6 +2520,69 @@ paths:
               schema:
                 $ref: '#/components/schemas/Job'
           description: ''
+  /api/jobs/{job_id}/cancel:
+    post:
+      operationId: cancel_job
+      description: The job then fails with `job_cancelled`. One that has ended stays
+        as it is.
+      parameters:
+      - in: path
+        name: job_id
+        schema:
+          type: string
+        required: true
+      tags:
+      - jobs
+      responses:
+        '400':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4004: a bad parameter.'
+        '403':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4004: a browser request that came from neither the console
+            nor the browsable API.'
+        '404':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4002: an unknown stage, or a missing or damaged file.'
+        '409':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4001: the state does not allow it. 4003: another run is training.'
+        '413':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4004: the body is too large.'
+        '415':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4004: the body is neither JSON nor a form.'
+        '500':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '5001: the disk, the broker or the server failed.'
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/JobState'
+          description: ''
   /api/pins:
     get:
       operationId: list_pins

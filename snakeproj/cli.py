@@ -1,55 +1,60 @@
-"""The entry point behind `manage.py` and `snakelab`."""
+"""The entry point behind `manage.py` and `snakelab`. It imports little, so that it is ready for Ctrl-C."""
 
-import io
 import os
+import signal
 import sys
-from importlib.metadata import version
-from pathlib import Path
-
-import django
-from django.core.management import CommandError, execute_from_command_line, get_commands, load_command_class
-
-from snakeproj.config import load_config, use_project_settings
-from stages.errors import SnakeLabError
+import threading
 
 INTERRUPTED, READER_GONE = 130, 141  # as a shell reports SIGINT and SIGPIPE
 
 
 def main() -> None:
-    """Run a command. A refusal is one line on standard error, and a non-zero exit."""
     if sys.platform == "win32":
         sys.exit("Error: Snake Lab runs on Linux and macOS. On Windows, install it inside WSL 2.")
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
-    use_project_settings()
+    interrupted = _watch_for_ctrl_c()
     try:
-        load_config()
-        _run(sys.argv)
-        sys.stdout.flush()
+        _reserve_stdout()
+        from snakeproj.management.dispatch import run_command
+
+        try:
+            run_command(sys.argv)
+        finally:
+            sys.stdout.flush()
     except BrokenPipeError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or the exit would flush it again
         sys.exit(READER_GONE)
-    except SnakeLabError as error:
-        sys.exit(f"Error: {' '.join(error.message.splitlines())}")
-    except CommandError as error:  # a bad flag
-        sys.exit(str(error))
-    except KeyboardInterrupt:
-        sys.exit(INTERRUPTED)
+    except BaseException as error:
+        # A library that is interrupted as it is imported may raise anything.
+        if interrupted.is_set() or isinstance(error, KeyboardInterrupt):
+            sys.exit(INTERRUPTED)
+        raise
+    finally:
+        signal.signal(signal.SIGINT, signal.SIG_DFL)
+        sys.stdout = sys.stderr  # for what prints as Python exits
 
 
-def _run(arguments: list[str]) -> None:
-    match arguments[1:]:
-        case [] | ["help" | "--help" | "-h"]:
-            print(_overview(Path(arguments[0]).name))
-        case ["version" | "--version"]:
-            print(f"Snake Lab {version('snakelab')}")
-        case _:
-            execute_from_command_line(arguments)
+def _watch_for_ctrl_c() -> threading.Event:
+    interrupted = threading.Event()
+
+    def interrupt(number: int, frame: object) -> None:
+        interrupted.set()
+        raise KeyboardInterrupt
+
+    def try_again(lost: "sys.UnraisableHookArgs") -> None:
+        """Python prints and then drops an exception in a destructor or a callback from C."""
+        if not interrupted.is_set():
+            sys.__unraisablehook__(lost)
+        elif lost.exc_type is KeyboardInterrupt:
+            threading.Timer(0.02, os.kill, [os.getpid(), signal.SIGINT]).start()
+
+    if signal.getsignal(signal.SIGINT) is not signal.SIG_IGN:
+        signal.signal(signal.SIGINT, interrupt)
+        sys.unraisablehook = try_again
+    return interrupted
 
 
-def _overview(program: str) -> str:
-    """Django's own would list its database commands."""
-    django.setup()
-    names = sorted(name for name, app in get_commands().items() if app == "snakeproj")
-    lines = [f"  {name:11}{load_command_class('snakeproj', name).help}" for name in names]
-    return "\n".join([f"Usage: {program} COMMAND …", "", *lines, "", f"`{program} help COMMAND` says more."])
+def _reserve_stdout() -> None:
+    """Only `sys.stdout` still leads there. What C code or a child process prints goes to standard error."""
+    if sys.stdout and sys.stderr:
+        sys.stdout = os.fdopen(os.dup(1), "w", 1, "utf-8", "backslashreplace")
+        os.dup2(2, 1)

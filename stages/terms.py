@@ -1,5 +1,6 @@
 """The curriculum's vocabulary and its fixed numbers."""
 
+import re
 import time
 import unicodedata
 from typing import Literal, TypeVar
@@ -20,6 +21,11 @@ CHART_EPISODES = 200
 
 Choice = TypeVar("Choice", bound=str)
 QUOTES = ("''", '""', "‘’", "“”")
+COLOURS = re.compile(r"\x1b\[[0-9;]*m")
+CONTROLS = re.compile(r"[\0-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+JOINERS = re.compile(
+    r"(?<=[^\0-\x7f])[\u200c\u200d\U000e0020-\U000e007f]"
+)  # in emoji, flags and some scripts
 
 
 def check_choice(name: str, value: object, choices: tuple[Choice, ...]) -> Choice:
@@ -57,6 +63,18 @@ def unquoted(text: str) -> str:
 def folded(name: str) -> str:
     """The same for names that differ only in case, spacing or width."""
     return " ".join(unicodedata.normalize("NFKC", name).casefold().split())
+
+
+def is_visible(name: str) -> bool:
+    """As `isprintable`, but with joined emoji, and with characters that are newer than this Python."""
+    letters = JOINERS.sub("", name)
+    return all(letter.isprintable() or unicodedata.category(letter) == "Cn" for letter in letters)
+
+
+def as_text(text: str) -> str:
+    """For a terminal: someone else's colours are dropped, and their control characters spelled out."""
+    plain = COLOURS.sub("", text).replace("\r\n", "\n").replace("\r", "\n")
+    return CONTROLS.sub(lambda control: ascii(control[0])[1:-1], plain)
 
 
 def duration(seconds: float) -> str:

@@ -1,5 +1,8 @@
 """How long work reports its progress, and leaves its inner loop when a stop is asked for."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from typing import Literal, Protocol
 
 Activity = Literal["collecting", "training", "warming_up", "evaluating"]
@@ -30,6 +33,26 @@ class Stopped(Exception):
 def check_in(monitor: Monitor, activity: Activity, done: int, total: int) -> None:
     monitor.report(activity, done, total)
     if monitor.stop_requested():
+        raise Stopped
+
+
+_job: ContextVar[Monitor | None] = ContextVar("job", default=None)
+
+
+@contextmanager
+def cancellable(monitor: Monitor) -> Iterator[None]:
+    """For a job, which keeps nothing of unfinished work, and so may be left in the middle of a move."""
+    token = _job.set(monitor)
+    try:
+        yield
+    finally:
+        _job.reset(token)
+
+
+def check_not_cancelled() -> None:
+    """For a player, which has no monitor of its own. Outside a job it does nothing."""
+    monitor = _job.get()
+    if monitor and monitor.stop_requested():
         raise Stopped
 
 

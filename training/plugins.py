@@ -3,16 +3,15 @@
 import os
 import re
 import sys
-from collections.abc import Callable
-from contextlib import redirect_stdout
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from functools import cache, partial
-from importlib import import_module, metadata, util
-from importlib.machinery import SourceFileLoader
+from importlib import import_module, metadata
 from pathlib import Path
-from types import ModuleType
 
 from stages.errors import BadParameter
 from stages.terms import unquoted
+from training.outside_code import describe, import_file, printing_as_text
 
 GROUP = "snakelab.plugins"
 _loaded: set[str] = set()
@@ -24,7 +23,7 @@ def load_plugins() -> None:
     for source in filter(
         None, map(unquoted, re.split(f"[,;{os.pathsep}]", unquoted(os.getenv("SNAKE_PLUGINS", ""))))
     ):
-        _load(source, partial(import_source, source))
+        _load(source, partial(_import, source))
 
 
 @cache
@@ -42,25 +41,30 @@ def _load(source: str, load: Callable[[], object]) -> None:
     if source not in _loaded:
         _loaded.add(source)  # first, since a plug-in may itself load a policy
         try:
-            with redirect_stdout(sys.stderr):  # `--json` owns the standard output
+            with printing_as_text(), _exits_raised():
                 load()
-        except Exception as error:
+        except KeyboardInterrupt:
+            raise
+        except BaseException as error:
             _loaded.remove(source)
-            cause = f"{type(error).__name__}: {error}"
-            raise BadParameter("bad_plugin", f"The plug-in {source} failed to load: {cause}") from error
+            raise BadParameter(
+                "bad_plugin", f"The plug-in {source} failed to load: {describe(error)}"
+            ) from error
 
 
-def import_source(source: str) -> ModuleType:
+@contextmanager
+def _exits_raised() -> Iterator[None]:
+    """`os._exit(0)` would end the command as if it had succeeded. A forked process keeps the real one."""
+    exit_at_once, pid = os._exit, os.getpid()
+    os._exit = lambda status: sys.exit(status) if os.getpid() == pid else exit_at_once(status)
+    try:
+        yield
+    finally:
+        os._exit = exit_at_once
+
+
+def _import(source: str) -> object:
     """A file, which may import those beside it; or a module, which may be in the working folder."""
-    is_file = source.lower().endswith(".py")
-    path = Path(source).expanduser().resolve() if is_file else None
+    path = Path(source).expanduser().resolve() if source.lower().endswith(".py") else None
     sys.path.append(str(path.parent if path else Path.cwd()))
-    if path is None:
-        return import_module(source)
-    # Under a name of ours, so that a file called `random.py` replaces nothing.
-    loader = SourceFileLoader(name := "snakelab_user_" + re.sub(r"\W", "_", path.stem), str(path))
-    spec = util.spec_from_file_location(name, path, loader=loader)
-    assert spec is not None
-    sys.modules[name] = module = util.module_from_spec(spec)
-    loader.exec_module(module)
-    return module
+    return import_file(path) if path else import_module(source)

@@ -10,6 +10,7 @@ from snakeproj.api import (  # noqa: F401
     experiments,
     games,
     history,
+    jobs,
     play,
     policies,
     rl_loop,

@@ -11,10 +11,12 @@ from typing import Any, TextIO, TypeVar, cast
 import orjson
 from django.core.management.base import BaseCommand, CommandParser
 from rich.console import Console, RenderableType
+from rich.segment import Segments
 
 from rollouts.game.terms import check_size
 from stages.storage.records import encode
-from stages.terms import PHASES, tidy
+from stages.terms import PHASES, as_text, tidy
+from training.outside_code import printing_as_text
 from training.policies.names import EXAMPLES
 from training.runs.lifecycle.monitor import Host
 from training.runs.phase.planning import MAX_SEED
@@ -40,6 +42,10 @@ class Command(BaseCommand):
         parser.add_argument("--json", action="store_true", help=JSON_HELP)
         return parser
 
+    def execute(self, *args: Any, **options: Any) -> str | None:
+        with printing_as_text():  # `self.stdout` still leads to standard output
+            return super().execute(*args, **options)
+
     def report(self, options: dict[str, Any], document: Any, *shown: RenderableType) -> None:
         """Print `document` under `--json`, and else what is `shown` of it."""
         if options["json"]:
@@ -48,11 +54,17 @@ class Command(BaseCommand):
             return
         console = plain_console(cast(TextIO, self.stdout._out))
         for part in shown:
-            console.print(part, soft_wrap=isinstance(part, str))
+            if isinstance(part, str):
+                console.print(as_text(part), soft_wrap=True)
+            else:
+                console.print(
+                    Segments(piece._replace(text=as_text(piece.text)) for piece in console.render(part))
+                )
 
 
 def plain_console(file: TextIO) -> Console:
     """A console that prints paths and names as they are, whatever brackets and colons they hold."""
+    file = getattr(file, "unfiltered", file)
     width = None if file.isatty() else 160
     return Console(file=file, markup=False, emoji=False, highlight=False, width=width)
 
@@ -124,7 +136,7 @@ def add_training_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--stage", metavar="10[,20,30]", help="The board sizes.")
     parser.add_argument("--phase", choices=PHASES, help="Train this phase only.")
     rounds_help = "K rounds of each phase, in place of the recipe's budget. For `train`, K more."
-    parser.add_argument("--rounds", type=number(int, 0), metavar="K", help=rounds_help)
+    parser.add_argument("--rounds", type=number(int, 0, 1_000_000), metavar="K", help=rounds_help)
     set_help = "Override a setting, such as ppo.lr=3e-4. May be repeated."
     parser.add_argument("--set", action="append", default=[], metavar="KEY=VALUE", help=set_help)
 

@@ -9,8 +9,9 @@ from rich import progress as bars
 
 from snakeproj.management.base import percent, plain_console
 from stages.formats.phase import PhaseFolder
-from stages.terms import duration
+from stages.terms import as_text, duration
 from training.monitoring import Activity, Unwatched
+from training.outside_code import printing_as_text
 from training.runs.lifecycle.monitor import RunProgress
 from training.scores import Score
 
@@ -23,7 +24,7 @@ class _LinesAboveBars(logging.Handler):
     def emit(self, record: logging.LogRecord) -> None:
         if record.levelno < logging.ERROR:  # an error ends the command, which prints it once
             style = "yellow" if record.levelno == logging.WARNING else None
-            self._console.print(record.getMessage(), style=style, soft_wrap=True)
+            self._console.print(as_text(record.getMessage()), style=style, soft_wrap=True)
 
 
 @contextmanager
@@ -48,7 +49,8 @@ def progress_bars(only_from: str = "training") -> Iterator[bars.Progress]:
     if console.is_terminal:
         shown.start()
     try:
-        yield shown
+        with printing_as_text():  # anew, since the bars put a stream of their own in its place
+            yield shown
     finally:
         logger.removeHandler(handler)
         if console.is_terminal:
@@ -90,7 +92,7 @@ class GamesBar(Unwatched):
     """A monitor for games played outside a run."""
 
     def __init__(self, shown: bars.Progress, title: str) -> None:
-        self._shown, self._task = shown, shown.add_task(title, total=None, note="")
+        self._shown, self._task = shown, shown.add_task(as_text(title), total=None, note="")
 
     def report(self, activity: Activity, done: int, total: int) -> None:
         self._shown.update(self._task, completed=done, total=total)

@@ -13,7 +13,7 @@ from stages.storage.folders import Inside, KeptFolder
 from stages.storage.headers import is_readable
 from stages.storage.locks import state_lock
 from stages.storage.records import JsonObject, Maybe, Record
-from stages.terms import INHERIT_CHOICES, folded
+from stages.terms import INHERIT_CHOICES, folded, is_visible
 
 MAX_NAME_LENGTH = 64
 
@@ -100,7 +100,7 @@ def name_fault(name: str) -> str | None:
     tidy, plain = " ".join(name.split()), folded(name)
     faults = {
         f"must have 1 to {MAX_NAME_LENGTH} characters": not 1 <= len(tidy) <= MAX_NAME_LENGTH,
-        "may hold only visible characters and spaces": not tidy.isprintable(),
+        "may hold only visible characters and spaces": not is_visible(tidy),
         "may not hold / \\ or :": bool(set(name) & set("/\\:")),
         "may not begin with . or -, or end in .pt": plain.startswith((".", "-")) or plain.endswith(".pt"),
         f"may not be {', '.join(INHERIT_CHOICES)}": plain in INHERIT_CHOICES,

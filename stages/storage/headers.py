@@ -7,6 +7,8 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
+from pydantic import Field
+
 from stages.errors import MissingData
 from stages.storage import files, records
 from stages.storage.records import Fields, JsonObject
@@ -24,6 +26,7 @@ class Header(Fields):
     episode: int | None = None
     games: int | None = None
     wins: int | None = None
+    learned_seeds: list[int] = Field(default_factory=list)  # see `Policy.learned_seeds`
 
 
 class _Skipped(dict[Any, Any]):

@@ -50,3 +50,46 @@ def test_the_help_lists_the_commands_of_snake_lab_and_not_those_of_a_database(li
 
 def test_the_version_is_that_of_snake_lab():
     assert succeed("--version").out.startswith("Snake Lab 0.")
+
+
+def test_standard_output_holds_the_result_alone_whatever_a_plugin_prints(tmp_path):
+    code = "import atexit, os\nprint('\\x1b[2Jone')\nos.system('echo two')\natexit.register(print, 'three')"
+    (tmp_path / "loud.py").write_text(code)
+    done = manage("pin list --json", SNAKE_PLUGINS=str(tmp_path / "loud.py"))
+    assert (done.stdout, done.stderr.split()) == ("[]\n", ["\\x1b[2Jone", "two", "three"])
+
+
+CTRL_C = """
+import os, signal, sys, time
+
+def press():
+    os.kill(os.getpid(), signal.SIGINT)
+    time.sleep(999)
+
+class Destructor:
+    __del__ = lambda self: press()
+
+def as_another_error():
+    try:
+        press()
+    except KeyboardInterrupt:
+        raise ImportError from None
+
+class Finder:
+    def find_spec(name, *more):
+        if name == "django":
+            {moment}
+            time.sleep(999)
+
+sys.meta_path.insert(0, Finder)
+from snakeproj.cli import main
+main()
+"""
+
+
+@pytest.mark.parametrize("moment", ["press()", "Destructor()", "as_another_error()"])
+def test_ctrl_c_while_the_libraries_are_imported_prints_nothing(moment):
+    program = "import signal; signal.signal(signal.SIGINT, signal.default_int_handler)" + CTRL_C
+    command = [sys.executable, "-c", program.format(moment=moment), "compare"]
+    done = subprocess.run(command, cwd=ROOT, capture_output=True, text=True, timeout=PATIENCE)
+    assert (done.returncode, done.stderr) == (130, "")

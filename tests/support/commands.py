@@ -7,7 +7,7 @@ from io import StringIO
 from typing import NamedTuple
 from unittest import mock
 
-from snakeproj.cli import main
+from snakeproj.management.dispatch import run_command
 
 
 class Result(NamedTuple):
@@ -25,7 +25,7 @@ def run(line, *more):
     with mock.patch.object(sys, "argv", ["manage.py", *line.split(), *map(str, more)]):
         try:
             with redirect_stdout(out), redirect_stderr(err):
-                main()
+                run_command(sys.argv)
         except SystemExit as ending:
             refusal = ending.code
     return Result(refusal, out.getvalue(), err.getvalue())

@@ -40,16 +40,20 @@ def bound_by_permissions():
     return ["setpriv", "--bounding-set=-dac_override", "--inh-caps=-dac_override"]
 
 
-def test_a_read_only_folder_can_be_read_and_a_change_is_refused_in_one_line(data_dir):
+def test_a_read_only_folder_can_be_read_and_a_change_is_refused_in_one_line(data_dir, tmp_path):
     fill_with_mock_data(data_dir)
     succeed("pin add 10/ppo/best mine")
+    succeed("evaluate bot:greedy --size 4 --games 1 --record", tmp_path / "played")
+    succeed("demos import set", tmp_path / "played")
     shutil.rmtree(data_dir / ".run")
     shutil.rmtree(data_dir / "stages" / "30")  # a read would make it again, if it could
-    command = [*bound_by_permissions(), sys.executable, "-c", READER, *READS, "stage add 12"]
+    exports = [f"export 20/ppo/eval/best --steps {tmp_path}/game", f"demos export set {tmp_path}/games"]
+    reads = [*READS, *exports]
+    command = [*bound_by_permissions(), sys.executable, "-c", READER, *reads, "stage add 12"]
     subprocess.run(["chmod", "-R", "a-w", data_dir], check=True)
     try:
         *answers, change = json.loads(subprocess.check_output(command, cwd=ROOT))
     finally:
         subprocess.run(["chmod", "-R", "u+w", data_dir], check=True)
-    assert answers == [200 if asked.startswith("/") else None for asked in READS]
+    assert answers == [200 if asked.startswith("/") else None for asked in reads]
     assert change == "Error: Could not write .run: Permission denied."

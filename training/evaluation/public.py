@@ -51,7 +51,8 @@ def _as_policy(given: object, name: str, may_be_broken: bool = False) -> Policy:
     if hasattr(given, "predict") and hasattr(given, "observation_space"):
         from training.policies.outside.sb3_policy import Sb3Policy
 
-        return Sb3Policy(name, getattr(given, "policy", given))
+        normalizer = given.get_vec_normalize_env() if hasattr(given, "get_vec_normalize_env") else None
+        return Sb3Policy.of(name, getattr(given, "policy", given), normalizer, vars(given))
     if callable(given) or hasattr(given, "act"):
         return BotObject(name, given)
     raise BadParameter("bad_policy", f"A policy is a name, a file, a model or a function, not {given!r:.80}.")

@@ -6,13 +6,14 @@ from typing import TYPE_CHECKING, Literal
 
 from pydantic import Field
 
-from stages.errors import BadParameter
+from stages.errors import BadParameter, MissingData
 from stages.formats import pins
 from stages.formats.pins import SUFFIXES, PinFolder, PinRecord, PolicyFacts
 from stages.storage import files, records
 from stages.storage.headers import read_header, read_whole
 from stages.storage.records import JsonObject, Maybe
-from stages.terms import now_ms
+from stages.terms import folded, now_ms
+from training.registry import TEACHERS
 
 if TYPE_CHECKING:
     from training.policies.outside.bots import BotProcess
@@ -58,18 +59,24 @@ class NamedPolicy:
     def summary(self) -> PolicyRow:
         if self.file is None or self.known.form != "checkpoint":
             return self.known
-        return self.known.replace(**read_header(self.file).model_dump(exclude={"vit"}, exclude_none=True))
+        return self.known.replace(
+            **read_header(self.file).model_dump(exclude={"vit", "learned_seeds"}, exclude_none=True)
+        )
 
     def load(self, *, may_be_broken: bool = False) -> "Policy":
-        """In a contest, a bot that fails as it loads is not refused: it loses its games."""
-        if self.known.form != "python":
-            return self._model(self.file) if self.file else self._built_in()
-        bot = self._bot()
-        fault = bot.start()
-        bot.close()  # until it plays, since a contest may have dozens
-        if fault and not may_be_broken:
-            raise BadParameter("bot_failed", f"Cannot load {self.name}. {fault.cause}")
-        return bot
+        """In a contest, an outside agent that fails to load is not refused: it loses its games."""
+        try:
+            if self.known.form != "python":
+                return self._model(self.file) if self.file else self._built_in()
+            bot = self._bot()
+            bot.check_loads()
+            return bot
+        except (BadParameter, MissingData) as error:
+            if not may_be_broken or self.known.form == "checkpoint" or error.reason == "checkpoint_missing":
+                raise
+            from training.policies.outside.base import BrokenPolicy
+
+            return BrokenPolicy(self.name, error.message)
 
     def copy(self) -> tuple[PolicyRow, bytes]:
         """What is known of it, and all that it needs to play."""
@@ -83,6 +90,10 @@ class NamedPolicy:
         known = self.known
         if known.kind == "outside":  # only loading it tells
             known = known.replace(size=(policy := self.load()).size, assisted=policy.assisted or None)
+        if known.form == "sb3":
+            from training.policies.outside.sb3_files import SavedModel
+
+            return known, SavedModel(self.name, self.file).whole()
         return known, self._onnx(self.file) if known.form == "onnx" else files.read_bytes(self.file)
 
     def keep_at(self, stem: Path) -> PolicyRow:
@@ -94,6 +105,9 @@ class NamedPolicy:
     def pin(self, name: str) -> PinFolder:
         if self.known.kind == "teacher":
             self.weights()
+        if folded(name) in TEACHERS or folded(name).endswith((*SUFFIXES.values(), ".py")):
+            fault = "may not be a teacher's, or end as a policy's file does"
+            raise BadParameter("bad_pin_name", f"{name!r:.80} will not do: a pin's name {fault}.")
         known, content = self.copy()
         facts = known.model_dump(exclude={"name", "kind", "experiment"})
         # Weights are of use even when the record of their run is lost.
@@ -111,12 +125,9 @@ class NamedPolicy:
 
     def _bot(self) -> "BotProcess":
         from training.policies.outside.bots import BotProcess
+        from training.policies.outside.bundles import code_at, code_in
 
-        return (
-            BotProcess(self.name, *self.code)
-            if self.code
-            else BotProcess(self.name, str(self.file), is_bundle=True)
-        )
+        return BotProcess(self.name, code_at(*self.code) if self.code else code_in(Path(str(self.file))))
 
     def _onnx(self, file: Path) -> bytes:
         from training.policies.outside.onnx_policy import read_onnx
@@ -129,9 +140,11 @@ class NamedPolicy:
 
             return OnnxPolicy(self.name, self._onnx(file))
         if self.known.form == "sb3":
+            from training.policies.outside.sb3_files import SavedModel
             from training.policies.outside.sb3_policy import Sb3Policy
 
-            return Sb3Policy.read(self.name, file)
+            saved = SavedModel(self.name, file)
+            return Sb3Policy.of(self.name, saved.network, saved.normalizer, saved.data)
         from training.policies.network_policy import NetworkPolicy
 
         return NetworkPolicy.read(file)

@@ -2,6 +2,7 @@
 
 import os
 import re
+import zipfile
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
@@ -34,6 +35,22 @@ OF_THE_LOOP = re.compile(rf"evolve/([0-9]{{1,9}})/({'|'.join(POLICIES)})")
 
 def find_policy(name: str, *, or_file: bool = False) -> NamedPolicy:
     """Only with `or_file` may `name` be a path or a module. Without it, a request may say what it likes."""
+    named = _of_the_lab(name)
+    is_file = or_file and os.path.isfile(name)  # noqa: PTH113 (never raises)
+    if named and is_file:
+        message = (
+            f"{name!r} is both a file and a {named.known.kind}: write ./{name} for the file, or rename it."
+        )
+        raise BadParameter("bad_policy", message)
+    named = named or (_outside(name, is_file) if or_file else None)
+    if named is None:
+        raise BadParameter(
+            "bad_policy", f"There is no policy named {name!r:.100}. Names are such as {EXAMPLES}."
+        )
+    return named
+
+
+def _of_the_lab(name: str) -> NamedPolicy | None:
     if name.startswith((TEACHER, BOT)):
         return _built_in(name)
     if name.startswith(pretrained.PREFIX):
@@ -45,21 +62,16 @@ def find_policy(name: str, *, or_file: bool = False) -> NamedPolicy:
         return _of_phase(name, folder, folder.facts(), entry, entry.file())
     if match := OF_THE_LOOP.fullmatch(name):
         return _evolved(LoopFolder.find(int(match[1])), match[2])
-    is_bare = pins.name_fault(name) is None
-    if is_bare and (pin := PinFolder.named(name)).exists():
+    if pins.name_fault(name) is None and (pin := PinFolder.named(name)).exists():
         if not pin.is_available(record := pin.read()) and record.form != "checkpoint":
             raise files.damaged(pin.file(record.form) or pin.record, "it is missing, or has changed")
         found = _of_pin(pin, record)
         return replace(found, file=found.file and locate(relative(found.file)))
-    if or_file and (outside := _outside(name, is_bare)):
-        return outside
-    raise BadParameter("bad_policy", f"There is no policy named {name!r:.100}. Names are such as {EXAMPLES}.")
+    return None
 
 
 def named_or_file(source: str | PathLike[str]) -> NamedPolicy:
-    """For Python programs, where a file that is there has always come before a name."""
-    is_name = isinstance(source, str) and not os.path.isfile(source)  # noqa: PTH113 (never raises)
-    return find_policy(os.fspath(source), or_file=True) if is_name else of_file(Path(source))
+    return find_policy(source, or_file=True) if isinstance(source, str) else of_file(Path(source))
 
 
 def _built_in(name: str) -> NamedPolicy:
@@ -73,11 +85,12 @@ def _built_in(name: str) -> NamedPolicy:
     return NamedPolicy(PolicyRow(name=name, kind="bot", form="built_in", network=name))
 
 
-def _outside(name: str, is_bare: bool) -> NamedPolicy | None:
-    if (match := OF_CODE.fullmatch(name)) and not os.path.isfile(name):  # noqa: PTH113 (never raises)
+def _outside(name: str, is_file: bool) -> NamedPolicy | None:
+    match = OF_CODE.fullmatch(name)
+    if match and not is_file:
         return _of_code(name, *match.groups())
     has_suffix = Path(name).suffix.lower() in (*FORMS, ".py")
-    return of_file(Path(name)) if has_suffix or not is_bare or os.path.isfile(name) else None  # noqa: PTH113
+    return of_file(Path(name)) if is_file or has_suffix or pins.name_fault(name) else None
 
 
 def _of_code(name: str, source: str, attribute: str) -> NamedPolicy:
@@ -96,10 +109,21 @@ def _existing(path: Path) -> Path:
 
 def of_file(path: Path) -> NamedPolicy:
     if path.suffix.lower() == ".py":
-        return _of_code(path.name, str(path), "act")
+        return _of_code(str(path), str(path), "act")
     if (form := FORMS.get(path.suffix.lower(), "checkpoint")) == "checkpoint" or is_readable(path):
+        _check_is_not_sb3(path)
         return NamedPolicy(PolicyRow(name=path.name, kind="checkpoint"), path)
-    return NamedPolicy(PolicyRow(name=path.name, kind="outside", form=form, network=form), _existing(path))
+    return NamedPolicy(PolicyRow(name=str(path), kind="outside", form=form, network=form), _existing(path))
+
+
+def _check_is_not_sb3(path: Path) -> None:
+    """SB3 adds no `.zip` to a name with a dot in it. A file whose name promises no code must run none."""
+    members = []
+    with suppress(Exception), zipfile.ZipFile(path) as archive:  # loading it says what else is wrong
+        members = archive.namelist()
+    if "policy.pth" in members:
+        message = f"{path} is a Stable-Baselines3 model, which runs code: if you trust it, name it .zip."
+        raise BadParameter("bad_policy", message)
 
 
 def every_policy() -> Iterator[PolicyRow]:

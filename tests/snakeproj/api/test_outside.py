@@ -1,5 +1,7 @@
 """Outside agents through the API: only as pins."""
 
+from concurrent.futures import ThreadPoolExecutor
+
 import pytest
 
 import training
@@ -7,8 +9,10 @@ from stages.errors import MissingData
 from tests.snakeproj.api.conftest import Api
 from tests.support.commands import succeed
 from tests.support.scripted import queued, run_launch
+from tests.system.serving import PATIENCE, wait_for
 from training.runs.kinds.comparison import ComparisonFolder, ComparisonJob
 from training.runs.kinds.explanation import ExplanationJob
+from training.runs.kinds.play import GameJob
 
 
 @pytest.fixture
@@ -60,6 +64,31 @@ def test_a_pinned_bot_is_compared_replayed_explained_and_downloaded(bot, tmp_pat
         assert by_command.get("decisive") == found.get("decisive")
         assert ("decisive" in found) == (name == "baseline")  # no one move saves a bot that never turns
     assert training.evaluate(copy, 6, 20)["end_reasons"] == {"wall": 20}
+
+
+def test_a_job_is_cancelled_in_the_middle_of_a_bots_load_or_move(bot, tmp_path):
+    hang = "def hang(when):\n if os.path.exists(when): open('hanging', 'w'); time.sleep(999)"
+    code = f"import os, time\n{hang}\nhang('load')\nact = lambda states: hang('move') or ['S'] * len(states)"
+    (tmp_path / "mybot.py").write_text(code)
+    succeed("pin add mybot.py mine")
+    api, contest = Api(), {"policies": ["mine", "bot:greedy"], "size": 4, "games": 2, "move_seconds": 999}
+    played = ComparisonJob.of_id(api.post("comparisons", **contest)["id"])
+    run_launch(queued(played))
+    why = f"comparisons/{played.id}/games/0/0/explanation"
+    for when, job in [
+        ("move", ExplanationJob.of_id(api.post(why)["job"]["job_id"])),
+        ("move", ComparisonJob.of_id(api.post("comparisons", **contest)["id"])),
+        ("load", GameJob.of_id(api.post("play/games", policy="mine", size=4)["id"])),
+    ]:
+        (tmp_path / when).touch()
+        with ThreadPoolExecutor() as worker:
+            outcome = worker.submit(run_launch, queued(job))
+            wait_for((tmp_path / "hanging").exists, "the bot")
+            api.post(f"jobs/{job.id}/cancel")
+            assert outcome.exception(PATIENCE).reason == "job_cancelled"
+        (tmp_path / "hanging").unlink()
+    assert api.post(f"jobs/{played.id}/cancel")["status"] == "succeeded"
+    assert api.refusal("post", f"jobs/{'0' * 32}/cancel", {})[:2] == (404, 4002)
 
 
 def test_a_released_comparison_is_not_explained_by_todays_pretrained_weights():

@@ -16,7 +16,7 @@ from tests.system.mock_folder import fill_with_mock_data
 from training.policies.checkpoints import read_checkpoint
 from training.policies.names import find_policy
 
-NAME = "冠军 [No.1] snake"
+NAME = "冠军 [No.1] snake 👩\u200d💻"
 
 
 @pytest.fixture

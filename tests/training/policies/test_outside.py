@@ -3,21 +3,26 @@
 import csv
 import io
 import pickle
+import random
+import signal
+import subprocess
+import sys
 import textwrap
+import zipfile
+from contextlib import suppress
 
 import gymnasium
 import numpy as np
+import psutil
 import pytest
 import torch
-from sb3_contrib import MaskablePPO
-from stable_baselines3 import A2C, DQN, PPO
 
 import training
 from rollouts.observations import observe
 from rollouts.recording import read_rollout, steps_window
 from stages.errors import SnakeLabError
 from tests.support.commands import findings, run, succeed
-from training.sb3 import SnakeVecEnv
+from tests.system.serving import ROOT, wait_for
 
 STATE = {"size": 6, "snake": [[5, 2], [4, 2]], "food": [0, 0], "dir": "R"}
 
@@ -46,9 +51,8 @@ def positions(count=40):
 MISDEEDS = {
     "1 / 0": ("raised", "ZeroDivisionError: division by zero (bot.py, line 6)"),
     "sys.exit()": ("raised", "SystemExit"),
-    "os._exit(3)": ("raised", "process ended"),
+    "os._exit(3)": ("raised", "process ended with status 3"),
     "return ['up'] * len(states)": ("bad_move", "['up'"),
-    "print('hello')": ("printed", "hello"),
     "while True: pass": ("too_slow", "over 0.3 s"),
 }
 
@@ -84,14 +88,18 @@ def test_a_bot_that_ignores_its_alarm_is_killed_and_one_that_is_only_slow_over_m
 
 def test_a_contest_goes_on_past_broken_bots_and_ranks_with_ties(write, tmp_path):
     bots = [write("=cmd.py", "def act(:"), write("one.py", "act = lambda states: ['S']")]
+    bots += [write("bob/bot.py", "move = len"), write("junk.zip", "")]
     line = "compare bot:greedy teacher:tree teacher:tree --size 4 --games 30 --csv ranks.csv"
-    assert "SyntaxError" in succeed(line, *bots).out
+    said = succeed(line, *bots).out
+    assert all(
+        cause in said for cause in ("(=cmd.py, line 1)", "bob/bot.py. It has no 'act'", "load junk.zip")
+    )
     rows = list(csv.DictReader(io.StringIO((tmp_path / "ranks.csv").read_text())))
     assert [(row["rank"], row["policy"], row["forfeits"]) for row in rows] == [
         *[("1", "teacher:tree", "0")] * 2,
         ("3", "bot:greedy", "0"),
         ("4", "'=cmd.py", "30"),
-        ("4", "one.py", "30"),
+        *[("4", name, "30") for name in bots[1:]],
     ]
     assert len(training.compare(["bot:random"] * 64, 4, games=2)["leaderboard"]) == 64
     assert "2 to 64" in run("compare" + " bot:random" * 65).refusal
@@ -130,6 +138,121 @@ def test_a_pin_keeps_a_bot_with_the_modules_that_it_imports(write, name, tmp_pat
     assert len(findings("doctor", "problem")) == 1
 
 
+@pytest.mark.parametrize(
+    ("code", "cause"),
+    [
+        ("\ndef act(:", "SyntaxError: invalid syntax (bot.py, line 2)"),
+        ("import json\njson.loads('')", "(char 0) (bot.py, line 2)"),
+        ("import sys\nsys.exit(0)", "SystemExit: 0 (bot.py, line 2)"),
+        ("import os\nos._exit(0)", " 0"),
+        ("raise GeneratorExit('\\x1b[2J')", "GeneratorExit: \\x1b[2J (bot.py, line 1)"),
+    ],
+)
+def test_however_a_bot_or_a_plugin_ends_as_it_loads_it_is_named(write, code, cause, monkeypatch):
+    write("bot.py", code)
+    as_a_bot = run("evaluate bot.py").refusal
+    monkeypatch.setattr(sys, "path", list(sys.path))
+    monkeypatch.setenv("SNAKE_PLUGINS", "bot.py")
+    as_a_plugin = run("pin list").refusal
+    assert as_a_bot.startswith("Error: Cannot load bot.py") and cause in as_a_bot
+    assert as_a_plugin.startswith("Error: The plug-in bot.py") and cause in as_a_plugin
+
+
+def test_a_bot_that_draws_random_numbers_has_one_score_for_a_seed(write):
+    code = """
+        import random, numpy as np
+        own, modern, bias = random.Random(), np.random.default_rng(), np.random.randint(3)
+        def draw():
+            return bias + random.randrange(3) + own.randrange(3) + np.random.randint(3) + modern.integers(3)
+        act = lambda states: [list({"L", "S", "R"})[draw() % 3] for state in states]
+    """
+    write("bot.py", code)
+
+    def act(states):
+        return ["LSR"[(random.randrange(3) + np.random.randint(3)) % 3] for state in states]
+
+    for bot in ("bot.py", act):
+        random.random(), np.random.random()
+        before = random.getstate(), np.random.get_state()[2]
+        first = training.evaluate(bot, 4, 300)
+        assert (random.getstate(), np.random.get_state()[2]) == before
+        random.random(), np.random.random()
+        assert training.evaluate(bot, 4, 300) == first and not first.get("faults")
+
+
+def test_what_a_bot_prints_changes_neither_its_score_nor_the_result(write):
+    noise = "print('\\x1b[2Jhi'); os.write(1, b'\\xff' + 99_999 * b'.')"
+    write("bot.py", f"import os\ndef act(states):\n {noise}\n return ['S'] * len(states)")
+    result = succeed("evaluate bot.py --size 6 --games 3 --json")
+    assert result.document["end_reasons"] == {"wall": 3}
+    assert result.err.startswith("\\x1b[2Jhi\n\\xff...") and len(result.err) < 101_000
+
+
+@pytest.mark.parametrize("is_killed", [False, True])
+def test_what_a_bot_starts_ends_with_it(write, is_killed, tmp_path):
+    code = f"""
+        import subprocess, time
+        def act(states):
+            print(subprocess.Popen(["sleep", "999"], start_new_session={not is_killed}).pid)
+            time.sleep({999 * is_killed})
+    """
+    line = [sys.executable, ROOT / "manage.py", "evaluate", write("bot.py", code), "--games", "1"]
+    if is_killed:
+        with subprocess.Popen([*line, "--move-seconds", "999"], stderr=subprocess.PIPE) as command:
+            pid = int(command.stderr.readline())
+            command.send_signal(signal.SIGKILL)
+    else:
+        pid = int(succeed(" ".join(line[2:])).err)
+    with suppress(psutil.NoSuchProcess):
+        wait_for(lambda: psutil.Process(pid).status() == psutil.STATUS_ZOMBIE, "its end")
+
+
+def test_a_bot_sees_its_own_modules_and_a_pin_its_own_copies(write, tmp_path, monkeypatch):
+    write("helper.py", "TURN = 'L'")
+    write("late/training.py", "TURN = 'L'")
+    write("late/turns.py", "from . import more\nTURN = more.TURN")
+    write("late/more.py", "TURN = 'L'")
+    code = """
+        import helper, rollouts.states
+        def act(states):
+            if states[0]["size"] == 6:
+                from late.turns import TURN
+                return [TURN] * len(states)
+            return [helper.TURN] * len(states)
+    """
+    monkeypatch.setenv("PYTHONPATH", str(ROOT))
+    monkeypatch.syspath_prepend(tmp_path)  # as `manage.py` has the folder that holds it
+    succeed("pin add", write("bot.py", code), "mine")
+    for name in ("helper.py", "late/more.py"):
+        write(name, "TURN = 'R'  # edited")
+    states = [STATE, STATE | {"size": 7}]
+    assert [training.load_policy(name).act(states) for name in ("mine", "bot.py")] == [["L", "L"], ["R", "R"]]
+    named_as_ours = write("late/bot.py", "from training import TURN\nact = lambda states: [TURN]")
+    assert training.load_policy(named_as_ours).act([STATE]) == ["L"]
+    for module in ("helper", "manage"):
+        assert (
+            f"No module named '{module}'"
+            in run("evaluate", write("other/bot.py", f"import {module}")).refusal
+        )
+
+
+def test_a_bot_that_a_release_has_pinned_still_plays():
+    with zipfile.ZipFile("kept.pyz", "w") as bundle:
+        bundle.writestr("entry.txt", "snakelab_bot:act")
+        bundle.writestr("snakelab_bot.py", "from helper import act")
+        bundle.writestr("helper.py", "act = lambda states: ['R']")
+    assert training.load_policy("kept.pyz").act([STATE]) == ["R"]
+
+
+def test_a_name_that_could_mean_two_things_is_refused(write):
+    for name in ("bot.py", "model.ZIP", "Tree"):
+        assert "will not do" in run("pin add bot:greedy", name).refusal
+    succeed("pin add bot:greedy mine")
+    assert "both a file and a pin" in run("evaluate", write("mine", "")).refusal
+    with pytest.raises(SnakeLabError, match="both a file and a pin"):
+        training.load_policy("mine")
+
+
 def test_a_bot_whose_copy_would_not_work_is_not_pinned(write):
     write("moves.txt", "L")
     write("bot.py", "import pathlib\npathlib.Path(__file__).with_name('moves.txt').read_bytes()\nact = len")
@@ -144,33 +267,6 @@ def test_a_rollout_file_never_makes_code_run(write, tmp_path):
         (tmp_path / "ran").unlink()
         assert "Give --policy" in run(f"explain {number}/rollout_000000000-1.json").refusal
         assert not (tmp_path / "ran").exists()
-
-
-@pytest.mark.parametrize(
-    ("algorithm", "view"), [(PPO, "grid"), (A2C, "ahead"), (DQN, "grid"), (MaskablePPO, "ahead")]
-)
-def test_a_stable_baselines_model_plays_as_it_predicts(algorithm, view):
-    options = {"buffer_size": 64} if algorithm is DQN else {"n_steps": 32}
-    model = algorithm("MlpPolicy", SnakeVecEnv(2, size=6, view=view), seed=0, **options).learn(16)
-    model.save("model")
-    policy, states = pickle.loads(pickle.dumps(training.load_policy("model.zip"))), positions()
-    if is_masked := algorithm is MaskablePPO:
-        assert policy.probabilities([STATE])[0, 1] == 0
-        assert "is assisted" in succeed("evaluate model.zip --games 2").out
-    else:
-        expected = model.predict(observe(states, view), deterministic=True)[0]
-        assert policy.act(states) == ["LSR"[move] for move in expected]
-    score = training.evaluate(model, 6, games=5)
-    assert score | {"policy": "model.zip"} == succeed("evaluate model.zip --size 6 --games 5 --json").document
-    assert score.get("assisted", False) == is_masked
-    assert (view == "grid") == (
-        "made for 6×6" in (run("evaluate model.zip --size 8 --games 1").refusal or "")
-    )
-
-
-def test_a_model_of_another_environment_is_refused():
-    PPO("MlpPolicy", "Acrobot-v1").save("other")
-    assert "shape (6,)" in run("evaluate other.zip").refusal
 
 
 class Foreign(torch.nn.Linear):

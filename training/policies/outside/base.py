@@ -7,10 +7,14 @@ import numpy as np
 
 from rollouts.game.boards import Boards
 from rollouts.game.playing import Decision, Segment
-from rollouts.game.terms import ACTIONS, BAD_MOVE, END_REASONS, STRAIGHT, WAIT
+from rollouts.game.terms import ACTIONS, END_REASONS, STRAIGHT, WAIT, EndReason
 from rollouts.game.views.base import Observations, View
 from stages.errors import BadParameter
+from training.monitoring import check_not_cancelled
+from training.outside_code import describe
 from training.policies.policy import Policy
+
+ENDINGS = {reason: ending for ending, reason in END_REASONS.items()}
 
 
 class OutsidePolicy(Policy):
@@ -22,10 +26,10 @@ class OutsidePolicy(Policy):
     def attempt(self, boards: Boards) -> Decision:
         """As `decide`, but a game's move may be what `forfeit` returns."""
 
-    def forfeit(self, ending: int, cause: str) -> int:
-        self.faults.setdefault(END_REASONS[ending], cause)
+    def forfeit(self, reason: EndReason, cause: str) -> int:
+        self.faults.setdefault(reason, cause)
         self._last_cause = cause
-        return -ending
+        return -ENDINGS[reason]
 
     def decide(self, boards: Boards) -> Decision:
         moves, shares = self.attempt(boards)
@@ -45,6 +49,17 @@ class OutsidePolicy(Policy):
         return Segment(
             shown, boards.games["food"][:, None], None if shares is None else shares[:, None], rewards
         )
+
+
+class BrokenPolicy(OutsidePolicy):
+    """An entrant that could not be loaded. It forfeits each game, so that its row gives the cause."""
+
+    def __init__(self, name: str, cause: str) -> None:
+        super().__init__(name)
+        self._cause = cause
+
+    def attempt(self, boards: Boards) -> Decision:
+        return np.full(len(boards), self.forfeit("raised", self._cause)), None
 
 
 class ModelPolicy(OutsidePolicy):
@@ -74,14 +89,15 @@ class ModelPolicy(OutsidePolicy):
         lost = (
             0
             if is_sound.all()
-            else self.forfeit(BAD_MOVE, "Its action is not 0, 1 or 2, or its logits are not finite.")
+            else self.forfeit("bad_move", "Its action is not 0, 1 or 2, or its logits are not finite.")
         )
         return np.where(is_sound, chosen, lost).astype(np.int64), probabilities
 
     def _infer_or_explain(self, boards: Boards) -> Decision:
+        check_not_cancelled()
+        observations = self.view.observe(boards)
         try:
-            return self.infer(observations := self.view.observe(boards), boards)
-        except Exception as error:
-            cause = " ".join(str(error).split())[:300]
-            message = f"{self.name} fails on observations shaped {observations.shape}: {cause}"
+            return self.infer(observations, boards)
+        except (Exception, SystemExit) as error:
+            message = f"{self.name} fails on observations shaped {observations.shape}: {describe(error)}"
             raise BadParameter("bad_policy", message) from error

@@ -1,35 +1,41 @@
 """Runs a Python bot, and judges each of its answers. As a program, it is the bot's own process."""
 
 import inspect
-import io
+import json
 import os
+import random
 import signal
 import sys
-import sysconfig
-import threading
 import time
-import traceback
-import zipfile
 from collections.abc import Callable
-from contextlib import redirect_stdout, suppress
-from importlib import import_module
-from multiprocessing.connection import Connection
+from contextlib import suppress
+from importlib import import_module, util
+from importlib.machinery import ModuleSpec
 from operator import attrgetter
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
-from rollouts.game.terms import ACTIONS, BAD_MOVE, PRINTED, RAISED, TOO_SLOW
+import numpy as np
+
 from stages.storage.paths import PROJECT_ROOT
-from training.plugins import import_source
+from training.outside_code import OUR_PACKAGES, describe, import_file, is_installed, own_modules
 
 Act = Callable[[list[dict[str, Any]]], Any]
-ENTRY, KEPT_AS = "entry.txt", "snakelab_bot"  # in a bundle: where `act` is, and the name of a bot's own file
-OURS = tuple(PROJECT_ROOT / package for package in ("rollouts", "snakeproj", "stages", "training"))
+MOVES = ("L", "S", "R")  # not from the game's terms, since importing those would treble the time to start
+LINK = 3
 
 
 class Fault(NamedTuple):
-    ending: int
+    ending: Literal["raised", "bad_move", "too_slow"]
     cause: str
+
+
+class Code(NamedTuple):
+    """Where a bot is."""
+
+    source: str  # a .py file, or a module
+    attribute: str
+    home: str | None  # the folder or the bundle that holds its own modules. An installed bot has none
 
 
 class _Overrun(BaseException):
@@ -37,120 +43,128 @@ class _Overrun(BaseException):
 
 
 def too_slow(seconds: float) -> Fault:
-    return Fault(TOO_SLOW, f"It took over {seconds:g} s for a move.")
+    return Fault("too_slow", f"It took over {seconds:g} s for a move.")
 
 
 def raised(error: BaseException) -> Fault:
-    frames = traceback.extract_tb(error.__traceback__)
-    own = [it for it in frames if it.filename != __file__ and not it.filename.startswith("<")]
-    where = f" ({Path(own[-1].filename).name}, line {own[-1].lineno})" if own else ""
-    return Fault(RAISED, f"It raised {type(error).__name__}: {' '.join(str(error).split())[:200]}{where}.")
+    return Fault("raised", f"It raised {describe(error)}.")
 
 
 def act_of(bot: Any) -> Act:
     bot = bot() if inspect.isclass(bot) else bot
-    if not callable(act := getattr(bot, "act", bot)):
+    act = getattr(bot, "act", bot)
+    if not callable(act):
         raise TypeError(f"a bot is a function or has `act`, and this is a {type(bot).__name__}")
     return act
 
 
-def ask(act: Act, states: list[dict[str, Any]], seconds: float) -> list[int] | Fault:
+def seed_generators(seed: int) -> None:
+    random.seed(seed)
+    np.random.seed(seed)
+
+
+def ask(act: Act, states: list[dict[str, Any]], seed: int, seconds: float) -> list[int] | Fault:
+    seed_generators(seed)
     began, count = time.monotonic(), len(states)
     try:
-        with redirect_stdout(io.StringIO()) as printed:
-            answer = act(states)
-    except _Overrun:
-        return too_slow(seconds)
+        answer = act(states)
     except (Exception, SystemExit) as error:
         return raised(error)
     if time.monotonic() - began > seconds:
         return too_slow(seconds)
-    if text := printed.getvalue():
-        return Fault(PRINTED, f"It printed {text!r:.60}. A bot may write only to the standard error.")
     with suppress(TypeError, ValueError):
-        if not isinstance(answer, str | dict) and len(moves := [ACTIONS.index(it) for it in answer]) == count:
+        moves = [] if isinstance(answer, str | dict) else [MOVES.index(move) for move in answer]
+        if len(moves) == count:
             return moves
     wanted = f'a list of {count} of "L", "S" and "R"'
-    return Fault(BAD_MOVE, f"It returned {' '.join(repr(answer).split()):.60}, and not {wanted}.")
+    return Fault("bad_move", f"It returned {' '.join(repr(answer).split()):.60}, and not {wanted}.")
+
+
+class _OurPackagesOnly:
+    """Finds modules in a clone's folder, where other people's bots and helpers lie too."""
+
+    def find_spec(self, name: str, target: object = None) -> ModuleSpec | None:
+        is_ours = name in OUR_PACKAGES
+        return util.spec_from_file_location(name, PROJECT_ROOT / name / "__init__.py") if is_ours else None
+
+
+def _show_only_its_own_modules(home: str | None) -> None:
+    """They come before the libraries, as a script's do, and even before packages named as ours are."""
+    for name in [name for name in sys.modules if name.partition(".")[0] in OUR_PACKAGES]:
+        del sys.modules[name]
+    for folder in sys.path:
+        if folder != home and Path(folder, "snakeproj").is_dir() and not is_installed(folder):
+            sys.path_importer_cache[folder] = _OurPackagesOnly()
+    sys.path.append(sys.path.pop(0))  # ours, which the command line put first
+    if home:
+        sys.path.insert(0, home)
+
+
+def _seed_new_generators() -> None:
+    """`random.Random()` and NumPy's `default_rng()` draw their seeds from `random`, not from the system."""
+    seed = random.Random.seed
+
+    def seed_or_draw(self: random.Random, a: Any = None, version: int = 2) -> None:
+        seed(self, random.getrandbits(128) if a is None else a, version)
+
+    random.Random.seed = seed_or_draw  # type: ignore[method-assign]
+    random.seed = random.seed.__self__.seed  # type: ignore[attr-defined]
+    np.random.bit_generator.randbits = random.getrandbits  # type: ignore[attr-defined]
+    seed_generators(0)
 
 
 class Host:
-    """`source` is a .py file, a module, or a bundle that `bundle` made."""
+    """Each method answers one kind of request."""
 
-    def __init__(self, source: str, attribute: str, is_bundle: bool) -> None:
-        if is_bundle:
-            sys.path.append(source)
-            source, _, attribute = zipfile.Path(source, ENTRY).read_text(encoding="utf-8").partition(":")
-        self._is_file, self._attribute = source.lower().endswith(".py"), attribute
-        self._module = import_module(source) if is_bundle else import_source(source)
-
-    def find(self) -> Act | str:
+    def load(self, source: str, attribute: str, home: str | None) -> Fault | bool:
+        """False if there is no such module."""
+        _show_only_its_own_modules(home)
+        _seed_new_generators()
+        sys.argv = [source]
+        sys.dont_write_bytecode = True  # the cache misses an edit that keeps a file's size and its second
         try:
-            bot = attrgetter(self._attribute)(self._module)
+            module = import_file(Path(source)) if source.lower().endswith(".py") else import_module(source)
+        except ModuleNotFoundError as error:
+            return False if f"{source}.".startswith(f"{error.name}.") else raised(error)
+        try:
+            bot = attrgetter(attribute)(module)
         except AttributeError:
-            return f"It has no {self._attribute!r}."
-        return act_of(bot)
+            return Fault("raised", f"It has no {attribute!r}.")
+        self._act = act_of(bot)
+        return True
 
-    def bundle(self) -> bytes:
-        """The bot's file, and the modules that it has imported from anywhere but an installation."""
-        installed = [Path(sysconfig.get_path(it)).resolve() for it in ("stdlib", "purelib", "platlib")]
-        content, own_name = io.BytesIO(), KEPT_AS if self._is_file else self._module.__name__
-        with zipfile.ZipFile(content, "w", zipfile.ZIP_DEFLATED) as archive:
-            archive.writestr(ENTRY, f"{own_name}:{self._attribute}")
-            for name, module in list(sys.modules.items()):
-                file, place = Path(vars(module).get("__file__") or ""), name.replace(".", "/")
-                if module is self._module and self._is_file:
-                    archive.writestr(f"{KEPT_AS}.py", file.read_bytes())
-                elif name in _BEFORE or any(map(file.resolve().is_relative_to, (*installed, *OURS))):
-                    continue
-                elif file.suffix == ".py" and file.is_file():
-                    archive.writestr(
-                        f"{place}/__init__.py" if file.stem == "__init__" else f"{place}.py",
-                        file.read_bytes(),
-                    )
-                elif "__path__" in vars(module) and not file.name:  # a folder with no `__init__.py`
-                    archive.mkdir(place)
-        return content.getvalue()
+    def move(self, states: list[dict[str, Any]], seed: int, seconds: float) -> list[int] | Fault:
+        if hasattr(sys.modules.get("torch"), "default_generator"):
+            sys.modules["torch"].default_generator.manual_seed(seed)
+        try:
+            signal.setitimer(signal.ITIMER_REAL, seconds)
+            try:
+                return ask(self._act, states, seed, seconds)
+            finally:
+                signal.setitimer(signal.ITIMER_REAL, 0)
+        except _Overrun:
+            return too_slow(seconds)
 
-
-_BEFORE = frozenset(sys.modules)
+    def modules(self) -> dict[str, str]:
+        return own_modules()
 
 
 def _interrupt(number: int, frame: object) -> None:
     raise _Overrun
 
 
-def _end_with(parent: int) -> None:
-    while os.getppid() == parent:
-        time.sleep(1)
-    os._exit(1)
-
-
-def serve(link: Connection) -> None:
-    """Its first answer is None, why the bot was not found, or the fault of its loading."""
-    sys.path[:], *where = link.recv()
-    try:
-        act = (host := Host(*where)).find()
-    except (Exception, SystemExit) as error:
-        is_absent = isinstance(error, ModuleNotFoundError) and f"{where[0]}.".startswith(f"{error.name}.")
-        return link.send(f"There is no module {where[0]}." if is_absent else raised(error))
-    link.send(act if isinstance(act, str) else None)
-    while not isinstance(act, str):
-        if (request := link.recv()) is None:
-            link.send(host.bundle())
-            continue
-        answer: list[int] | Fault = too_slow(request[1])
-        with suppress(_Overrun):
-            signal.setitimer(signal.ITIMER_REAL, request[1])
-            answer = ask(act, *request)
-            signal.setitimer(signal.ITIMER_REAL, 0)
-        link.send(answer)
-    return None
-
-
 def main() -> None:
+    """Each line of JSON names a method of `Host`, and gives its arguments."""
     signal.signal(signal.SIGALRM, _interrupt)
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the command, which then ends this
-    threading.Thread(target=_end_with, args=[os.getppid()], daemon=True).start()
-    with suppress(EOFError, OSError):
-        serve(Connection(int(sys.argv[1])))
+    os.set_inheritable(LINK, False)
+    host = Host()
+    with suppress(OSError), os.fdopen(LINK, "rb") as requests, os.fdopen(os.dup(LINK), "wb") as answers:
+        for line in requests:
+            method, *arguments = json.loads(line)
+            try:
+                answer = getattr(host, method)(*arguments)
+            except BaseException as error:
+                answer = raised(error)
+            reply = {"fault" if isinstance(answer, Fault) else "answer": answer}
+            answers.write(json.dumps(reply).encode() + b"\n")
+            answers.flush()

@@ -37,6 +37,8 @@ class OnnxPolicy(ModelPolicy):
             raise MissingData("checkpoint_damaged", f"Cannot load the ONNX model {name}: {error}") from error
         self._read_input()
         stated = self._session.get_modelmeta().custom_metadata_map
+        learned = stated.get("learned_seeds", "").split()
+        self.learned_seeds = frozenset(int(seed) for seed in learned if seed.isdecimal() and len(seed) < 17)
         numbers = {key: int(text) for key, text in stated.items() if text.isdecimal() and len(text) < 10}
         self.size = self.only_size or (
             numbers["size"] if MIN_SIZE <= numbers.get("size", 0) <= MAX_SIZE else None

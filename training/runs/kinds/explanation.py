@@ -69,7 +69,10 @@ class ExplanationJob(CheckpointJob):
 
         def earlier() -> ExplanationJob | None:
             same = (job for job, it in cls.with_requests() if (it.run_id, it.game) == (run_id, name))
-            return next((job for job in same if job.state().error is None), None)
+            states = ((job, job.state()) for job in same)
+            return next(
+                (job for job, state in states if not state.error and state.status != "stopping"), None
+            )
 
         def with_the_game(job: ExplanationJob) -> None:
             prepare(job)

@@ -19,7 +19,7 @@ from stages.storage.locks import is_held, state_lock
 from stages.storage.paths import relative, run_dir
 from stages.storage.records import Record
 from stages.terms import PhaseName, now_ms
-from training.monitoring import Stopped
+from training.monitoring import Stopped, cancellable
 from training.policies.named import PolicyRow
 from training.runs.lifecycle import control
 from training.runs.lifecycle.monitor import RunMonitor
@@ -106,6 +106,9 @@ class Job(Run[Folder, None]):
                 control.repair(self)
         return found
 
+    def cancel(self) -> None:
+        control.stop(self, at_once=True)
+
     def weights(self, number: int = 0) -> Path:
         return self.folder.root / "weights" / f"{number}.pt"
 
@@ -123,7 +126,8 @@ class Job(Run[Folder, None]):
         # Two processes that each spin on every core slow each other many times over.
         torch.set_num_threads(min(torch.get_num_threads(), max(1, (os.cpu_count() or 1) // 2)))
         try:
-            self.play(monitor)
+            with cancellable(monitor):
+                self.play(monitor)
         except Stopped:
             raise (CANCELLED if monitor.cancelled else INTERRUPTED) from None
         except MissingData as error:

@@ -170,6 +170,16 @@ test("past the lost game's end, the address, the food keys and the readout follo
   expect(posts()).toEqual([]);
 });
 
+test("an explanation that is under way can be cancelled, and asked for again", async () => {
+  const { user, sent } = openPlayer(whole(LOST), "&why=j1", {
+    "GET /api/explanations/j1": { job: aJob("running"), explanation: null },
+    "POST /api/jobs/j1/cancel": aJob("running"),
+  });
+  await user.click(await screen.findByRole("button", { name: "取消" }));
+  await waitFor(() => expect(screen.queryByRole("button", { name: "取消" })).toBeNull());
+  expect(sent.map(({ route }) => route)).toContain("POST /api/jobs/j1/cancel");
+});
+
 test("a link whose explanation is no longer kept still plays the game, and can ask again", async () => {
   openPlayer(whole(LOST), "&why=j1", { "GET /api/explanations/j1": refusal(404, "unknown_job", "Gone.") });
 

@@ -63,6 +63,7 @@ export function WhyButton({ why }: { why: Why }) {
 
 export function WhyCard({ why, onWatch }: { why: Why; onWatch: () => void }) {
   const t = useLoopMessages().why;
+  const { common } = useMessages();
   const explain = useExplain();
   if (why.failure) {
     return (
@@ -72,8 +73,10 @@ export function WhyCard({ why, onWatch }: { why: Why; onWatch: () => void }) {
     );
   }
   if (!why.working && !why.explanation) return null;
+  const cancel = why.jobId && <Button onClick={why.cancel}>{common.cancel}</Button>;
+  const hide = <IconButton label={t.hide} icon={X} onClick={why.close} />;
   return (
-    <Card title={t.ask} aside={<IconButton label={t.hide} icon={X} onClick={why.close} />}>
+    <Card title={t.ask} aside={why.working ? cancel : hide}>
       {why.explanation && <Answer explanation={why.explanation} onWatch={onWatch} />}
       {why.working && <JobMeter job={why.job} doing={`${t.asking}…`} />}
     </Card>

@@ -2,6 +2,7 @@ import { useMutation, useQuery } from "@tanstack/react-query";
 import { useMemo, useState } from "react";
 import { useSearchParams } from "react-router";
 import { fetchExplanation } from "@/api/evolve";
+import { cancelJob } from "@/api/jobs";
 import { openReplay } from "@/game/replay";
 
 const POLL_MS = 400;
@@ -33,12 +34,14 @@ function useAsking(askWhy: AskWhy) {
     setLinked(null);
     request.reset();
   };
-  return { request, linked, close, jobId: request.data?.job.job_id ?? linked };
+  const jobId = request.data?.job.job_id ?? linked;
+  const cancelling = useMutation({ mutationFn: () => cancelJob(jobId ?? ""), onSuccess: close });
+  return { request, linked, close, cancel: () => cancelling.mutate(), jobId };
 }
 
 /** Asks why a game was lost, and follows the job until it answers. */
 export function useExplanation(askWhy: AskWhy) {
-  const { request, linked, close, jobId } = useAsking(askWhy);
+  const { request, linked, close, cancel, jobId } = useAsking(askWhy);
   const { data, error, isPending } = useAnswer(jobId);
   const explanation = data?.explanation ?? null;
   const failure = request.error ?? error ?? data?.job.error ?? null;
@@ -49,6 +52,7 @@ export function useExplanation(askWhy: AskWhy) {
   return {
     ask: () => request.mutate(),
     close,
+    cancel,
     jobId,
     reopening: linked !== null && isPending,
     working: (request.isPending || jobId !== null) && !explanation && !failure,
