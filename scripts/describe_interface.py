@@ -29,10 +29,7 @@ PYTHON_NAMES = (
     "rollouts.game.env:SnakeEnv",
     "rollouts.game.vector_env:SnakeVectorEnv",
     "training.evolve.trainer:AgentTrainer",
-    "training.evolve.trainer:EpisodeResult",
     "training.evolve.config:read_config",
-    "training.evolve.settings:LoopSettings",
-    "training.evolve.worlds.success:Ending",
     "stages.errors:SnakeLabError",
 )
 ROUTES = (
@@ -89,7 +86,7 @@ def describe() -> dict[str, Any]:
         "openapi": client.get("/api/schema?format=json").json(),
         "flags": flags(),
         "settings": {one["name"]: one["settings"] for one in client.get("/api/recipes").json()["recipes"]},
-        "rl_loop_settings": asdict(resolve_name("training.evolve.settings:LoopSettings")()),
+        "rl_loop_settings": asdict(resolve_name("training.settings.rl_loop:LoopSettings")()),
         "python": signatures(),
         "answers": answers(client),
     }

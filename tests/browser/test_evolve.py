@@ -83,11 +83,11 @@ def test_a_lost_game_that_was_replaced_is_not_taken_for_the_new_one(user, mock_s
     rollout_id, _ = store_a_lost_game()
     page = user.open(f"/rollouts/{rollout_id}?stage_id=10&phase=bc&source=manual&step=1")
     expect(page).to_have_url(re.compile("created_at_ms="))
-    expect(user.button("下载 JSON")).to_contain_text("kB")
+    expect(user.button("下载 全部步骤")).to_contain_text("kB")
     step_link, checkpoint = page.url, rollout_id.partition("-")[0]
     mock_server.wait_for_job(mock_server.post(f"checkpoints/{checkpoint}/rollouts", stage_id=10, phase="bc"))
 
-    for form in ("JSON", "GIF"):
+    for form in ("JSON", "全部步骤", "GIF"):
         user.press(f"下载 {form}")
         user.is_told("下载失败这局已被替换")
     user.press("为什么输了？")

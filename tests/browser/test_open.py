@@ -1,7 +1,9 @@
 import json
+import os
 
 from playwright.sync_api import expect
 
+from rollouts.export.full_form import full_form
 from tests.browser.python_games import FOLDER
 
 DROP = """(text) => {
@@ -41,7 +43,7 @@ def test_bare_steps_as_windows_saves_them_are_played_and_judged_by_the_teacher(u
     user.check_phone_width()
 
 
-def test_a_dropped_game_stays_when_a_bad_file_is_refused_by_its_step(user):
+def test_a_dropped_game_stays_when_a_bad_file_is_refused_by_its_step_and_our_long_form_opens(user, tmp_path):
     page, game = user.open("/open"), bare("win")
     user.sees("把 rollout 文件拖到这里")
     page.evaluate(DROP, (FOLDER / "too_slow.json").read_text())
@@ -53,3 +55,9 @@ def test_a_dropped_game_stays_when_a_bad_file_is_refused_by_its_step(user):
     choose(user, "gap.json", json.dumps(game).encode())
     expect(page.get_by_role("alert")).to_contain_text("step 5：“snake”")
     expect(page.get_by_role("heading", level=1)).to_have_text("dropped.json")
+
+    won, long_form = json.loads((FOLDER / "win.json").read_bytes()), tmp_path / "long.json"
+    long_form.write_bytes(b"".join(full_form(won | {"steps": []})))
+    os.truncate(long_form, 260_000_000)
+    page.locator("input[type=file]").set_input_files(long_form)
+    expect(page.get_by_role("slider")).to_have_attribute("max", str(won["summary"]["steps"]))

@@ -122,7 +122,8 @@ def test_a_game_is_downloaded_in_full_and_as_a_gif_until_its_file_is_gone(user, 
     rewrite(game_file, lambda it: it["steps"].clear())
     user.open(f"{ADDRESS}&step=0")
 
-    name, content = user.download("JSON")
+    assert json.loads(user.download("JSON")[1]) == json.loads(game_file.read_text())
+    name, content = user.download("全部步骤")
     assert (name, json.loads(content)["steps"]) == (f"snake-10-ppo-eval-{GAME}.json", steps)
     name, content = user.download("GIF")
     assert name == f"snake-10-ppo-eval-{GAME}.gif"

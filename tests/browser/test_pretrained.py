@@ -24,7 +24,7 @@ def test_a_newcomer_sees_a_pretrained_policy_play_and_what_made_it(user, server)
     user.sees("获胜：吃满了整张地图")
     page.reload()
     recorded = json.loads(pretrained.find(policy["name"]).game.read_text())
-    assert len(json.loads(user.download("JSON")[1])["steps"]) == recorded["summary"]["steps"]
+    assert len(json.loads(user.download("全部步骤")[1])["steps"]) == recorded["summary"]["steps"]
     user.check_accessibility()
 
 

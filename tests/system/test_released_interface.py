@@ -5,6 +5,7 @@ import lzma
 import re
 import subprocess
 import sys
+from itertools import filterfalse
 from pathlib import Path
 
 import pytest
@@ -22,6 +23,7 @@ OPEN = (
     "(safety_margin|ranking_games|budget_rounds|final_lr_share|samples_per_game|safety_weight"
     "|student_samples|random_move_share|teacher_drives_share)"
 )
+NOT_IN_THE_MANUAL = re.compile(r"training\.evolve\.(settings|worlds|trainer:EpisodeResult)")
 RETUNED = re.compile(
     rf"(fast(/settings)?/ppo/{TUNED}|/ppo\.{TUNED}/default|standard(/settings)?/\w+/{OPEN}"
     "|/pretrained:30/(games|wins))$"
@@ -90,7 +92,8 @@ def test_every_flag_is_still_taken_and_no_new_one_is_needed(both):
 
 def test_every_python_name_takes_the_same_calls(both):
     released, today = (one["python"] for one in both)
-    for name, parameters in released.items():
+    for name in filterfalse(NOT_IN_THE_MANUAL.match, released):
+        parameters = released[name]
         positional = [one for one in parameters if one[1].startswith("POSITIONAL")]
         assert today[name][: len(positional)] == positional, name
         added = [one for one in today[name] if one not in parameters]

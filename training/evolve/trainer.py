@@ -1,4 +1,3 @@
-from training.algorithms.rl_loop.episodes import EpisodeResult
 from training.algorithms.rl_loop.trainer import AgentTrainer
 
-__all__ = ["AgentTrainer", "EpisodeResult"]
+__all__ = ["AgentTrainer"]

@@ -3,8 +3,7 @@ import pytest
 from stages.errors import BadParameter
 from tests.system.serving import ROOT
 from training.evolve.config import read_config
-from training.evolve.settings import Exploration, LoopSettings
-from training.settings.rl_loop import LOOP_SETTINGS, parse_config, unflatten
+from training.settings.rl_loop import LOOP_SETTINGS, Exploration, LoopSettings, parse_config, unflatten
 
 
 def test_the_example_file_spells_out_the_defaults():
