@@ -1,9 +1,12 @@
 """Games from anywhere are replayed by the engine's own rules."""
 
+import json
+
 import numpy as np
 import pytest
 
-from rollouts import recording
+from rollouts import brought, recording
+from rollouts.export.full_form import full_form
 from rollouts.game.boards import Boards
 from rollouts.game.bots import greedy_moves, random_moves
 from rollouts.game.playing import RolloutBatch
@@ -12,7 +15,6 @@ from rollouts.patterns import patterns_of
 from rollouts.referee import replay
 from stages.errors import BadParameter, SnakeLabError
 from training.registry import teacher_for
-from training.runs.game_names import named_or_file
 
 PLAYERS = {
     "random": random_moves,
@@ -92,7 +94,21 @@ def test_steps_that_contradict_their_trace_are_refused_by_every_reader(spoil, ca
     with pytest.raises(BadParameter, match=f"^mine.json.*{cause}"):
         replay(game, "mine.json")
     with pytest.raises(SnakeLabError, match=f"mine.json.*{cause}"):
-        named_or_file(str(path))
+        brought.brought_rollout(path)
+
+
+@pytest.mark.parametrize("form", [document, bare])
+def test_a_file_that_windows_saved_is_the_same_game(form, tmp_path):
+    (game,), path = played("greedy", Rules(6, 2048), 1), tmp_path / "mine.json"
+    path.write_text(json.dumps(form(game)), "utf-16")
+    assert brought.brought_rollout(path)["trace"]["foods"] == game.foods.tolist()
+
+
+def test_only_the_trace_of_a_large_long_form_is_read(tmp_path, monkeypatch):
+    short, path = document(played("teacher", Rules(6, 2048), 1)[0]) | {"steps": []}, tmp_path / "long.json"
+    path.write_bytes(b"".join(full_form(short)))
+    monkeypatch.setattr(brought, "LARGE_BYTES", 1000)
+    assert brought.brought_rollout(path) == short
 
 
 def test_a_turned_position_plays_as_the_position_does():

@@ -6,9 +6,9 @@ from contextlib import suppress
 from pathlib import Path
 
 from rollouts import schema
+from rollouts.brought import brought_rollout
 from rollouts.models import SOURCES, Rollout
 from rollouts.recording import read_rollout
-from rollouts.referee import replay
 from rollouts.stored.demos import DemoFolder, read_demo
 from stages.errors import BadParameter, SnakeLabError
 from stages.formats.experiments import TRIAL_NAME, find_phase
@@ -53,12 +53,7 @@ def named_game(name: str) -> schema.Rollout:
 
 def named_or_file(source: str) -> schema.Rollout:
     is_file = source.endswith(".json") or os.path.isfile(source)  # noqa: PTH113 (never raises)
-    if not is_file:
-        return named_game(source)
-    game = read_rollout(Path(source))
-    if game.get("trace") and game["steps"]:  # one of the two may have been cut short
-        replay(game, source)
-    return game
+    return brought_rollout(Path(source)) if is_file else named_game(source)
 
 
 def player_of(source: str, game: schema.Rollout) -> NamedPolicy:

@@ -1,4 +1,3 @@
-import json
 from argparse import ArgumentParser
 from pathlib import Path
 from typing import Any
@@ -8,6 +7,7 @@ from rich import box
 from rich.table import Table
 
 from rollouts import recording
+from rollouts.brought import read_brought
 from rollouts.game.terms import PlayedGame
 from rollouts.referee import replay
 from rollouts.stored.demos import DemoFolder, DemoSet, add_games
@@ -85,7 +85,7 @@ def _read_all(given: list[Path]) -> tuple[list[tuple[str, PlayedGame]], list[str
     for path in given:
         found = sorted(file for file in path.rglob("*") if not file.is_dir()) if path.is_dir() else [path]
         for file in found:
-            document = _read_json(file) if file == path or _may_be_json(file) else None
+            document = read_brought(file) if file == path or _may_be_json(file) else None
             if file == path or _is_meant_as_a_game(document):
                 games.append((str(file), replay(document, str(file))))
             else:
@@ -104,18 +104,6 @@ def _is_meant_as_a_game(document: object) -> bool:
     """A summary has `steps` too, as a number."""
     fields = document if isinstance(document, dict) else {}
     return "meta" in fields or "trace" in fields or isinstance(fields.get("steps"), list)
-
-
-def _read_json(file: Path) -> object:
-    try:
-        return json.loads(files.read_bytes(file), parse_float=_number)
-    except (ValueError, RecursionError) as error:
-        raise BadParameter("impossible_game", f"{file} is not JSON: {error}.") from None
-
-
-def _number(text: str) -> float:
-    """NumPy and spreadsheets write a cell as [3.0, 4.0]."""
-    return int(number) if (number := float(text)).is_integer() else number
 
 
 def _table(sets: list[DemoSet]) -> Table:

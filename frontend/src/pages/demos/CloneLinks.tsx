@@ -37,13 +37,15 @@ export function CloneLinks({ set }: { set: string }) {
   );
   if (clones.length === 0) return null;
   return (
-    <p className="row card clone-links">
-      <span className="muted">{t.all}</span>
-      {clones.map(({ number, name }) => (
-        <Link key={number} className="wrapping" to={experimentLink(number)}>
-          {name}
-        </Link>
-      ))}
-    </p>
+    <div className="card">
+      <p className="row clone-links">
+        <span className="muted">{t.all}</span>
+        {clones.map(({ number, name }) => (
+          <Link key={number} className="wrapping" to={experimentLink(number)}>
+            {name}
+          </Link>
+        ))}
+      </p>
+    </div>
   );
 }
