@@ -66,7 +66,8 @@ class Contest:
                 "bad_parameter", f"A move's time must be above 0, and at most {MAX_MOVE_SECONDS} s."
             )
         size = shared_size([policy.size for policy in policies]) if size is None else check_size(size)
-        return cls(size, unseen_seeds(seed, games), move_seconds, has_rivals=len(policies) > 1)
+        learned = {seed for policy in policies for seed in policy.learned_seeds}
+        return cls(size, unseen_seeds(seed, games, learned), move_seconds, has_rivals=len(policies) > 1)
 
     def play(self, policy: Policy, monitor: Monitor = UNWATCHED) -> Outcomes:
         return self._play(policy, self.seeds, 0, monitor)

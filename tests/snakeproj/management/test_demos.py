@@ -9,17 +9,21 @@ import pytest
 from rollouts.recording import read_rollout, steps_window
 from rollouts.stored import demos as stored
 from rollouts.stored.demos import DemoFolder
+from stages.formats import checkpoints
 from stages.formats.curriculum import StagePhase
 from stages.storage import files
 from stages.storage.locks import is_held
 from stages.storage.paths import run_dir
 from tests.support.commands import findings, run, succeed
 from tests.support.folders import use_data_dir
-from training import minari_export
+from training import load_policy, minari_export
 from training.algorithms.bc.demonstrations import split
+from training.evaluation import scoring
+from training.evaluation.contest import Contest
 from training.learner.spec import RunSpec
 from training.learner.start import open_learner
 from training.monitoring import Unwatched
+from training.policies.policy import TeacherPolicy
 from training.runs.phase.description import read_run
 
 CLONE = "--stage 6 --recipe fast --rounds 1 --set bc.demos=mine --set snake.ranking_games=0"
@@ -146,13 +150,19 @@ def test_a_damaged_game_is_counted_refused_and_set_aside():
     assert DemoFolder.find("mine").summary().damaged == 0
 
 
-def test_a_clone_agrees_with_its_player_keeps_its_data_repeats_and_goes_on_to_ppo(tmp_path):
+def test_a_clone_agrees_keeps_its_data_repeats_and_goes_on_to_ppo_whose_games_are_fresh(
+    tmp_path,
+):
     (bc,) = succeed(f"train {CLONE} --phase bc --set bc.episodes_per_train=4 --json").document["phases"]
     assert bc["held_out_agreement"] > 0.8
     succeed("demos remove mine")
     original = tmp_path / "datas" / StagePhase(6, "bc").place / "run.json"
     small = "--set ppo.value_warmup_steps=0 --set ppo.rollout_steps=128 --set snake.ranking_games=0"
     succeed(f"train --stage 6 --phase ppo --rounds 1 {small}")
+    heir, teacher = load_policy(checkpoints.find(StagePhase(6, "ppo"), "best").file()), TeacherPolicy("tree")
+    published = scoring.reporting_seeds(0, 30)
+    assert Contest.of([teacher], 6, 10, 0, 1).seeds == published[:10]
+    assert Contest.of([teacher, heir], 6, 10, 0, 1).seeds == published[20:]
     use_data_dir(tmp_path / "fresh")
     assert "identical" in succeed("train --from-run", original).out
 
@@ -178,3 +188,20 @@ def test_an_experiment_keeps_its_own_copy_and_the_board_must_be_the_sets(script)
     succeed("demos remove mine")
     succeed("experiment run a --seeds 1")
     assert [len(one["spec"].demos) for one in script.opened] == [20, 0, 20, 0]
+
+
+def test_all_trials_are_scored_on_the_same_games_which_none_learned_from(script, monkeypatch):
+    succeed("evaluate bot:random --size 6 --games 23 --record more")
+    succeed("demos import more more")
+    play_games, scored = scoring.play_games, []
+
+    def noting_seeds(policy, rules, seeds, **more):
+        scored.append(seeds)
+        return play_games(policy, rules, seeds, **more)
+
+    monkeypatch.setattr(scoring, "play_games", noting_seeds)
+    published = scoring.reporting_seeds(0, 25)
+    succeed("experiment run a --stage 6 --recipe fast --rounds 0 --phase bc --games 2 --vary bc.demos=mine")
+    assert scored == [published[20:22]]
+    succeed("experiment run a --vary bc.demos=more")
+    assert scored[1:] == [published[23:]] * 2

@@ -19,7 +19,7 @@ from training.extras import import_extra
 from training.runs.experiments.planning import Planner
 from training.runs.experiments.request import Request, check_note, count_combinations
 from training.runs.experiments.resuming import phases_to_retry
-from training.runs.experiments.trial import TrialRun, trial_status
+from training.runs.experiments.trial import TrialRun, drop_unpaired_scores, trial_status
 from training.runs.experiments.workload import Workload, estimate_seconds, workload_of
 from training.runs.kinds.job import Job
 from training.runs.lifecycle import control, slot
@@ -112,6 +112,7 @@ class ExperimentRun(Run[ExperimentFolder, None]):
     def work(self, monitor: RunMonitor) -> None:
         from training.runs.experiments.scheduler import Scheduler
 
+        drop_unpaired_scores(self.folder)
         Scheduler(self.folder, monitor).run()
 
     def tidy(self) -> None:
