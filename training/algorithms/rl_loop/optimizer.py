@@ -8,7 +8,7 @@ import torch
 from numpy.typing import NDArray
 from torch import Tensor
 
-from training.algorithms.descent import Indices, Terms, accumulate_gradient, adamw_options
+from training.algorithms.optimization import Indices, Optimizer, Terms
 from training.algorithms.rl_loop.agents import Agent
 from training.algorithms.rl_loop.counterfactuals import Trial
 from training.algorithms.rl_loop.envs.base import Floats, Positions, joined
@@ -106,23 +106,21 @@ class PolicyOptimizer:
         self.learner, self.target = (copy.deepcopy(agent.network).eval() for _ in range(2))
         self.target.requires_grad_(False)
         self._device = next(self.learner.parameters()).device
-        options = adamw_options(self._device, WEIGHT_DECAY)
-        self._adamw = torch.optim.AdamW(self.learner.parameters(), lr=learning.learning_rate, **options)
+        self._optimizer = Optimizer(self.learner, WEIGHT_DECAY, max_grad_norm=0)
         self.hard = ReplayBuffer(learning.replay_size)
         self.ordinary = ReplayBuffer(ANCHOR_BATCHES * effort.anchor_batch)
 
     def update(self, steps: int, random: np.random.Generator, progress: Progress) -> None:
         for _ in range(steps if len(self.hard) else 0):
-            self._adamw.zero_grad()
-            self._add_attribution_gradient(random, progress)
+            self._find_attribution_gradient(random, progress)
             if self._effort.anchor_weight and len(self.ordinary):
                 self._add_anchor_gradient(random, progress)
-            self._adamw.step()
+            self._optimizer.step(self._learning.learning_rate)
             with torch.no_grad():
                 for follower, leader in zip(self.target.parameters(), self.learner.parameters(), strict=True):
                     follower.lerp_(leader, self._learning.target_rate)
 
-    def _add_attribution_gradient(self, random: np.random.Generator, progress: Progress) -> None:
+    def _find_attribution_gradient(self, random: np.random.Generator, progress: Progress) -> None:
         observations, credit = map(self._tensor, self.hard.sample(self._learning.batch_size, random))
 
         def terms(part: Indices) -> Terms:
@@ -132,7 +130,7 @@ class PolicyOptimizer:
                 )
             }
 
-        accumulate_gradient(np.arange(len(credit)), self._micro_batch, terms, progress)
+        self._optimizer.backward(np.arange(len(credit)), self._micro_batch, terms, progress)
 
     def _add_anchor_gradient(self, random: np.random.Generator, progress: Progress) -> None:
         (observations,) = map(self._tensor, self.ordinary.sample(self._effort.anchor_batch, random))
@@ -141,7 +139,10 @@ class PolicyOptimizer:
             seen = observations[part]
             return {"loss": self._effort.anchor_weight * anchor_loss(self.learner(seen), self.target(seen))}
 
-        accumulate_gradient(np.arange(len(observations)), self._micro_batch, terms, progress)
+        found = {weights: weights.grad for weights in self.learner.parameters() if weights.grad is not None}
+        self._optimizer.backward(np.arange(len(observations)), self._micro_batch, terms, progress)
+        for weights, gradient in found.items():  # `backward` began again from none
+            weights.grad = gradient if weights.grad is None else gradient + weights.grad
 
     def _tensor(self, array: np.ndarray) -> Tensor:
         return torch.from_numpy(array).to(self._device)
@@ -149,10 +150,10 @@ class PolicyOptimizer:
     def snapshot(self) -> dict[str, Any]:
         networks = {"learner": self.learner.state_dict(), "target": self.target.state_dict()}
         replay = [torch.from_numpy(column) for column in self.hard.columns]
-        return copy_to_cpu(networks | {"adamw": self._adamw.state_dict()["state"], "hard": replay})
+        return copy_to_cpu(networks | {"adamw": self._optimizer.state_dict(), "hard": replay})
 
     def restore(self, state: dict[str, Any]) -> None:
         self.learner.load_state_dict(state["learner"])
         self.target.load_state_dict(state["target"])
-        self._adamw.load_state_dict(self._adamw.state_dict() | {"state": state["adamw"]})
+        self._optimizer.load_state_dict(state["adamw"])
         self.hard.columns = [column.numpy() for column in state["hard"]]

@@ -14,6 +14,7 @@ from training.algorithms.rl_loop.envs.base import Environment, Flags
 from training.algorithms.rl_loop.envs.gym import Copy, Env, GymEnvironment, Uncopyable, time_limits_in
 from training.algorithms.rl_loop.envs.success import Success, SuccessTest, choose_success
 from training.algorithms.rl_loop.envs.tabular import TabularEnvironment, has_table
+from training.outside_code import describe
 from training.settings.rl_loop import EnvironmentSettings
 
 DEFAULT_TIME_LIMIT = 200
@@ -45,9 +46,8 @@ def open_environment(
         environment.adopt_revision(revision)
     except SnakeLabError:
         raise
-    except Exception as error:  # an environment is anybody's code
-        cause = str(error).partition("\n")[0].rstrip(".")
-        raise _unsuitable(name, f"it fails with {type(error).__name__}: {cause}") from error
+    except (Exception, SystemExit) as error:  # an environment is anybody's code
+        raise _unsuitable(name, f"it fails with {describe(error)}") from error
     return TabularEnvironment(environment) if has_table(env) else environment
 
 
