@@ -93,7 +93,7 @@ def _outlasts_starving(rollout: Rollout) -> bool:
 def _parts(rollout: Rollout, game: PlayedGame, view: str) -> Iterator[dict[str, Any]]:
     """An episode, so many steps at a time. The first part has the first observation, and the reset."""
     meta = rollout["meta"] | {"max_steps": game.rules.max_steps}
-    replay, is_cut = Replay(rollout | {"meta": meta}), game.end_reason in CUT_SHORT
+    replay = Replay(rollout | {"meta": meta})
     at_once = CELLS_AT_ONCE // game.rules.size**2
     for first in range(0, game.steps, at_once):
         steps = np.arange(first, min(first + at_once, game.steps))
@@ -105,8 +105,8 @@ def _parts(rollout: Rollout, game: PlayedGame, view: str) -> Iterator[dict[str, 
             "observations": view_named(view).observe(boards),
             "actions": game.actions[steps].astype(np.int64),
             "rewards": np.array([replay.take(1)[0]["reward"] for _ in steps]),
-            "terminations": is_last & (not is_cut),
-            "truncations": is_last & is_cut,
+            "terminations": is_last & (game.end_reason != "unfinished"),  # the step cap has a penalty too
+            "truncations": is_last & (game.end_reason in CUT_SHORT),
             **({} if first else {"seed": game.seed, "options": _reset_options(game)}),
         }
 

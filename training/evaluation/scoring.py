@@ -9,13 +9,13 @@ import numpy as np
 from rollouts.game.boards import Boards
 from rollouts.game.playing import Outcomes, RolloutBatch
 from rollouts.game.seeds import Purpose, fixed_seeds
-from rollouts.game.terms import END_REASONS, WIN, Rules, check_size
+from rollouts.game.terms import END_REASONS, STEP_CAP, WIN, Rules, check_size
 from stages.errors import BadParameter
 from stages.storage.records import JsonObject
 from training.evaluation.intervals import mean_interval, rate_interval
-from training.monitoring import Monitor, Unwatched
+from training.monitoring import Monitor, Unwatched, check_not_cancelled
 from training.policies.policy import Policy
-from training.scores import EVAL_ROLLOUTS, EvalSummary, Score
+from training.scores import EVAL_ROLLOUTS, EvalSummary, Score, possible_steps
 from training.settings.schema import MAX_GAMES
 
 _PHASE_NUMBERS = {"bc": 0, "ppo": 1}
@@ -67,6 +67,7 @@ def play_games(
     """Play a game from each seed to its end, and record the first `record` of them."""
     batch, player, next_report = RolloutBatch(rules, seeds, record, start), policy.player(), 0
     while not batch.over:
+        check_not_cancelled()
         if batch.steps >= next_report:
             monitor.report("evaluating", *batch.progress())
             next_report = batch.steps + STEPS_BETWEEN_REPORTS
@@ -97,6 +98,7 @@ def summarize(outcomes: Outcomes) -> EvalSummary:
         games=len(lengths),
         wins=int(won.sum()),
         steps_to_win=round(float(outcomes.steps[won].mean())) if won.any() else None,
+        games_cut=int((outcomes.endings == STEP_CAP).sum()) or None,
     )
 
 
@@ -112,16 +114,19 @@ def pooled(summaries: Sequence[EvalSummary]) -> EvalSummary:
         games=sum(one.games for one in summaries),
         wins=sum(one.wins for one in summaries),
         steps_to_win=round(fmean(steps_to_win)) if len(steps_to_win) == len(summaries) else None,
+        games_cut=sum(summary.games_cut or 0 for summary in summaries) or None,
         openings=openings or None,
         openings_failed=sum(one.openings_failed or 0 for one in summaries) if openings else None,
     )
 
 
 def unseen_seeds(seed: int, games: int, learned: Set[int] = frozenset()) -> list[int]:
-    if not 1 <= games <= MAX_GAMES:
-        raise BadParameter("bad_games", f"The number of games must be from 1 to {MAX_GAMES}, not {games}.")
-    if seed < 0:
-        raise BadParameter("bad_seed", f"The seed must be 0 or more, not {seed}.")
+    if not (isinstance(games, int | np.integer) and 1 <= games <= MAX_GAMES):
+        raise BadParameter("bad_games", f"The number of games must be from 1 to {MAX_GAMES}, not {games!r}.")
+    if not (isinstance(seed, int | np.integer) and 0 <= seed < 2**32):
+        raise BadParameter(
+            "bad_seed", f"The seed must be a whole number from 0 to {2**32 - 1}, not {seed!r}."
+        )
     return reporting_seeds(seed, games, learned)
 
 
@@ -143,7 +148,7 @@ def report(outcomes: Outcomes) -> Score:
         win_rate=summary.wins / summary.games,
         win_rate_interval=rate_interval(summary.wins, summary.games),
         mean_steps_to_win=float(winning_steps.mean()) if summary.wins else None,
-        steps_to_win_interval=mean_interval(winning_steps),
+        steps_to_win_interval=mean_interval(winning_steps, within=possible_steps(outcomes.size)),
         mean_coverage=summary.coverage,
         end_reasons=end_reasons,
         assisted=outcomes.assisted or None,
