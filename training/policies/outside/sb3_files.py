@@ -32,13 +32,10 @@ class SavedModel:
 
     def __init__(self, name: str, path: Path) -> None:
         self._content = files.read_bytes(path)
-        with (
-            _reading(name),
-            _own_modules_from(path.parent),
-            zipfile.ZipFile(io.BytesIO(self._content)) as archive,
-        ):
+        with _reading(name), zipfile.ZipFile(io.BytesIO(self._content)) as archive:
             stored = json.loads(archive.read("data"))
-            self.data = json_to_data(json.dumps({key: stored[key] for key in NEEDED if key in stored}))
+            with _own_modules_from(path.parent):
+                self.data = json_to_data(json.dumps({key: stored[key] for key in NEEDED if key in stored}))
             self.network = _built(self.data)
             weights = torch.load(io.BytesIO(archive.read("policy.pth")), "cpu", weights_only=True)
             self.network.load_state_dict(weights)
@@ -121,6 +118,7 @@ def _own_modules_from(folder: Path) -> Iterator[None]:
 def _reading(name: str) -> Iterator[None]:
     try:
         with warnings.catch_warnings(action="ignore"):
+            warnings.filterwarnings("error", "Could not deserialize")  # or SB3 would go on without it
             yield
     except SnakeLabError:
         raise
