@@ -11,9 +11,9 @@ class SnakeLabError(Exception):
         if isinstance(
             reason, SnakeLabError
         ):  # Gymnasium raises a worker's error again as `type(error)(error)`
-            reason, message = reason.reason, reason.message
+            reason, message = reason.args
         super().__init__(reason, message)
-        self.reason: str = reason
+        self.reason = str(reason)
         self.message: str = message or reason
 
     def __str__(self) -> str:

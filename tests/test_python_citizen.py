@@ -9,8 +9,8 @@ import gymnasium
 import numpy as np
 import pytest
 
+from snakeproj.cli import main
 from stages.errors import BadParameter
-from tests.support.commands import run
 from tests.system.serving import PATIENCE, ROOT
 from training import load_policy
 from training.evolve.config import read_config
@@ -95,7 +95,8 @@ def test_a_reader_that_has_gone_ends_a_command_quietly():
 
 def test_windows_is_told_of_wsl(monkeypatch):
     monkeypatch.setattr(sys, "platform", "win32")
-    assert "WSL 2" in run("doctor").refusal
+    with pytest.raises(SystemExit, match="WSL 2"):
+        main()
 
 
 def test_another_projects_result_backend_does_not_matter():

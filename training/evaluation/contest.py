@@ -9,7 +9,7 @@ import numpy as np
 from rollouts import recording
 from rollouts.game.boards import Boards
 from rollouts.game.playing import Decision, Outcomes
-from rollouts.game.terms import RAISED, auto_step_cap, check_size
+from rollouts.game.terms import auto_step_cap, check_size
 from rollouts.schema import Rollout
 from stages.errors import BadParameter, SnakeLabError
 from stages.formats.pins import PolicyFacts
@@ -31,7 +31,7 @@ class Unplayable(OutsidePolicy):
         self.error = error
 
     def attempt(self, boards: Boards) -> Decision:
-        return np.full(len(boards), self.forfeit(RAISED, self.error.message), np.int64), None
+        return np.full(len(boards), self.forfeit("raised", self.error.message), np.int64), None
 
 
 def load_entrants(loaders: Iterable[Callable[[], Policy]]) -> list[Policy]:

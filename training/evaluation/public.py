@@ -1,12 +1,13 @@
 """`training.evaluate` and `training.compare`, which take whatever a program has at hand."""
 
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from functools import partial
 
 from stages.errors import BadParameter
 from stages.storage.records import JsonObject
 from training.evaluation.comparison import compare_outcomes
-from training.evaluation.contest import Contest
+from training.evaluation.contest import Contest, load_entrants
 from training.evaluation.scoring import report
 from training.policies.names import named_or_file
 from training.policies.outside.bots import BotObject
@@ -15,7 +16,8 @@ from training.scores import check_field
 
 
 def evaluate(given: object, size: int | None, games: int, seed: int, move_seconds: float) -> JsonObject:
-    policy = _as_policy(given, name := _name_of(given))
+    name = _name_of(given)
+    policy = _loader(given, name)()
     score = report(Contest.of([policy], size, games, seed, move_seconds).play(policy))
     return {"policy": name, "seed": seed, **score.model_dump()}
 
@@ -31,7 +33,8 @@ def compare(
         raise BadParameter("bad_parameter", "compare takes a list of policies, not a single one.")
     entrants = list(given.items()) if isinstance(given, Mapping) else [(_name_of(it), it) for it in given]
     check_field(len(entrants))
-    names, policies = [name for name, _ in entrants], [_as_policy(it, name, True) for name, it in entrants]
+    names = [name for name, _ in entrants]
+    policies = load_entrants([_loader(entrant, name) for name, entrant in entrants])
     contest = Contest.of(policies, size, games, seed, move_seconds)
     standings = compare_outcomes(names, [contest.play(policy) for policy in policies])
     return {"policies": names, "size": contest.size, "games": games, "seed": seed, **standings.model_dump()}
@@ -43,16 +46,17 @@ def _name_of(given: object) -> str:
     return str(getattr(given, "name", None) or getattr(given, "__name__", type(given).__name__))
 
 
-def _as_policy(given: object, name: str, may_be_broken: bool = False) -> Policy:
+def _loader(given: object, name: str) -> Callable[[], Policy]:
+    """What is no policy at all is refused here, and not as an entrant that fails to load."""
     if isinstance(given, str | os.PathLike):
-        return named_or_file(given).load(may_be_broken=may_be_broken)
+        return named_or_file(given).load
     if isinstance(given, Policy):
-        return given
+        return lambda: given
     if hasattr(given, "predict") and hasattr(given, "observation_space"):
         from training.policies.outside.sb3_policy import Sb3Policy
 
         normalizer = given.get_vec_normalize_env() if hasattr(given, "get_vec_normalize_env") else None
-        return Sb3Policy.of(name, getattr(given, "policy", given), normalizer, vars(given))
+        return partial(Sb3Policy.of, name, getattr(given, "policy", given), normalizer, vars(given))
     if callable(given) or hasattr(given, "act"):
-        return BotObject(name, given)
+        return partial(BotObject, name, given)
     raise BadParameter("bad_policy", f"A policy is a name, a file, a model or a function, not {given!r:.80}.")

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Literal
 
 from pydantic import Field
 
-from stages.errors import BadParameter, MissingData
+from stages.errors import BadParameter
 from stages.formats import pins
 from stages.formats.pins import SUFFIXES, PinFolder, PinRecord, PolicyFacts
 from stages.storage import files, records
@@ -63,20 +63,12 @@ class NamedPolicy:
             **read_header(self.file).model_dump(exclude={"vit", "learned_seeds"}, exclude_none=True)
         )
 
-    def load(self, *, may_be_broken: bool = False) -> "Policy":
-        """In a contest, an outside agent that fails to load is not refused: it loses its games."""
-        try:
-            if self.known.form != "python":
-                return self._model(self.file) if self.file else self._built_in()
-            bot = self._bot()
-            bot.check_loads()
-            return bot
-        except (BadParameter, MissingData) as error:
-            if not may_be_broken or self.known.form == "checkpoint" or error.reason == "checkpoint_missing":
-                raise
-            from training.policies.outside.base import BrokenPolicy
-
-            return BrokenPolicy(self.name, error.message)
+    def load(self) -> "Policy":
+        if self.known.form != "python":
+            return self._model(self.file) if self.file else self._built_in()
+        bot = self._bot()
+        bot.check_loads()
+        return bot
 
     def copy(self) -> tuple[PolicyRow, bytes]:
         """What is known of it, and all that it needs to play."""

@@ -51,17 +51,6 @@ class OutsidePolicy(Policy):
         )
 
 
-class BrokenPolicy(OutsidePolicy):
-    """An entrant that could not be loaded. It forfeits each game, so that its row gives the cause."""
-
-    def __init__(self, name: str, cause: str) -> None:
-        super().__init__(name)
-        self._cause = cause
-
-    def attempt(self, boards: Boards) -> Decision:
-        return np.full(len(boards), self.forfeit("raised", self._cause)), None
-
-
 class ModelPolicy(OutsidePolicy):
     """A model that takes one of our views."""
 

@@ -47,8 +47,11 @@ class ManualGamesJob(CheckpointJob):
             raise StateConflict("phase_was_reset", f"{folder} was reset before the games were played.")
         settings, generation = read_run(folder).settings, manual.next_generation(folder, checkpoint_id)
         rules = settings.snake.rules(folder.size, getattr(settings, folder.phase).eval_max_steps)
-        seeds = manual_seeds(folder.size, folder.phase, int(checkpoint_id), MANUAL_ROLLOUTS, generation)
-        played = play_games(load_policy(self.weights()), rules, seeds, record=len(seeds), monitor=monitor)
+        policy, episode = load_policy(self.weights()), int(checkpoint_id)
+        seeds = manual_seeds(
+            folder.size, folder.phase, episode, MANUAL_ROLLOUTS, generation, policy.learned_seeds
+        )
+        played = play_games(policy, rules, seeds, record=len(seeds), monitor=monitor)
         manual.store_set(folder, request.run_id, checkpoint_id, played.recorded, generation)
 
     def mark_ended(self, runtime: Runtime) -> None:
