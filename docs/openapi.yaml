@@ -8590,7 +8590,7 @@ components:
           type: string
         default:
           type: string
-          description: The recipe's value today.
+          description: The recipe's value for this board, today.
         meaning:
           type: string
       required:

@@ -24,7 +24,7 @@ from training.policies.names import find_policy, named_or_file
 from training.runs.experiments import request
 from training.runs.game_names import named_game
 from training.settings.phase import PHASE_SETTINGS
-from training.settings.recipes import parse_flags, resolve
+from training.settings.recipes import overridden, parse_flags
 from training.settings.rl_loop import LOOP_SETTINGS, parse_config, unflatten
 from training.settings.yaml_file import parse_yaml
 
@@ -69,7 +69,7 @@ yaml_values = joined("", pieces(*NUMBERS, *YAML, *TAGS), 6)
 @given(st.lists(st.tuples(pieces(*PHASE_SETTINGS.catalogue), values).map("=".join), max_size=2))
 def test_flags(assignments):
     with refusals:
-        records.encode(resolve("fast", parse_flags(assignments)))
+        records.encode(overridden("fast", parse_flags(assignments)))
 
 
 OWN = (
@@ -87,7 +87,7 @@ variables = st.sampled_from(OWN) | st.sampled_from([it.variable for it in PHASE_
 @given(st.dictionaries(variables, values.filter(lambda text: "\0" not in text), max_size=2))
 def test_variables(environment):
     with refusals:
-        records.encode(resolve("fast", load_config(environment).overrides))
+        records.encode(overridden("fast", load_config(environment).overrides))
 
 
 @fuzz
@@ -95,7 +95,7 @@ def test_variables(environment):
 def test_a_phases_yaml(key, value):
     for text in (f"{key}: {value}", value.encode(errors="surrogateescape")):
         with refusals:
-            records.encode(resolve("fast", parse_yaml(PHASE_SETTINGS, text, "the test")))
+            records.encode(overridden("fast", parse_yaml(PHASE_SETTINGS, text, "the test")))
 
 
 @fuzz
@@ -218,4 +218,4 @@ def test_an_experiments_seeds_values_and_ranges(key, text):
     with refusals:
         request.parse_seeds(text)
     with refusals:
-        resolve("fast", parse_flags([f"snake.more_sizes={text}"])).snake.sizes(10)
+        overridden("fast", parse_flags([f"snake.more_sizes={text}"])).snake.sizes(10)

@@ -19,6 +19,7 @@ import torch
 
 from rollouts.game.terms import WIN
 from scripts.benchmarks.commands import manage, show
+from scripts.benchmarks.speed import without_lookahead
 from training import load_policy
 from training.algorithms.rl_loop.trainer import AgentTrainer
 from training.evaluation.intervals import mean_interval
@@ -27,7 +28,7 @@ from training.learner.spec import RunSpec
 from training.learner.start import open_learner
 from training.monitoring import Activity
 from training.policies.checkpoints import Checkpoint, save_tensors
-from training.settings.recipes import GUIDED, resolve
+from training.settings.resolving import resolve
 from training.settings.rl_loop import AttributionSettings, LoopSettings
 
 SIZE, GAMES = 10, 1000
@@ -56,7 +57,7 @@ def save(checkpoint: Checkpoint, path: Path) -> Path:
 
 def make_start(path: Path, seed: int) -> None:
     """Stop BC at the first round after which the policy wins some of its games, and not nearly all."""
-    learner = open_learner(RunSpec(SIZE, "bc", seed, resolve("fast", SHORT_ROUNDS)))
+    learner = open_learner(RunSpec(SIZE, "bc", seed, resolve("fast", SIZE, "bc", SHORT_ROUNDS)))
     for _ in range(learner.budget_rounds):
         learner.train_round(CpuBudget(np.inf))
         if START_WINS[0] <= evaluate_policy(learner.policy, SIZE, 150, seed + 1)["win_rate"] <= START_WINS[1]:
@@ -78,7 +79,7 @@ def by_the_loop(method: str, start: Path, folder: Path, seed: int, slices: list[
 
 def by_ppo(start: Path, folder: Path, seed: int, slices: list[float]) -> Iterator[Path]:
     """Guided PPO with no lookahead, keeping the best checkpoint by coverage and then by steps."""
-    learner = open_learner(RunSpec(SIZE, "ppo", seed, GUIDED), parent=start)
+    learner = open_learner(RunSpec(SIZE, "ppo", seed, without_lookahead({})), parent=start)
     best, best_rank = start, None
     for seconds in slices:
         budget = CpuBudget(seconds)

@@ -3,7 +3,6 @@
 import random
 import time
 from collections.abc import Callable
-from dataclasses import replace
 from statistics import median
 
 import gymnasium
@@ -24,7 +23,10 @@ from training.monitoring import Unwatched
 from training.policies.networks.compact import HIDDEN, OUTPUT
 from training.registry import teacher_for
 from training.sb3 import SnakeVecEnv
+from training.settings.phase import PHASE_SETTINGS, Settings
 from training.settings.recipes import GUIDED
+from training.settings.resolving import resolve
+from training.settings.schema import Overrides
 
 SIZE, GAMES, STEPS, REPEATS = 10, 512, 20, 5
 
@@ -110,15 +112,15 @@ def compare_vec_envs(view: str, count: int = 64) -> None:
     )
 
 
+def without_lookahead(overrides: Overrides) -> Settings:
+    """`fast`'s guided PPO, on its own steps alone."""
+    plain = PHASE_SETTINGS.flatten(GUIDED) | {"ppo.budget_rounds": 8, "ppo.episodes_per_train": 4}
+    return resolve("fast", SIZE, "ppo", plain | {"snake.ranking_games": 256} | overrides)
+
+
 def compare_ppo() -> None:
-    learner = open_learner(
-        RunSpec(
-            SIZE,
-            "ppo",
-            0,
-            replace(GUIDED, ppo=replace(GUIDED.ppo, value_warmup_steps=0, episodes_per_train=1)),
-        )
-    )
+    one_cycle = without_lookahead({"ppo.value_warmup_steps": 0, "ppo.episodes_per_train": 1})
+    learner = open_learner(RunSpec(SIZE, "ppo", 0, one_cycle))
     same_network = {"net_arch": [HIDDEN, OUTPUT], "activation_fn": nn.ReLU}
     game = gymnasium.make("rollouts.game:SnakeLab/Snake-v0", size=SIZE, view="ahead")
     stock = PPO("MlpPolicy", game, policy_kwargs=same_network, device=learner.device_name)

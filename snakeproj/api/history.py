@@ -24,7 +24,7 @@ from training.runs.phase.description import AncestorFacts, Repeat, read_run
 from training.runs.phase.history import Group, csv_chunks, read_curves, thin
 from training.runs.phase.run import PhaseRun
 from training.settings.phase import PHASE_SETTINGS
-from training.settings.recipes import RECIPES
+from training.settings.resolving import resolve
 
 PHASE = "stages/<int:stage_id>/<str:phase>"
 CSV, JSON, BYTES = "text/csv", "application/json", "application/octet-stream"
@@ -88,7 +88,7 @@ def get_history(stage_id: int, phase: str, points: int, trial: str | None = None
 class RunSetting(Fields):
     key: str
     value: str
-    default: str = Field(description="The recipe's value today.")
+    default: str = Field(description="The recipe's value for this board, today.")
     meaning: str
 
 
@@ -141,7 +141,7 @@ def get_run(stage_id: int, phase: str, trial: str | None = None) -> Run:
     """A phase's settings, seed, device, library versions and ancestry."""
     folder = _begun(stage_id, phase, trial)
     run = read_run(folder)
-    own, usual = (PHASE_SETTINGS.flatten(one) for one in (run.settings, RECIPES[run.recipe]))
+    own, usual = map(PHASE_SETTINGS.flatten, (run.settings, resolve(run.recipe, run.stage_id, run.phase, {})))
     settings = [
         RunSetting(
             key=key, value=str(own[key]).lower(), default=str(usual[key]).lower(), meaning=setting.meaning

@@ -14,7 +14,7 @@ from snakeproj.api.framework.routing import OPERATIONS, first_api
 from stages.formats import events
 from stages.storage.records import Fields, JsonObject
 from training.runs.phase.default_recipe import default_recipe
-from training.settings.recipes import RECIPES, resolve
+from training.settings.recipes import RECIPES, overridden
 
 VERSION = version("snakelab")
 RECIPE_NAMES: JsonObject = {"enum": list(RECIPES)}
@@ -59,7 +59,7 @@ class Recipes(Fields):
 @first_api.get("recipes")
 def list_recipes() -> Recipes:
     """The recipes that a phase can start with."""
-    resolved = {name: resolve(name, settings.SNAKE_OVERRIDES) for name in RECIPES}
+    resolved = {name: overridden(name, settings.SNAKE_OVERRIDES) for name in RECIPES}
     recipes = [
         Recipe(name=name, network=own.snake.network, teacher=own.snake.teacher, settings=asdict(own))
         for name, own in resolved.items()

@@ -14,7 +14,7 @@ from stages.errors import BadParameter
 from stages.storage.paths import data_root
 from training.runs.lifecycle import stop_flags
 from training.runs.phase.description import library_versions
-from training.settings.recipes import RECIPES, resolve
+from training.settings.recipes import RECIPES, overridden
 
 MODULES = ("torch", "stable_baselines3", "gymnasium", "numba", "onnx", "celery", "waitress")
 COMFORTABLE_BYTES = 2 * 1024**3  # a phase of `standard` keeps about a gigabyte of checkpoints
@@ -50,7 +50,7 @@ def _devices() -> Iterator[Finding]:
     if reason := devices.why_no_cuda():
         yield Finding("note", f"This machine has NVIDIA's driver, but no GPU is used: {reason}.")
     for recipe in RECIPES:
-        resolved = resolve(recipe, settings.SNAKE_OVERRIDES)
+        resolved = overridden(recipe, settings.SNAKE_OVERRIDES)
         try:
             architecture = architecture_of(resolved.snake.network, resolved.vit)
         except BadParameter as error:

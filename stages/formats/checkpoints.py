@@ -5,14 +5,14 @@ Writing this index is what makes a round's save count: readers ignore whatever i
 
 import logging
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 from pydantic import Field, model_validator
 
 from stages.errors import MissingData
 from stages.formats.index import Entry, Index, best_of
-from stages.formats.phase import MetricsLine, PhaseFolder, Played, with_steps_to_win
-from stages.storage import files, lines, records
+from stages.formats.phase import MetricsLine, PhaseFolder, Played
+from stages.storage import files, lines, migrations, records
 from stages.storage.headers import is_whole, plain_values, read_whole
 from stages.storage.paths import locate, relative
 from stages.storage.records import Maybe
@@ -36,10 +36,7 @@ class EvalScore(Played):
     )
     seconds: Maybe[float] = Field(default=None, description="Spent since then, on training and its evals.")
 
-    @model_validator(mode="before")
-    @classmethod
-    def _fill_steps_to_win(cls, stored: Any) -> Any:
-        return with_steps_to_win(stored) if isinstance(stored, dict) else stored
+    _migrate = model_validator(mode="before")(migrations.score)
 
 
 class CheckpointEntry(EvalScore, Entry):

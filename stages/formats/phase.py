@@ -11,7 +11,7 @@ from stages.formats.index import Entry, Index
 from stages.formats.pins import ANY_SUFFIX
 from stages.storage import files, lines, records
 from stages.storage.folders import Folder, Inside
-from stages.storage.records import JsonObject, Maybe, Record
+from stages.storage.records import Maybe, Record
 from stages.terms import SHELVES, PhaseName, Shelf, Status
 
 Value = bool | int | float | str  # of a setting
@@ -37,14 +37,6 @@ class Played(Record):
     openings: Maybe[int] = Field(default=None, description="Games to length 8, played if all others are won.")
     openings_failed: Maybe[int] = None
     reward_total: Maybe[float] = None
-
-
-def with_steps_to_win(score: JsonObject) -> JsonObject:
-    """Older evals lack it, but where every game was won, it is the mean of all their steps."""
-    all_won = score.get("games") and score.get("wins") == score["games"]
-    if all_won and score.get("steps_to_win") is None and "step_count" in score:
-        return score | {"steps_to_win": score["step_count"]}
-    return score
 
 
 class LineEval(Played):

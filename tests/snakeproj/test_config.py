@@ -3,7 +3,7 @@ import pytest
 from snakeproj.config import load_config, shorten_idle_spinning
 from stages.errors import BadParameter
 from training.settings.phase import PHASE_SETTINGS
-from training.settings.recipes import RECIPES, parse_flags, resolve
+from training.settings.recipes import RECIPES, overridden, parse_flags
 
 CLEAN = {"ppo.lr": 0.0003, "ppo.freeze_bn": True, "bc.batch_size": 2048}
 NESTED = "ppo:\n  lr: 0.0003\n  freeze_bn: true\nbc:\n  batch_size: 2048\n"
@@ -96,7 +96,7 @@ def test_a_bad_variable_is_refused_by_name(environment):
 
 def test_a_flag_beats_a_variable_which_beats_the_file_which_beats_the_recipe(from_yaml):
     overrides = from_yaml("ppo: {lr: 1, clip: 1, epochs: 1}", PPO_CLIP="2", PPO_EPOCHS="2")
-    ppo = resolve("fast", overrides | parse_flags(["ppo.epochs=3"])).ppo
+    ppo = overridden("fast", overrides | parse_flags(["ppo.epochs=3"])).ppo
     assert (ppo.gamma, ppo.lr, ppo.clip, ppo.epochs) == (RECIPES["fast"].ppo.gamma, 1, 2, 3)
 
 
@@ -106,7 +106,7 @@ def test_the_variables_can_turn_either_recipe_into_the_other(base, wanted):
         PHASE_SETTINGS.catalogue[key].variable: str(value)
         for key, value in PHASE_SETTINGS.flatten(RECIPES[wanted]).items()
     }
-    assert resolve(base, load_config(environment).overrides) == RECIPES[wanted]
+    assert overridden(base, load_config(environment).overrides) == RECIPES[wanted]
 
 
 @pytest.mark.parametrize(("given", "used"), [({}, "30000"), ({"GOMP_SPINCOUNT": "7"}, "7")])

@@ -12,7 +12,8 @@ from training import load_policy, pretrained
 from training.evaluation.scoring import evaluate_policy, failed_openings, reporting_seeds
 from training.policies.checkpoints import read_checkpoint
 from training.settings.phase import PHASE_SETTINGS, Settings
-from training.settings.recipes import parse_flags, resolve
+from training.settings.recipes import parse_flags
+from training.settings.resolving import resolve
 
 SHIPPED = pretrained.catalogue()
 BEST_PLANNER = {10: 1032, 20: 11165, 30: 48423}
@@ -43,7 +44,7 @@ def test_it_says_what_made_it(shipped):
     # A setting that is newer than the policy had its default then.
     command, *flags = shipped.command.split(" --set ")
     asked = parse_flags(flags) | {"snake.network": checkpoint["network"]}
-    assert PHASE_SETTINGS.apply(stored, Settings()) == resolve(shipped.recipe, asked), (
+    assert PHASE_SETTINGS.apply(stored, Settings()) == resolve(shipped.recipe, shipped.size, "ppo", asked), (
         "the recipe has changed: train again, and ship that"
     )
     stages = "10" if shipped.serves_any_board else "10,20,30"

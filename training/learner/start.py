@@ -13,7 +13,6 @@ from rollouts.game.seeds import RANGE_BITS
 from stages.errors import BadParameter, MissingData
 from training.algorithms.base import Setup
 from training.algorithms.sampling.starts import play_teacher_games, staggered_starts
-from training.learner.budgets import with_numbers
 from training.learner.learner import Learner
 from training.learner.spec import RunSpec
 from training.learner.teachers import teacher_of
@@ -40,7 +39,6 @@ MEGABYTE = 2**20
 
 def open_learner(spec: RunSpec, *, parent: Path | None = None, resume: Path | None = None) -> Learner:
     """A parent gives its weights only. A resume gives everything, and then `parent` is not read."""
-    spec = with_numbers(spec)
     source = resume or parent
     architecture = architecture_of(spec.settings.snake.network, spec.settings.vit, spec.size)
     checkpoint = _read_matching(source, architecture) if source else None

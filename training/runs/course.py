@@ -1,8 +1,9 @@
 """The curriculum's phases trained one after another in this process, which is what `train` does."""
 
 import logging
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 from rollouts.game.terms import check_size
 from stages.errors import BadParameter, StateConflict
@@ -21,8 +22,11 @@ from training.runs.phase.default_recipe import RecipeChoice
 from training.runs.phase.description import RunDescription, read_run
 from training.runs.phase.planning import StartOptions, check_network_serves
 from training.runs.phase.repeat import Original
+from training.runs.phase.sequence import sequence
 
 log = logging.getLogger(__name__)
+
+Train = Callable[[Launch[RunProgress]], RunProgress | None]
 
 
 @dataclass(frozen=True)
@@ -32,14 +36,11 @@ class Course:
     options: StartOptions
     first_options: StartOptions | None = None  # the first stage's, where they differ
 
-    @property
-    def folders(self) -> list[StagePhase]:
-        return [StagePhase(size, phase) for size in sorted(set(self.sizes)) for phase in self.phases]
-
-    def options_for(self, folder: StagePhase) -> StartOptions:
-        if folder.size == min(self.sizes):
-            return self.first_options or self.options
-        return self.options.for_later_stages()
+    @cached_property
+    def folders(self) -> dict[StagePhase, StartOptions]:
+        """In order, each with what it starts with."""
+        steps = sequence(sorted(set(self.sizes)), self.phases, self.options, self.first_options)
+        return {StagePhase(step.size, step.phase): step.options for step in steps}
 
     def started_over(self) -> "Course":
         """Clear the first stage, once it is sure that the course can then begin."""
@@ -57,9 +58,7 @@ class Course:
                 switching.clear_stage(size)
         return replace(self, first_options=options)
 
-    def follow(
-        self, train: Callable[[Launch[RunProgress]], RunProgress | None]
-    ) -> Iterator[tuple[StagePhase, RunProgress]]:
+    def follow(self, train: Train) -> Iterator[tuple[StagePhase, RunProgress]]:
         """Train each unfinished phase, completing those that another follows. A stop ends the course."""
         self._check_stages()
         self._check_flags(self.folders)
@@ -70,7 +69,10 @@ class Course:
             first_bc = StagePhase(min(self.sizes), "bc")
             log.warning("--inherit %s is for %s, which this does not train.", self.options.inherit, first_bc)
         for folder in remaining:
-            if (progress := train(_launch(folder, self.options_for(folder)))) is None:
+            if folder.phase == "ppo" and not _complete_bc(folder.size, train):
+                return
+            progress = train(_launch(folder, self.folders[folder]))
+            if progress is None:
                 return
             if progress.ending != "stop" and folder != remaining[-1]:
                 stage.complete(folder.size, folder.phase)
@@ -78,14 +80,14 @@ class Course:
             if progress.ending == "stop":
                 return
 
-    def _check_flags(self, folders: list[StagePhase]) -> None:
+    def _check_flags(self, folders: Iterable[StagePhase]) -> None:
         for folder in folders:
-            check_honours(folder, self.options_for(folder))
+            check_honours(folder, self.folders[folder])
 
     def _check_first(self, remaining: list[StagePhase]) -> None:
         """Plan the first phase, so that a refusal comes before anything is written, and name its recipe."""
         slot.check_idle()
-        first, options = remaining[0], self.options_for(remaining[0])
+        first, options = remaining[0], self.folders[remaining[0]]
         run = read_run(first) if first.has_begun() else stage.plan(first, options).run
         if self.options.inherit != "none":
             check_network_serves(run.network, sorted({folder.size for folder in remaining}))
@@ -128,6 +130,17 @@ def _make_ready(size: int) -> None:
         stage.add_stage(size)
 
 
+def _complete_bc(size: int, train: Train) -> bool:
+    """Its newest weights are scored first, if they have not been. False if a stop came during that."""
+    bc = StagePhase(size, "bc")
+    with slot.kept_idle():
+        _make_ready(size)
+        scoring = stage.complete(size, "bc") if bc.status() == "paused" else None
+    if scoring:
+        train(scoring)
+    return not scoring or bc.status() == "completed"
+
+
 def _launch(folder: StagePhase, options: StartOptions) -> Launch[RunProgress]:
     if not folder.has_begun():
         stage.choose_recipe(folder, options)
@@ -135,13 +148,6 @@ def _launch(folder: StagePhase, options: StartOptions) -> Launch[RunProgress]:
         _make_ready(folder.size)
         if folder.status() == "paused":
             return stage.resume(folder.size, folder.phase, options)
-        bc = StagePhase(folder.size, "bc")
-        if folder.phase == "ppo" and bc.status() == "paused":
-            stage.complete(folder.size, "bc")
-        if folder.phase == "ppo" and (unranked := checkpoints.awaiting_eval(bc)):
-            log.warning(
-                "BC's episode %d was never evaluated, so PPO cannot start from it.", int(unranked.stem)
-            )
         return stage.start(folder.size, folder.phase, options)
 
 

@@ -79,9 +79,6 @@ class SnakeSettings:
     micro_batch: int | Auto = setting(
         "auto", "Samples in the network at once; a larger batch accumulates its gradient.", at_least=1
     )
-    budgets: Literal["fast", "fast2", "vision", "vision2", "standard"] = setting(
-        "fast", "The table of rounds, passes and ranking games that `auto` stands for."
-    )
     small_start: bool = setting(
         False,
         "Whether convolutions before a batch norm are scaled down for BC, to learn sooner, and up for PPO.",
@@ -306,3 +303,4 @@ class Settings:
 
 
 PHASE_SETTINGS = Schema(Settings)
+GUIDANCE = ("ppo.masking", "ppo.shaping", "ppo.discount_by_food", "ppo.privileged_critic")

@@ -19,9 +19,7 @@ SHIPPED_TEACHER = "pretrained"
 
 # The requirements' numbers allow few optimizer steps. All that is added here makes each one count.
 STANDARD = Settings(
-    snake=SnakeSettings(
-        budgets="standard", small_start=True, safety_margin=4.0, ranking_games="auto", score_every="auto"
-    ),
+    snake=SnakeSettings(small_start=True, safety_margin=4.0, ranking_games="auto", score_every="auto"),
     bc=BcSettings(
         budget_rounds="auto",
         lr_hold_share=0.5,
@@ -88,7 +86,7 @@ GUIDED = Settings(
 
 # Most of PPO's gain comes from the lookahead, so it collects fewer steps of its own.
 FAST = Settings(
-    snake=replace(GUIDED.snake, budgets="fast2"),
+    snake=GUIDED.snake,
     bc=replace(GUIDED.bc, skip_if_outgrown=True),
     ppo=replace(
         GUIDED.ppo,
@@ -109,7 +107,6 @@ VISION = Settings(
         network="vit",
         teacher=SHIPPED_TEACHER,
         planner="tree",
-        budgets="vision2",
         safety_margin=8.0,
         ranking_openings=500,
         score_every="auto",
@@ -153,7 +150,8 @@ def check_recipe(name: object) -> str:
     return check_choice("recipe", name, tuple(RECIPES))
 
 
-def resolve(recipe: str, overrides: Mapping[str, object]) -> Settings:
+def overridden(recipe: str, overrides: Mapping[str, object]) -> Settings:
+    """For no board in particular, so with `auto` left as it is."""
     return PHASE_SETTINGS.apply(overrides, RECIPES[check_recipe(recipe)])
 
 
@@ -181,7 +179,7 @@ def preferred_device() -> str:
 
 
 def vit_shape(stored: Mapping[str, object]) -> VitSettings:
-    """The shape that a checkpoint states. One that states none has the default, as in earlier releases."""
+    """The shape that a checkpoint states. What it leaves out has the default."""
     stated = PHASE_SETTINGS.parse(((f"vit.{name}", raw) for name, raw in stored.items()), "vit")
     return PHASE_SETTINGS.apply(stated, STANDARD).vit
 

@@ -158,12 +158,10 @@ class Schema(Generic[Root]):
         *,
         stored: bool = False,
     ) -> Overrides:
-        """A `stored` run may predate the upper limits of its counts, or name a plug-in that is not loaded."""
+        """A `stored` run may name a plug-in that is not loaded."""
         parsed = dict(earlier or {})
         for name, raw in pairs:
             found = self.find(name, source)
-            if stored and found.limits.get("at_most") in (MAX_GAMES, MAX_SAMPLES):
-                found = replace(found, limits={"at_least": found.limits["at_least"]})
             if stored and isinstance(found.words, Mapping):
                 found = replace(found, kind=str)
             value = found.parse(raw, f"{source}: {found.key}")

@@ -2518,7 +2518,7 @@ export interface components {
         RunSetting: {
             key: string;
             value: string;
-            /** @description The recipe's value today. */
+            /** @description The recipe's value for this board, today. */
             default: string;
             meaning: string;
         };

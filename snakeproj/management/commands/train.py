@@ -29,7 +29,7 @@ from training.settings.recipes import parse_flags
 log = logging.getLogger("training")
 
 PHASE_FIELDS = ("stage_id", "phase", "status", "run_id", "recipe", "seed", "network", "device")
-BEST_FIELDS = ("id", "coverage", "step_count", "steps_to_win", "games", "wins", "path")
+BEST_FIELDS = ("id", "coverage", "step_count", "steps_to_win", "games", "wins", "games_cut", "path")
 NOTHING_TRAINED = {
     "budget": "the budget was already spent. `--start-over` trains afresh, with the flags given.",
     "target": "the target was already reached. `--start-over` trains afresh, with the flags given.",
@@ -166,6 +166,8 @@ def _sentence(result: JsonObject) -> str:
     if best is None:
         return f"{name}: {result['status'].replace('_', ' ')}."
     score = f"coverage {base.percent(best['coverage'])}, {best['wins']} of {best['games']} won"
+    if best["games_cut"]:
+        score += f", {best['games_cut']} cut by the step cap"
     if "held_out_agreement" in result:
         score = f"{base.percent(result['held_out_agreement'])} agreement on held-out games, {score}"
     steps = steps_in_words(best["step_count"], best["steps_to_win"])

@@ -27,7 +27,7 @@ from training.registry import NETWORKS, PlugIn
 from training.runs.kinds.experiment import ExperimentRun
 from training.runs.lifecycle import slot
 from training.settings.phase import PHASE_SETTINGS
-from training.settings.recipes import RECIPES, resolve
+from training.settings.recipes import RECIPES, overridden
 
 MANAGE = Path(__file__).parents[3] / "manage.py"
 TINY = (
@@ -190,7 +190,7 @@ def test_a_trial_that_failed_by_a_typo_in_a_plug_in_is_tried_again(monkeypatch, 
 def test_later_trials_keep_the_settings_of_a_recipe_that_has_been_retuned(script, monkeypatch):
     succeed(f"{RUN} --vary ppo.lr=1e-4")
     retuned = {"bc.lr": 0.5, "ppo.clip": 0.5, "ppo.lr": 0.5, "snake.teacher": "cycle"}
-    monkeypatch.setitem(RECIPES, "fast", resolve("fast", retuned))
+    monkeypatch.setitem(RECIPES, "fast", overridden("fast", retuned))
     succeed("experiment run lr --seeds 1 --vary ppo.lr=1e-3")
     bc, ppo, *later = (opened["spec"].settings for opened in script.opened)
     assert set(later) == {bc, ppo, PHASE_SETTINGS.apply({"ppo.lr": 1e-3}, ppo)}

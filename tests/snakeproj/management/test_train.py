@@ -272,4 +272,5 @@ def test_an_unknown_setting_gets_no_far_fetched_guess():
 def test_a_run_from_before_counts_had_limits_still_resumes():
     succeed("train --stage 10 --phase bc --rounds 0")
     edit_json(StagePhase(10, "bc").run, lambda run: run["settings"]["snake"].update(ranking_games=200_000))
+    edit_json(StagePhase(10, "bc").run, lambda run: run.pop("revision"))
     assert outline("--stage 10 --phase bc --rounds 1") == [(10, "bc", "paused", 2)]

@@ -72,7 +72,7 @@ def test_a_run_from_before_shapes_were_settings_has_the_default_one():
     succeed("train --stage 4 --phase bc --recipe standard --rounds 0")
     path = StagePhase(4, "bc").run
     document = json.loads(path.read_text())
-    del document["settings"]["vit"]
+    del document["settings"]["vit"], document["revision"]
     path.write_text(json.dumps(document))
     assert read_run(StagePhase(4, "bc")).settings.vit == VitSettings(64, 2, 256, 6, 8, egocentric=False)
 
@@ -114,7 +114,7 @@ def test_a_setting_that_a_stored_run_lacks_is_off_whatever_its_recipe_says_now()
     succeed("train --stage 4 --phase bc --recipe vision --rounds 0")
     path = StagePhase(4, "bc").run
     document = json.loads(path.read_text())
-    del document["settings"]["vit"]["class_token"], document["settings"]["ppo"]["imitation_weight"]
+    del document["settings"]["vit"], document["revision"]["class_token"], document["settings"]["ppo"]["imitation_weight"]
     path.write_text(json.dumps(document))
     settings = read_run(StagePhase(4, "bc")).settings
     assert (settings.vit.class_token, settings.ppo.imitation_weight) == (False, 0)

@@ -1,7 +1,5 @@
 """The recipes shrunk to a 4×4 board and a few dozen samples."""
 
-from dataclasses import replace
-
 import torch
 
 from training import load_policy
@@ -11,6 +9,7 @@ from training.learner.start import open_learner
 from training.monitoring import Progress, Unwatched
 from training.policies.checkpoints import save_tensors
 from training.settings.recipes import RECIPES
+from training.settings.resolving import resolve
 
 SHRUNK = {
     "snake": {"ranking_games": 0, "precision": "fp32"},
@@ -27,12 +26,18 @@ SHRUNK = {
 
 
 def spec_of(recipe, phase, size=4, seed=0, snake=None, **changes):
-    base = RECIPES[recipe]
-    asked = {"snake": snake or {}, "bc": {"student_samples": min(base.bc.student_samples, 32)}, "ppo": {}}
+    asked = {
+        "snake": snake or {},
+        "bc": {"student_samples": min(RECIPES[recipe].bc.student_samples, 32)},
+        "ppo": {},
+    }
     asked[phase] |= {"eval_max_steps": 8} | changes
-    sections = {name: replace(getattr(base, name), **SHRUNK[name] | asked[name]) for name in SHRUNK}
-    teacher = load_policy("pretrained:any") if sections["snake"].teacher == "pretrained" else None
-    return RunSpec(size, phase, seed, replace(base, **sections), teacher)
+    flags = {
+        f"{part}.{name}": value for part in SHRUNK for name, value in (SHRUNK[part] | asked[part]).items()
+    }
+    settings = resolve(recipe, size, phase, {"snake.network": RECIPES[recipe].snake.network} | flags)
+    teacher = load_policy("pretrained:any") if settings.snake.teacher == "pretrained" else None
+    return RunSpec(size, phase, seed, settings, teacher)
 
 
 def learner_of(recipe, phase, parent=None, resume=None, **changes):

@@ -101,7 +101,12 @@ def test_a_stop_can_skip_its_eval_which_the_resume_then_plays(script):
 
 
 @pytest.mark.parametrize(
-    "complete", [lambda: run_launch(controls.complete(10)), lambda: succeed("stage complete 10")]
+    "complete",
+    [
+        lambda: run_launch(controls.complete(10)),
+        lambda: succeed("stage complete 10"),
+        lambda: succeed("train --stage 10 --phase ppo --rounds 0"),
+    ],
 )
 def test_complete_scores_the_newest_weights_and_ppo_starts_from_them(script, complete):
     skip_an_eval(script)

@@ -33,6 +33,6 @@ class ImitationLoss(Loss):
 
 
 def build(setup: Setup) -> Loss | None:
-    """Only for a policy with a planner: imitating a planner would keep PPO from becoming quicker than it."""
-    weight, has_planner = setup.settings.ppo.imitation_weight, setup.settings.snake.planner != "none"
-    return ImitationLoss(setup.teacher, weight) if setup.phase == "ppo" and weight and has_planner else None
+    """BC has it as its own loss."""
+    weight = setup.settings.ppo.imitation_weight
+    return ImitationLoss(setup.teacher, weight) if setup.phase == "ppo" and weight else None

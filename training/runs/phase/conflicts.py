@@ -7,8 +7,8 @@ from stages.storage import records
 from stages.terms import SHELVES
 from training.runs.phase.description import RunDescription
 from training.runs.phase.planning import StartOptions
-from training.runs.phase.teaching import fit_to_teacher
 from training.settings.phase import PHASE_SETTINGS
+from training.settings.resolving import resolve
 from training.settings.schema import Overrides, changes
 
 
@@ -35,7 +35,9 @@ def _new_flags(run: RunDescription, flags: Overrides) -> Overrides:
     """Those for this phase that its start was not given, spelt as a start would store them."""
     other_section = "ppo." if run.phase == "bc" else "bc."
     own = {key: value for key, value in flags.items() if not key.startswith(other_section)}
-    fitted = fit_to_teacher(run.recipe, run.phase, own)
+    fitted = PHASE_SETTINGS.flatten(
+        resolve(run.recipe, run.stage_id, run.phase, run.environment | run.flags | own)
+    )
     return {key: fitted[key] for key, value in own.items() if run.flags.get(key) != value}
 
 

@@ -6,11 +6,19 @@ from functools import cache
 from importlib import metadata
 from typing import Annotated, Any
 
-from pydantic import ConfigDict, Field, ValidationError, ValidationInfo, WrapValidator, field_validator
+from pydantic import (
+    ConfigDict,
+    Field,
+    ValidationError,
+    ValidationInfo,
+    WrapValidator,
+    field_validator,
+    model_validator,
+)
 
 from stages.formats.experiments import every_begun_phase
 from stages.formats.phase import PhaseFolder, RunFacts
-from stages.storage import records
+from stages.storage import migrations, records
 from stages.storage.headers import read_header
 from stages.storage.records import Fields, Kind, Maybe, Record
 from stages.terms import PhaseName
@@ -18,11 +26,10 @@ from training import pretrained
 from training.policies.named import PolicyRow
 from training.settings.phase import PHASE_SETTINGS, Settings
 from training.settings.recipes import STANDARD, check_recipe
-from training.settings.schema import Overrides
+from training.settings.schema import Overrides, changes
 
 LIBRARIES = ("snakelab", "torch", "stable-baselines3", "gymnasium", "numpy", "numba")
 MOST_GENERATIONS = 256
-REVISION = 2  # of how the settings are acted on. At 1, the cycle teacher stands in for `tree` on odd boards
 
 
 @cache
@@ -107,7 +114,9 @@ class RunDescription(RunFacts):
     phase: PhaseName
     settings: Settings
     created_at_ms: int
-    flags: Overrides  # the settings that came from the command line
+    # What was asked for: on the command line, and by the YAML file and the variables.
+    flags: Overrides
+    environment: Overrides = Field(default_factory=dict)
     versions: dict[str, str]
     parent: Parent | None = None
     demos_sha256: Maybe[str] = None
@@ -117,26 +126,41 @@ class RunDescription(RunFacts):
     rounds: int | None = None  # whole ones so far
     unbroken: Milestone | None = None  # the last whole round before the first resume
     repeat_of: Repeat | None = None
-    revision: int = 1
+    revision: int  # of this format
     to_budget: bool = False  # a worker pauses it when its budget is spent
+
+    _migrate = model_validator(mode="before")(migrations.phase_run)
+
+    @field_validator("revision")
+    @classmethod
+    def _check_revision(cls, revision: int) -> int:
+        if revision > migrations.RUN_REVISION:
+            raise ValueError("a newer release wrote it, so upgrade Snake Lab")
+        return revision
 
     @field_validator("settings", mode="plain")
     @classmethod
-    def _resolve_settings(cls, stored: object, found: ValidationInfo) -> Settings:
+    def _parse_settings(cls, stored: object, found: ValidationInfo) -> Settings:
         """A setting that is newer than the file has its default, which trains as that run did."""
         if isinstance(stored, Settings):
             return stored
-        sections: dict[str, Any] = {"vit": {}} | stored if isinstance(stored, dict) else {}
+        sections: dict[str, Any] = stored if isinstance(stored, dict) else {}
         if not all(isinstance(sections.get(section), dict) for section in vars(STANDARD)):
             raise ValueError("'settings' lacks a section")
         pairs = ((f"{it}.{name}", value) for it in vars(STANDARD) for name, value in sections[it].items())
         check_recipe(found.data.get("recipe", ""))
         return PHASE_SETTINGS.apply(PHASE_SETTINGS.parse(pairs, "settings", stored=True), Settings())
 
-    @field_validator("flags")
+    @field_validator("flags", "environment")
     @classmethod
     def _parse_flags(cls, stored: Overrides) -> Overrides:
         return PHASE_SETTINGS.parse(stored.items(), "flags", stored=True)
+
+    def differences_from(self, environment: Overrides) -> list[str]:
+        """In words, how another YAML file and other variables differ from those that it began with."""
+        then = PHASE_SETTINGS.flatten(self.settings) | self.environment
+        now = dict.fromkeys(self.environment, "not set") | environment
+        return changes(then, {key: value for key, value in now.items() if key not in self.flags})
 
     def ancestry(self) -> list[AncestorFacts]:
         """The checkpoints that its weights descend from, its parent first."""

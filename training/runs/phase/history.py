@@ -15,8 +15,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from stages.formats import checkpoints
-from stages.formats.phase import PhaseFolder, with_steps_to_win
-from stages.storage import lines
+from stages.formats.phase import PhaseFolder
+from stages.storage import lines, migrations
 from stages.storage.lines import EpisodeLine
 from stages.storage.records import Record, fields_of
 from stages.storage.tables import as_csv
@@ -52,7 +52,7 @@ def figures_of(group: Group, record: Record | None) -> dict[str, float]:
     )
     if group == "training":
         return {name: value for name, value in numbers.items() if _names_a_figure(name)}
-    numbers = with_steps_to_win(numbers)
+    numbers = migrations.score(numbers)
     figures = {name: numbers[stored] for stored, name in EVAL_NAMES.items() if stored in numbers}
     if "wins" in figures and figures.get("games"):
         figures["win_rate"] = figures["wins"] / figures["games"]

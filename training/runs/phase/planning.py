@@ -16,6 +16,7 @@ from stages.formats.curriculum import StagePhase
 from stages.formats.phase import PhaseFolder
 from stages.storage import records
 from stages.storage.headers import read_header
+from stages.storage.migrations import RUN_REVISION
 from stages.storage.paths import relative
 from stages.storage.records import fields_of
 from stages.terms import INHERIT_CHOICES, now_ms
@@ -23,17 +24,17 @@ from training.policies.named import NamedPolicy
 from training.policies.names import find_policy
 from training.registry import TEACHERS, is_built_in
 from training.runs.phase.default_recipe import RecipeChoice, default_recipe
-from training.runs.phase.description import REVISION, Parent, RunDescription, library_versions
-from training.runs.phase.teaching import fit_to_teacher, shipped_teacher, teacher_after
-from training.settings.phase import PHASE_SETTINGS, Settings, SnakeSettings
+from training.runs.phase.description import Parent, RunDescription, library_versions
+from training.runs.phase.teaching import shipped_teacher, teacher_after
+from training.settings.phase import PHASE_SETTINGS, SnakeSettings
 from training.settings.recipes import (
     RECIPES,
     SHIPPED_TEACHER,
     check_recipe,
     network_settings,
-    resolve,
     vit_shape,
 )
+from training.settings.resolving import resolve
 from training.settings.schema import Overrides
 
 DEFAULT_SEED, MAX_SEED = 0, 2**32 - 1
@@ -75,6 +76,14 @@ class StartOptions:
                 choices = ", ".join(INHERIT_CHOICES)
                 raise BadParameter("bad_inherit", f"inherit takes {choices} or a policy. {error}") from None
 
+    @property
+    def environment_or_ours(self) -> Overrides:
+        return dict(settings.SNAKE_OVERRIDES if self.environment is None else self.environment)
+
+    @property
+    def overrides(self) -> Overrides:
+        return self.environment_or_ours | self.flags
+
     def for_later_stages(self) -> "StartOptions":
         """A named parent and demonstrations are the first stage's. Each later one inherits."""
         return replace(
@@ -96,27 +105,27 @@ def plan_run(folder: PhaseFolder, options: StartOptions, before: PhaseFolder | N
     """`before` is the phase that it follows. Nothing is written, so a refusal leaves all as it was."""
     parent, file = _find_parent(folder, options, before)
     recipe = _choose_recipe(options, parent).recipe
-    seed = next(
-        one for one in (options.seed, parent.seed if parent else None, DEFAULT_SEED) if one is not None
-    )
-    overrides = _teacher_after(before, folder, recipe) | _overrides(options, parent, recipe)
-    resolved = _fitted(
-        folder, options, resolve(recipe, fit_to_teacher(recipe, folder.phase, overrides)), file
-    )
+    seeds = (options.seed, parent.seed if parent else None, DEFAULT_SEED)
+    asked = _teacher_after(before, folder, recipe) | options.overrides
+    network = _inherited_network(parent, parent.network, recipe, asked) if parent and parent.network else {}
+    resolved = resolve(recipe, folder.size, folder.phase, asked, network)
+    parents_size = [read_header(file).size] if file else []
+    check_network_serves(resolved.snake.network, [*parents_size, *resolved.snake.sizes(folder.size)])
     run = RunDescription(
         stage_id=folder.size,
         phase=folder.phase,
         run_id=uuid.uuid4().hex,
         recipe=recipe,
-        seed=seed,
+        seed=next(seed for seed in seeds if seed is not None),
         network=resolved.snake.network,
         settings=resolved,
         created_at_ms=now_ms(),
         flags=options.flags,
+        environment=options.environment_or_ours,
         versions=library_versions(),
         parent=parent,
         to_budget=options.to_budget,
-        revision=REVISION,
+        revision=RUN_REVISION,
     )
     teacher = _find_teacher(folder, options, resolved.snake)
     return Plan(run, file, teacher, _find_demos(folder, options, resolved.bc.demos))
@@ -134,33 +143,7 @@ def _choose_recipe(options: StartOptions, parent: Parent | None) -> RecipeChoice
         return RecipeChoice(parent.recipe, f"it starts from {parent.policy_name}, which has it")
     if options.fallback_recipe:
         return RecipeChoice(options.fallback_recipe, "the experiment began with it")
-    return default_recipe(_overrides(options, None, ""))
-
-
-def _overrides(options: StartOptions, parent: Parent | None, recipe: str) -> Overrides:
-    overrides = {
-        **(settings.SNAKE_OVERRIDES if options.environment is None else options.environment),
-        **options.flags,
-    }
-    if parent and parent.network:
-        overrides |= _inherited_network(parent, parent.network, recipe, overrides)
-    return overrides
-
-
-def _fitted(folder: PhaseFolder, options: StartOptions, resolved: Settings, parent: Path | None) -> Settings:
-    """Odd boards get `compact2` in place of `compact`, unless that was asked for by name."""
-    sizes, network = resolved.snake.sizes(folder.size), resolved.snake.network
-    if network == "vit":
-        resolved.vit.check()
-    if len(sizes) > 1 and resolved.bc.demos:
-        raise BadParameter(
-            "conflicting_flags", "A set of demonstrations has one board: leave snake.more_sizes out."
-        )
-    check_network_serves(network, [*([read_header(parent).size] if parent else []), *sizes])
-    is_named = "snake.network" in _overrides(options, None, "")
-    if network == "compact" and any(size % 2 for size in sizes) and not is_named:
-        return PHASE_SETTINGS.apply({"snake.network": "compact2"}, resolved)
-    return resolved
+    return default_recipe(options.overrides)
 
 
 def check_network_serves(network: str, sizes: Sequence[int]) -> None:

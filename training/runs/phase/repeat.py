@@ -21,7 +21,7 @@ from training.policies.named import NamedPolicy
 from training.policies.names import find_policy
 from training.runs.phase.description import Parent, Repeat, RunDescription, library_versions
 from training.runs.phase.planning import Plan, check_seed
-from training.settings.phase import PHASE_SETTINGS
+from training.settings.phase import PHASE_SETTINGS, Settings
 from training.settings.schema import Overrides, changes
 
 MOST_THREADS = 1024
@@ -48,17 +48,26 @@ class Original:
             raise files.damaged(path, f"'threads' is not from 1 to {MOST_THREADS}")
         return cls(path, run)
 
+    @property
+    def _settings(self) -> Settings:
+        """On the device that the run had, which decides the weights' last bits."""
+        device = {"snake.device": self.run.device} if self.run.device in ("cuda", "mps", "cpu") else {}
+        return PHASE_SETTINGS.apply(device, self.run.settings)
+
     def check_agrees(self, asked: Overrides) -> None:
         """A flag may say what the file says, and nothing else."""
         run = self.run
         stored = {"stage": str(run.stage_id), "phase": run.phase, "recipe": run.recipe, "seed": run.seed}
-        if changed := changes(stored | PHASE_SETTINGS.flatten(run.settings), asked):
+        new = {key: value for key, value in asked.items() if run.flags.get(key) != value}
+        changed = changes(stored | PHASE_SETTINGS.flatten(run.settings), new)
+        if changed:
             message = f"--from-run repeats a run as it was, but the flags differ: {'; '.join(changed)}."
             raise BadParameter("conflicting_flags", message)
 
     def caveats(self) -> Iterator[str]:
         run = self.run
-        if ignored := changes(PHASE_SETTINGS.flatten(run.settings), settings.SNAKE_OVERRIDES):
+        ignored = run.differences_from(settings.SNAKE_OVERRIDES)
+        if ignored:
             yield f"It keeps the run's settings, though the environment differs: {'; '.join(ignored)}."
         if changed := changes(run.versions, library_versions()):
             yield f"The weights may not come out the same, since {'; '.join(changed)}."
@@ -73,7 +82,7 @@ class Original:
             return False
         found, run = records.read_if_sound(folder.run, RunDescription), self.run
         repeats = found and found.repeat_of and found.repeat_of.run_id == run.run_id
-        if found and repeats and (found.seed, found.settings) == (run.seed, run.settings):
+        if found and repeats and (found.seed, found.settings) == (run.seed, self._settings):
             return True
         message = f"{folder} has already started in {data_root()}. Set SNAKE_DATA_DIR to a fresh folder."
         raise StateConflict("already_started", message)
@@ -85,6 +94,7 @@ class Original:
             raise BadParameter("wrong_parent", f"{folder} started from new weights: leave --parent out.")
         repeat = run.replace(
             run_id=uuid.uuid4().hex,
+            settings=self._settings,
             created_at_ms=now_ms(),
             versions=library_versions(),
             repeat_of=Repeat(

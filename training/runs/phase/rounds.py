@@ -21,7 +21,6 @@ from training.learner.learner import Learner
 from training.learner.spec import EpisodeMetrics, Evaluation, RunSpec
 from training.monitoring import Stopped
 from training.policies.checkpoints import is_finite
-from training.policies.devices import PREFERENCE
 from training.policies.named import NamedPolicy
 from training.policies.policy import Policy
 from training.runs.lifecycle.monitor import RunMonitor
@@ -31,8 +30,7 @@ from training.runs.phase.description import RunDescription, library_versions, re
 from training.runs.phase.recorder import Recorder
 from training.runs.phase.recovery import ResumePoint, note_start, parent_file, recover
 from training.scores import steps_in_words
-from training.settings.phase import PHASE_SETTINGS
-from training.settings.recipes import QUICKER, network_settings, resolve
+from training.settings.recipes import QUICKER
 from training.settings.schema import changes
 
 log = logging.getLogger(__name__)
@@ -101,7 +99,15 @@ class Rounds:
 
     def train_one(self) -> None:
         began, before = time.monotonic(), replace(self.learner.counters)
-        last, counters = self.learner.train_round(self.monitor, self._record), self.learner.counters
+        is_trial, held = self.recorder.folder.trial is not None, list[TeacherBatch | EpisodeMetrics]()
+        last = self.learner.train_round(self.monitor, held.append if is_trial else self._record)
+        counters = self.learner.counters
+        if is_trial and counters.rounds == before.rounds:
+            # A resume trains this round from its start, so that the trial gets no more than its rivals.
+            self.is_scored = True
+            return
+        for result in held:
+            self._record(result)
         if counters.episode > before.episode:
             self.save(last and self.recorder.line_of(last))
         if counters.rounds > before.rounds:
@@ -162,6 +168,8 @@ class Rounds:
         self.outgrown = self.learner.has_outgrown(score.games, score.wins, score.steps)
         steps = steps_in_words(score.steps, score.steps_to_win)
         outcome = f"coverage {score.coverage:.3f}, {score.wins} of {score.games} won, {steps}"
+        if score.games_cut:
+            outcome += f"; {score.games_cut} cut by the step cap"
         if score.openings:
             outcome += f"; {score.openings_failed} of {score.openings} openings failed"
         if (agreement := getattr(line, "held_out_agreement", None)) is not None:
@@ -195,7 +203,7 @@ class Rounds:
 
     def _target_coverage(self) -> float | None:
         """A phase pauses at its target once: a resume, or `--rounds`, then trains on beyond it."""
-        limits, wanted = self.monitor.host.limits, getattr(self.run.settings, self.run.phase).target_coverage
+        limits, wanted = self.monitor.host.limits, self.run.settings.of(self.run.phase).target_coverage
         goes_beyond = self.best_coverage >= wanted and (limits.rounds is not None or not limits.to_budget)
         return None if goes_beyond or (self.run.repeat_of and limits.total_rounds is not None) else wanted
 
@@ -203,24 +211,15 @@ class Rounds:
 def _open_learner(
     folder: PhaseFolder, run: RunDescription, point: ResumePoint | None, teacher: Policy | None
 ) -> Learner:
-    own = run.settings
-    if run.revision == 1 and folder.size % 2 and own.snake.teacher == "tree":
-        own = PHASE_SETTINGS.apply({"snake.teacher": "cycle"}, own)
-    if run.repeat_of and run.repeat_of.device in PREFERENCE:  # the device decides the weights' last bits
-        own = PHASE_SETTINGS.apply({"snake.device": run.repeat_of.device}, own)
     demos = records.read(folder.demos, Demonstrations).played() if run.demos_sha256 else []
-    spec = RunSpec(folder.size, folder.phase, run.seed, own, teacher, demos)
+    spec = RunSpec(folder.size, folder.phase, run.seed, run.settings, teacher, demos)
     if point is None:
         origin = run.parent.path if run.parent else "new weights"
         log.info("%s starts from %s: recipe %s, seed %d.", folder, origin, run.recipe, run.seed)
         return start.open_learner(spec, parent=parent_file(folder, run))
     log.info("%s resumes from episode %d: recipe %s, seed %d.", folder, point.episode, run.recipe, run.seed)
-    inherited = network_settings(run.network, own.vit) if run.parent or run.network == "compact2" else {}
-    if run.phase == "ppo":  # whose teacher followed from its BC's
-        inherited |= teaching.teacher_after(run, run.recipe)
-    asked = {**inherited, **settings.SNAKE_OVERRIDES, **run.flags}
-    today = PHASE_SETTINGS.flatten(resolve(run.recipe, teaching.fit_to_teacher(run.recipe, run.phase, asked)))
-    if changed := changes(PHASE_SETTINGS.flatten(run.settings) | run.versions, today | library_versions()):
+    changed = run.differences_from(settings.SNAKE_OVERRIDES) + changes(run.versions, library_versions())
+    if changed:
         log.warning("It keeps its own settings, though the environment differs: %s.", "; ".join(changed))
     return start.open_learner(spec, resume=point.path)
 

@@ -1,0 +1,69 @@
+import pytest
+
+from stages.formats.curriculum import StagePhase
+from tests.support.commands import run, succeed
+from training.runs.phase.description import read_run
+from training.settings.phase import GUIDANCE, PHASE_SETTINGS
+from training.settings.recipes import RECIPES
+from training.settings.resolving import resolve
+
+OF_THE_DEVICE = {"snake.device", "snake.precision", "snake.micro_batch"}
+
+
+def left_automatic(settings):
+    return {key for key, value in PHASE_SETTINGS.flatten(settings).items() if value == "auto"}
+
+
+@pytest.mark.parametrize("recipe", RECIPES)
+@pytest.mark.parametrize("size", [4, 10, 15, 30, 64])
+@pytest.mark.parametrize("phase", ["bc", "ppo"])
+def test_only_what_depends_on_the_device_stays_automatic(recipe, size, phase):
+    assert left_automatic(resolve(recipe, size, phase, {"ppo.rollout_max_steps": "auto"})) == OF_THE_DEVICE
+
+
+@pytest.mark.parametrize("recipe", RECIPES)
+@pytest.mark.parametrize("size", [4, 10, 20, 30, 64])
+@pytest.mark.parametrize("phase", ["bc", "ppo"])
+def test_no_recipe_is_scored_by_recorded_games_that_a_cap_may_cut(recipe, size, phase):
+    assert resolve(recipe, size, phase, {f"{phase}.eval_max_steps": 2048}).snake.ranking_games
+
+
+def test_several_boards_keep_a_step_cap_each_and_play_the_largests_number_of_games():
+    settings = resolve("fast", 10, "ppo", {"snake.more_sizes": "20"})
+    assert (settings.ppo.eval_max_steps, settings.ppo.budget_rounds, settings.snake.ranking_games) == (
+        "auto",
+        4,
+        128,
+    )
+
+
+def test_the_learning_rate_that_is_shown_is_the_one_that_is_used():
+    rates = [
+        resolve("fast", size, "ppo", asked).ppo.lr
+        for size, asked in ((20, {}), (30, {}), (30, {"ppo.lr": 1e-3}))
+    ]
+    assert rates == [1.5e-3, 4.5e-4, 1e-3]
+
+
+@pytest.mark.parametrize("guided", [False, True])
+def test_guided_sets_those_of_its_four_parts_that_are_not_named(guided):
+    found = PHASE_SETTINGS.flatten(
+        resolve("fast", 10, "ppo", {"ppo.guided": guided, "ppo.shaping": not guided})
+    )
+    assert [found[key] for key in GUIDANCE] == [guided, not guided, guided, guided]
+
+
+def test_a_planner_is_not_imitated_in_ppo():
+    assert resolve("vision", 10, "ppo", {"snake.teacher": "tree"}).ppo.imitation_weight == 0
+
+
+def test_a_run_keeps_its_numbers_beside_what_was_asked_for(script, settings):
+    settings.SNAKE_OVERRIDES = {"bc.lr": 0.5}
+    command = "train --stage 10 --phase bc --recipe fast --rounds 1 --set"
+    succeed(f"{command} bc.budget_rounds=auto")
+    stored = read_run(StagePhase(10, "bc"))
+    assert (stored.flags, stored.environment) == ({"bc.budget_rounds": "auto"}, {"bc.lr": 0.5})
+    assert (stored.settings.bc.budget_rounds, stored.settings.bc.eval_max_steps) == (4, 2048)
+    succeed(f"{command} snake.ranking_games=auto --set bc.budget_rounds=4")
+    assert "bc.budget_rounds was 4, now 5" in run(f"{command} bc.budget_rounds=5").refusal
+    assert {opened["spec"].settings for opened in script.opened} == {stored.settings}
