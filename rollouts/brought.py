@@ -44,7 +44,11 @@ def brought_rollout(path: Path) -> Rollout:
     if not (isinstance(document, dict) and "summary" in document):
         metadata = recording.Metadata("bc", "demo", 0, 0)
         return recording.record(replay(document, str(path)), metadata, 1, with_steps=False)
-    game = recording.decode_rollout(json.dumps(document).encode(), path)
+    try:
+        content = json.dumps(document, allow_nan=False).encode()
+    except ValueError:
+        raise files.damaged(path, "it holds NaN or Infinity, which JSON does not allow") from None
+    game = recording.decode_rollout(content, path)
     if game.get("trace") and game["steps"]:  # one of the two may have been cut short
         replay(game, str(path))
     return game

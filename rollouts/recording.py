@@ -139,6 +139,11 @@ def decode_rollout(content: bytes, path: Path) -> Rollout:
         raise files.damaged(path, f"its size is not from 2 to {MAX_SIZE}")
     if rollout.get("trace") is None:
         return rollout
+    rewards: object = rollout["meta"].get("rewards", {})
+    if not (
+        isinstance(rewards, dict) and all(isinstance(amount, int | float) for amount in rewards.values())
+    ):
+        raise files.damaged(path, "`meta.rewards` must hold only numbers")
     if not _trace_holds(rollout):
         raise files.damaged(path, "its trace does not replay to its summary")
     cause = contradiction(rollout, _before_a_gap(rollout["steps"]))

@@ -104,6 +104,15 @@ def test_a_file_that_windows_saved_is_the_same_game(form, tmp_path):
     assert brought.brought_rollout(path)["trace"]["foods"] == game.foods.tolist()
 
 
+@pytest.mark.parametrize(("amount", "cause"), [(float("nan"), "holds NaN"), ("n/a", "meta.rewards")])
+def test_a_reward_that_is_no_number_is_named(amount, cause, tmp_path):
+    game, path = document(played("greedy", Rules(6, 2048), 1)[0]), tmp_path / "mine.json"
+    game["meta"]["rewards"]["food_reward"] = amount
+    path.write_text(json.dumps(game))
+    with pytest.raises(SnakeLabError, match=cause):
+        brought.brought_rollout(path)
+
+
 def test_only_the_trace_of_a_large_long_form_is_read(tmp_path, monkeypatch):
     short, path = document(played("teacher", Rules(6, 2048), 1)[0]) | {"steps": []}, tmp_path / "long.json"
     path.write_bytes(b"".join(full_form(short)))

@@ -158,8 +158,9 @@ export function readGameFile(content: unknown) {
   const replay = replayOf(document);
   const steps = listOf(document.steps).map(fieldsOf);
   if (document.trace && steps.length > 0) checkBothForms(replay, steps);
+  // Steps that begin in mid-game do not show how hungry the snake was, so their own rewards come first.
   for (const [step, move] of replay.moves.entries())
-    move.reward = numberOf(steps[step]?.reward) ?? move.reward;
+    move.reward = (document.trace ? move.reward : null) ?? numberOf(steps[step]?.reward) ?? move.reward;
   const { size } = replay.geometry;
   const { length } = boardAt(replay, Infinity).body;
   const reward_total = totalReward(replay, fieldsOf(document.summary));

@@ -1,4 +1,5 @@
 from argparse import ArgumentParser
+from contextlib import ExitStack
 from pathlib import Path
 from typing import Any
 
@@ -10,6 +11,7 @@ from rollouts import recording
 from rollouts.brought import read_brought
 from rollouts.game.terms import PlayedGame
 from rollouts.referee import replay
+from rollouts.schema import Rollout
 from rollouts.stored.demos import DemoFolder, DemoSet, add_games
 from snakeproj.management import base, destinations
 from stages.errors import BadParameter
@@ -67,8 +69,7 @@ class Command(base.Command):
         demos, target = folder.contents(), destinations.check_folder(options["folder"])
         result = {"name": demos.name, "games": len(demos.games), "folder": str(target)}
         if options["format"] == "rollouts":
-            for game in demos.games:
-                recording.write_rollout(target / recording.file_name(game), game)
+            _write_all(demos.games, target)
             return self.report(options, result, f"Wrote {len(demos.games)} games to {target}.")
         from training.minari_export import write_minari
 
@@ -77,6 +78,16 @@ class Command(base.Command):
             write_minari(demos, target.absolute(), dataset_id, options["view"])
         said = f"With MINARI_DATASETS_PATH={target}, `minari.load_dataset({dataset_id!r})` loads it."
         return self.report(options, result | {"dataset_id": dataset_id}, said)
+
+
+def _write_all(games: list[Rollout], folder: Path) -> None:
+    """Or none, since a folder that holds games would refuse the next try."""
+    with ExitStack() as undo:
+        for game in games:
+            path = folder / recording.file_name(game)
+            undo.callback(files.remove, path)
+            recording.write_rollout(path, game)
+        undo.pop_all()
 
 
 def _read_all(given: list[Path]) -> tuple[list[tuple[str, PlayedGame]], list[str]]:

@@ -2,6 +2,7 @@
 
 import errno
 import json
+from unittest import mock
 
 import minari
 import pytest
@@ -9,6 +10,7 @@ import pytest
 from rollouts.recording import read_rollout, steps_window
 from rollouts.stored import demos as stored
 from rollouts.stored.demos import DemoFolder
+from stages.errors import WriteFailed
 from stages.formats import checkpoints
 from stages.formats.curriculum import StagePhase
 from stages.storage import files
@@ -125,6 +127,21 @@ def test_a_minari_export_that_fails_leaves_nothing_and_can_be_tried_again(tmp_pa
         assert "No space left" in run("demos export mine root --format minari").refusal
     assert set(tmp_path.iterdir()) == before
     succeed("demos export mine root --format minari")
+
+
+def test_an_export_of_rollouts_that_fails_can_be_tried_again(tmp_path):
+    last = DemoFolder.find("mine").listing().games[-1].id
+    write_bytes = files.write_bytes
+
+    def filling_the_disk(path, *more, **named):
+        if last in path.name:
+            raise WriteFailed("write_failed", "No space left.")
+        write_bytes(path, *more, **named)
+
+    with mock.patch.object(files, "write_bytes", filling_the_disk):
+        assert "No space left" in run("demos export mine out").refusal
+    assert list((tmp_path / "out").iterdir()) == []
+    succeed("demos export mine out")
 
 
 def test_a_set_is_exported_as_rollouts_and_for_minari(games, tmp_path, monkeypatch):
