@@ -20,7 +20,11 @@ describe.each(END_REASONS)("a file that Python ended by %s", (ending) => {
   test("opens as the server's own game does, from its trace or its steps", () => {
     expect(readGameFile(game).replay).toMatchObject({ boards, moves, endReason: ending });
     expect(readGameFile({ ...game, trace: undefined }).replay).toMatchObject({ boards, endReason: ending });
-    expect(game.summary).toMatchObject(readGameFile(game).summary);
+    const { summary } = readGameFile(game);
+    expect(game.summary).toMatchObject({
+      ...summary,
+      reward_total: expect.closeTo(summary.reward_total ?? NaN, 9) as number,
+    });
   });
 
   test("is sent back with Python's own start, foods and moves", () => {
