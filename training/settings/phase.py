@@ -243,6 +243,9 @@ class PpoSettings:
     entropy_weight: float = setting(0.0, "The weight of the entropy bonus.", at_least=0)
     safety_weight: float = _safety_weight()
     hard_position_share: float = _hard_position_share()
+    opening_share: float = setting(
+        0.0, "For each step, this many openings join the hard positions.", at_least=0, at_most=1
+    )
     imitation_weight: float = setting(
         0.0,
         "The weight of the cross-entropy with the teacher, if that is a policy with a planner.",

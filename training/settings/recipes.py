@@ -32,7 +32,13 @@ STANDARD = Settings(
         random_move_share=0.1,
         teacher_drives_share=1.0,
     ),
-    ppo=PpoSettings(budget_rounds="auto", final_lr_share=0.02, safety_weight=20.0, hard_position_share=0.2),
+    ppo=PpoSettings(
+        budget_rounds="auto",
+        final_lr_share=0.02,
+        safety_weight=20.0,
+        hard_position_share=0.2,
+        opening_share=0.25,
+    ),
 )
 
 # What `fast` and `vision` share: the tree teacher, its game, DAgger and guided PPO.

@@ -114,7 +114,11 @@ def test_a_setting_that_a_stored_run_lacks_is_off_whatever_its_recipe_says_now()
     succeed("train --stage 4 --phase bc --recipe vision --rounds 0")
     path = StagePhase(4, "bc").run
     document = json.loads(path.read_text())
-    del document["settings"]["vit"], document["revision"]["class_token"], document["settings"]["ppo"]["imitation_weight"]
+    del (
+        document["settings"]["vit"],
+        document["revision"]["class_token"],
+        document["settings"]["ppo"]["imitation_weight"],
+    )
     path.write_text(json.dumps(document))
     settings = read_run(StagePhase(4, "bc")).settings
     assert (settings.vit.class_token, settings.ppo.imitation_weight) == (False, 0)

@@ -53,6 +53,14 @@ def test_new_snakes_give_none():
     assert len(hard_positions(boards, teacher_for("tree", 8), 1.0, np.random.default_rng(0))) == 0
 
 
+def test_openings_are_of_every_first_step_and_join_ppos_hard_positions():
+    setup = setup_of("standard", "ppo", size=8, rollout_steps=400)
+    loss = HardPositionLoss(setup)
+    loss.begin_cycle(positions(8), None, None)
+    [found] = loss._hard
+    assert (len(found), set(found.games["steps"]), found.finished.any()) == (100, {0, 1, 2, 3}, False)
+
+
 def test_bc_learns_from_them_as_well():
     without, with_them = (
         train(learner_of("vision", "bc", size=8, hard_position_share=share)) for share in (0, 0.5)

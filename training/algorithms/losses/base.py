@@ -44,9 +44,6 @@ class Loss(ABC):
         """`boards` are the training games, which it may play on."""
         return
 
-    def begin_collection(self) -> None:
-        return
-
     def seconds(self, trial: SpeedTrial, games: int, training: float) -> float:
         """What its own samples add to a cycle of `games`. One takes `training` seconds over all epochs."""
         return 0.0

@@ -1,7 +1,6 @@
 """The safety term and imitation on hard positions, made from those that PPO meets, and on near misses."""
 
 import math
-from collections import deque
 
 import numpy as np
 import torch
@@ -13,9 +12,12 @@ from rollouts.game.teachers.base import Mask
 from training.algorithms.base import Setup
 from training.algorithms.losses.base import Batch, Loss
 from training.algorithms.losses.safety import safety_loss
-from training.algorithms.sampling.hard_positions import hard_positions
+from training.algorithms.round_log import RoundLog
+from training.algorithms.sampling.hard_positions import hard_positions, openings
 from training.algorithms.sampling.masks import only
+from training.algorithms.sampling.replay_buffer import NearMisses
 from training.algorithms.timing import SpeedTrial
+from training.monitoring import Progress
 
 NEAR_MISSES_KEPT = 512
 POSITIONS_AT_ONCE = 128
@@ -26,20 +28,18 @@ class HardPositionLoss(Loss):
     metric = "drill_loss"
 
     def __init__(self, setup: Setup) -> None:
-        ppo = setup.settings.ppo
-        self._share, self._safety_weight, self._steps = (
-            ppo.hard_position_share,
-            ppo.safety_weight,
-            ppo.rollout_steps,
-        )
-        self._margin = setup.settings.snake.safety_margin
+        self._settings, self._margin = setup.settings.ppo, setup.settings.snake.safety_margin
         self._view, self._teacher, self._random = setup.view, setup.teacher, setup.random
         self._hard: list[Boards] = []  # those of this cycle
         self._waiting: list[Boards] = []  # ordinary positions, since editing one costs as much as a hundred
-        self._near_misses: deque[tuple[Tensor, Tensor]] = deque(maxlen=NEAR_MISSES_KEPT)
+        self._near_misses = NearMisses(NEAR_MISSES_KEPT, self._margin)
 
-    def begin_collection(self) -> None:
-        self._hard, self._waiting = [], []
+    def begin_cycle(self, boards: Boards, progress: Progress, log: RoundLog) -> None:
+        count = math.ceil(self._settings.opening_share * self._settings.rollout_steps)
+        self._hard, self._waiting = (
+            [openings(boards.rules, count, self._teacher, self._random)] if count else [],
+            [],
+        )
 
     def targets(self, boards: Boards) -> Mask:
         self._waiting.append(boards.copy())
@@ -52,28 +52,27 @@ class HardPositionLoss(Loss):
         self._edit_the_waiting()
         if not self._hard:
             return batch.logits.new_zeros(())
-        count = math.ceil(self._share * len(targets))
-        observations, safe, best = (torch.from_numpy(array).to(targets.device) for array in self._draw(count))
-        order = self._random.permutation(len(self._near_misses))
-        replays = [self._near_misses[index] for index in order[: count // HARD_POSITIONS_PER_REPLAY]]
-        all_safe = torch.cat([safe, *(moves[None] for _, moves in replays)])
-        logits = batch.logits_of(torch.cat([observations, *(seen[None] for seen, _ in replays)]))
+        share, device = self._settings.hard_position_share, targets.device
+        count = math.ceil(share * len(targets))
+        observations, safe, best = (torch.from_numpy(array).to(device) for array in self._draw(count))
+        missed, missed_safe = self._near_misses.draw(count // HARD_POSITIONS_PER_REPLAY, self._random, device)
+        logits = batch.logits_of(torch.cat([observations, missed]))
         self._keep_near_misses(observations, logits[:count], safe)
+        safety = safety_loss(logits, torch.cat([safe, missed_safe]), self._margin)
         # With the safety term alone, short snakes would learn the move that is always safe: to circle.
-        imitation = cross_entropy(logits[:count], best)
-        return self._share * (self._safety_weight * safety_loss(logits, all_safe, self._margin) + imitation)
+        return share * (self._settings.safety_weight * safety + cross_entropy(logits[:count], best))
 
     def seconds(self, trial: SpeedTrial, games: int, training: float) -> float:
-        return self._share * self._steps * training
+        return self._settings.hard_position_share * self._settings.rollout_steps * training
 
     def _keep_near_misses(self, observations: Tensor, logits: Tensor, safe: Tensor) -> None:
-        best_safe, best_unsafe = (only(moves, logits).amax(1) for moves in (safe, ~safe))
-        for index in torch.nonzero(best_safe - best_unsafe < self._margin).flatten().tolist():
-            self._near_misses.append((observations[index].clone(), safe[index].clone()))
+        best_safe, best_unsafe = (only(moves, logits.detach()).amax(1) for moves in (safe, ~safe))
+        self._near_misses.keep(observations, safe, best_safe - best_unsafe)
 
     def _edit_the_waiting(self) -> None:
         if self._waiting:
-            made = hard_positions(Boards.joined(self._waiting), self._teacher, self._share, self._random)
+            share = self._settings.hard_position_share
+            made = hard_positions(Boards.joined(self._waiting), self._teacher, share, self._random)
             self._waiting = []
             if len(made):
                 self._hard.append(made)

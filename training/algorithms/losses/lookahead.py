@@ -21,7 +21,7 @@ from training.algorithms.losses.base import Batch, Loss
 from training.algorithms.losses.safety import safety_loss
 from training.algorithms.losses.shape_prices import FEWEST_GAMES, first_prices, fitted_prices, meals_of_wins
 from training.algorithms.round_log import RoundLog
-from training.algorithms.sampling.replay_buffer import ReplayBuffer
+from training.algorithms.sampling.replay_buffer import NearMisses, ReplayBuffer
 from training.algorithms.sampling.starts import restart_finished
 from training.algorithms.timing import SpeedTrial
 from training.cores import cores, on_every_core
@@ -56,7 +56,7 @@ class LookaheadLoss(Loss):
         self._whole_game = setup.rules("auto")._replace(starving=True)
         self.prices = self._first_prices = first_prices(setup.size, settings.lookahead_outlook)
         self._choices = ReplayBuffer(CYCLES_KEPT * self._samples)  # observations, moves and extra costs
-        self._near_misses = ReplayBuffer(NEAR_MISSES_KEPT)  # observations and safe moves
+        self._near_misses = NearMisses(NEAR_MISSES_KEPT, self._margin)
         # Compiling takes seconds on a first run, which a stop must not wait for.
         look_ahead(self._layers(), 1, self.prices, Boards.new(setup.rules(1), [0]))
         play_meals(self._layers(), 1, Boards.new(setup.rules(1), [0]))
@@ -118,8 +118,9 @@ class LookaheadLoss(Loss):
         telling, most = found.extra_costs != 0, MOST_COST_SIDES * size
         costs = found.extra_costs[telling].clip(-most, most).astype(np.float32)
         self._choices.add(found.observations[telling], found.moves[telling], costs)
-        near = found.closest_margin < self._margin
-        self._near_misses.add(found.closest[near], found.closest_safe[near])
+        self._near_misses.keep(
+            *map(torch.from_numpy, (found.closest, found.closest_safe, found.closest_margin))
+        )
 
 
 def build(setup: Setup) -> Loss | None:

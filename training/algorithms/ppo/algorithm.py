@@ -92,7 +92,7 @@ class Ppo(Algorithm):
         settings, steps_each = self.settings, min(self._steps_each, self._warm_up_left(arena))
         arena.deal(arena.warm_up_rules, log)
         progress = log.next_part("warming_up", steps_each * arena.games)
-        experience = arena.collector.collect(steps_each, 1.0, arena.losses, progress, log)
+        experience = arena.collector.collect(steps_each, 1.0, (), progress, log)
         progress = log.next_part("warming_up", settings.value_warmup_epochs * len(experience))
         self.policy.set_training_mode(True)
         for batch in experience.shuffled_batches(settings.value_warmup_batch, settings.value_warmup_epochs):
@@ -108,10 +108,11 @@ class Ppo(Algorithm):
         progress, collected = log.next_part("collecting", steps), []
         for arena in self.arenas:
             arena.deal(arena.rules, log)
-            for loss in () if is_frozen else arena.losses:
+            losses = () if is_frozen else arena.losses
+            for loss in losses:
                 loss.begin_cycle(arena.collector.games.boards, progress, log)
             collected.append(
-                arena.collector.collect(self._steps_each, settings.gae_lambda, arena.losses, progress, log)
+                arena.collector.collect(self._steps_each, settings.gae_lambda, losses, progress, log)
             )
         progress = log.next_part("training", settings.epochs * steps)
         self.policy.set_training_mode(True)

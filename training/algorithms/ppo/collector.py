@@ -135,8 +135,6 @@ class Collector(PPO):
             OnnxActor(self._actor_critic, self._network, games.boards.size) if in_onnx else self._actor_critic
         )
         games.begin(losses)
-        for loss in losses:
-            loss.begin_collection()
         _, callback = self._setup_learn(0, ReportSteps(progress, log), reset_num_timesteps=False)
         self._last_obs = games.reset()  # they may have been replaced or played on since the last collection
         try:

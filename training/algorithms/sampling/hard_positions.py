@@ -10,8 +10,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from rollouts.game.boards import Boards
+from rollouts.game.seeds import draw_seeds
 from rollouts.game.state import Cells
 from rollouts.game.teachers.base import Teacher
+from rollouts.game.terms import ACTIONS, WAIT, Rules
+from training.algorithms.sampling.starts import OPENING_STEPS
 from training.kernels.tails import find_next_towards_heads
 
 REACH = np.arange(-2, 3)  # cells from the head, along each axis
@@ -28,6 +31,15 @@ def hard_positions(boards: Boards, teacher: Teacher, share: float, random: np.ra
     found = Boards.joined([longer, shorter, boards.take(blocked)])
     _move_food_beside_the_head(found, random)
     return found
+
+
+def openings(rules: Rules, count: int, teacher: Teacher, random: np.random.Generator) -> Boards:
+    """New games after a few safe moves, or none. A snake may start facing a wall, as it never does later."""
+    boards, moves = Boards.new(rules, draw_seeds(random, count)), random.integers(OPENING_STEPS, size=count)
+    for step in range(OPENING_STEPS - 1):
+        any_safe_move = (random.random((count, len(ACTIONS))) + teacher.safe_moves(boards)).argmax(axis=1)
+        boards.step(np.where(step < moves, any_safe_move, WAIT))
+    return boards
 
 
 def _telling_lengths(boards: Boards, teacher: Teacher) -> tuple[NDArray[np.int64], Cells]:

@@ -26,3 +26,16 @@ class ReplayBuffer:
         """Up to `count` different rows."""
         rows = random.choice(len(self), min(count, len(self)), replace=False)
         return [torch.from_numpy(column.take(rows, axis=0)).to(device) for column in self._columns]
+
+
+class NearMisses(ReplayBuffer):
+    """Observations, with their safe moves, in which an unsafe move came within `margin` of being chosen."""
+
+    def __init__(self, capacity: int, margin: float) -> None:
+        super().__init__(capacity)
+        self._margin = margin
+
+    def keep(self, observations: Tensor, safe: Tensor, lead: Tensor) -> None:
+        """`lead` is that of the best safe move's logit over the best unsafe one's."""
+        near = lead < self._margin
+        self.add(observations[near].cpu().numpy(), safe[near].cpu().numpy())
