@@ -23,7 +23,8 @@ def execute(launch: Launch[Result], host: Host) -> Result | None:
     with state_lock():
         if not control.is_waiting(launch):
             return None
-        monitor = RunMonitor(launch, host)
+        lock_paths = [run.lock_path, *([slot.lock_path()] if run.needs_slot else [])]
+        monitor = RunMonitor(run.read_runtime(), run.write_runtime, lock_paths, host)
         with suppress(WriteFailed):
             slot.withdraw(launch.token)
     try:

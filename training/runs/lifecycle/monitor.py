@@ -9,14 +9,13 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, field
 from http.client import HTTPException
-from typing import Any
+from pathlib import Path
 
 from stages.errors import SnakeLabError, TrainingFailed, WriteFailed
 from stages.storage import locks
 from stages.terms import now_ms
 from training.monitoring import Activity, Stopped
-from training.runs.lifecycle import slot, stop_flags
-from training.runs.lifecycle.run import Launch
+from training.runs.lifecycle import stop_flags
 from training.runs.lifecycle.runtime import Ending, Runtime
 from training.scores import EvalSummary
 
@@ -73,16 +72,17 @@ class Host:
 class RunMonitor:
     """Holds the run's locks from its making until `release`."""
 
-    def __init__(self, launch: Launch[Any], host: Host) -> None:
-        self.host, self._run, self._token = host, launch.run, launch.token
-        self._lock_paths = [self._run.lock_path, *([slot.lock_path()] if self._run.needs_slot else [])]
-        self._locks = list(map(locks.hold, self._lock_paths))
+    def __init__(
+        self, runtime: Runtime, write_runtime: Callable[[Runtime], None], lock_paths: list[Path], host: Host
+    ) -> None:
+        self.host, self._write_runtime, self._token = host, write_runtime, str(runtime.token)
+        self._lock_paths, self._locks = lock_paths, list(map(locks.hold, lock_paths))
         self._stop, self._over = threading.Event(), threading.Event()
         self._heart = threading.Thread(target=self._keep_watch, name="heartbeat", daemon=True)
         self._deadline = float("inf")
         self.cancelled = False  # whether a user asked for a stop at once
         self.failure: SnakeLabError | None = None  # why it had to stop, if nobody asked
-        self.runtime = self._run.read_runtime().replace(activity="starting", pid=os.getpid())
+        self.runtime = runtime.replace(activity="starting", pid=os.getpid())
         self.progress = RunProgress(self.runtime)
 
     def __enter__(self) -> "RunMonitor":
@@ -171,4 +171,4 @@ class RunMonitor:
         self.runtime.heartbeat_at_ms = now_ms()
         self.runtime.status = "stopping" if self.stop_requested() else "running"
         with suppress(WriteFailed):  # on a full disk, it is the next save that pauses the run
-            self._run.write_runtime(self.runtime)
+            self._write_runtime(self.runtime)

@@ -4,16 +4,14 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, ClassVar, Generic, Self, TypeVar
+from typing import Any, ClassVar, Generic, Self, TypeVar
 
 from stages.errors import SnakeLabError
 from stages.storage import files, records
 from stages.storage.folders import Folder
 from stages.terms import now_ms
+from training.runs.lifecycle.monitor import RunMonitor
 from training.runs.lifecycle.runtime import Runtime
-
-if TYPE_CHECKING:
-    from training.runs.lifecycle.monitor import RunMonitor
 
 OwnFolder = TypeVar("OwnFolder", bound=Folder)
 Result = TypeVar("Result")
@@ -33,7 +31,7 @@ class Run(ABC, Generic[OwnFolder, Result]):
     when_abandoned: ClassVar[SnakeLabError] = SnakeLabError("crashed", "No worker took up the run.")
 
     @abstractmethod
-    def work(self, monitor: "RunMonitor") -> Result:
+    def work(self, monitor: RunMonitor) -> Result:
         """Do the run. Report to `monitor` as it goes, and return soon after that asks for a stop."""
 
     @classmethod

@@ -23,7 +23,7 @@ from training.policies.checkpoints import (
     without_resume_state,
 )
 from training.runs.phase.description import MOST_GENERATIONS, AncestorFacts, RunDescription
-from training.runs.phase.run import PhaseRun
+from training.runs.phase.tidying import tidy
 
 log = logging.getLogger(__name__)
 
@@ -73,7 +73,7 @@ def recover(folder: PhaseFolder, run_id: str) -> ResumePoint | None:
     if line and score and not (last and last[0].episode == episode):
         lines.append(folder.metrics, with_score(line, score))
     teacher_batches.clear(folder)
-    PhaseRun(folder).tidy()
+    tidy(folder)
     folder.note(episode=max(episode, 0))
     return ResumePoint(path, episode, line, score is not None) if path else None
 

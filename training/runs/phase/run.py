@@ -1,9 +1,7 @@
 """A phase as a kind of run. Nothing here needs torch until it is put to work."""
 
-from rollouts.stored import evals, manual, sets
-from stages.formats import checkpoints
 from stages.formats.phase import PhaseFolder
-from stages.storage import files, lines, records
+from stages.storage import files, records
 from stages.storage.headers import read_whole
 from stages.storage.locks import state_lock
 from training.policies.named import NamedPolicy
@@ -11,6 +9,7 @@ from training.runs.lifecycle import control, slot
 from training.runs.lifecycle.monitor import RunMonitor, RunProgress
 from training.runs.lifecycle.run import Launch, Run
 from training.runs.lifecycle.runtime import Runtime
+from training.runs.phase import tidying
 from training.runs.phase.description import read_run
 from training.runs.phase.planning import Plan
 
@@ -60,30 +59,11 @@ class PhaseRun(Run[PhaseFolder, RunProgress]):
         return monitor.progress
 
     def unsaved_episodes(self) -> int:
-        saved = self._newest_weights()
-        return max(self.folder.episodes_noted() - saved, 0) if saved >= 0 else 0
+        return tidying.unsaved_episodes(self.folder)
 
     def tidy(self) -> None:
-        """Delete what no index names. Weights that await their eval stay, for a resume to take up."""
-        folder = self.folder
-        folder.check_none_newer()
-        if self.unsaved_episodes():
-            lines.drop_after(folder.metrics, self._newest_weights())
-            folder.note(episode=self._newest_weights())
-        index = checkpoints.read_index(folder)
-        games = evals.read_index(folder).up_to(self._newest_weights())
-        evals.write_index(folder, games)
-        sets.sweep(folder, folder.evals, games)
-        checkpoints.sweep(folder, index)
-        with state_lock():
-            manual.trim(folder)
-            for draft in list(filter(files.draft_of, folder.own_files())):
-                files.remove(draft)
+        tidying.tidy(self.folder)
 
     def discard(self) -> None:
         self.forget_runtime()
         self.folder.clear()
-
-    def _newest_weights(self) -> int:
-        unranked = checkpoints.awaiting_eval(self.folder)
-        return int(unranked.stem) if unranked else checkpoints.read_index(self.folder).episode_saved
