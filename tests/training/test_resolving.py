@@ -1,10 +1,13 @@
 import pytest
+from torch import nn
 
 from stages.formats.curriculum import StagePhase
 from tests.support.commands import run, succeed
+from training import register_network
+from training.registry import NETWORKS
 from training.runs.phase.description import read_run
 from training.settings.phase import GUIDANCE, PHASE_SETTINGS
-from training.settings.recipes import RECIPES
+from training.settings.recipes import RECIPES, parse_flags
 from training.settings.resolving import resolve
 
 OF_THE_DEVICE = {"snake.device", "snake.precision", "snake.micro_batch"}
@@ -67,3 +70,14 @@ def test_a_run_keeps_its_numbers_beside_what_was_asked_for(script, settings):
     succeed(f"{command} snake.ranking_games=auto --set bc.budget_rounds=4")
     assert "bc.budget_rounds was 4, now 5" in run(f"{command} bc.budget_rounds=5").refusal
     assert {opened["spec"].settings for opened in script.opened} == {stored.settings}
+
+
+def test_a_name_with_a_joined_emoji_can_be_a_setting():
+    assert parse_flags(["snake.teacher=👩\u200d🔬 best"]) == {"snake.teacher": "👩\u200d🔬 best"}
+
+
+def test_a_plug_ins_name_may_begin_with_a_digit(monkeypatch):
+    monkeypatch.setitem(NETWORKS, "2layer", None)
+    register_network("2layer", nn.Flatten)
+    succeed("train --stage 4 --phase bc --recipe fast --rounds 0 --set snake.network=2layer")
+    assert read_run(StagePhase(4, "bc")).network == "2layer"

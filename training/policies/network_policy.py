@@ -10,6 +10,7 @@ import torch
 from rollouts.game.boards import Boards
 from rollouts.game.playing import Decision, Segment, one_step
 from rollouts.game.terms import Rewards
+from training.monitoring import check_not_cancelled
 from training.policies.checkpoints import learned_seeds_in, network_of, read_checkpoint
 from training.policies.devices import choose_device, micro_batch_for, without_tf32
 from training.policies.networks.base import Network, check_serves
@@ -50,6 +51,7 @@ class NetworkPolicy(Policy):
     @torch.inference_mode()
     def logits(self, boards: Boards) -> torch.Tensor:
         """(games, 3), on the CPU."""
+        check_not_cancelled()
         at_once = self.games_at_once(boards.size)
         if len(boards) > at_once:
             parts = np.array_split(np.arange(len(boards)), -(-len(boards) // at_once))

@@ -14,6 +14,7 @@ from rollouts.game.terms import MIN_SIZE
 from rollouts.game.views.ahead import AHEAD, AHEAD2
 from training.cores import cores, on_every_core
 from training.kernels.perceptron import Layer, play_segment
+from training.monitoring import check_not_cancelled
 from training.policies.export.onnx_model import INPUT, traced
 from training.policies.export.runtime import onnx_session
 from training.policies.networks.base import Network
@@ -74,6 +75,7 @@ class OnnxPlayer:
         self._view, self._passes_per_segment = network.architecture.view, passes_per_segment
 
     def __call__(self, boards: Boards) -> Segment:
+        check_not_cancelled()
         until_the_cap = boards.rules.max_steps - int(boards.games["steps"].min())
         steps = max(1, min(self._passes_per_segment * cores() // len(boards), LONGEST_SEGMENT, until_the_cap))
         segments = on_every_core(partial(self._play, steps), boards, steps * boards.size**2)

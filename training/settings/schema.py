@@ -12,7 +12,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any, Generic, Literal, TypeVar, Union, get_args, get_origin, get_type_hints
 
 from stages.errors import BadParameter
-from stages.terms import tidy, unquoted
+from stages.terms import is_visible, tidy, unquoted
 
 if TYPE_CHECKING:
     from _typeshed import DataclassInstance
@@ -93,7 +93,7 @@ class Setting:
         text = tidy(str(raw)).lower()
         if text in self.words:
             return text
-        if self.kind is str and isinstance(raw, str) and raw.strip().isprintable() and len(raw) <= MAX_NAME:
+        if self.kind is str and isinstance(raw, str) and is_visible(raw.strip()) and len(raw) <= MAX_NAME:
             return unquoted(raw)
         value = TRUTHS.get(text) if self.kind is bool else _number(text, self.kind)
         if value is None or not all(LIMITS[name](value, bound) for name, bound in self.limits.items()):

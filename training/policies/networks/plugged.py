@@ -17,7 +17,7 @@ BATCH = 2
 
 def register(name: str, build: Callable[[], nn.Module], view: str) -> None:
     view_named(view)
-    if not re.fullmatch(r"[a-z][a-z0-9_.-]{0,63}", name := str(name).lower()) or is_built_in(name):
+    if not re.fullmatch(r"[a-z0-9_][a-z0-9_.-]{0,63}", name := str(name).lower()) or is_built_in(name):
         raise BadParameter(
             "bad_plugin", f"A network needs a name of its own, of letters and digits, not {name!r}."
         )
