@@ -28,10 +28,10 @@ class Command(base.Command):
             raise BadParameter("bad_parameter", f"Write `{usage}`, with quotes round a name that has spaces.")
         if action == "add":
             pin = Pin.objects.of(find_policy(operands[0], or_file=True).pin(operands[1]))
-            return self.report(options, pin, f"Pinned {pin.source} as {pin.name!r}.")
+            return self.report(options, pin, f"Pinned {pin.source} as '{pin.name}'.")
         if action == "remove":
             remove_pin(operands[0])
-            return self.report(options, {"removed": operands[0]}, f"Removed the pin {operands[0]!r}.")
+            return self.report(options, {"removed": operands[0]}, f"Removed the pin '{operands[0]}'.")
         pins = Pin.objects.rows()
         shown = _table(pins) if pins else "There are no pins. `pin add 10/ppo/best NAME` makes one."
         return self.report(options, pins, shown)
