@@ -94,9 +94,9 @@ def test_every_python_name_takes_the_same_calls(both):
     released, today = (one["python"] for one in both)
     for name in filterfalse(NOT_IN_THE_MANUAL.match, released):
         parameters = released[name]
-        positional = [one for one in parameters if one[1].startswith("POSITIONAL")]
-        assert today[name][: len(positional)] == positional, name
-        added = [one for one in today[name] if one not in parameters]
+        positional = [one[:2] for one in parameters if one[1].startswith("POSITIONAL")]
+        assert [one[:2] for one in today[name][: len(positional)]] == positional, name
+        added = [one for one in today[name] if one not in parameters and [*one[:2], True] not in parameters]
         assert len(today[name]) - len(added) == len(parameters), name
         assert not any(needed for *_, needed in added), name
 
