@@ -33,7 +33,7 @@ def test_a_checkpoint_is_compared_and_two_games_play_on_one_timeline(user, mock_
     wins = f"12/12100%[{score['win_rate_interval'][0]:.1%}, 100%]"
     figures = (score["mean_steps_to_win"], *score["steps_to_win_interval"])
     steps = "{}[{}, {}]".format(*(int(figure + 0.5) for figure in figures))
-    expect(user.rows("成绩").last).to_contain_text(wins + steps)
+    expect(user.rows("成绩").first).to_contain_text(wins + steps)
     expect(user.rows("配对差异")).to_contain_text(re.compile(r"-100\.0\[.*0 / 0 / 12B 胜率更高"))
     expect_games(page, result["outcomes"], result["pairs"][0]["notable_games"][0])
 
@@ -44,7 +44,7 @@ def test_a_checkpoint_is_compared_and_two_games_play_on_one_timeline(user, mock_
     user.press("跳到结尾")
     expect(sides_of(page).get_by_role("status")).to_contain_text(["游戏结束", "获胜"])
     game = json.loads(user.download("JSON", sides_of(page).last)[1])
-    assert (game["meta"]["seed"], len(game["steps"])) == (
+    assert (game["meta"]["seed"], len(game["trace"]["actions"])) == (
         result["seeds"][4],
         result["outcomes"][1]["steps"][4],
     )

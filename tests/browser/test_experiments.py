@@ -8,6 +8,12 @@ from playwright.sync_api import expect
 from tests.browser.finished_experiment import NAME, wait_for_rest
 
 TRIAL = "experiments/1/v2-s0"
+NOTE_PROBLEMS = """
+window.problems = new Set();
+new MutationObserver(() => {
+  for (const problem of document.querySelectorAll(".problem:not(:empty)")) problems.add(problem.textContent);
+}).observe(document, { childList: true, subtree: true, characterData: true });
+"""
 
 
 def fill_the_form(user, name):
@@ -26,11 +32,15 @@ def test_a_grid_is_estimated_started_stopped_resumed_and_added_to(user, server):
     user.add_setting("变量", "bc.lr", "1e-3，0.01")
     page.get_by_label("随机种子").fill("0..1")
     expect(page.get_by_role("main").get_by_role("status")).to_contain_text(re.compile("^4 次试验.*约 [0-9]"))
+    page.evaluate(NOTE_PROBLEMS)
     with server.frozen("training-worker"):
         user.press("开始实验")
         expect(page.get_by_role("banner")).to_contain_text("实验进行中速率4 次试验中已结束 0 次")
         user.press("停止")
     user.press("恢复")
+    user.follow("种子 1")
+    expect(user.rows("成绩").first).to_contain_text("v1-s1/4/bc/best")
+    user.follow("速率")
     expect(user.card("结论")).to_contain_text("现有 2 个，下结论至少需要 3 个。增加种子")
 
     user.press("追加种子或取值")
@@ -45,6 +55,7 @@ def test_a_grid_is_estimated_started_stopped_resumed_and_added_to(user, server):
     made = wait_for_rest(server, int(page.url.rpartition("/")[2]))
     assert (made["seeds"], made["vary"]) == ([0, 1, 2], {"bc.lr": [0.001, 0.01, 0.003]})
     assert made["design"]["settings"] == {"bc.weight_decay": 0}
+    assert page.evaluate("[...problems]") == ["请填写尚未包含的种子或取值。"]
 
 
 def test_a_search_ends_by_setting_its_winner_against_the_recipe(user):
@@ -71,6 +82,8 @@ def test_what_only_the_server_can_refuse_is_said_before_the_start(user, experime
 
     user.sees("无法估计用时")
     user.sees("所选配方的网络类型或尺寸与起点 checkpoint 不同")
+    user.add_setting("变量", "inherit", "none, nobody")
+    user.sees("起点: There is no policy named 'nobody'")
 
 
 def test_the_answer_has_the_servers_figures_in_any_order_and_the_causes_of_failures(user, experiment):
@@ -81,6 +94,7 @@ def test_the_answer_has_the_servers_figures_in_any_order_and_the_causes_of_failu
     expect(page.get_by_role("alert")).to_contain_text(diverged["trials"][0]["error"]["message"])
     expect(user.rows("变体").first).to_contain_text(f"{first['last']['mean_coverage']['mean']:.1%}")
     expect(user.rows("变体").last).to_contain_text("失败 3/3")
+    expect(user.button("重试失败的试验")).to_have_count(0)
     coverages = {one["label"]: one["last"]["mean_coverage"]["mean"] for one in experiment["variants"][:2]}
     for is_falling in (True, False):
         user.press("覆盖率（最终）")
@@ -131,7 +145,13 @@ def test_a_row_leads_to_its_trials_and_to_a_comparison_on_their_own_games(user, 
     expect(page.get_by_label("策略 B", exact=True)).to_have_value("experiments/1/v1-s2/6/ppo/best")
     user.press("开始对比")
     score = experiment["variants"][1]["trials"][2]["score"]
-    expect(user.rows("成绩").first).to_contain_text(f"{score['mean_coverage']:.1%}")
+    expect(user.rows("成绩").filter(has_text="v2-s2")).to_contain_text(f"{score['mean_coverage']:.1%}")
+
+    user.open("/experiments/1")
+    user.go_to("结果", "对比")
+    for letter, variant in (("A", 1), ("B", 2)):
+        chosen = page.get_by_label(f"策略 {letter}", exact=True)
+        expect(chosen).to_have_value(f"experiments/1/v{variant}-s0/6/ppo/best")
 
 
 def test_a_trials_history_has_its_own_files_and_leads_to_the_phase_that_it_shares(user, server, experiment):

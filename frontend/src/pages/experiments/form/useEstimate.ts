@@ -20,7 +20,7 @@ function askOrFollow({ client, queryKey }: QueryFunctionContext<[string, string 
   return known ? fetchEstimate(known.id) : askEstimate(JSON.parse(queryKey[1] ?? ""));
 }
 
-/** Estimates a request once the typing rests. A job cannot be taken back, so only one is queued at a time. */
+/** Estimates a request once the typing rests. Only one job is queued at a time. */
 export function useEstimate(request: ExperimentRequest | null) {
   const wanted = request && JSON.stringify({ ...request, note: undefined, jobs: undefined });
   const [asked, setAsked] = useState<string | null>(null);
