@@ -35,7 +35,7 @@ def listing(summaries: list[ExperimentSummary]) -> RenderableType:
 def heading(summary: ExperimentSummary) -> Iterator[str]:
     failed = f", {summary.trials_failed} of them by failing" if summary.trials_failed else ""
     ended = f"{summary.trials_ended} of {summary.trial_count} trials have ended{failed}"
-    yield f"Experiment {summary.number}, {summary.name!r}, is {summary.status}: {ended}."
+    yield f"Experiment {summary.number}, '{summary.name}', is {summary.status}: {ended}."
     yield from filter(None, (summary.note, summary.last_error))
 
 

@@ -12,7 +12,7 @@ from stages.errors import BadParameter, MissingData
 from stages.formats.curriculum import begun_phases, stage_phase
 from stages.formats.phase import PhaseFolder, Value
 from stages.formats.pins import ANY_SUFFIX, PolicyFacts
-from stages.storage import files, records
+from stages.storage import files, migrations, records
 from stages.storage.folders import Inside, NumberedFolder
 from stages.storage.locks import is_held
 from stages.storage.records import Maybe, Record
@@ -82,6 +82,8 @@ class Experiment(Record):
     demos: list[str] = Field(default_factory=list)  # likewise
     variants: list[Variant]
     trials: list[Trial]
+
+    _migrate = model_validator(mode="before")(migrations.experiment)
 
     @model_validator(mode="after")
     def _check_variants(self) -> Self:

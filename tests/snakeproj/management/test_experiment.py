@@ -4,7 +4,7 @@ import csv
 import io
 import subprocess
 import sys
-import time
+from collections import defaultdict
 from pathlib import Path
 
 import pytest
@@ -24,6 +24,7 @@ from training.algorithms.timing import Pace
 from training.policies.checkpoints import read_checkpoint, weights_digest
 from training.policies.names import find_policy
 from training.registry import NETWORKS, PlugIn
+from training.runs.experiments.search import Searcher
 from training.runs.kinds.experiment import ExperimentRun
 from training.runs.lifecycle import slot
 from training.settings.phase import PHASE_SETTINGS
@@ -36,6 +37,7 @@ TINY = (
     " ppo.minibatch_size=64 ppo.value_warmup_steps=128 ppo.eval_max_steps=40"
 )
 REAL = "--recipe fast " + " ".join(f"--set {setting}" for setting in TINY.split())
+SEARCH = "experiment search lr --stage 4 --phase bc --recipe fast --games 2 --confirm-seeds 3"
 RUN = "experiment run lr --stage 4 --recipe fast --rounds 1 --games 2"
 
 
@@ -188,12 +190,32 @@ def test_a_trial_that_failed_by_a_typo_in_a_plug_in_is_tried_again(monkeypatch, 
 
 
 def test_later_trials_keep_the_settings_of_a_recipe_that_has_been_retuned(script, monkeypatch):
-    succeed(f"{RUN} --vary ppo.lr=1e-4")
-    retuned = {"bc.lr": 0.5, "ppo.clip": 0.5, "ppo.lr": 0.5, "snake.teacher": "cycle"}
-    monkeypatch.setitem(RECIPES, "fast", overridden("fast", retuned))
+    succeed(f"{RUN} --stage 4,12 --vary ppo.lr=1e-4")
+    retuned = {"bc.lr": 0.5, "ppo.clip": 0.5, "snake.teacher": "cycle", "snake.ranking_games": 7}
+    monkeypatch.setitem(RECIPES, "fast", overridden("fast", retuned | {"ppo.budget_rounds": 99}))
     succeed("experiment run lr --seeds 1 --vary ppo.lr=1e-3")
-    bc, ppo, *later = (opened["spec"].settings for opened in script.opened)
-    assert set(later) == {bc, ppo, PHASE_SETTINGS.apply({"ppo.lr": 1e-3}, ppo)}
+    found = defaultdict(set)
+    for spec in (opened["spec"] for opened in script.opened):
+        found[spec.size, spec.phase].add(PHASE_SETTINGS.apply({"ppo.lr": 0.0}, spec.settings))
+    assert [len(settings) for settings in found.values()] == [1] * 4
+    assert {opened["spec"].settings.ppo.lr for opened in script.opened} >= {1e-4, 1e-3}
+
+
+def test_a_pin_with_a_comma_in_its_name_can_be_varied(script):
+    succeed("pin add pretrained:10 a,b")
+    succeed(f'{RUN} --phase bc --vary inherit=none,"a,b"')
+    assert shown()["vary"] == {"inherit": ["none", "a,b"]}
+
+
+def test_an_experiment_is_shown_though_what_it_varied_is_gone(script):
+    succeed(f"{SEARCH} --rounds 0 --trials 1 --over bc.lr=0.1,0.2")
+
+    def as_released(record):
+        record["search"]["over"] = {"snake.budgets": "fast,fast2"}
+        record["variants"][0]["settings"] = record["environment"] = {"snake.budgets": "fast"}
+
+    edit_json(ExperimentFolder.of_id(1).record, as_released)
+    assert "snake.budgets=fast" in succeed("experiment show lr").out
 
 
 def test_a_name_is_never_taken_for_another_experiments_number(script):
@@ -262,7 +284,7 @@ def test_a_trials_policies_and_games_have_names_that_the_commands_take(script, t
 
 
 def test_a_name_stays_text_in_the_csv_the_plot_and_tensorboards_paths(script, tmp_path):
-    name = "=1+$x^$ ../[red]实验"
+    name = "=1+$x^$ ../[red]实验👩\u200d🔬"
     line = "experiment run --stage 4 --recipe fast --rounds 1 --games 2 --vary ppo.lr=1e-4,6e-4"
     assert name in succeed(line, name).out
     succeed("experiment show", name, "--csv", tmp_path / "a.csv", "--plot", tmp_path / "a.png")
@@ -334,9 +356,6 @@ def test_a_search_prunes_resumes_and_confirms_its_winner_on_fresh_seeds_and_game
     assert ExperimentRun(ExperimentFolder.find("lr")).summary().trials_failed == 0
 
 
-SEARCH = "experiment search lr --stage 4 --phase bc --recipe fast --games 2 --confirm-seeds 3"
-
-
 @pytest.mark.parametrize(
     ("over", "count"),
     [
@@ -357,7 +376,8 @@ def test_a_search_lets_a_slow_starter_finish(script):
     def start_slowly(learner, monitor):
         is_slow = len(script.opened) == 4
         script.coverage = lambda episode: (0.01 if episode < 6 else 0.9) if is_slow else 0.5
-        time.sleep(0.1 * is_slow)  # for the pruner to look
+        if is_slow:
+            Searcher(ExperimentFolder.find("lr")).prunes("v4-s0")  # whenever the scheduler may look
 
     script.during_eval = start_slowly
     document = succeed(f"{SEARCH} --rounds 6 --trials 4 --over bc.lr=0.1..1 --json").document

@@ -32,6 +32,7 @@ from training.runs.experiments.request import (
 )
 from training.runs.phase.default_recipe import RecipeChoice
 from training.runs.phase.planning import Plan, StartOptions, check_network_serves, plan_run, recipe_for
+from training.runs.phase.sequence import sequence
 from training.runs.phase.teaching import policy_teacher
 from training.scores import DEFAULT_GAMES
 from training.settings.phase import PHASE_SETTINGS
@@ -164,14 +165,14 @@ class Planner:
         wanted = variant.settings.get("phase", design.phase or BOTH)
         options, origin = replace(options, seed=seed), options.inherit if options.named_parent else None
         key: tuple[object, ...] = (origin,)
-        for size in design.sizes:
-            for phase in (one for one in PHASES if wanted in (one, BOTH)):
-                # No PPO setting touches BC, so variants that differ only in those share it.
-                flags = {it: v for it, v in options.flags.items() if phase == "ppo" or it[:4] != "ppo."}
-                key = (key, size, phase, seed, variant.recipe, *sorted(flags.items()))
-                yield Step(size, phase, replace(options, flags=flags), key)
-            options = options.for_later_stages()
-            key = (None,) if options.inherit == "none" else (key, options.inherit or "best")
+        phases = tuple(phase for phase in PHASES if wanted in (phase, BOTH))
+        for size, phase, own, follows_a_board in sequence(design.sizes, phases, options):
+            if follows_a_board:
+                key = (None,) if own.inherit == "none" else (key, own.inherit or "best")
+            # No PPO setting touches BC, so variants that differ only in those share it.
+            flags = {name: value for name, value in own.flags.items() if phase == "ppo" or name[:4] != "ppo."}
+            key = (key, size, phase, seed, variant.recipe, *sorted(flags.items()))
+            yield Step(size, phase, replace(own, flags=flags), key)
 
     def _options(self, varied: dict[str, Value], recipe: str | None) -> StartOptions:
         design = self.experiment.design

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from rollouts.game.terms import check_size
 from stages.errors import BadParameter
 from stages.formats.phase import Value
-from stages.terms import PHASES, PhaseName, check_choice, tidy
+from stages.terms import PHASES, PhaseName, check_choice, is_visible, tidy
 from training.runs.phase.planning import check_seed
 from training.scores import FEWEST_SEEDS
 from training.settings.phase import PHASE_SETTINGS
@@ -53,7 +53,7 @@ class Request:
 
     def __post_init__(self) -> None:
         name = " ".join(self.name.split())
-        if not (1 <= len(name) <= MAX_NAME_LENGTH and name.isprintable()):
+        if not (1 <= len(name) <= MAX_NAME_LENGTH and is_visible(name)):
             raise BadParameter("bad_name", f"A name has 1 to {MAX_NAME_LENGTH} visible characters.")
         object.__setattr__(self, "name", name)
         object.__setattr__(self, "sizes", sorted(set(map(check_size, self.sizes))))
@@ -84,7 +84,13 @@ def check_count(trials: int) -> None:
 
 
 def split_list(text: str) -> list[str]:
-    return [part for part in map(tidy, tidy(text).split(",")) if part]
+    """A value with a comma in it, as a pin's name may have, is written in double quotes."""
+    parts = re.findall(r'\s*"[^"]*"(?=\s*(?:,|$))|[^,]+', text if '"' in tidy(text) else tidy(text))
+    return [part for part in map(tidy, parts) if part]
+
+
+def _joined(values: Iterable[object]) -> str:
+    return ",".join(f'"{value}"' if "," in str(value) else str(value) for value in values)
 
 
 def parse_seeds(text: str) -> list[int]:
@@ -150,14 +156,15 @@ def parse_space(key: str, text: str, source: str = "The search") -> Range | list
 
 
 def count_combinations(over: Mapping[str, str]) -> float:
-    """How many different trials a search can make."""
+    """How many different trials a search can make. Its values may name a plug-in that is not loaded."""
 
-    def count(space: Range | list[Value]) -> float:
-        if not isinstance(space, Range):
-            return len(space)
-        return space.high - space.low + 1 if isinstance(space.low, int) else inf
+    def count(text: str) -> float:
+        ends = re.fullmatch(r"(\d+)\.\.(\d+)(:log)?", text)
+        if ends:
+            return float(ends[2]) - float(ends[1]) + 1
+        return inf if ".." in text else len(split_list(text))
 
-    return prod(float(count(parse_space(key, text))) for key, text in over.items())
+    return prod(map(count, over.values()))
 
 
 def parse_over(pairs: Iterable[tuple[str, object]], source: str) -> dict[str, str]:
@@ -165,8 +172,8 @@ def parse_over(pairs: Iterable[tuple[str, object]], source: str) -> dict[str, st
     over: dict[str, str] = {}
     for name, given in pairs:
         key = PHASE_SETTINGS.find(name, source).key
-        space = parse_space(key, ",".join(map(str, given)) if isinstance(given, list) else str(given), source)
-        spelled = str(space) if isinstance(space, Range) else ",".join(map(str, space))
+        space = parse_space(key, _joined(given) if isinstance(given, list) else str(given), source)
+        spelled = str(space) if isinstance(space, Range) else _joined(space)
         if over.setdefault(key, spelled) != spelled:
             raise bad_setting(f"{source}: {key} is given twice, with two ranges.")
     return over

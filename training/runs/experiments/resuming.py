@@ -12,9 +12,11 @@ from training.runs.experiments.trial import read_result
 from training.runs.phase.description import read_run
 from training.runs.phase.planning import Plan, plan_run
 from training.settings.phase import PHASE_SETTINGS
+from training.settings.schema import Overrides
 
 # Another try would only repeat these, or else hide them by luck.
 OWN_FAULTS = ("diverged", "no_teacher_game", "bad_setting", "network_mismatch")
+BY_BOARD = (".budget_rounds", ".episodes_per_train", "ppo.lr", "_max_steps")
 
 
 def phases_to_retry(folder: ExperimentFolder, experiment: Experiment, trial: Trial) -> list[TrialPhase]:
@@ -40,42 +42,47 @@ def _has_plug_in(experiment: Experiment, trial: Trial) -> bool:
     return not all(is_built_in(str(network)) for network in [own.get("snake.network"), *networks] if network)
 
 
+def _scope(key: str, phase: TrialPhase) -> tuple[object, ...]:
+    """Where a recipe has one value for this setting."""
+    if key in ("snake.ranking_games", "snake.score_every"):
+        return phase.size, phase.phase
+    return (phase.size,) if key.endswith(BY_BOARD) else ()
+
+
 class RecipesAsBegun:
     """Gives later trials the settings of the earlier ones, though an upgrade has changed their recipe.
 
-    The change is what differs between a begun trial's `run.json` and today's plan for that same trial.
+    The change is what differs between a begun phase's `run.json` and today's plan for that same phase.
     """
 
     def __init__(self, folder: ExperimentFolder) -> None:
         self._folder = folder
-        self._retuned: dict[tuple[str, str], tuple[Value, Value]] = {}  # by recipe and key: then, and now
-        planner, seen = Planner(folder, folder.read()), set[int]()
-        for trial in planner.experiment.trials:
-            phase = folder.phases_of(trial)[0]
-            if trial.variant not in seen and phase.has_begun():
-                seen.add(trial.variant)
-                with suppress(SnakeLabError):  # a damaged phase must not stop the others
-                    self._compare(phase, plan_run(phase, planner.steps_of(trial)[0].options))
+        self._retuned: dict[tuple[object, ...], tuple[Value, Value]] = {}  # the value then, and now
+        experiment, seen = folder.read(), set[tuple[int, int]]()
+        for trial in experiment.trials:
+            for index, phase in enumerate(folder.phases_of(trial)):
+                if (trial.variant, index) not in seen and phase.has_begun():
+                    seen.add((trial.variant, index))
+                    with suppress(SnakeLabError):  # a damaged phase must not stop the others
+                        self._compare(phase, self._plan(experiment, trial, index, {}))
+
+    def plan(self, experiment: Experiment, trial: Trial, index: int) -> Plan:
+        today, phase = self._plan(experiment, trial, index, {}), self._folder.phases_of(trial)[index]
+        restored = {}
+        for key, own in PHASE_SETTINGS.flatten(today.run.settings).items():
+            then, now = self._retuned.get((today.run.recipe, key, *_scope(key, phase)), (own, own))
+            if own == now != then:  # any other value was fitted to this trial's teacher or parent
+                restored[key] = then
+        return self._plan(experiment, trial, index, restored) if restored else today
 
     def _compare(self, phase: TrialPhase, today: Plan) -> None:
         then, now = (PHASE_SETTINGS.flatten(run.settings) for run in (read_run(phase), today.run))
         for key in now:
             if then[key] != now[key]:
-                self._retuned.setdefault((today.run.recipe, key), (then[key], now[key]))
+                self._retuned.setdefault((today.run.recipe, key, *_scope(key, phase)), (then[key], now[key]))
 
-    def plan(self, experiment: Experiment, trial: Trial, index: int) -> Plan:
+    def _plan(self, experiment: Experiment, trial: Trial, index: int, restored: Overrides) -> Plan:
         phases = self._folder.phases_of(trial)
-        before = phases[index - 1] if index else None
         options = Planner(self._folder, experiment).steps_of(trial)[index].options
-        plan = plan_run(phases[index], options, before)
-        own = PHASE_SETTINGS.flatten(plan.run.settings)
-        # A value that is not the recipe's was fitted to this trial's teacher or parent, and stays.
-        restored = {
-            key: then
-            for (recipe, key), (then, now) in self._retuned.items()
-            if recipe == plan.run.recipe and own[key] == now
-        }
-        if not restored:
-            return plan
-        environment = restored | (options.environment or {})
-        return plan_run(phases[index], replace(options, environment=environment), before)
+        options = replace(options, environment=options.environment_or_ours | restored)
+        return plan_run(phases[index], options, phases[index - 1] if index else None)

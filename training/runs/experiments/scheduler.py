@@ -4,6 +4,7 @@ import logging
 import multiprocessing
 import os
 import signal
+import sys
 import threading
 import time
 from collections.abc import Iterator
@@ -23,6 +24,7 @@ import django
 from stages.errors import SnakeLabError, WriteFailed
 from stages.formats.experiments import Experiment, ExperimentFolder, Trial, TrialPhase
 from stages.storage import records
+from training.outside_code import TextOnly
 from training.runs.experiments.resuming import RecipesAsBegun, phases_to_retry
 from training.runs.experiments.search import Searcher
 from training.runs.experiments.trial import PhaseResult, TrialRun, has_ended, read_result
@@ -151,7 +153,14 @@ def _new_worker(jobs: int) -> Executor:
     """A pool of one each, since a pool that loses one process ends all the others."""
     if jobs == 1:
         return ThreadPoolExecutor(1)
-    return ProcessPoolExecutor(1, multiprocessing.get_context("spawn"), _prepare_process)
+    pool = ProcessPoolExecutor(1, multiprocessing.get_context("spawn"), _prepare_process)
+    # Its process inherits the mask, so that a Ctrl-C while it starts prints no traceback.
+    mask = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
+    try:
+        pool.submit(os.getpid)
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, mask)
+    return pool
 
 
 def _prepare_process() -> None:
@@ -160,6 +169,7 @@ def _prepare_process() -> None:
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, signal.SIG_IGN)  # the experiment stops its phases, by their flags
     threading.Thread(target=_end_with_the_experiment, daemon=True).start()
+    sys.stdout = sys.stderr = TextOnly(sys.stderr)
     django.setup()
 
 
