@@ -47,6 +47,11 @@ def _hard_position_share() -> Any:
     return setting(0.0, meaning, at_least=0, at_most=1)
 
 
+def _opening_share() -> Any:
+    meaning = "For each sample, this many first steps of new games join the hard positions."
+    return setting(0.0, meaning, at_least=0, at_most=1)
+
+
 def _max_grad_norm(default: float) -> Any:
     return setting(default, "A longer gradient is cut to this length; 0 never cuts.", at_least=0)
 
@@ -200,6 +205,7 @@ class BcSettings:
     student_games: int = setting(512, "The student's games, which go on from round to round.", at_least=1)
     skip_forced_share: float = _skip_forced_share()
     hard_position_share: float = _hard_position_share()
+    opening_share: float = _opening_share()
     random_move_share: float = setting(
         0.0, "The share of the student's steps that take a random safe move.", at_least=0, at_most=1
     )
@@ -243,9 +249,7 @@ class PpoSettings:
     entropy_weight: float = setting(0.0, "The weight of the entropy bonus.", at_least=0)
     safety_weight: float = _safety_weight()
     hard_position_share: float = _hard_position_share()
-    opening_share: float = setting(
-        0.0, "For each step, this many openings join the hard positions.", at_least=0, at_most=1
-    )
+    opening_share: float = _opening_share()
     imitation_weight: float = setting(
         0.0,
         "The weight of the cross-entropy with the teacher, if that is a policy with a planner.",

@@ -29,6 +29,7 @@ STANDARD = Settings(
         safety_weight=2.0,
         student_samples=9216,
         hard_position_share=0.2,
+        opening_share=0.1,
         random_move_share=0.1,
         teacher_drives_share=1.0,
     ),

@@ -16,7 +16,7 @@ from training.settings.phase import GUIDANCE, PHASE_SETTINGS, Settings
 from training.settings.recipes import RECIPES, SHIPPED_TEACHER, overridden
 from training.settings.schema import Overrides, bad_setting
 
-NEED_SAFE_MOVES = ("bc.safety_weight", "bc.hard_position_share", "bc.skip_forced_share")
+NEED_SAFE_MOVES = ("bc.safety_weight", "bc.hard_position_share", "bc.opening_share", "bc.skip_forced_share")
 GATE = "bc.train_min_rollout_coverage"
 WITHOUT_THE_TEACHER = {"bc.student_samples": 0, "bc.safety_weight": 0.0, GATE: 0.0}
 FEWEST_RANKING_GAMES = 5

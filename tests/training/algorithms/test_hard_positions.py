@@ -61,10 +61,9 @@ def test_openings_are_of_every_first_step_and_join_ppos_hard_positions():
     assert (len(found), set(found.games["steps"]), found.finished.any()) == (100, {0, 1, 2, 3}, False)
 
 
-def test_bc_learns_from_them_as_well():
-    without, with_them = (
-        train(learner_of("vision", "bc", size=8, hard_position_share=share)) for share in (0, 0.5)
-    )
+@pytest.mark.parametrize("setting", ["hard_position_share", "opening_share"])
+def test_bc_learns_from_them_as_well(setting):
+    without, with_them = (train(learner_of("vision", "bc", size=8, **{setting: share})) for share in (0, 0.5))
     assert with_them[0].step_count > without[0].step_count
 
 

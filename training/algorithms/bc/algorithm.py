@@ -120,7 +120,7 @@ class BehaviourCloning(Algorithm):
         settings, seconds = self.settings, 0.0
         for board in self.lessons:
             samples = board.source.usual_samples() + settings.student_samples * (
-                1 + settings.hard_position_share
+                1 + settings.hard_position_share + settings.opening_share
             )
             seconds += samples * trial.training(board.rules, min(self.batch_size, board.micro_batch))
             if board.dagger and settings.teacher_drives_share < 1:

@@ -4,6 +4,7 @@ It follows Ross et al., 2011, "A Reduction of Imitation Learning and Structured 
 Learning", but learns from each pass's fresh samples once, and does not aggregate them.
 """
 
+import math
 from dataclasses import dataclass
 
 import numpy as np
@@ -14,7 +15,7 @@ from rollouts.game.teachers.base import Teacher
 from rollouts.game.terms import PlayedGame
 from training.algorithms.bc.sources import Dataset
 from training.algorithms.round_log import RoundLog
-from training.algorithms.sampling.hard_positions import hard_positions
+from training.algorithms.sampling.hard_positions import hard_positions, openings
 from training.algorithms.sampling.masks import ActionMask
 from training.algorithms.sampling.starts import restart_finished, restart_openers, staggered_starts
 from training.monitoring import Progress
@@ -52,6 +53,9 @@ class Dagger:
             if hard_share:
                 parts.append(self._labelled(hard_positions(boards, self.teacher, hard_share, self.random)))
             progress.advance(len(boards))
+        count = math.ceil(self.settings.opening_share * self.settings.student_samples)
+        if count:
+            parts.append(self._labelled(openings(boards.rules, count, self.teacher, self.random)))
         return parts
 
     def _labelled(self, boards: Boards) -> Dataset:
