@@ -1,4 +1,4 @@
-import type { Messages } from "./en";
+import type { Messages } from "./language";
 
 export function formatDuration(seconds: number, { common }: Messages): string {
   if (seconds < 120) return common.seconds(seconds.toFixed(seconds < 10 ? 1 : 0));

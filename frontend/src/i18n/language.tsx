@@ -1,13 +1,21 @@
 import { createContext, type ReactNode, useEffect, useMemo, useState } from "react";
 import { useProvided } from "@/lib/context";
 import { recall, remember } from "@/lib/storage";
-import { en, type Messages } from "./en";
-import { zh } from "./zh";
+import { PLAYER_MESSAGES } from "./player";
+import { SHELL_MESSAGES } from "./shell";
+import { STAGES_MESSAGES } from "./stages";
 
 const LANGUAGES = ["en", "zh"] as const;
 export type Language = (typeof LANGUAGES)[number];
 
-const MESSAGES: Record<Language, Messages> = { en, zh };
+/** The words that many pages share. */
+function sharedIn(language: Language) {
+  return { ...SHELL_MESSAGES[language], ...STAGES_MESSAGES[language], ...PLAYER_MESSAGES[language] };
+}
+
+export type Messages = ReturnType<typeof sharedIn>;
+
+export const MESSAGES = { en: sharedIn("en"), zh: sharedIn("zh") };
 
 interface LanguageChoice {
   language: Language;

@@ -1,6 +1,8 @@
 /** The RL Loop stores its questions in English, beside the facts from which they are worded here in Chinese. */
 
-import { zh } from "./zh";
+import { MESSAGES } from "./language";
+
+const { zh } = MESSAGES;
 
 interface Move {
   step: number;

@@ -1,4 +1,4 @@
-import type { Messages } from "./en";
+import type { Messages } from "./language";
 
 /** Episode 0 is saved before any training, so even as a best it is only what the run began with. */
 export function startingWeights(episode: number | null | undefined, t: Messages): string | null {

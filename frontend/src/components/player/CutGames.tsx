@@ -1,6 +1,5 @@
 import { Coverage } from "@/components/ui/Meter";
-import type { Messages } from "@/i18n/en";
-import { useMessages } from "@/i18n/language";
+import { type Messages, useMessages } from "@/i18n/language";
 import { formatPercent } from "@/lib/format";
 
 interface Game {

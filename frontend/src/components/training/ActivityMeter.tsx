@@ -1,7 +1,6 @@
 import type { Probe } from "@/api/types";
 import { Meter } from "@/components/ui/Meter";
-import type { Messages } from "@/i18n/en";
-import { useMessages } from "@/i18n/language";
+import { type Messages, useMessages } from "@/i18n/language";
 import "./training.css";
 
 function describe({ status, activity }: Probe, { training }: Messages): string {

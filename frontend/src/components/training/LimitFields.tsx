@@ -1,8 +1,7 @@
 import { limitOptions, type Limits } from "@/api/limits";
 import { Disclosure } from "@/components/ui/Disclosure";
 import { TextField } from "@/components/ui/TextField";
-import type { Messages } from "@/i18n/en";
-import { useMessages } from "@/i18n/language";
+import { type Messages, useMessages } from "@/i18n/language";
 import { formatPercent } from "@/lib/format";
 import "./training.css";
 

@@ -7,7 +7,7 @@ import { Badge } from "@/components/ui/Badge";
 import { LinkButton } from "@/components/ui/Button";
 import type { Column } from "@/components/ui/Table";
 import { Time } from "@/components/ui/Time";
-import type { Messages } from "@/i18n/en";
+import type { Messages } from "@/i18n/language";
 import { formatCount, formatReward, NO_VALUE } from "@/lib/format";
 
 /** The columns that every list of rollouts has. */

@@ -8,8 +8,7 @@ import { Fact, Facts } from "@/components/ui/Facts";
 import { Notice } from "@/components/ui/Notice";
 import { Placeholder } from "@/components/ui/Placeholder";
 import { type Column, Table } from "@/components/ui/Table";
-import type { Messages } from "@/i18n/en";
-import { useMessages } from "@/i18n/language";
+import { type Messages, useMessages } from "@/i18n/language";
 import { formatCount, formatPercent, formatRounded, formatTenths, formatWins } from "@/lib/format";
 
 function columnsOf(t: Messages): Column<RolloutItem>[] {

@@ -5,8 +5,7 @@ import { Card } from "@/components/ui/Card";
 import { Hint } from "@/components/ui/Hint";
 import { type Column, Table } from "@/components/ui/Table";
 import { Time } from "@/components/ui/Time";
-import type { Messages } from "@/i18n/en";
-import { useMessages } from "@/i18n/language";
+import { type Messages, useMessages } from "@/i18n/language";
 import { unbeatenStart } from "@/i18n/startingWeights";
 import { formatCount } from "@/lib/format";
 

@@ -4,8 +4,7 @@ import { Card } from "@/components/ui/Card";
 import { type Column, Table } from "@/components/ui/Table";
 import { END_REASONS } from "@/game/types";
 import { useCompareMessages } from "@/i18n/compare";
-import type { Messages } from "@/i18n/en";
-import { useMessages } from "@/i18n/language";
+import { type Messages, useMessages } from "@/i18n/language";
 import { formatPercent, formatRounded, formatWins, NO_VALUE } from "@/lib/format";
 import { Contender } from "./Contender";
 

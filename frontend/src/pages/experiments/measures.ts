@@ -1,9 +1,8 @@
 import type { Means, Trial } from "@/api/experiments";
 import { estimateColumn } from "@/components/chart/estimateColumn";
 import type { Estimate } from "@/components/chart/IntervalBar";
-import type { Messages } from "@/i18n/en";
 import { useExperimentMessages } from "@/i18n/experiments";
-import { useMessages } from "@/i18n/language";
+import { type Messages, useMessages } from "@/i18n/language";
 import { formatPercent, formatTenths } from "@/lib/format";
 
 export const MEASURES = ["win_rate", "mean_coverage", "steps_to_win"] as const satisfies (keyof Means)[];

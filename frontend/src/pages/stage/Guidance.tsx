@@ -7,8 +7,7 @@ import { Notice } from "@/components/ui/Notice";
 import { useLog } from "@/hooks/queries";
 import { useBackend } from "@/hooks/useBackend";
 import { useRefusals } from "@/hooks/useStageControl";
-import type { Messages } from "@/i18n/en";
-import { useMessages } from "@/i18n/language";
+import { type Messages, useMessages } from "@/i18n/language";
 import { formatPercent } from "@/lib/format";
 import { SkipEval } from "./SkipEval";
 

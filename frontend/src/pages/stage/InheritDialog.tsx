@@ -11,8 +11,7 @@ import { Select } from "@/components/ui/Select";
 import { useCheckpoints } from "@/hooks/queries";
 import { useNetworks } from "@/hooks/usePolicies";
 import type { StageControl } from "@/hooks/useStageControl";
-import type { Messages } from "@/i18n/en";
-import { useMessages } from "@/i18n/language";
+import { type Messages, useMessages } from "@/i18n/language";
 import { unbeatenStart } from "@/i18n/startingWeights";
 import type { StartForm } from "./useStartForm";
 

@@ -8,8 +8,7 @@ import { PhaseBadge, StageBadge } from "@/components/training/StatusBadge";
 import { Card } from "@/components/ui/Card";
 import { Fact, Facts } from "@/components/ui/Facts";
 import { formatDuration } from "@/i18n/duration";
-import type { Messages } from "@/i18n/en";
-import { useMessages } from "@/i18n/language";
+import { type Messages, useMessages } from "@/i18n/language";
 import { formatBoard, formatCount, formatPercent, formatTime, formatWins, NO_VALUE } from "@/lib/format";
 
 function StageCard({ stage }: { stage: StageDetail }) {

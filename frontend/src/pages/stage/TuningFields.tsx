@@ -4,8 +4,7 @@ import type { Phase } from "@/api/types";
 import { SettingsEditor } from "@/components/settings/SettingsEditor";
 import { Disclosure } from "@/components/ui/Disclosure";
 import { WholeField } from "@/components/ui/WholeField";
-import type { Messages } from "@/i18n/en";
-import { useMessages } from "@/i18n/language";
+import { type Messages, useMessages } from "@/i18n/language";
 import { type SettingMessages, useSettingMessages } from "@/i18n/settings";
 
 /** PPO keeps BC's network, and the target has a field of its own. */

@@ -12,9 +12,8 @@ import { Coverage } from "@/components/ui/Meter";
 import { RemoveButton } from "@/components/ui/RemoveButton";
 import { type Column, Table } from "@/components/ui/Table";
 import { Time } from "@/components/ui/Time";
-import type { Messages } from "@/i18n/en";
 import { useExplain } from "@/i18n/explain";
-import { useMessages } from "@/i18n/language";
+import { type Messages, useMessages } from "@/i18n/language";
 import { formatBoard, NO_VALUE } from "@/lib/format";
 
 function Status({ stage }: { stage: Stage }) {
