@@ -52,10 +52,10 @@ function useSwipes(onSwipe: (towards: Direction) => void) {
  * Even with `touch-action: none`, Chromium takes a quick swipe for a fling, and spends the next tap on stopping it.
  * React's own touch handlers are passive, so they cannot prevent that.
  */
-function preventFlings(board: HTMLElement) {
+function preventFlings(board: HTMLElement | null) {
   const prevent = (event: TouchEvent) => event.preventDefault();
-  board.addEventListener("touchmove", prevent, { passive: false });
-  return () => board.removeEventListener("touchmove", prevent);
+  board?.addEventListener("touchmove", prevent, { passive: false });
+  return () => board?.removeEventListener("touchmove", prevent);
 }
 
 export function OwnBoard({
