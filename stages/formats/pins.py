@@ -38,6 +38,7 @@ class PolicyFacts(Record):
     coverage: float | None = Field(default=None, description="In its own eval, as `games` and `wins` are.")
     games: int | None = None
     wins: int | None = None
+    games_cut: Maybe[int] = Field(default=None, description="By the step cap, with the snake still alive.")
     run_id: str | None = None
     recipe: str | None = None
     seed: int | None = None

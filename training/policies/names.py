@@ -187,7 +187,7 @@ def _of_phase(
         kind="checkpoint",
         stage_id=None if folder.trial else folder.size,
         checkpoint_id=entry.id,
-        **entry.model_dump(include={"episode", "coverage", "games", "wins"}),
+        **entry.model_dump(include={"episode", "coverage", "games", "wins", "games_cut"}),
         **(run.model_dump(include={"run_id", "recipe", "seed"}) if run else {}),
     )
     return NamedPolicy(known, file, folder.run)

@@ -5,7 +5,7 @@ import pytest
 
 from stages.formats import checkpoints
 from stages.formats.curriculum import StagePhase
-from tests.support.scripted import queued, run_launch
+from tests.support.scripted import queued, run_launch, train
 from training import pretrained
 from training.policies.checkpoints import read_checkpoint, weights_digest
 from training.runs.kinds.stage import StageRun
@@ -42,6 +42,15 @@ def test_a_pin_is_made_listed_shown_in_the_admin_and_removed(api):
     )
     assert api.post(f"pins/{quote(NAME)}/remove") == []
     assert api.refusal("post", f"pins/{quote(NAME)}/remove") == (404, 4002, "unknown_pin")
+
+
+def test_a_score_from_cut_games_says_so_wherever_it_is_listed(api, script):
+    api.post("stages", size=4)
+    train(0, size=4)  # the scripted learner's games are cut after five steps
+    api.post("pins", policy="4/bc/best", name="cut")
+    listed = {policy["name"]: policy for policy in api.get("policies")}
+    scores = (api.get("stages/4")["last_eval"], listed["4/bc/best"], listed["cut"], *api.get("pins"))
+    assert [score["games_cut"] for score in scores] == [5] * 4
 
 
 def test_a_request_cannot_name_a_file(api):

@@ -7,6 +7,11 @@ interface Game {
   end_reason?: string;
 }
 
+interface Score {
+  coverage: number | null;
+  games_cut?: number;
+}
+
 export function isCut({ end_reason }: Game): boolean {
   return end_reason === "step_cap";
 }
@@ -19,7 +24,7 @@ export function GameCoverage({ game }: { game: Game }) {
 }
 
 /** A checkpoint's coverage, marked if the step cap cut any of the games that scored it. */
-export function scoredCoverage(score: { coverage: number; games_cut?: number } | null, t: Messages): string {
+export function scoredCoverage(score: Score | null, t: Messages): string {
   const coverage = formatPercent(score?.coverage);
   return score?.games_cut ? t.cut.at(coverage) : coverage;
 }

@@ -1,17 +1,20 @@
 import { trialIn } from "@/api/phases";
 import type { Policy } from "@/api/policies";
+import { scoredCoverage } from "@/components/player/CutGames";
 import { useMessages } from "@/i18n/language";
 import { usePolicyMessages } from "@/i18n/policies";
 import { startingWeights } from "@/i18n/startingWeights";
-import { formatBoard, formatPercent } from "@/lib/format";
+import { formatBoard } from "@/lib/format";
 
 /** What a list of policies calls each, and the heading that it stands under. */
 export function usePolicyWords() {
   const t = usePolicyMessages();
   const messages = useMessages();
-  const describe = ({ name, kind, form, assisted, size, coverage, episode, experiment }: Policy) => {
+  const describe = (policy: Policy) => {
+    const { name, kind, form, assisted, size, coverage, episode, experiment } = policy;
     const board = size !== null && (kind === "pin" || kind === "evolved" || experiment) && formatBoard(size);
-    const score = coverage !== null && `${messages.fields.coverage.toLowerCase()} ${formatPercent(coverage)}`;
+    const score =
+      coverage !== null && `${messages.fields.coverage.toLowerCase()} ${scoredCoverage(policy, messages)}`;
     const outside = kind === "pin" && form !== "checkpoint" && t.forms[form];
     const start = startingWeights(episode, messages);
     return [experiment ?? name, outside, assisted && t.assisted, start, board, score]

@@ -3,6 +3,7 @@ import { checkpointsLink } from "@/api/links";
 import { type Pin, pinUrl, removePin, TEACHER } from "@/api/policies";
 import { Loaded } from "@/components/layout/Loaded";
 import { PageHeader } from "@/components/layout/PageHeader";
+import { scoredCoverage } from "@/components/player/CutGames";
 import { AssistedBadge } from "@/components/policies/AssistedBadge";
 import { CompareLink } from "@/components/policies/CompareLink";
 import { StartFromButton } from "@/components/policies/StartFromButton";
@@ -71,13 +72,17 @@ function Form({ pin: { form, recipe, assisted } }: { pin: Pin }) {
 
 function useColumns(): Column<Pin>[] {
   const t = usePolicyMessages().pins;
-  const { fields, common } = useMessages();
+  const messages = useMessages();
+  const { fields, common } = messages;
   return [
     { name: t.name, cell: ({ name }) => <strong className="wrapping">{name}</strong> },
     { name: t.source, cell: (pin) => <Source pin={pin} /> },
     { name: t.form, cell: (pin) => <Form pin={pin} /> },
     { name: fields.size, cell: ({ size }) => (size === null ? NO_VALUE : formatBoard(size)) },
-    { name: fields.coverage, cell: ({ coverage }) => <Coverage share={coverage} /> },
+    {
+      name: fields.coverage,
+      cell: (pin) => (pin.games_cut ? scoredCoverage(pin, messages) : <Coverage share={pin.coverage} />),
+    },
     { name: fields.wins, end: true, cell: formatWins },
     { name: t.when, end: true, cell: ({ created_at_ms }) => <Time ms={created_at_ms} /> },
     { name: common.actions, unnamed: true, end: true, cell: (pin) => <Actions pin={pin} /> },
