@@ -7605,6 +7605,9 @@ components:
           anyOf:
           - type: integer
           - type: 'null'
+        games_cut:
+          description: By the step cap, with the snake still alive.
+          type: integer
         run_id:
           anyOf:
           - type: string
@@ -7716,6 +7719,9 @@ components:
           anyOf:
           - type: integer
           - type: 'null'
+        games_cut:
+          description: By the step cap, with the snake still alive.
+          type: integer
         run_id:
           anyOf:
           - type: string

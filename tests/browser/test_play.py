@@ -129,19 +129,6 @@ def test_a_rival_moves_in_step_and_its_game_can_be_taken_over_without_losing_one
     user.press("Show what a policy thinks")
     expect(page.locator(".dial")).to_have_count(3)
 
-    user.follow("Watch its whole game")
-    user.follow("Back to my game")
-    user.sees("You are level")
-    page.set_viewport_size({"width": 360, "height": 700})
-    wait_for(
-        lambda: all(280 < board.bounding_box()["width"] < 360 for board in (own, rival)), "two wide boards"
-    )
-    user.press("Results")
-    page.keyboard.press("ArrowDown")
-    expect(page.get_by_role("link", name="Checkpoints")).to_be_focused()
-    page.keyboard.press("Escape")
-    is_at_step(user, 9)
-
     user.press("Hand over")
     user.press("Next step")
     board = page.locator("canvas").get_attribute("aria-label")
@@ -154,6 +141,24 @@ def test_a_rival_moves_in_step_and_its_game_can_be_taken_over_without_losing_one
     user.press("Open")
     save(user)
     assert [trace["actions"] for trace in saved_traces(server)] == [WINS[0]["actions"][:9]]
+
+
+def test_a_race_outlasts_a_look_at_the_rival_fits_a_phone_and_leaves_a_menu_its_keys(user):
+    page = begin(user, WINS[0], 9)
+    user.press("Race")
+    user.follow("Watch its whole game")
+    user.follow("Back to my game")
+    user.sees("You are level")
+    page.set_viewport_size({"width": 360, "height": 700})
+    wait_for(
+        lambda: all(280 < board.bounding_box()["width"] < 360 for board in page.locator("canvas").all()),
+        "two wide boards",
+    )
+    user.press("Results")
+    page.keyboard.press("ArrowDown")
+    expect(page.get_by_role("link", name="Checkpoints")).to_be_focused()
+    page.keyboard.press("Escape")
+    is_at_step(user, 9)
 
 
 def test_a_finger_steers_and_moves_the_food_which_begins_another_saved_game(user, server):

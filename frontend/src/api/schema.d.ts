@@ -2164,6 +2164,8 @@ export interface components {
             coverage: number | null;
             games: number | null;
             wins: number | null;
+            /** @description By the step cap, with the snake still alive. */
+            games_cut?: number;
             run_id: string | null;
             recipe: string | null;
             seed: number | null;
@@ -2200,6 +2202,8 @@ export interface components {
             coverage: number | null;
             games: number | null;
             wins: number | null;
+            /** @description By the step cap, with the snake still alive. */
+            games_cut?: number;
             run_id: string | null;
             recipe: string | null;
             seed: number | null;

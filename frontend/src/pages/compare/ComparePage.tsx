@@ -2,7 +2,7 @@ import { useLocation } from "react-router";
 import { Loaded } from "@/components/layout/Loaded";
 import { PageHeader } from "@/components/layout/PageHeader";
 import { Card } from "@/components/ui/Card";
-import { useComparisons } from "@/hooks/useComparisons";
+import { useComparisons } from "./useComparisons";
 import { usePolicies } from "@/hooks/usePolicies";
 import { useCompareMessages } from "@/i18n/compare";
 import { useMessages } from "@/i18n/language";

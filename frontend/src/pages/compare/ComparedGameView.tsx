@@ -7,7 +7,7 @@ import { RetryButton } from "@/components/layout/Loaded";
 import { PageHeader } from "@/components/layout/PageHeader";
 import { LoadedGame } from "@/components/player/LoadedGame";
 import { AssistedBadge } from "@/components/policies/AssistedBadge";
-import { useComparedGame } from "@/hooks/useComparisons";
+import { useComparedGame } from "./useComparisons";
 import { briskSpeed } from "@/hooks/usePlayback";
 import { useCompareMessages } from "@/i18n/compare";
 import { useMessages } from "@/i18n/language";

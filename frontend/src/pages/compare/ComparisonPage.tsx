@@ -10,7 +10,7 @@ import { Card } from "@/components/ui/Card";
 import { Meter } from "@/components/ui/Meter";
 import { Notice } from "@/components/ui/Notice";
 import { Placeholder } from "@/components/ui/Placeholder";
-import { useComparison } from "@/hooks/useComparisons";
+import { useComparison } from "./useComparisons";
 import { useCompareMessages } from "@/i18n/compare";
 import { useExplain } from "@/i18n/explain";
 import { useMessages } from "@/i18n/language";

@@ -14,7 +14,7 @@ import { Card } from "@/components/ui/Card";
 import { Select } from "@/components/ui/Select";
 import { lastStepOf } from "@/game/replay";
 import type { Replay } from "@/game/types";
-import { useComparedGame } from "@/hooks/useComparisons";
+import { useComparedGame } from "./useComparisons";
 import { useLinkedPlayback } from "@/hooks/useLinkedPlayback";
 import { briskSpeed } from "@/hooks/usePlayback";
 import { usePlayerKeys } from "@/hooks/usePlayerKeys";

@@ -6,9 +6,9 @@ import {
   fetchComparisons,
   isUnderWay,
 } from "@/api/comparisons";
-import { useOpenedGame } from "./queries";
-import { useBackend } from "./useBackend";
-import { usePolled } from "./usePolled";
+import { useOpenedGame } from "@/hooks/queries";
+import { useBackend } from "@/hooks/useBackend";
+import { usePolled } from "@/hooks/usePolled";
 
 const JOB_POLL_MS = 500;
 
