@@ -9,10 +9,12 @@ from functools import cache
 from itertools import pairwise
 from typing import Any, NamedTuple, TypeVar
 
+import numpy as np
 import torch
 from torch import Tensor, nn
 
 from rollouts.game.boards import Boards
+from rollouts.game.views.base import Observations, View
 
 Part = TypeVar("Part")
 Result = TypeVar("Result")
@@ -56,6 +58,14 @@ def for_spans(work: Callable[[slice], Result], games: int, steps_each: int = 1) 
 def on_every_core(work: Callable[[Boards], Result], boards: Boards, steps_each: int = 1) -> list[Result]:
     """Likewise, for views of `boards`."""
     return for_spans(lambda span: work(boards.part(span)), len(boards), steps_each)
+
+
+def observed(view: View, boards: Boards, out: Observations | None = None) -> Observations:
+    """`view.observe`, likewise."""
+    seen = np.empty((len(boards), *view.shape(boards.size)), np.float32) if out is None else out
+    assert seen.shape == (len(boards), *view.shape(boards.size))  # compiled code checks no bounds
+    for_spans(lambda span: view.encode(boards.part(span), seen[span]), len(boards))
+    return seen
 
 
 @contextmanager

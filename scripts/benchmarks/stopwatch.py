@@ -39,7 +39,7 @@ ROUND_PARTS: dict[str, list[tuple[object, str]]] = {
     "network": [(ActorCritic, name) for name in FORWARD_PASSES],
     "lookahead": [(LookaheadLoss, "begin_cycle"), (LookaheadLoss, "begin_round")],
     "optimizer": [(Optimizer, "step")],
-    "encoding": [(View, "observe"), (games, "for_spans")],
+    "encoding": [(View, "observe"), (games, "observed")],
     "teacher": [
         (rewards, "survey"),
         (critic, "survey"),

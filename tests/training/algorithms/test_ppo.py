@@ -46,7 +46,7 @@ def test_ppo_starts_with_the_logits_of_bc_and_a_value_of_zero(cloned, recipe, sh
     bc, parent = cloned[recipe]
     ppo = learner_of(recipe, "ppo", parent, share_features_extractor=shared, guided=guided)
     games, policy = games_of(ppo), ppo.algorithm.policy
-    games.boards = Boards.new(Rules(4, 100), range(8))
+    games.boards = Boards.new(Rules(4, 100), range(games.num_envs))
     policy.set_training_mode(False)
     with torch.no_grad():
         logits, values = policy.logits_and_values(policy.obs_to_tensor(games.reset())[0])

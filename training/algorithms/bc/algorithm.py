@@ -21,6 +21,7 @@ from training.algorithms.losses.imitation import imitation_loss
 from training.algorithms.optimization import Indices, Optimizer, Schedule, Terms, batches_of, in_turns
 from training.algorithms.round_log import RoundLog
 from training.algorithms.timing import Pace, SpeedTrial
+from training.cores import observed
 from training.policies.network_policy import NetworkPolicy
 from training.settings.phase import BcSettings
 
@@ -102,7 +103,10 @@ class BehaviourCloning(Algorithm):
     def _terms(self, board: Lessons, dataset: Dataset, part: Indices) -> Terms:
         network, boards = self.student.network, dataset.boards.take(part)
         tensor = partial(torch.as_tensor, device=network.device)
-        observations, labels = tensor(network.architecture.view.observe(boards)), tensor(dataset.labels[part])
+        observations, labels = (
+            tensor(observed(network.architecture.view, boards)),
+            tensor(dataset.labels[part]),
+        )
         log_probabilities = self._logits_of(observations).log_softmax(dim=1)
         agrees = log_probabilities.argmax(dim=1) == labels.argmax(dim=1)
         terms = {"loss": imitation_loss(log_probabilities, labels), "accuracy": agrees.float().mean()}

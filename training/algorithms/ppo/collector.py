@@ -1,10 +1,12 @@
 """Collecting PPO's steps and their advantages, with Stable-Baselines3's loop and rollout buffer."""
 
 from collections.abc import Iterator, Sequence
+from functools import partial
 from typing import Any
 
 import numpy as np
 import torch
+from gymnasium.spaces import Dict
 from stable_baselines3 import PPO
 from stable_baselines3.common.buffers import DictRolloutBuffer
 from stable_baselines3.common.callbacks import BaseCallback
@@ -28,8 +30,9 @@ class Experience:
 
     def __init__(self, buffer: DictRolloutBuffer, games: TrainingGames) -> None:
         self._steps, self._games, self._device = buffer.buffer_size, buffer.n_envs, buffer.device
+        kept = buffer.observations | {"view": games.views[: self._steps]}
         self._observations = {
-            name: steps.reshape(len(self), *steps.shape[2:]) for name, steps in buffer.observations.items()
+            name: steps.reshape(len(self), *steps.shape[2:]) for name, steps in kept.items()
         }
         self.actions = buffer.actions.reshape(-1, 1).astype(np.int64)
         self.log_probabilities = buffer.log_probs.ravel()
@@ -121,20 +124,11 @@ class Collector(PPO):
         self, steps_each: int, gae_lambda: float, losses: Sequence[Loss], progress: Progress, log: RoundLog
     ) -> Experience:
         games, in_onnx = self.games, self.acts_in_onnx(steps_each)
-        shape = (
-            steps_each,
-            games.observation_space,
-            games.action_space,
-            self.device,
-            gae_lambda,
-            self._discount,
-            self.n_envs,
-        )
-        buffer = PerFoodBuffer(games, *shape) if self._by_food else DictRolloutBuffer(*shape)  # type: ignore[arg-type]
+        buffer = self._buffer(steps_each, gae_lambda)
         self.policy = (
             OnnxActor(self._actor_critic, self._network, games.boards.size) if in_onnx else self._actor_critic
         )
-        games.begin(losses)
+        games.begin(steps_each, losses)
         _, callback = self._setup_learn(0, ReportSteps(progress, log), reset_num_timesteps=False)
         self._last_obs = games.reset()  # they may have been replaced or played on since the last collection
         try:
@@ -144,6 +138,13 @@ class Collector(PPO):
         if in_onnx:
             self._fill_in(buffer, progress)
         return Experience(buffer, games)
+
+    def _buffer(self, steps: int, gae_lambda: float) -> DictRolloutBuffer:
+        """For all but the views, which the games keep."""
+        games = self.games
+        rest = Dict({name: space for name, space in games.spaces.items() if name != "view"})
+        kind = partial(PerFoodBuffer, games) if self._by_food else DictRolloutBuffer
+        return kind(steps, rest, games.action_space, self.device, gae_lambda, self._discount, self.n_envs)
 
     def acts_in_onnx(self, steps_each: int) -> bool:
         """For one game at a time, torch's overhead is several times a small ViT's own work."""

@@ -4,18 +4,18 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
-from gymnasium.spaces import Box, Dict, Discrete
+from gymnasium.spaces import Box, Dict, Discrete, Space
 from numpy.typing import NDArray
 from stable_baselines3.common.vec_env.base_vec_env import VecEnvStepReturn
 
 from rollouts.game.boards import Boards
 from rollouts.game.terms import ACTIONS, STEP_CAP
-from rollouts.game.views.base import View
+from rollouts.game.views.base import Observations, View
 from training.algorithms.losses.base import Loss
 from training.algorithms.rewards import Reward, Step, game_reward
 from training.algorithms.sampling.masks import ActionMask
 from training.algorithms.sampling.starts import restart_finished, restart_openers
-from training.cores import for_spans
+from training.cores import observed
 from training.sb3 import BatchVecEnv
 
 
@@ -34,25 +34,30 @@ class TrainingGames(BatchVecEnv):
     ) -> None:
         self.boards = boards
         self._view, self._random, self._mask, self._reward, self._hints = view, random, mask, reward, hints
-        self.begin([])
-        spaces = {"view": view.space(boards.size)}
+        self.views = np.empty((0, len(boards), *view.shape(boards.size)), np.float32)
+        self.begin(1, [])
+        self.spaces: dict[str, Space[Any]] = {"view": view.space(boards.size)}
         if mask:
-            spaces["allowed"] = Box(0, 1, (len(ACTIONS),), np.bool_)  # type: ignore[arg-type]
+            self.spaces["allowed"] = Box(0, 1, (len(ACTIONS),), np.bool_)  # type: ignore[arg-type]
         if hints:
-            spaces["hints"] = Box(-np.inf, np.inf, hints(Boards.new(boards.rules, [0])).shape[1:])
-        super().__init__(len(boards), Dict(spaces), Discrete(len(ACTIONS)))
+            self.spaces["hints"] = Box(-np.inf, np.inf, hints(Boards.new(boards.rules, [0])).shape[1:])
+        super().__init__(len(boards), Dict(self.spaces), Discrete(len(ACTIONS)))
 
-    def begin(self, losses: Sequence[Loss]) -> None:
-        """Start the records of a collection. The lists get an array a step, with a row for each game."""
+    def begin(self, steps: int, losses: Sequence[Loss]) -> None:
+        """Start the records of a collection. Each has an array a step, with a row for each game."""
+        if len(self.views) <= steps:  # else they are used again: fresh memory would cost an eighth of a cycle
+            self.views = np.empty((steps + 1, *self.views.shape[1:]), np.float32)
         self.targets: list[tuple[Loss, list[np.ndarray]]] = [(loss, []) for loss in losses]
         self.meals: list[NDArray[np.bool_]] = []
+        self._step = 0
         self.steps_played, self.reward_sum = 0, 0.0  # skipped moves included, and without shaping
 
     def reset(self) -> dict[str, np.ndarray]:
         """The games go on as they stand: whoever set `boards` chose where they start."""
         if self._mask:  # masked games seldom end
             restart_openers(self.boards, self._random)
-        return self._observe(self.boards)
+        self._step = 0
+        return self._observe(self.boards, self.views[0])
 
     def step_wait(self) -> VecEnvStepReturn:
         boards, before = self.boards, self.boards.copy()
@@ -65,12 +70,11 @@ class TrainingGames(BatchVecEnv):
         self.reward_sum += float(paid.sum())
         rewards, finished, infos = self._reward(step), boards.finished, self._infos()
         restart_finished(boards, self._random)
-        return self._observe(boards), rewards.astype(np.float32), finished, infos
+        self._step = (self._step + 1) % len(self.views)
+        return self._observe(boards, self.views[self._step]), rewards.astype(np.float32), finished, infos
 
-    def _observe(self, boards: Boards) -> dict[str, np.ndarray]:
-        seen = np.empty((len(boards), *self._view.shape(boards.size)), np.float32)
-        for_spans(lambda span: self._view.encode(boards.part(span), seen[span]), len(boards))
-        observation: dict[str, np.ndarray] = {"view": seen}
+    def _observe(self, boards: Boards, out: Observations | None = None) -> dict[str, np.ndarray]:
+        observation: dict[str, np.ndarray] = {"view": observed(self._view, boards, out)}
         if self._mask:
             observation["allowed"] = self._mask.allowed(boards)
         if self._hints:
