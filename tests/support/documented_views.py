@@ -1,4 +1,4 @@
-"""The inputs, encoded in plain Python from their description in docs/export.md alone."""
+"""The inputs, encoded in plain Python from the layouts in training/policies/export/ alone."""
 
 import numpy as np
 
