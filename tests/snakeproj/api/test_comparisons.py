@@ -85,7 +85,8 @@ def test_a_running_comparison_shows_progress_and_gives_up_when_cancelled(api, da
         monitor._beat()
         seen.append(api.get(f"comparisons/{comparison}")["progress"]["done"])
         if seen[-1] > 50:
-            assert api.post(f"comparisons/{comparison}/cancel")["status"] == "running"
+            # Before the job has heeded it.
+            assert api.post(f"comparisons/{comparison}/cancel")["error"]["reason"] == "job_cancelled"
 
     monkeypatch.setattr(RunMonitor, "report", watch)
     ended = play(api, comparison)

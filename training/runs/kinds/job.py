@@ -21,10 +21,10 @@ from stages.storage.records import Record
 from stages.terms import PhaseName, now_ms
 from training.monitoring import Stopped, cancellable
 from training.policies.named import PolicyRow
-from training.runs.lifecycle import control
+from training.runs.lifecycle import control, stop_flags
 from training.runs.lifecycle.monitor import RunMonitor
 from training.runs.lifecycle.run import Dispatch, Run
-from training.runs.lifecycle.runtime import Runtime
+from training.runs.lifecycle.runtime import Error, Runtime
 
 JobStatus = Literal["queued", "running", "succeeded", "failed"]
 
@@ -75,7 +75,7 @@ class Job(Run[Folder, None]):
             if found := earlier():
                 return found
             for old in cls.every()[:-JOBS_KEPT]:
-                if not old.state().is_live:
+                if not control.probe(old).is_live:
                     files.remove(old.folder.root)
             job = cls.of_id(uuid.uuid4().hex)
             try:
@@ -101,9 +101,13 @@ class Job(Run[Folder, None]):
 
     def state(self) -> Runtime:
         """A job that no worker will finish is failed here."""
-        if (found := control.probe(self)).status == "crashed":
+        found = control.probe(self)
+        if found.status == "crashed":
             with suppress(WriteFailed):
                 control.repair(self)
+        # A cancel counts at once: a worker that is importing or compiling cannot heed it for seconds.
+        if found.status == "stopping" and stop_flags.raised_as_file(stop_flags.at_once(found.token)):
+            return found.replace(status="failed", error=Error.of(CANCELLED), activity=None)
         return found
 
     def cancel(self) -> None:
