@@ -20,14 +20,22 @@ from stages.formats import checkpoints
 from stages.formats.curriculum import StagePhase
 
 MANAGE = Path(__file__).parents[1] / "manage.py"
-PIN = "冠军 one"
-# PPO trains only the head of its value, and the RL Loop makes no update, so that they add few new bytes.
-SETTINGS = (
-    "snake.device=cpu snake.ranking_games=8 bc.episodes_per_train=2 bc.train_rollout_count=2"
-    " bc.student_samples=256 bc.student_games=16 bc.eval_max_steps=100 ppo.episodes_per_train=1"
+PIN, BOT_PIN = "冠军 one", "my bot"
+# Each of these leaves the budgets at `auto`.
+SMALL = (
+    "snake.device=cpu bc.train_rollout_count=2 bc.student_samples=256 bc.student_games=16"
     " ppo.environments=8 ppo.rollout_steps=128 ppo.minibatch_size=64 ppo.value_warmup_steps=128"
-    " ppo.eval_max_steps=100 ppo.share_features_extractor=true ppo.freeze_policy_rounds=1"
 )
+# PPO trains only the head of its value, and the RL Loop makes no update, so that they add few new bytes.
+FAST = f"{SMALL} ppo.share_features_extractor=true ppo.freeze_policy_rounds=1"
+VISION = f"{SMALL} vit.channels=2 vit.blocks=0 vit.width=8 vit.heads=2"
+BRIEF = (
+    "snake.ranking_games=8 bc.episodes_per_train=2 bc.eval_max_steps=100"
+    " ppo.episodes_per_train=1 ppo.eval_max_steps=100"
+)
+BOT = """def act(states):
+    return ["R" if sum(state["snake"][0]) % 3 == 0 else "S" for state in states]
+"""
 LOOP = """rl_loop:
   training: {max_episodes: 4, eval_interval: 2}
   attribution: {sample_size: 2}
@@ -39,13 +47,42 @@ def command(*words: str | Path) -> None:
     subprocess.run([sys.executable, MANAGE, *words], check=True)
 
 
+def flags(settings: str) -> list[str]:
+    return [word for setting in settings.split() for word in ("--set", setting)]
+
+
 def train(scratch: Path) -> None:
-    flags = [word for setting in SETTINGS.split() for word in ("--set", setting)]
-    command("train", "--stage", "4", "--inherit", "pretrained:10", "--rounds", "1", *flags)
+    command("train", "--stage", "4", "--inherit", "pretrained:10", "--rounds", "1", *flags(f"{FAST} {BRIEF}"))
     command("pin", "add", "4/bc/best", PIN)
     (scratch / "loop.yaml").write_text(LOOP)
     command("evolve", PIN, "--config", scratch / "loop.yaml")
     command("evolve", PIN, "--config", scratch / "loop.yaml", "--minutes", "0")
+
+
+def pause_within_budgets() -> None:
+    """The largest board comes first, since a stage starts only once every smaller one is completed."""
+    vision = ("--recipe", "vision", *flags(VISION))
+    command("train", "--stage", "8", "--phase", "bc", "--rounds", "1", *vision)
+    fast = ("--inherit", "pretrained:10", *flags(FAST))
+    command("train", "--stage", "6", "--phase", "bc", "--rounds", "0", *fast)
+    command("train", "--stage", "6", "--phase", "ppo", "--rounds", "1", *flags(FAST))
+
+
+def keep_a_bot_and_its_games(scratch: Path) -> None:
+    (scratch / "bot.py").write_text(BOT)
+    command("pin", "add", scratch / "bot.py", BOT_PIN)
+    command("evaluate", BOT_PIN, "--size", "4", "--games", "3", "--record", scratch / "games")
+    command("demos", "import", "mine", scratch / "games")
+
+
+def leave_a_trial_to_run() -> None:
+    from training.runs.experiments.request import Request
+    from training.runs.kinds.experiment import ExperimentRun
+
+    design = ("--stage", "4", "--recipe", "vision", "--rounds", "1", "--games", "4", *flags(VISION))
+    command("experiment", "run", "seeds", "--seeds", "0", *design)
+    launch = ExperimentRun.start(Request(name="seeds", seeds=(0, 1)))
+    ExperimentRun(launch.run.folder).stop()
 
 
 def do_jobs() -> None:
@@ -74,10 +111,13 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as scratch:
         data = Path(scratch) / "datas"
         os.environ["SNAKE_DATA_DIR"] = str(data)
+        pause_within_budgets()
         train(Path(scratch))
+        keep_a_bot_and_its_games(Path(scratch))
         use_project_settings()
         django.setup()
         do_jobs()
+        leave_a_trial_to_run()
         with tarfile.open(archive, "w:xz", preset=9) as packed:
             packed.add(data, "datas", filter=impersonal)
 
