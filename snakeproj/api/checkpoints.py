@@ -9,7 +9,7 @@ from rest_framework import serializers
 from rollouts.models import Rollout, Source
 from rollouts.recording import check_not_replaced
 from rollouts.stored.manual import MANUAL_ROLLOUTS
-from snakeproj.api.framework.routing import Acknowledgement, first_api
+from snakeproj.api.framework.routing import api
 from snakeproj.api.games import PhaseFilterSerializer, RolloutAddressSerializer, chosen_phases, listed_games
 from snakeproj.api.stages import Progress
 from snakeproj.celery import send
@@ -19,6 +19,7 @@ from stages.formats.checkpoints import CheckpointEntry
 from stages.formats.experiments import find_phase
 from stages.storage import records
 from stages.storage.headers import is_readable
+from stages.storage.records import Fields
 from stages.terms import SHELVES, PhaseName, Shelf
 from training.runs.explaining import Explanation
 from training.runs.kinds import explanation
@@ -43,7 +44,7 @@ class Checkpoint(CheckpointEntry):
     active_job_id: str | None = Field(description="The job playing its rollouts now.")
 
 
-@first_api.get("checkpoints", CheckpointFilterSerializer)
+@api.get("checkpoints", CheckpointFilterSerializer)
 def list_checkpoints(type: Shelf | None = None, **where: Any) -> list[Checkpoint]:
     """Each phase's best, then its latest, newest first. Filter by `stage_id`, `phase`, `type` and `trial`."""
     jobs, listed = {key: job.id for key, job in ManualGamesJob.active().items()}, []
@@ -64,7 +65,7 @@ def list_checkpoints(type: Shelf | None = None, **where: Any) -> list[Checkpoint
     return listed
 
 
-class JobState(Acknowledgement):
+class JobState(Fields):
     status: JobStatus
     progress: Progress = Field(description="In percent.")
     error: Error | None
@@ -106,7 +107,7 @@ class ManualRolloutsSerializer(PhaseFilterSerializer):
     )
 
 
-@first_api.post("checkpoints/<str:checkpoint_id>/rollouts", ManualRolloutsSerializer, status=202)
+@api.post("checkpoints/<str:checkpoint_id>/rollouts", ManualRolloutsSerializer, status=202)
 def generate_rollouts(
     checkpoint_id: str,
     stage_id: int | None = None,
@@ -120,7 +121,7 @@ def generate_rollouts(
     )
 
 
-@first_api.get("jobs/<str:job_id>")
+@api.get("jobs/<str:job_id>")
 def get_job(job_id: str) -> Job:
     """How far a job has got, and why it failed if it did."""
     if job := ManualGamesJob.find(job_id) or explanation.ExplanationJob.find(job_id):
@@ -130,12 +131,12 @@ def get_job(job_id: str) -> Job:
     raise MissingData("unknown_job", f"There is no job {job_id!r}.")
 
 
-class ExplanationJob(Acknowledgement):
+class ExplanationJob(Fields):
     job: Job
     explanation: Explanation | None = Field(description="Null until the job has succeeded.")
 
 
-@first_api.post("rollouts/<str:rollout_id>/explanation", RolloutAddressSerializer, status=202)
+@api.post("rollouts/<str:rollout_id>/explanation", RolloutAddressSerializer, status=202)
 def explain_rollout(
     rollout_id: str,
     stage_id: int,
@@ -150,7 +151,7 @@ def explain_rollout(
     return get_explanation(explanation.ExplanationJob.ask(folder, game, send).id)
 
 
-@first_api.get("explanations/<str:job_id>")
+@api.get("explanations/<str:job_id>")
 def get_explanation(job_id: str) -> ExplanationJob:
     """How far such a job has got, and then its answer."""
     if (job := explanation.ExplanationJob.find(job_id)) is None:

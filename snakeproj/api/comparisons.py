@@ -9,7 +9,7 @@ from rest_framework import serializers
 from rollouts.game.terms import MAX_SIZE, MIN_SIZE
 from rollouts.patterns import Patterns
 from snakeproj.api.checkpoints import ExplanationJob, JobState, get_explanation
-from snakeproj.api.framework.routing import Parameters, api, attachment, first_api
+from snakeproj.api.framework.routing import Parameters, api, attachment
 from snakeproj.api.games import RolloutReply, WindowQuerySerializer
 from snakeproj.api.history import CSV
 from snakeproj.celery import send
@@ -43,7 +43,7 @@ def _item(folder: ComparisonFolder) -> ComparisonItem:
     return ComparisonItem.combining(request, JobState.of(found), id=folder.id)
 
 
-@first_api.get("comparisons")
+@api.get("comparisons")
 def list_comparisons() -> list[ComparisonItem]:
     """The comparisons, newest first."""
     items = []
@@ -74,13 +74,13 @@ class NewComparisonSerializer(Parameters):
     )
 
 
-@first_api.post("comparisons", NewComparisonSerializer, status=202)
+@api.post("comparisons", NewComparisonSerializer, status=202)
 def start_comparison(**asked: Any) -> Comparison:
     """Queue a new comparison on the job worker."""
     return get_comparison(ComparisonJob.ask(**asked, dispatch=send).id)
 
 
-@first_api.get(COMPARISON)
+@api.get(COMPARISON)
 def get_comparison(comparison_id: str) -> Comparison:
     """How far a comparison has got, and then its result."""
     folder = ComparisonFolder.find(comparison_id)
@@ -88,21 +88,21 @@ def get_comparison(comparison_id: str) -> Comparison:
     return Comparison.combining(item, result=folder.read_result() if item.status == "succeeded" else None)
 
 
-@first_api.post(f"{COMPARISON}/cancel")
+@api.post(f"{COMPARISON}/cancel")
 def cancel_comparison(comparison_id: str) -> Comparison:
     """Give the comparison up. It turns `failed`, with the reason `job_cancelled`."""
     ComparisonFolder.find(comparison_id).cancel()
     return get_comparison(comparison_id)
 
 
-@first_api.post(f"{COMPARISON}/remove")
+@api.post(f"{COMPARISON}/remove")
 def remove_comparison(comparison_id: str) -> list[ComparisonItem]:
     """Delete a comparison that has ended, with its games, and list those that remain."""
     ComparisonFolder.find(comparison_id).remove()
     return list_comparisons()
 
 
-@first_api.get(f"{COMPARISON}/games/<int:game>/<int:policy>", WindowQuerySerializer)
+@api.get(f"{COMPARISON}/games/<int:game>/<int:policy>", WindowQuerySerializer)
 def get_comparison_game(comparison_id: str, game: int, policy: int, **window: int) -> RolloutReply:
     """The game that one policy played on one seed. Both are counted from 0."""
     return RolloutReply.of(ComparisonFolder.find(comparison_id).read_game(policy, game), **window)

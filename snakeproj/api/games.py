@@ -16,7 +16,7 @@ from rollouts.game.terms import EndReason
 from rollouts.models import SOURCES, Rollout, RolloutRow, Source
 from rollouts.recording import FULL_STEPS_LIMIT, check_not_replaced, steps_window
 from snakeproj.api.framework.openapi import reference
-from snakeproj.api.framework.routing import Parameters, api, attachment, first_api
+from snakeproj.api.framework.routing import Parameters, api, attachment
 from stages.errors import MissingData
 from stages.formats import curriculum
 from stages.formats.experiments import find_phase, trial_phases
@@ -83,7 +83,7 @@ def listed_games(folder: PhaseFolder, source: Source, checkpoint_id: str | None 
     ]
 
 
-@first_api.get("rollouts", RolloutFilterSerializer)
+@api.get("rollouts", RolloutFilterSerializer)
 def list_rollouts(
     source: Source | None = None, checkpoint_id: str | None = None, **where: Any
 ) -> list[RolloutItem]:
@@ -140,7 +140,7 @@ class RolloutQuerySerializer(RolloutAddressSerializer, WindowQuerySerializer):
     preview = serializers.BooleanField(default=False, help_text="Record no `rollout_play` event.")
 
 
-@first_api.get("rollouts/<str:rollout_id>", RolloutQuerySerializer, more_replies={204: TRIMMED})
+@api.get("rollouts/<str:rollout_id>", RolloutQuerySerializer, more_replies={204: TRIMMED})
 def get_rollout(
     rollout_id: str,
     stage_id: int,
@@ -187,7 +187,7 @@ def _file_name(game: str, rollout: schema.Rollout, suffix: str) -> str:
     return f"snake-{slugify(words, allow_unicode=True)}{suffix}"
 
 
-@first_api.get("export/gif", GifQuerySerializer, file_type=GIF)
+@api.get("export/gif", GifQuerySerializer, file_type=GIF)
 def download_gif(game: str, theme: str, created_at_ms: int | None = None) -> HttpResponseBase:
     """A game as an animated GIF. A long game is thinned."""
     from rollouts.export.gif import gif  # here, so that the server's start does not wait for Pillow
@@ -209,7 +209,7 @@ def download_trace(game: str, created_at_ms: int | None = None) -> HttpResponseB
     return attachment(encode(short), _file_name(game, rollout, ".json"), JSON)
 
 
-@first_api.get(
+@api.get(
     "export/steps",
     StepsQuerySerializer,
     file_type=JSON,

@@ -7,7 +7,7 @@ from django.http.response import HttpResponseBase
 from pydantic import Field
 from rest_framework import serializers
 
-from snakeproj.api.framework.routing import attachment, first_api
+from snakeproj.api.framework.routing import api, attachment
 from snakeproj.api.games import TrialSerializer
 from snakeproj.invocation import snakelab_command, tensorboard_command
 from stages.errors import MissingData
@@ -38,7 +38,7 @@ class Log(Fields):
     lines: list[str]
 
 
-@first_api.get(f"{PHASE}/log", LogQuerySerializer)
+@api.get(f"{PHASE}/log", LogQuerySerializer)
 def get_log(stage_id: int, phase: str, lines: int, trial: str | None = None) -> Log:
     """The last lines of a phase's log."""
     return Log(lines=find_phase(stage_id, phase, trial).log_tail(lines))
@@ -68,7 +68,7 @@ class History(Fields):
     series: list[Series]
 
 
-@first_api.get(f"{PHASE}/history", HistoryQuerySerializer)
+@api.get(f"{PHASE}/history", HistoryQuerySerializer)
 def get_history(stage_id: int, phase: str, points: int, trial: str | None = None) -> History:
     """Every curve of a phase, from its start. A long one keeps the lowest and highest point of each span."""
     folder = find_phase(stage_id, phase, trial)
@@ -136,7 +136,7 @@ class Run(RunFacts):
     repeat_of: Repeat | None = Field(description="Set if this run is itself a repeat.")
 
 
-@first_api.get(f"{PHASE}/run", TrialSerializer)
+@api.get(f"{PHASE}/run", TrialSerializer)
 def get_run(stage_id: int, phase: str, trial: str | None = None) -> Run:
     """A phase's settings, seed, device, library versions and ancestry."""
     folder = _begun(stage_id, phase, trial)
@@ -160,7 +160,7 @@ def get_run(stage_id: int, phase: str, trial: str | None = None) -> Run:
     )
 
 
-@first_api.get(f"{PHASE}/history.csv", TrialSerializer, file_type=CSV)
+@api.get(f"{PHASE}/history.csv", TrialSerializer, file_type=CSV)
 def download_history(stage_id: int, phase: str, trial: str | None = None) -> HttpResponseBase:
     """Every curve of a phase, with a row for each episode."""
     return attachment(
@@ -168,7 +168,7 @@ def download_history(stage_id: int, phase: str, trial: str | None = None) -> Htt
     )
 
 
-@first_api.get(f"{PHASE}/run.json", TrialSerializer, file_type=JSON, more_replies={(200, JSON): dict})
+@api.get(f"{PHASE}/run.json", TrialSerializer, file_type=JSON, more_replies={(200, JSON): dict})
 def download_run(stage_id: int, phase: str, trial: str | None = None) -> HttpResponseBase:
     """A phase's `run.json`, for `train --from-run`."""
     folder = _begun(stage_id, phase, trial)
@@ -176,7 +176,7 @@ def download_run(stage_id: int, phase: str, trial: str | None = None) -> HttpRes
     return attachment(files.read_bytes(folder.run), f"snake-{stage_id}-{phase}-run.json", JSON)
 
 
-@first_api.get(f"{PHASE}/parent.pt", TrialSerializer, file_type=BYTES)
+@api.get(f"{PHASE}/parent.pt", TrialSerializer, file_type=BYTES)
 def download_parent(stage_id: int, phase: str, trial: str | None = None) -> HttpResponseBase:
     """The weights that a phase started from, for `train --from-run … --parent`."""
     weights = files.read_bytes(_begun(stage_id, phase, trial).parent_weights)

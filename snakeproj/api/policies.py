@@ -6,7 +6,7 @@ from pydantic import Field
 from rest_framework import serializers
 
 from rollouts.recording import read_rollout
-from snakeproj.api.framework.routing import Acknowledgement, Parameters, api, attachment, first_api
+from snakeproj.api.framework.routing import Parameters, api, attachment
 from snakeproj.api.games import RolloutReply, WindowQuerySerializer
 from snakeproj.api.history import BYTES
 from snakeproj.invocation import snakelab_command
@@ -22,17 +22,17 @@ from training.policies.names import every_policy, find_policy
 from training.scores import Score
 
 
-@first_api.get("policies")
+@api.get("policies")
 def list_policies() -> list[PolicyRow]:
     """Every policy that can be compared. All but the teachers can be pinned, and a checkpoint inherited."""
     return list(every_policy())
 
 
-class Pin(models.PinSummary, Acknowledgement):
+class Pin(models.PinSummary):
     pass
 
 
-@first_api.get("pins")
+@api.get("pins")
 def list_pins() -> list[Pin]:
     """The pins, newest first."""
     return [Pin.combining(row) for row in models.Pin.objects.rows()]
@@ -43,13 +43,13 @@ class NewPinSerializer(Parameters):
     name = serializers.CharField(trim_whitespace=False)
 
 
-@first_api.post("pins", NewPinSerializer, status=201)
+@api.post("pins", NewPinSerializer, status=201)
 def add_pin(policy: str, name: str) -> Pin:
     """Keep a copy of a policy under a name."""
     return Pin.combining(models.Pin.objects.of(find_policy(policy).pin(name)))
 
 
-@first_api.post("pins/<str:name>/remove")
+@api.post("pins/<str:name>/remove")
 def remove_pin(name: str) -> list[Pin]:
     """Delete the pin and its copy of the weights, and list those that remain."""
     pins.remove_pin(name)
@@ -80,7 +80,7 @@ class Pretrained(Fields):
     score: Score
 
 
-@first_api.get("pretrained")
+@api.get("pretrained")
 def list_pretrained() -> list[Pretrained]:
     """The policies that come with Snake Lab, by recipe, smallest board first."""
     return [
@@ -95,7 +95,7 @@ def list_pretrained() -> list[Pretrained]:
     ]
 
 
-@first_api.get("pretrained/<str:pretrained_id>/game", WindowQuerySerializer)
+@api.get("pretrained/<str:pretrained_id>/game", WindowQuerySerializer)
 def get_pretrained_game(pretrained_id: str, **window: int) -> RolloutReply:
     """A game that a pretrained policy played. Its id is such as `10` or `vision-10`."""
     try:

@@ -8,7 +8,7 @@ from gymnasium.envs.registration import parse_env_id
 from pydantic import Field
 from rest_framework import serializers
 
-from snakeproj.api.framework.routing import Acknowledgement, Parameters, api, first_api
+from snakeproj.api.framework.routing import Parameters, api
 from snakeproj.celery import queue
 from stages.errors import BadParameter, MissingData
 from stages.formats.rl_loop import LoopFolder, LoopMetrics, LoopPlan, LoopStats, Question, QuestionType
@@ -38,7 +38,7 @@ class LoopRun(Fields):
     stats: LoopStats | None = Field(description="Null until the first eval.")
 
 
-class LoopDetail(LoopRun, Acknowledgement):
+class LoopDetail(LoopRun):
     metrics: list[LoopMetrics] = Field(description="The whole run's evals, thinned to 400, oldest first.")
     questions: list[Question] = Field(description="The newest four of each type, newest first.")
 
@@ -75,13 +75,13 @@ def _thinned_evals(folder: LoopFolder) -> list[LoopMetrics]:
     return list(filter(None, (lines.parse(line, LoopMetrics) for line in chosen)))
 
 
-@first_api.get("evolve")
+@api.get("evolve")
 def list_evolve_runs() -> list[LoopRun]:
     """The runs of the RL Loop, newest first."""
     return [_summary(folder) for folder in LoopFolder.every()]
 
 
-@first_api.get("evolve/<int:run>")
+@api.get("evolve/<int:run>")
 def get_evolve_run(run: int) -> LoopDetail:
     """One run, with its curves and its latest questions."""
     folder = LoopFolder.find(run)
@@ -109,7 +109,7 @@ class LoopStartSerializer(Parameters):
     )
 
 
-@first_api.post("evolve", LoopStartSerializer)
+@api.post("evolve", LoopStartSerializer)
 def start_evolve_run(
     seed: int, policy: str | None = None, env: str | None = None, config: str = ""
 ) -> LoopDetail:
@@ -129,7 +129,7 @@ def start_evolve_run(
     return get_evolve_run(launch.run.folder.number)
 
 
-@first_api.post("evolve/<int:run>/stop")
+@api.post("evolve/<int:run>/stop")
 def stop_evolve_run(run: int) -> LoopDetail:
     """Save the run and pause it. Sent again while it is stopping, it skips the last comparison."""
     rl_loop.LoopRun(LoopFolder.find(run)).stop()

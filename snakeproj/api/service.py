@@ -10,7 +10,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
-from snakeproj.api.framework.routing import OPERATIONS, first_api
+from snakeproj.api.framework.routing import OPERATIONS, api
 from stages.formats import events
 from stages.storage.records import Fields, JsonObject
 from training.runs.phase.default_recipe import default_recipe
@@ -35,7 +35,7 @@ class Health(Fields):
     version: str
 
 
-@first_api.get("health")
+@api.get("health")
 def get_health() -> Health:
     """Answers while the web server lives. The training worker asks after each round."""
     return Health(ok=True, status="ok", version=VERSION)
@@ -56,7 +56,7 @@ class Recipes(Fields):
     recipes: list[Recipe]
 
 
-@first_api.get("recipes")
+@api.get("recipes")
 def list_recipes() -> Recipes:
     """The recipes that a phase can start with."""
     resolved = {name: overridden(name, settings.SNAKE_OVERRIDES) for name in RECIPES}
@@ -68,7 +68,7 @@ def list_recipes() -> Recipes:
     return Recipes(default=default, suggested=default, recipes=recipes)
 
 
-@first_api.get("stats")
+@api.get("stats")
 def get_stats() -> events.Stats:
     """Success rates, coverages and counts, from the event log."""
     return events.stats()

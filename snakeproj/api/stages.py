@@ -1,6 +1,5 @@
 """The stages, and their controls. Each control answers with the stage's new detail."""
 
-from collections.abc import Callable
 from typing import Any
 
 from pydantic import Field
@@ -9,7 +8,7 @@ from rest_framework import serializers
 from rollouts.game.terms import MAX_SIZE, MIN_SIZE
 from rollouts.models import Rollout
 from snakeproj.api.framework.errors import as_refusal
-from snakeproj.api.framework.routing import Acknowledgement, Handler, Parameters, api, first_api
+from snakeproj.api.framework.routing import Parameters, api
 from snakeproj.api.games import RolloutItem
 from snakeproj.api.settings import SettingsField
 from snakeproj.celery import queue
@@ -102,7 +101,7 @@ class Evals(Fields):
     ppo: list[EvalPoint]
 
 
-class StageDetail(Stage, Acknowledgement):
+class StageDetail(Stage):
     has_bc_best_checkpoint: bool
     has_ppo_best_checkpoint: bool
     prev_stage: PreviousStage | None = Field(description="The nearest smaller stage.")
@@ -124,7 +123,7 @@ def _summary(size: int, previous: int | None) -> tuple[StageRow, Stage]:
     return row, Stage.combining(row, last_activity_at_ms=row.last_updated_ms, probe=probe)
 
 
-@first_api.get("stages")
+@api.get("stages")
 def list_stages() -> list[Stage]:
     """Every stage, smallest first."""
     sizes, listed = curriculum.listed_sizes(), []
@@ -139,7 +138,7 @@ def list_stages() -> list[Stage]:
     return listed
 
 
-@first_api.get(STAGE)
+@api.get(STAGE)
 def get_stage(stage_id: int) -> StageDetail:
     """One stage: its state, its newest metrics and eval rollouts, its run, and what may be done to it."""
     curriculum.check_listed(stage_id)
@@ -210,7 +209,7 @@ class NewStageSerializer(Parameters):
     size = serializers.IntegerField(min_value=MIN_SIZE, max_value=MAX_SIZE)
 
 
-@first_api.post("stages", NewStageSerializer, status=201)
+@api.post("stages", NewStageSerializer, status=201)
 def add_stage(size: int) -> StageDetail:
     """Add a board size."""
     stage.add_stage(size)
@@ -222,15 +221,6 @@ def remove_stage(stage_id: int) -> list[Stage]:
     """Remove a stage that has not begun, and list those that remain."""
     stage.remove_stage(stage_id)
     return list_stages()
-
-
-def by_get_or_post(
-    route: str, name: str, takes: type[Parameters] = Parameters, **options: Any
-) -> Callable[[Handler], Handler]:
-    """The requirements have these routes act on a GET too."""
-    post = first_api.post(route, takes, name=name, **options)
-    get = first_api.get(route, takes, name=f"{name}_by_get", acts=True, **options)
-    return lambda handle: get(post(handle))
 
 
 class StartSerializer(Parameters):
@@ -255,15 +245,15 @@ def _start_options(phase: str | None, target_coverage: float | None = None, **as
     return StartOptions(**asked, flags=flags)
 
 
-@by_get_or_post(f"{PHASE}/start", "start_phase", StartSerializer)
+@api.get_or_post(f"{PHASE}/start", "start_phase", StartSerializer)
 def start_phase(stage_id: int, phase: str, **asked: Any) -> StageDetail:
     """Start the phase on the training worker."""
     queue(stage.start(stage_id, phase, _start_options(phase, **asked)))
     return get_stage(stage_id)
 
 
-@first_api.post(f"{STAGE}/resume", StartSerializer, needs_body=False)
-@by_get_or_post(f"{PHASE}/resume", "resume_phase", StartSerializer, needs_body=False)
+@api.post(f"{STAGE}/resume", StartSerializer)
+@api.get_or_post(f"{PHASE}/resume", "resume_phase", StartSerializer)
 def resume_stage(stage_id: int, phase: str | None = None, **asked: Any) -> StageDetail:
     """Go on from the paused phase's newest readable checkpoint. A named phase must be the current one.
 
@@ -281,16 +271,16 @@ class StopSerializer(Parameters):
     )
 
 
-@first_api.post(f"{STAGE}/pause", StopSerializer, needs_body=False)
-@by_get_or_post(f"{PHASE}/stop", "stop_phase", StopSerializer, needs_body=False)
+@api.post(f"{STAGE}/pause", StopSerializer)
+@api.get_or_post(f"{PHASE}/stop", "stop_phase", StopSerializer)
 def pause_stage(stage_id: int, phase: str | None = None, skip_eval: bool = False) -> StageDetail:
     """Ask the run to stop. The phase turns `paused` once its weights and their eval are on disk."""
     stage.stop(stage_id, phase, skip_eval=skip_eval)
     return get_stage(stage_id)
 
 
-@first_api.post(f"{STAGE}/complete")
-@by_get_or_post(f"{PHASE}/complete", "complete_phase")
+@api.post(f"{STAGE}/complete")
+@api.get_or_post(f"{PHASE}/complete", "complete_phase")
 def complete_stage(stage_id: int, phase: str | None = None) -> StageDetail:
     """Mark the paused phase as completed. With `eval_pending`, it first runs that eval: poll for the end."""
     scoring = stage.complete(stage_id, phase)
@@ -299,7 +289,7 @@ def complete_stage(stage_id: int, phase: str | None = None) -> StageDetail:
     return get_stage(stage_id)
 
 
-@first_api.post(f"{STAGE}/reopen")
+@api.post(f"{STAGE}/reopen")
 def reopen_stage(stage_id: int) -> StageDetail:
     """Turn the completed current phase back to `paused`."""
     stage.reopen(stage_id)
@@ -313,7 +303,7 @@ class ResetSerializer(Parameters):
     run_id = serializers.CharField(required=False, help_text="Refuse unless this is the current phase's.")
 
 
-@by_get_or_post(f"{STAGE}/reset", "reset_stage", ResetSerializer, needs_body=False)
+@api.get_or_post(f"{STAGE}/reset", "reset_stage", ResetSerializer)
 def reset_stage(stage_id: int, phase: str | None = None, run_id: str | None = None) -> StageDetail:
     """Delete the current phase's checkpoints, metrics and rollouts. This cannot be undone."""
     stage.reset(stage_id, phase, run_id)

@@ -7,7 +7,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from inspect import getdoc
-from typing import Any, TypeVar, get_type_hints
+from typing import Any, Protocol, TypeVar, get_type_hints
 
 from django.conf import settings
 from django.core.exceptions import RequestDataTooBig
@@ -17,8 +17,7 @@ from django.urls import URLPattern, path
 from django.utils.http import content_disposition_header
 from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import OpenApiParameter, OpenApiResponse, extend_schema
-from pydantic import Field
-from rest_framework.exceptions import ParseError, UnsupportedMediaType
+from rest_framework.exceptions import ParseError
 from rest_framework.fields import ListField
 from rest_framework.request import Request
 from rest_framework.response import Response
@@ -29,7 +28,7 @@ from snakeproj.api.framework.errors import ErrorReply
 from snakeproj.api.framework.guard import check_may_act
 from snakeproj.api.framework.openapi import reference
 from stages.errors import BadParameter
-from stages.storage.records import Fields, JsonObject, Maybe
+from stages.storage.records import JsonObject
 from stages.terms import PHASES
 
 Handler = TypeVar("Handler", bound=Callable[..., object])
@@ -47,12 +46,12 @@ READ_ERRORS = (400, 404, 409, 500)
 DRF_FIELDS = {"format", "csrfmiddlewaretoken"}
 
 
+class Decorator(Protocol):
+    def __call__(self, handle: Handler) -> Handler: ...
+
+
 class Parameters(Serializer[Any]):
     """What a request may give, in its query or its body. With no fields, it is a bare POST button."""
-
-
-class Acknowledgement(Fields):
-    warnings: Maybe[list[str]] = Field(default=None, description="Names the parameters that were ignored.")
 
 
 @dataclass(frozen=True)
@@ -63,50 +62,27 @@ class Operation:
     takes: type[Parameters] = Parameters
     status: int = 200
     acts: bool = False
-    # Version 0.1 ignored unknown parameters, and a body that it had no use for. Its routes still do.
-    released: bool = False
-    needs_body: bool = True
     most_bytes: int | None = None  # for a body that holds a game
     file_type: str | None = None
     more_replies: Mapping[Any, Any] = field(default_factory=dict)
 
     def answer(self, request: Request, in_path: JsonObject) -> HttpResponseBase:
-        if int(request.headers.get("Content-Length") or 0) > (
-            self.most_bytes or settings.DATA_UPLOAD_MAX_MEMORY_SIZE
-        ):
+        most_bytes = self.most_bytes or settings.DATA_UPLOAD_MAX_MEMORY_SIZE
+        if int(request.headers.get("Content-Length") or 0) > most_bytes:
             raise RequestDataTooBig
         if self.acts:
             check_may_act(request._request)
         known = self.takes().fields
-        given = _filled(request.query_params, known) | _filled(self._body(request), known)
-        unknown = [
-            f"There is no parameter {name!r:.80}" for name in given if name not in {*known, *DRF_FIELDS}
-        ]
-        if unknown and not self.released:
-            raise BadParameter("bad_parameter", f"{unknown[0]}.")
+        given = _filled(request.query_params, known) | _filled(_body(request), known)
+        for name in given:
+            if name not in known and name not in DRF_FIELDS:
+                raise BadParameter("bad_parameter", f"There is no parameter {name!r:.80}.")
         serializer = self.takes(data=given)
         serializer.is_valid(raise_exception=True)
         reply = self.handle(**in_path, **serializer.validated_data)
-        if unknown and isinstance(reply, Acknowledgement):
-            reply = reply.replace(warnings=[f"{warning}, so it was ignored." for warning in unknown])
-        return (
-            reply
-            if isinstance(reply, HttpResponseBase)
-            else Response(reply, self.status if reply is not None else 204)
-        )
-
-    def _body(self, request: Request) -> Mapping[str, Any]:
-        try:
-            body = request.data if request.method == "POST" else {}
-            if isinstance(body, Mapping):
-                return body
-            raise ParseError("The body must be a JSON object.")
-        except (ParseError, UnsupportedMediaType, RecursionError) as error:
-            if self.released and not (self.needs_body and self.takes().fields):
-                return {}
-            raise (
-                ParseError("The body is nested too deeply.") if isinstance(error, RecursionError) else error
-            ) from None
+        if isinstance(reply, HttpResponseBase):
+            return reply
+        return Response(reply, 204 if reply is None else self.status)
 
     def view_method(self, route: str) -> Callable[..., HttpResponseBase]:
         has_fields, hint = bool(self.takes().fields), get_type_hints(self.handle)["return"]
@@ -135,6 +111,16 @@ class Operation:
         return method
 
 
+def _body(request: Request) -> Mapping[str, Any]:
+    try:
+        body = request.data if request.method == "POST" else {}
+    except RecursionError:
+        raise ParseError("The body is nested too deeply.") from None
+    if not isinstance(body, Mapping):
+        raise ParseError("The body must be a JSON object.")
+    return body
+
+
 def _filled(values: Mapping[str, Any], known: Mapping[str, Any]) -> JsonObject:
     """An empty value counts as left out. A query or a form gives a list by repeats, or an item a line."""
     given = {name: value for name, value in values.items() if value not in ("", None)}
@@ -147,33 +133,29 @@ def _filled(values: Mapping[str, Any], known: Mapping[str, Any]) -> JsonObject:
 
 
 class Router:
-    def __init__(self, *, released: bool = False) -> None:
-        self._released = released
+    def get(self, route: str, takes: type[Parameters] = Parameters, **options: Any) -> Decorator:
+        return _adding(route, "get", takes=takes, **options)
 
-    def get(
-        self, route: str, takes: type[Parameters] = Parameters, **options: Any
-    ) -> Callable[[Handler], Handler]:
-        return self._adding(route, "get", takes=takes, **options)
+    def post(self, route: str, takes: type[Parameters] = Parameters, **options: Any) -> Decorator:
+        return _adding(route, "post", takes=takes, acts=True, **options)
 
-    def post(
-        self, route: str, takes: type[Parameters] = Parameters, **options: Any
-    ) -> Callable[[Handler], Handler]:
-        return self._adding(route, "post", takes=takes, acts=True, **options)
+    def get_or_post(self, route: str, name: str, takes: type[Parameters] = Parameters) -> Decorator:
+        """The requirements have some routes act on a GET too."""
+        post = self.post(route, takes, name=name)
+        get = self.get(route, takes, name=f"{name}_by_get", acts=True)
+        return lambda handle: get(post(handle))
 
-    def _adding(
-        self, route: str, method: str, name: str = "", **options: Any
-    ) -> Callable[[Handler], Handler]:
-        def add(handle: Handler) -> Handler:
-            OPERATIONS[route].append(
-                Operation(method, handle, name or handle.__name__, released=self._released, **options)
-            )
-            return handle
 
-        return add
+def _adding(route: str, method: str, name: str = "", **options: Any) -> Decorator:
+    def add(handle: Handler) -> Handler:
+        OPERATIONS[route].append(Operation(method, handle, name or handle.__name__, **options))
+        return handle
+
+    return add
 
 
 OPERATIONS: defaultdict[str, list[Operation]] = defaultdict(list)
-api, first_api = Router(), Router(released=True)
+api = Router()
 
 
 class FileView(APIView):

@@ -101,8 +101,9 @@ def test_only_a_stage_that_has_not_begun_is_removed(api):
 
 
 @pytest.mark.parametrize(("body", "kind"), [("{}", "text/plain"), ("null", "application/json")])
-def test_a_reset_still_ignores_a_body_that_holds_no_parameters(api, client, body, kind):
-    assert client.post("/api/stages/20/reset", body, content_type=kind).json()["ppo_status"] == "not_started"
+def test_a_reset_with_a_body_that_cannot_be_read_deletes_nothing(api, client, body, kind):
+    assert client.post("/api/stages/20/reset", body, content_type=kind).json()["error"]["code"] == 4004
+    assert api.get("stages/20")["ppo_status"] == "paused"
 
 
 def test_weights_that_await_their_eval_are_pointed_out(api, data_dir):

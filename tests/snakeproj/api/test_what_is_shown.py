@@ -197,13 +197,13 @@ def test_a_manual_game_that_is_cut_short_is_not_counted(bare_api, script):
     assert {one["manual_rollout_count"] for one in bare_api.get("checkpoints")} == {1}
 
 
-def test_an_unknown_field_is_a_warning_on_a_released_route_and_refused_on_a_new_one(bare_api):
+def test_an_unknown_parameter_is_refused_and_changes_nothing(bare_api):
     assert bare_api.refusal("post", "stages/30/remove", {"force": 1}) == (400, 4004, "bad_parameter")
     assert ("'force'" in bare_api.message, len(bare_api.get("stages"))) == (True, 3)
-    started = bare_api.post("stages/10/bc/start", recipe="fast", sede=3)
-    assert started["bc_status"] == "running"
-    assert started["warnings"] == ["There is no parameter 'sede', so it was ignored."]
-    assert "warnings" not in bare_api.post("stages/10/pause")
+    slip = {"recipe": "fast", "sede": 3}
+    assert bare_api.refusal("post", "stages/10/bc/start", slip) == (400, 4004, "bad_parameter")
+    assert ("'sede'" in bare_api.message, bare_api.get("stages/10")["bc_status"]) == (True, "not_started")
+    assert bare_api.refusal("get", "checkpoints?stage=10") == (400, 4004, "bad_parameter")
 
 
 @pytest.mark.parametrize(("gain", "is_the_start"), [(-0.01, True), (0.01, False)])
