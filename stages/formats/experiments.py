@@ -164,7 +164,7 @@ class ExperimentFolder(NumberedFolder):
 
     @classmethod
     def find(cls, which: str | int, advice: str = "") -> Self:
-        """By its name, or by its number. An earlier release let a name be another experiment's number."""
+        """By its name, or by its number. A name that is another's number stands for neither."""
         found = cls.named(which) if isinstance(which, str) else None
         if re.fullmatch(cls.ID, str(which)) and cls.of_id(which).exists():
             if found not in (None, cls.of_id(which)):

@@ -3,10 +3,10 @@
 from pathlib import Path
 from typing import Literal
 
-from pydantic import Field
+from pydantic import Field, model_validator
 
 from stages.errors import MissingData
-from stages.storage import records
+from stages.storage import migrations, records
 from stages.storage.folders import Inside, NumberedFolder
 from stages.storage.records import JsonObject, Record
 
@@ -15,8 +15,6 @@ POLICIES = ("best", "latest", "start")
 
 QuestionType = Literal["reflection", "verification", "exploration"]
 Measure = Literal["score", "return", "cells"]
-# Rises when `auto` or the method changes what a run does. A run keeps the revision that it began with.
-REVISION = 2
 
 
 class LoopPlan(Record):
@@ -27,7 +25,9 @@ class LoopPlan(Record):
     seed: int
     settings: JsonObject
     created_at_ms: int
-    revision: int = 1
+    revision: int  # of this format
+
+    _migrate = model_validator(mode="before")(migrations.loop_plan)
 
 
 class LoopStats(Record):

@@ -4,12 +4,19 @@ Each function takes a stored document, and returns it as today's release would h
 well formed is handed on as it came, for the record's own checks to refuse.
 """
 
+import re
+from collections.abc import Callable
 from contextlib import suppress
+from copy import deepcopy
+from pathlib import Path
 from typing import Any
+
+from stages.errors import MissingData
 
 Document = dict[str, Any]
 
 RUN_REVISION = 3  # of a phase's `run.json`. From 3 on, it holds concrete numbers
+LOOP_REVISION = 2  # of the RL Loop's `run.json` and `state.pt`
 
 # What `auto` stood for, by the largest board of each row: rounds, passes, ranking games, share of the rate.
 BUDGETS: dict[str, dict[int, dict[str, tuple[int, int, int, float]]]] = {
@@ -91,6 +98,58 @@ def experiment(stored: Any) -> Any:
         design = stored["design"] | {"settings": _overrides(stored["design"]["settings"])}
         return stored | {"design": design, "environment": _overrides(stored["environment"])}
     return stored
+
+
+def loop_plan(stored: Any) -> Any:
+    with suppress(*MALFORMED):
+        if stored.get("revision", 1) < LOOP_REVISION:
+            settings = _with_success_test(stored["settings"], stored.get("env") or "")
+            return stored | {"revision": LOOP_REVISION, "settings": settings}
+    return stored
+
+
+def loop_state(stored: Any, seed: int) -> Any:
+    """The first states did not say what their run was asked to do, so they take the caller's `seed`."""
+    with suppress(*MALFORMED):
+        terms = {"snake": False, "env": None, "own_success": False, "settings": {}, "seed": seed}
+        terms |= stored.get("terms", {})
+        if terms.get("revision", 1) < LOOP_REVISION:
+            terms["settings"] = _with_success_test(terms["settings"], stored["world"])
+            state = deepcopy({"rare": [], "reference": None} | stored | {"terms": terms})
+            state["best"].setdefault("progress", {})
+            if state["ledger"]["last_eval"]:
+                state["ledger"]["last_eval"].setdefault("mean_steps", 0.0)
+            _scale_inputs(state)
+            return state
+    return stored
+
+
+def _with_success_test(settings: Document, env: str) -> Document:
+    """Under `auto`, these two were once held to the test of an unknown environment."""
+    if settings.get("environment.success", "auto") == "auto" and re.search("Acrobot|MountainCar", env):
+        return settings | {"environment.success": "positive_reward"}
+    return settings
+
+
+def _scale_inputs(state: Document) -> None:
+    """A network for flat observations gets a scale that changes nothing. Its visits were to other cells."""
+    for weights in (state["optimizer"]["learner"], state["optimizer"]["target"], state["best"]["weights"]):
+        if "0.bias" in weights and "0.centre" not in weights:
+            zeros = weights["0.weight"].new_zeros(weights["0.weight"].shape[1])
+            weights |= {"0.centre": zeros, "0.radius": zeros + 1}
+            state["visits"].zero_()
+
+
+def comparison_weights(kept: Path, player: Document, find: Callable[[str], tuple[Document, Path]]) -> Path:
+    """Comparisons once kept no policy. There its name must do, if `find` still gives the same for it."""
+    if kept.exists():
+        return kept
+    now, file = find(player["name"])
+    is_retrained = player["kind"] == "pretrained"  # as every shipped policy has been since
+    if is_retrained or any(now[fact] != player[fact] for fact in ("run_id", "episode", "form")):
+        message = f"{player['name']} now stands for other weights than those that played."
+        raise MissingData("no_checkpoint", message)
+    return file
 
 
 def score(stored: Any) -> Any:

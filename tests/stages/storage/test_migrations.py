@@ -1,5 +1,6 @@
 import pytest
 
+from stages.errors import MissingData
 from stages.storage import migrations
 
 
@@ -59,7 +60,35 @@ def test_an_experiment_loses_only_the_retired_setting():
     assert found == {"design": {"settings": {"ppo.lr": 1}}, "environment": {"ppo.lr": 1}}
 
 
-@pytest.mark.parametrize("migrate", [migrations.phase_run, migrations.experiment, migrations.score])
+@pytest.mark.parametrize(
+    ("plan", "test"),
+    [
+        ({"env": "Acrobot-v1"}, "positive_reward"),
+        ({"env": "MountainCar", "revision": 1}, "positive_reward"),
+        ({"env": "MountainCar", "revision": 2}, "auto"),
+        ({"env": "CartPole"}, "auto"),
+        ({"env": None}, "auto"),
+        ({"env": "Acrobot", "settings": {"environment.success": "survived"}}, "survived"),
+    ],
+)
+def test_a_run_of_the_loop_keeps_the_success_test_that_auto_meant(plan, test):
+    found = migrations.loop_plan({"settings": {"environment.success": "auto"}} | plan)
+    assert (found["revision"], found["settings"]) == (2, {"environment.success": test})
+
+
+def test_a_comparison_that_kept_no_policy_takes_it_by_name_while_that_is_the_same(tmp_path):
+    player = {"name": "mine", "kind": "pin", "run_id": "a", "episode": 3, "form": "checkpoint"}
+    kept, pinned = tmp_path / "0.pt", tmp_path / "pinned.pt"
+    assert migrations.comparison_weights(kept, player, lambda name: (player, pinned)) == pinned
+    with pytest.raises(MissingData, match="mine now stands for other weights"):
+        migrations.comparison_weights(kept, player, lambda name: (player | {"episode": 4}, pinned))
+    kept.touch()
+    assert migrations.comparison_weights(kept, player, lambda name: (player, pinned)) == kept
+
+
+@pytest.mark.parametrize(
+    "migrate", [migrations.phase_run, migrations.experiment, migrations.loop_plan, migrations.score]
+)
 @pytest.mark.parametrize(
     "stored", [None, [], {}, {"stage_id": "ten", "settings": 1, "design": 1, "games": 1}]
 )

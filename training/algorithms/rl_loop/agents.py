@@ -183,10 +183,9 @@ class ScaledLinear(nn.Linear):
 def _untrained(environment: GymEnvironment) -> nn.Module:
     head = nn.Linear(HIDDEN, len(environment.action_names), bias=False)
     if environment.states is None:
-        scale = environment.scale
         # With scaled inputs, the argmax of a random head would be a strong habit, good or bad by luck.
-        nn.init.normal_(head.weight, std=0.0 if scale else 0.01)
-        first = ScaledLinear(scale, HIDDEN) if scale else nn.Linear(environment.width, HIDDEN)
+        nn.init.normal_(head.weight, std=0.0)
+        first = ScaledLinear(environment.scale, HIDDEN)
         return nn.Sequential(first, nn.Tanh(), nn.Linear(HIDDEN, HIDDEN), nn.Tanh(), head)
     # Each state starts undecided, and what one learns does not leak into those not yet visited.
     states = nn.Embedding(environment.states, HIDDEN)

@@ -33,7 +33,7 @@ class EpisodeResult:
     reward_parts: dict[str, float]
     questions: list[Question]  # all those of its wave
     attributions: list[Attribution]
-    env_return: float = 0.0  # the sum of the environment's own rewards
+    env_return: float  # the sum of the environment's own rewards
 
 
 class Starts(NamedTuple):

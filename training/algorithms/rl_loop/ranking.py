@@ -76,5 +76,5 @@ class Best:
 
     def restore(self, state: dict[str, Any]) -> None:
         self.network.load_state_dict(state["weights"])
-        progress = {name: values.numpy() for name, values in state.get("progress", {}).items()}
+        progress = {name: values.numpy() for name, values in state["progress"].items()}
         self.episode, self.held_out = state["episode"], HeldOut(state["scores"].numpy(), progress)

@@ -230,6 +230,6 @@ class TrainerState:
         self.random.bit_generator.state = state["random"]
         self.curiosity.visits[:] = state["visits"].numpy()
         self.hard.restore(state["hard"])
-        self.rare.restore(state.get("rare", []))
+        self.rare.restore(state["rare"])
         self.optimizer.restore(state["optimizer"])
         self.best.restore(state["best"])

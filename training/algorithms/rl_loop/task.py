@@ -8,6 +8,7 @@ import numpy as np
 
 from stages.errors import BadParameter
 from stages.formats.rl_loop import LoopFolder
+from stages.storage.migrations import LOOP_REVISION
 from training.algorithms.rl_loop.agents import Agent, GymAgent, SnakeAgent
 from training.algorithms.rl_loop.envs.gym import Env
 from training.algorithms.rl_loop.envs.opening import open_environment
@@ -35,29 +36,27 @@ class Task:
     settings: LoopSettings | None
     seed: int | None
     success: SuccessTest | None
-    revision: int
 
     def completed_by(self, state: dict[str, Any], folder: LoopFolder) -> "Task":
-        task = self._over(state["terms"], folder) if "terms" in state else replace(self, revision=1)
-        if task.policy is None and task.env is None:
-            message = f"{folder.root} holds a run on {state['world']}: give its `env` or `policy` again."
-            raise BadParameter("bad_parameter", message)
-        return task
-
-    def _over(self, saved: dict[str, Any], folder: LoopFolder) -> "Task":
-        """`saved` is an earlier `snapshot`."""
+        saved = state["terms"]  # an earlier `snapshot`
         if self.seed not in (None, saved["seed"]):  # it picks the games that the best was scored on
             message = f"{folder.root} holds a run with the seed {saved['seed']}, not {self.seed}."
             raise BadParameter("bad_storage", message)
-        if saved.get("own_success") and self.success is None:  # the best was scored by it
+        if saved["own_success"] and self.success is None:  # the best was scored by it
             message = (
                 f"{folder.root} holds a run with its own success test: give its `env` and `success` again."
             )
             raise BadParameter("bad_parameter", message)
-        settings = self.settings or unflatten(saved["settings"], str(folder.state))
-        task = replace(self, settings=settings, seed=saved["seed"], revision=saved.get("revision", 1))
+        own = unflatten(saved["settings"], str(folder.state))
+        settings = self.settings or own
+        if settings.environment.success == "auto":  # likewise
+            settings = LOOP_SETTINGS.apply({"environment.success": own.environment.success}, settings)
+        task = replace(self, settings=settings, seed=saved["seed"])
         if self.policy is not None or self.env is not None:
             return task
+        if not (saved["snake"] or saved["env"]):
+            message = f"{folder.root} holds a run on {state['world']}: give its `env` or `policy` again."
+            raise BadParameter("bad_parameter", message)
         return replace(task, policy=folder.policy("best") if saved["snake"] else None, env=saved["env"])
 
     def snapshot(self) -> dict[str, Any]:
@@ -70,7 +69,7 @@ class Task:
                 key: _plain(value) for key, value in LOOP_SETTINGS.flatten(self.settings_or_default).items()
             },
             "seed": self.seed_or_default,
-            "revision": self.revision,
+            "revision": LOOP_REVISION,
         }
 
     @property
@@ -86,6 +85,6 @@ class Task:
             return SnakeAgent(named_or_file(self.policy).weights())
         if self.env is not None and self.policy is None:
             settings = self.settings_or_default.environment
-            environment = open_environment(self.env, settings, self.success, self.revision)
+            environment = open_environment(self.env, settings, self.success)
             return GymAgent(environment, self.seed_or_default)
         raise BadParameter("bad_parameter", "Give either a Snake checkpoint or a Gymnasium environment.")

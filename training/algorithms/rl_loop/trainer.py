@@ -12,8 +12,8 @@ import numpy as np
 from torch import nn
 
 from stages.errors import BadParameter
-from stages.formats.rl_loop import REVISION, LoopStats
-from stages.storage import records
+from stages.formats.rl_loop import LoopStats
+from stages.storage import migrations, records
 from training.algorithms.rl_loop.envs.gym import Env
 from training.algorithms.rl_loop.envs.success import SuccessTest
 from training.algorithms.rl_loop.episodes import EpisodeResult, Starts, choose_starts, run_wave
@@ -47,12 +47,12 @@ class AgentTrainer:
         settings: LoopSettings | None = None,
         seed: int | None = None,
         success: SuccessTest | None = None,
-        revision: int = REVISION,
     ) -> None:
         check_seed(seed, "seed")
         self._store = Store(Path(storage))
-        self._task, saved = Task(policy, env, settings, seed, success, revision), self._store.read_state()
+        self._task, saved = Task(policy, env, settings, seed, success), self._store.read_state()
         if saved:
+            saved = migrations.loop_state(saved, self._task.seed_or_default)
             with self._store.decoding():
                 self._task = self._task.completed_by(saved, self._store.folder)
         self.settings = self._task.settings_or_default
@@ -72,7 +72,7 @@ class AgentTrainer:
             )
         with self._store.decoding():
             state.restore(saved)
-            self._evaluator.restore(saved.get("reference"))
+            self._evaluator.restore(saved["reference"])
             self._store.rewind_to(saved)
         if (games := len(state.best.scores)) not in (0, state.effort.held_out_games):
             message = f"{holds} whose best was scored on {games} games: effort.held_out_games cannot change."

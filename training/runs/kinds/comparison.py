@@ -6,7 +6,6 @@ import zlib
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
-from operator import attrgetter
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -22,8 +21,9 @@ from stages.formats.pins import ANY_SUFFIX
 from stages.storage import files, records
 from stages.storage.folders import Inside, KeptFolder
 from stages.storage.locks import state_lock
+from stages.storage.migrations import comparison_weights
 from stages.storage.paths import relative
-from stages.storage.records import Record
+from stages.storage.records import JsonObject, Record
 from stages.terms import now_ms
 from training.evaluation.verdicts import judged
 from training.policies.named import NamedPolicy, PolicyRow
@@ -81,18 +81,12 @@ class ComparisonFolder(KeptFolder):
         return NamedPolicy.kept_at(self.root / "policies" / str(number), self.read_request().players[number])
 
     def player(self, number: int) -> NamedPolicy:
-        """Release 0.1 kept no policy, so there its name must do, if that still stands for the same."""
+        def find(name: str) -> tuple[JsonObject, Path]:
+            found = find_policy(name)
+            return vars(found.summary()), found.file or Path()
+
         kept = self.kept_policy(number)
-        if kept.file is None or kept.file.exists():
-            return kept
-        now, then = find_policy(kept.name), kept.known
-        identity = attrgetter("run_id", "episode", "form")
-        # The shipped policies have been trained anew since.
-        if then.kind == "pretrained" or identity(now.summary()) != identity(then):
-            raise MissingData(
-                "no_checkpoint", f"{kept.name} now stands for other weights than those that played."
-            )
-        return replace(kept, file=now.file)
+        return replace(kept, file=kept.file and comparison_weights(kept.file, vars(kept.known), find))
 
     def read_game(self, policy: int, game: int) -> Rollout:
         """The rollout of one policy on one seed. Both are counted from 0."""

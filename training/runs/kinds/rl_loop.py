@@ -8,9 +8,10 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Literal, Self
 
 from stages.errors import BadParameter, SnakeLabError, StateConflict, WriteFailed
-from stages.formats.rl_loop import REVISION, LoopFolder, LoopPlan, LoopStats
+from stages.formats.rl_loop import LoopFolder, LoopPlan, LoopStats
 from stages.storage import files, lines, records
 from stages.storage.locks import state_lock
+from stages.storage.migrations import LOOP_REVISION
 from stages.storage.paths import relative
 from stages.storage.records import JsonObject
 from stages.terms import now_ms
@@ -48,7 +49,7 @@ class LoopRun(Run[LoopFolder, JsonObject]):
         check_enabled(settings)
         flat = LOOP_SETTINGS.flatten(settings)
         plan = LoopPlan(
-            policy=policy, env=env, seed=seed, settings=flat, created_at_ms=now_ms(), revision=REVISION
+            policy=policy, env=env, seed=seed, settings=flat, created_at_ms=now_ms(), revision=LOOP_REVISION
         )
         checkpoint = None if policy is None else find_policy(policy, or_file=True).weights()
         with slot.kept_idle():
@@ -98,14 +99,7 @@ class LoopRun(Run[LoopFolder, JsonObject]):
 
         plan, settings = self.read_plan()
         start: Path | None = None if plan.policy is None else self.folder.policy("start")
-        return AgentTrainer(
-            self.folder.root,
-            policy=start,
-            env=plan.env,
-            settings=settings,
-            seed=plan.seed,
-            revision=plan.revision,
-        )
+        return AgentTrainer(self.folder.root, policy=start, env=plan.env, settings=settings, seed=plan.seed)
 
     def work(self, monitor: RunMonitor) -> JsonObject:
         trainer = self.open_trainer()

@@ -1,4 +1,4 @@
-"""What the loop does before its first success, and that a run of revision 1 goes on without any of it."""
+"""What the loop does before its first success, and that a run from before all this goes on with it."""
 
 import numpy as np
 import pytest
@@ -6,7 +6,7 @@ import torch
 from torch import nn
 
 from tests.training.algorithms.rl_loop.environments import Corridor, Slope, settings_with
-from tests.training.algorithms.rl_loop.test_trainer import journal, weights
+from tests.training.algorithms.rl_loop.test_trainer import journal
 from training.algorithms.rl_loop.envs.cells import Grid, Scale
 from training.evolve.trainer import AgentTrainer
 
@@ -100,28 +100,44 @@ def test_cells_do_not_depend_on_a_feature_s_unit(width):
     assert (cells == in_other_units).all() and 3 < len(set(cells)) < 400
 
 
-def as_the_first_release_saved_it(path):
+def as_revision_1_saved_it(path, with_terms):
+    """Its first layer was a plain one."""
     state = torch.load(path)
     del state["terms"]["revision"], state["rare"], state["best"]["progress"]
+    del state["ledger"]["last_eval"]["mean_steps"]
     for name in ("effort.rare_starts", "effort.curriculum"):
         del state["terms"]["settings"][name]
     for name in ("return_before", "return_after", "successes", "early_failures", "new_game_rate"):
         del state["ledger"][name]
+    for network in (state["optimizer"]["learner"], state["optimizer"]["target"], state["best"]["weights"]):
+        del network["0.centre"], network["0.radius"]
+    if not with_terms:
+        del state["terms"], state["reference"]
     torch.save(state, path)
+    return state["optimizer"]["target"]
 
 
-def test_a_run_that_names_no_revision_goes_on_as_it_began(tmp_path):
-    settings = settings_with(QUICK | {"training.max_episodes": 10, "environment.max_steps": 8})
-    whole = AgentTrainer(tmp_path / "whole", env="MountainCar", settings=settings, revision=1)
-    whole.train()
-    AgentTrainer(tmp_path, env="MountainCar", settings=settings, revision=1).save()
-    as_the_first_release_saved_it(tmp_path / "state.pt")
-    resumed = AgentTrainer(tmp_path, env="MountainCar", settings=settings)
-    resumed.train()
-    assert weights(resumed) == weights(whole)
-    assert journal(tmp_path, "trajectories") == journal(tmp_path / "whole", "trajectories")
-    assert AgentTrainer(tmp_path).get_stats()["success_test"] == "positive_reward"
-    assert torch.load(tmp_path / "state.pt")["rare"] == []
+@pytest.mark.parametrize(
+    ("env", "with_terms", "test"),
+    [
+        ("MountainCar", True, "positive_reward"),
+        ("MountainCar", False, "positive_reward"),
+        ("CartPole", False, "survived"),
+    ],
+)
+def test_a_run_of_revision_1_keeps_its_policy_and_its_success_test(tmp_path, env, with_terms, test):
+    brief = QUICK | {"training.max_episodes": 10, "environment.max_steps": 12}
+    AgentTrainer(tmp_path, env=env, settings=settings_with(brief), seed=3).train()
+    old = as_revision_1_saved_it(tmp_path / "state.pt", with_terms)
+    resumed = AgentTrainer(
+        tmp_path, env=env, settings=settings_with(brief | {"training.max_episodes": 20}), seed=3
+    )
+    first = resumed.get_policy("latest").network[0]
+    seen = torch.randn(5, first.in_features)
+    assert torch.equal(first(seen), nn.functional.linear(seen, old["0.weight"], old["0.bias"]))
+    assert (resumed.episode, resumed.train(), resumed.episode) == (10, "max_episodes", 20)
+    assert AgentTrainer(tmp_path).get_stats()["success_test"] == test
+    assert bool(torch.load(tmp_path / "state.pt")["rare"]) == (env == "MountainCar")
 
 
 def test_an_eval_that_is_clearly_better_is_compared_with_the_best_at_once(tmp_path):

@@ -85,7 +85,7 @@ class Environment(ABC):
     # An untrained policy's argmax goes nowhere, so its continuations draw their moves, and it learns from
     # every position. A trained one plays them bare, and learns only where its own play could take it.
     starts_untrained = True
-    ranks_progress = False  # whether the return and the cells visited break a tie between two policies
+    ranks_progress = True  # whether the return and the cells visited break a tie between two policies
     horizon_grows = False  # with the length of the policy's games
     success: Success | None = None  # None where the rules say what a success is
 

@@ -9,7 +9,6 @@ from training.algorithms.rl_loop.envs.base import KEYS, Floats, Ints
 
 GRID_AXES = 6  # on a grid with more, hardly a cell would be visited twice
 CELL_WIDTH = 0.5  # in the units of a `Scale`
-KEY_BITS = KEYS.bit_length() - 1
 
 
 class Scale(NamedTuple):
@@ -37,14 +36,3 @@ class Grid:
 
     def __call__(self, observations: NDArray[Any]) -> Ints:
         return np.rint((observations - self._centre) @ self._axes).astype(np.int64) @ self._hash % KEYS
-
-
-class Planes:
-    """Revision 1's cells: observations are alike if they lie on the same side of each of some planes."""
-
-    def __init__(self, width: int) -> None:
-        self._planes = np.random.default_rng(0).normal(size=(width + 1, KEY_BITS))
-
-    def __call__(self, observations: NDArray[Any]) -> Ints:
-        sides = np.tanh(observations) @ self._planes[1:] > 0.3 * self._planes[0]
-        return sides @ (1 << np.arange(KEY_BITS))

@@ -3,7 +3,7 @@
 import copy
 import math
 import sys
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Self
 
@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 
 from stages.errors import BadParameter
 from training.algorithms.rl_loop.envs.base import KEYS, Environment, Flags, Floats, Ints, Positions, Step
-from training.algorithms.rl_loop.envs.cells import Grid, Planes, Scale
+from training.algorithms.rl_loop.envs.cells import Grid, Scale
 from training.algorithms.rl_loop.envs.success import Ending, Success
 from training.settings.rl_loop import Effort
 
@@ -54,6 +54,7 @@ class Copy:
 
 class GymEnvironment(Environment):
     success: Success
+    scale: Scale  # of flat observations
 
     def __init__(self, name: str, env: Env, time_limit: int, success: Success, permitted: Flags) -> None:
         assert isinstance(env.action_space, Discrete)
@@ -64,25 +65,16 @@ class GymEnvironment(Environment):
         space = env.observation_space
         self.states = int(space.n) if isinstance(space, Discrete) else None
         self.width = 1 if self.states else flatdim(space)
-        self.scale: Scale | None = None
-        self._cells: Callable[[NDArray[Any]], Ints] = Planes(self.width)
         self._shared = {id(part): part for part in _descriptions(env)}
-        horizon = min(time_limit, SURVIVAL_HORIZON) if success.name == "survived" else time_limit
-        self.effort = Effort(0.5, 0.1, 0.04, 4.0, horizon, 100.0, 0.003, 32, 50, 200, 0.99)
-
-    def adopt_revision(self, revision: int) -> None:
-        """Turn on what came after revision 1."""
-        if revision < 2:
-            return
-        self.ranks_progress, self.horizon_grows = True, self.success.name == "survived"
+        self.effort = Effort(0.5, 0.1, 0.04, 4.0, time_limit, 100.0, 0.003, 32, 50, 200, 0.99)
+        self.horizon_grows = success.name == "survived"
         if self.horizon_grows:  # its continuations are short, and a rare position is only about to fail
-            self.effort = self.effort._replace(explorations=2.0, updates=2.0)
+            horizon = min(time_limit, SURVIVAL_HORIZON)
+            self.effort = self.effort._replace(explorations=2.0, updates=2.0, horizon=horizon)
         else:
             self.effort = self.effort._replace(rare_starts=0.5, curriculum=0.9)
-        if self.states is None:
-            self._measure_scale()
 
-    def _measure_scale(self) -> None:
+    def measure_scale(self) -> None:
         """A space's bounds are often infinite or far too wide, so the scale comes from random play."""
         random, seen = np.random.default_rng(0), []
         for one in self.start(np.arange(SCALE_EPISODES)).members:

@@ -9,7 +9,6 @@ from gymnasium import spaces
 from gymnasium.wrappers import OrderEnforcing, PassiveEnvChecker, TimeLimit
 
 from stages.errors import BadParameter, SnakeLabError
-from stages.formats.rl_loop import REVISION
 from training.algorithms.rl_loop.envs.base import Environment, Flags
 from training.algorithms.rl_loop.envs.gym import Copy, Env, GymEnvironment, Uncopyable, time_limits_in
 from training.algorithms.rl_loop.envs.success import Success, SuccessTest, choose_success
@@ -23,10 +22,7 @@ PROBES, PROBE_STEPS = 6, 12
 
 
 def open_environment(
-    source: str | Env,
-    settings: EnvironmentSettings,
-    test: SuccessTest | None = None,
-    revision: int = REVISION,
+    source: str | Env, settings: EnvironmentSettings, test: SuccessTest | None = None
 ) -> Environment:
     """`source` is an id or an environment. A `test` of one's own takes the place of the configured one."""
     if not isinstance(source, str | gymnasium.Env):
@@ -39,11 +35,12 @@ def open_environment(
         _check_spaces(name, env)
         limit = own_limit or DEFAULT_TIME_LIMIT if settings.max_steps == "auto" else settings.max_steps
         permitted = _permitted(env.action_space, settings.forbidden_actions)
-        success = Success("custom", test) if test else choose_success(settings.success, env, revision)
+        success = Success("custom", test) if test else choose_success(settings.success, env)
         environment = GymEnvironment(name, env, limit, success, permitted)
         environment.use_mask = settings.use_mask
         _check_copies(environment)
-        environment.adopt_revision(revision)
+        if environment.states is None:
+            environment.measure_scale()
     except SnakeLabError:
         raise
     except (Exception, SystemExit) as error:  # an environment is anybody's code

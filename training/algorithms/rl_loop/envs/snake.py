@@ -159,7 +159,7 @@ class SnakePositions(Positions):
 class SnakeEnvironment(Environment):
     action_names = ("left", "straight", "right")
     time_limit = np.inf  # the rules have a cap of their own
-    starts_untrained = False
+    starts_untrained = ranks_progress = False
 
     def __init__(self, rules: Rules, view: View, *, cap_saves: bool = False) -> None:
         """With `cap_saves`, a snake that is alive and fed at the step cap has succeeded."""

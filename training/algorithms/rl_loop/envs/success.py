@@ -44,11 +44,10 @@ class Success(NamedTuple):
     is_known_right: bool = False  # for this task, so that a run with no success yet casts no doubt on it
 
 
-def choose_success(setting: str, env: gymnasium.Env[Any, Any], revision: int) -> Success:
+def choose_success(setting: str, env: gymnasium.Env[Any, Any]) -> Success:
     inner = env.unwrapped
     known = next((name for task, name in KNOWN_TASKS.items() if isinstance(inner, task)), None)
-    automatic = None if revision == 1 and known == "terminated" else known
-    name = automatic or "positive_reward" if setting == "auto" else setting
+    name = known or "positive_reward" if setting == "auto" else setting
     if name != "cliff_goal":
         return Success(name, TESTS[name], name == known)
     if not isinstance(inner, CliffWalkingEnv):

@@ -37,7 +37,7 @@ class TabularEnvironment(Environment):
         self._real = real
         self.name, self.action_names, self.time_limit = real.name, real.action_names, real.time_limit
         self.effort = Effort(3.0, 0.5, 0.2, 6.0, int(real.time_limit), 100.0, 0.003, 32, 100, 500, 0.99)
-        self.success, self.ranks_progress = real.success, real.ranks_progress
+        self.success = real.success
         env: Any = real.env
         branches = max(len(outcomes) for row in env.P.values() for outcomes in row.values())
         self.entries = np.zeros((len(env.P), len(real.permitted), branches), ENTRY)
