@@ -1,24 +1,69 @@
-"""The Celery app, and the one way that work reaches it."""
+"""The Celery app, its two transports (Redis, and files), and the one way that work reaches it."""
 
 import hashlib
+import time
+import uuid
+from pathlib import Path
 from typing import Any
 
 from celery import Celery
 from django.conf import settings
 from kombu import Connection
 from kombu.exceptions import KombuError
+from kombu.transport import filesystem
+from kombu.transport import redis as over_redis
+from kombu.utils.json import dumps
 from redis import RedisError
+from redis.connection import parse_url
 
-from snakeproj.launcher.transports import queue_folder
 from stages.errors import SnakeLabError
-from stages.storage.paths import data_root
+from stages.storage import files
+from stages.storage.paths import data_root, run_dir
 from training import tasks
 from training.runs.lifecycle.control import hand_over
 from training.runs.lifecycle.run import Launch
 
+TCP_ONLY = ("host", "port", "socket_keepalive", "socket_keepalive_options")
 TRAINING, JOBS = "training", "jobs"
 FILE_POLL_SECONDS = 0.1
 BROKER_PATIENCE_SECONDS = 2
+
+
+def queue_folder() -> Path:
+    return run_dir() / "queue"
+
+
+class FileChannel(filesystem.Channel):
+    # Tasks go straight to their queue, so the routing tables, which processes race to create, are not needed.
+    supports_fanout = False
+
+    def _put(self, queue: str, message: Any, **kwargs: Any) -> None:  # type: ignore[override]
+        # The stock transport writes in place, and a worker that polls at that moment takes an empty message.
+        name = f"{time.time_ns()}_{uuid.uuid4().hex}.{queue}.msg"
+        files.write_bytes(Path(self.data_folder_out) / name, dumps(message).encode(), durable=False)
+
+    def _new_queue(self, queue: str, **kwargs: Any) -> None:
+        files.make_folder(Path(self.data_folder_in))
+
+
+class FileTransport(filesystem.Transport):
+    Channel = FileChannel
+
+
+class RedisChannel(over_redis.Channel):
+    """Leaves REDIS_URL to redis-py, as the stop flags do. Kombu reads its database and its TLS otherwise."""
+
+    def _connparams(self, asynchronous: bool = False) -> dict[str, Any]:
+        from_url = parse_url(settings.SNAKE_REDIS_URL)
+        self.connection_class = from_url.pop("connection_class", self.connection_class)
+        params = super()._connparams(asynchronous)
+        if "path" in from_url:
+            params = {name: value for name, value in params.items() if name not in TCP_ONLY}
+        return params | from_url
+
+
+class RedisTransport(over_redis.Transport):
+    Channel = RedisChannel
 
 
 def queue_name(kind: str) -> str:
@@ -56,13 +101,13 @@ def _broker_settings() -> dict[str, Any]:
         url = "redis://localhost"  # the transport puts REDIS_URL in its place
         options = {"socket_connect_timeout": BROKER_PATIENCE_SECONDS, "socket_timeout": 5}
         extras: dict[str, Any] = {
-            "broker_transport": "snakeproj.launcher.transports:RedisTransport",
+            "broker_transport": "snakeproj.celery:RedisTransport",
             "worker_disable_prefetch": True,
         }
     else:
         url, folder = "filesystem://localhost", str(queue_folder())
         options = {"data_folder_in": folder, "data_folder_out": folder, "polling_interval": FILE_POLL_SECONDS}
-        extras = {"broker_transport": "snakeproj.launcher.transports:FileTransport"}
+        extras = {"broker_transport": "snakeproj.celery:FileTransport"}
     # Not `broker_url`, which another project's CELERY_BROKER_URL would override.
     return {"broker_read_url": url, "broker_write_url": url, "broker_transport_options": options, **extras}
 

@@ -10,7 +10,7 @@ from typing import Any
 from stages.errors import BadParameter
 from stages.storage.paths import data_dir_from
 from stages.terms import tidy, unquoted
-from training.plugins import load_plugins
+from training.policies.outside.plugins import load_plugins
 from training.settings.phase import PHASE_SETTINGS
 from training.settings.recipes import RECIPES, parse_variables
 from training.settings.schema import Overrides

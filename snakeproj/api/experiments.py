@@ -12,9 +12,9 @@ from snakeproj.api.framework.routing import Parameters, api, attachment
 from snakeproj.api.history import CSV
 from snakeproj.api.settings import MappingField, SettingsField
 from snakeproj.celery import queue, send
-from snakeproj.invocation import tensorboard_command
 from stages.errors import MissingData
 from stages.formats.experiments import ExperimentFolder
+from stages.invocation import tensorboard_command
 from stages.storage.records import Fields
 from stages.terms import PHASES
 from training.runs.experiments import request

@@ -9,10 +9,10 @@ from rest_framework import serializers
 
 from snakeproj.api.framework.routing import api, attachment
 from snakeproj.api.games import TrialSerializer
-from snakeproj.invocation import snakelab_command, tensorboard_command
 from stages.errors import MissingData
 from stages.formats.experiments import find_phase
 from stages.formats.phase import PhaseFolder, RunFacts
+from stages.invocation import snakelab_command, tensorboard_command
 from stages.models import Phase
 from stages.storage import files
 from stages.storage.records import Fields

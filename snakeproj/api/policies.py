@@ -9,16 +9,15 @@ from rollouts.recording import read_rollout
 from snakeproj.api.framework.routing import Parameters, api, attachment
 from snakeproj.api.games import RolloutReply, WindowQuerySerializer
 from snakeproj.api.history import BYTES
-from snakeproj.invocation import snakelab_command
 from stages import models
 from stages.errors import BadParameter, MissingData
 from stages.formats import pins
+from stages.invocation import snakelab_command
 from stages.storage import files
 from stages.storage.headers import read_whole
 from stages.storage.records import Fields, JsonObject
 from training import pretrained
-from training.policies.named import PolicyRow
-from training.policies.names import every_policy, find_policy
+from training.policies.names import PolicyRow, every_policy, find_policy
 from training.scores import Score
 
 

@@ -13,9 +13,9 @@ from urllib.parse import quote, urlsplit
 
 from django.conf import settings
 
+from snakeproj.celery import queue_folder
 from snakeproj.config import child_environment
 from snakeproj.launcher.children import Child
-from snakeproj.launcher.transports import queue_folder
 from stages.errors import SnakeLabError
 from stages.storage import files
 from training.runs.lifecycle.stop_flags import redis_fault

@@ -16,8 +16,8 @@ from rich.segment import Segments
 from rollouts.game.terms import check_size
 from stages.storage.records import encode
 from stages.terms import PHASES, as_text, tidy
-from training.outside_code import printing_as_text
 from training.policies.names import EXAMPLES
+from training.policies.outside.user_code import printing_as_text
 from training.runs.lifecycle.monitor import Host
 from training.runs.phase.planning import MAX_SEED
 from training.scores import DEFAULT_GAMES, DEFAULT_MOVE_SECONDS, MAX_MOVE_SECONDS

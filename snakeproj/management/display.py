@@ -11,7 +11,7 @@ from snakeproj.management.base import percent, plain_console
 from stages.formats.phase import PhaseFolder
 from stages.terms import as_text, duration
 from training.monitoring import Activity, Unwatched
-from training.outside_code import printing_as_text
+from training.policies.outside.user_code import printing_as_text
 from training.runs.lifecycle.monitor import RunProgress
 from training.scores import Score
 

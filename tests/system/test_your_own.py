@@ -45,7 +45,7 @@ def reader(tmp_path, monkeypatch, settings):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("SNAKE_PLUGINS", "")
     monkeypatch.setattr(sys, "path", list(sys.path))
-    monkeypatch.setattr("training.plugins._loaded", set())
+    monkeypatch.setattr("training.policies.outside.plugins._loaded", set())
     settings.SNAKE_OVERRIDES = SMALL
     yield
     NETWORKS.pop("mine", None)

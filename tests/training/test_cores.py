@@ -4,7 +4,7 @@ import torch
 from rollouts.game.boards import Boards
 from rollouts.game.terms import Rules
 from rollouts.game.views.grid import GRID
-from training.cores import cores, on_every_core, sharing_batches
+from training.kernels.cores import cores, on_every_core, sharing_batches
 from training.policies.networks.base import Network
 from training.policies.networks.vit import vit_of
 from training.settings.recipes import VISION

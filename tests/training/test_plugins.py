@@ -8,7 +8,8 @@ from torch import nn
 from stages.formats.curriculum import StagePhase
 from tests.support.commands import findings, run, succeed
 from tests.support.folders import contents, raw_lines, use_data_dir
-from training import plugins, register_network
+from training import register_network
+from training.policies.outside import plugins
 from training.registry import NETWORKS
 from training.runs.phase.description import read_run
 

@@ -9,7 +9,7 @@ from rollouts.game.boards import Boards
 from rollouts.game.compiled import compiled
 from rollouts.game.state import NOWHERE, Cells, Game, Games, moves_until_free
 from rollouts.game.teachers.base import Teacher
-from training.cores import for_spans
+from training.kernels.cores import for_spans
 
 # A cell this many board sides away is in a hole, or behind the body.
 FAR_SIDES = 4

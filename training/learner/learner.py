@@ -8,8 +8,8 @@ from rollouts.game.playing import Outcomes
 from training.algorithms.base import Algorithm, Setup
 from training.algorithms.round_log import RoundLog, Tally, TeacherBatch
 from training.algorithms.timing import Pace, SpeedTrial
-from training.cores import sharing_batches
 from training.evaluation.scoring import pooled
+from training.kernels.cores import sharing_batches
 from training.learner.evals import Evaluator
 from training.learner.spec import Counters, EpisodeMetrics, Evaluation, RunSpec
 from training.monitoring import Monitor, Stopped

@@ -12,12 +12,12 @@ from rollouts.game.boards import Boards
 from rollouts.game.playing import Decision, Segment, one_step
 from rollouts.game.terms import MIN_SIZE
 from rollouts.game.views.ahead import AHEAD, AHEAD2
-from training.cores import cores, on_every_core
+from training.kernels.cores import cores, on_every_core
 from training.kernels.perceptron import Layer, play_segment
 from training.monitoring import check_not_cancelled
 from training.policies.export.onnx_model import INPUT, traced
-from training.policies.export.runtime import onnx_session
 from training.policies.networks.base import Network
+from training.policies.outside.onnx_policy import onnx_session
 
 STEPS_PER_SEGMENT = 2**13  # on each core: progress is reported between segments
 CELLS_AT_ONCE = 8192  # a batch of this many stays in the processor's cache

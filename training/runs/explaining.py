@@ -17,7 +17,7 @@ from stages.storage.headers import is_readable
 from stages.storage.records import Maybe, Record
 from stages.terms import episode_id, now_ms
 from training.monitoring import Monitor
-from training.policies.named import NamedPolicy
+from training.policies.names import NamedPolicy
 
 
 class Attribution(Record):

@@ -15,8 +15,7 @@ from stages.formats.experiments import TRIAL_NAME, find_phase
 from stages.formats.pins import RUNS_CODE
 from stages.terms import check_choice
 from training import pretrained
-from training.policies.named import NamedPolicy
-from training.policies.names import find_policy
+from training.policies.names import NamedPolicy, find_policy
 from training.runs.explaining import checkpoint_of
 from training.runs.kinds.comparison import ComparisonFolder
 

@@ -71,7 +71,7 @@ class Command(base.Command):
         if options["format"] == "rollouts":
             _write_all(demos.games, target)
             return self.report(options, result, f"Wrote {len(demos.games)} games to {target}.")
-        from training.minari_export import write_minari
+        from rollouts.export.minari_dataset import write_minari
 
         dataset_id = f"snakelab/{slugify(demos.name) or 'demos'}-v0"
         with files.changing(target):

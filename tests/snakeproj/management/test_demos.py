@@ -7,6 +7,7 @@ from unittest import mock
 import minari
 import pytest
 
+from rollouts.export import minari_dataset
 from rollouts.recording import read_rollout, steps_window
 from rollouts.stored import demos as stored
 from rollouts.stored.demos import DemoFolder
@@ -18,7 +19,7 @@ from stages.storage.locks import is_held
 from stages.storage.paths import run_dir
 from tests.support.commands import findings, run, succeed
 from tests.support.folders import use_data_dir
-from training import load_policy, minari_export
+from training import load_policy
 from training.algorithms.bc.demonstrations import split
 from training.evaluation import scoring
 from training.evaluation.contest import Contest
@@ -96,11 +97,13 @@ def test_only_new_games_count_towards_the_limit_and_a_set_needs_no_index(monkeyp
 
 
 def test_each_minari_episode_is_written_in_parts_and_replays_from_its_seed_and_options(tmp_path, monkeypatch):
-    folder, observed, during = DemoFolder.find("mine"), [], minari_export.Boards.during
+    folder, observed, during = DemoFolder.find("mine"), [], minari_dataset.Boards.during
     folder.trim_game(folder.listing().games[0].id, 5, 20)
-    monkeypatch.setattr(minari_export, "CELLS_AT_ONCE", 10 * 6**2)
+    monkeypatch.setattr(minari_dataset, "CELLS_AT_ONCE", 10 * 6**2)
     monkeypatch.setattr(
-        minari_export.Boards, "during", lambda game, steps: observed.append(len(steps)) or during(game, steps)
+        minari_dataset.Boards,
+        "during",
+        lambda game, steps: observed.append(len(steps)) or during(game, steps),
     )
     succeed("demos export mine root --format minari")
     assert max(observed) == 11
@@ -116,14 +119,14 @@ def test_each_minari_episode_is_written_in_parts_and_replays_from_its_seed_and_o
 
 
 def test_a_minari_export_that_fails_leaves_nothing_and_can_be_tried_again(tmp_path, monkeypatch):
-    parts, before = minari_export._parts, set(tmp_path.iterdir())
+    parts, before = minari_dataset._parts, set(tmp_path.iterdir())
 
     def filling_the_disk(*game):
         yield next(parts(*game))
         raise OSError(errno.ENOSPC, "No space left on device")
 
     with monkeypatch.context() as patched:
-        patched.setattr(minari_export, "_parts", filling_the_disk)
+        patched.setattr(minari_dataset, "_parts", filling_the_disk)
         assert "No space left" in run("demos export mine root --format minari").refusal
     assert set(tmp_path.iterdir()) == before
     succeed("demos export mine root --format minari")

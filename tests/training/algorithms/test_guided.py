@@ -14,7 +14,7 @@ from training.algorithms.ppo.critic import route_hints
 from training.algorithms.ppo.games import TrainingGames
 from training.algorithms.rewards import RouteShaping
 from training.algorithms.sampling.masks import ActionMask
-from training.cores import on_every_core
+from training.kernels.cores import on_every_core
 from training.kernels.routes import survey
 from training.registry import teacher_for
 

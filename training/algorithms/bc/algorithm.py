@@ -21,7 +21,7 @@ from training.algorithms.losses.imitation import imitation_loss
 from training.algorithms.optimization import Indices, Optimizer, Schedule, Terms, batches_of, in_turns
 from training.algorithms.round_log import RoundLog
 from training.algorithms.timing import Pace, SpeedTrial
-from training.cores import observed
+from training.kernels.cores import observed
 from training.policies.network_policy import NetworkPolicy
 from training.settings.phase import BcSettings
 

@@ -24,7 +24,7 @@ from training.algorithms.round_log import RoundLog
 from training.algorithms.sampling.replay_buffer import NearMisses, ReplayBuffer
 from training.algorithms.sampling.starts import restart_finished
 from training.algorithms.timing import SpeedTrial
-from training.cores import cores, on_every_core
+from training.kernels.cores import cores, on_every_core
 from training.kernels.lookahead import Findings, look_ahead
 from training.kernels.masked import play_meals
 from training.kernels.perceptron import Layer

@@ -7,7 +7,7 @@ from scipy.ndimage import gaussian_filter1d
 
 from rollouts.game.boards import Boards
 from rollouts.game.terms import WIN
-from training.cores import cores, on_every_core
+from training.kernels.cores import cores, on_every_core
 from training.kernels.masked import Meals, play_meals
 from training.kernels.perceptron import Floats, Layer
 from training.kernels.shape import MEAN_ROUTE, SHAPE_FEATURES

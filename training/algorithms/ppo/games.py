@@ -15,7 +15,7 @@ from training.algorithms.losses.base import Loss
 from training.algorithms.rewards import Reward, Step, game_reward
 from training.algorithms.sampling.masks import ActionMask
 from training.algorithms.sampling.starts import restart_finished, restart_openers
-from training.cores import observed
+from training.kernels.cores import observed
 from training.sb3 import BatchVecEnv
 
 

@@ -16,6 +16,7 @@ from torch import nn
 from stages.errors import MissingData, SnakeLabError
 from stages.formats.rl_loop import JOURNALS, LoopFolder, LoopMetrics
 from stages.storage import files, lines, records
+from stages.storage.tensorboard import EventLog
 from training.algorithms.rl_loop.agents import Agent
 from training.algorithms.rl_loop.envs.base import Floats
 from training.algorithms.rl_loop.optimizer import PolicyOptimizer
@@ -26,7 +27,6 @@ from training.algorithms.rl_loop.starts import RarePositions
 from training.monitoring import Monitor, Unwatched
 from training.policies.checkpoints import load_tensors, save_tensors
 from training.settings.rl_loop import LoopSettings
-from training.tensorboard import EventLog
 
 TAGS = {
     "avg_reward": "Reward/avg",

@@ -11,7 +11,7 @@ from stages.formats.rl_loop import LoopFolder
 from stages.storage.migrations import LOOP_REVISION
 from training.algorithms.rl_loop.agents import Agent, GymAgent, SnakeAgent
 from training.algorithms.rl_loop.envs.gym import Env
-from training.algorithms.rl_loop.envs.opening import open_environment
+from training.algorithms.rl_loop.envs.intake import open_environment
 from training.algorithms.rl_loop.envs.success import SuccessTest
 from training.policies.names import named_or_file
 from training.settings.rl_loop import LOOP_SETTINGS, LoopSettings, unflatten

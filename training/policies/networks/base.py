@@ -14,9 +14,9 @@ from rollouts.game.terms import ACTIONS
 from rollouts.game.views.base import View
 from stages.errors import UnknownNetwork
 from stages.terms import DEFAULT_SIZES
-from training.cores import in_shards
-from training.plugins import load_plugins
+from training.kernels.cores import in_shards
 from training.policies.networks import plugged
+from training.policies.outside.plugins import load_plugins
 from training.registry import NETWORKS, PlugIn, is_built_in
 from training.settings.phase import VitSettings
 

@@ -11,7 +11,7 @@ from rollouts.game.terms import ACTIONS, END_REASONS, STRAIGHT, WAIT, EndReason
 from rollouts.game.views.base import Observations, View
 from stages.errors import BadParameter
 from training.monitoring import check_not_cancelled
-from training.outside_code import describe
+from training.policies.outside.user_code import describe
 from training.policies.policy import Policy
 
 ENDINGS = {reason: ending for ending, reason in END_REASONS.items()}

@@ -18,7 +18,7 @@ from typing import Any, Literal, NamedTuple
 import numpy as np
 
 from stages.storage.paths import PROJECT_ROOT
-from training.outside_code import OUR_PACKAGES, describe, import_file, is_installed, own_modules
+from training.policies.outside.user_code import OUR_PACKAGES, describe, import_file, is_installed, own_modules
 
 Act = Callable[[list[dict[str, Any]]], Any]
 MOVES = ("L", "S", "R")  # not from the game's terms, since importing those would treble the time to start

@@ -12,8 +12,8 @@ from pathlib import Path
 
 from stages.errors import BadParameter
 from stages.storage import files
-from training.outside_code import is_installed
 from training.policies.outside.bot_host import Code
+from training.policies.outside.user_code import is_installed
 
 ENTRY, KEPT_AS = "entry.txt", "snakelab_bot"  # in a bundle: where `act` is, and the name of a bot's own file
 

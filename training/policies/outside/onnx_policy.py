@@ -1,5 +1,6 @@
 """An ONNX model as a player. Loading one runs no code from it."""
 
+import os
 from pathlib import Path
 from typing import Any
 
@@ -15,8 +16,17 @@ from rollouts.game.terms import ACTIONS, MAX_SIZE, MIN_SIZE, Rewards
 from rollouts.game.views.base import Observations
 from stages.errors import BadParameter, MissingData
 from stages.terms import DEFAULT_SIZES
-from training.policies.export.runtime import onnx_session
 from training.policies.outside.base import ModelPolicy
+
+
+def onnx_session(model: bytes, threads: int = 0) -> Any:
+    # Its official builds report usage to their makers, unless this is set before they load.
+    os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
+    import onnxruntime
+
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads, options.log_severity_level = threads, 4  # its errors are raised as well
+    return onnxruntime.InferenceSession(model, options, ["CPUExecutionProvider"])
 
 
 def read_onnx(path: Path) -> bytes:

@@ -17,9 +17,9 @@ import torch
 from stable_baselines3.common.save_util import data_to_json, json_to_data
 
 from stages.errors import BadParameter, MissingData, SnakeLabError
+from stages.invocation import import_extra
 from stages.storage import files
-from training.extras import import_extra
-from training.outside_code import describe, own_modules
+from training.policies.outside.user_code import describe, own_modules
 
 STATISTICS = "vecnormalize.pkl"  # in a pin's copy, it is inside the zip
 CODE = ("policy_class", "policy_kwargs")

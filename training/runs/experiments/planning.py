@@ -16,8 +16,7 @@ from stages.formats.experiments import Design, Experiment, ExperimentFolder, Sea
 from stages.formats.phase import PhaseFolder, Value
 from stages.storage import files, records
 from stages.terms import INHERIT_CHOICES, PHASES, SHELVES, PhaseName, folded, now_ms
-from training.policies.named import NamedPolicy
-from training.policies.names import find_policy
+from training.policies.names import NamedPolicy, find_policy
 from training.runs.experiments.request import (
     BOTH,
     CHOICES,

@@ -6,7 +6,7 @@ from typing import Any
 
 from stages.errors import BadParameter
 from stages.formats.experiments import ExperimentFolder
-from training.extras import import_extra
+from stages.invocation import import_extra
 from training.runs.experiments.curves import Axis, Figure, VariantCurve, variant_curves
 
 KINDS = (".png", ".svg", ".pdf")

@@ -24,7 +24,7 @@ import django
 from stages.errors import SnakeLabError, WriteFailed
 from stages.formats.experiments import Experiment, ExperimentFolder, Trial, TrialPhase
 from stages.storage import records
-from training.outside_code import TextOnly
+from training.policies.outside.user_code import TextOnly
 from training.runs.experiments.resuming import RecipesAsBegun, phases_to_retry
 from training.runs.experiments.search import Searcher
 from training.runs.experiments.trial import PhaseResult, TrialRun, has_ended, read_result

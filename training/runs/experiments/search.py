@@ -5,8 +5,8 @@ from collections import Counter
 from typing import Any
 
 from stages.formats.experiments import Experiment, ExperimentFolder, Trial, Variant
+from stages.invocation import import_extra
 from stages.storage.locks import state_lock
-from training.extras import import_extra
 from training.runs.experiments.curves import trial_curve
 from training.runs.experiments.planning import Planner
 from training.runs.experiments.report import merit, search_merit

@@ -26,8 +26,7 @@ from stages.storage.paths import relative
 from stages.storage.records import JsonObject, Record
 from stages.terms import now_ms
 from training.evaluation.verdicts import judged
-from training.policies.named import NamedPolicy, PolicyRow
-from training.policies.names import find_policy
+from training.policies.names import NamedPolicy, PolicyRow, find_policy
 from training.runs.kinds.job import Job
 from training.runs.lifecycle import control
 from training.runs.lifecycle.monitor import RunMonitor

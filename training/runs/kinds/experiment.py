@@ -12,10 +12,10 @@ from pydantic import Field
 from stages.errors import SnakeLabError, StateConflict, WriteFailed
 from stages.formats.experiments import Design, ExperimentFolder, Search
 from stages.formats.phase import Value
+from stages.invocation import import_extra
 from stages.storage import records
 from stages.storage.locks import state_lock
 from stages.storage.records import Fields, Record
-from training.extras import import_extra
 from training.runs.experiments.planning import Planner
 from training.runs.experiments.request import Request, check_note, count_combinations
 from training.runs.experiments.resuming import phases_to_retry

@@ -8,7 +8,7 @@ from rollouts.schema import Rollout
 from stages.formats.phase import PhaseFolder
 from stages.storage import records
 from stages.terms import episode_id
-from training.policies.named import NamedPolicy, PolicyRow
+from training.policies.names import NamedPolicy, PolicyRow
 from training.runs.explaining import check_can_explain, checkpoint_of, explain
 from training.runs.kinds.comparison import ComparisonFolder
 from training.runs.kinds.job import CheckpointJob, CheckpointRequest

@@ -20,7 +20,7 @@ from stages.storage.paths import relative, run_dir
 from stages.storage.records import Record
 from stages.terms import PhaseName, now_ms
 from training.monitoring import Stopped, cancellable
-from training.policies.named import PolicyRow
+from training.policies.names import PolicyRow
 from training.runs.lifecycle import control, stop_flags
 from training.runs.lifecycle.monitor import RunMonitor
 from training.runs.lifecycle.run import Dispatch, Run

@@ -13,8 +13,7 @@ from stages.errors import BadParameter
 from stages.storage import records
 from stages.storage.records import JsonObject, Record
 from stages.terms import now_ms
-from training.policies.named import NamedPolicy, PolicyRow
-from training.policies.names import find_policy
+from training.policies.names import NamedPolicy, PolicyRow, find_policy
 from training.registry import teacher_for
 from training.runs.kinds.job import Job
 from training.runs.lifecycle.monitor import RunMonitor

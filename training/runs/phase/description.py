@@ -23,7 +23,7 @@ from stages.storage.headers import read_header
 from stages.storage.records import Fields, Kind, Maybe, Record
 from stages.terms import PhaseName
 from training import pretrained
-from training.policies.named import PolicyRow
+from training.policies.names import PolicyRow
 from training.settings.phase import PHASE_SETTINGS, Settings
 from training.settings.recipes import STANDARD, check_recipe
 from training.settings.schema import Overrides, changes

@@ -20,8 +20,7 @@ from stages.storage.migrations import RUN_REVISION
 from stages.storage.paths import relative
 from stages.storage.records import fields_of
 from stages.terms import INHERIT_CHOICES, now_ms
-from training.policies.named import NamedPolicy
-from training.policies.names import find_policy
+from training.policies.names import NamedPolicy, find_policy
 from training.registry import TEACHERS, is_built_in
 from training.runs.phase.default_recipe import RecipeChoice, default_recipe
 from training.runs.phase.description import Parent, RunDescription, library_versions

@@ -16,6 +16,7 @@ from stages.formats.checkpoints import CheckpointEntry, EvalScore
 from stages.formats.phase import MetricsLine, PhaseFolder
 from stages.storage import lines, records
 from stages.storage.paths import relative
+from stages.storage.tensorboard import EventLog
 from stages.terms import episode_id, now_ms
 from training.algorithms.round_log import TeacherBatch
 from training.learner.spec import EpisodeMetrics, Evaluation
@@ -23,7 +24,6 @@ from training.policies.checkpoints import Checkpoint, save_tensors, weights_dige
 from training.runs.phase.description import Milestone, RunDescription
 from training.runs.phase.history import Episode, read_episodes
 from training.runs.phase.recovery import ResumePoint, with_score
-from training.tensorboard import EventLog
 
 BACKLOG = 8  # a slow disk holds training back here, before snapshots fill the memory
 BATCH_TARGET = ("rollout_count", "min_rollout_coverage", "max_steps", "max_attempts")

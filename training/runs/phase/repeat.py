@@ -17,8 +17,7 @@ from stages.formats.pins import RUNS_CODE
 from stages.storage import files, records
 from stages.storage.paths import data_root, is_plain_relative, relative
 from stages.terms import episode_id, now_ms
-from training.policies.named import NamedPolicy
-from training.policies.names import find_policy
+from training.policies.names import NamedPolicy, find_policy
 from training.runs.phase.description import Parent, Repeat, RunDescription, library_versions
 from training.runs.phase.planning import Plan, check_seed
 from training.settings.phase import PHASE_SETTINGS, Settings

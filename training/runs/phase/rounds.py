@@ -21,7 +21,7 @@ from training.learner.learner import Learner
 from training.learner.spec import EpisodeMetrics, Evaluation, RunSpec
 from training.monitoring import Stopped
 from training.policies.checkpoints import is_finite
-from training.policies.named import NamedPolicy
+from training.policies.names import NamedPolicy
 from training.policies.policy import Policy
 from training.runs.lifecycle.monitor import RunMonitor
 from training.runs.lifecycle.runtime import Estimate

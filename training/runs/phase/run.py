@@ -4,7 +4,7 @@ from stages.formats.phase import PhaseFolder
 from stages.storage import files, records
 from stages.storage.headers import read_whole
 from stages.storage.locks import state_lock
-from training.policies.named import NamedPolicy
+from training.policies.names import NamedPolicy
 from training.runs.lifecycle import control, slot
 from training.runs.lifecycle.monitor import RunMonitor, RunProgress
 from training.runs.lifecycle.run import Launch, Run

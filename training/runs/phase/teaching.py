@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from training import pretrained
-from training.policies.named import TEACHER
+from training.policies.names import TEACHER
 from training.registry import TEACHERS
 from training.runs.phase.description import RunDescription
 from training.settings.recipes import RECIPES, SHIPPED_TEACHER

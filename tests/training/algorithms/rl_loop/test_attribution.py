@@ -6,7 +6,7 @@ from tests.training.algorithms.rl_loop.blunders import RULES, TEACHER, blame, la
 from tests.training.algorithms.rl_loop.environments import ADVANCE, GAMBLE, QUIT, Corridor, settings_with
 from training.algorithms.rl_loop.attribution import Explainer, attribute, decisive_step
 from training.algorithms.rl_loop.counterfactuals import Simulator, Trial, search_games
-from training.algorithms.rl_loop.envs.opening import open_environment
+from training.algorithms.rl_loop.envs.intake import open_environment
 from training.algorithms.rl_loop.optimizer import attribution_loss
 from training.algorithms.rl_loop.playing import Curiosity, Runner
 

@@ -8,7 +8,7 @@ from rollouts.game.views.ahead import AHEAD
 from stages.errors import BadParameter
 from tests.training.algorithms.rl_loop import environments
 from tests.training.algorithms.rl_loop.environments import GAMBLE, Corridor
-from training.algorithms.rl_loop.envs.opening import open_environment
+from training.algorithms.rl_loop.envs.intake import open_environment
 from training.algorithms.rl_loop.envs.snake import SnakeEnvironment, SnakePositions
 from training.algorithms.rl_loop.envs.tabular import TabularEnvironment
 from training.algorithms.rl_loop.playing import Curiosity, EpsilonGreedy, Runner, Turn, filtered

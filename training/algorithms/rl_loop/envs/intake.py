@@ -13,7 +13,7 @@ from training.algorithms.rl_loop.envs.base import Environment, Flags
 from training.algorithms.rl_loop.envs.gym import Copy, Env, GymEnvironment, Uncopyable, time_limits_in
 from training.algorithms.rl_loop.envs.success import Success, SuccessTest, choose_success
 from training.algorithms.rl_loop.envs.tabular import TabularEnvironment, has_table
-from training.outside_code import describe
+from training.policies.outside.user_code import describe
 from training.settings.rl_loop import EnvironmentSettings
 
 DEFAULT_TIME_LIMIT = 200

@@ -11,7 +11,7 @@ from pathlib import Path
 
 from stages.errors import BadParameter
 from stages.terms import unquoted
-from training.outside_code import describe, import_file, printing_as_text
+from training.policies.outside.user_code import describe, import_file, printing_as_text
 
 GROUP = "snakelab.plugins"
 _loaded: set[str] = set()

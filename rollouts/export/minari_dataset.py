@@ -20,7 +20,7 @@ from rollouts.replay import Replay
 from rollouts.schema import Rollout
 from rollouts.stored.demos import Demonstrations
 from stages.errors import BadParameter, WriteFailed
-from training.extras import import_extra
+from stages.invocation import import_extra
 
 VARIABLE = "MINARI_DATASETS_PATH"
 CELLS_AT_ONCE = 2**19  # of boards: 23 MB in the `grid` view
