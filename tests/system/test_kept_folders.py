@@ -8,14 +8,19 @@ import pytest
 from rollouts.models import Rollout
 from rollouts.replay import Replay
 from snakeproj.doctor.data_folder import check_records
+from stages.formats.checkpoints import find
 from stages.formats.curriculum import StagePhase
+from stages.formats.experiments import find_phase
 from tests.snakeproj.api.conftest import Api
 from tests.support.commands import succeed
 from tests.support.folders import episodes
 from training.policies.checkpoints import read_checkpoint
+from training.runs.phase.description import read_run
 
 ARCHIVES = sorted((Path(__file__).parents[1] / "fixtures").glob("data-*.tar.xz"))
-PIN = "冠军 one"
+PIN, BOT_PIN = "冠军 one", "my bot"
+# The first holds only Stage 4, its pin, the RL Loop's runs and a comparison.
+later_folders = pytest.mark.parametrize("api", ARCHIVES[1:], indirect=True, ids=lambda archive: archive.name)
 
 
 @pytest.fixture(params=ARCHIVES, ids=lambda archive: archive.name)
@@ -26,7 +31,7 @@ def api(request, data_dir):
 
 
 def test_a_folder_is_kept():
-    assert ARCHIVES
+    assert ARCHIVES[0].name == "data-0.1.0.tar.xz" and ARCHIVES[1:]
 
 
 def test_it_opens(api):
@@ -72,3 +77,40 @@ def test_it_resumes(api, data_dir):
     assert after["counters"]["env_steps"] > before["counters"]["env_steps"] > 0
     assert succeed("evolve --resume 2 --json").document["episodes"] == 4
     assert not list(data_dir.rglob("unreadable"))
+
+
+@later_folders
+@pytest.mark.parametrize(
+    ("folder", "budget", "passes", "games", "episode"),
+    [(StagePhase(6, "ppo"), 4, 7, 512, 2), (StagePhase(8, "bc"), 3, 10, 40, 20)],
+    ids=["fast", "vision"],
+)
+def test_a_run_that_stored_auto_resumes_with_the_numbers_that_it_began_with(
+    api, folder, budget, passes, games, episode
+):
+    succeed(f"train --stage {folder.size} --phase {folder.phase} --rounds 1")
+    own = read_run(folder).settings.of(folder.phase)
+    assert (own.budget_rounds, own.episodes_per_train, own.eval_max_steps) == (budget, passes, 2048)
+    assert episodes(folder.size, folder.phase) == list(range(1, episode + 1))
+    assert (find(folder, "latest").episode, find(folder, "latest").games) == (episode, games)
+
+
+@later_folders
+def test_its_experiment_trains_the_last_trial_as_it_did_the_first(api):
+    (first, second) = api.get("experiments/1")["variants"][0]["trials"]
+    assert (first["status"], second["status"]) == ("completed", "pending")
+    assert succeed("evaluate --games 4 --json", first["policy"]).document.items() >= first["score"].items()
+    trials = succeed("experiment run seeds --json").document["variants"][0]["trials"]
+    assert [trial["status"] for trial in trials] == ["completed", "completed"]
+    for phase in ("bc", "ppo"):
+        old, new = (read_run(find_phase(4, phase, trial["trial"])) for trial in trials)
+        assert (new.seed, new.settings) == (1, old.settings)
+
+
+@later_folders
+def test_its_bot_still_plays_the_games_of_its_demonstrations(api, tmp_path):
+    succeed("evaluate --size 4 --games 3 --record", tmp_path / "games", BOT_PIN)
+    imported = succeed("demos import --json mine", tmp_path / "games").document
+    assert (imported["added"], imported["game_count"], imported["damaged"]) == (0, 2, 0)
+    for game in api.get("demos/mine")["games"]:
+        assert len(api.get(f"demos/mine/games/{game['id']}")["rollout"]["steps"]) == game["steps"]
