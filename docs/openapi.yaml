@@ -5624,11 +5624,6 @@ components:
           anyOf:
           - $ref: '#/components/schemas/Error'
           - type: 'null'
-        warnings:
-          description: Names the parameters that were ignored.
-          items:
-            type: string
-          type: array
         status:
           enum:
           - queued
@@ -5684,11 +5679,6 @@ components:
           anyOf:
           - $ref: '#/components/schemas/Error'
           - type: 'null'
-        warnings:
-          description: Names the parameters that were ignored.
-          items:
-            type: string
-          type: array
         status:
           enum:
           - queued
@@ -6374,11 +6364,6 @@ components:
       type: object
     ExplanationJob:
       properties:
-        warnings:
-          description: Names the parameters that were ignored.
-          items:
-            type: string
-          type: array
         job:
           $ref: '#/components/schemas/Job'
         explanation:
@@ -6585,11 +6570,6 @@ components:
       type: object
     Job:
       properties:
-        warnings:
-          description: Names the parameters that were ignored.
-          items:
-            type: string
-          type: array
         status:
           enum:
           - queued
@@ -6637,11 +6617,6 @@ components:
       type: object
     JobState:
       properties:
-        warnings:
-          description: Names the parameters that were ignored.
-          items:
-            type: string
-          type: array
         status:
           enum:
           - queued
@@ -6738,11 +6713,6 @@ components:
       type: object
     LoopDetail:
       properties:
-        warnings:
-          description: Names the parameters that were ignored.
-          items:
-            type: string
-          type: array
         run:
           type: integer
         status:
@@ -7550,11 +7520,6 @@ components:
       type: object
     Pin:
       properties:
-        warnings:
-          description: Names the parameters that were ignored.
-          items:
-            type: string
-          type: array
         name:
           type: string
         form:
@@ -8858,11 +8823,6 @@ components:
       type: object
     StageDetail:
       properties:
-        warnings:
-          description: Names the parameters that were ignored.
-          items:
-            type: string
-          type: array
         bc_status:
           enum:
           - not_started

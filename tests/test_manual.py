@@ -44,7 +44,7 @@ def test_the_example_of_the_rl_loop(tmp_path, monkeypatch, capsys):
     brief = settings_with({"training.max_episodes": 4, "effort.eval_games": 2, "effort.held_out_games": 2})
     monkeypatch.setattr("training.algorithms.rl_loop.task.LoopSettings", lambda: brief)
     monkeypatch.chdir(tmp_path)
-    (example,) = (code for code in examples("rl-loop.md") if "AgentTrainer(" in code)
+    (example,) = (code for code in examples("rl-loop.md") if "import AgentTrainer" in code)
     found = {}
     exec(example, found)
     assert re.fullmatch(r"-?[\d.]+ [\d.]+ \[[0-5]\]\n", capsys.readouterr().out)

@@ -1449,8 +1449,6 @@ export interface components {
             move_seconds: number;
             created_at_ms: number;
             error: components["schemas"]["Error"] | null;
-            /** @description Names the parameters that were ignored. */
-            warnings?: string[];
             /** @enum {string} */
             status: "queued" | "running" | "succeeded" | "failed";
             /** @description In percent. */
@@ -1468,8 +1466,6 @@ export interface components {
             move_seconds: number;
             created_at_ms: number;
             error: components["schemas"]["Error"] | null;
-            /** @description Names the parameters that were ignored. */
-            warnings?: string[];
             /** @enum {string} */
             status: "queued" | "running" | "succeeded" | "failed";
             /** @description In percent. */
@@ -1709,8 +1705,6 @@ export interface components {
             same_seed?: boolean;
         };
         ExplanationJob: {
-            /** @description Names the parameters that were ignored. */
-            warnings?: string[];
             job: components["schemas"]["Job"];
             /** @description Null until the job has succeeded. */
             explanation: components["schemas"]["Explanation"] | null;
@@ -1776,8 +1770,6 @@ export interface components {
             meals: components["schemas"]["Meal"][];
         };
         Job: {
-            /** @description Names the parameters that were ignored. */
-            warnings?: string[];
             /** @enum {string} */
             status: "queued" | "running" | "succeeded" | "failed";
             /** @description In percent. */
@@ -1793,8 +1785,6 @@ export interface components {
             updated_at_ms: number;
         };
         JobState: {
-            /** @description Names the parameters that were ignored. */
-            warnings?: string[];
             /** @enum {string} */
             status: "queued" | "running" | "succeeded" | "failed";
             /** @description In percent. */
@@ -1838,8 +1828,6 @@ export interface components {
             lines: string[];
         };
         LoopDetail: {
-            /** @description Names the parameters that were ignored. */
-            warnings?: string[];
             run: number;
             /** @enum {string} */
             status: "queued" | "running" | "stopping" | "paused" | "finished" | "failed" | "crashed";
@@ -2143,8 +2131,6 @@ export interface components {
             ppo: components["schemas"]["PhaseDetail"];
         };
         Pin: {
-            /** @description Names the parameters that were ignored. */
-            warnings?: string[];
             name: string;
             /**
              * @description Only a checkpoint can be trained further.
@@ -2613,8 +2599,6 @@ export interface components {
             error?: components["schemas"]["Error"];
         };
         StageDetail: {
-            /** @description Names the parameters that were ignored. */
-            warnings?: string[];
             /** @enum {string} */
             bc_status: "not_started" | "running" | "paused" | "completed";
             /** @enum {string} */
