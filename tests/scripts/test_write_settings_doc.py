@@ -6,5 +6,5 @@ def test_the_settings_page_is_what_the_dataclasses_say():
     page = PAGE.read_text(encoding="utf-8")
     assert page == fresh_page(), "run `uv run scripts/write_settings_doc.py`"
     assert [
-        key for key, setting in PHASE_SETTINGS.catalogue.items() if f"`{setting.variable}`" not in page
+        key for key, setting in PHASE_SETTINGS.catalogue.items() if f"`{setting.key}`" not in page
     ] == []
