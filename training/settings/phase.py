@@ -234,7 +234,10 @@ class PpoSettings:
     lr_hold_share: float = _lr_hold_share()
     final_lr_share: float = _final_lr_share()
     weight_decay: float = setting(0.01, "AdamW's weight decay.", at_least=0)
-    guided: bool = setting(False, "What `auto` means for the next four, which together are guided PPO.")
+    guided: bool = setting(
+        False,
+        "Turns on masking, shaping, the discount by food and the privileged critic, unless each is set.",
+    )
     masking: bool | Auto = setting("auto", "Whether training games sample only the teacher's safe moves.")
     shaping: bool | Auto = setting(
         "auto", "Whether steps are penalized, as measured by the teacher's routes."
