@@ -4,7 +4,7 @@ from django.contrib import admin
 from django.utils.html import format_html
 
 from rollouts.models import Rollout, RolloutRow
-from stages.inspection import InspectionAdmin, StageFilter, time_column
+from stages.inspection import InspectionAdmin, StageFilter
 
 
 @admin.register(Rollout)
@@ -26,7 +26,6 @@ class RolloutAdmin(InspectionAdmin):
     list_filter = (StageFilter, "phase", "source", "is_best")
     search_fields = ("key", "end_reason", "path")
     ordering = ("-created_at_ms",)
-    created = time_column("created_at_ms", "created")
 
     @admin.display(description="coverage", ordering="coverage")
     def covered(self, row: RolloutRow) -> str:

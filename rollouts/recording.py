@@ -3,7 +3,7 @@
 import base64
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Literal, NamedTuple, cast
+from typing import Any, Literal, NamedTuple, cast
 
 import numpy as np
 
@@ -26,13 +26,23 @@ SCHEMA_VERSION = TRACE_VERSION = 1
 FULL_STEPS_LIMIT = 2048  # a whole 30×30 game would take 670 MB as steps
 CUT_SHORT = ("step_cap", "unfinished")
 TRACE_FAULTS = (LookupError, TypeError, ValueError, ArithmeticError)
+CONVENTIONS = {
+    "coord": "xy",
+    "coord_origin": "top-left",
+    "row_dir": "down",
+    "col_dir": "right",
+    "action_space": "relative_lsr",
+    "step_state": "pre_action",
+}
+
+Kind = Literal["train", "eval", "manual", "comparison", "alternative", "play", "demo"]
 
 
 class Metadata(NamedTuple):
     """Why and when a set of games was played."""
 
     phase: PhaseName
-    kind: Literal["train", "eval", "manual", "comparison", "alternative", "play", "demo"]
+    kind: Kind
     episode: int
     created_at_ms: int
 
@@ -61,6 +71,11 @@ def record(game: PlayedGame, metadata: Metadata, number: int, *, with_steps: boo
     return rollout
 
 
+def traced(game: PlayedGame, kind: Kind = "demo", created_at_ms: int = 0) -> Rollout:
+    """The short form of a game that belongs to no phase."""
+    return record(game, Metadata("bc", kind, 0, created_at_ms), 1, with_steps=False)
+
+
 def _meta(game: PlayedGame, metadata: Metadata, number: int) -> RolloutMeta:
     meta = RolloutMeta(
         schema_version=SCHEMA_VERSION,
@@ -74,14 +89,9 @@ def _meta(game: PlayedGame, metadata: Metadata, number: int) -> RolloutMeta:
         created_at_ms=metadata.created_at_ms,
         max_steps=int(game.rules.max_steps),
         starving=bool(game.rules.starving),
-        coord="xy",
-        coord_origin="top-left",
-        row_dir="down",
-        col_dir="right",
         dir_order=list(DIRECTIONS),
-        action_space="relative_lsr",
         action_map=list(ACTIONS),
-        step_state="pre_action",
+        **cast(Any, CONVENTIONS),
     )
     if metadata.kind == "train":
         return meta | {"collect_id": metadata.id}

@@ -1,30 +1,28 @@
-"""Replays a game from anywhere by the rules, with its own foods. Plain Python, for the web process."""
+"""Reads a game from anywhere, and replays it by the rules with its own foods. Plain Python, for the web."""
 
+import json
 from collections import deque
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from rollouts.game import terms
 from rollouts.game.terms import ACTIONS, DIRECTIONS, PLAYING, STEP_X, STEP_Y, PlayedGame, Rules
-from rollouts.recording import FULL_STEPS_LIMIT, Metadata, record
+from rollouts.recording import CONVENTIONS, FULL_STEPS_LIMIT, decode_rollout, traced
 from rollouts.replay import contradiction
+from rollouts.schema import Rollout
 from rollouts.states import Point, read_point, read_state
 from stages.errors import BadParameter
+from stages.storage import files
 from stages.storage.records import FORMAT_VERSION, is_newer
 from stages.terms import tidy
 
-CONVENTIONS = {
-    "coord": "xy",
-    "coord_origin": "top-left",
-    "row_dir": "down",
-    "col_dir": "right",
-    "action_space": "relative_lsr",
-    "step_state": "pre_action",
-}
 FORFEITED = [terms.END_REASONS[ending] for ending in terms.FORFEITS]
+LARGE_BYTES = 250_000_000
+HEAD_BYTES = 32_000_000  # more than the longest game's trace takes
 
 
 class Referee:
@@ -119,7 +117,7 @@ def replay(document: object, source: str) -> PlayedGame:
 
 def _check_both_forms(game: PlayedGame, steps: Sequence[object], source: str) -> None:
     """Only a long game may have fewer `steps` than moves: the API gives it with its first few."""
-    cause = contradiction(record(game, Metadata("bc", "demo", 0, 0), 1, with_steps=False), steps)
+    cause = contradiction(traced(game), steps)
     if cause is None and len(steps) < game.steps <= FULL_STEPS_LIMIT:
         cause = f"step {len(steps)}: `steps` have ended, but the `trace` goes on"
     if cause:
@@ -195,3 +193,42 @@ def _refusing(where: str) -> Iterator[None]:
         raise BadParameter("impossible_game", f"{where}: `{error.args[0]}` is missing.") from None
     except (TypeError, IndexError):
         raise BadParameter("impossible_game", f"{where}: a value is of the wrong kind.") from None
+
+
+def read_brought(path: Path) -> object:
+    try:
+        return json.loads(_content(path), parse_float=_number)
+    except (ValueError, RecursionError) as error:
+        raise BadParameter("impossible_game", f"{path} is not JSON: {error}.") from None
+
+
+def _content(path: Path) -> bytes:
+    """Our long form has its `steps` last, after a trace of the same game. They would fill gigabytes."""
+    with suppress(OSError):  # the plain read reports it
+        if path.stat().st_size > LARGE_BYTES:
+            with path.open("rb") as file:
+                head, found, _ = file.read(HEAD_BYTES).partition(b',"steps":[')
+            if found and b'"trace":{' in head:
+                return head + b',"steps":[]}'
+    return files.read_bytes(path)
+
+
+def _number(text: str) -> float:
+    """NumPy and spreadsheets write a cell as [3.0, 4.0]."""
+    number = float(text)
+    return int(number) if number.is_integer() else number
+
+
+def brought_rollout(path: Path) -> Rollout:
+    """A file with a summary keeps all that it says. The referee works out the rest of any other."""
+    document = read_brought(path)
+    if not (isinstance(document, dict) and "summary" in document):
+        return traced(replay(document, str(path)))
+    try:
+        content = json.dumps(document, allow_nan=False).encode()
+    except ValueError:
+        raise files.damaged(path, "it holds NaN or Infinity, which JSON does not allow") from None
+    game = decode_rollout(content, path)
+    if game.get("trace") and game["steps"]:  # one of the two may have been cut short
+        replay(game, str(path))
+    return game

@@ -45,10 +45,6 @@ def load_config(environment: Mapping[str, str] = os.environ) -> Config:
     )
 
 
-def child_environment(**changes: str) -> dict[str, str]:
-    return {**os.environ, **changes}
-
-
 def use_project_settings() -> None:
     """Point Django and Celery at this project, whatever other project the shell was set up for."""
     os.environ["DJANGO_SETTINGS_MODULE"] = "snakeproj.settings"

@@ -51,8 +51,6 @@ class CheckpointAdmin(InspectionAdmin):
     list_filter = (StageFilter, "phase", "shelf", "is_best")
     search_fields = ("key", "path")
     ordering = ("-created_at_ms",)
-    covered = share_column("coverage", "coverage")
-    created = time_column("created_at_ms", "created")
 
 
 @admin.register(Pin)
@@ -60,8 +58,6 @@ class PinAdmin(InspectionAdmin):
     list_display = ("name", "source", "size", "network", "covered", "wins", "games", "recipe", "created")
     search_fields = ("name", "source", "run_id")
     ordering = ("-created_at_ms",)
-    covered = share_column("coverage", "coverage")
-    created = time_column("created_at_ms", "created")
 
 
 @admin.register(Experiment)
@@ -69,4 +65,3 @@ class ExperimentAdmin(InspectionAdmin):
     list_display = ("number", "name", "variant_count", "trial_count", "created")
     search_fields = ("name", "note")
     ordering = ("-number",)
-    created = time_column("created_at_ms", "created")

@@ -8,9 +8,8 @@ class SnakeLabError(Exception):
     http_status = 500
 
     def __init__(self, reason: "str | SnakeLabError", message: str = "") -> None:
-        if isinstance(
-            reason, SnakeLabError
-        ):  # Gymnasium raises a worker's error again as `type(error)(error)`
+        # Gymnasium raises a worker's error again as `type(error)(error)`.
+        if isinstance(reason, SnakeLabError):
             reason, message = reason.args
         super().__init__(reason, message)
         self.reason = str(reason)

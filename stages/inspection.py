@@ -45,12 +45,35 @@ class InspectionSite(admin.AdminSite):
         raise Http404
 
 
+def time_column(field: str, title: str) -> Any:
+    """A sortable column that shows a field of milliseconds as a date and time."""
+
+    @admin.display(description=title, ordering=field)
+    def column(model_admin: Any, row: Model) -> datetime | None:
+        milliseconds = getattr(row, field)
+        return datetime.fromtimestamp(milliseconds / 1000, UTC) if milliseconds else None
+
+    return column
+
+
+def share_column(field: str, title: str) -> Any:
+    """A sortable column that shows a share as a percentage."""
+
+    @admin.display(description=title, ordering=field)
+    def column(model_admin: Any, row: Model) -> str | None:
+        share = getattr(row, field)
+        return None if share is None else f"{share:.1%}"
+
+    return column
+
+
 class InspectionAdmin(admin.ModelAdmin):
     """Shows a model's rows, which its manager reads from the data folder for each request."""
 
     actions = None
     show_facets = admin.ShowFacets.NEVER
     list_per_page = 50
+    covered, created = share_column("coverage", "coverage"), time_column("created_at_ms", "created")
 
     def change_view(
         self, request: HttpRequest, object_id: str, form_url: str = "", extra_context: Any = None
@@ -90,25 +113,3 @@ class StageFilter(admin.SimpleListFilter):
 
     def queryset(self, request: HttpRequest, queryset: Any) -> Any:
         return queryset.filter(stage_id__iexact=self.value()) if self.value() else queryset
-
-
-def time_column(field: str, title: str) -> Any:
-    """A sortable column that shows a field of milliseconds as a date and time."""
-
-    @admin.display(description=title, ordering=field)
-    def column(model_admin: Any, row: Model) -> datetime | None:
-        milliseconds = getattr(row, field)
-        return datetime.fromtimestamp(milliseconds / 1000, UTC) if milliseconds else None
-
-    return column
-
-
-def share_column(field: str, title: str) -> Any:
-    """A sortable column that shows a share as a percentage."""
-
-    @admin.display(description=title, ordering=field)
-    def column(model_admin: Any, row: Model) -> str | None:
-        share = getattr(row, field)
-        return None if share is None else f"{share:.1%}"
-
-    return column

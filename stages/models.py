@@ -1,12 +1,10 @@
 """Stages, phases, checkpoints, pins and experiments. No table holds them: each manager reads its files."""
 
 from collections.abc import Iterator
-from contextlib import suppress
 from typing import ClassVar
 
 from pydantic import Field
 
-from stages.errors import MissingData
 from stages.formats import checkpoints, curriculum
 from stages.formats.checkpoints import CheckpointEntry, CheckpointIndex
 from stages.formats.curriculum import StagePhase, StageState
@@ -53,18 +51,14 @@ class StageRow(StageState):
 
 class StageManager(FileManager[StageRow]):
     def rows(self) -> Iterator[StageRow]:
-        sizes = curriculum.listed_sizes()
-        return (self.row(size, previous) for previous, size in zip([None, *sizes], sizes, strict=False))
+        return map(self.load, curriculum.listed_sizes())
 
     def load(self, size: int) -> StageRow:
         curriculum.check_listed(size)
-        return self.row(size, curriculum.previous_size(size))
-
-    def row(self, size: int, previous: int | None) -> StageRow:
         with unless_read_only():  # a listed stage gets its folder on first access
             curriculum.ensure_stage(size)
         state, last_eval = curriculum.read_state(size), None
-        fields: dict[str, object] = {"stage_id": size, "size": size, "prev_stage": previous}
+        fields: JsonObject = {"stage_id": size, "size": size, "prev_stage": curriculum.previous_size(size)}
         for phase in PHASES:
             begun = state.status_of(phase) != "not_started"
             index = checkpoints.read_index(StagePhase(size, phase)) if begun else CheckpointIndex.empty()
@@ -182,12 +176,7 @@ class PinRow(PinSummary, PinRecord):
 
 class PinManager(FileManager[PinRow]):
     def rows(self) -> list[PinRow]:
-        """The newest first. One whose record is damaged is left for `doctor` to report."""
-        found = []
-        for folder in PinFolder.every():
-            with suppress(MissingData):
-                found.append(self.of(folder))
-        return sorted(found, key=lambda pin: -pin.created_at_ms)
+        return sorted(PinFolder.read_each(self.of), key=lambda pin: -pin.created_at_ms)
 
     def of(self, folder: PinFolder) -> PinRow:
         record = folder.read()

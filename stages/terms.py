@@ -3,6 +3,7 @@
 import re
 import time
 import unicodedata
+from numbers import Integral
 from typing import Literal, TypeVar
 
 from stages.errors import BadParameter
@@ -18,6 +19,7 @@ INHERIT_CHOICES = (*SHELVES, "none")
 DEFAULT_SIZES = (10, 20, 30)
 LATEST_KEEP = 10
 CHART_EPISODES = 200
+MAX_SEED = 2**32 - 1
 
 Choice = TypeVar("Choice", bound=str)
 QUOTES = ("''", '""', "‘’", "“”")
@@ -36,13 +38,15 @@ def check_choice(name: str, value: object, choices: tuple[Choice, ...]) -> Choic
     raise BadParameter(f"bad_{name}", f"Unknown {name} {value!r}: choose from {', '.join(choices)}.")
 
 
+def check_seed(seed: object) -> int:
+    if isinstance(seed, bool) or not isinstance(seed, Integral) or not 0 <= int(seed) <= MAX_SEED:
+        raise BadParameter("bad_seed", f"The seed must be a whole number from 0 to {MAX_SEED}, not {seed!r}.")
+    return int(seed)
+
+
 def episode_id(episode: int) -> str:
     """The id of the checkpoint, eval or teacher batch that belongs to `episode`."""
     return f"{episode:09d}"
-
-
-def is_episode_id(text: str) -> bool:
-    return len(text) == 9 and text.isascii() and text.isdigit()
 
 
 def now_ms() -> int:

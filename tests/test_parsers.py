@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 
 from rollouts import recording
 from rollouts.export.full_form import full_form, full_size
-from rollouts.export.moments import moments, shown_times, step_count
+from rollouts.export.gif import moments, shown_times, step_count
 from rollouts.game.terms import Rules
 from rollouts.referee import replay
 from snakeproj.api.games import RolloutReply

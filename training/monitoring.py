@@ -11,19 +11,15 @@ Activity = Literal["collecting", "training", "warming_up", "evaluating"]
 class Monitor(Protocol):
     """A learner's view of the outside. Both calls are made in inner loops, so they must be cheap."""
 
-    def stop_requested(self) -> bool: ...
-
-    def report(self, activity: Activity, done: int, total: int) -> None: ...
-
-
-class Unwatched:
-    """A monitor that never asks for a stop."""
-
     def stop_requested(self) -> bool:
         return False
 
     def report(self, activity: Activity, done: int, total: int) -> None:
         return None
+
+
+class Unwatched(Monitor):
+    """A monitor that never asks for a stop."""
 
 
 class Stopped(Exception):

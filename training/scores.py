@@ -31,17 +31,18 @@ LEADERBOARD_COLUMNS = (
         "fault",
     ),
 )
-VerdictKey = Literal[
+# What a verdict on policies and one on ways of training may both say.
+SharedKey = Literal[
     "more_wins",
     "fewer_steps",
     "more_coverage",
     "only_fewer_steps",
     "only_more_coverage",
     "no_difference",
-    "too_few_games",
     "best_of_all",
     "no_single_best",
 ]
+VerdictKey = Literal[SharedKey, "too_few_games"]
 
 
 @dataclass(frozen=True)

@@ -3,11 +3,11 @@
 import os
 import warnings
 from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
+from unittest.mock import patch
 
 import gymnasium
 import numpy as np
@@ -22,7 +22,6 @@ from rollouts.stored.demos import Demonstrations
 from stages.errors import BadParameter, WriteFailed
 from stages.invocation import import_extra
 
-VARIABLE = "MINARI_DATASETS_PATH"
 CELLS_AT_ONCE = 2**19  # of boards: 23 MB in the `grid` view
 
 
@@ -32,7 +31,10 @@ def write_minari(demos: Demonstrations, root: Path, dataset_id: str, view: str) 
     if (root / dataset_id).exists():
         raise BadParameter("bad_destination", f"{root} already holds {dataset_id}, which is never replaced.")
     nearest = next(folder for folder in (root, *root.parents) if folder.is_dir())
-    with TemporaryDirectory(".tmp", ".minari-", nearest) as name, _datasets_in(name):
+    with (
+        TemporaryDirectory(".tmp", ".minari-", nearest) as name,
+        patch.dict(os.environ, MINARI_DATASETS_PATH=name),
+    ):
         try:
             _write(minari, demos, dataset_id, view)
         except RuntimeError as error:  # how h5py reports a full disk as it closes a file
@@ -42,15 +44,6 @@ def write_minari(demos: Demonstrations, root: Path, dataset_id: str, view: str) 
         for path in sorted(draft.parent.iterdir(), key=lambda path: path == draft):
             if not (namespace / path.name).exists():
                 path.rename(namespace / path.name)
-
-
-@contextmanager
-def _datasets_in(folder: str) -> Iterator[None]:
-    former, os.environ[VARIABLE] = os.environ.get(VARIABLE), folder
-    try:
-        yield
-    finally:
-        os.environ.update({VARIABLE: former}) if former else os.environ.pop(VARIABLE)
 
 
 def _write(minari: Any, demos: Demonstrations, dataset_id: str, view: str) -> None:

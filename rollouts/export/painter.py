@@ -10,7 +10,6 @@ from numpy.typing import NDArray
 from PIL import Image, ImageColor, ImageFont
 from PIL.ImageDraw import ImageDraw as Pen
 
-from rollouts.export.moments import Moment
 from rollouts.game.terms import STEP_X, STEP_Y
 
 Pixels = NDArray[np.uint8]
@@ -32,6 +31,12 @@ ENDINGS = {
     "step_cap": "Cut by the cap",
 }
 CRASHES = ("wall", "body", "starved")
+
+
+class Moment(NamedTuple):
+    t: int
+    snake: NDArray[np.int64]  # (length, 2), head first
+    food: NDArray[np.int64]  # (1, 2), or (0, 2) on a full board
 
 
 class Ink(IntEnum):

@@ -108,12 +108,7 @@ class DemoFolder(KeptFolder):
 
     @classmethod
     def summaries(cls) -> list[DemoSet]:
-        """The newest first. One whose record is damaged is left for `doctor` to report."""
-        found = []
-        for folder in cls.every():
-            with suppress(MissingData):
-                found.append(folder.summary())
-        return sorted(found, key=lambda summary: -summary.created_at_ms)
+        return sorted(cls.read_each(cls.summary), key=lambda summary: -summary.created_at_ms)
 
     def read(self) -> DemoSetRecord:
         return records.read(self.record, DemoSetRecord)
@@ -262,7 +257,7 @@ def _sizes_differ(source: str, own: int, size: int) -> BadParameter:
 
 
 def _as_demo(game: PlayedGame, created_at_ms: int) -> Rollout:
-    rollout = recording.record(game, recording.Metadata("bc", "demo", 0, created_at_ms), 1, with_steps=False)
+    rollout = recording.traced(game, "demo", created_at_ms)
     rollout["meta"]["rollout_id"] = _id_of(rollout)
     return rollout
 

@@ -42,8 +42,8 @@ class GameEntry(Entry):
         )
 
     @property
-    def steps_taken(self) -> int:
-        return self.steps
+    def rank(self) -> tuple[float, ...]:
+        return self.coverage, -self.steps, self.created_at_ms
 
     @property
     def set_folder(self) -> Path:

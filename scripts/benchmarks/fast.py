@@ -8,7 +8,7 @@ from typing import Any
 from rollouts.game.playing import Outcomes
 from scripts.benchmarks.commands import best_checkpoint, manage, metrics, minutes_of, show
 from training import load_policy
-from training.evaluation.comparison import pair_up
+from training.evaluation.contest import pair_up
 from training.evaluation.intervals import CONFIDENCE
 from training.evaluation.scoring import failed_openings, play_unseen_games, report, reporting_seeds
 

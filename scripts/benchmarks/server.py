@@ -24,7 +24,7 @@ import psutil
 from scipy import stats
 
 from rollouts.game.terms import MAX_SIZE, MIN_SIZE
-from snakeproj.config import child_environment, use_project_settings
+from snakeproj.config import use_project_settings
 from stages.formats.curriculum import StagePhase
 from stages.terms import DEFAULT_SIZES
 
@@ -63,7 +63,7 @@ def serving(**settings: str) -> Iterator[str]:
     with socket.create_server(("127.0.0.1", 0)) as free:
         port = free.getsockname()[1]
     command = [*MANAGE, "serve", "--no-browser", "--port", str(port)]
-    with subprocess.Popen(command, env=child_environment(**settings), stderr=subprocess.DEVNULL) as process:
+    with subprocess.Popen(command, env=os.environ | settings, stderr=subprocess.DEVNULL) as process:
         try:
             yield first_answer(process, f"http://127.0.0.1:{port}/api")
         finally:

@@ -22,7 +22,7 @@ from scripts.benchmarks.commands import (
     show,
 )
 from training import load_policy
-from training.evaluation.comparison import pair_up
+from training.evaluation.contest import pair_up
 from training.evaluation.intervals import CONFIDENCE
 from training.evaluation.scoring import play_unseen_games, report
 from training.policies.checkpoints import read_checkpoint, save_tensors

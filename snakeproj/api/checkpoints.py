@@ -1,4 +1,4 @@
-"""Checkpoints, and the jobs that one plays: its manual rollouts, and the explanation of a lost game."""
+"""Checkpoints, and jobs: a checkpoint's manual rollouts, the explanation of a lost game, and any cancel."""
 
 from collections import Counter
 from typing import Any
@@ -21,9 +21,10 @@ from stages.storage import records
 from stages.storage.headers import is_readable
 from stages.storage.records import Fields
 from stages.terms import SHELVES, PhaseName, Shelf
-from training.runs.explaining import Explanation
-from training.runs.kinds import explanation
+from training.runs.kinds import RUN_KINDS, explanation
+from training.runs.kinds import job as jobs
 from training.runs.kinds.comparison import ComparisonJob
+from training.runs.kinds.explanation import Explanation
 from training.runs.kinds.job import CheckpointJob, JobStatus, job_status
 from training.runs.kinds.manual_games import ManualGamesJob, only_checkpoint
 from training.runs.lifecycle.runtime import Error, Runtime
@@ -47,7 +48,7 @@ class Checkpoint(CheckpointEntry):
 @api.get("checkpoints", CheckpointFilterSerializer)
 def list_checkpoints(type: Shelf | None = None, **where: Any) -> list[Checkpoint]:
     """Each phase's best, then its latest, newest first. Filter by `stage_id`, `phase`, `type` and `trial`."""
-    jobs, listed = {key: job.id for key, job in ManualGamesJob.active().items()}, []
+    playing, listed = {key: job.id for key, job in ManualGamesJob.active().items()}, []
     for folder in chosen_phases(**where):
         run_id = folder.run_id()
         games = Counter(game.checkpoint_id for game in listed_games(folder, "manual"))
@@ -58,7 +59,7 @@ def list_checkpoints(type: Shelf | None = None, **where: Any) -> list[Checkpoint
                 available=is_readable(row.location),
                 has_manual_rollouts=games[row.id] > 0,
                 manual_rollout_count=games[row.id],
-                active_job_id=jobs.get((run_id, row.id)),
+                active_job_id=playing.get((run_id, row.id)),
             )
             for row in models.Checkpoint.objects.of(folder, type)
         ]
@@ -154,8 +155,18 @@ def explain_rollout(
 @api.get("explanations/<str:job_id>")
 def get_explanation(job_id: str) -> ExplanationJob:
     """How far such a job has got, and then its answer."""
-    if (job := explanation.ExplanationJob.find(job_id)) is None:
-        raise MissingData("unknown_job", f"There is no job {job_id!r} that explains a game.")
+    job = explanation.ExplanationJob.get(job_id)
     shown = _job(job)
     answer = records.read(job.result, Explanation) if shown.status == "succeeded" else None
     return ExplanationJob(job=shown, explanation=answer)
+
+
+@api.post("jobs/<str:job_id>/cancel")
+def cancel_job(job_id: str) -> JobState:
+    """The job then fails with `job_cancelled`. One that has ended stays as it is."""
+    found = (kind.find(job_id) for kind in RUN_KINDS.values() if issubclass(kind, jobs.Job))
+    job = next(filter(None, found), None)
+    if job is None:
+        raise MissingData("unknown_job", f"There is no job {job_id!r}.")
+    job.cancel()
+    return JobState.of(job.state())

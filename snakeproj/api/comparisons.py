@@ -1,6 +1,5 @@
 """Comparisons of policies on the same seeds."""
 
-from contextlib import suppress
 from typing import Any
 
 from django.http.response import HttpResponseBase
@@ -14,11 +13,11 @@ from snakeproj.api.games import RolloutReply, WindowQuerySerializer
 from snakeproj.api.history import CSV
 from snakeproj.celery import send
 from stages.errors import MissingData
+from stages.terms import MAX_SEED
 from training.runs.kinds import explanation
 from training.runs.kinds.comparison import ComparisonFolder, ComparisonJob, ComparisonRequest
 from training.runs.kinds.job import INTERRUPTED
 from training.runs.lifecycle.runtime import Error, Runtime
-from training.runs.phase.planning import MAX_SEED
 from training.scores import DEFAULT_GAMES, MAX_MOVE_SECONDS, MAX_POLICIES, MIN_POLICIES, ComparisonResult
 
 COMPARISON = "comparisons/<str:comparison_id>"
@@ -46,11 +45,7 @@ def _item(folder: ComparisonFolder) -> ComparisonItem:
 @api.get("comparisons")
 def list_comparisons() -> list[ComparisonItem]:
     """The comparisons, newest first."""
-    items = []
-    for folder in ComparisonFolder.every():
-        with suppress(MissingData):  # one damaged comparison must not take the list down
-            items.append(_item(folder))
-    return sorted(items, key=lambda item: -item.created_at_ms)
+    return sorted(ComparisonFolder.read_each(_item), key=lambda item: -item.created_at_ms)
 
 
 class NewComparisonSerializer(Parameters):

@@ -19,7 +19,6 @@ from snakeproj.api.games import RolloutReply, WindowQuerySerializer
 from snakeproj.api.play import GAME_BYTES
 from stages.formats.experiments import ExperimentFolder
 from stages.storage import records
-from stages.storage.locks import state_lock
 from training.settings.recipes import RECIPES
 
 SET, ZIP = "demos/<str:name>", "application/zip"
@@ -68,8 +67,7 @@ def add_demo(name: str, rollout: Any) -> DemoSetDetail:
 @api.post(f"{SET}/remove")
 def remove_demos(name: str) -> list[DemoSet]:
     """Delete a set, and list those that remain. Runs keep their own copies."""
-    with state_lock():
-        DemoFolder.find(name).remove()
+    DemoFolder.find(name).remove()
     return list_demos()
 
 

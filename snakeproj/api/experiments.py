@@ -10,18 +10,16 @@ from rollouts.game.terms import MAX_SIZE, MIN_SIZE
 from snakeproj.api.checkpoints import JobState
 from snakeproj.api.framework.routing import Parameters, api, attachment
 from snakeproj.api.history import CSV
-from snakeproj.api.settings import MappingField, SettingsField
+from snakeproj.api.service import MappingField, SettingsField
 from snakeproj.celery import queue, send
-from stages.errors import MissingData
 from stages.formats.experiments import ExperimentFolder
 from stages.invocation import tensorboard_command
 from stages.storage.records import Fields
-from stages.terms import PHASES
+from stages.terms import MAX_SEED, PHASES
 from training.runs.experiments import request
 from training.runs.experiments.curves import Axis, Figure, VariantCurve, variant_curves
 from training.runs.experiments.report import Report, report, trials_csv
 from training.runs.kinds.experiment import EstimateJob, ExperimentRun, ExperimentSummary
-from training.runs.phase.planning import MAX_SEED
 from training.settings.recipes import RECIPES
 
 EXPERIMENT = "experiments/<int:number>"
@@ -158,8 +156,7 @@ def estimate_experiment(**asked: Any) -> ExperimentEstimate:
 @api.get("experiments/estimates/<str:job_id>")
 def get_experiment_estimate(job_id: str) -> ExperimentEstimate:
     """How far such a job has got, and then its answer."""
-    if (job := EstimateJob.find(job_id)) is None:
-        raise MissingData("unknown_job", f"There is no job {job_id!r} that estimates an experiment.")
+    job = EstimateJob.get(job_id)
     state = JobState.of(job.state())
     seconds = job.seconds() if state.status == "succeeded" else None
     return ExperimentEstimate.combining(job.workload(), id=job.id, job=state, seconds=seconds)

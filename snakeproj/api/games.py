@@ -15,8 +15,7 @@ from rollouts.export.full_form import LARGE_BYTES, check_not_large, full_form, f
 from rollouts.game.terms import EndReason
 from rollouts.models import SOURCES, Rollout, RolloutRow, Source
 from rollouts.recording import FULL_STEPS_LIMIT, check_not_replaced, steps_window
-from snakeproj.api.framework.openapi import reference
-from snakeproj.api.framework.routing import Parameters, api, attachment
+from snakeproj.api.framework.routing import Parameters, api, attachment, reference
 from stages.errors import MissingData
 from stages.formats import curriculum
 from stages.formats.experiments import find_phase, trial_phases
@@ -27,6 +26,7 @@ from training.runs.game_names import named_game
 
 DEFAULT_WINDOW, MAX_WINDOW = 200, FULL_STEPS_LIMIT
 GIF, JSON = "image/gif", "application/json"
+ROLLOUT_FILE = {(200, JSON): reference(schema.Rollout)}
 TRIMMED = OpenApiResponse(
     description="With `preview` only: training has trimmed the game since it was listed."
 )
@@ -196,12 +196,7 @@ def download_gif(game: str, theme: str, created_at_ms: int | None = None) -> Htt
     return attachment(b"".join(gif(rollout, theme)), _file_name(game, rollout, ".gif"), GIF)
 
 
-@api.get(
-    "export/trace",
-    GameQuerySerializer,
-    file_type=JSON,
-    more_replies={(200, JSON): reference(schema.Rollout)},
-)
+@api.get("export/trace", GameQuerySerializer, file_type=JSON, more_replies=ROLLOUT_FILE)
 def download_trace(game: str, created_at_ms: int | None = None) -> HttpResponseBase:
     """A game's rollout file in the short form: its trace, and no steps."""
     rollout = check_not_replaced(named_game(game), created_at_ms)
@@ -209,12 +204,7 @@ def download_trace(game: str, created_at_ms: int | None = None) -> HttpResponseB
     return attachment(encode(short), _file_name(game, rollout, ".json"), JSON)
 
 
-@api.get(
-    "export/steps",
-    StepsQuerySerializer,
-    file_type=JSON,
-    more_replies={(200, JSON): reference(schema.Rollout)},
-)
+@api.get("export/steps", StepsQuerySerializer, file_type=JSON, more_replies=ROLLOUT_FILE)
 def download_steps(game: str, allow_large: bool, created_at_ms: int | None = None) -> HttpResponseBase:
     """A game's rollout file with every step spelled out, streamed."""
     rollout = check_not_replaced(named_game(game), created_at_ms)

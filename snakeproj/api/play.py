@@ -13,7 +13,7 @@ from snakeproj.api.checkpoints import JobState
 from snakeproj.api.framework.routing import Parameters, api
 from snakeproj.api.games import ShownGameSerializer
 from snakeproj.celery import send
-from stages.errors import BadParameter, MissingData
+from stages.errors import BadParameter
 from stages.storage import records
 from stages.storage.records import Fields
 from training.registry import TEACHERS
@@ -53,8 +53,7 @@ def start_policy_game(policy: str, seed: int, size: int | None = None, state: An
 @api.get("play/games/<str:job_id>")
 def get_policy_game(job_id: str) -> PolicyGame:
     """How far such a job has got, and then its game."""
-    if (job := GameJob.find(job_id)) is None:
-        raise MissingData("unknown_job", f"There is no job {job_id!r} that plays a game.")
+    job = GameJob.get(job_id)
     state = JobState.of(job.state())
     return PolicyGame(id=job.id, job=state, rollout=job.game() if state.status == "succeeded" else None)
 
@@ -98,11 +97,7 @@ def start_insight(
 @api.get("play/insights/<str:job_id>")
 def get_insight(job_id: str) -> GameInsight:
     """How far such a job has got, and then its answer."""
-    if (job := InsightJob.find(job_id)) is None:
-        raise MissingData("unknown_job", f"There is no job {job_id!r} that looks into a game.")
+    job = InsightJob.get(job_id)
     state = JobState.of(job.state())
-    return GameInsight(
-        id=job.id,
-        job=state,
-        insight=records.read(job.result, Insight) if state.status == "succeeded" else None,
-    )
+    insight = records.read(job.result, Insight) if state.status == "succeeded" else None
+    return GameInsight(id=job.id, job=state, insight=insight)

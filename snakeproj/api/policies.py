@@ -51,7 +51,7 @@ def add_pin(policy: str, name: str) -> Pin:
 @api.post("pins/<str:name>/remove")
 def remove_pin(name: str) -> list[Pin]:
     """Delete the pin and its copy of the weights, and list those that remain."""
-    pins.remove_pin(name)
+    pins.PinFolder.find(name).remove()
     return list_pins()
 
 

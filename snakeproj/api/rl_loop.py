@@ -14,11 +14,11 @@ from stages.errors import BadParameter, MissingData
 from stages.formats.rl_loop import LoopFolder, LoopMetrics, LoopPlan, LoopStats, Question, QuestionType
 from stages.storage import lines, records
 from stages.storage.records import Fields
+from stages.terms import MAX_SEED
 from training.policies.names import find_policy
 from training.runs.kinds import rl_loop
 from training.runs.lifecycle import control
 from training.runs.lifecycle.runtime import Activity
-from training.runs.phase.planning import MAX_SEED
 from training.settings.rl_loop import parse_config
 
 MOST_EVALS, LINES_READ, QUESTIONS_SHOWN = 400, 400, 4
@@ -66,13 +66,8 @@ def _summary(folder: LoopFolder) -> LoopRun:
 
 
 def _thinned_evals(folder: LoopFolder) -> list[LoopMetrics]:
-    """The stride is a power of two, so that the points already drawn stay while the run grows."""
     written = [line for _, line in lines.backwards(folder.journal("metrics"))][::-1]
-    stride = 1
-    while len(written) - 1 > stride * (MOST_EVALS - 1):
-        stride *= 2
-    chosen = written[:-1:stride] + written[-1:]
-    return list(filter(None, (lines.parse(line, LoopMetrics) for line in chosen)))
+    return list(filter(None, (lines.parse(line, LoopMetrics) for line in lines.thinned(written, MOST_EVALS))))
 
 
 @api.get("evolve")

@@ -10,7 +10,7 @@ from rollouts.models import Rollout
 from snakeproj.api.framework.errors import as_refusal
 from snakeproj.api.framework.routing import Parameters, api
 from snakeproj.api.games import RolloutItem
-from snakeproj.api.settings import SettingsField
+from snakeproj.api.service import SettingsField
 from snakeproj.celery import queue
 from stages import models
 from stages.errors import BadParameter, SnakeLabError
@@ -20,12 +20,12 @@ from stages.formats.phase import MetricsLine, Played
 from stages.models import LastEval, PhaseRow, StageRow
 from stages.storage import records
 from stages.storage.records import Fields, Maybe
-from stages.terms import PHASES, Status
+from stages.terms import MAX_SEED, PHASES, Status
 from training.runs import switching
 from training.runs.kinds import stage
 from training.runs.lifecycle.runtime import Error
 from training.runs.phase.description import RunDescription
-from training.runs.phase.planning import MAX_SEED, StartOptions
+from training.runs.phase.planning import StartOptions
 from training.settings.phase import PHASE_SETTINGS
 from training.settings.recipes import RECIPES, network_settings
 
@@ -112,11 +112,11 @@ class StageDetail(Stage):
     actions: stage.Actions
 
 
-def _summary(size: int, previous: int | None) -> tuple[StageRow, Stage]:
+def _summary(size: int) -> tuple[StageRow, Stage]:
     # A run may end between the two reads. Reading again keeps `paused` from showing beside a live probe.
-    found, row = stage.probe(size), models.Stage.objects.row(size, previous)
+    found, row = stage.probe(size), models.Stage.objects.load(size)
     if (found.alive or found.stale_running) != ("running" in (row.bc_status, row.ppo_status)):
-        found, row = stage.probe(size), models.Stage.objects.row(size, previous)
+        found, row = stage.probe(size), models.Stage.objects.load(size)
     if found.phase and found.stale_running:  # until the repair drops them, the files count the lost episodes
         row = row.replace(**{f"{found.phase}_episode": row.episode_of(found.phase) - found.lost_episodes})
     probe = Probe.combining(found, progress=Progress.combining(found) if found.total else None)
@@ -126,10 +126,10 @@ def _summary(size: int, previous: int | None) -> tuple[StageRow, Stage]:
 @api.get("stages")
 def list_stages() -> list[Stage]:
     """Every stage, smallest first."""
-    sizes, listed = curriculum.listed_sizes(), []
-    for previous, size in zip([None, *sizes], sizes, strict=False):
+    listed = []
+    for size in curriculum.listed_sizes():
         try:
-            listed.append(_summary(size, previous)[1])
+            listed.append(_summary(size)[1])
         except (SnakeLabError, OSError) as failure:  # one unreadable stage must not hide the others
             error = Error.of(as_refusal(failure))
             listed.append(
@@ -141,9 +141,8 @@ def list_stages() -> list[Stage]:
 @api.get(STAGE)
 def get_stage(stage_id: int) -> StageDetail:
     """One stage: its state, its newest metrics and eval rollouts, its run, and what may be done to it."""
-    curriculum.check_listed(stage_id)
-    previous, folders = curriculum.previous_size(stage_id), curriculum.phases_of(stage_id)
-    row, summary = _summary(stage_id, previous)
+    row, summary = _summary(stage_id)
+    folders = curriculum.phases_of(stage_id)
     metrics = {folder.phase: checkpoints.newest_metrics(folder) for folder in folders}
     if summary.probe.stale_running and (phase := summary.probe.phase):
         metrics[phase] = [line for line in metrics[phase] if line.episode <= row.episode_of(phase)]
@@ -151,17 +150,15 @@ def get_stage(stage_id: int) -> StageDetail:
     return StageDetail.combining(
         row,
         summary,
-        prev_stage=previous and _previous(previous),
+        prev_stage=row.prev_stage and _previous(row.prev_stage),
         phases=Phases(**{it.phase: _phase(it, row.episode_of(it.phase)) for it in folders}),
         eval_rollouts=sorted(games, key=lambda game: (not game.is_best, -game.created_at_ms)),
         metrics=Metrics(bc=metrics["bc"], ppo=metrics["ppo"]),
-        evals=Evals(**{folder.phase: _eval_points(folder) for folder in folders}),
+        evals=Evals(
+            **{own.phase: list(map(EvalPoint.combining, checkpoints.eval_curve(own))) for own in folders}
+        ),
         actions=stage.Actions.of(stage_id),
     )
-
-
-def _eval_points(folder: StagePhase) -> list[EvalPoint]:
-    return [EvalPoint.combining(score) for score in checkpoints.eval_curve(folder)]
 
 
 def _previous(size: int) -> PreviousStage:

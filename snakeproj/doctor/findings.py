@@ -18,17 +18,19 @@ class Finding:
     repair: Repair | None = None
 
 
-def unless_readable(read: Callable[[], object], repair: Repair | None) -> Iterator[Finding]:
+def unless_readable(
+    repair: Repair | None, read: Callable[..., object], *arguments: object
+) -> Iterator[Finding]:
     try:
-        read()
+        read(*arguments)
     except MissingData as error:
         yield Finding("problem", error.message, None if error.reason == "newer_release" else repair)
     except UnknownNetwork as error:
         yield Finding("note", error.message)
 
 
-def beyond_repair(read: Callable[[], object], advice: str) -> Iterator[Finding]:
-    for found in unless_readable(read, None):
+def beyond_repair(advice: str, read: Callable[..., object], *arguments: object) -> Iterator[Finding]:
+    for found in unless_readable(None, read, *arguments):
         yield Finding("problem", f"{found.message} {advice}") if found.level == "problem" else found
 
 

@@ -14,7 +14,6 @@ from urllib.parse import quote, urlsplit
 from django.conf import settings
 
 from snakeproj.celery import queue_folder
-from snakeproj.config import child_environment
 from snakeproj.launcher.children import Child
 from stages.errors import SnakeLabError
 from stages.storage import files
@@ -67,7 +66,7 @@ def _private_redis(program: str, inherited: list[int]) -> Iterator[Broker]:
         socket = Path(folder) / "redis.sock"
         address = ["--port", "0", "--unixsocket", str(socket), "--unixsocketperm", "700"]
         no_files = ["--dir", folder, "--save", "", "--appendonly", "no", "--logfile", os.devnull]
-        child = Child("broker", [program, *address, *no_files], child_environment(), inherited)
+        child = Child("broker", [program, *address, *no_files], {}, inherited)
         try:
             url = f"unix://{socket}"
             if _comes_up(child, url):

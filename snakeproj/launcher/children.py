@@ -33,7 +33,7 @@ class Child:
         self._process = subprocess.Popen(
             ["/bin/sh", "-c", TETHER.format(spare), self.name, *self._command],
             stdin=subprocess.PIPE,
-            env=self._environment,
+            env=os.environ | self._environment,
             pass_fds=self._inherited,
             # Ctrl-C then reaches only the parent, which ends things in order. A new session would do that
             # too, but Linux shares the processor out by session, and `nice serve` would have no effect.

@@ -12,7 +12,6 @@ from dataclasses import dataclass
 
 from django.conf import settings
 
-from snakeproj.config import child_environment
 from snakeproj.launcher import presence
 from snakeproj.launcher.broker import running_broker
 from snakeproj.launcher.children import Child
@@ -100,13 +99,13 @@ def _set_in_order() -> None:
 
 
 def _environment(options: ServeOptions, url: str, redis_url: str) -> dict[str, str]:
-    return child_environment(
-        REDIS_URL=redis_url,
-        SNAKE_DATA_DIR=str(data_root()),
-        SNAKE_RECIPE=options.recipe or "",
-        SNAKE_SERVER_URL=url,
-        SNAKE_ALLOWED_HOSTS=",".join([*settings.SNAKE.allowed_hosts, host_name(options.host)]),
-    )
+    return {
+        "REDIS_URL": redis_url,
+        "SNAKE_DATA_DIR": str(data_root()),
+        "SNAKE_RECIPE": options.recipe or "",
+        "SNAKE_SERVER_URL": url,
+        "SNAKE_ALLOWED_HOSTS": ",".join([*settings.SNAKE.allowed_hosts, host_name(options.host)]),
+    }
 
 
 def _command(role: str, *extra: str) -> list[str]:

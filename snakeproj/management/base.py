@@ -15,11 +15,10 @@ from rich.segment import Segments
 
 from rollouts.game.terms import check_size
 from stages.storage.records import encode
-from stages.terms import PHASES, as_text, tidy
+from stages.terms import MAX_SEED, PHASES, as_text, tidy
 from training.policies.names import EXAMPLES
 from training.policies.outside.user_code import printing_as_text
 from training.runs.lifecycle.monitor import Host
-from training.runs.phase.planning import MAX_SEED
 from training.scores import DEFAULT_GAMES, DEFAULT_MOVE_SECONDS, MAX_MOVE_SECONDS
 from training.settings.recipes import RECIPES
 from training.settings.schema import MAX_GAMES
@@ -73,11 +72,8 @@ def number(kind: type[Number], lowest: float, highest: float = math.inf) -> Call
     """An argument type that refuses what is out of range."""
 
     def parse(text: str) -> Number:
-        try:
+        with suppress(ValueError):
             value = kind(text)
-        except ValueError:
-            pass
-        else:
             if lowest <= value <= highest and value != math.inf:
                 return value
         span = f"at least {lowest}" if highest == math.inf else f"from {lowest} to {highest}"
@@ -161,10 +157,8 @@ def add_games_arguments(parser: ArgumentParser) -> None:
     games, usual = number(int, 1, MAX_GAMES), f"Default: {DEFAULT_GAMES}."
     parser.add_argument("--games", type=games, default=DEFAULT_GAMES, metavar="G", help=usual)
     parser.add_argument("--seed", type=seed, default=0, metavar="S", help="Picks the games. Default: 0.")
-    seconds, meaning = (
-        number(float, 0.001, MAX_MOVE_SECONDS),
-        "What a Python bot may take for a move. Default: 1.",
-    )
+    seconds = number(float, 0.001, MAX_MOVE_SECONDS)
+    meaning = "What a Python bot may take for a move. Default: 1."
     parser.add_argument(
         "--move-seconds", type=seconds, default=DEFAULT_MOVE_SECONDS, metavar="S", help=meaning
     )

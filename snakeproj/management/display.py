@@ -13,7 +13,7 @@ from stages.terms import as_text, duration
 from training.monitoring import Activity, Unwatched
 from training.policies.outside.user_code import printing_as_text
 from training.runs.lifecycle.monitor import RunProgress
-from training.scores import Score
+from training.scores import Difference, Score
 
 
 class _LinesAboveBars(logging.Handler):
@@ -106,6 +106,10 @@ def with_interval(written: Callable[[float], str], mean: float | None, interval:
     if mean is None:
         return "--"
     return f"{written(mean)} ({' to '.join(map(written, interval))})" if interval else written(mean)
+
+
+def gap(difference: Difference | None, form: str) -> str:
+    return with_interval(form.format, difference.mean, difference.interval) if difference else "--"
 
 
 def caveats(name: str, score: Score) -> Iterator[str]:

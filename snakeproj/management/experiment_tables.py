@@ -7,7 +7,7 @@ from rich.console import RenderableType
 from rich.table import Table
 
 from snakeproj.management.base import percent
-from snakeproj.management.display import with_interval
+from snakeproj.management.display import gap, with_interval
 from stages.terms import duration
 from training.evaluation.over_seeds import Means
 from training.runs.experiments.report import Report, TrialReport
@@ -102,8 +102,7 @@ def _differences(found: Report) -> Table:
     title = f"Difference of the best, paired by seed ({found.confidence * 100:.4g}% interval)"
     table = _table(title, "Seeds", "Win rate", "Coverage", "Steps a win")
     for pair in found.differences:
-        shares = (with_interval("{:+.1%}".format, **vars(it)) for it in (pair.win_rate, pair.mean_coverage))
-        steps = with_interval("{:+,.1f}".format, **vars(pair.steps_to_win)) if pair.steps_to_win else "--"
+        shares = gap(pair.win_rate, "{:+.1%}"), gap(pair.mean_coverage, "{:+.1%}")
         names = " − ".join(found.variants[number - 1].label for number in (pair.first, pair.second))
-        table.add_row(names, str(pair.seeds), *shares, steps)
+        table.add_row(names, str(pair.seeds), *shares, gap(pair.steps_to_win, "{:+,.1f}"))
     return table

@@ -4,6 +4,7 @@ Writing this index is what makes a round's save count: readers ignore whatever i
 """
 
 import logging
+import re
 from pathlib import Path
 from typing import Annotated
 
@@ -16,7 +17,7 @@ from stages.storage import files, lines, migrations, records
 from stages.storage.headers import is_whole, plain_values, read_whole
 from stages.storage.paths import locate, relative
 from stages.storage.records import Maybe
-from stages.terms import CHART_EPISODES, SHELVES, Shelf, is_episode_id
+from stages.terms import CHART_EPISODES, SHELVES, Shelf
 
 log = logging.getLogger("training.checkpoints")  # so that it reaches the phase's log
 
@@ -41,12 +42,8 @@ class EvalScore(Played):
 
 class CheckpointEntry(EvalScore, Entry):
     @property
-    def steps_taken(self) -> int:
-        return self.step_count
-
-    @property
-    def failed_openings(self) -> int:
-        return self.openings_failed or 0
+    def rank(self) -> tuple[float, ...]:
+        return self.coverage, -(self.openings_failed or 0), -self.step_count, self.created_at_ms
 
     def file(self) -> Path:
         """Return the file, unless it is missing or plainly not a checkpoint."""
@@ -112,11 +109,7 @@ def eval_curve(folder: PhaseFolder, most: int = CHART_EPISODES) -> list[EvalScor
     if not folder.has_begun():
         return []
     saved = read_index(folder).episode_saved
-    scores = [score for score in all_scores(folder.eval_history) if score.episode <= saved]
-    stride = 1
-    while len(scores) > (most - 1) * stride + 1:
-        stride *= 2  # so that the points already drawn stay where they are while the run grows
-    return scores[:-1:stride] + scores[-1:]
+    return lines.thinned([score for score in all_scores(folder.eval_history) if score.episode <= saved], most)
 
 
 @files.cached_until_changed
@@ -127,7 +120,7 @@ def all_scores(history: Path) -> list[EvalScore]:
 def on_disk(folder: PhaseFolder, shelf: Shelf) -> list[Path]:
     """The shelf's files, indexed or not, newest first."""
     found = files.children(folder.checkpoints / shelf)
-    return [path for path in reversed(found) if path.suffix == ".pt" and is_episode_id(path.stem)]
+    return [path for path in reversed(found) if re.fullmatch(r"[0-9]{9}\.pt", path.name)]
 
 
 def awaiting_eval(folder: PhaseFolder) -> Path | None:

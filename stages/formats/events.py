@@ -65,23 +65,19 @@ class Stats(Fields):
 class _Totals:
     events: Counter[str] = field(default_factory=Counter)
     failures: Counter[str] = field(default_factory=Counter)
-    # By phase: the number of saves, and the sum and the greatest of their coverages.
-    saves: dict[str | None, tuple[int, float, float]] = field(
-        default_factory=lambda: defaultdict(lambda: (0, 0, 0))
-    )
+    coverages: dict[str | None, list[float]] = field(default_factory=lambda: defaultdict(list))  # by phase
 
     def add(self, line: bytes) -> bool:
         if found := lines.parse(line, Event):
             self.events[found.event] += 1
             self.failures[found.event] += found.ok is False
             if found.event == "checkpoint_generate" and found.coverage is not None:
-                count, total, greatest = self.saves[found.phase]
-                self.saves[found.phase] = count + 1, total + found.coverage, max(greatest, found.coverage)
+                self.coverages[found.phase].append(found.coverage)
         return True
 
     def coverage(self, phase: str) -> Coverage:
-        count, total, greatest = self.saves[phase]
-        return Coverage(mean=total / count, max=greatest) if count else Coverage(mean=None, max=None)
+        saved = self.coverages[phase]
+        return Coverage(mean=sum(saved) / len(saved) if saved else None, max=max(saved, default=None))
 
 
 @lru_cache(maxsize=1)

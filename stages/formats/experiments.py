@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from contextlib import suppress
 from pathlib import Path
 from typing import Annotated, Literal, Self, cast
 
@@ -180,10 +179,7 @@ class ExperimentFolder(NumberedFolder):
 
     @classmethod
     def readable(cls) -> Iterator[tuple[Self, Experiment]]:
-        """One whose record is damaged is left for `doctor` to report."""
-        for folder in cls.every():
-            with suppress(MissingData):
-                yield folder, folder.read()
+        return cls.read_each(lambda folder: (folder, folder.read()))
 
     def exists(self) -> bool:
         return self.record.exists() or super().exists()

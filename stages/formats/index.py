@@ -19,12 +19,9 @@ class Entry(Record):
     is_best: bool = False
 
     @property
-    def steps_taken(self) -> int:
+    def rank(self) -> tuple[float, ...]:
+        """The greatest is the best."""
         raise NotImplementedError
-
-    @property
-    def failed_openings(self) -> int:
-        return 0
 
     @property
     def location(self) -> Path:
@@ -35,12 +32,8 @@ Item = TypeVar("Item", bound=Entry)
 
 
 def best_of(entries: Iterable[Item]) -> Item | None:
-    """More coverage wins, then fewer failed openings, fewer steps and the newer; of equals, the first."""
-
-    def rank(entry: Item) -> tuple[float, ...]:
-        return entry.coverage, -entry.failed_openings, -entry.steps_taken, entry.created_at_ms
-
-    return max(entries, key=rank, default=None)
+    """Of equals, the first."""
+    return max(entries, key=lambda entry: entry.rank, default=None)
 
 
 class Index(Record, Generic[Item]):

@@ -126,8 +126,3 @@ def write_pin(record: PinRecord, weights: bytes) -> PinFolder:
                 record = record if record.form == "checkpoint" else record.replace(sha256=_digest(copy))
             records.write(draft.record, record.replace(name=name))
     return folder
-
-
-def remove_pin(name: str) -> None:
-    with state_lock():
-        PinFolder.find(name).remove()

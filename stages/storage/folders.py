@@ -2,19 +2,21 @@
 
 import os
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from functools import cache, lru_cache
 from itertools import count, islice
 from pathlib import Path
-from typing import ClassVar, Self
+from typing import ClassVar, Self, TypeVar
 
 from stages.errors import MissingData, WriteFailed
 from stages.storage import files, headers, lines, records
 from stages.storage.locks import state_lock
 from stages.storage.paths import data_root, run_dir
 from stages.storage.records import Record
+
+Result = TypeVar("Result")
 
 # A list of hundreds is polled, and making its paths cost more than reading its files.
 _joined = lru_cache(files.FILES_REMEMBERED)(Path.joinpath)
@@ -125,6 +127,13 @@ class KeptFolder(Folder):
     def every(cls) -> list[Self]:
         names = (path.name for path in files.children(data_root() / cls.HOME))
         return [cls.of_id(name) for name in names if re.fullmatch(cls.ID, name)]
+
+    @classmethod
+    def read_each(cls, read: Callable[[Self], Result]) -> Iterator[Result]:
+        """One that is damaged must not take a list down, and is left for `doctor` to report."""
+        for folder in cls.every():
+            with suppress(MissingData):
+                yield read(folder)
 
     @property
     def id(self) -> str:

@@ -82,6 +82,14 @@ def tail(path: Path, kind: type[Kind], count: int) -> list[Kind]:
     return list(islice(filter(None, (parse(line, kind) for _, line in backwards(path))), count))[::-1]
 
 
+def thinned(items: list[Kind], most: int) -> list[Kind]:
+    """At most `most`, evenly spaced, with the first and the last."""
+    stride = 1
+    while len(items) > (most - 1) * stride + 1:
+        stride *= 2  # so that the points already drawn stay where they are while the run grows
+    return items[:-1:stride] + items[-1:]
+
+
 def drop_after(path: Path, episode: int) -> None:
     """Cut the file after its last sound record of `episode` or an earlier one."""
     if path.is_file():

@@ -85,19 +85,11 @@ def read_if_sound(path: Path, kind: type[Kind]) -> Kind | None:
         return None
 
 
-@files.cached_until_changed
-def _read_once(path: Path, kind: type) -> Any:
-    return read_if_sound(path, kind)
-
-
-def read_cached(path: Path, kind: type[Kind]) -> Kind | None:
-    """As `read_if_sound`, for a record that is polled and seldom changes."""
-    record: Kind | None = _read_once(path, kind)
-    return record
+read_cached = files.cached_until_changed(read_if_sound)  # for a record that is polled and seldom changes
 
 
 def read_polled(path: Path, kind: type[Kind]) -> Kind:
-    """As `read`, likewise."""
+    """As `read`, through that cache."""
     return read_cached(path, kind) or read(path, kind)
 
 

@@ -6,8 +6,7 @@ from functools import partial
 
 from stages.errors import BadParameter
 from stages.storage.records import JsonObject
-from training.evaluation.comparison import compare_outcomes
-from training.evaluation.contest import Contest, load_entrants
+from training.evaluation.contest import Contest, compare_outcomes, load_entrants
 from training.evaluation.scoring import report
 from training.policies.names import named_or_file
 from training.policies.outside.bots import BotObject

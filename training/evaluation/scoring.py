@@ -12,6 +12,7 @@ from rollouts.game.seeds import Purpose, fixed_seeds
 from rollouts.game.terms import END_REASONS, STEP_CAP, WIN, Rules, check_size
 from stages.errors import BadParameter
 from stages.storage.records import JsonObject
+from stages.terms import check_seed
 from training.evaluation.intervals import mean_interval, rate_interval
 from training.monitoring import Monitor, Unwatched, check_not_cancelled
 from training.policies.policy import Policy
@@ -123,11 +124,7 @@ def pooled(summaries: Sequence[EvalSummary]) -> EvalSummary:
 def unseen_seeds(seed: int, games: int, learned: Set[int] = frozenset()) -> list[int]:
     if not (isinstance(games, int | np.integer) and 1 <= games <= MAX_GAMES):
         raise BadParameter("bad_games", f"The number of games must be from 1 to {MAX_GAMES}, not {games!r}.")
-    if not (isinstance(seed, int | np.integer) and 0 <= seed < 2**32):
-        raise BadParameter(
-            "bad_seed", f"The seed must be a whole number from 0 to {2**32 - 1}, not {seed!r}."
-        )
-    return reporting_seeds(seed, games, learned)
+    return reporting_seeds(check_seed(seed), games, learned)
 
 
 def play_unseen_games(
@@ -156,7 +153,5 @@ def report(outcomes: Outcomes) -> Score:
     )
 
 
-def evaluate_policy(
-    policy: Policy, size: int, games: int, seed: int, monitor: Monitor = UNWATCHED
-) -> JsonObject:
-    return report(play_unseen_games(policy, size, games, seed, monitor)).model_dump()
+def evaluate_policy(policy: Policy, size: int, games: int, seed: int) -> JsonObject:
+    return report(play_unseen_games(policy, size, games, seed)).model_dump()

@@ -15,6 +15,7 @@ from training.learner.spec import Counters, EpisodeMetrics, Evaluation, RunSpec
 from training.monitoring import Monitor, Stopped
 from training.policies.checkpoints import Checkpoint, copy_to_cpu, describe
 from training.policies.network_policy import NetworkPolicy
+from training.policies.networks.base import Shardable
 from training.scores import EVAL_ROLLOUTS
 
 Report = Callable[[TeacherBatch | EpisodeMetrics], object]
@@ -80,10 +81,12 @@ class Learner:
         )
 
     def _most_shards(self) -> int:
-        shard_samples = self.network.architecture.shard_samples
-        if shard_samples is None or self.device_name != "cpu" or self._own.bf16:
+        extractor = self.network.extractor
+        if not isinstance(extractor, Shardable) or self.device_name != "cpu" or self._own.bf16:
             return 1
-        return min(self.algorithm.batch_size, self._own.micro_batch) // shard_samples(self.spec.size)
+        return min(self.algorithm.batch_size, self._own.micro_batch) // extractor.shard_samples(
+            self.spec.size
+        )
 
     @property
     def games_go_ahead(self) -> bool:

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Literal
 
 from pydantic import Field
 
-from stages.errors import BadParameter, MissingData
+from stages.errors import BadParameter, MissingData, SnakeLabError
 from stages.formats import checkpoints, pins
 from stages.formats.checkpoints import CheckpointEntry
 from stages.formats.curriculum import begun_phases
@@ -52,6 +52,7 @@ class NamedPolicy:
     file: Path | None = None  # what is built in has none
     run: JsonObject | Path | None = None  # the `run.json` that trained it
     code: tuple[str, str] | None = None  # in place of a file: a bot's source, and its attribute
+    is_scratch: bool = False  # its file is a job's copy, which an error should not name
 
     @classmethod
     def kept_at(cls, stem: Path, known: PolicyFacts) -> "NamedPolicy":
@@ -83,11 +84,17 @@ class NamedPolicy:
         )
 
     def load(self) -> "Policy":
-        if self.known.form != "python":
-            return self._model(self.file) if self.file else self._built_in()
-        bot = self._bot()
-        bot.check_loads()
-        return bot
+        try:
+            if self.known.form != "python":
+                return self._model(self.file) if self.file else self._built_in()
+            bot = self._bot()
+            bot.check_loads()
+            return bot
+        except SnakeLabError as error:
+            if not (self.is_scratch and self.file):
+                raise
+            message = error.message.replace(str(self.file), self.name).replace(relative(self.file), self.name)
+            raise type(error)(error.reason, message) from error
 
     def copy(self) -> tuple[PolicyRow, bytes]:
         """What is known of it, and all that it needs to play."""
@@ -102,7 +109,7 @@ class NamedPolicy:
         if known.kind == "outside":  # only loading it tells
             known = known.replace(size=(policy := self.load()).size, assisted=policy.assisted or None)
         if known.form == "sb3":
-            from training.policies.outside.sb3_files import SavedModel
+            from training.policies.outside.sb3_policy import SavedModel
 
             return known, SavedModel(self.name, self.file).whole()
         return known, self._onnx(self.file) if known.form == "onnx" else files.read_bytes(self.file)
@@ -135,8 +142,7 @@ class NamedPolicy:
         return BaselinePolicy(str(self.known.network).removeprefix(BOT))
 
     def _bot(self) -> "BotProcess":
-        from training.policies.outside.bots import BotProcess
-        from training.policies.outside.bundles import code_at, code_in
+        from training.policies.outside.bots import BotProcess, code_at, code_in
 
         return BotProcess(self.name, code_at(*self.code) if self.code else code_in(Path(str(self.file))))
 
@@ -151,8 +157,7 @@ class NamedPolicy:
 
             return OnnxPolicy(self.name, self._onnx(file))
         if self.known.form == "sb3":
-            from training.policies.outside.sb3_files import SavedModel
-            from training.policies.outside.sb3_policy import Sb3Policy
+            from training.policies.outside.sb3_policy import SavedModel, Sb3Policy
 
             saved = SavedModel(self.name, file)
             return Sb3Policy.of(self.name, saved.network, saved.normalizer, saved.data)
@@ -263,13 +268,11 @@ def every_policy() -> Iterator[PolicyRow]:
 
 def _candidates() -> Iterator[NamedPolicy]:
     yield from map(_pretrained, pretrained.catalogue())
-    pinned = []
-    for pin in PinFolder.every():
+    pinned = PinFolder.read_each(lambda pin: (pin, pin.read()))
+    for pin, record in sorted(pinned, key=lambda pair: -pair[1].created_at_ms):
         with suppress(MissingData):
-            if (record := pin.read()).form == "checkpoint" or pin.is_available(record):
-                pinned.append((record, pin))
-    for record, pin in sorted(pinned, key=lambda one: -one[0].created_at_ms):
-        yield _of_pin(pin, record)
+            if record.form == "checkpoint" or pin.is_available(record):
+                yield _of_pin(pin, record)
     for folder in begun_phases():
         index, facts = checkpoints.read_index(folder), folder.facts()
         named = {shelf: index.on(shelf)[0] for shelf in SHELVES if index.on(shelf)}

@@ -14,50 +14,15 @@ from rollouts.game.terms import MAX_STEPS, Rewards, Rules, auto_step_cap, check_
 from stages.errors import BadParameter
 from stages.terms import tidy
 from training.registry import NETWORKS, TEACHERS
-from training.settings.schema import MAX_GAMES, MAX_SAMPLES, Auto, Schema, setting
+from training.settings.schema import MAX_GAMES, MAX_SAMPLES, Auto, Schema, setting, share
 
 
 def _step_cap(default: int | Auto, game: str) -> Any:
     return setting(default, f"The step cap of {game}.", at_least=1, at_most=MAX_STEPS)
 
 
-def _final_lr_share() -> Any:
-    meaning = "The learning rate falls to this share of its start over the budget, and stays there."
-    return setting(1.0, meaning, at_least=0, at_most=1)
-
-
-def _lr_hold_share() -> Any:
-    return setting(
-        0.0, "The share of the budget before the learning rate starts to fall.", at_least=0, at_most=0.9
-    )
-
-
-def _skip_forced_share() -> Any:
-    meaning = "The share of forced moves that are played without being samples, in games with masked moves."
-    return setting(0.75, meaning, at_least=0, at_most=1)
-
-
-def _target_coverage() -> Any:
-    meaning = "The phase pauses at the first eval that reaches this coverage; 0 sets no target."
-    return setting(0.0, meaning, at_least=0, at_most=1)
-
-
-def _hard_position_share() -> Any:
-    meaning = "For each sample, this many hard positions are made, by cutting the tail or moving the food."
-    return setting(0.0, meaning, at_least=0, at_most=1)
-
-
-def _opening_share() -> Any:
-    meaning = "For each sample, this many first steps of new games join the hard positions."
-    return setting(0.0, meaning, at_least=0, at_most=1)
-
-
 def _max_grad_norm(default: float) -> Any:
     return setting(default, "A longer gradient is cut to this length; 0 never cuts.", at_least=0)
-
-
-def _safety_weight() -> Any:
-    return setting(0.0, "The weight of −log(the probability given to the teacher's safe moves).", at_least=0)
 
 
 @dataclass(frozen=True)
@@ -166,19 +131,47 @@ class VitSettings:
 
 
 @dataclass(frozen=True)
-class BcSettings:
+class LearnerSettings:
+    """What BC and PPO both have. Each gives the first three its own defaults."""
+
+    budget_rounds: int | Auto
+    episodes_per_train: int | Auto
+    lr: float
+    lr_hold_share: float = setting(
+        0.0, "The share of the budget before the learning rate starts to fall.", at_least=0, at_most=0.9
+    )
+    final_lr_share: float = share(
+        1.0, "The learning rate falls to this share of its start over the budget, and stays there."
+    )
+    target_coverage: float = share(
+        0.0, "The phase pauses at the first eval that reaches this coverage; 0 sets no target."
+    )
+    eval_max_steps: int | Auto = _step_cap(2048, "an eval game")
+    weight_decay: float = setting(0.01, "AdamW's weight decay.", at_least=0)
+    safety_weight: float = setting(
+        0.0, "The weight of −log(the probability given to the teacher's safe moves).", at_least=0
+    )
+    skip_forced_share: float = share(
+        0.75, "The share of forced moves that are played without being samples, in games with masked moves."
+    )
+    hard_position_share: float = share(
+        0.0, "For each sample, this many hard positions are made, by cutting the tail or moving the food."
+    )
+    opening_share: float = share(
+        0.0, "For each sample, this many first steps of new games join the hard positions."
+    )
+
+
+@dataclass(frozen=True)
+class BcSettings(LearnerSettings):
     """Behaviour cloning."""
 
     budget_rounds: int | Auto = setting(50, "The rounds that `train` does by default.", at_least=1)
-    target_coverage: float = _target_coverage()
     skip_if_outgrown: bool = setting(
         False, "Whether BC pauses at once for weights that win every game, and more quickly than the teacher."
     )
     episodes_per_train: int | Auto = setting(4, "Passes in a round; each is one episode.", at_least=1)
     lr: float = setting(3e-4, "The learning rate at the start.", at_least=0)
-    lr_hold_share: float = _lr_hold_share()
-    final_lr_share: float = _final_lr_share()
-    weight_decay: float = setting(0.01, "AdamW's weight decay.", at_least=0)
     beta2: float = setting(
         0.999, "AdamW's β₂. A lower one suits a run of few steps.", at_least=0, at_most=0.9999
     )
@@ -187,15 +180,11 @@ class BcSettings:
     train_rollout_count: int = setting(
         10, "Teacher games admitted in a round.", at_least=1, at_most=MAX_GAMES
     )
-    train_min_rollout_coverage: float = setting(
-        0.70, "The coverage that a teacher game needs to be admitted.", at_least=0, at_most=1
-    )
+    train_min_rollout_coverage: float = share(0.70, "The coverage that a teacher game needs to be admitted.")
     train_rollout_max_steps: int | Auto = _step_cap("auto", "a training game")
-    eval_max_steps: int | Auto = _step_cap(2048, "an eval game")
     samples_per_game: int = setting(
         2048, "A longer teacher game is subsampled to this many steps.", at_least=1
     )
-    safety_weight: float = _safety_weight()
     student_samples: int = setting(
         0,
         "Fresh samples for each pass, from games that the student drives and the teacher labels.",
@@ -203,14 +192,9 @@ class BcSettings:
         at_most=MAX_SAMPLES,
     )
     student_games: int = setting(512, "The student's games, which go on from round to round.", at_least=1)
-    skip_forced_share: float = _skip_forced_share()
-    hard_position_share: float = _hard_position_share()
-    opening_share: float = _opening_share()
-    random_move_share: float = setting(
-        0.0, "The share of the student's steps that take a random safe move.", at_least=0, at_most=1
-    )
-    teacher_drives_share: float = setting(
-        0.15, "The first share of the budget, in which the teacher drives those games.", at_least=0, at_most=1
+    random_move_share: float = share(0.0, "The share of the student's steps that take a random safe move.")
+    teacher_drives_share: float = share(
+        0.15, "The first share of the budget, in which the teacher drives those games."
     )
     demos: str = setting(
         "", "A set of demonstrations to learn from, in place of the teacher's games.", or_text=True
@@ -223,17 +207,13 @@ class BcSettings:
 
 
 @dataclass(frozen=True)
-class PpoSettings:
+class PpoSettings(LearnerSettings):
     """Proximal policy optimization."""
 
     budget_rounds: int | Auto = setting(100, "The rounds that `train` does by default.", at_least=1)
-    target_coverage: float = _target_coverage()
     episodes_per_train: int | Auto = setting(1, "Collect-and-update cycles in a round.", at_least=1)
     environments: int = setting(1, "Games played at once; at most an eighth of a cycle's steps.", at_least=1)
     lr: float = setting(1e-4, "The learning rate at the start.", at_least=0)
-    lr_hold_share: float = _lr_hold_share()
-    final_lr_share: float = _final_lr_share()
-    weight_decay: float = setting(0.01, "AdamW's weight decay.", at_least=0)
     guided: bool = setting(
         False,
         "Turns on masking, shaping, the discount by food and the privileged critic, unless each is set.",
@@ -244,15 +224,11 @@ class PpoSettings:
     )
     discount_by_food: bool | Auto = setting("auto", "Whether the discount is by the food, not by the step.")
     privileged_critic: bool | Auto = setting("auto", "Whether the value sees the teacher's routes.")
-    skip_forced_share: float = _skip_forced_share()
-    gamma: float = setting(0.99, "The discount.", at_least=0, at_most=1)
-    gae_lambda: float = setting(0.95, "The λ of generalized advantage estimation.", at_least=0, at_most=1)
+    gamma: float = share(0.99, "The discount.")
+    gae_lambda: float = share(0.95, "The λ of generalized advantage estimation.")
     vf_coef: float = setting(0.5, "The weight of the value's loss.", at_least=0)
     max_grad_norm: float = _max_grad_norm(0.5)
     entropy_weight: float = setting(0.0, "The weight of the entropy bonus.", at_least=0)
-    safety_weight: float = _safety_weight()
-    hard_position_share: float = _hard_position_share()
-    opening_share: float = _opening_share()
     imitation_weight: float = setting(
         0.0,
         "The weight of the cross-entropy with the teacher, if that is a policy with a planner.",
@@ -283,7 +259,6 @@ class PpoSettings:
         8192, "Steps collected in a cycle, over all environments.", at_least=2, at_most=MAX_SAMPLES
     )
     rollout_max_steps: int | Auto = _step_cap(2048, "a training game")
-    eval_max_steps: int | Auto = _step_cap(2048, "an eval game")
     share_features_extractor: bool = setting(False, "Whether the policy and the value use one extractor.")
     freeze_policy_rounds: int = setting(1, "First rounds in which only the value learns.", at_least=0)
     freeze_bn: bool = setting(True, "Whether batch norm keeps the statistics and scales it inherited.")

@@ -5,7 +5,7 @@ from os import PathLike
 from typing import Any, Literal, NamedTuple
 
 from stages.errors import BadParameter
-from training.settings.schema import Auto, Overrides, Schema, setting
+from training.settings.schema import Auto, Overrides, Schema, setting, share
 from training.settings.yaml_file import parse_yaml, read_settings_file
 
 SuccessName = Literal["auto", "positive_reward", "cliff_goal", "terminated", "survived"]
@@ -16,8 +16,8 @@ class Exploration:
     strategy: Literal["epsilon_greedy", "greedy"] = setting(
         "epsilon_greedy", "With `greedy`, an episode makes no random move."
     )
-    epsilon_start: float = setting(0.3, "The first share of random moves.", at_least=0, at_most=1)
-    epsilon_end: float = setting(0.01, "The share once it has fallen.", at_least=0, at_most=1)
+    epsilon_start: float = share(0.3, "The first share of random moves.")
+    epsilon_end: float = share(0.01, "The share once it has fallen.")
     decay_episodes: int = setting(1000, "The episodes over which it falls in a line.", at_least=1)
     novelty_bonus: float = setting(0.1, "What a move never yet tried adds to its probability.", at_least=0)
 

@@ -42,6 +42,10 @@ def setting(default: Any, meaning: str, choices: Collection[str] | None = None, 
     return field(default=default, metadata={"meaning": meaning, "choices": choices, **limits})
 
 
+def share(default: float, meaning: str) -> Any:
+    return setting(default, meaning, at_least=0, at_most=1)
+
+
 def bad_setting(message: str) -> BadParameter:
     return BadParameter("bad_setting", message)
 

@@ -7,7 +7,7 @@ from rich import box
 from rich.table import Table
 
 from snakeproj.management import base, destinations
-from snakeproj.management.display import GamesBar, caveats, progress_bars, with_interval
+from snakeproj.management.display import GamesBar, caveats, gap, progress_bars, with_interval
 from stages.storage import files
 from training.policies.names import find_policy
 from training.scores import PolicyScore, Standings, check_field
@@ -32,8 +32,7 @@ class Command(base.Command):
         check_field(len(names))
         csv = None if options["csv"] is None else destinations.check_file(options["csv"], "table", *names)
         named = [find_policy(name, or_file=True) for name in names]
-        from training.evaluation.comparison import compare_outcomes
-        from training.evaluation.contest import Contest, load_entrants
+        from training.evaluation.contest import Contest, compare_outcomes, load_entrants
 
         # All are loaded before any plays, so that a run beside this cannot trim one meanwhile.
         policies = load_entrants(entrant.load for entrant in named)
@@ -89,9 +88,7 @@ def _differences(result: Standings) -> Table:
     headings = (f"Difference ({level} interval)", "Win rate", "Steps, where both won", "Coverage")
     table, names = Table(*headings, box=box.SIMPLE_HEAD), [score.policy for score in result.scores]
     for pair in result.pairs:
-        rate, coverage = (
-            with_interval("{:+.1%}".format, it.mean, it.interval) for it in (pair.win_rate, pair.coverage)
-        )
-        steps = with_interval("{:+,.1f}".format, **vars(pair.steps_to_win)) if pair.steps_to_win else "--"
+        rate, coverage = gap(pair.win_rate, "{:+.1%}"), gap(pair.coverage, "{:+.1%}")
+        steps = gap(pair.steps_to_win, "{:+,.1f}")
         table.add_row(f"{names[pair.first]} − {names[pair.second]}", rate, steps, coverage)
     return table

@@ -8,15 +8,13 @@ from rich import box
 from rich.table import Table
 
 from rollouts import recording
-from rollouts.brought import read_brought
 from rollouts.game.terms import PlayedGame
-from rollouts.referee import replay
+from rollouts.referee import read_brought, replay
 from rollouts.schema import Rollout
 from rollouts.stored.demos import DemoFolder, DemoSet, add_games
 from snakeproj.management import base, destinations
 from stages.errors import BadParameter
 from stages.storage import files
-from stages.storage.locks import state_lock
 
 ACTIONS = {
     "list": "Every set.",
@@ -52,8 +50,7 @@ class Command(base.Command):
         folder = DemoFolder.find(options["name"])
         if action == "export":
             return self._export(folder, options)
-        with state_lock():
-            folder.remove()
+        folder.remove()
         return self.report(options, {"removed": options["name"]}, f"Removed the set {options['name']!r}.")
 
     def _import(self, name: str, options: dict[str, Any]) -> None:

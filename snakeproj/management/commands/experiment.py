@@ -12,8 +12,7 @@ from stages.storage import files
 from stages.terms import duration
 from training.monitoring import Unwatched
 from training.runs.experiments import request
-from training.runs.experiments.curves import Axis
-from training.runs.experiments.plot import plot
+from training.runs.experiments.curves import Axis, plot
 from training.runs.experiments.report import report, trials_csv
 from training.runs.experiments.workload import estimate_seconds, workload_of
 from training.runs.kinds.experiment import ExperimentRun
@@ -106,22 +105,10 @@ def _add_search_arguments(parser: ArgumentParser) -> None:
 
 
 def _request(options: dict[str, Any]) -> request.Request:
-    as_given = (
-        "name",
-        "note",
-        "phase",
-        "recipe",
-        "inherit",
-        "rounds",
-        "games",
-        "jobs",
-        "trials",
-        "confirm_seeds",
-    )
     if options["action"] == "search" and options["stage"] is not None and not options["over"]:
         raise BadParameter("bad_parameter", "A search needs --over, such as --over ppo.lr=1e-5..1e-2:log.")
     return request.Request(
-        **{name: options[name] for name in as_given},
+        **{name: options[name] for name in ("name", "note", *request.CHOICES, *request.LIMITS)},
         sizes=() if options["stage"] is None else base.board_sizes(options["stage"]),
         settings=parse_flags(options["set"]),
         seeds=() if options["seeds"] is None else request.parse_seeds(options["seeds"]),

@@ -6,7 +6,7 @@ from rich.table import Table
 
 from snakeproj.management import base
 from stages.errors import BadParameter
-from stages.formats.pins import remove_pin
+from stages.formats.pins import PinFolder
 from stages.models import Pin, PinRow
 from training.policies.names import find_policy
 
@@ -30,7 +30,7 @@ class Command(base.Command):
             pin = Pin.objects.of(find_policy(operands[0], or_file=True).pin(operands[1]))
             return self.report(options, pin, f"Pinned {pin.source} as '{pin.name}'.")
         if action == "remove":
-            remove_pin(operands[0])
+            PinFolder.find(operands[0]).remove()
             return self.report(options, {"removed": operands[0]}, f"Removed the pin '{operands[0]}'.")
         pins = Pin.objects.rows()
         shown = _table(pins) if pins else "There are no pins. `pin add 10/ppo/best NAME` makes one."

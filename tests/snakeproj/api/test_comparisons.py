@@ -105,7 +105,7 @@ def test_weights_that_do_not_load_forfeit_by_their_own_name(api):
 
 
 @pytest.mark.parametrize(
-    "step", ["training.runs.kinds.comparison._archive", "training.evaluation.comparison.pair_up"]
+    "step", ["training.runs.kinds.comparison._archive", "training.evaluation.contest.pair_up"]
 )
 def test_a_cancel_is_heeded_while_games_are_stored_and_pairs_are_measured(api, monkeypatch, step):
     comparison, calls, original = ask(api, *["teacher:tree"] * 3), [], pkgutil.resolve_name(step)

@@ -3,7 +3,7 @@ import pytest
 
 from rollouts.game.playing import Outcomes
 from rollouts.game.terms import BODY, WIN
-from training.evaluation.comparison import compare_outcomes
+from training.evaluation.contest import compare_outcomes
 
 
 def played(games=40, lost=(), pace=0, dies_at=20):

@@ -13,6 +13,7 @@ from training.algorithms.rl_loop.agents import Agent
 from training.algorithms.rl_loop.counterfactuals import Trial
 from training.algorithms.rl_loop.envs.base import Floats, Positions, joined
 from training.algorithms.rl_loop.playing import Trajectory
+from training.algorithms.sampling.replay_buffer import ReplayBuffer
 from training.monitoring import Progress
 from training.policies.checkpoints import copy_to_cpu
 from training.settings.rl_loop import Effort, Learning
@@ -30,10 +31,9 @@ class Samples(NamedTuple):
 
 
 def samples_of_trials(trials: list[Trial], sharpness: float) -> Samples | None:
+    credited = ((trial, trial.credit()) for trial in trials)
     telling = [
-        (trial, credit)
-        for trial in trials
-        if np.ptp(credit := trial.credit()) * sharpness >= LEAST_PREFERENCE
+        (trial, credit) for trial, credit in credited if np.ptp(credit) * sharpness >= LEAST_PREFERENCE
     ]
     if not telling:
         return None
@@ -61,26 +61,19 @@ def sample_positions(games: list[Trajectory], count: int, random: np.random.Gene
     return joined([game.at(sample_steps(game, -(-count // len(games)), random)) for game in games])
 
 
-class ReplayBuffer:
-    """The newest rows of some arrays."""
+class Memory(ReplayBuffer):
+    """It is drawn from with replacement and by age, so that a resume draws the same rows."""
 
     MAX_BYTES = 256 * 2**20  # a whole-board observation of a large board is 40 KB
 
-    def __init__(self, capacity: int) -> None:
-        self._capacity = capacity
-        self.columns: list[NDArray[Any]] = []
-
-    def __len__(self) -> int:
-        return len(self.columns[0]) if self.columns else 0
-
     def add(self, *columns: NDArray[Any]) -> None:
-        kept = min(self._capacity, max(self.MAX_BYTES // columns[0][0].nbytes, 1))
-        pairs = zip(self.columns or [column[:0] for column in columns], columns, strict=True)
-        self.columns = [np.concatenate(pair)[-kept:] for pair in pairs]
+        self._capacity = min(self._capacity, max(self.MAX_BYTES // columns[0][0].nbytes, 1))
+        super().add(*columns)
 
-    def sample(self, count: int, random: np.random.Generator) -> list[NDArray[Any]]:
-        rows = random.integers(len(self), size=count)
-        return [column[rows] for column in self.columns]
+    def rows(self, ages: NDArray[np.int64]) -> list[Tensor]:
+        """Row 0 is the oldest."""
+        places = (self._added - len(self) + ages) % self._capacity
+        return [torch.from_numpy(column[places]) for column in self._columns]
 
 
 def attribution_loss(logits: Tensor, credit: Tensor, sharpness: float) -> Tensor:
@@ -107,53 +100,49 @@ class PolicyOptimizer:
         self.target.requires_grad_(False)
         self._device = next(self.learner.parameters()).device
         self._optimizer = Optimizer(self.learner, WEIGHT_DECAY, max_grad_norm=0)
-        self.hard = ReplayBuffer(learning.replay_size)
-        self.ordinary = ReplayBuffer(ANCHOR_BATCHES * effort.anchor_batch)
+        self.hard = Memory(learning.replay_size)
+        self.ordinary = Memory(ANCHOR_BATCHES * effort.anchor_batch)
 
     def update(self, steps: int, random: np.random.Generator, progress: Progress) -> None:
         for _ in range(steps if len(self.hard) else 0):
-            self._find_attribution_gradient(random, progress)
-            if self._effort.anchor_weight and len(self.ordinary):
-                self._add_anchor_gradient(random, progress)
+            self._find_gradient(random, progress)
             self._optimizer.step(self._learning.learning_rate)
             with torch.no_grad():
                 for follower, leader in zip(self.target.parameters(), self.learner.parameters(), strict=True):
                     follower.lerp_(leader, self._learning.target_rate)
 
-    def _find_attribution_gradient(self, random: np.random.Generator, progress: Progress) -> None:
-        observations, credit = map(self._tensor, self.hard.sample(self._learning.batch_size, random))
+    def _find_gradient(self, random: np.random.Generator, progress: Progress) -> None:
+        observations, credit = self._draw(self.hard, self._learning.batch_size, random)
 
-        def terms(part: Indices) -> Terms:
-            return {
-                "loss": attribution_loss(
-                    self.learner(observations[part]), credit[part], self._effort.sharpness
-                )
-            }
+        def attribution(part: Indices) -> Terms:
+            logits = self.learner(observations[part])
+            return {"loss": attribution_loss(logits, credit[part], self._effort.sharpness)}
 
-        self._optimizer.backward(np.arange(len(credit)), self._micro_batch, terms, progress)
+        self._optimizer.backward(np.arange(len(credit)), self._micro_batch, attribution, progress)
+        if not (self._effort.anchor_weight and len(self.ordinary)):
+            return
+        (ordinary,) = self._draw(self.ordinary, self._effort.anchor_batch, random)
 
-    def _add_anchor_gradient(self, random: np.random.Generator, progress: Progress) -> None:
-        (observations,) = map(self._tensor, self.ordinary.sample(self._effort.anchor_batch, random))
-
-        def terms(part: Indices) -> Terms:
-            seen = observations[part]
+        def anchor(part: Indices) -> Terms:
+            seen = ordinary[part]
             return {"loss": self._effort.anchor_weight * anchor_loss(self.learner(seen), self.target(seen))}
 
         found = {weights: weights.grad for weights in self.learner.parameters() if weights.grad is not None}
-        self._optimizer.backward(np.arange(len(observations)), self._micro_batch, terms, progress)
+        self._optimizer.backward(np.arange(len(ordinary)), self._micro_batch, anchor, progress)
         for weights, gradient in found.items():  # `backward` began again from none
             weights.grad = gradient if weights.grad is None else gradient + weights.grad
 
-    def _tensor(self, array: np.ndarray) -> Tensor:
-        return torch.from_numpy(array).to(self._device)
+    def _draw(self, memory: Memory, count: int, random: np.random.Generator) -> list[Tensor]:
+        return [column.to(self._device) for column in memory.rows(random.integers(len(memory), size=count))]
 
     def snapshot(self) -> dict[str, Any]:
         networks = {"learner": self.learner.state_dict(), "target": self.target.state_dict()}
-        replay = [torch.from_numpy(column) for column in self.hard.columns]
+        replay = self.hard.rows(np.arange(len(self.hard)))
         return copy_to_cpu(networks | {"adamw": self._optimizer.state_dict(), "hard": replay})
 
     def restore(self, state: dict[str, Any]) -> None:
         self.learner.load_state_dict(state["learner"])
         self.target.load_state_dict(state["target"])
         self._optimizer.load_state_dict(state["adamw"])
-        self.hard.columns = [column.numpy() for column in state["hard"]]
+        if state["hard"]:
+            self.hard.add(*(column.numpy() for column in state["hard"]))

@@ -140,10 +140,6 @@ class Tally:
     STEPS, QUALITY, MEASURES, HEADWAY, NOVELTY, RETURN, SUCCEEDED, UNSAFE = range(8)
 
     @classmethod
-    def blank(cls, count: int) -> Floats:
-        return np.zeros((cls.UNSAFE + 1, count))
-
-    @classmethod
     def add(cls, sums: Floats, step: Step, novelty: Floats) -> None:
         sums[cls.STEPS] += 1
         sums[cls.QUALITY] += np.fmax(step.quality, 0.0)
@@ -229,18 +225,6 @@ class Trajectory:
         return not self.notes.deviated[max(step - memory, 0) : step].any()
 
 
-class _TrajectoryBuffer:
-    def __init__(self) -> None:
-        self.rows: list[Ints] = []
-        self.notes: list[Notes] = []
-
-    def by_row(self) -> list[Notes]:
-        rows = np.concatenate(self.rows)
-        order, cuts = np.argsort(rows, kind="stable"), np.bincount(rows).cumsum()[:-1]
-        columns = (np.split(column[order], cuts) for column in Notes.joined(self.notes))
-        return [Notes(*parts) for parts in zip(*columns, strict=True)]
-
-
 @dataclass
 class Runner:
     """An environment with a player in it."""
@@ -255,20 +239,20 @@ class Runner:
         live: Positions,
         select: Selector = bare,
         limit: float | None = None,
-        buffer: _TrajectoryBuffer | None = None,
+        noted: list[tuple[Ints, Notes]] | None = None,
     ) -> Results:
         """Play `live` itself, with overtime from the `limit`-th step. Raises `Stopped` on a stop."""
         limit = self.environment.time_limit if limit is None else limit
-        rows, sums, final, step = np.arange(len(live)), Tally.blank(len(live)), Tally.blank(len(live)), 0
+        rows, step = np.arange(len(live)), 0
+        sums, final = np.zeros((2, Tally.UNSAFE + 1, len(live)))
         while len(rows):
             if self.monitor.stop_requested():
                 raise Stopped
             probabilities = self.player(live)
             actions = select(Turn(live, probabilities, rows, step))
             novelty = self.curiosity.novelty_of(live.keys(), actions)
-            if buffer:
-                buffer.rows.append(rows)
-                buffer.notes.append(Notes.of(live, probabilities, actions, novelty))
+            if noted is not None:
+                noted.append((rows, Notes.of(live, probabilities, actions, novelty)))
             step += 1
             outcome = live.step(actions, overtime=step >= limit)
             Tally.add(sums, outcome, novelty)
@@ -279,9 +263,12 @@ class Runner:
         return Results.of(self.environment, final)
 
     def record(self, starts: Positions, select: Selector, ids: list[str]) -> tuple[Results, list[Trajectory]]:
-        buffer = _TrajectoryBuffer()
-        results = self.play(starts.copies(np.arange(len(starts))), select, buffer=buffer)
+        noted: list[tuple[Ints, Notes]] = []
+        results = self.play(starts.copies(np.arange(len(starts))), select, noted=noted)
+        rows, notes = np.concatenate([rows for rows, _ in noted]), Notes.joined([notes for _, notes in noted])
+        order, cuts = np.argsort(rows, kind="stable"), np.bincount(rows).cumsum()[:-1]
+        by_row = zip(*(np.split(column[order], cuts) for column in notes), strict=True)
         return results, [
-            Trajectory(ids[row], starts.keep(np.array([row])), notes, bool(results.succeeded[row]))
-            for row, notes in enumerate(buffer.by_row())
+            Trajectory(ids[row], starts.keep(np.array([row])), Notes(*own), bool(results.succeeded[row]))
+            for row, own in enumerate(by_row)
         ]

@@ -1,6 +1,5 @@
 """All that a run's episodes and evals share: its counters, best policy and optimizer, and their store."""
 
-import mmap
 import os
 import time
 from collections.abc import Iterable, Iterator, Mapping
@@ -37,14 +36,6 @@ TAGS = {
 }
 RECENT_EPISODES = 100
 HORIZON_SHARE = 0.5  # of the mean length of the last eval's games
-
-
-def _whole_lines_within(path: Path, length: int) -> int:
-    """After a power cut or a repair, the saved length may lie within a line, or beyond the file's end."""
-    if path.stat().st_size == 0:
-        return 0
-    with path.open("rb") as file, mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as content:
-        return content.rfind(b"\n", 0, length) + 1
 
 
 class Store:
@@ -92,9 +83,12 @@ class Store:
 
     def _drop_unsaved(self) -> None:
         for name, saved in self._saved_lengths.items():
-            if (path := self.folder.journal(name)).exists():
+            path = self.folder.journal(name)
+            if path.exists():
+                # After a power cut or a repair, the saved length may lie within a line, or beyond the end.
+                length = next((end for end, _ in lines.backwards(path) if end <= saved), 0)
                 with files.changing(path):
-                    os.truncate(path, _whole_lines_within(path, saved))
+                    os.truncate(path, length)
         self._saved_lengths = {}
 
     @contextmanager

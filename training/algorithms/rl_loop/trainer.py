@@ -121,9 +121,8 @@ class AgentTrainer:
     @property
     def _concluded(self) -> bool:
         counters = self._state.counters
-        return (counters.challenged_at, counters.reported_best) == (
-            counters.episode,
-            self._state.best.episode,
+        return (
+            counters.challenged_at == counters.episode and counters.reported_best == self._state.best.episode
         )
 
     def get_stats(self) -> dict[str, Any]:

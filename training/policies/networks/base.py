@@ -32,12 +32,13 @@ class Architecture:
     activation_bytes: Callable[[int], int]  # kept for the backward pass of one sample, by board size
     gains_from_bf16: bool = False  # where the processor has it
     gains_from_accelerator: bool = False
-    shard_samples: Callable[[int], int] | None = None  # the fewest worth a thread, by board size
     vit: VitSettings | None = None  # the shape, for a network that has one
 
 
 class Shardable(nn.Module):
     """An extractor that treats each sample by itself, and alike in training and in play."""
+
+    shard_samples: Callable[[int], int]  # the fewest worth a thread, by board size
 
 
 class Network(nn.Module):
@@ -61,14 +62,10 @@ class Network(nn.Module):
 
 def features_of(extractor: nn.Module, observations: Tensor, bf16: bool) -> Tensor:
     """Only the extractor's passes use bf16: weights, heads, losses and every score stay fp32."""
-    if not bf16:
-        return (
-            in_shards(extractor, observations)
-            if isinstance(extractor, Shardable)
-            else extractor(observations)
-        )
-    with torch.autocast(observations.device.type, torch.bfloat16):
-        return extractor(observations).float()
+    if bf16:
+        with torch.autocast(observations.device.type, torch.bfloat16):
+            return extractor(observations).float()
+    return in_shards(extractor, observations) if isinstance(extractor, Shardable) else extractor(observations)
 
 
 def architecture_of(name: str, shape: VitSettings, size: int = DEFAULT_SIZES[0]) -> Architecture:

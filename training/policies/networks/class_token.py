@@ -65,7 +65,7 @@ class Turned(NamedTuple):
     soon_free: Tensor  # the moves until it is free, over N and cut at 1
 
 
-def face_up(planes: Tensor) -> Turned:
+def turned_planes(planes: Tensor) -> Turned:
     """From (batch, 11, N, N), by operations that export with the network."""
     size = int(planes.shape[-1])
     sources = _rows(_quarter_turns(size), planes[:, FIRST_DIRECTION:TIME_LEFT, 0, 0].argmax(dim=1))
@@ -109,6 +109,7 @@ class ClassTokenVit(Shardable):
     def __init__(self, shape: VitSettings) -> None:
         super().__init__()
         channels, self.token_width = 2 * shape.channels, 4 * math.ceil(shape.channels / 2)
+        self.shard_samples = partial(_shard_samples, shape)
         # No batch norm, so that the cores can each take a shard of a batch.
         self.backbone = nn.Sequential(
             level(len(Turned._fields), shape.channels, 1, shape.blocks, normed=False),
@@ -133,7 +134,7 @@ class ClassTokenVit(Shardable):
         )
 
     def forward(self, planes: Tensor) -> Tensor:
-        turned, side = face_up(planes), (int(planes.shape[-1]) + 1) // 2
+        turned, side = turned_planes(planes), (int(planes.shape[-1]) + 1) // 2
         board = torch.stack(turned, dim=2).reshape(-1, 2 * side, 2 * side, len(turned)).permute(0, 3, 1, 2)
         features = self.backbone(board.contiguous(memory_format=memory_format_on(board.device)))
         features = features.permute(0, 2, 3, 1).flatten(1, 2)
@@ -185,6 +186,5 @@ def class_token_vit_of(shape: VitSettings) -> Architecture:
         shape.width + NEAR_FEATURES,
         partial(_activation_bytes, shape),
         gains_from_accelerator=True,
-        shard_samples=partial(_shard_samples, shape),
         vit=shape,
     )

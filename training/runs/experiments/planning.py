@@ -30,9 +30,15 @@ from training.runs.experiments.request import (
     parse_space,
 )
 from training.runs.phase.default_recipe import RecipeChoice
-from training.runs.phase.planning import Plan, StartOptions, check_network_serves, plan_run, recipe_for
+from training.runs.phase.planning import (
+    Plan,
+    StartOptions,
+    check_network_serves,
+    plan_run,
+    policy_teacher,
+    recipe_for,
+)
 from training.runs.phase.sequence import sequence
-from training.runs.phase.teaching import policy_teacher
 from training.scores import DEFAULT_GAMES
 from training.settings.phase import PHASE_SETTINGS
 from training.settings.recipes import SHIPPED_TEACHER

@@ -9,8 +9,7 @@ from typing import NamedTuple
 from rollouts.game.terms import check_size
 from stages.errors import BadParameter
 from stages.formats.phase import Value
-from stages.terms import PHASES, PhaseName, check_choice, is_visible, tidy
-from training.runs.phase.planning import check_seed
+from stages.terms import PHASES, PhaseName, check_choice, check_seed, is_visible, tidy
 from training.scores import FEWEST_SEEDS
 from training.settings.phase import PHASE_SETTINGS
 from training.settings.recipes import check_recipe

@@ -6,7 +6,6 @@ import os
 import signal
 import sys
 import threading
-import time
 from collections.abc import Iterator
 from concurrent.futures import (
     FIRST_COMPLETED,
@@ -36,7 +35,7 @@ from training.runs.lifecycle.runtime import Error
 
 log = logging.getLogger(__name__)
 
-POLL_SECONDS, HEALTH_SECONDS = 0.1, 10
+POLL_SECONDS = 0.1
 KILLED = SnakeLabError("crashed", "Its process was killed, or ran out of memory.")
 
 
@@ -54,7 +53,6 @@ class Scheduler:
         self._recipes = RecipesAsBegun(folder)
         self._tasks: dict[Future[None], Task] = {}
         self._idle: list[Executor] = []
-        self._checked_at = time.monotonic()
 
     def run(self) -> None:
         experiment = self._folder.read()
@@ -115,9 +113,7 @@ class Scheduler:
             for task in self._tasks.values():
                 if self._monitor.stop_requested() or self._is_pruned(task):
                     control.stop(task.run, at_once=True)
-            if time.monotonic() - self._checked_at > HEALTH_SECONDS:
-                self._monitor.check_server()
-                self._checked_at = time.monotonic()
+            self._monitor.check_server_if_due()
         return ended
 
     def _is_pruned(self, task: Task) -> bool:

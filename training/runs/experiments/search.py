@@ -7,12 +7,12 @@ from typing import Any
 from stages.formats.experiments import Experiment, ExperimentFolder, Trial, Variant
 from stages.invocation import import_extra
 from stages.storage.locks import state_lock
+from stages.terms import MAX_SEED
 from training.runs.experiments.curves import trial_curve
 from training.runs.experiments.planning import Planner
 from training.runs.experiments.report import merit, search_merit
 from training.runs.experiments.request import Range, parse_space
 from training.runs.experiments.trial import ENDED, has_ended, trial_status
-from training.runs.phase.planning import MAX_SEED
 
 log = logging.getLogger(__name__)
 

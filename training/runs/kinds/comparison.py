@@ -3,6 +3,7 @@
 import re
 import zipfile
 import zlib
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
@@ -22,7 +23,6 @@ from stages.storage import files, records
 from stages.storage.folders import Inside, KeptFolder
 from stages.storage.locks import state_lock
 from stages.storage.migrations import comparison_weights
-from stages.storage.paths import relative
 from stages.storage.records import JsonObject, Record
 from stages.terms import now_ms
 from training.evaluation.verdicts import judged
@@ -148,26 +148,21 @@ class ComparisonJob(Job):
             move_seconds=move_seconds,
             created_at_ms=now_ms(),
         )
+        return cls.submit(request, [policy.file for policy in named], dispatch)
 
-        def prepare(job: ComparisonJob) -> None:
-            for number, policy in enumerate(named):
-                if policy.file:
-                    job.keep_weights(policy.file, number)
-            records.write(job.comparison.request, request)
-
-        return cls.submit(prepare, dispatch)
+    def write_request(self, request: Record) -> None:
+        records.write(self.comparison.request, request)
 
     @property
     def comparison(self) -> ComparisonFolder:
         return ComparisonFolder.of_id(self.id)
 
     def play(self, monitor: RunMonitor) -> None:
-        from training.evaluation.comparison import compare_outcomes, with_games
-        from training.evaluation.contest import Contest, Part, load_entrants
+        from training.evaluation.contest import Contest, Part, compare_outcomes, load_entrants, with_games
 
         folder, request = self.comparison, self.comparison.read_request()
-        named = [NamedPolicy.kept_at(self.weights(at), it) for at, it in enumerate(request.players)]
-        policies = load_entrants(partial(_load, entrant, monitor) for entrant in named)
+        named = [self.kept_policy(player, number) for number, player in enumerate(request.players)]
+        policies = load_entrants(_loaders(named, monitor))
         outcomes = []
         contest = Contest.of(policies, request.size, request.games, request.seed, request.move_seconds)
         with (
@@ -182,13 +177,10 @@ class ComparisonJob(Job):
 
     def _keep(self, result: ComparisonResult, named: list[NamedPolicy]) -> None:
         folder = self.comparison
-        for number, (one, games) in enumerate(zip(named, result.outcomes, strict=True)):
-            if (
-                one.file
-                and set(games.end_reasons) & set(DEATHS)
-                and (kept := folder.kept_policy(number).file)
-            ):
-                files.link_or_copy(one.file, kept)
+        for number, (entrant, games) in enumerate(zip(named, result.outcomes, strict=True)):
+            kept = folder.kept_policy(number).file
+            if entrant.file and kept and set(games.end_reasons) & set(DEATHS):
+                files.link_or_copy(entrant.file, kept)
         records.write(folder.result, result)
 
     def mark_ended(self, runtime: Runtime) -> None:
@@ -203,16 +195,10 @@ class ComparisonJob(Job):
         self.comparison.remove_own()
 
 
-def _load(entrant: NamedPolicy, monitor: RunMonitor) -> "Policy":
-    """A failure names the policy, and not the job's copy of its file."""
-    monitor.report("evaluating", 0, 1)
-    try:
-        return entrant.load()
-    except SnakeLabError as error:
-        message = error.message
-        for path in (str(entrant.file), relative(entrant.file)) if entrant.file else ():
-            message = message.replace(path, entrant.name)
-        raise type(error)(error.reason, message) from error
+def _loaders(named: list[NamedPolicy], monitor: RunMonitor) -> Iterator[Callable[[], "Policy"]]:
+    for entrant in named:
+        monitor.report("evaluating", 0, 1)  # which heeds a cancel
+        yield entrant.load
 
 
 def _archive(archive: zipfile.ZipFile, policy: int, game: int, rollout: Rollout) -> None:

@@ -2,9 +2,8 @@
 
 import logging
 from collections import Counter
-from collections.abc import Iterable
 from contextlib import suppress
-from typing import Literal, Self
+from typing import Literal
 
 from django.conf import settings
 from pydantic import Field
@@ -53,13 +52,7 @@ class ExperimentSummary(Fields):
 
 
 class ExperimentRun(Run[ExperimentFolder, None]):
-    @classmethod
-    def at(cls, place: str) -> Self:
-        return cls(ExperimentFolder(place))
-
-    @classmethod
-    def every(cls) -> Iterable[Self]:
-        return map(cls, ExperimentFolder.every())
+    folder_kind = ExperimentFolder
 
     @staticmethod
     def plan(request: Request) -> Planner:
@@ -101,11 +94,8 @@ class ExperimentRun(Run[ExperimentFolder, None]):
 
     def remove(self) -> None:
         with state_lock():
-            if control.probe(self).is_live:
-                raise StateConflict("running", f"{self.folder} is running: stop it first.")
             phases = self.folder.phases_on_disk()
-            self.folder.remove()
-            self.forget_runtime()
+            control.remove(self)
             for phase in phases:
                 TrialRun(phase).forget_runtime()
 
@@ -159,8 +149,7 @@ class EstimateJob(Job):
 
     @classmethod
     def ask(cls, request: Request, dispatch: Dispatch) -> "EstimateJob":
-        workload = workload_of(Planner.of(request))
-        return cls.submit(lambda job: records.write(job.folder.run, workload, durable=False), dispatch)
+        return cls.submit(workload_of(Planner.of(request)), [], dispatch)
 
     def workload(self) -> Workload:
         return records.read(self.folder.run, Workload)

@@ -1,97 +1,170 @@
-"""The job that asks why a recorded game was lost."""
+"""Why a recorded game was lost, and the job that asks. Asking imports nothing heavy; answering does."""
 
-from collections.abc import Callable
+from contextlib import closing
 from pathlib import Path
+from typing import Self, cast
+
+import numpy as np
+from numpy.typing import NDArray
+from pydantic import Field
 
 from rollouts import recording
+from rollouts.game.terms import ACTIONS, DEATHS, Move, Rewards, Rules
 from rollouts.schema import Rollout
+from stages.errors import MissingData, StateConflict
+from stages.formats import checkpoints
+from stages.formats.checkpoints import CheckpointEntry
 from stages.formats.phase import PhaseFolder
 from stages.storage import records
-from stages.terms import episode_id
-from training.policies.names import NamedPolicy, PolicyRow
-from training.runs.explaining import check_can_explain, checkpoint_of, explain
+from stages.storage.headers import is_readable
+from stages.storage.records import JsonObject, Maybe, Record
+from stages.terms import episode_id, now_ms
+from training.monitoring import Monitor
+from training.policies.names import NamedPolicy
 from training.runs.kinds.comparison import ComparisonFolder
 from training.runs.kinds.job import CheckpointJob, CheckpointRequest
 from training.runs.lifecycle.monitor import RunMonitor
 from training.runs.lifecycle.run import Dispatch
-from training.runs.phase.description import read_run
+
+
+class Attribution(Record):
+    step: int = Field(description="From 0.")
+    action: Move
+    alternative: Move
+    contribution: float = Field(description="From -1 to 1.")
+    confidence: float = Field(description="From 0 to 1.")
+    cause: str = Field(description="A stable key: wall, body, trap, circling or worse.")
+    reason: str = Field(description="One sentence in English.")
+    features: dict[str, float]
+
+
+class Explanation(Record):
+    checkpoint_id: str = Field(description="The policy that played the continuations.")
+    policy: Maybe[str] = Field(default=None, description="Its name.")
+    own_checkpoint: bool = Field(description="False if the game's own has been trimmed.")
+    steps_tried: int
+    sample_size: int
+    decisive: Maybe[Attribution] = Field(default=None, description="Left out if no one move would save it.")
+    alternative: Maybe[Rollout] = Field(default=None, description="The whole game with the other move.")
+    same_seed: Maybe[bool] = Field(default=None, description="False if its later foods were drawn anew.")
+
+
+def check_can_explain(game: Rollout) -> None:
+    meta = game["meta"]
+    if (reason := game["summary"].get("end_reason")) not in DEATHS:
+        how = f": its end is `{reason}`" if reason else ""
+        raise StateConflict("not_lost", f"Rollout {meta['rollout_id']} did not end in a death{how}.")
+    stated = tuple(type(meta.get(name)) for name in ("seed", "max_steps", "rewards"))
+    if game.get("trace") is None or stated != (int, int, dict):
+        raise _not_replayable(game)
+
+
+def checkpoint_of(folder: PhaseFolder, game: Rollout) -> CheckpointEntry:
+    """The one that played the game, or the phase's best if that has been trimmed."""
+    if kept := [entry for entry in checkpoints.visible(folder).entries if is_readable(entry.location)]:
+        return max(kept, key=lambda one: one.episode == game["meta"].get("episode"))
+    raise MissingData("no_checkpoint", f"{folder} has no checkpoint left to play on with.")
+
+
+def explain(game: Rollout, named: NamedPolicy, monitor: Monitor) -> Explanation:
+    from training.algorithms.rl_loop.attribution import Explainer
+
+    check_can_explain(game)
+    meta, actions = game["meta"], np.array([ACTIONS.index(move) for move in game["trace"]["actions"]])
+    episode, rules = named.known.episode or 0, _checked_rules(game, actions)
+    with closing(named.load()) as policy:
+        policy.check_plays_on(rules.size)
+        explainer = Explainer(policy, rules, monitor)
+        found = explainer.explain(meta["seed"], actions)
+        result = Explanation(
+            checkpoint_id=episode_id(episode),
+            policy=named.name,
+            own_checkpoint=episode == meta.get("episode"),
+            steps_tried=len(found.attributions),
+            sample_size=explainer.settings.attribution.sample_size,
+        )
+        if not ((move := found.decisive) and found.trial):
+            return result
+        played, same_seed = explainer.alternative(meta["seed"], actions, move, found.trial)
+    metadata = recording.Metadata(meta.get("phase", "bc"), "alternative", episode, now_ms())
+    other = recording.record(played, metadata, 1, with_steps=False)
+    other["meta"]["rollout_id"] = meta["rollout_id"]
+    decisive = Attribution.combining(move, action=ACTIONS[move.action], alternative=ACTIONS[move.alternative])
+    return result.replace(decisive=decisive, alternative=other, same_seed=same_seed)
+
+
+def _not_replayable(game: Rollout) -> StateConflict:
+    message = f"Rollout {game['meta']['rollout_id']} cannot be played again from its seed and its trace."
+    return StateConflict("not_replayable", message)
+
+
+def _checked_rules(game: Rollout, actions: NDArray[np.int64]) -> Rules:
+    """People can edit these files, and compiled code checks nothing: so play the game again first."""
+    from rollouts.game.boards import Boards
+    from rollouts.game.env import rules_from
+
+    meta = game["meta"]
+    rewards = {name: amount for name, amount in meta["rewards"].items() if name in Rewards._fields}
+    rules = rules_from(meta["size"], meta["max_steps"], meta.get("starving", True), rewards)
+    boards = Boards.new(rules, [meta["seed"]])
+    for action in actions:
+        boards.step([action])
+    ended = (bool(boards.finished[0]), boards.games["steps"][0], boards.games["length"][0])
+    if ended != (True, len(actions), game["summary"]["length_max"]):
+        raise _not_replayable(game)
+    return rules
+
+
+class ExplanationRequest(CheckpointRequest):
+    rollout: JsonObject
 
 
 class ExplanationJob(CheckpointJob):
     topic = "explanation"
 
     @classmethod
-    def ask(cls, folder: PhaseFolder, game: Rollout, dispatch: Dispatch) -> "ExplanationJob":
+    def ask(cls, folder: PhaseFolder, game: Rollout, dispatch: Dispatch) -> Self:
         check_can_explain(game)
-        meta, run_id = game["meta"], read_run(folder).run_id
+        meta, checkpoint = game["meta"], checkpoint_of(folder, game)
         name = f"{meta.get('kind')}-{meta['rollout_id']}-{meta['seed']}"
-        return cls._ask(
-            run_id,
-            name,
-            game,
-            lambda job: job.prepare(folder, run_id, checkpoint_of(folder, game), name),
-            dispatch,
-        )
+        request = CheckpointRequest.of(folder, checkpoint, f"{folder.name}/{checkpoint.id}", name)
+        return cls._ask(request, checkpoint.file(), game, dispatch)
 
     @classmethod
     def ask_of_comparison(
         cls, folder: ComparisonFolder, policy: int, number: int, dispatch: Dispatch
-    ) -> "ExplanationJob":
-        check_can_explain(game := folder.read_game(policy, number))
-        named, name = folder.player(policy), f"{policy}/{number}"
-
-        def prepare(job: ExplanationJob) -> None:
-            if named.file:
-                job.keep_weights(named.file)
-            request = CheckpointRequest(
-                stage_id=game["meta"]["size"],
-                phase=game["meta"]["phase"],
-                run_id=folder.id,
-                checkpoint_id=episode_id(named.known.episode or 0),
-                checkpoint_path=named.name,
-                game=name,
-                player=named.known,
-            )
-            records.write(job.folder.run, request, durable=False)
-
-        return cls._ask(folder.id, name, game, prepare, dispatch)
+    ) -> Self:
+        game = folder.read_game(policy, number)
+        check_can_explain(game)
+        named = folder.player(policy)
+        request = CheckpointRequest(
+            stage_id=game["meta"]["size"],
+            phase=game["meta"]["phase"],
+            run_id=folder.id,
+            checkpoint_id=episode_id(named.known.episode or 0),
+            game=f"{policy}/{number}",
+            player=named.known,
+        )
+        return cls._ask(request, named.file, game, dispatch)
 
     @classmethod
     def _ask(
-        cls,
-        run_id: str,
-        name: str,
-        game: Rollout,
-        prepare: Callable[["ExplanationJob"], None],
-        dispatch: Dispatch,
-    ) -> "ExplanationJob":
+        cls, request: CheckpointRequest, weights: Path | None, game: Rollout, dispatch: Dispatch
+    ) -> Self:
         """Queue a job for the game, or return the one that has it in hand or has answered."""
 
-        def earlier() -> ExplanationJob | None:
-            same = (job for job, it in cls.with_requests() if (it.run_id, it.game) == (run_id, name))
-            states = ((job, job.state()) for job in same)
-            return next(
-                (job for job, state in states if not state.error and state.status != "stopping"), None
-            )
+        def earlier() -> Self | None:
+            for job, asked in cls.with_requests():
+                if (asked.run_id, asked.game) == (request.run_id, request.game):
+                    state = job.state()
+                    if not state.error and state.status != "stopping":
+                        return job
+            return None
 
-        def with_the_game(job: ExplanationJob) -> None:
-            prepare(job)
-            recording.write_rollout(job.game, game | {"steps": []}, durable=False)
-
-        return cls.submit(with_the_game, dispatch, earlier)
-
-    @property
-    def game(self) -> Path:
-        return self.folder.root / "game.json"
+        job_request = ExplanationRequest.combining(request, rollout=game | {"steps": []})
+        return cls.submit(job_request, [weights], dispatch, earlier)
 
     def play(self, monitor: RunMonitor) -> None:
-        request = self.request()
-        known = request.player or PolicyRow(
-            name=f"{request.folder.name}/{request.checkpoint_id}",
-            kind="checkpoint",
-            episode=int(request.checkpoint_id),
-        )
-        found = explain(
-            recording.read_rollout(self.game), NamedPolicy.kept_at(self.weights(), known), monitor
-        )
+        request = records.read(self.folder.run, ExplanationRequest)
+        found = explain(cast(Rollout, request.rollout), self.kept_policy(request.player), monitor)
         records.write(self.result, found, durable=False)

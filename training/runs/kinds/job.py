@@ -4,8 +4,9 @@ import os
 import re
 import uuid
 from abc import abstractmethod
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 from typing import ClassVar, Literal, Self
 
@@ -16,15 +17,16 @@ from stages.formats.phase import PhaseFolder
 from stages.storage import files, records
 from stages.storage.folders import Folder
 from stages.storage.locks import is_held, state_lock
-from stages.storage.paths import relative, run_dir
+from stages.storage.paths import run_dir
 from stages.storage.records import Record
 from stages.terms import PhaseName, now_ms
 from training.monitoring import Stopped, cancellable
-from training.policies.names import PolicyRow
+from training.policies.names import NamedPolicy, PolicyRow
 from training.runs.lifecycle import control, stop_flags
 from training.runs.lifecycle.monitor import RunMonitor
 from training.runs.lifecycle.run import Dispatch, Run
 from training.runs.lifecycle.runtime import Error, Runtime
+from training.runs.phase.description import read_run
 
 JobStatus = Literal["queued", "running", "succeeded", "failed"]
 
@@ -44,10 +46,6 @@ class Job(Run[Folder, None]):
     def play(self, monitor: RunMonitor) -> None: ...
 
     @classmethod
-    def at(cls, place: str) -> Self:
-        return cls(Folder(place))
-
-    @classmethod
     def of_id(cls, job_id: str) -> Self:
         return cls.at(f".run/jobs/{cls.topic}/{job_id}")
 
@@ -55,6 +53,13 @@ class Job(Run[Folder, None]):
     def find(cls, job_id: str) -> Self | None:
         is_kept = re.fullmatch("[0-9a-f]{32}", job_id) and cls.of_id(job_id).read_runtime().token
         return cls.of_id(job_id) if is_kept else None
+
+    @classmethod
+    def get(cls, job_id: str) -> Self:
+        job = cls.find(job_id)
+        if job is None:
+            raise MissingData("unknown_job", f"There is no {cls.topic} job {job_id!r}.")
+        return job
 
     @classmethod
     def every(cls) -> list[Self]:
@@ -66,11 +71,12 @@ class Job(Run[Folder, None]):
     @classmethod
     def submit(
         cls,
-        prepare: Callable[[Self], None],
+        request: Record,
+        weights: Sequence[Path | None],
         dispatch: Dispatch,
         earlier: Callable[[], Self | None] = lambda: None,
     ) -> Self:
-        """Queue a new job, whose files `prepare` writes, unless an `earlier` one answers the same request."""
+        """Queue a new job, unless an `earlier` one answers the same request. It keeps its own `weights`."""
         with state_lock():
             if found := earlier():
                 return found
@@ -79,7 +85,10 @@ class Job(Run[Folder, None]):
                     files.remove(old.folder.root)
             job = cls.of_id(uuid.uuid4().hex)
             try:
-                prepare(job)
+                for number, source in enumerate(weights):
+                    if source:  # trimming must not take them
+                        files.link_or_copy(source, job.weights(number).with_suffix(source.suffix))
+                job.write_request(request)
                 launch = control.claim(job, is_new=True)
             except SnakeLabError:
                 files.remove(job.folder.root)
@@ -116,13 +125,11 @@ class Job(Run[Folder, None]):
     def weights(self, number: int = 0) -> Path:
         return self.folder.root / "weights" / f"{number}.pt"
 
-    def keep_weights(self, source: Path, number: int = 0) -> None:
-        """Trimming must not take them."""
-        files.link_or_copy(source, self.weights(number).with_suffix(source.suffix))
+    def kept_policy(self, known: PolicyRow, number: int = 0) -> NamedPolicy:
+        return replace(NamedPolicy.kept_at(self.weights(number), known), is_scratch=True)
 
-    def names_of_weights(self) -> list[str]:
-        """What the user calls each of the kept checkpoints."""
-        return []
+    def write_request(self, request: Record) -> None:
+        records.write(self.folder.run, request, durable=False)
 
     def work(self, monitor: RunMonitor) -> None:
         import torch
@@ -134,12 +141,6 @@ class Job(Run[Folder, None]):
                 self.play(monitor)
         except Stopped:
             raise (CANCELLED if monitor.cancelled else INTERRUPTED) from None
-        except MissingData as error:
-            message = error.message
-            for number, name in enumerate(self.names_of_weights()):
-                kept = self.weights(number)
-                message = message.replace(str(kept), name).replace(relative(kept), name)
-            raise MissingData(error.reason, message) from error
 
     def waiting_since_ms(self, runtime: Runtime) -> int:
         """A job may wait long behind others, so it is given up only when the whole queue stands still."""
@@ -165,10 +166,21 @@ class CheckpointRequest(Record):
     phase: PhaseName
     run_id: str
     checkpoint_id: str
-    checkpoint_path: str
+    player: PolicyRow
     game: str | None = None  # the one that it is about, if any
     trial: str | None = None
-    player: PolicyRow | None = None  # in place of a phase's checkpoint
+
+    @classmethod
+    def of(cls, folder: PhaseFolder, checkpoint: CheckpointEntry, name: str, game: str | None = None) -> Self:
+        return cls(
+            stage_id=folder.size,
+            phase=folder.phase,
+            run_id=read_run(folder).run_id,
+            checkpoint_id=checkpoint.id,
+            player=PolicyRow(name=name, kind="checkpoint", episode=checkpoint.episode),
+            game=game,
+            trial=folder.trial,
+        )
 
     @property
     def folder(self) -> PhaseFolder:
@@ -178,21 +190,6 @@ class CheckpointRequest(Record):
 class CheckpointJob(Job):
     """A job that one checkpoint of a phase plays."""
 
-    def prepare(
-        self, folder: PhaseFolder, run_id: str, checkpoint: CheckpointEntry, game: str | None = None
-    ) -> None:
-        self.keep_weights(checkpoint.file())
-        request = CheckpointRequest(
-            stage_id=folder.size,
-            phase=folder.phase,
-            run_id=run_id,
-            checkpoint_id=checkpoint.id,
-            checkpoint_path=checkpoint.path,
-            game=game,
-            trial=folder.trial,
-        )
-        records.write(self.folder.run, request, durable=False)
-
     def request(self) -> CheckpointRequest:
         return records.read(self.folder.run, CheckpointRequest)
 
@@ -200,6 +197,3 @@ class CheckpointJob(Job):
     def with_requests(cls) -> list[tuple[Self, CheckpointRequest]]:
         found = ((job, records.read_if_sound(job.folder.run, CheckpointRequest)) for job in cls.every())
         return [(job, request) for job, request in found if request]
-
-    def names_of_weights(self) -> list[str]:
-        return [self.request().checkpoint_path]

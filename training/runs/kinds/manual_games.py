@@ -9,8 +9,7 @@ from stages.formats import checkpoints
 from stages.formats.checkpoints import CheckpointEntry
 from stages.formats.phase import PhaseFolder
 from stages.storage.headers import is_readable
-from training import load_policy
-from training.runs.kinds.job import CheckpointJob
+from training.runs.kinds.job import CheckpointJob, CheckpointRequest
 from training.runs.lifecycle.monitor import RunMonitor
 from training.runs.lifecycle.run import Dispatch
 from training.runs.lifecycle.runtime import Runtime
@@ -28,15 +27,14 @@ class ManualGamesJob(CheckpointJob):
     @classmethod
     def ask(cls, folder: PhaseFolder, checkpoint: CheckpointEntry, dispatch: Dispatch) -> "ManualGamesJob":
         """Queue a job for the checkpoint, or return the one that it already has."""
-
-        def prepare(job: ManualGamesJob) -> None:
-            try:
-                job.prepare(folder, read_run(folder).run_id, checkpoint)
-            except SnakeLabError:
-                _note_outcome(folder, checkpoint.id, ok=False)
-                raise
-
-        return cls.submit(prepare, dispatch, lambda: cls.active().get((folder.run_id(), checkpoint.id)))
+        try:
+            request, weights = CheckpointRequest.of(folder, checkpoint, checkpoint.path), checkpoint.file()
+        except SnakeLabError:
+            _note_outcome(folder, checkpoint.id, ok=False)
+            raise
+        return cls.submit(
+            request, [weights], dispatch, lambda: cls.active().get((request.run_id, checkpoint.id))
+        )
 
     def play(self, monitor: RunMonitor) -> None:
         from training.evaluation.scoring import manual_seeds, play_games
@@ -47,7 +45,7 @@ class ManualGamesJob(CheckpointJob):
             raise StateConflict("phase_was_reset", f"{folder} was reset before the games were played.")
         settings, generation = read_run(folder).settings, manual.next_generation(folder, checkpoint_id)
         rules = settings.snake.rules(folder.size, getattr(settings, folder.phase).eval_max_steps)
-        policy, episode = load_policy(self.weights()), int(checkpoint_id)
+        policy, episode = self.kept_policy(request.player).load(), int(checkpoint_id)
         seeds = manual_seeds(
             folder.size, folder.phase, episode, MANUAL_ROLLOUTS, generation, policy.learned_seeds
         )

@@ -13,7 +13,7 @@ from stages.errors import BadParameter
 from stages.storage import records
 from stages.storage.records import JsonObject, Record
 from stages.terms import now_ms
-from training.policies.names import NamedPolicy, PolicyRow, find_policy
+from training.policies.names import PolicyRow, find_policy
 from training.registry import teacher_for
 from training.runs.kinds.job import Job
 from training.runs.lifecycle.monitor import RunMonitor
@@ -21,34 +21,14 @@ from training.runs.lifecycle.run import Dispatch
 from training.scores import DEFAULT_MOVE_SECONDS
 
 
-class PolicyRequest(Record):
-    policy: PolicyRow | None = None
-
-
-class PolicyJob(Job):
-    @classmethod
-    def _ask(cls, name: str | None, request: PolicyRequest, dispatch: Dispatch) -> Self:
-        named = None if name is None else find_policy(name)
-
-        def prepare(job: Self) -> None:
-            if named and named.file:
-                job.keep_weights(named.file)
-            records.write(job.folder.run, request.replace(policy=named and named.summary()), durable=False)
-
-        return cls.submit(prepare, dispatch)
-
-    def names_of_weights(self) -> list[str]:
-        policy = records.read(self.folder.run, PolicyRequest).policy
-        return [policy.name] if policy else []
-
-
-class GameRequest(PolicyRequest):
+class GameRequest(Record):
+    policy: PolicyRow
     size: int
     seed: int
     state: JsonObject | None
 
 
-class GameJob(PolicyJob):
+class GameJob(Job):
     topic = "game"
 
     @classmethod
@@ -59,7 +39,9 @@ class GameJob(PolicyJob):
         if own is None or size not in (None, own):
             raise BadParameter("bad_parameter", "Give either `size` or `state`.")
         start = state and {name: state[name] for name in ("size", "snake", "food", "dir")}
-        return cls._ask(policy, GameRequest(size=own, seed=seed, state=start), dispatch)
+        named = find_policy(policy)
+        request = GameRequest(policy=named.summary(), size=own, seed=seed, state=start)
+        return cls.submit(request, [named.file], dispatch)
 
     def game(self) -> Rollout:
         return recording.read_rollout(self.result)
@@ -69,26 +51,24 @@ class GameJob(PolicyJob):
         from training.evaluation.scoring import play_games
 
         request = records.read(self.folder.run, GameRequest)
-        assert request.policy is not None
-        with closing(NamedPolicy.kept_at(self.weights(), request.policy).load()) as policy:
+        with closing(self.kept_policy(request.policy).load()) as policy:
             rules, policy.move_seconds = policy.whole_game_rules(request.size), DEFAULT_MOVE_SECONDS
             start = boards_from_states(rules, [request.state]) if request.state else None
-            (game,) = play_games(
-                policy, rules, [request.seed], record=1, monitor=monitor, start=start
-            ).recorded
-        rollout = recording.record(game, recording.Metadata("bc", "play", 0, now_ms()), 1, with_steps=False)
+            played = play_games(policy, rules, [request.seed], record=1, monitor=monitor, start=start)
+        rollout = recording.traced(played.recorded[0], "play", now_ms())
         rollout["meta"]["policy"] = request.policy.name
         recording.write_rollout(self.result, rollout, durable=False)
 
 
-class InsightRequest(PolicyRequest):
+class InsightRequest(Record):
+    policy: PolicyRow | None
     game: JsonObject
     teacher: str
     start: int
     stop: int
 
 
-class InsightJob(PolicyJob):
+class InsightJob(Job):
     topic = "insight"
 
     @classmethod
@@ -99,18 +79,18 @@ class InsightJob(PolicyJob):
         is_open = game.end_reason == "unfinished" and len(game.foods) > game.length - len(game.start)
         if offset >= (positions := game.steps + is_open):
             raise BadParameter("bad_step", f"The game has {positions} positions, counted from 0.")
-        rollout = recording.record(game, recording.Metadata("bc", "play", 0, 0), 1, with_steps=False)
-        request = InsightRequest(
-            game=dict(rollout), teacher=teacher, start=offset, stop=min(offset + limit, positions)
-        )
-        return cls._ask(policy, request, dispatch)
+        rollout, stop = dict(recording.traced(game, "play")), min(offset + limit, positions)
+        named = None if policy is None else find_policy(policy)
+        known = named.summary() if named else None
+        request = InsightRequest(policy=known, game=rollout, teacher=teacher, start=offset, stop=stop)
+        return cls.submit(request, [named.file] if named else [], dispatch)
 
     def play(self, monitor: RunMonitor) -> None:
         from training.evaluation.insight import look_into
 
         request = records.read(self.folder.run, InsightRequest)
         game, steps = replay(request.game, "The game"), range(request.start, request.stop)
-        policy = NamedPolicy.kept_at(self.weights(), request.policy).load() if request.policy else None
+        policy = self.kept_policy(request.policy).load() if request.policy else None
         with closing(policy) if policy else nullcontext():
             if policy:
                 policy.check_plays_on(game.rules.size)

@@ -1,11 +1,9 @@
 """The RL Loop as a kind of run. Nothing here needs torch until it is put to work."""
 
 import logging
-import time
-from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
-from typing import TYPE_CHECKING, Literal, Self
+from typing import TYPE_CHECKING, Literal
 
 from stages.errors import BadParameter, SnakeLabError, StateConflict, WriteFailed
 from stages.formats.rl_loop import LoopFolder, LoopPlan, LoopStats
@@ -29,17 +27,10 @@ if TYPE_CHECKING:
 log = logging.getLogger(__name__)
 
 LoopStatus = Literal["queued", "running", "stopping", "paused", "finished", "failed", "crashed"]
-HEALTH_SECONDS = 10
 
 
 class LoopRun(Run[LoopFolder, JsonObject]):
-    @classmethod
-    def at(cls, place: str) -> Self:
-        return cls(LoopFolder(place))
-
-    @classmethod
-    def every(cls) -> Iterable[Self]:
-        return map(cls, LoopFolder.every())
+    folder_kind = LoopFolder
 
     @classmethod
     def start(
@@ -80,11 +71,7 @@ class LoopRun(Run[LoopFolder, JsonObject]):
             control.stop(self, at_once=found.status == "stopping")
 
     def remove(self) -> None:
-        with state_lock():
-            if control.probe(self).is_live:
-                raise StateConflict("running", f"{self.folder} is running: stop it first.")
-            self.folder.remove()
-            self.forget_runtime()
+        control.remove(self)
 
     def read_plan(self) -> tuple[LoopPlan, LoopSettings]:
         plan = records.read(self.folder.run, LoopPlan)
@@ -111,16 +98,10 @@ class LoopRun(Run[LoopFolder, JsonObject]):
         ending = trainer.train(_WhileTraining(monitor))
         if (trainer.episode or ending != "stop") and not monitor.failure:
             trainer.conclude(_WhileConcluding(monitor))
-        stats = trainer.get_stats() | {
-            "greedy_actions": trainer.greedy_actions(),
-            "seed": self.read_plan()[0].seed,
-        }
-        log.info(
-            "%s %s at episode %d.",
-            self.folder,
-            "finished" if stats["ended_by"] else "paused",
-            trainer.episode,
-        )
+        stats = trainer.get_stats()
+        stats |= {"greedy_actions": trainer.greedy_actions(), "seed": self.read_plan()[0].seed}
+        state = "finished" if stats["ended_by"] else "paused"
+        log.info("%s %s at episode %d.", self.folder, state, trainer.episode)
         paused_by = "minutes" if monitor.progress.ending == "minutes" else "stop"
         return stats | {"ended_by": stats["ended_by"] or paused_by}
 
@@ -150,15 +131,12 @@ class _WhileTraining:
     """The loop has no rounds, so the server is checked by the clock."""
 
     def __init__(self, monitor: RunMonitor) -> None:
-        self._monitor, self._checked_at = monitor, time.monotonic()
-        self.stop_requested = monitor.stop_requested
+        self._monitor, self.stop_requested = monitor, monitor.stop_requested
 
     def report(self, activity: Activity, done: int, total: int) -> None:
         with suppress(Stopped):  # its own evals heed an ordinary stop
             self._monitor.report(activity, done, total)
-        if time.monotonic() - self._checked_at > HEALTH_SECONDS:
-            self._monitor.check_server()
-            self._checked_at = time.monotonic()
+        self._monitor.check_server_if_due()
 
 
 class _WhileConcluding:

@@ -4,7 +4,7 @@ import secrets
 from contextlib import suppress
 from typing import Any
 
-from stages.errors import SnakeLabError, WriteFailed
+from stages.errors import SnakeLabError, StateConflict, WriteFailed
 from stages.storage.locks import is_held, state_lock
 from stages.terms import now_ms
 from training.runs.lifecycle import slot, stop_flags
@@ -97,6 +97,15 @@ def stop(run: AnyRun, *, at_once: bool = False) -> None:
             stop_flags.raise_flag(found.token)
         else:
             repair(run)
+
+
+def remove(run: Run[Any, Any]) -> None:
+    """Delete a run that has a kept folder, unless it is running."""
+    with state_lock():
+        if probe(run).is_live:
+            raise StateConflict("running", f"{run.folder} is running: stop it first.")
+        run.folder.remove()
+        run.forget_runtime()
 
 
 def repair(run: AnyRun, *, queued_too: bool = False) -> bool:

@@ -21,7 +21,7 @@ from training.scores import EvalSummary
 
 log = logging.getLogger(__name__)
 
-WATCH_SECONDS, HEARTBEAT_SECONDS = 0.1, 0.5
+WATCH_SECONDS, HEARTBEAT_SECONDS, HEALTH_SECONDS = 0.1, 0.5, 10
 # While `serve` restarts its web server, a request waits. One that is gone for good refuses at once.
 HEALTH_TIMEOUT_SECONDS = 120
 DIRECT = urllib.request.build_opener(urllib.request.ProxyHandler({}))  # whatever HTTP_PROXY says
@@ -79,7 +79,7 @@ class RunMonitor:
         self._lock_paths, self._locks = lock_paths, list(map(locks.hold, lock_paths))
         self._stop, self._over = threading.Event(), threading.Event()
         self._heart = threading.Thread(target=self._keep_watch, name="heartbeat", daemon=True)
-        self._deadline = float("inf")
+        self._deadline, self._checked_at = float("inf"), time.monotonic()
         self.cancelled = False  # whether a user asked for a stop at once
         self.failure: SnakeLabError | None = None  # why it had to stop, if nobody asked
         self.runtime = runtime.replace(activity="starting", pid=os.getpid())
@@ -134,6 +134,12 @@ class RunMonitor:
         """No run goes on with nobody left to stop it."""
         if (url := self.host.health_url) and (fault := health_fault(url, HEALTH_TIMEOUT_SECONDS)):
             self._fail("server_unreachable", f"Paused because the server at {url} did not answer ({fault}).")
+
+    def check_server_if_due(self) -> None:
+        """For a run that has no rounds."""
+        if time.monotonic() - self._checked_at > HEALTH_SECONDS:
+            self.check_server()
+            self._checked_at = time.monotonic()
 
     def _fail(self, reason: str, message: str) -> None:
         self.failure = TrainingFailed(reason, message)

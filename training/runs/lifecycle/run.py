@@ -8,7 +8,7 @@ from typing import Any, ClassVar, Generic, Self, TypeVar
 
 from stages.errors import SnakeLabError
 from stages.storage import files, records
-from stages.storage.folders import Folder
+from stages.storage.folders import Folder, KeptFolder
 from stages.terms import now_ms
 from training.runs.lifecycle.monitor import RunMonitor
 from training.runs.lifecycle.runtime import Runtime
@@ -19,10 +19,11 @@ Result = TypeVar("Result")
 
 @dataclass(frozen=True)
 class Run(ABC, Generic[OwnFolder, Result]):
-    """A kind needs only `work`. To be handed to a worker, it also needs `at`, and a line in `RUN_KINDS`."""
+    """A kind needs only `work`. To be handed to a worker, it also needs a line in `RUN_KINDS`."""
 
     folder: OwnFolder
 
+    folder_kind: ClassVar[type[Any]] = Folder
     needs_slot: ClassVar[bool] = True  # if not, it goes to the job worker, and runs beside training
     patient: ClassVar[bool] = False  # whether a shutdown waits for the eval that follows its last save
     failure_reason: ClassVar[str] = "training_failed"
@@ -37,12 +38,12 @@ class Run(ABC, Generic[OwnFolder, Result]):
     @classmethod
     def at(cls, place: str) -> Self:
         """The run whose folder has this `place`."""
-        raise NotImplementedError
+        return cls(cls.folder_kind(place))
 
     @classmethod
     def every(cls) -> Iterable[Self]:
         """Those that a server checks for a crash when it starts."""
-        return ()
+        return map(cls, cls.folder_kind.every()) if issubclass(cls.folder_kind, KeptFolder) else ()
 
     def mark_running(self) -> None:
         """Called when it is queued, for a kind that records that elsewhere too."""

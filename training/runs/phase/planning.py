@@ -1,4 +1,4 @@
-"""Works out what a phase would start with: its parent checkpoint, recipe, seed and settings."""
+"""Works out what a phase would start with: its parent checkpoint, teacher, recipe, seed and settings."""
 
 import uuid
 from collections.abc import Sequence
@@ -19,12 +19,12 @@ from stages.storage.headers import read_header
 from stages.storage.migrations import RUN_REVISION
 from stages.storage.paths import relative
 from stages.storage.records import fields_of
-from stages.terms import INHERIT_CHOICES, now_ms
-from training.policies.names import NamedPolicy, find_policy
+from stages.terms import INHERIT_CHOICES, check_seed, now_ms
+from training import pretrained
+from training.policies.names import TEACHER, NamedPolicy, find_policy
 from training.registry import TEACHERS, is_built_in
 from training.runs.phase.default_recipe import RecipeChoice, default_recipe
 from training.runs.phase.description import Parent, RunDescription, library_versions
-from training.runs.phase.teaching import shipped_teacher, teacher_after
 from training.settings.phase import PHASE_SETTINGS, SnakeSettings
 from training.settings.recipes import (
     RECIPES,
@@ -33,16 +33,10 @@ from training.settings.recipes import (
     network_settings,
     vit_shape,
 )
-from training.settings.resolving import resolve
+from training.settings.resolving import NEED_SAFE_MOVES, planner_of, resolve
 from training.settings.schema import Overrides
 
-DEFAULT_SEED, MAX_SEED = 0, 2**32 - 1
-
-
-def check_seed(seed: object) -> int:
-    if type(seed) is not int or not 0 <= seed <= MAX_SEED:
-        raise BadParameter("bad_seed", f"The seed must be a whole number from 0 to {MAX_SEED}, not {seed!r}.")
-    return seed
+DEFAULT_SEED = 0
 
 
 @dataclass(frozen=True)
@@ -105,7 +99,7 @@ def plan_run(folder: PhaseFolder, options: StartOptions, before: PhaseFolder | N
     parent, file = _find_parent(folder, options, before)
     recipe = _choose_recipe(options, parent).recipe
     seeds = (options.seed, parent.seed if parent else None, DEFAULT_SEED)
-    asked = _teacher_after(before, folder, recipe) | options.overrides
+    asked = teacher_after(before, folder, recipe) | options.overrides
     network = _inherited_network(parent, parent.network, recipe, asked) if parent and parent.network else {}
     resolved = resolve(recipe, folder.size, folder.phase, asked, network)
     parents_size = [read_header(file).size] if file else []
@@ -161,13 +155,6 @@ def _find_demos(folder: PhaseFolder, options: StartOptions, name: str) -> Demons
             "sizes_differ", f"The games of {demos.name!r} are on {size}×{size}, so train on that board."
         )
     return demos
-
-
-def _teacher_after(before: PhaseFolder | None, folder: PhaseFolder, recipe: str) -> Overrides:
-    if before is None or (before.phase, folder.phase) != ("bc", "ppo"):
-        return {}
-    bc = records.read_if_sound(before.run, RunDescription)
-    return teacher_after(bc, recipe) if bc else {}
 
 
 def _find_teacher(folder: PhaseFolder, options: StartOptions, snake: SnakeSettings) -> NamedPolicy | None:
@@ -243,3 +230,34 @@ def _inherited_network(parent: Parent, network: str, recipe: str, overrides: Ove
             f' (recipe {parent.recipe}). Keep that, or start the stage\'s BC with "inherit none".',
         )
     return own
+
+
+def policy_teacher(overrides: Overrides) -> str | None:
+    name = overrides.get("snake.teacher")
+    return None if name is None or name.removeprefix(TEACHER) in TEACHERS else name
+
+
+def shipped_teacher(sizes: Sequence[int]) -> str:
+    """The MLP that was trained for these very boards, or else the one for every board."""
+    mlps = (policy for policy in pretrained.catalogue() if policy.recipe == "fast")
+    fitting = (policy.name for policy in mlps if [policy.size] == sizes and not policy.serves_any_board)
+    return next(fitting, pretrained.PREFIX + pretrained.ANY_BOARD)
+
+
+def teacher_after(before: PhaseFolder | None, folder: PhaseFolder, recipe: str) -> Overrides:
+    """PPO learns from the recipe's policy only if its BC did: it would undo a clone of anyone else."""
+    is_after_bc = before is not None and (before.phase, folder.phase) == ("bc", "ppo")
+    bc = records.read_if_sound(before.run, RunDescription) if before and is_after_bc else None
+    if bc and RECIPES[recipe].snake.teacher == SHIPPED_TEACHER != bc.settings.snake.teacher:
+        return {"snake.teacher": planner_of(recipe)}
+    return {}
+
+
+def teacher_caveat(run: RunDescription) -> str | None:
+    """What a run goes without, because its teacher is a policy."""
+    if run.teacher and run.settings.snake.planner == "none":
+        return f"{run.teacher.name} has no snake.planner, so these are off: {', '.join(NEED_SAFE_MOVES)}."
+    if run.teacher is None and (name := policy_teacher(run.flags)):
+        planner = TEACHER + run.settings.snake.teacher
+        return f"{name} teaches only BC. Where PPO needs safe moves, it takes those of {planner}."
+    return None

@@ -16,10 +16,10 @@ from stages.formats.phase import PhaseFolder
 from stages.formats.pins import RUNS_CODE
 from stages.storage import files, records
 from stages.storage.paths import data_root, is_plain_relative, relative
-from stages.terms import episode_id, now_ms
+from stages.terms import check_seed, episode_id, now_ms
 from training.policies.names import NamedPolicy, find_policy
 from training.runs.phase.description import Parent, Repeat, RunDescription, library_versions
-from training.runs.phase.planning import Plan, check_seed
+from training.runs.phase.planning import Plan
 from training.settings.phase import PHASE_SETTINGS, Settings
 from training.settings.schema import Overrides, changes
 

@@ -25,8 +25,8 @@ from training.policies.names import NamedPolicy
 from training.policies.policy import Policy
 from training.runs.lifecycle.monitor import RunMonitor
 from training.runs.lifecycle.runtime import Estimate
-from training.runs.phase import teaching
 from training.runs.phase.description import RunDescription, library_versions, read_run
+from training.runs.phase.planning import teacher_caveat
 from training.runs.phase.recorder import Recorder
 from training.runs.phase.recovery import ResumePoint, note_start, parent_file, recover
 from training.scores import steps_in_words
@@ -89,7 +89,12 @@ class Rounds:
             log.info("%s has reached its target coverage of %g.", self.recorder.folder, self.target_coverage)
             self.progress.ending = "target"
             return False
-        if self.outgrown and not self.progress.episode and not self._rounds_were_asked_for():
+        limits = self.monitor.host.limits
+        if (
+            self.outgrown
+            and not self.progress.episode
+            and (limits.rounds, limits.total_rounds) == (None, None)
+        ):
             log.info(
                 "%s is not needed: its weights are already quicker than the teacher.", self.recorder.folder
             )
@@ -189,10 +194,6 @@ class Rounds:
         )
         return self.runtime.estimate
 
-    def _rounds_were_asked_for(self) -> bool:
-        limits = self.monitor.host.limits
-        return limits.rounds is not None or limits.total_rounds is not None
-
     def _target_rounds(self) -> int | None:
         limits, done, budget = self.monitor.host.limits, self.progress.rounds, self.learner.budget_rounds
         if limits.rounds is not None:
@@ -226,7 +227,8 @@ def _open_learner(
 
 @contextmanager
 def _policy_teacher(folder: PhaseFolder, run: RunDescription) -> Iterator[Policy | None]:
-    if caveat := teaching.caveat(run):
+    caveat = teacher_caveat(run)
+    if caveat:
         log.warning("%s", caveat)
     elif run.teacher:
         log.info(

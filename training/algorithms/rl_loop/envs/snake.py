@@ -11,7 +11,7 @@ from rollouts.game import engine
 from rollouts.game.boards import Boards
 from rollouts.game.compiled import compiled
 from rollouts.game.engine import step_game
-from rollouts.game.state import GAME, NOWHERE, Cells, Game, Games, can_enter, distance, neighbour, target_of
+from rollouts.game.state import GAME, NOWHERE, Cells, Game, Games, can_enter, distance, neighbour
 from rollouts.game.terms import BODY, LEFT, PLAYING, RIGHT, STARVED, STEP_CAP, STRAIGHT, WALL, WIN, Rules
 from rollouts.game.views.base import Observations, View
 from training.algorithms.rl_loop.envs.base import KEYS, Environment, Flags, Floats, Ints, Positions, Step
@@ -36,14 +36,6 @@ def reachable_share(game: Game, entered_at: Cells, size: int, scratch: Cells) ->
         visited += 1
     free = size * size - game.length
     return free_reached / free if free else 1.0
-
-
-@compiled
-def mark_survivable(games: Games, entered_at: Cells, size: int, allowed: NDArray[np.bool_]) -> None:
-    for index in range(len(games)):
-        for action in range(3):
-            target = target_of(games[index], action, size)
-            allowed[index, action] = can_enter(games[index], entered_at[index], target)
 
 
 @compiled
@@ -112,7 +104,7 @@ class SnakePositions(Positions):
 
     def allowed(self) -> Flags:
         boards, allowed = self.boards, np.empty((len(self), 3), bool)
-        mark_survivable(boards.games, boards.entered_at, boards.size, allowed)
+        engine.mark_survivable(boards.games, boards.entered_at, boards.size, allowed)
         return allowed
 
     def distinct(self) -> Flags:
