@@ -6391,20 +6391,20 @@ components:
       properties:
         key:
           enum:
-          - no_scores
-          - one_variant
-          - one_scored
-          - too_few_seeds
-          - cannot_tell
-          - no_difference
           - more_wins
           - fewer_steps
           - more_coverage
           - only_fewer_steps
           - only_more_coverage
-          - unearned
+          - no_difference
           - best_of_all
           - no_single_best
+          - no_scores
+          - one_variant
+          - one_scored
+          - too_few_seeds
+          - cannot_tell
+          - unearned
           - searching
           - confirmed
           - not_confirmed
@@ -8320,6 +8320,18 @@ components:
       type: object
     RolloutMeta:
       properties:
+        coord:
+          type: string
+        coord_origin:
+          type: string
+        row_dir:
+          type: string
+        col_dir:
+          type: string
+        action_space:
+          type: string
+        step_state:
+          type: string
         schema_version:
           type: integer
         stage_id:
@@ -8353,27 +8365,18 @@ components:
           type: boolean
         rewards:
           $ref: '#/components/schemas/RewardAmounts'
-        coord:
-          type: string
-        coord_origin:
-          type: string
-        row_dir:
-          type: string
-        col_dir:
-          type: string
         dir_order:
           items:
             type: string
           type: array
-        action_space:
-          type: string
         action_map:
           items:
             type: string
           type: array
-        step_state:
-          type: string
       required:
+      - coord
+      - action_space
+      - step_state
       - schema_version
       - stage_id
       - size
@@ -8383,10 +8386,7 @@ components:
       - seed
       - created_at_ms
       - max_steps
-      - coord
-      - action_space
       - action_map
-      - step_state
       type: object
     RolloutReply:
       properties:
@@ -9376,9 +9376,9 @@ components:
           - only_fewer_steps
           - only_more_coverage
           - no_difference
-          - too_few_games
           - best_of_all
           - no_single_best
+          - too_few_games
           type: string
         text:
           description: In English.

@@ -3,13 +3,14 @@
 import base64
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any, Literal, NamedTuple, cast
+from typing import Literal, NamedTuple, cast
 
 import numpy as np
 
 from rollouts.game.terms import ACTIONS, DIRECTIONS, MAX_SIZE, PlayedGame, Rules
 from rollouts.replay import Replay, contradiction
 from rollouts.schema import (
+    Conventions,
     Playable,
     RewardAmounts,
     Rollout,
@@ -26,7 +27,7 @@ SCHEMA_VERSION = TRACE_VERSION = 1
 FULL_STEPS_LIMIT = 2048  # a whole 30×30 game would take 670 MB as steps
 CUT_SHORT = ("step_cap", "unfinished")
 TRACE_FAULTS = (LookupError, TypeError, ValueError, ArithmeticError)
-CONVENTIONS = {
+CONVENTIONS: Conventions = {
     "coord": "xy",
     "coord_origin": "top-left",
     "row_dir": "down",
@@ -91,7 +92,7 @@ def _meta(game: PlayedGame, metadata: Metadata, number: int) -> RolloutMeta:
         starving=bool(game.rules.starving),
         dir_order=list(DIRECTIONS),
         action_map=list(ACTIONS),
-        **cast(Any, CONVENTIONS),
+        **CONVENTIONS,
     )
     if metadata.kind == "train":
         return meta | {"collect_id": metadata.id}

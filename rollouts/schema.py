@@ -21,7 +21,16 @@ class RewardAmounts(TypedDict):
     death_reward: NotRequired[float]
 
 
-class RolloutMeta(TypedDict):
+class Conventions(TypedDict):
+    coord: str
+    coord_origin: NotRequired[str]
+    row_dir: NotRequired[str]
+    col_dir: NotRequired[str]
+    action_space: str
+    step_state: str
+
+
+class RolloutMeta(Conventions):
     schema_version: int
     stage_id: int
     size: int
@@ -37,14 +46,8 @@ class RolloutMeta(TypedDict):
     max_steps: int
     starving: NotRequired[bool]
     rewards: NotRequired[RewardAmounts]
-    coord: str
-    coord_origin: NotRequired[str]
-    row_dir: NotRequired[str]
-    col_dir: NotRequired[str]
     dir_order: NotRequired[list[str]]
-    action_space: str
     action_map: list[str]
-    step_state: str
 
 
 @with_config(ConfigDict(extra="allow"))

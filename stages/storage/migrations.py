@@ -56,7 +56,7 @@ def phase_run(stored: Any) -> Any:
 
 
 def _with_numbers(stored: Document, size: int, phase: str) -> Document:
-    settings = {"vit": {}} | {section: dict(values) for section, values in stored.items()}
+    settings: Document = {"vit": {}} | {section: dict(values) for section, values in stored.items()}
     snake, ppo = settings["snake"], settings["ppo"]
     table = snake.pop("budgets", "fast")
     for section in ("bc", "ppo"):
@@ -111,7 +111,7 @@ def loop_plan(stored: Any) -> Any:
 def loop_state(stored: Any, seed: int) -> Any:
     """The first states did not say what their run was asked to do, so they take the caller's `seed`."""
     with suppress(*MALFORMED):
-        terms = {"snake": False, "env": None, "own_success": False, "settings": {}, "seed": seed}
+        terms: Document = {"snake": False, "env": None, "own_success": False, "settings": {}, "seed": seed}
         terms |= stored.get("terms", {})
         if terms.get("revision", 1) < LOOP_REVISION:
             terms["settings"] = _with_success_test(terms["settings"], stored["world"])

@@ -1717,7 +1717,7 @@ export interface components {
         };
         Finding: {
             /** @enum {string} */
-            key: "no_scores" | "one_variant" | "one_scored" | "too_few_seeds" | "cannot_tell" | "no_difference" | "more_wins" | "fewer_steps" | "more_coverage" | "only_fewer_steps" | "only_more_coverage" | "unearned" | "best_of_all" | "no_single_best" | "searching" | "confirmed" | "not_confirmed";
+            key: "more_wins" | "fewer_steps" | "more_coverage" | "only_fewer_steps" | "only_more_coverage" | "no_difference" | "best_of_all" | "no_single_best" | "no_scores" | "one_variant" | "one_scored" | "too_few_seeds" | "cannot_tell" | "unearned" | "searching" | "confirmed" | "not_confirmed";
             /** @description In English. */
             text: string;
             /** @description The variant's number. */
@@ -2418,6 +2418,12 @@ export interface components {
             is_best: boolean;
         };
         RolloutMeta: {
+            coord: string;
+            coord_origin?: string;
+            row_dir?: string;
+            col_dir?: string;
+            action_space: string;
+            step_state: string;
             schema_version: number;
             stage_id: number;
             size: number;
@@ -2434,14 +2440,8 @@ export interface components {
             max_steps: number;
             starving?: boolean;
             rewards?: components["schemas"]["RewardAmounts"];
-            coord: string;
-            coord_origin?: string;
-            row_dir?: string;
-            col_dir?: string;
             dir_order?: string[];
-            action_space: string;
             action_map: string[];
-            step_state: string;
         };
         RolloutReply: {
             ok: boolean;
@@ -2792,7 +2792,7 @@ export interface components {
         };
         Verdict: {
             /** @enum {string} */
-            key: "more_wins" | "fewer_steps" | "more_coverage" | "only_fewer_steps" | "only_more_coverage" | "no_difference" | "too_few_games" | "best_of_all" | "no_single_best";
+            key: "more_wins" | "fewer_steps" | "more_coverage" | "only_fewer_steps" | "only_more_coverage" | "no_difference" | "best_of_all" | "no_single_best" | "too_few_games";
             /** @description In English. */
             text: string;
             better: number | null;

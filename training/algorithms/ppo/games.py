@@ -38,7 +38,7 @@ class TrainingGames(BatchVecEnv):
         self.begin(1, [])
         self.spaces: dict[str, Space[Any]] = {"view": view.space(boards.size)}
         if mask:
-            self.spaces["allowed"] = Box(0, 1, (len(ACTIONS),), np.bool_)  # type: ignore[arg-type]
+            self.spaces["allowed"] = Box(0, 1, (len(ACTIONS),), np.bool_)
         if hints:
             self.spaces["hints"] = Box(-np.inf, np.inf, hints(Boards.new(boards.rules, [0])).shape[1:])
         super().__init__(len(boards), Dict(self.spaces), Discrete(len(ACTIONS)))

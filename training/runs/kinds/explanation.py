@@ -2,7 +2,7 @@
 
 from contextlib import closing
 from pathlib import Path
-from typing import Self, cast
+from typing import cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -123,7 +123,7 @@ class ExplanationJob(CheckpointJob):
     topic = "explanation"
 
     @classmethod
-    def ask(cls, folder: PhaseFolder, game: Rollout, dispatch: Dispatch) -> Self:
+    def ask(cls, folder: PhaseFolder, game: Rollout, dispatch: Dispatch) -> "ExplanationJob":
         check_can_explain(game)
         meta, checkpoint = game["meta"], checkpoint_of(folder, game)
         name = f"{meta.get('kind')}-{meta['rollout_id']}-{meta['seed']}"
@@ -133,7 +133,7 @@ class ExplanationJob(CheckpointJob):
     @classmethod
     def ask_of_comparison(
         cls, folder: ComparisonFolder, policy: int, number: int, dispatch: Dispatch
-    ) -> Self:
+    ) -> "ExplanationJob":
         game = folder.read_game(policy, number)
         check_can_explain(game)
         named = folder.player(policy)
@@ -150,10 +150,10 @@ class ExplanationJob(CheckpointJob):
     @classmethod
     def _ask(
         cls, request: CheckpointRequest, weights: Path | None, game: Rollout, dispatch: Dispatch
-    ) -> Self:
+    ) -> "ExplanationJob":
         """Queue a job for the game, or return the one that has it in hand or has answered."""
 
-        def earlier() -> Self | None:
+        def earlier() -> ExplanationJob | None:
             for job, asked in cls.with_requests():
                 if (asked.run_id, asked.game) == (request.run_id, request.game):
                     state = job.state()

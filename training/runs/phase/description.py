@@ -1,6 +1,7 @@
 """A phase's `run.json`: all that decides how it trains, fixed when it starts, and how far it has got."""
 
 import platform
+from collections.abc import Mapping
 from contextlib import suppress
 from functools import cache
 from importlib import metadata
@@ -156,10 +157,10 @@ class RunDescription(RunFacts):
     def _parse_flags(cls, stored: Overrides) -> Overrides:
         return PHASE_SETTINGS.parse(stored.items(), "flags", stored=True)
 
-    def differences_from(self, environment: Overrides) -> list[str]:
+    def differences_from(self, environment: Mapping[str, Any]) -> list[str]:
         """In words, how another YAML file and other variables differ from those that it began with."""
         then = PHASE_SETTINGS.flatten(self.settings) | self.environment
-        now = dict.fromkeys(self.environment, "not set") | environment
+        now = dict.fromkeys(self.environment, "not set") | dict(environment)
         return changes(then, {key: value for key, value in now.items() if key not in self.flags})
 
     def ancestry(self) -> list[AncestorFacts]:

@@ -114,7 +114,7 @@ class Rounds:
         for result in held:
             self._record(result)
         if counters.episode > before.episode:
-            self.save(last and self.recorder.line_of(last))
+            self.save(self.recorder.line_of(last) if last else None)
         if counters.rounds > before.rounds:
             self.runtime.round_seconds = seconds = round(time.monotonic() - began, 3)
             # A round that held the warm-up says little about those to come.
