@@ -1,9 +1,48 @@
+import gc
 import os
 import shutil
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import pytest
 
+from tests.support import once, schedule
+
 os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # some tests load ONNX Runtime themselves
+os.environ["OMP_NUM_THREADS"] = (
+    "1"  # the workers take the cores, and more threads gain nothing at these sizes
+)
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # or each process that a test starts would compile our source
+gc.set_threshold(50_000)  # or the collector walks all of torch again and again
+
+
+def pytest_xdist_auto_num_workers(config):
+    """No worker is started for named files, since each takes seconds to load torch."""
+    if all(Path(argument.partition("::")[0]).is_file() for argument in config.args or ["."]):
+        return 0
+    return None
+
+
+def pytest_configure(config):
+    if not hasattr(config, "workerinput"):
+        shared = TemporaryDirectory(prefix="snakelab-tests-")
+        os.environ[once.VARIABLE] = shared.name
+        config.add_cleanup(shared.cleanup)
+
+
+@pytest.hookimpl(tryfirst=True)  # before `-m` chooses
+def pytest_collection_modifyitems(items):
+    schedule.arrange(items)
+    gc.freeze()
+
+
+@pytest.fixture(scope="session", autouse=True)
+def compiled_once(worker_id):
+    """With an empty cache, every worker and every server would compile the game at the same time."""
+    if worker_id != "master":
+        from tests.training.algorithms.small import learner_of, train
+
+        once.made_once("compiled", lambda _: [train(learner_of("fast", phase)) for phase in ("bc", "ppo")])
 
 
 @pytest.fixture(autouse=True)
@@ -22,15 +61,19 @@ def no_accelerator(monkeypatch):
     monkeypatch.setattr("training.runs.phase.default_recipe.working_accelerator", lambda wanted: None)
 
 
+@pytest.fixture(autouse=True)
+def no_waiting_for_the_disk(monkeypatch):
+    monkeypatch.setattr("os.fsync", lambda descriptor: None)
+
+
 @pytest.fixture
 def script(monkeypatch):
-    """Runs in this process get a scripted learner, and do not wait for the disk."""
+    """Runs in this process get a scripted learner."""
     from tests.support.scripted import Script
 
     scripted = Script()
     monkeypatch.setattr("training.learner.start.open_learner", scripted.open_learner)
     monkeypatch.setattr("training.runs.experiments.workload.seconds_for_phase", scripted.seconds_for_phase)
-    monkeypatch.setattr("os.fsync", lambda descriptor: None)
     return scripted
 
 
@@ -42,11 +85,9 @@ def real_redis():
 
 
 @pytest.fixture
-def one_thread(monkeypatch):
+def one_thread():
+    """For a test that changes torch's number of threads."""
     import torch
 
-    monkeypatch.setenv("OMP_NUM_THREADS", "1")
-    before = torch.get_num_threads()
-    torch.set_num_threads(1)
     yield
-    torch.set_num_threads(before)
+    torch.set_num_threads(1)

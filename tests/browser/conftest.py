@@ -8,13 +8,15 @@ from tests.browser.chromium import find_chromium, launch
 from tests.browser.finished_experiment import add_finished_experiment, clear_experiments
 from tests.browser.visitor import Visitor
 from tests.system.mock_folder import clear_stages, fill_with_mock_data
-from tests.system.serving import PATIENCE, Server
+from tests.system.serving import PATIENCE, TINY_TRAINING, Server
+
+BUDGETS = {"BC_BUDGET_ROUNDS": "1", "PPO_BUDGET_ROUNDS": "2"}
 
 expect.set_options(timeout=PATIENCE * 1000)
 
 
 # Not for the session: Playwright keeps an event loop running, which other tests must not find.
-@pytest.fixture(scope="module")
+@pytest.fixture(scope="package")
 def browser():
     if find_chromium() is None:
         give_up = pytest.fail if os.environ.get("CI") else pytest.skip
@@ -25,7 +27,7 @@ def browser():
 
 @pytest.fixture(scope="session")
 def console_server(tmp_path_factory):
-    with Server(tmp_path_factory.mktemp("console") / "datas") as server:
+    with Server(tmp_path_factory.mktemp("console") / "datas", environment=TINY_TRAINING | BUDGETS) as server:
         yield server
 
 
@@ -35,7 +37,7 @@ def server(browser, console_server):
     if console_server.process.poll() is not None:
         console_server.start()
     clear_stages(console_server.data_dir)
-    for kept in ("pins", "comparisons"):
+    for kept in ("pins", "comparisons", "demos"):
         shutil.rmtree(console_server.data_dir / kept, ignore_errors=True)
     yield console_server
     # A run that is left going would take a core from every later test.

@@ -4,29 +4,25 @@ import os
 import shutil
 import subprocess
 import sys
-from functools import cache
-from pathlib import Path
-from tempfile import TemporaryDirectory
 
+from tests.support.once import made_once
+from tests.system.mock_folder import copy_data
 from tests.system.serving import ROOT, TINY_TRAINING, wait_for
 
 NAME = "<b>学习率</b> & rates"
 DESIGN = "--stage 6 --recipe fast --rounds 1 --games 6 --seeds 0,1,2 --vary ppo.lr=0.0001,0.003,1e30"
 
 
-@cache
-def _original():
-    folder = TemporaryDirectory(prefix="snakelab-experiment-")
-    environment = {**os.environ, **TINY_TRAINING, "SNAKE_DATA_DIR": folder.name}
+def _make(folder):
+    environment = {**os.environ, **TINY_TRAINING, "SNAKE_DATA_DIR": str(folder)}
     command = [sys.executable, ROOT / "manage.py", "experiment", "run", NAME, *DESIGN.split()]
     ended = subprocess.run(command, env=environment, check=False, capture_output=True, text=True)
-    assert Path(folder.name, "experiments", "1").is_dir(), ended.stderr
-    return folder
+    assert (folder / "experiments" / "1").is_dir(), ended.stderr
 
 
 def add_finished_experiment(data_dir):
     """It is experiment 1."""
-    shutil.copytree(Path(_original().name, "experiments"), data_dir / "experiments")
+    copy_data(made_once("experiment", _make) / "experiments", data_dir / "experiments")
 
 
 def clear_experiments(server):

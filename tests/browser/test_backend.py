@@ -19,6 +19,7 @@ FETCHES = """async (reset) => {
 }"""
 
 
+@pytest.mark.last
 def test_losing_the_back_end_shows_the_error_bar_and_a_retry_brings_the_page_back(user, server):
     user.forgive("net::ERR_(CONNECTION|EMPTY|SOCKET|CONTENT_LENGTH)")
     page = user.open("/")

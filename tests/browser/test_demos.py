@@ -1,7 +1,5 @@
 """A set's pages, in Chinese and on a phone."""
 
-import shutil
-
 from playwright.sync_api import expect
 
 START = {"snake": [[1, 0], [0, 0]], "dir": "R"}
@@ -31,4 +29,3 @@ def test_a_game_is_trimmed_beside_its_board_and_a_set_and_its_clone_link_to_each
     user.follow("我的")
     user.follow("我的 的克隆")
     expect(user.card("克隆")).to_be_visible()
-    shutil.rmtree(server.data_dir / "demos")

@@ -3,34 +3,18 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.system.mock_folder import clear_stages
-from tests.system.serving import TINY_TRAINING, Server
 
-# However quick a tiny round is, BC's budget then takes hours, and PPO's is spent at once.
-BUDGETS = {"BC_BUDGET_ROUNDS": "10000000", "PPO_BUDGET_ROUNDS": "2"}
-
-
-@pytest.fixture(scope="module")
-def budgeted_server(browser, tmp_path_factory):
-    with Server(
-        tmp_path_factory.mktemp("first_run") / "datas", environment=TINY_TRAINING | BUDGETS
-    ) as server:
-        yield server
-
-
-@pytest.fixture
-def server(budgeted_server):
-    clear_stages(budgeted_server.data_dir)
-    budgeted_server.post("stages", size=4)
-    yield budgeted_server
-    if budgeted_server.stage(4)["probe"]["alive"]:
-        budgeted_server.pause(4)
+@pytest.fixture(autouse=True)
+def small_stage(server):
+    server.post("stages", size=4)
 
 
 def test_a_run_of_hours_says_so_and_is_switched_to_the_quicker_recipe(user, server):
     page = user.open("/stages/4")
     page.get_by_role("radio", name="vision").check()
     user.check_accessibility()
+    page.get_by_text("种子与配置：默认").click()
+    user.add_setting("配置", "bc.budget_rounds", "10000000")  # hours, however quick a tiny round is
     user.press("开始 BC")
     expect(user.card("BC 状态")).to_contain_text("剩余预算约需")
     server.wait_for_save(4, "bc")

@@ -20,20 +20,17 @@ PAGES = {
 
 
 @pytest.mark.parametrize(("locale", "scheme"), [("zh-CN", "light"), ("en-GB", "dark")])
-def test_every_page_opens_from_its_address_and_is_accessible(visit, mock_server, experiment, locale, scheme):
+def test_every_page_opens_from_its_address_is_accessible_and_fits_a_phone(
+    visit, mock_server, experiment, locale, scheme
+):
     user = visit(locale, color_scheme=scheme, reduced_motion="reduce")
+    desktop = user.page.viewport_size
     for address, sign in PAGES.items():
+        user.page.set_viewport_size(desktop)
         page = user.open(address)
         expect(page.locator(sign).first).to_be_attached()
         expect(page.locator("html")).to_have_attribute("data-theme", scheme)
         user.check_accessibility()
-
-
-@pytest.mark.parametrize("locale", ["zh-CN", "en-GB"])
-def test_no_page_or_table_is_wider_than_a_phone(visit, mock_server, experiment, locale):
-    user = visit(locale)
-    for address, sign in PAGES.items():
-        expect(user.open(address).locator(sign).first).to_be_attached()
         user.check_phone_width()
 
 

@@ -1,7 +1,6 @@
 """Playing in the console, keeping the games, and cloning them."""
 
 import re
-import shutil
 import time
 from urllib.parse import quote
 
@@ -10,28 +9,13 @@ import pytest
 from playwright.sync_api import expect
 
 from rollouts.game.terms import ACTIONS, DIRECTIONS
-from tests.browser.finished_experiment import clear_experiments
 from tests.browser.seeded_games import FILE
-from tests.system.serving import TINY_TRAINING, Server, wait_for
+from tests.system.serving import wait_for
 
-BUDGETS = {"BC_BUDGET_ROUNDS": "1", "BC_EPISODES_PER_TRAIN": "1", "BC_BATCH_SIZE": "2048"}
 ARROWS = dict(zip(DIRECTIONS, ("ArrowUp", "ArrowRight", "ArrowDown", "ArrowLeft"), strict=True))
 WASD = dict(zip(DIRECTIONS, "wdsa", strict=True))
 WINS = [game for game in orjson.loads(FILE.read_bytes()) if game["size"] == 4]
 NAME = "<b>我的 50% #1?"
-
-
-@pytest.fixture(scope="module")
-def play_server(browser, tmp_path_factory):
-    with Server(tmp_path_factory.mktemp("play") / "datas", environment=TINY_TRAINING | BUDGETS) as server:
-        yield server
-
-
-@pytest.fixture
-def server(play_server):
-    shutil.rmtree(play_server.data_dir / "demos", ignore_errors=True)
-    yield play_server
-    clear_experiments(play_server)
 
 
 @pytest.fixture

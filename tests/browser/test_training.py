@@ -1,5 +1,6 @@
 import re
 
+import pytest
 from playwright.sync_api import expect
 
 
@@ -50,6 +51,7 @@ def test_a_running_stage_refuses_a_reset_and_holds_the_others_back(user, mock_se
     expect(page.get_by_role("tooltip")).to_contain_text("已有 Stage 正在训练")
 
 
+@pytest.mark.last
 def test_a_killed_worker_is_reported_with_its_log_and_stop_repairs_the_stage(user, server):
     page = user.open("/stages/10")
     user.press("开始 BC")

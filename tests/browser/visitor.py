@@ -17,6 +17,7 @@ new MutationObserver(() => {
   }
 }).observe(document, { childList: true, subtree: true });
 """
+FIND_VIOLATIONS = 'axe.run({ resultTypes: ["violations"] }).then((results) => results.violations)'
 
 
 class Visitor:
@@ -116,8 +117,10 @@ class Visitor:
         assert self.page.locator(".table-frame").evaluate_all(cut_off) == []
 
     def check_accessibility(self):
-        results = Axe().run(self.page, options={"resultTypes": ["violations"]}).response
-        serious = [one for one in results["violations"] if one["impact"] in ("serious", "critical")]
+        if not self.page.evaluate("'axe' in window"):
+            self.page.evaluate(Axe().axe_script)
+        violations = self.page.evaluate(FIND_VIOLATIONS)
+        serious = [one for one in violations if one["impact"] in ("serious", "critical")]
         found = [
             (one["id"], node["html"], node["failureSummary"]) for one in serious for node in one["nodes"]
         ]

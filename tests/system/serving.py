@@ -43,10 +43,11 @@ TINY_TRAINING = {
 
 def wait_for(condition, what, patience=PATIENCE):
     """Return the condition's first true value."""
-    deadline = time.monotonic() + patience
+    began = time.monotonic()
     while not (value := condition()):
-        assert time.monotonic() < deadline, f"Waited {patience} s for {what}."
-        time.sleep(0.05)
+        waited = time.monotonic() - began
+        assert waited < patience, f"Waited {patience} s for {what}."
+        time.sleep(min(0.05 + waited / 10, 0.5))  # asking a server takes a core from what is waited for
     return value
 
 

@@ -3,6 +3,8 @@
 import pickle
 import zipfile
 
+import pytest
+
 from tests.system.serving import wait_for
 
 
@@ -79,6 +81,7 @@ def test_a_checkpoint_that_holds_code_is_named_and_never_run(mock_server, tmp_pa
     assert not (tmp_path / "sprung").exists()
 
 
+@pytest.mark.last
 def test_a_job_whose_worker_is_killed_fails_and_the_earlier_set_stays(mock_server):
     earlier = listed(mock_server, "manual")
     path = f"checkpoints/{earlier[0]['checkpoint_id']}/rollouts?stage_id=10&phase=bc"

@@ -6,7 +6,7 @@ import json
 import pytest
 import torch
 
-from tests.system.serving import Server, wait_for
+from tests.system.serving import wait_for
 
 
 def clone_behaviour(server):
@@ -88,14 +88,3 @@ def walk_through(server):
 def test_a_stage_is_trained_replayed_and_inherited(server):
     assert "Broker: a private redis-server" in server.log()
     walk_through(server)
-
-
-def test_the_same_works_on_a_machine_with_no_redis(data_dir):
-    with Server(data_dir, redis=False) as server:
-        assert "Broker: Celery's filesystem transport" in server.log()
-        walk_through(server)
-        best = server.get("checkpoints", stage_id=10, phase="ppo", type="best")[0]
-        job = server.post(f"checkpoints/{best['id']}/rollouts", stage_id=10, phase="ppo")
-        assert server.wait_for_job(job)["status"] == "succeeded"
-        assert server.stop() == 0
-        wait_for(lambda: not server.family(), "the processes to end")

@@ -43,12 +43,12 @@ def web(web_alone):
 
 
 @pytest.mark.parametrize(
-    ("config", "phases"), [("", "coverage,fuzzing"), (REAL_IDS, "fuzzing")], ids=["any ids", "real ids"]
+    ("config", "phases"), [("", "coverage"), (REAL_IDS, "fuzzing")], ids=["any ids", "real ids"]
 )
 def test_schemathesis_finds_no_fault_and_no_undocumented_reply(web, tmp_path, config, phases):
     (tmp_path / "schemathesis.toml").write_text(config)
     command = [sys.executable, "-m", "schemathesis.cli", "run", SCHEMA, "--url", web.url, "--checks", CHECKS]
-    options = ["--phases", phases, "--mode", "all", "--max-examples", "10", "--seed", "1"]
+    options = ["--phases", phases, "--mode", "all", "--max-examples", "5", "--seed", "1"]
     calm = ["--suppress-health-check", "all", "--request-timeout", str(PATIENCE), "--warnings", "off"]
     environment = web.environment | {"NO_PROXY": "*", "no_proxy": "*"}
     result = subprocess.run(

@@ -4,19 +4,25 @@ import json
 import re
 import shutil
 import zipfile
+from functools import partial
 
 import pytest
+from numba.core.caching import _CacheLocator
+from platformdirs import user_cache_path
 
 from tests.system.installing import call, install, lend_dependencies
-from tests.system.serving import AWKWARD_PATH, ROOT, TINY_TRAINING, Server
+from tests.system.serving import AWKWARD_PATH, ROOT, TINY_TRAINING, Server, wait_for
+from tests.system.test_walkthrough import walk_through
 
 PACKAGES = ("snakeproj", "training", "rollouts", "stages")
-IMPORT_ALL = """
+IMPORT_ALL_AND_TRAIN = """
 import importlib, os, sys, django
 os.environ["DJANGO_SETTINGS_MODULE"] = "snakeproj.settings"
 django.setup()
 for name in sys.argv[1:]:
     importlib.import_module(name)
+sys.argv[1:] = "train --stage=4 --inherit=pretrained:10 --phase=bc --rounds=1 --json".split()
+sys.modules["snakeproj.cli"].main()
 """
 
 pytestmark = pytest.mark.skipif(not (ROOT / ".git").exists(), reason="Git tells the sources from the rest.")
@@ -66,12 +72,11 @@ def test_a_git_url_installs_the_same_files(sources, tmp_path):
     assert in_the_packages(tree(site_packages)) == in_the_packages(sources)
 
 
-def installed_server(venv, working_dir, cache):
+def installed_server(venv, working_dir, home):
     """It finds no Redis, no Node and no checkout."""
     server = Server(working_dir / "datas")
     server.program, server.working_dir = [venv / "bin" / "snakelab"], working_dir
-    server.environment = TINY_TRAINING | {"PATH": str(venv / "bin"), "HOME": str(cache)}
-    server.environment["NUMBA_OPT"] = "0"  # its cache is empty, and the games are too short to repay tuning
+    server.environment = TINY_TRAINING | {"PATH": str(venv / "bin"), "HOME": str(home)}
     working_dir.mkdir(parents=True)
     return server
 
@@ -83,30 +88,41 @@ def assert_serves_its_pages(server):
         assert reply.ok and assets and all(server.page(asset).ok for asset in assets), page
 
 
-def test_the_installed_commands_train_and_serve_and_write_nothing_into_the_installation(wheel, tmp_path):
+def lend_compiled_code(site_packages, cache):
+    """Compiling it all again would take a minute. numba names a folder of its cache for the source's own."""
+    name_for, compiled = _CacheLocator.get_suitable_cache_subpath, user_cache_path("snakelab") / "compiled"
+    for source in (path for package in PACKAGES for path in (ROOT / package).rglob("__init__.py")):
+        for folder in compiled.glob(f"*/{name_for(source)}"):
+            installed = name_for(site_packages / source.relative_to(ROOT))
+            shutil.copytree(folder, cache / folder.parent.name / installed)
+
+
+@pytest.fixture
+def installation(wheel, tmp_path):
     site_packages = install(wheel, tmp_path / "venv")
     lend_dependencies(site_packages)
-    before = tree(tmp_path / "venv")
-    server = installed_server(tmp_path / "venv", tmp_path / AWKWARD_PATH, tmp_path / "home")
+    return site_packages
 
-    call(
-        tmp_path / "venv/bin/python",
-        "-c",
-        IMPORT_ALL,
-        *modules_of(wheel),
-        cwd=tmp_path,
-        env=server.environment,
-    )
-    trained = server.run(
-        "train", "--stage=10", "--inherit=pretrained:10", "--phase=bc", "--rounds=1", "--json"
-    )
-    assert trained.returncode == 0 and json.loads(trained.stdout), trained.stderr
-    assert list((server.data_dir / "stages/10/bc/checkpoints/best").glob("*.pt"))
+
+def test_it_trains_and_serves_with_no_redis_and_writes_nothing_into_itself(wheel, installation, tmp_path):
+    venv, home = tmp_path / "venv", tmp_path / "home"
+    before, server = tree(venv), installed_server(venv, tmp_path / AWKWARD_PATH, home)
+    python = partial(call, venv / "bin/python", "-c", cwd=tmp_path, env=server.environment)
+
+    python("from rollouts.game.state import turned; turned(3, 2)")
+    (compiled,) = home.rglob("snakelab/compiled/*/*/*.nbc")
+    shutil.rmtree(compiled.parent)
+    lend_compiled_code(installation, compiled.parents[2])
+    assert json.loads(python(IMPORT_ALL_AND_TRAIN, *modules_of(wheel)))
+    assert list((tmp_path / "datas/stages/4/bc/checkpoints/best").glob("*.pt"))
     with server:
-        assert "filesystem transport" in server.log()
+        assert "Broker: Celery's filesystem transport" in server.log()
         assert_serves_its_pages(server)
         assert server.get("pretrained/10/game")["rollout"]["summary"]["end_reason"] == "win"
-        server.wait_for_save(10, "bc", after=server.post("stages/10/resume")["bc_episode"])
+        walk_through(server)
+        best = server.get("checkpoints", stage_id=10, phase="ppo", type="best")[0]
+        job = server.post(f"checkpoints/{best['id']}/rollouts", stage_id=10, phase="ppo")
+        assert server.wait_for_job(job)["status"] == "succeeded"
         assert server.stop() == 0
-    assert tree(tmp_path / "venv") == before
-    assert list((tmp_path / "home").rglob("snakelab/compiled/**/*.nbc"))
+        wait_for(lambda: not server.family(), "the processes to end")
+    assert tree(venv) == before

@@ -18,8 +18,6 @@ TINY = """rl_loop:
   effort: {eval_games: 2, held_out_games: 2, anchor_batch: 4, horizon: 5, updates: 1}
 """
 
-pytestmark = pytest.mark.usefixtures("one_thread")
-
 
 def stage_files(data_dir):
     return {path: path.stat().st_mtime_ns for path in (data_dir / "stages").rglob("*") if path.is_file()}

@@ -14,8 +14,6 @@ from training.runs.kinds.comparison import ComparisonFolder
 
 FOREIGN_NAMES = ("notes.txt", ".notes.tmp", "copy of best.pt", "backup/run.json")
 
-pytestmark = pytest.mark.usefixtures("one_thread")
-
 
 def a_pin(api):
     api.post("pins", policy="pretrained:10", name="mine")

@@ -37,8 +37,6 @@ from training.runs.lifecycle.monitor import RunMonitor
 
 BC = StagePhase(10, "bc")
 
-pytestmark = pytest.mark.usefixtures("one_thread")
-
 
 @pytest.fixture
 def bare_api():

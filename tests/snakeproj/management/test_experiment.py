@@ -54,7 +54,7 @@ def digest(name):
 
 
 @pytest.mark.parametrize("jobs", [1, 2])
-def test_a_trial_reaches_the_weights_and_the_score_of_the_same_run_by_train(jobs, one_thread, tmp_path):
+def test_a_trial_reaches_the_weights_and_the_score_of_the_same_run_by_train(jobs, tmp_path):
     design = f"--stage 4,6 {REAL} --rounds 2"
     succeed(f"experiment run lr {design} --seeds 5 --vary ppo.lr=1e-4,3e-3 --games 7 --jobs {jobs}")
     slow, quick = trials(shown())
@@ -69,7 +69,7 @@ def test_a_trial_reaches_the_weights_and_the_score_of_the_same_run_by_train(jobs
     assert succeed("train --json --from-run", original).document["repeat_of"]["matched"]
 
 
-def test_a_kill_loses_at_most_a_round_and_the_same_command_resumes(one_thread):
+def test_a_kill_loses_at_most_a_round_and_the_same_command_resumes():
     line, bc = (
         f"experiment run lr --stage 4 {REAL} --phase bc --rounds 25 --games 2",
         "experiments/1/v1-s0/4/bc",
@@ -178,7 +178,7 @@ def test_a_trial_that_fails_is_shown_as_failed_and_the_rest_go_on(script):
     assert trials(succeed("experiment run lr --json").document)[0] == failed
 
 
-def test_a_trial_that_failed_by_a_typo_in_a_plug_in_is_tried_again(monkeypatch, one_thread):
+def test_a_trial_that_failed_by_a_typo_in_a_plug_in_is_tried_again(monkeypatch):
     def run_with(build, line):
         monkeypatch.setitem(NETWORKS, "mine", PlugIn(build, "grid"))
         return succeed(f"experiment run lr {line}").out

@@ -1,4 +1,4 @@
-"""The recipes shrunk to a 4×4 board and a few dozen samples."""
+"""The recipes shrunk to a 4×4 board, a narrow ViT and a few dozen samples."""
 
 import torch
 
@@ -23,6 +23,7 @@ SHRUNK = {
         "freeze_policy_rounds": 0,
     },
 }
+NARROW_VIT = {"vit.channels": 8, "vit.width": 16, "vit.layers": 2, "vit.heads": 2}
 
 
 def spec_of(recipe, phase, size=4, seed=0, snake=None, **changes):
@@ -35,6 +36,7 @@ def spec_of(recipe, phase, size=4, seed=0, snake=None, **changes):
     flags = {
         f"{part}.{name}": value for part in SHRUNK for name, value in (SHRUNK[part] | asked[part]).items()
     }
+    flags |= NARROW_VIT if recipe == "standard" else {}
     settings = resolve(recipe, size, phase, {"snake.network": RECIPES[recipe].snake.network} | flags)
     teacher = load_policy("pretrained:any") if settings.snake.teacher == "pretrained" else None
     return RunSpec(size, phase, seed, settings, teacher)

@@ -3,7 +3,6 @@
 import json
 from dataclasses import replace
 
-import pytest
 import torch
 
 from rollouts.stored import manual
@@ -34,8 +33,6 @@ from training.runs.phase.run import PhaseRun
 from training.settings.recipes import parse_flags
 
 OPTIONS = StartOptions(recipe="fast", seed=3, flags=parse_flags(TINY.split()))
-
-pytestmark = pytest.mark.usefixtures("one_thread")
 
 
 def digest(folder, which):

@@ -18,7 +18,8 @@ from training.settings.phase import VitSettings
 
 def save_untrained(path, size=4, network="compact"):
     torch.manual_seed(0)
-    save_tensors(path, describe(Network(architecture_of(network, VitSettings())), size, Rewards()))
+    shape = VitSettings(channels=4, blocks=1, width=8, layers=1, heads=2)
+    save_tensors(path, describe(Network(architecture_of(network, shape)), size, Rewards()))
     return path
 
 
