@@ -30,12 +30,10 @@ jobs:
   macos:
     runs-on: macos-15
     timeout-minutes: 60
-    env:
-      OMP_NUM_THREADS: 1
     steps:
       - uses: actions/checkout@v4
       - uses: astral-sh/setup-uv@v6
       - run: brew install redis
       - run: uv sync --locked
       # The runner has no Docker Compose, and with CI set its tests would fail instead of skipping.
-      - run: env -u CI uv run pytest --ignore tests/browser --numprocesses 2 --dist loadfile
+      - run: env -u CI uv run pytest -m "not browser"

@@ -130,8 +130,7 @@ def test_ppo_alone_says_that_it_takes_no_named_parent(train):
 
 @pytest.mark.parametrize("with_notes", [False, True])
 @pytest.mark.parametrize("line", ["pin add pretrained:10 mine", "pin remove mine"])
-def test_a_command_that_is_killed_leaves_a_whole_pin_or_none(line, with_notes, monkeypatch):
-    monkeypatch.setattr("os.fsync", lambda descriptor: None)
+def test_a_command_that_is_killed_leaves_a_whole_pin_or_none(line, with_notes):
     folder = PinFolder.named("mine")
     notes = folder.root / "notes.txt"
     if with_notes:
