@@ -1,5 +1,5 @@
 import { useEffect, useEffectEvent } from "react";
-import { useSearchParams } from "react-router";
+import { useLocation, useSearchParams } from "react-router";
 import { parseWhole } from "@/lib/numbers";
 import { useReducedMotion } from "./useMediaQuery";
 import { type Playback, usePlayback } from "./usePlayback";
@@ -15,6 +15,12 @@ interface StepContext {
   why?: string | null;
 }
 
+/** The address changes before the page does. A write in between would bring the old page back. */
+function isLeaving(shownKey: string): boolean {
+  const entry = window.history.state as { key?: string } | null;
+  return entry !== null && (entry.key ?? "default") !== shownKey;
+}
+
 /** A playback that opens at the address's `step`, and writes its own there whenever it rests. */
 export function useLinkedPlayback(
   lastStep: number,
@@ -22,11 +28,14 @@ export function useLinkedPlayback(
   { created_at_ms, why }: StepContext = {},
 ): Playback {
   const [query, setQuery] = useSearchParams();
+  const { key } = useLocation();
   const linked = parseWhole(query.get("step"));
   const still = useReducedMotion();
   const playback = usePlayback(lastStep, { step: linked ?? 0, playing: linked === null && !still, speed });
   const resting = playback.playing ? null : playback.step;
-  const write = useEffectEvent(() => {
+  const write = useEffectEvent((timer: number) => {
+    if (isLeaving(key)) return;
+    clearInterval(timer);
     const next = new URLSearchParams(query);
     for (const [name, value] of Object.entries({ created_at_ms, step: resting, why })) {
       if (value == null) next.delete(name);
@@ -35,8 +44,8 @@ export function useLinkedPlayback(
     if (String(next) !== String(query)) setQuery(next, { replace: true, preventScrollReset: true });
   });
   useEffect(() => {
-    const timer = setTimeout(() => write(), SETTLE_MS);
-    return () => clearTimeout(timer);
+    const timer: number = window.setInterval(() => write(timer), SETTLE_MS);
+    return () => clearInterval(timer);
   }, [created_at_ms, resting, why]);
   return playback;
 }

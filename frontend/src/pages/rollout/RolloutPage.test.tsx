@@ -1,4 +1,4 @@
-import { fireEvent, screen, waitFor, within } from "@testing-library/react";
+import { act, fireEvent, screen, waitFor, within } from "@testing-library/react";
 import { openReplay } from "@/game/replay";
 import { openConsole, refusal, type Replies } from "@/testing/console";
 import { gameEndingIn } from "@/testing/games";
@@ -45,6 +45,20 @@ test("the keys and the timeline move the step, and the address follows", async (
 
   fireEvent.change(screen.getByRole("slider"), { target: { value: "30" } });
   await waitFor(() => expect(address()).toBe(`${PATH}&step=30${STAMP}`));
+});
+
+test("the step is not written over an address that the browser has already moved on to", async () => {
+  const { address } = openPlayer(whole(gameEndingIn("win")), "&step=0");
+  await readout();
+  vi.useFakeTimers();
+  const entry = vi.spyOn(window.history, "state", "get").mockReturnValue({ key: "another page" });
+  fireEvent.change(screen.getByRole("slider"), { target: { value: "30" } });
+  await act(() => vi.advanceTimersByTimeAsync(1000));
+  expect(address()).not.toContain("step=30");
+
+  entry.mockRestore();
+  await act(() => vi.advanceTimersByTimeAsync(1000));
+  expect(address()).toContain("step=30");
 });
 
 test("space plays to the end, where the final board and the cause stay", async () => {
