@@ -9,9 +9,7 @@ import pytest
 from tests.support import once, schedule
 
 os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # some tests load ONNX Runtime themselves
-os.environ["OMP_NUM_THREADS"] = (
-    "1"  # the workers take the cores, and more threads gain nothing here
-)
+os.environ["OMP_NUM_THREADS"] = "1"  # the workers take the cores, and more threads gain nothing here
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # or each process that a test starts would compile our source
 gc.set_threshold(50_000)  # or the collector walks all of torch again and again
 

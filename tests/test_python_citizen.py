@@ -64,6 +64,7 @@ def test_a_path_may_be_text():
     assert read_config(str(path)) == read_config(path)
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(sys.platform != "linux", reason="XDG_CACHE_HOME moves the cache on Linux only")
 @pytest.mark.parametrize("damaged", ["*.nbi", "*.nbc"])
 def test_a_damaged_compile_cache_is_made_again(tmp_path, damaged):
@@ -79,11 +80,13 @@ def test_a_damaged_compile_cache_is_made_again(tmp_path, damaged):
     assert [result_and_hits(), result_and_hits()] == [["0", "0"], ["0", "1"]]
 
 
+@pytest.mark.slow
 def test_the_help_prints_whatever_the_terminals_encoding():
     environment = os.environ | {"PYTHONIOENCODING": "latin-1"}
     assert "COMMAND …" in subprocess.check_output([*MANAGE, "--help"], env=environment, encoding="utf-8")
 
 
+@pytest.mark.slow
 def test_a_reader_that_has_gone_ends_a_command_quietly():
     reading, writing = os.pipe()
     os.close(reading)
@@ -99,6 +102,7 @@ def test_windows_is_told_of_wsl(monkeypatch):
         main()
 
 
+@pytest.mark.slow
 def test_another_projects_result_backend_does_not_matter():
     script = (
         "from snakeproj.config import use_project_settings as use; use(); import django; django.setup();"

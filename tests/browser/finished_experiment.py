@@ -1,23 +1,20 @@
 """A small experiment, trained once and copied for each test. The third variant's trials all diverge."""
 
-import os
 import shutil
-import subprocess
-import sys
 
+from tests.support.commands import run
 from tests.support.once import made_once
-from tests.system.mock_folder import copy_data
-from tests.system.serving import ROOT, TINY_TRAINING, wait_for
+from tests.system.mock_folder import as_a_server_of, copy_data
+from tests.system.serving import wait_for
 
 NAME = "<b>学习率</b> & rates"
 DESIGN = "--stage 6 --recipe fast --rounds 1 --games 6 --seeds 0,1,2 --vary ppo.lr=0.0001,0.003,1e30"
 
 
 def _make(folder):
-    environment = {**os.environ, **TINY_TRAINING, "SNAKE_DATA_DIR": str(folder)}
-    command = [sys.executable, ROOT / "manage.py", "experiment", "run", NAME, *DESIGN.split()]
-    ended = subprocess.run(command, env=environment, check=False, capture_output=True, text=True)
-    assert (folder / "experiments" / "1").is_dir(), ended.stderr
+    with as_a_server_of(folder):
+        ended = run(f"experiment run {DESIGN}", NAME)
+    assert (folder / "experiments" / "1").is_dir(), ended
 
 
 def add_finished_experiment(data_dir):

@@ -61,4 +61,4 @@ def test_bc_pauses_at_its_target_and_ppo_at_its_budget(user, server):
     user.check_phone_width()
     user.press("开始 PPO")
     user.sees("已自动暂停：预算已用完")
-    expect(user.card("PPO 状态")).to_contain_text("已完成 2/2 轮")
+    expect(user.card("PPO 状态")).to_contain_text("已完成 2 轮，预算 2 轮")

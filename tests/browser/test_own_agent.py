@@ -9,6 +9,8 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.test_compare import result_on, sides_of
+from tests.support.commands import succeed
+from tests.system.mock_folder import as_a_server_of
 
 BOTS = {
     "直行 <b>#1": 'def act(states):\n    return ["S" for _ in states]\n',
@@ -24,8 +26,8 @@ STRAIGHT, FRAGILE = BOTS
 
 def pin_bot(server, folder, name):
     (path := folder / "bot.py").write_text(BOTS[name])
-    pinned = server.run("pin", "add", f"{path}:act", name)
-    assert pinned.returncode == 0, pinned.stderr
+    with as_a_server_of(server.data_dir):
+        succeed("pin add", f"{path}:act", name)
 
 
 @pytest.fixture

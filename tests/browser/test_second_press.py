@@ -110,6 +110,7 @@ def press_twice(page, button, gap_ms):
         press = {**spot, "button": "left", "clickCount": 1, "timestamp": first + delay_ms / 1000}
         for kind in ("mousePressed", "mouseReleased"):
             device.send("Input.dispatchMouseEvent", {"type": kind, **press})
+    device.detach()
     page.evaluate(SETTLE)
 
 
@@ -129,7 +130,10 @@ class Scene:
                 self.server.post(f"evolve/{run['run']}/stop")
 
     def _set_data(self):
-        self.page.goto("about:blank")
+        if self.page.url != "about:blank":
+            # From within the page, since `goto` would start a new renderer process.
+            with self.page.expect_navigation(url="about:blank"):
+                self.page.evaluate("setTimeout(() => location.assign('about:blank'))")
         self._free_the_slot()
         clear_experiments(self.server)
         for kept in ("pins", "comparisons", "evolve", "demos", ".run/jobs"):
@@ -196,15 +200,25 @@ def english(visit):
     return user
 
 
+@pytest.fixture(scope="module")
+def harmless():
+    """The buttons that have sent and opened nothing. Many pages share them, and one try is enough."""
+    return set()
+
+
 @pytest.mark.parametrize("title", SCENES)
-def test_a_second_press_of_any_button_does_nothing_more(english, server, title):
+def test_a_second_press_of_any_button_does_nothing_more(english, server, harmless, title):
     address, commands, must_act = SCENES[title]
     scene = Scene(english, server, address, commands)
     main = scene.set().get_by_role("main")
     for name in dict.fromkeys(main.locator(USABLE).evaluate_all(NAMES)):
+        if name in harmless - must_act:
+            continue
         if scene.try_out(name):
             for choice in scene.set(name).locator(USABLE).evaluate_all(NAMES):
                 scene.try_out(choice, opener=name)
+        elif name not in scene.acted:
+            harmless.add(name)
 
     assert scene.acted >= must_act
 

@@ -18,6 +18,7 @@ def manage(line, **variables):
     return subprocess.run(command, env=environment, capture_output=True, text=True, timeout=PATIENCE)
 
 
+@pytest.mark.slow
 def test_train_takes_a_file_variables_and_a_data_folder_as_people_type_them(tmp_path):
     (tmp_path / "我的 设置.yaml").write_bytes(TYPED.encode("utf-8-sig"))
     typed = {

@@ -5,19 +5,32 @@ Stage 10 is completed, with manual rollouts. Stage 20's PPO and Stage 30's BC ar
 
 import os
 import shutil
-import subprocess
-import sys
+from contextlib import contextmanager
+from importlib import import_module
 from pathlib import Path
+from unittest import mock
 
+from django.test import override_settings
+
+from tests.support.commands import succeed
 from tests.support.once import made_once, shared_folder
-from tests.system.serving import ROOT, TINY_TRAINING
+from tests.system.serving import TINY_TRAINING
+from training.settings.recipes import parse_variables
+
+import_module("snakeproj.mock_data")  # now, or it could take a test's scripted learner for the real one
+
+
+@contextmanager
+def as_a_server_of(folder):
+    """Commands in this process then use that folder, and train as briefly as a test's server does."""
+    tiny = override_settings(SNAKE_OVERRIDES=parse_variables(TINY_TRAINING))
+    with tiny, mock.patch.dict(os.environ, SNAKE_DATA_DIR=str(folder)):
+        yield
 
 
 def _make(folder):
-    # With these settings stored, resuming a mock phase is as quick as any other test's training.
-    environment = {**os.environ, **TINY_TRAINING, "SNAKE_DATA_DIR": str(folder)}
-    command = [sys.executable, ROOT / "manage.py", "mock_data"]
-    subprocess.run(command, env=environment, check=True, stdout=subprocess.DEVNULL)
+    with as_a_server_of(folder):
+        succeed("mock_data")
 
 
 def _copy_or_link(source, target):

@@ -1,23 +1,27 @@
 """The commands and a live server see the same run."""
 
-import signal
-import subprocess
+import os
+from concurrent.futures import ThreadPoolExecutor
 
-from tests.system.serving import PATIENCE
+from tests.support.commands import succeed
+from tests.system.mock_folder import as_a_server_of
 
 
 def test_a_run_started_by_train_shows_in_the_api_and_is_stopped_there(mock_server):
-    command = mock_server.command("train", "--stage", 30, "--phase", "bc", "--rounds", 100_000)
-    train = subprocess.Popen(command, env=mock_server.environment, stdout=subprocess.DEVNULL)
-    try:
-        stage = mock_server.wait_for_stage(30, lambda it: it["probe"]["pid"] == train.pid, "the run")
-        assert stage["probe"]["effective_training"]
-        assert mock_server.stage(20)["actions"]["resume"]["reason"] == "slot_busy"
-        assert mock_server.pause(30)["probe"]["last_error"] is None
-        assert train.wait(PATIENCE) == 0
-    finally:
-        train.send_signal(signal.SIGKILL)
-        train.wait()
+    def watch_and_stop():
+        try:
+            stage = mock_server.wait_for_stage(30, lambda it: it["probe"]["pid"] == os.getpid(), "the run")
+            assert stage["probe"]["effective_training"]
+            assert mock_server.stage(20)["actions"]["resume"]["reason"] == "slot_busy"
+        finally:
+            paused = mock_server.pause(30)
+        assert paused["probe"]["last_error"] is None
+
+    with ThreadPoolExecutor() as pool, as_a_server_of(mock_server.data_dir):
+        watcher = pool.submit(watch_and_stop)
+        (phase,) = succeed("train --stage 30 --phase bc --rounds 1000 --json").document["phases"]
+    watcher.result()
+    assert phase["ended_by"] == "stop"
 
 
 def test_the_stage_command_starts_stops_and_resumes_through_the_server(server):

@@ -35,6 +35,7 @@ def nothing_plugged_in(monkeypatch, tmp_path):
     plugins._entry_points.cache_clear()
 
 
+@pytest.mark.slow
 def test_a_plugin_reaches_the_processes_of_an_experiment(tmp_path, monkeypatch):
     (tmp_path / "mine.py").write_text(PLUGIN)
     monkeypatch.setenv("SNAKE_PLUGINS", '"mine.py, "')
@@ -87,6 +88,7 @@ def test_weights_whose_network_is_gone_or_changed_are_never_taken_for_damage(cha
     succeed("train --stage 4 --phase bc --rounds 1")
 
 
+@pytest.mark.slow
 def test_a_bot_teaches_bc_and_the_run_keeps_its_copy_but_a_repeat_must_name_it(tmp_path):
     (bot := tmp_path / "left.py").write_text("act = lambda states: ['L'] * len(states)")
     taught = f"{QUICK} --set snake.teacher=left.py:act"
@@ -105,6 +107,7 @@ def test_a_bot_teaches_bc_and_the_run_keeps_its_copy_but_a_repeat_must_name_it(t
     assert "identical" in succeed("train --set snake.teacher=left.py:act --from-run", original).out
 
 
+@pytest.mark.slow
 def test_a_network_is_distilled_into_another():
     more = "--set bc.student_samples=4096 --set bc.episodes_per_train=6 --set snake.ranking_games=0"
     succeed(f"train --stage 6 --phase bc --recipe fast --rounds 1 {more} --set snake.teacher=pretrained:10")

@@ -62,6 +62,7 @@ def test_its_game_is_a_win_of_its_own_moves(shipped):
     assert sum(move != game["trace"]["actions"][t] for move, t in zip(chosen, steps, strict=True)) <= 1
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("size", "games"), [(10, 200), (20, 16)])
 def test_it_still_fills_its_board_in_fewer_steps_than_the_best_planner(size, games):
     """A change to the view or the network would spoil the shipped weights, and show here."""
@@ -70,17 +71,20 @@ def test_it_still_fills_its_board_in_fewer_steps_than_the_best_planner(size, gam
     assert score["mean_steps_to_win"] < BEST_PLANNER[size]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("size", "games"), [(5, 200), (9, 100), (14, 20), (15, 20)])
 def test_one_network_fills_odd_boards_and_boards_that_it_never_trained_on(size, games):
     assert evaluate_policy(load_policy("pretrained:any"), size, games, seed=1)["wins"] >= games - 1
 
 
+@pytest.mark.slow
 def test_the_vision_network_still_fills_its_board_from_the_raw_planes():
     score = evaluate_policy(load_policy("pretrained:vision-10"), 10, 60, seed=1)
     assert score["wins"] == 60
     assert score["mean_steps_to_win"] < 975
 
 
+@pytest.mark.slow
 def test_the_vision_network_does_not_circle_while_it_is_short():
     assert failed_openings(load_policy("pretrained:vision-20"), 20, reporting_seeds(1, 400)) == 0
 

@@ -53,6 +53,7 @@ def wander_to_the_end(game, entered_at, rules, streets):
         step_game(game, entered_at, action, rules)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("size", range(4, 65))
 def test_any_safe_moves_of_the_tree_teacher_fill_any_board(size):
     boards = Boards.new(Rules(size, 10**8, starving=False), np.arange(size, size + max(1, 400 // size**2)))

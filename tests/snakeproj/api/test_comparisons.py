@@ -15,13 +15,6 @@ from training.runs.kinds.comparison import ComparisonJob
 from training.runs.lifecycle.monitor import RunMonitor
 
 
-@pytest.fixture(autouse=True)
-def own_threads():
-    threads = torch.get_num_threads()
-    yield
-    torch.set_num_threads(threads)  # a job takes only half of them
-
-
 def ask(api, *policies, **more):
     body = {"policies": policies or ("teacher:tree", "30/bc/best"), "size": 6, "games": 12} | more
     return api.post("comparisons", **body)["id"]

@@ -23,6 +23,7 @@ def stage_files(data_dir):
     return {path: path.stat().st_mtime_ns for path in (data_dir / "stages").rglob("*") if path.is_file()}
 
 
+@pytest.mark.slow
 def test_a_run_holds_the_slot_leaves_the_stages_alone_and_gives_a_policy(api, data_dir):
     api.get("stages")
     before = stage_files(data_dir)
@@ -41,6 +42,7 @@ def test_a_run_holds_the_slot_leaves_the_stages_alone_and_gives_a_policy(api, da
     assert succeed("evaluate evolve/1/best --games 2 --json").document["size"] == 10
 
 
+@pytest.mark.slow
 def test_a_pretrained_policy_evolves_into_one_that_compare_export_and_pin_accept(api, tmp_path):
     api.post("evolve", policy="pretrained:10", config=TINY.replace("episodes: 4", "episodes: 2"))
     run_launch(queued(FIRST))
@@ -141,6 +143,7 @@ def test_the_command_refuses_with_the_cause_and_leaves_no_run(data_dir, line, ca
     assert not (data_dir / "evolve").exists()
 
 
+@pytest.mark.slow
 def test_a_lost_game_is_explained_once_with_its_alternative(api):
     rollout_id, fatal_step = store_a_lost_game()
     path, where = f"rollouts/{rollout_id}/explanation", {"stage_id": 10, "phase": "bc", "source": "manual"}

@@ -38,6 +38,7 @@ def test_no_request_can_name_code(bot, name, tmp_path):
     assert not (tmp_path / "ran").exists()
 
 
+@pytest.mark.slow
 def test_a_pinned_bot_is_compared_replayed_explained_and_downloaded(bot, tmp_path):
     api = Api()
     succeed("pin add mybot.py:act mine")
@@ -66,6 +67,7 @@ def test_a_pinned_bot_is_compared_replayed_explained_and_downloaded(bot, tmp_pat
     assert training.evaluate(copy, 6, 20)["end_reasons"] == {"wall": 20}
 
 
+@pytest.mark.slow
 def test_a_job_is_cancelled_in_the_middle_of_a_bots_load_or_move(bot, tmp_path):
     hang = "def hang(when):\n if os.path.exists(when): open('hanging', 'w'); time.sleep(999)"
     code = f"import os, time\n{hang}\nhang('load')\nact = lambda states: hang('move') or ['S'] * len(states)"

@@ -170,6 +170,7 @@ def test_a_damaged_game_is_counted_refused_and_set_aside():
     assert DemoFolder.find("mine").summary().damaged == 0
 
 
+@pytest.mark.slow
 def test_a_clone_agrees_keeps_its_data_repeats_and_goes_on_to_ppo_whose_games_are_fresh(
     tmp_path,
 ):

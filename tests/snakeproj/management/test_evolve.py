@@ -45,6 +45,7 @@ def status():
     return loop_status(control.probe(LoopRun(RUN)), RUN.read_stats())
 
 
+@pytest.mark.slow
 def test_a_killed_run_says_so_frees_the_slot_and_resumes_with_no_line_lost_or_repeated(evolve):
     with subprocess.Popen([sys.executable, ROOT / "manage.py", *evolve(10**9)]) as process:
         try:

@@ -83,6 +83,7 @@ def undecided_vit(path, states, shape):
     torch.save(describe(network, 6, Rewards(hunger_grace_steps=2)), path)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("size", [6, 5])
 @pytest.mark.parametrize("shape", [STANDARD.vit, VISION.vit, replace(VISION.vit, layers=2)])
 def test_the_vit_chooses_the_same_actions_in_a_batch_of_any_size(tmp_path, size, shape):

@@ -1,3 +1,5 @@
+import pytest
+
 from rollouts.models import Rollout
 from snakeproj.mock_data import real_phases
 from stages.formats import checkpoints
@@ -9,6 +11,7 @@ from training import load_policy
 from training.runs.kinds import stage as controls
 
 
+@pytest.mark.slow
 def test_mock_data_replaces_real_training_only_by_force_and_is_sound_and_varied(data_dir):
     controls.start(10, "bc")
     controls.stop(10)

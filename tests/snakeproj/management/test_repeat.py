@@ -45,6 +45,7 @@ def same_weights(one, other):
     return all(torch.equal(tensor, other["weights"][name]) for name, tensor in one["weights"].items())
 
 
+@pytest.mark.slow
 def test_bc_and_ppo_repeat_to_the_same_weights_whatever_the_environment(move_to, settings):
     succeed(f"{TRAIN} --stage 5,6 --seed 3 --rounds 2")
     folders = [StagePhase(5, "bc"), StagePhase(6, "bc"), StagePhase(6, "ppo")]

@@ -12,6 +12,7 @@ from training.monitoring import Unwatched
 from training.registry import teacher_for
 
 
+@pytest.mark.slow
 def test_a_few_seconds_of_cloning_fill_a_small_board():
     learner = learner_of(
         "fast", "bc", size=6, budget_rounds=1, episodes_per_train=10, student_samples=4096, batch_size=128

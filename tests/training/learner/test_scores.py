@@ -84,6 +84,7 @@ def test_labels_are_the_policys_own_among_the_planners_safe_moves(name):
     assert ((labels > 0.1) & (labels < 0.9)).any() == (name == "pretrained:10" or not allowed.all())
 
 
+@pytest.mark.slow
 def test_ppos_reward_a_step_is_that_of_whole_games_though_the_lookahead_stops_at_meals():
     big = {"rollout_steps": 1024, "environments": 128, "episodes_per_train": 6, "minibatch_size": 2048}
     learner = learner_of("fast", "ppo", SHIPPED, size=10, lr=0.0, lookahead_fit_share=0.0, **big)

@@ -124,6 +124,7 @@ def test_doctor_says_why_a_gpu_is_not_used(monkeypatch):
     assert any("CUDA 13.0" in note and "too old" in note for note in findings("doctor", "note"))
 
 
+@pytest.mark.slow
 def test_cuda_is_held_to_fp32_and_to_kernels_that_repeat():
     script = (
         "import torch; from training.policies.devices import make_repeatable;"

@@ -44,6 +44,7 @@ def test_states_of_different_sizes_keep_their_order():
     assert load_policy("teacher:cycle").act([]) == []
 
 
+@pytest.mark.slow
 def test_a_teacher_plays_without_django_or_torch():
     program = (
         f"import sys, training; print(training.load_policy('teacher:tree').act([{STATE}]),"

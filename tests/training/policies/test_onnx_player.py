@@ -21,6 +21,7 @@ def circling(shape):
     return NetworkPolicy(network, 10, Rewards())
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("threads", [1, 2])
 @pytest.mark.parametrize(
     "make", [lambda: load_policy("pretrained:vision-10"), lambda: circling(VitSettings(4, 1, 8, 2, 2))]

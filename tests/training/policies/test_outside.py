@@ -24,6 +24,8 @@ from stages.errors import SnakeLabError
 from tests.support.commands import findings, run, succeed
 from tests.system.serving import ROOT, wait_for
 
+pytestmark = pytest.mark.slow
+
 STATE = {"size": 6, "snake": [[5, 2], [4, 2]], "food": [0, 0], "dir": "R"}
 
 

@@ -3,6 +3,7 @@
 import json
 from dataclasses import replace
 
+import pytest
 import torch
 
 from rollouts.stored import manual
@@ -39,6 +40,7 @@ def digest(folder, which):
     return weights_digest(read_checkpoint(checkpoints.find(folder, which).file()))
 
 
+@pytest.mark.slow
 def test_a_phase_outside_the_stages_trains_stops_resumes_has_a_history_and_repeats(data_dir, monkeypatch):
     def stop_in_the_second_round(monitor, activity, done, total):
         if monitor.progress.rounds == 1:

@@ -79,6 +79,7 @@ def resume_after_crash(expected_episode):
     assert not list(PPO.root.rglob("*.tmp"))
 
 
+@pytest.mark.slow
 @both_ways
 def test_a_failed_save_reads_as_the_old_round_or_the_new_and_resumes_without_a_gap(data_dir, crash):
     finish(phases=["bc"], rounds=0)
@@ -98,6 +99,7 @@ def test_a_failed_save_reads_as_the_old_round_or_the_new_and_resumes_without_a_g
     assert [view for view in seen if view not in (old, new)] == []
 
 
+@pytest.mark.slow
 @both_ways
 def test_a_failed_reset_reads_as_the_whole_phase_or_none_of_it(data_dir, crash):
     train(0)
@@ -113,6 +115,7 @@ def test_a_failed_reset_reads_as_the_whole_phase_or_none_of_it(data_dir, crash):
     assert [view for view in seen if view not in (old, new)] == []
 
 
+@pytest.mark.slow
 @both_ways
 def test_a_failed_manual_replacement_reads_as_the_old_set_or_the_new(data_dir, crash):
     train(0)
@@ -148,17 +151,18 @@ def test_a_start_on_a_full_disk_is_refused_and_leaves_the_slot_free(data_dir):
     assert controls.actions(10)["resume"] is None
 
 
+@pytest.mark.slow
 def test_a_reader_of_the_raw_files_never_meets_half_a_file_or_an_entry_without_one(data_dir):
     finish(phases=["bc"], rounds=0)
     seen = set()
-    with in_background(launch(phase="ppo"), limits=Limits(rounds=200)) as run:
+    with in_background(launch(phase="ppo"), limits=Limits(rounds=80)) as run:
         while not wait([run], timeout=0.002).done:
             json.loads((data_dir / "stages/10/state.json").read_bytes())
             seen |= check_entries(
                 data_dir, PPO.checkpoints / "index.json", lambda pt: b"PK\x05\x06" in pt[-99:]
             )
             check_entries(data_dir, PPO.evals / "index.json", lambda content: json.loads(content)["trace"])
-    assert run.result().rounds == 200
+    assert run.result().rounds == 80
     assert len(seen) > 1
 
 

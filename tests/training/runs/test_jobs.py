@@ -2,7 +2,6 @@ import threading
 from contextlib import suppress
 
 import pytest
-import torch
 
 from rollouts.models import Rollout
 from stages.errors import SnakeLabError
@@ -22,9 +21,6 @@ from training.runs.lifecycle import control
 @pytest.fixture(autouse=True)
 def mock_data(data_dir):
     fill_with_mock_data(data_dir)
-    threads = torch.get_num_threads()
-    yield
-    torch.set_num_threads(threads)  # a job takes only half of them
 
 
 def request(name="latest", dispatch=lambda launch: None):

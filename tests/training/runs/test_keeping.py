@@ -209,6 +209,7 @@ class Story:
         return [path for path in named if is_whole(path) and identity(path) == self.best]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(5))
 def test_whatever_happens_the_best_and_the_users_files_are_kept(script, seed):
     story = Story(seed, script)

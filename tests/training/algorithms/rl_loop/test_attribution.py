@@ -83,12 +83,14 @@ def test_the_search_finds_the_last_step_that_could_be_saved_without_trying_them_
     assert len(tried) <= 20
 
 
+@pytest.mark.slow
 def test_a_fatal_blunder_is_ranked_first_in_90_of_100_games_that_have_other_stray_moves_after_it():
     games = planted_games(100, seed=0, wandering=0.3)
     assert sum(blame(game).step == game.step for game in games) >= 90
     assert sum(last_deviation(game) == game.step for game in games) < 60
 
 
+@pytest.mark.slow
 def test_a_blunder_that_needed_bad_luck_too_is_found_by_the_game_s_own_foods():
     games = planted_games(20, seed=0, fatal=False)
     blamed = [blame(game) for game in games]

@@ -10,6 +10,8 @@ from tests.training.algorithms.rl_loop.test_trainer import journal
 from training.algorithms.rl_loop.envs.gym import Grid, Scale
 from training.evolve.trainer import AgentTrainer
 
+pytestmark = pytest.mark.slow
+
 QUICK = {
     "training.max_episodes": 60,
     "training.eval_interval": 10,

@@ -26,6 +26,7 @@ def journal(folder, name):
     return [json.loads(line) for line in (folder / f"{name}.jsonl").read_text().splitlines()]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("env", [Corridor, FlatCorridor])
 def test_an_untrained_policy_learns_the_corridor_and_the_run_ends_by_itself(tmp_path, env):
     changes = {"training.max_episodes": 400, "training.patience": 2, "effort.updates": 4}
@@ -249,6 +250,7 @@ CHANGES = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("key", CHANGES)
 def test_each_setting_changes_what_is_learned(key):
     slower = {"exploration.decay_episodes": 10} if key == "exploration.epsilon_end" else {}
