@@ -19,6 +19,8 @@ from tests.support.scripted import wait_until
 from training.policies.checkpoints import read_checkpoint
 from training.runs.kinds.stage import probe
 
+pytestmark = pytest.mark.slow
+
 MANAGE = Path(__file__).parents[3] / "manage.py"
 BC, PPO = StagePhase(6, "bc"), StagePhase(6, "ppo")
 TINY = (

@@ -12,6 +12,8 @@ from training import load_policy
 from training.runs.phase.description import read_run
 from training.settings.phase import VitSettings
 
+pytestmark = pytest.mark.slow
+
 TINY = {
     "snake.ranking_games": 0,
     **{f"{phase}.episodes_per_train": 1 for phase in ("bc", "ppo")},
@@ -115,8 +117,8 @@ def test_a_setting_that_a_stored_run_lacks_is_off_whatever_its_recipe_says_now()
     path = StagePhase(4, "bc").run
     document = json.loads(path.read_text())
     del (
-        document["settings"]["vit"],
-        document["revision"]["class_token"],
+        document["settings"]["vit"]["class_token"],
+        document["revision"],
         document["settings"]["ppo"]["imitation_weight"],
     )
     path.write_text(json.dumps(document))

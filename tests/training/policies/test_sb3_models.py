@@ -45,6 +45,7 @@ def predicted(model, states, view):
     return ["LSR"[move] for move in moves]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("algorithm", "view"),
     [(PPO, "grid"), (A2C, "ahead"), (DQN, "grid"), (MaskablePPO, "ahead"), (TRPO, "ahead2"), (ARS, "ahead")],
@@ -110,6 +111,7 @@ WRAPPED = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("case", WRAPPED)
 def test_a_model_with_a_memory_or_wrappers_plays_whole_games_as_in_sb3(case):
     algorithm, view, wrap = WRAPPED[case]
