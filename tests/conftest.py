@@ -26,6 +26,8 @@ def pytest_configure(config):
         shared = TemporaryDirectory(prefix="snakelab-tests-")
         os.environ[once.VARIABLE] = shared.name
         config.add_cleanup(shared.cleanup)
+        startup = str(Path(__file__).parent / "support" / "startup")
+        os.environ["PYTHONPATH"] = os.pathsep.join(filter(None, [os.environ.get("PYTHONPATH"), startup]))
 
 
 @pytest.hookimpl(tryfirst=True)  # before `-m` chooses

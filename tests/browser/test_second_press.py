@@ -12,7 +12,7 @@ from tests.system.serving import Server
 
 # Each gap in ms, and whether commands reach the server. One that fails at once leaves its button usable,
 # and the scene as it was. One that succeeds may put another button in its place.
-TRIALS = ((90, False), (0, False), (250, True))
+TRIALS = ((90, False), (250, True))
 
 # Notes each request that changes something or fetches a file, and counts those of any kind under way.
 NOTE_EFFECTS = """

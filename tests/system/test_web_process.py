@@ -14,6 +14,7 @@ from tests.system.serving import PATIENCE, ROOT, Server
 
 SCHEMA = ROOT / "docs" / "openapi.yaml"
 CHECKS = "not_a_server_error,status_code_conformance,content_type_conformance,response_schema_conformance"
+ONE_WRONG_METHOD = 'phases.coverage.unexpected-methods = ["PUT"]'
 # Random ids would only ever find 404s.
 REAL_IDS = """
 [parameters]
@@ -43,7 +44,7 @@ def web(web_alone):
 
 
 @pytest.mark.parametrize(
-    ("config", "phases"), [("", "coverage"), (REAL_IDS, "fuzzing")], ids=["any ids", "real ids"]
+    ("config", "phases"), [(ONE_WRONG_METHOD, "coverage"), (REAL_IDS, "fuzzing")], ids=["any ids", "real ids"]
 )
 def test_schemathesis_finds_no_fault_and_no_undocumented_reply(web, tmp_path, config, phases):
     (tmp_path / "schemathesis.toml").write_text(config)

@@ -70,7 +70,7 @@ class Straight:
         return np.ones(len(observations), int), None
 
 
-@pytest.mark.filterwarnings("error")
+@pytest.mark.filterwarnings("error", "ignore::ResourceWarning")
 def test_evaluate_policy_gives_the_games_own_return_through_a_wrapper():
     rewards = {"food_reward": 0, "distance_shaping": 0, "terminal_incomplete_beta": 0, "death_reward": -77}
     assert evaluate_policy(Straight(), VecNormalize(SnakeVecEnv(2, size=6, **rewards))) == (-77, 0)

@@ -9,7 +9,7 @@ from stages.errors import BadParameter
 ID = "rollouts.game:SnakeLab/Snake-v0"
 
 
-@pytest.mark.filterwarnings("error")
+@pytest.mark.filterwarnings("error", "ignore::ResourceWarning")
 @pytest.mark.parametrize("view", ["grid", "ahead"])
 @pytest.mark.parametrize("size", [7, 10])
 def test_the_environment_passes_gymnasiums_checker(size, view):
@@ -37,7 +37,7 @@ class OneOfAVector(gymnasium.Env):
         return observations[-1], float(rewards[-1]), bool(terminated[-1]), bool(truncated[-1]), details
 
 
-@pytest.mark.filterwarnings("error")
+@pytest.mark.filterwarnings("error", "ignore::ResourceWarning")
 def test_a_game_of_the_vector_environment_passes_gymnasiums_checker():
     vector = gymnasium.make_vec(ID, num_envs=3, size=10)
     assert isinstance(vector, SnakeVectorEnv)

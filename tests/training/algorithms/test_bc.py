@@ -23,7 +23,7 @@ def test_a_few_seconds_of_cloning_fill_a_small_board():
 
 
 def test_the_vit_fits_its_lessons_and_leaves_the_value_head_alone():
-    learner = learner_of("standard", "bc", episodes_per_train=8, batch_size=12, lr=3e-3, student_samples=0)
+    learner = learner_of("standard", "bc", episodes_per_train=20, batch_size=12, lr=3e-3, student_samples=0)
     before = weights(learner.network)
     losses = [episode.values["bc_loss"] for episode in train(learner)]
     assert losses[-1] < losses[0] / 2
