@@ -118,6 +118,15 @@ class DemoFolder(KeptFolder):
         if is_newer(self.record):
             raise records.newer_release(self.record)
 
+    def remove(self) -> None:
+        """Only the rename holds the lock. What a kill then leaves is a draft, which `doctor` clears."""
+        with state_lock():
+            self.check_none_newer()
+            self.clear_drafts()
+            files.rename(self.root, self._draft.root)
+        self._clear_draft()
+        self.clear_drafts()
+
     def game_files(self) -> list[Path]:
         return [path for path in files.children(self.games) if GAME_FILE.fullmatch(path.name)]
 

@@ -59,15 +59,16 @@ def _with_numbers(stored: Document, size: int, phase: str) -> Document:
     settings: Document = {"vit": {}} | {section: dict(values) for section, values in stored.items()}
     snake, ppo = settings["snake"], settings["ppo"]
     table = snake.pop("budgets", "fast")
+    largest = max([size, *map(int, re.findall(r"\d+", snake.get("more_sizes", "")))])
     for section in ("bc", "ppo"):
-        own, (rounds, passes, games, lr_share) = settings[section], _budget(table, size, section)
+        own, (rounds, passes, _, lr_share) = settings[section], _budget(table, size, section)
         numbers = {"budget_rounds": rounds, "episodes_per_train": passes}
         if not snake.get("more_sizes"):
             numbers |= {name: max(2048, size**4 // 5) for name in own if name.endswith("_max_steps")}
         own |= {name: number for name, number in numbers.items() if own.get(name) == "auto"}
         own["lr"] *= lr_share
         if section == phase and snake.get("ranking_games") == "auto":
-            snake["ranking_games"] = games
+            snake["ranking_games"] = _budget(table, largest, section)[2]
     ppo |= dict.fromkeys(("masking", "shaping", "discount_by_food", "privileged_critic"), ppo["guided"])
     return {
         section: {name: _limited(f"{section}.{name}", value) for name, value in values.items()}

@@ -94,3 +94,8 @@ def test_a_comparison_that_kept_no_policy_takes_it_by_name_while_that_is_the_sam
 )
 def test_what_is_malformed_is_handed_on(migrate, stored):
     assert migrate(stored) == stored
+
+
+def test_a_run_on_several_boards_ranks_by_as_many_games_as_its_largest():
+    run = migrations.phase_run(released_run(6, "ppo", budgets="fast2", more_sizes="5..20,12"))
+    assert (run["settings"]["snake"]["ranking_games"], run["settings"]["ppo"]["budget_rounds"]) == (128, 4)

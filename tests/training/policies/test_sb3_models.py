@@ -20,6 +20,7 @@ from rollouts.observations import observe
 from stages.errors import BadParameter
 from tests.support.commands import run, succeed
 from tests.training.policies.test_outside import STATE, positions
+from training.policies.outside.sb3_policy import saw_normalized
 from training.sb3 import SnakeVecEnv
 
 pytestmark = pytest.mark.filterwarnings("ignore")
@@ -164,3 +165,10 @@ def test_a_model_of_another_environment_or_under_a_checkpoints_name_is_refused()
     PPO("MlpPolicy", "Acrobot-v1").save("other")
     assert "shape (6,)" in run("evaluate other.zip").refusal
     assert "name it .zip" in run("evaluate", Path("other.zip").rename("lr_0.1")).refusal
+
+
+def test_statistics_are_known_to_be_needed_though_observations_were_clipped_at_1():
+    games = VecNormalize(SnakeVecEnv(16, seed=0, size=6), clip_obs=1.0)
+    seen, raw = games.reset(), games.get_original_obs()
+    assert 1 in seen and saw_normalized({"_last_obs": seen, "_last_original_obs": raw})
+    assert not saw_normalized({"_last_obs": raw, "_last_original_obs": raw})

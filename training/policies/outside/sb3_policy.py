@@ -74,7 +74,10 @@ class SavedModel:
 def saw_normalized(data: Mapping[str, Any]) -> bool:
     """A model keeps its last observations, and raw ones too. Each raw one holds a 1, which scaling moves."""
     seen, raw = data.get("_last_obs"), data.get("_last_original_obs")
-    return isinstance(seen, np.ndarray) and raw is not None and 1 in abs(raw) and 1 not in seen
+    if not isinstance(seen, np.ndarray) or raw is None:
+        return False
+    # A clip at 1 brings the 1s back, but scaling also makes most zeros negative.
+    return (1 in abs(raw) and 1 not in seen) or bool((seen < 0).mean() > 2 * (raw < 0).mean() + 0.05)
 
 
 def _built(data: Mapping[str, Any]) -> Any:

@@ -3,7 +3,7 @@
 from contextlib import suppress
 from dataclasses import replace
 
-from stages.errors import SnakeLabError
+from stages.errors import SnakeLabError, StateConflict
 from stages.formats.experiments import Experiment, ExperimentFolder, Trial, TrialPhase
 from stages.formats.phase import Value
 from training.registry import is_built_in
@@ -58,6 +58,7 @@ class RecipesAsBegun:
     def __init__(self, folder: ExperimentFolder) -> None:
         self._folder = folder
         self._retuned: dict[tuple[object, ...], tuple[Value, Value]] = {}  # the value then, and now
+        self._reread: set[tuple[object, ...]] = set()  # flags that gave another value then
         experiment, seen = folder.read(), set[tuple[int, int]]()
         for trial in experiment.trials:
             for index, phase in enumerate(folder.phases_of(trial)):
@@ -70,7 +71,11 @@ class RecipesAsBegun:
         today, phase = self._plan(experiment, trial, index, {}), self._folder.phases_of(trial)[index]
         restored = {}
         for key, own in PHASE_SETTINGS.flatten(today.run.settings).items():
-            then, now = self._retuned.get((today.run.recipe, key, *_scope(key, phase)), (own, own))
+            where = (today.run.recipe, key, *_scope(key, phase))
+            if key in today.run.flags and where in self._reread:
+                message = f"The earlier trials trained with another {key} than was given: take another name."
+                raise StateConflict("experiment_differs", message)
+            then, now = self._retuned.get(where, (own, own))
             if own == now != then:  # any other value was fitted to this trial's teacher or parent
                 restored[key] = then
         return self._plan(experiment, trial, index, restored) if restored else today
@@ -79,7 +84,10 @@ class RecipesAsBegun:
         then, now = (PHASE_SETTINGS.flatten(run.settings) for run in (read_run(phase), today.run))
         for key in now:
             if then[key] != now[key]:
-                self._retuned.setdefault((today.run.recipe, key, *_scope(key, phase)), (then[key], now[key]))
+                where = (today.run.recipe, key, *_scope(key, phase))
+                self._retuned.setdefault(where, (then[key], now[key]))
+                if key in today.run.flags:
+                    self._reread.add(where)
 
     def _plan(self, experiment: Experiment, trial: Trial, index: int, restored: Overrides) -> Plan:
         phases = self._folder.phases_of(trial)

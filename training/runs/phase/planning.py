@@ -99,7 +99,7 @@ def plan_run(folder: PhaseFolder, options: StartOptions, before: PhaseFolder | N
     parent, file = _find_parent(folder, options, before)
     recipe = _choose_recipe(options, parent).recipe
     seeds = (options.seed, parent.seed if parent else None, DEFAULT_SEED)
-    asked = teacher_after(before, folder, recipe) | options.overrides
+    asked = _after_its_bc(before, folder, recipe) | options.overrides
     network = _inherited_network(parent, parent.network, recipe, asked) if parent and parent.network else {}
     resolved = resolve(recipe, folder.size, folder.phase, asked, network)
     parents_size = [read_header(file).size] if file else []
@@ -244,13 +244,22 @@ def shipped_teacher(sizes: Sequence[int]) -> str:
     return next(fitting, pretrained.PREFIX + pretrained.ANY_BOARD)
 
 
-def teacher_after(before: PhaseFolder | None, folder: PhaseFolder, recipe: str) -> Overrides:
-    """PPO learns from the recipe's policy only if its BC did: it would undo a clone of anyone else."""
-    is_after_bc = before is not None and (before.phase, folder.phase) == ("bc", "ppo")
-    bc = records.read_if_sound(before.run, RunDescription) if before and is_after_bc else None
-    if bc and RECIPES[recipe].snake.teacher == SHIPPED_TEACHER != bc.settings.snake.teacher:
-        return {"snake.teacher": planner_of(recipe)}
-    return {}
+def _after_its_bc(before: PhaseFolder | None, folder: PhaseFolder, recipe: str) -> Overrides:
+    if before is None or (before.phase, folder.phase) != ("bc", "ppo"):
+        return {}
+    bc = records.read_if_sound(before.run, RunDescription)
+    return teacher_after(bc, recipe) if bc else {}
+
+
+def teacher_after(bc: RunDescription, recipe: str) -> Overrides:
+    """PPO keeps to the planner that its BC had, and to no other teacher, which would undo a clone."""
+    snake = bc.settings.snake
+    planner = snake.teacher if snake.teacher in TEACHERS else snake.planner
+    if planner != "none" and not bc.demos_sha256:
+        return {} if snake.teacher == RECIPES[recipe].snake.teacher else {"snake.teacher": planner}
+    terms = ("ppo.safety_weight", "ppo.hard_position_share", "ppo.opening_share")
+    off = () if RECIPES[recipe].ppo.guided else terms  # guided PPO cannot do without a planner
+    return {"snake.teacher": planner_of(recipe), **dict.fromkeys(off, 0.0)}
 
 
 def teacher_caveat(run: RunDescription) -> str | None:

@@ -51,8 +51,8 @@ def train_phase(folder: PhaseFolder, monitor: RunMonitor) -> None:
             rounds = Rounds(learner, recorder, monitor, run)
             if point is None:
                 rounds.save(None)
-            elif not point.evaluated:
-                rounds.evaluate(point.line)
+            elif not point.evaluated:  # a trial gets no more scores than its rivals
+                rounds.evaluate(point.line, scored=folder.trial is None or rounds.score_is_due())
             monitor.start_clock()
             while rounds.remain():
                 rounds.train_one()
@@ -137,14 +137,14 @@ class Rounds:
             raise TrainingFailed("diverged", message)
         self.recorder.save_weights(snapshot, line)
         self.progress.saved = True
-        self.evaluate(line, scored=line is None or self._score_is_due())
+        self.evaluate(line, scored=line is None or self.score_is_due())
 
     def score_the_last(self) -> None:
         """A stop may come just after a round that was not scored."""
         if not self.is_scored:
             self.evaluate(None)
 
-    def _score_is_due(self) -> bool:
+    def score_is_due(self) -> bool:
         rounds = self.learner.counters.rounds
         is_last = self.monitor.stop_requested() or rounds == self.progress.target_rounds
         return is_last or rounds % self.learner.score_every == 0
