@@ -1,28 +1,22 @@
-"""Reads a game from anywhere, and replays it by the rules with its own foods. Plain Python, for the web."""
+"""Replays a game from anywhere by the rules, with its own foods. Plain Python, for the web process."""
 
-import json
 from collections import deque
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager, suppress
-from pathlib import Path
+from contextlib import contextmanager
 from typing import Any
 
 import numpy as np
 
 from rollouts.game import terms
 from rollouts.game.terms import ACTIONS, DIRECTIONS, PLAYING, STEP_X, STEP_Y, PlayedGame, Rules
-from rollouts.recording import CONVENTIONS, FULL_STEPS_LIMIT, decode_rollout, traced
+from rollouts.recording import CONVENTIONS, FULL_STEPS_LIMIT, traced
 from rollouts.replay import contradiction
-from rollouts.schema import Rollout
 from rollouts.states import Point, read_point, read_state
 from stages.errors import BadParameter
-from stages.storage import files
 from stages.storage.records import FORMAT_VERSION, is_newer
 from stages.terms import tidy
 
 FORFEITED = [terms.END_REASONS[ending] for ending in terms.FORFEITS]
-LARGE_BYTES = 250_000_000
-HEAD_BYTES = 32_000_000  # more than the longest game's trace takes
 
 
 class Referee:
@@ -193,42 +187,3 @@ def _refusing(where: str) -> Iterator[None]:
         raise BadParameter("impossible_game", f"{where}: `{error.args[0]}` is missing.") from None
     except (TypeError, IndexError):
         raise BadParameter("impossible_game", f"{where}: a value is of the wrong kind.") from None
-
-
-def read_brought(path: Path) -> object:
-    try:
-        return json.loads(_content(path), parse_float=_number)
-    except (ValueError, RecursionError) as error:
-        raise BadParameter("impossible_game", f"{path} is not JSON: {error}.") from None
-
-
-def _content(path: Path) -> bytes:
-    """Our long form has its `steps` last, after a trace of the same game. They would fill gigabytes."""
-    with suppress(OSError):  # the plain read reports it
-        if path.stat().st_size > LARGE_BYTES:
-            with path.open("rb") as file:
-                head, found, _ = file.read(HEAD_BYTES).partition(b',"steps":[')
-            if found and b'"trace":{' in head:
-                return head + b',"steps":[]}'
-    return files.read_bytes(path)
-
-
-def _number(text: str) -> float:
-    """NumPy and spreadsheets write a cell as [3.0, 4.0]."""
-    number = float(text)
-    return int(number) if number.is_integer() else number
-
-
-def brought_rollout(path: Path) -> Rollout:
-    """A file with a summary keeps all that it says. The referee works out the rest of any other."""
-    document = read_brought(path)
-    if not (isinstance(document, dict) and "summary" in document):
-        return traced(replay(document, str(path)))
-    try:
-        content = json.dumps(document, allow_nan=False).encode()
-    except ValueError:
-        raise files.damaged(path, "it holds NaN or Infinity, which JSON does not allow") from None
-    game = decode_rollout(content, path)
-    if game.get("trace") and game["steps"]:  # one of the two may have been cut short
-        replay(game, str(path))
-    return game

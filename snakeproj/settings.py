@@ -108,5 +108,5 @@ SPECTACULAR_SETTINGS = {
     "SCHEMA_PATH_PREFIX": "/api",
     "SERVE_INCLUDE_SCHEMA": False,
     "ENUM_GENERATE_CHOICE_DESCRIPTION": False,
-    "POSTPROCESSING_HOOKS": ["snakeproj.api.framework.routing.add_replies"],
+    "POSTPROCESSING_HOOKS": ["snakeproj.api.framework.openapi.add_replies"],
 }

@@ -27,7 +27,8 @@ from training.kernels.perceptron import play_segment
 from training.learner import evals
 from training.learner.learner import Learner
 from training.monitoring import Unwatched
-from training.policies.network_policy import NetworkPolicy, perceptron_of
+from training.policies.network_policy import NetworkPolicy
+from training.policies.players import perceptron_of
 from training.runs.phase.recorder import Recorder
 
 Seconds = defaultdict[str, float]

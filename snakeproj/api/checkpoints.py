@@ -1,4 +1,4 @@
-"""Checkpoints, and jobs: a checkpoint's manual rollouts, the explanation of a lost game, and any cancel."""
+"""Checkpoints, and the jobs that one plays: its manual rollouts, and the explanation of a lost game."""
 
 from collections import Counter
 from typing import Any
@@ -21,10 +21,9 @@ from stages.storage import records
 from stages.storage.headers import is_readable
 from stages.storage.records import Fields
 from stages.terms import SHELVES, PhaseName, Shelf
-from training.runs.kinds import RUN_KINDS, explanation
-from training.runs.kinds import job as jobs
+from training.runs.explaining import Explanation
+from training.runs.kinds import explanation
 from training.runs.kinds.comparison import ComparisonJob
-from training.runs.kinds.explanation import Explanation
 from training.runs.kinds.job import CheckpointJob, JobStatus, job_status
 from training.runs.kinds.manual_games import ManualGamesJob, only_checkpoint
 from training.runs.lifecycle.runtime import Error, Runtime
@@ -159,14 +158,3 @@ def get_explanation(job_id: str) -> ExplanationJob:
     shown = _job(job)
     answer = records.read(job.result, Explanation) if shown.status == "succeeded" else None
     return ExplanationJob(job=shown, explanation=answer)
-
-
-@api.post("jobs/<str:job_id>/cancel")
-def cancel_job(job_id: str) -> JobState:
-    """The job then fails with `job_cancelled`. One that has ended stays as it is."""
-    found = (kind.find(job_id) for kind in RUN_KINDS.values() if issubclass(kind, jobs.Job))
-    job = next(filter(None, found), None)
-    if job is None:
-        raise MissingData("unknown_job", f"There is no job {job_id!r}.")
-    job.cancel()
-    return JobState.of(job.state())

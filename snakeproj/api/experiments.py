@@ -10,7 +10,7 @@ from rollouts.game.terms import MAX_SIZE, MIN_SIZE
 from snakeproj.api.checkpoints import JobState
 from snakeproj.api.framework.routing import Parameters, api, attachment
 from snakeproj.api.history import CSV
-from snakeproj.api.service import MappingField, SettingsField
+from snakeproj.api.settings import MappingField, SettingsField
 from snakeproj.celery import queue, send
 from stages.formats.experiments import ExperimentFolder
 from stages.invocation import tensorboard_command

@@ -15,7 +15,8 @@ from rollouts.export.full_form import LARGE_BYTES, check_not_large, full_form, f
 from rollouts.game.terms import EndReason
 from rollouts.models import SOURCES, Rollout, RolloutRow, Source
 from rollouts.recording import FULL_STEPS_LIMIT, check_not_replaced, steps_window
-from snakeproj.api.framework.routing import Parameters, api, attachment, reference
+from snakeproj.api.framework.openapi import reference
+from snakeproj.api.framework.routing import Parameters, api, attachment
 from stages.errors import MissingData
 from stages.formats import curriculum
 from stages.formats.experiments import find_phase, trial_phases

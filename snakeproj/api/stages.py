@@ -10,7 +10,7 @@ from rollouts.models import Rollout
 from snakeproj.api.framework.errors import as_refusal
 from snakeproj.api.framework.routing import Parameters, api
 from snakeproj.api.games import RolloutItem
-from snakeproj.api.service import SettingsField
+from snakeproj.api.settings import SettingsField
 from snakeproj.celery import queue
 from stages import models
 from stages.errors import BadParameter, SnakeLabError

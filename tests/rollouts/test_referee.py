@@ -5,7 +5,7 @@ import json
 import numpy as np
 import pytest
 
-from rollouts import recording, referee
+from rollouts import brought, recording
 from rollouts.export.full_form import full_form
 from rollouts.game.boards import Boards
 from rollouts.game.bots import greedy_moves, random_moves
@@ -94,14 +94,14 @@ def test_steps_that_contradict_their_trace_are_refused_by_every_reader(spoil, ca
     with pytest.raises(BadParameter, match=f"^mine.json.*{cause}"):
         replay(game, "mine.json")
     with pytest.raises(SnakeLabError, match=f"mine.json.*{cause}"):
-        referee.brought_rollout(path)
+        brought.brought_rollout(path)
 
 
 @pytest.mark.parametrize("form", [document, bare])
 def test_a_file_that_windows_saved_is_the_same_game(form, tmp_path):
     (game,), path = played("greedy", Rules(6, 2048), 1), tmp_path / "mine.json"
     path.write_text(json.dumps(form(game)), "utf-16")
-    assert referee.brought_rollout(path)["trace"]["foods"] == game.foods.tolist()
+    assert brought.brought_rollout(path)["trace"]["foods"] == game.foods.tolist()
 
 
 @pytest.mark.parametrize(("amount", "cause"), [(float("nan"), "holds NaN"), ("n/a", "meta.rewards")])
@@ -110,14 +110,14 @@ def test_a_reward_that_is_no_number_is_named(amount, cause, tmp_path):
     game["meta"]["rewards"]["food_reward"] = amount
     path.write_text(json.dumps(game))
     with pytest.raises(SnakeLabError, match=cause):
-        referee.brought_rollout(path)
+        brought.brought_rollout(path)
 
 
 def test_only_the_trace_of_a_large_long_form_is_read(tmp_path, monkeypatch):
     short, path = document(played("teacher", Rules(6, 2048), 1)[0]) | {"steps": []}, tmp_path / "long.json"
     path.write_bytes(b"".join(full_form(short)))
-    monkeypatch.setattr(referee, "LARGE_BYTES", 1000)
-    assert referee.brought_rollout(path) == short
+    monkeypatch.setattr(brought, "LARGE_BYTES", 1000)
+    assert brought.brought_rollout(path) == short
 
 
 def test_a_turned_position_plays_as_the_position_does():

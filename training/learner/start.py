@@ -19,10 +19,10 @@ from training.learner.teachers import teacher_of
 from training.monitoring import Unwatched
 from training.policies.checkpoints import Checkpoint, architecture_in, learned_seeds_in, read_checkpoint
 from training.policies.devices import choose_device, make_repeatable, micro_batch_for, trains_in_bf16
-from training.policies.network_policy import compiled_player
 from training.policies.networks.base import Architecture, Network, architecture_of
 from training.policies.networks.compact import widened
 from training.policies.networks.layers import SMALL_WEIGHTS, USUAL_WEIGHTS, rescale, start_small
+from training.policies.players import compiled_player
 from training.registry import ALGORITHMS
 from training.settings.phase import PHASE_SETTINGS
 

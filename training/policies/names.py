@@ -109,7 +109,7 @@ class NamedPolicy:
         if known.kind == "outside":  # only loading it tells
             known = known.replace(size=(policy := self.load()).size, assisted=policy.assisted or None)
         if known.form == "sb3":
-            from training.policies.outside.sb3_policy import SavedModel
+            from training.policies.outside.sb3_files import SavedModel
 
             return known, SavedModel(self.name, self.file).whole()
         return known, self._onnx(self.file) if known.form == "onnx" else files.read_bytes(self.file)
@@ -142,7 +142,8 @@ class NamedPolicy:
         return BaselinePolicy(str(self.known.network).removeprefix(BOT))
 
     def _bot(self) -> "BotProcess":
-        from training.policies.outside.bots import BotProcess, code_at, code_in
+        from training.policies.outside.bots import BotProcess
+        from training.policies.outside.bundles import code_at, code_in
 
         return BotProcess(self.name, code_at(*self.code) if self.code else code_in(Path(str(self.file))))
 
@@ -157,7 +158,8 @@ class NamedPolicy:
 
             return OnnxPolicy(self.name, self._onnx(file))
         if self.known.form == "sb3":
-            from training.policies.outside.sb3_policy import SavedModel, Sb3Policy
+            from training.policies.outside.sb3_files import SavedModel
+            from training.policies.outside.sb3_policy import Sb3Policy
 
             saved = SavedModel(self.name, file)
             return Sb3Policy.of(self.name, saved.network, saved.normalizer, saved.data)

@@ -6,9 +6,9 @@ from contextlib import suppress
 from pathlib import Path
 
 from rollouts import schema
+from rollouts.brought import brought_rollout
 from rollouts.models import SOURCES, Rollout
 from rollouts.recording import read_rollout
-from rollouts.referee import brought_rollout
 from rollouts.stored.demos import DemoFolder, read_demo
 from stages.errors import BadParameter, SnakeLabError
 from stages.formats.experiments import TRIAL_NAME, find_phase
@@ -16,8 +16,8 @@ from stages.formats.pins import RUNS_CODE
 from stages.terms import check_choice
 from training import pretrained
 from training.policies.names import NamedPolicy, find_policy
+from training.runs.explaining import checkpoint_of
 from training.runs.kinds.comparison import ComparisonFolder
-from training.runs.kinds.explanation import checkpoint_of
 
 EXAMPLES = "10/ppo/eval/best, 10/bc/manual/latest, 10/ppo/eval/000000012-3 or pretrained:10"
 

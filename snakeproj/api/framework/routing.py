@@ -7,7 +7,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from inspect import getdoc
-from typing import Any, Protocol, TypeVar, get_args, get_origin, get_type_hints
+from typing import Any, Protocol, TypeVar, get_type_hints
 
 from django.conf import settings
 from django.core.exceptions import RequestDataTooBig
@@ -17,8 +17,6 @@ from django.urls import URLPattern, path
 from django.utils.http import content_disposition_header
 from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import OpenApiParameter, OpenApiResponse, extend_schema
-from pydantic import TypeAdapter
-from pydantic.json_schema import GenerateJsonSchema, JsonSchemaValue
 from rest_framework.exceptions import ParseError
 from rest_framework.fields import ListField
 from rest_framework.request import Request
@@ -28,6 +26,7 @@ from rest_framework.views import APIView
 
 from snakeproj.api.framework.errors import ErrorReply
 from snakeproj.api.framework.guard import check_may_act
+from snakeproj.api.framework.openapi import reference
 from stages.errors import BadParameter
 from stages.storage.records import JsonObject
 from stages.terms import PHASES
@@ -45,8 +44,6 @@ ERROR_MEANINGS = {
 }
 READ_ERRORS = (400, 404, 409, 500)
 DRF_FIELDS = {"format", "csrfmiddlewaretoken"}
-REFERENCE = "#/components/schemas/{model}"
-_referred_to: set[type] = set()
 
 
 class Decorator(Protocol):
@@ -187,40 +184,3 @@ def attachment(content: bytes | Iterable[bytes], name: str, media_type: str) -> 
     kind = HttpResponse if isinstance(content, bytes) else StreamingHttpResponse
     headers = {"Content-Disposition": content_disposition_header(True, name), "Cache-Control": "no-store"}
     return kind(content, content_type=media_type, headers=headers)
-
-
-class ReplySchema(GenerateJsonSchema):
-    """A reply has every field but those that are left out when they have no value."""
-
-    def normalize_name(self, name: str) -> str:
-        return super().normalize_name(name).removesuffix("Row")
-
-    def field_title_should_be_set(self, schema: Any) -> bool:
-        return False
-
-    def field_is_required(self, field: Any, total: bool) -> bool:
-        return not field.get("serialization_exclude_if") and field.get("required", total)
-
-    def default_schema(self, schema: Any) -> JsonSchemaValue:
-        return self.generate_inner(schema["schema"])
-
-
-def reference(hint: Any) -> JsonObject:
-    """The schema of a reply that is a class, a list of one, or one that may be None."""
-    if get_origin(hint) is list:
-        return {"type": "array", "items": reference(get_args(hint)[0])}
-    kind = get_args(hint)[0] if get_origin(hint) else hint
-    _referred_to.add(kind)
-    return {"$ref": REFERENCE.format(model=kind.__name__.removesuffix("Row"))}
-
-
-def add_replies(result: JsonObject, **context: object) -> JsonObject:
-    wanted: Any = [(kind, "serialization", TypeAdapter(kind)) for kind in _referred_to]
-    _, found = TypeAdapter.json_schemas(wanted, ref_template=REFERENCE, schema_generator=ReplySchema)
-    for schema in found["$defs"].values():
-        schema.pop("title", None)
-        schema.pop("additionalProperties", None)
-    if clashes := result["components"]["schemas"].keys() & found["$defs"].keys():
-        raise ValueError(f"A request and a reply are both named {min(clashes)}: rename one.")
-    result["components"]["schemas"] = dict(sorted((result["components"]["schemas"] | found["$defs"]).items()))
-    return result

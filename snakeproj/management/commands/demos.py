@@ -8,8 +8,9 @@ from rich import box
 from rich.table import Table
 
 from rollouts import recording
+from rollouts.brought import read_brought
 from rollouts.game.terms import PlayedGame
-from rollouts.referee import read_brought, replay
+from rollouts.referee import replay
 from rollouts.schema import Rollout
 from rollouts.stored.demos import DemoFolder, DemoSet, add_games
 from snakeproj.management import base, destinations

@@ -12,7 +12,8 @@ from stages.storage import files
 from stages.terms import duration
 from training.monitoring import Unwatched
 from training.runs.experiments import request
-from training.runs.experiments.curves import Axis, plot
+from training.runs.experiments.curves import Axis
+from training.runs.experiments.plot import plot
 from training.runs.experiments.report import report, trials_csv
 from training.runs.experiments.workload import estimate_seconds, workload_of
 from training.runs.kinds.experiment import ExperimentRun

@@ -6,7 +6,7 @@ from snakeproj.management import base, destinations
 from snakeproj.management.display import GamesBar, progress_bars
 from training.policies.names import find_policy
 from training.runs import game_names
-from training.runs.kinds.explanation import check_can_explain, explain
+from training.runs.explaining import check_can_explain, explain
 
 
 class Command(base.Command):

@@ -4,7 +4,7 @@ import json
 import pytest
 from PIL import Image
 
-from tests.snakeproj.api.test_comparisons import ask, own_threads, play  # noqa: F401
+from tests.snakeproj.api.test_comparisons import ask, play
 from training import pretrained
 
 

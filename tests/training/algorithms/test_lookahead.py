@@ -14,7 +14,7 @@ from training.kernels.lookahead import look_ahead
 from training.kernels.routes import survey
 from training.kernels.shape import SHORE
 from training.monitoring import Progress, Unwatched
-from training.policies.network_policy import perceptron_of
+from training.policies.players import perceptron_of
 from training.registry import teacher_for
 
 SIZE, OUTLOOK = 8, 1.5

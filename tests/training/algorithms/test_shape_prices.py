@@ -11,7 +11,7 @@ from training.kernels import shape
 from training.kernels.masked import LUCK_SHARE, Meals, play_meals
 from training.kernels.routes import survey
 from training.monitoring import Progress, Stopped, Unwatched
-from training.policies.network_policy import perceptron_of
+from training.policies.players import perceptron_of
 from training.registry import teacher_for
 
 

@@ -9,10 +9,11 @@ from rollouts.game.boards import Boards
 from rollouts.game.terms import Rewards, Rules
 from training import load_policy
 from training.evaluation.scoring import play_games
-from training.policies.network_policy import NetworkPolicy, compiled_player
+from training.policies.network_policy import NetworkPolicy
 from training.policies.networks.base import Network
 from training.policies.networks.compact import COMPACT
 from training.policies.networks.vit import VIT
+from training.policies.players import compiled_player
 
 
 def perceptron(*layers):

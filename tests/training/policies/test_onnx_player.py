@@ -8,9 +8,10 @@ from rollouts.game.boards import Boards
 from rollouts.game.terms import RIGHT, Rewards, Rules
 from training import load_policy
 from training.evaluation.scoring import play_games
-from training.policies.network_policy import STEPS_BEFORE_EXPORT, NetworkPolicy, OnnxPlayer
+from training.policies.network_policy import STEPS_BEFORE_EXPORT, NetworkPolicy
 from training.policies.networks.base import Network
 from training.policies.networks.vit import vit_of
+from training.policies.players import OnnxPlayer
 from training.settings.phase import VitSettings
 
 

@@ -20,7 +20,7 @@ from rollouts.observations import observe
 from stages.errors import BadParameter
 from tests.support.commands import run, succeed
 from tests.training.policies.test_outside import STATE, positions
-from training.policies.outside.sb3_policy import saw_normalized
+from training.policies.outside.sb3_files import saw_normalized
 from training.sb3 import SnakeVecEnv
 
 pytestmark = pytest.mark.filterwarnings("ignore")

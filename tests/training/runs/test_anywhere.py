@@ -7,7 +7,7 @@ import pytest
 import torch
 
 from rollouts.stored import manual
-from snakeproj.doctor.data_folder import check_phase
+from snakeproj.doctor.phases import check_phase
 from stages.formats import checkpoints
 from stages.formats.curriculum import StagePhase
 from stages.formats.phase import PhaseFolder

@@ -29,7 +29,7 @@ from training.kernels.lookahead import Findings, look_ahead
 from training.kernels.masked import play_meals
 from training.kernels.perceptron import Layer
 from training.monitoring import Progress
-from training.policies.network_policy import perceptron_of
+from training.policies.players import perceptron_of
 
 logger = logging.getLogger(__name__)
 

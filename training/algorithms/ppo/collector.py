@@ -19,8 +19,8 @@ from training.algorithms.ppo.actor_critic import ActorCritic, Observation, among
 from training.algorithms.ppo.games import TrainingGames
 from training.algorithms.round_log import RoundLog
 from training.monitoring import Progress
-from training.policies.network_policy import onnx_logits
 from training.policies.networks.base import Network
+from training.policies.players import onnx_logits
 
 STEPS_WORTH_AN_EXPORT = 512
 

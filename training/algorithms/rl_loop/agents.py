@@ -14,7 +14,8 @@ from rollouts.game.boards import Boards
 from rollouts.game.terms import ACTIONS
 from stages.errors import BadParameter
 from training.algorithms.rl_loop.envs.base import Environment, Floats, Positions
-from training.algorithms.rl_loop.envs.gym import GymEnvironment, Scale
+from training.algorithms.rl_loop.envs.cells import Scale
+from training.algorithms.rl_loop.envs.gym import GymEnvironment
 from training.algorithms.rl_loop.envs.snake import SnakeEnvironment, SnakePositions
 from training.policies.checkpoints import copy_to_cpu, describe
 from training.policies.network_policy import NetworkPolicy

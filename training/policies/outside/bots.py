@@ -1,18 +1,12 @@
-"""A Python bot as a player, and as the one zip file that a pin keeps. A named bot runs in its own process."""
+"""A Python bot as a player. One that is named runs in a process of its own, where it can be timed."""
 
-import ast
-import io
 import json
 import random
 import sys
 import tempfile
-import zipfile
 import zlib
 from abc import abstractmethod
-from collections.abc import Iterator
-from contextlib import closing, suppress
-from importlib.machinery import PathFinder
-from importlib.util import resolve_name
+from contextlib import closing
 from pathlib import Path
 from typing import Any
 
@@ -21,14 +15,13 @@ import numpy as np
 from rollouts.game.boards import Boards
 from rollouts.game.playing import Decision
 from stages.errors import BadParameter, MissingData
-from stages.storage import files
 from stages.storage.paths import PROJECT_ROOT
 from stages.terms import DEFAULT_SIZES, as_text
 from training.policies.outside import bot_host
 from training.policies.outside.base import OutsidePolicy
 from training.policies.outside.bot_host import Code, Fault
+from training.policies.outside.bundles import bundle_of, code_in
 from training.policies.outside.process import Ended, Process
-from training.policies.outside.user_code import is_installed
 
 States = list[dict[str, Any]]
 PATIENT_SECONDS = 60  # to load
@@ -39,7 +32,6 @@ PROGRAM = (
 )
 # The order of a set then repeats, and no character that it prints can fail.
 VARIABLES = {"PYTHONHASHSEED": "0", "PYTHONIOENCODING": "utf-8:backslashreplace"}
-ENTRY, KEPT_AS = "entry.txt", "snakelab_bot"  # in a bundle: where `act` is, and the name of a bot's own file
 
 
 class Bot(OutsidePolicy):
@@ -169,76 +161,3 @@ class BotProcess(Bot):
             if reply is None:
                 self.close()
         return reply["answer"] if "answer" in reply else Fault(reply["fault"][0], as_text(reply["fault"][1]))
-
-
-def code_at(source: str, attribute: str) -> Code:
-    """A module is looked for in the working folder, and then wherever this program would find it."""
-    if source.lower().endswith(".py"):
-        path = Path(source).resolve()
-        return Code(str(path), attribute, str(path.parent))
-    folders = (str(Path(folder).resolve()) for folder in ("", *sys.path))
-    home = next((folder for folder in folders if PathFinder.find_spec(source.split(".")[0], [folder])), None)
-    return Code(source, attribute, home if home and not is_installed(home) else None)
-
-
-def code_in(bundle: Path) -> Code:
-    try:
-        with zipfile.ZipFile(bundle) as archive:
-            source, _, attribute = archive.read(ENTRY).decode().partition(":")
-    except (OSError, KeyError, ValueError, zipfile.BadZipFile) as error:
-        raise BadParameter("bad_policy", f"Cannot load {bundle}: it is not a pinned bot's file.") from error
-    return Code(source, attribute, str(bundle))
-
-
-def bundle_of(code: Code, loaded: dict[str, str]) -> bytes:
-    """The modules of its own that it has `loaded`, and any in its home that those may import later."""
-    is_file = code.source.lower().endswith(".py")
-    modules = {KEPT_AS: Path(code.source)} if is_file else {}
-    modules |= {
-        name: Path(file)
-        for name, file in loaded.items()
-        if file.endswith(".py") and not name.startswith("snakelab_user_")
-    }
-    pending = list(modules)
-    while pending and code.home:
-        name = pending.pop()
-        for imported in set(_imports(name, modules[name])) - set(modules):
-            stem = Path(code.home, *imported.split("."))
-            file = next(filter(Path.is_file, (stem / "__init__.py", stem.with_suffix(".py"))), None)
-            if file and not is_installed(file):
-                modules[imported] = file
-                pending.append(imported)
-    return _zipped(f"{KEPT_AS if is_file else code.source}:{code.attribute}", modules)
-
-
-def _imports(name: str, file: Path) -> Iterator[str]:
-    """Whatever its import statements could mean by a module, with the packages on the way."""
-    package, names = name if file.stem == "__init__" else name.rpartition(".")[0], []
-    with suppress(SyntaxError, ValueError):  # it is copied as it is, and fails as it would have
-        for node in ast.walk(ast.parse(files.read_bytes(file))):
-            if isinstance(node, ast.Import):
-                names += [alias.name for alias in node.names]
-            elif isinstance(node, ast.ImportFrom):
-                with suppress(ImportError):
-                    origin = resolve_name("." * node.level + (node.module or ""), package)
-                    names += [f"{origin}.{alias.name}" for alias in node.names]
-    for parts in (dotted.split(".") for dotted in names):
-        yield from (".".join(parts[:depth]) for depth in range(1, len(parts) + 1))
-
-
-def _zipped(entry: str, modules: dict[str, Path]) -> bytes:
-    places = {
-        Path(
-            name.replace(".", "/")
-            + ("/__init__.py" if file.stem == "__init__" and name != KEPT_AS else ".py")
-        ): file
-        for name, file in modules.items()
-    }
-    content = io.BytesIO()
-    with zipfile.ZipFile(content, "w", zipfile.ZIP_DEFLATED) as archive:
-        archive.writestr(ENTRY, entry)
-        for folder in sorted({folder for place in places for folder in place.parents[:-1]}):
-            archive.mkdir(str(folder))  # or one with no `__init__.py` would not be found
-        for place, file in places.items():
-            archive.writestr(str(place), files.read_bytes(file))
-    return content.getvalue()

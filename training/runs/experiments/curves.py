@@ -1,26 +1,18 @@
-"""The evals of each trial from its first phase to its last, each variant's mean, and their picture."""
+"""The evals of each trial from its first phase to its last, and each variant's mean over its seeds."""
 
-import io
-import warnings
-from typing import Any, Literal, NamedTuple
+from typing import Literal, NamedTuple
 
 import numpy as np
 from pydantic import Field
 
-from stages.errors import BadParameter
 from stages.formats.checkpoints import all_scores
 from stages.formats.experiments import ExperimentFolder, Trial
-from stages.invocation import import_extra
 from stages.storage.records import Fields
 from training.runs.phase.history import thin
 
 Figure = Literal["win_rate", "coverage", "eval_steps", "eval_reward"]
 Axis = Literal["episodes", "steps", "seconds"]
 MOST_POINTS = 120
-KINDS = (".png", ".svg", ".pdf")
-TITLES: dict[Figure, str] = {"coverage": "Coverage", "win_rate": "Win rate", "eval_steps": "Steps a game"}
-AXES: dict[Axis, str] = {"episodes": "Episodes", "steps": "Game steps in training", "seconds": "Seconds"}
-MOST_LABELS = 12
 
 
 class Point(NamedTuple):
@@ -100,33 +92,3 @@ def _banded(number: int, label: str, seeds: list[SeedCurve]) -> VariantCurve:
     )
     mean, low, high = (summary(values, axis=0).tolist() for summary in (np.mean, np.min, np.max))
     return VariantCurve(variant=number, label=label, seeds=seeds, x=x, mean=mean, low=low, high=high)
-
-
-def plot(folder: ExperimentFolder, against: Axis, suffix: str) -> bytes:
-    if suffix.lower() not in KINDS:
-        raise BadParameter("bad_destination", f"A plot's file name ends in one of {', '.join(KINDS)}.")
-    picture = import_extra("matplotlib.figure", "plot").Figure(figsize=(12, 4.2), layout="constrained")
-    for axes, (figure, title) in zip(picture.subplots(1, len(TITLES)), TITLES.items(), strict=True):
-        lines = [_draw(axes, curve) for curve in variant_curves(folder, figure, against)]
-        axes.set(title=title, xlabel=AXES[against])
-        axes.xaxis.set_major_formatter(import_extra("matplotlib.ticker", "plot").EngFormatter(sep=""))
-        axes.grid(alpha=0.3)
-    labelled = lines[-MOST_LABELS:]
-    legend = picture.legend(
-        labelled, [it.get_label() for it in labelled], loc="outside lower center", ncols=4
-    )
-    heading = picture.suptitle(
-        f"{folder.read().name}: the mean over seeds, in a band from the lowest to the highest"
-    )
-    for text in (heading, *legend.get_texts()):
-        text.set_parse_math(False)  # a name may hold dollar signs
-    content = io.BytesIO()
-    with warnings.catch_warnings(action="ignore"):  # of glyphs that the font lacks
-        picture.savefig(content, format=suffix[1:].lower(), dpi=110)
-    return content.getvalue()
-
-
-def _draw(axes: Any, curve: VariantCurve) -> Any:
-    (line,) = axes.plot(curve.x, curve.mean, marker=".", label=curve.label)
-    axes.fill_between(curve.x, curve.low, curve.high, color=line.get_color(), alpha=0.2, linewidth=0)
-    return line

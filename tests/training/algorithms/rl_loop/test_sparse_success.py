@@ -7,7 +7,7 @@ from torch import nn
 
 from tests.training.algorithms.rl_loop.environments import Corridor, Slope, settings_with
 from tests.training.algorithms.rl_loop.test_trainer import journal
-from training.algorithms.rl_loop.envs.gym import Grid, Scale
+from training.algorithms.rl_loop.envs.cells import Grid, Scale
 from training.evolve.trainer import AgentTrainer
 
 pytestmark = pytest.mark.slow

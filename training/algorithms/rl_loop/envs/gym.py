@@ -5,7 +5,7 @@ import math
 import sys
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from typing import Any, NamedTuple, Self
+from typing import Any, Self
 
 import gymnasium
 import numpy as np
@@ -15,44 +15,16 @@ from numpy.typing import NDArray
 
 from stages.errors import BadParameter
 from training.algorithms.rl_loop.envs.base import KEYS, Environment, Flags, Floats, Ints, Positions, Step
+from training.algorithms.rl_loop.envs.cells import Grid, Scale
 from training.algorithms.rl_loop.envs.success import Ending, Success
 from training.settings.rl_loop import Effort
 
-GRID_AXES = 6  # on a grid with more, hardly a cell would be visited twice
-CELL_WIDTH = 0.5  # in the units of a `Scale`
 Env = gymnasium.Env[Any, Any]
 # Where the aim is to last, a new policy never lasts to the time limit, and no action would look better.
 SURVIVAL_HORIZON = 30
 SCALE_EPISODES, SCALE_STEPS = 16, 200  # the random play whose observations set the scale
 # What describes an environment and is no part of its state. Copying Taxi's table would take 20 ms.
 DESCRIPTIONS = ("spec", "_cached_spec", "metadata", "observation_space", "action_space")
-
-
-class Scale(NamedTuple):
-    """Maps the range of each feature in a sample onto −1 to 1."""
-
-    centre: Floats
-    radius: Floats
-
-    @classmethod
-    def of(cls, sample: NDArray[Any]) -> "Scale":
-        finite = np.nan_to_num(sample, posinf=0.0, neginf=0.0).astype(np.float64)
-        low, high = finite.min(axis=0), finite.max(axis=0)
-        radius = np.where(np.isclose(low, high), 1.0, (high - low) / 2)
-        return cls((low + high) / 2, radius)
-
-
-class Grid:
-    """Observations are alike if they lie in one cell of a grid. Wide ones are first projected at random."""
-
-    def __init__(self, scale: Scale) -> None:
-        random, width = np.random.default_rng(0), len(scale.centre)
-        axes = np.eye(width) if width <= GRID_AXES else random.normal(0, width**-0.5, (width, GRID_AXES))
-        self._centre, self._axes = scale.centre, axes / scale.radius[:, None] / CELL_WIDTH
-        self._hash = random.integers(KEYS, size=axes.shape[1]) | 1
-
-    def __call__(self, observations: NDArray[Any]) -> Ints:
-        return np.rint((observations - self._centre) @ self._axes).astype(np.int64) @ self._hash % KEYS
 
 
 def reward_quality(rewards: Floats) -> Floats:
