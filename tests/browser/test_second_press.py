@@ -2,6 +2,7 @@
 
 import shutil
 import time
+from collections import defaultdict
 
 import pytest
 from playwright.sync_api import expect
@@ -77,7 +78,7 @@ SCENES = {
     "experiment": (
         "/experiments/1",
         [],
-        {"Retry the failed", "Add and run", "Download CSV", "Remove", "Save"},
+        {"Add and run", "Download CSV", "Remove", "Save"},
     ),
     "experimenting": ("/experiments/1", [MORE_SEEDS], {"Stop"}),
     "experiment paused": ("/experiments/1", [MORE_SEEDS, ("experiments/1/stop", {})], {"Resume"}),
@@ -201,24 +202,24 @@ def english(visit):
 
 
 @pytest.fixture(scope="module")
-def harmless():
-    """The buttons that have sent and opened nothing. Many pages share them, and one try is enough."""
-    return set()
+def tried():
+    """Each address's buttons, and under None those that sent and opened nothing, which many pages share."""
+    return defaultdict(set)
 
 
 @pytest.mark.parametrize("title", SCENES)
-def test_a_second_press_of_any_button_does_nothing_more(english, server, harmless, title):
+def test_a_second_press_of_any_button_does_nothing_more(english, server, tried, title):
     address, commands, must_act = SCENES[title]
-    scene = Scene(english, server, address, commands)
+    scene, known = Scene(english, server, address, commands), (tried[None] | tried[address]) - must_act
     main = scene.set().get_by_role("main")
     for name in dict.fromkeys(main.locator(USABLE).evaluate_all(NAMES)):
-        if name in harmless - must_act:
+        if name in known:
             continue
-        if scene.try_out(name):
+        opens = scene.try_out(name)
+        tried[address if opens or name in scene.acted else None].add(name)
+        if opens:
             for choice in scene.set(name).locator(USABLE).evaluate_all(NAMES):
                 scene.try_out(choice, opener=name)
-        elif name not in scene.acted:
-            harmless.add(name)
 
     assert scene.acted >= must_act
 

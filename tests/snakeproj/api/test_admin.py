@@ -15,6 +15,7 @@ def test_the_index_offers_the_four_lists_and_no_accounts(api):
     assert "/admin/auth/" not in text
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("page", LISTS)
 def test_every_column_sorts_and_every_filter_link_works(api, page):
     changes = api.client.get(f"/admin/{page}/").context["cl"]

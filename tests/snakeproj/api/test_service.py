@@ -27,6 +27,7 @@ def test_the_figures_count_every_saved_checkpoint(api):
     assert stats["coverage"]["bc"]["max"] == max(it["coverage"] for it in latest if it["phase"] == "bc")
 
 
+@pytest.mark.slow
 def test_each_route_that_the_root_lists_can_be_browsed(api):
     routes = api.client.get("/api").json()
     assert "stages" in routes

@@ -63,6 +63,7 @@ def test_the_rl_loops_best_is_on_disk_before_it_is_announced(tmp_path, monkeypat
     assert list(announced) == list(announced.values())
 
 
+@pytest.mark.slow
 def test_a_pin_of_the_rl_loops_best_has_its_score_and_the_start_outlives_its_name(api):
     start = api.post("pins", policy="30/bc/best", name="start")
     api.post("evolve", policy="start", config=TINY.replace("episodes: 4", "episodes: 0"))

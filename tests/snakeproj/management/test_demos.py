@@ -188,6 +188,7 @@ def test_a_clone_agrees_keeps_its_data_repeats_and_goes_on_to_ppo_whose_games_ar
     assert "identical" in succeed("train --from-run", original).out
 
 
+@pytest.mark.slow
 def test_no_teacher_and_no_fatal_or_held_out_move_is_learned_from(script, monkeypatch):
     succeed(f"train {CLONE} --phase bc --set bc.rotations=false --set bc.episodes_per_train=1")
     settings, demos = read_run(StagePhase(6, "bc")).settings, script.opened[0]["spec"].demos

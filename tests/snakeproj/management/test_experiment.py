@@ -30,6 +30,8 @@ from training.runs.lifecycle import slot
 from training.settings.phase import PHASE_SETTINGS
 from training.settings.recipes import RECIPES, overridden
 
+pytestmark = pytest.mark.slow
+
 MANAGE = Path(__file__).parents[3] / "manage.py"
 TINY = (
     "snake.ranking_games=0 snake.device=cpu bc.episodes_per_train=2 bc.student_samples=64 bc.student_games=16"
@@ -53,7 +55,6 @@ def digest(name):
     return weights_digest(read_checkpoint(find_policy(name).weights()))
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("jobs", [1, 2])
 def test_a_trial_reaches_the_weights_and_the_score_of_the_same_run_by_train(jobs, tmp_path):
     design = f"--stage 4,6 {REAL} --rounds 2"
@@ -70,7 +71,6 @@ def test_a_trial_reaches_the_weights_and_the_score_of_the_same_run_by_train(jobs
     assert succeed("train --json --from-run", original).document["repeat_of"]["matched"]
 
 
-@pytest.mark.slow
 def test_a_kill_loses_at_most_a_round_and_the_same_command_resumes():
     line, bc = (
         f"experiment run lr --stage 4 {REAL} --phase bc --rounds 25 --games 2",
@@ -339,7 +339,6 @@ def test_damage_stays_with_its_experiment_and_doctor_names_or_mends_it(script):
     succeed("experiment remove 2")
 
 
-@pytest.mark.slow
 def test_a_search_prunes_resumes_and_confirms_its_winner_on_fresh_seeds_and_games(script):
     def score_by_rate(learner, monitor):
         script.coverage = lambda episode: learner.spec.settings.bc.lr * episode / 100
@@ -359,7 +358,6 @@ def test_a_search_prunes_resumes_and_confirms_its_winner_on_fresh_seeds_and_game
     assert ExperimentRun(ExperimentFolder.find("lr")).summary().trials_failed == 0
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize(
     ("over", "count"),
     [
@@ -376,7 +374,6 @@ def test_a_search_repeats_no_values_and_ends_when_its_choices_do(script, over, c
     assert (document["status"], document["is_exhausted"]) == ("completed", count < 9)
 
 
-@pytest.mark.slow
 def test_a_search_lets_a_slow_starter_finish(script):
     def start_slowly(learner, monitor):
         is_slow = len(script.opened) == 4

@@ -41,6 +41,7 @@ def seen_in(picture, frame, size):
     return found["head"], found["food"], sorted(found["body"])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("changes", [{}, {"steps": []}, {"trace": None}], ids=["both", "trace", "steps"])
 def test_each_frame_of_a_gif_shows_its_step(stored, tmp_path, changes):
     [game] = teacher_games(5, 2048, 1)
@@ -59,6 +60,7 @@ def test_each_frame_of_a_gif_shows_its_step(stored, tmp_path, changes):
     assert picture.info["duration"] > 2000
 
 
+@pytest.mark.slow
 def test_a_long_game_is_thinned_and_still_ends_on_its_last_position(stored, tmp_path):
     path, document = stored(teacher_games(16, 2500, 1)[0])
     succeed("export", path, "--gif", tmp_path / "long.gif")
@@ -76,6 +78,7 @@ def test_the_full_form_of_a_trace_is_the_file_that_would_have_held_its_steps(sto
     validator("rollout").validate(full | {"steps": full["steps"][-2:]})
 
 
+@pytest.mark.slow
 def test_the_full_form_is_never_in_memory_at_once(stored, tmp_path):
     path, _ = stored(teacher_games(24, 16_000, 1)[0])
     succeed("export", path, "--steps", tmp_path / "full.json")  # loads the command

@@ -258,6 +258,7 @@ def test_each_setting_changes_what_is_learned(key):
     assert weights_after_training(slower | {key: CHANGES[key]}) != usual
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("network", ["compact", "vit"])
 def test_a_snake_result_is_a_checkpoint_like_any_other(tmp_path, network):
     least = {
