@@ -15,6 +15,7 @@ from tests.system.serving import AWKWARD_PATH, ROOT, TINY_TRAINING, Server, wait
 from tests.system.test_walkthrough import walk_through
 
 PACKAGES = ("snakeproj", "training", "rollouts", "stages")
+BEING_WRITTEN = shutil.ignore_patterns("*.tmp*")  # by another worker's numba
 IMPORT_ALL_AND_TRAIN = """
 import importlib, os, sys, django
 os.environ["DJANGO_SETTINGS_MODULE"] = "snakeproj.settings"
@@ -94,7 +95,7 @@ def lend_compiled_code(site_packages, cache):
     for source in (path for package in PACKAGES for path in (ROOT / package).rglob("__init__.py")):
         for folder in compiled.glob(f"*/{name_for(source)}"):
             installed = name_for(site_packages / source.relative_to(ROOT))
-            shutil.copytree(folder, cache / folder.parent.name / installed)
+            shutil.copytree(folder, cache / folder.parent.name / installed, ignore=BEING_WRITTEN)
 
 
 @pytest.fixture

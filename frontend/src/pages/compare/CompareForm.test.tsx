@@ -34,7 +34,8 @@ test("many policies are ticked at once, up to 64, and that starts nothing", asyn
 
   await user.click(screen.getByLabelText("teacher:tree"));
   await user.click(screen.getByText("Use these 64"));
-  expect(screen.getByLabelText("Policy BL")).toHaveValue("pin 62");
+  // `getByLabelText` would walk all 4,000 options for each of them.
+  expect(screen.getByText("Policy BL").closest("label")?.control).toHaveValue("pin 62");
   expect(posts()).toEqual([]);
 });
 
