@@ -89,7 +89,7 @@ class Referee:
 
 def replay(document: object, source: str) -> PlayedGame:
     """A game with a `trace`, or with only `meta.size` and `steps`. `source` names it in a refusal."""
-    with _refusing(f"{source}"):
+    with _refusing(source):
         if not isinstance(document, Mapping) or not isinstance(meta := document.get("meta"), Mapping):
             raise _impossible("it has no `meta`, so it is not a rollout")
         trace, steps = document.get("trace"), document.get("steps")

@@ -144,14 +144,14 @@ class CheckpointManager(FileManager[CheckpointRow]):
 
     def of(self, folder: PhaseFolder, shelf: Shelf | None = None) -> list[CheckpointRow]:
         """A phase's checkpoints: the best, then the latest from the newest down."""
-        index, size, phase = checkpoints.visible(folder), folder.size, folder.phase
+        index = checkpoints.visible(folder)
         return [
             CheckpointRow.combining(
                 one,
                 key=f"{folder.key}-{on}-{one.id}",
                 trial=folder.trial,
-                stage_id=size,
-                phase=phase,
+                stage_id=folder.size,
+                phase=folder.phase,
                 shelf=on,
             )
             for on in ([shelf] if shelf else SHELVES)

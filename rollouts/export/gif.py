@@ -22,27 +22,20 @@ LAST_STEPS_IN_FULL = 20  # so that the ending can be followed
 
 
 def gif(rollout: Rollout, theme: str = "light") -> Iterator[bytes]:
-    steps = step_count(rollout)
+    steps, end_reason = step_count(rollout), str(rollout["summary"].get("end_reason"))
     times = shown_times(steps)
-    frames = _frames(rollout, times)
     pace = min(max(round(WHOLE_MS // len(times), -1), SHORTEST_MS), LONGEST_MS)
-    previous = None
-    for t, frame in zip(times, frames, strict=True):
-        if previous is None:
-            yield _header(frame, theme)
-        yield _change(previous, frame, LAST_MS if t == steps else pace)
-        previous = frame
-    yield TRAILER
-
-
-def _frames(rollout: Rollout, times: list[int]) -> Iterator[Pixels]:
     painter = None
+    previous = None
     for moment in moments(rollout, times):
         # Only now, since the first moment has checked the size.
-        painter = painter or Painter(
-            rollout["meta"]["size"], times[-1], str(rollout["summary"].get("end_reason"))
-        )
-        yield painter.frame(moment)
+        painter = painter or Painter(rollout["meta"]["size"], steps, end_reason)
+        frame = painter.frame(moment)
+        if previous is None:
+            yield _header(frame, theme)
+        yield _change(previous, frame, LAST_MS if moment.t == steps else pace)
+        previous = frame
+    yield TRAILER
 
 
 def _header(frame: Pixels, theme: str) -> bytes:

@@ -6,7 +6,7 @@ Every control waits for the state lock, so a set's games are never read or writt
 import hashlib
 import os
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple, Self
@@ -171,12 +171,12 @@ class DemoFolder(KeptFolder):
             raise MissingData("unknown_rollout", f"The set has no game {game_id!r:.80}.")
         return self._file_of(game_id)
 
-    def read_games(self) -> Iterator[Rollout]:
+    def read_games(self) -> list[Rollout]:
         """A damaged one is refused, so that nothing is learned or exported from less than it seems."""
-        return iter(sorted(map(read_demo, self.game_files()), key=lambda game: game["meta"]["created_at_ms"]))
+        return sorted(map(read_demo, self.game_files()), key=lambda game: game["meta"]["created_at_ms"])
 
     def contents(self) -> Demonstrations:
-        record, games = self.read(), list(self.read_games())
+        record, games = self.read(), self.read_games()
         if not games:
             raise BadParameter("no_demos", f"The set {record.name!r} has no game.")
         return Demonstrations(name=record.name, size=record.size, games=games)

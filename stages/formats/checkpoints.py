@@ -65,17 +65,12 @@ def read_index(folder: PhaseFolder) -> CheckpointIndex:
         return read_stored_index(folder)
     except MissingData:
         found = [on_disk(folder, shelf) for shelf in SHELVES]
-    scores = _scores(folder.eval_history, frozenset(path.stem for paths in found for path in paths))
+    scores = {score.id: score for score in all_scores(folder.eval_history)} if any(found) else {}
     best, latest = (
         [CheckpointEntry(**vars(scores[one.stem]), path=relative(one)) for one in paths if one.stem in scores]
         for paths in found
     )
     return CheckpointIndex.empty().holding(best, latest)
-
-
-@files.cached_until_changed
-def _scores(history: Path, ids: frozenset[str]) -> dict[str, EvalScore]:
-    return {score.id: score for score in lines.read(history, EvalScore) if score.id in ids} if ids else {}
 
 
 def write_index(folder: PhaseFolder, index: CheckpointIndex) -> None:
