@@ -8,7 +8,8 @@ from pydantic import Field
 from rest_framework import serializers
 
 from snakeproj.api.framework.routing import api, attachment
-from snakeproj.api.games import TrialSerializer
+from snakeproj.api.games import JSON, TrialSerializer
+from snakeproj.api.stages import PHASE
 from stages.errors import MissingData
 from stages.formats.experiments import find_phase
 from stages.formats.phase import PhaseFolder, RunFacts
@@ -26,8 +27,7 @@ from training.runs.phase.run import PhaseRun
 from training.settings.phase import PHASE_SETTINGS
 from training.settings.resolving import resolve
 
-PHASE = "stages/<int:stage_id>/<str:phase>"
-CSV, JSON, BYTES = "text/csv", "application/json", "application/octet-stream"
+CSV, BYTES = "text/csv", "application/octet-stream"
 
 
 class LogQuerySerializer(TrialSerializer):

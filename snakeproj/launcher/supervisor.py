@@ -38,7 +38,7 @@ class ServeOptions:
     port: int
     recipe: str | None
     open_browser: bool
-    workers: Sequence[str] = (TRAINING_WORKER, JOB_WORKER)
+    workers: Sequence[str]
 
 
 class Interrupts:

@@ -113,6 +113,10 @@ def percent(share: float | None) -> str:
     return "--" if share is None else f"{share:.1%}"
 
 
+def tenths(mean: float | None) -> str:
+    return "--" if mean is None else f"{mean:,.1f}"
+
+
 seed = number(int, 0, MAX_SEED)
 
 

@@ -6,7 +6,7 @@ from rich import box
 from rich.console import RenderableType
 from rich.table import Table
 
-from snakeproj.management.base import percent
+from snakeproj.management.base import percent, tenths
 from snakeproj.management.display import gap, with_interval
 from stages.terms import duration
 from training.evaluation.over_seeds import Means
@@ -95,7 +95,7 @@ def _variants(found: Report) -> Table:
 
 def _means(means: Means) -> list[str]:
     shares = (with_interval(percent, it.mean, it.interval) for it in (means.win_rate, means.mean_coverage))
-    return [*shares, with_interval("{:,.1f}".format, means.steps_to_win.mean, means.steps_to_win.interval)]
+    return [*shares, with_interval(tenths, means.steps_to_win.mean, means.steps_to_win.interval)]
 
 
 def _differences(found: Report) -> Table:

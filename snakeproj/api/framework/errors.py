@@ -19,7 +19,7 @@ logger = logging.getLogger(__name__)
 class RequestRefused(BadParameter):
     """The request itself is unacceptable, whatever it asks for."""
 
-    def __init__(self, reason: str, message: str, http_status: int = 400) -> None:
+    def __init__(self, reason: str, message: str, http_status: int) -> None:
         super().__init__(reason, message)
         self.http_status = http_status
 

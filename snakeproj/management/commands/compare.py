@@ -66,7 +66,7 @@ def _answer(result: Standings) -> Iterator[Table | str]:
 
 def _row(score: PolicyScore) -> list[str]:
     rate = with_interval(base.percent, score.win_rate, score.win_rate_interval)
-    steps = with_interval("{:,.1f}".format, score.mean_steps_to_win, score.steps_to_win_interval)
+    steps = with_interval(base.tenths, score.mean_steps_to_win, score.steps_to_win_interval)
     name = f"{score.policy} (assisted)" if score.assisted else score.policy
     fault = [score.fault] if score.forfeits == score.games else []
     return [name, str(score.wins), rate, steps, base.percent(score.mean_coverage), *fault]

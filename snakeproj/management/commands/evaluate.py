@@ -48,13 +48,13 @@ def _keep(folder: Path, index: int, game: Rollout) -> None:
 
 
 def _table(score: Score) -> Table:
-    (low, high), steps = map(base.percent, score.win_rate_interval), score.mean_steps_to_win
+    low, high = map(base.percent, score.win_rate_interval)
     table = Table.grid(padding=(0, 2))
     table.add_row(
         "Wins",
         f"{score.wins} of {score.games}: {base.percent(score.win_rate)} (95% interval {low} to {high})",
     )
-    table.add_row("Steps a win", "--" if steps is None else f"{steps:,.1f}")
+    table.add_row("Steps a win", base.tenths(score.mean_steps_to_win))
     table.add_row("Mean coverage", base.percent(score.mean_coverage))
     table.add_row("Endings", ", ".join(f"{reason} {count}" for reason, count in score.end_reasons.items()))
     return table

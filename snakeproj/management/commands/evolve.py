@@ -81,15 +81,11 @@ def _show(shown: bars.Progress, task: bars.TaskID, folder: LoopFolder, progress:
     runtime, stats = progress.runtime, folder.read_stats()
     note = ""
     if stats and stats.eval_episode is not None:
-        figures = f"success {base.percent(stats.success_rate)}, return {_return(stats.mean_return)}"
+        figures = f"success {base.percent(stats.success_rate)}, return {base.tenths(stats.mean_return)}"
         note = f"eval at {stats.eval_episode}: {figures}"
     if runtime.status == "stopping":
         note = "saved; Ctrl-C again skips the last comparison"
     shown.update(task, completed=runtime.done, total=runtime.total or None, note=note)
-
-
-def _return(mean: float | None) -> str:
-    return "--" if mean is None else f"{mean:,.1f}"
 
 
 def _result(folder: LoopFolder, stats: JsonObject) -> JsonObject:
@@ -125,7 +121,7 @@ def _table(folder: LoopFolder, result: JsonObject) -> Table:
     table.add_row(
         "Success", f"{before} for the start, {after} for the best, on {result['games']:,} unseen games"
     )
-    before, after = (_return(result.get(name)) for name in ("return_before", "return"))
+    before, after = (base.tenths(result.get(name)) for name in ("return_before", "return"))
     table.add_row("Return", f"{before} for the start, {after} for the best")
     if "success_test" in result:
         table.add_row("Test", result["success_test"])

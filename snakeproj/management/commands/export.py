@@ -50,7 +50,7 @@ class Command(base.Command):
                 )
         weights = find_policy(source, or_file=True).weights() if kind == "onnx" else None
         path = destinations.check_file(options[kind], WRITES[kind], weights or source)
-        chunks, facts = _model(weights, options["size"]) if weights else _game(source, kind, options)
+        chunks, facts = _model(weights, base.asked_size(options)) if weights else _game(source, kind, options)
         with base.handling(
             (signal.SIGTERM,), lambda number, frame: sys.exit(128 + number)
         ):  # the draft goes too
@@ -63,14 +63,13 @@ class Command(base.Command):
         self.report(options, result, said)
 
 
-def _model(weights: Path, size: str | None) -> tuple[Iterable[bytes], JsonObject]:
-    asked = None if size is None else base.board_size(size)
+def _model(weights: Path, size: int | None) -> tuple[Iterable[bytes], JsonObject]:
     # Not at the top, so that a game is exported without torch.
     from training.policies.checkpoints import read_checkpoint
     from training.policies.export.onnx_model import onnx_model
 
     checkpoint = read_checkpoint(weights)
-    facts = {"size": asked or checkpoint["size"], "network": checkpoint["network"]}
+    facts = {"size": size or checkpoint["size"], "network": checkpoint["network"]}
     return [onnx_model(checkpoint, facts["size"]).SerializeToString()], facts
 
 
