@@ -55,9 +55,9 @@ def check_not_cancelled() -> None:
 class Progress:
     """A piece of work of a known size."""
 
-    def __init__(self, monitor: Monitor, activity: Activity, total: int, done: int = 0) -> None:
+    def __init__(self, monitor: Monitor, activity: Activity, total: int) -> None:
         self._monitor, self._activity, self._total = monitor, activity, total
-        self.done = done
+        self.done = 0
 
     def advance(self, amount: int = 0) -> None:
         self.done += amount

@@ -64,7 +64,9 @@ class SnakeVecEnv(BatchVecEnv):
         rewards = boards.step(checked_actions(self._actions))
         self._returns += rewards
         infos: list[dict[str, Any]] = [{} for _ in range(self.num_envs)]  # wrappers write to them
-        if len(ended := np.flatnonzero(finished := boards.finished)):
+        finished = boards.finished
+        ended = np.flatnonzero(finished)
+        if len(ended):
             for index, last in zip(ended.tolist(), self._games.view.observe(boards.take(ended)), strict=True):
                 infos[index] = {"terminal_observation": last, **self._outcome(index)}
             boards.restart(ended, draw_seeds(self._games.np_random, len(ended)))

@@ -61,10 +61,8 @@ def build_ppo(setups: Sequence[Setup]) -> Ppo:
 
 def _arena(setup: Setup, policy: ActorCritic) -> Arena:
     ppo, teacher, random = setup.settings.ppo, setup.teacher, setup.random
-    rules, count = (
-        setup.rules(ppo.rollout_max_steps),
-        min(ppo.environments, ppo.rollout_steps // FEWEST_STEPS_EACH),
-    )
+    rules = setup.rules(ppo.rollout_max_steps)
+    count = min(ppo.environments, ppo.rollout_steps // FEWEST_STEPS_EACH)
     games = TrainingGames(
         Boards.blank(rules, max(count, 1)),  # until a round deals them, so that the first eval does not wait
         setup.view,

@@ -84,9 +84,8 @@ class Learner:
         extractor = self.network.extractor
         if not isinstance(extractor, Shardable) or self.device_name != "cpu" or self._own.bf16:
             return 1
-        return min(self.algorithm.batch_size, self._own.micro_batch) // extractor.shard_samples(
-            self.spec.size
-        )
+        at_once = min(self.algorithm.batch_size, self._own.micro_batch)
+        return at_once // extractor.shard_samples(self.spec.size)
 
     @property
     def games_go_ahead(self) -> bool:
@@ -133,9 +132,8 @@ class Learner:
         }
 
     def restore(self, checkpoint: Checkpoint) -> None:
-        self.network.load_state_dict(
-            checkpoint["weights"]
-        )  # an algorithm may have reset some as it was built
+        # An algorithm may have reset some weights as it was built.
+        self.network.load_state_dict(checkpoint["weights"])
         self.counters = Counters(**checkpoint["counters"])
         self._own.random.bit_generator.state = checkpoint["training"]["random"]
         self.algorithm.load_state_dict(checkpoint["training"])

@@ -76,9 +76,9 @@ class BehaviourCloning(Algorithm):
         progress, datasets = log.next_part("collecting", len(kept) * self.settings.student_samples), []
         for board, dataset in zip(self.lessons, kept, strict=True):
             own = board.source.for_a_pass(dataset)
-            datasets.append(
-                Dataset.joined([own, *board.dagger.collect(driver, progress, log)]) if board.dagger else own
-            )
+            if board.dagger:
+                own = Dataset.joined([own, *board.dagger.collect(driver, progress, log)])
+            datasets.append(own)
         return datasets
 
     def _learn(self, datasets: list[Dataset], log: RoundLog) -> None:
@@ -103,10 +103,8 @@ class BehaviourCloning(Algorithm):
     def _terms(self, board: Lessons, dataset: Dataset, part: Indices) -> Terms:
         network, boards = self.student.network, dataset.boards.take(part)
         tensor = partial(torch.as_tensor, device=network.device)
-        observations, labels = (
-            tensor(observed(network.architecture.view, boards)),
-            tensor(dataset.labels[part]),
-        )
+        observations = tensor(observed(network.architecture.view, boards))
+        labels = tensor(dataset.labels[part])
         log_probabilities = self._logits_of(observations).log_softmax(dim=1)
         agrees = log_probabilities.argmax(dim=1) == labels.argmax(dim=1)
         terms = {"loss": imitation_loss(log_probabilities, labels), "accuracy": agrees.float().mean()}

@@ -36,10 +36,8 @@ class HardPositionLoss(Loss):
 
     def begin_cycle(self, boards: Boards, progress: Progress, log: RoundLog) -> None:
         count = math.ceil(self._settings.opening_share * self._settings.rollout_steps)
-        self._hard, self._waiting = (
-            [openings(boards.rules, count, self._teacher, self._random)] if count else [],
-            [],
-        )
+        self._hard = [openings(boards.rules, count, self._teacher, self._random)] if count else []
+        self._waiting = []
 
     def targets(self, boards: Boards) -> Mask:
         self._waiting.append(boards.copy())

@@ -47,11 +47,8 @@ class LookaheadLoss(Loss):
 
     def __init__(self, setup: Setup) -> None:
         self._settings = settings = setup.settings.ppo
-        self._network, self._random, self._margin = (
-            setup.network,
-            setup.random,
-            setup.settings.snake.safety_margin,
-        )
+        self._network, self._random = setup.network, setup.random
+        self._margin = setup.settings.snake.safety_margin
         self._samples = min(math.ceil(settings.lookahead_share * settings.rollout_steps), MOST_SAMPLES)
         self._whole_game = setup.rules("auto")._replace(starving=True)
         self.prices = self._first_prices = first_prices(setup.size, settings.lookahead_outlook)
@@ -74,11 +71,8 @@ class LookaheadLoss(Loss):
     def begin_cycle(self, boards: Boards, progress: Progress, log: RoundLog) -> None:
         """Its steps count too: it leaves each game just after a meal, when the next is furthest off."""
         steps_before, each = boards.steps, math.ceil(self._samples / len(boards))
-        work, at_once, reward = (
-            partial(look_ahead, self._layers(), each, self.prices),
-            GAMES_AT_ONCE * cores(),
-            0.0,
-        )
+        work = partial(look_ahead, self._layers(), each, self.prices)
+        at_once, reward = GAMES_AT_ONCE * cores(), 0.0
         for first in range(0, len(boards), at_once):
             progress.advance()
             for found in on_every_core(work, boards.part(slice(first, first + at_once)), each * boards.size):

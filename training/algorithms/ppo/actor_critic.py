@@ -44,9 +44,8 @@ class ActorCritic(nn.Module):
         """An update must see the network that collected its steps, so dropout and its like stay off."""
         self.eval()
         for layer in self.modules():
-            is_plain_rnn = (
-                isinstance(layer, nn.RNNBase) and not layer.dropout
-            )  # cuDNN trains it in no other mode
+            # cuDNN trains an RNN in no other mode.
+            is_plain_rnn = isinstance(layer, nn.RNNBase) and not layer.dropout
             if is_plain_rnn or (isinstance(layer, _NormBase) and not self._freeze_bn):
                 layer.train(mode)
 
@@ -85,8 +84,6 @@ class ActorCritic(nn.Module):
 
     def _values(self, features: Tensor, observation: Observation) -> Tensor:
         values = self.value_head(features).flatten()
-        return (
-            values + self.critic["hinted_value"](features, observation["hints"])
-            if "hints" in observation
-            else values
-        )
+        if "hints" in observation:
+            return values + self.critic["hinted_value"](features, observation["hints"])
+        return values

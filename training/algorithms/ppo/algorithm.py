@@ -132,11 +132,10 @@ class Ppo(Algorithm):
             advantages, centre, spread = experience.advantages[batch], 0.0, 1.0
             if len(batch) > 1:
                 centre, spread = float(advantages.mean()), float(advantages.std(ddof=1)) + 1e-8
-            terms_of = (
-                partial(self._value_terms, experience)
-                if is_frozen
-                else partial(self._terms, experience, centre, spread)
-            )
+            if is_frozen:
+                terms_of = partial(self._value_terms, experience)
+            else:
+                terms_of = partial(self._terms, experience, centre, spread)
             means = self.optimizer.backward(batch, micro_batch, terms_of, progress)
             if settings.target_kl and means.get("kl", 0.0) > KL_TOLERANCE * settings.target_kl:
                 yield means, len(batch)
@@ -150,11 +149,8 @@ class Ppo(Algorithm):
         return {"loss": self.settings.vf_coef * value_loss, "value_loss": value_loss}
 
     def _terms(self, experience: Experience, centre: float, spread: float, part: Indices) -> Terms:
-        settings, take, observation = (
-            self.settings,
-            partial(experience.tensor, part=part),
-            experience.observation(part),
-        )
+        settings, observation = self.settings, experience.observation(part)
+        take = partial(experience.tensor, part=part)
         logits, values = self.policy.logits_and_values(observation)
         log_probabilities = among_allowed(logits, observation)
         of_actions = log_probabilities.gather(1, take(experience.actions)).flatten()

@@ -109,21 +109,16 @@ class GymPolicy:
         return self.choose(self._encode(observations)) if len(observations) else []
 
     def choose(self, encoded: np.ndarray) -> list[int]:
-        return (
-            _probabilities(self.network, encoded).argmax(axis=1) + self._environment.first_action
-        ).tolist()
+        moves = _probabilities(self.network, encoded).argmax(axis=1)
+        return (moves + self._environment.first_action).tolist()
 
     def _encode(self, observations: list[Any]) -> np.ndarray:
-        environment = self._environment
+        environment, space = self._environment, self._environment.env.observation_space
         with suppress(TypeError, ValueError, LookupError, OverflowError):
             encoded = environment.encode(observations)
-            if environment.states is None or all(
-                one in environment.env.observation_space for one in observations
-            ):
+            if environment.states is None or all(observation in space for observation in observations):
                 return encoded
-        message = (
-            f"`act` takes a list of observations of {environment.name}: {environment.env.observation_space}."
-        )
+        message = f"`act` takes a list of observations of {environment.name}: {space}."
         raise BadParameter("bad_parameter", message)
 
 

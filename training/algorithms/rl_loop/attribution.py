@@ -138,10 +138,8 @@ class Explainer:
         """The whole game with the other move, and whether it draws its foods on from the game's own seed."""
         opening = np.append(actions[: found.step], found.alternative)
         own = self._play_on(seed, opening, None)
-        if (
-            own.end_reason in ("win", "step_cap")
-            or own.steps > len(actions) + self._environment.effort.horizon
-        ):
+        outlasts = own.steps > len(actions) + self._environment.effort.horizon
+        if own.end_reason in ("win", "step_cap") or outlasts:
             return own, True
         saving = trial.seeds[trial.successes[found.alternative] > 0][:OTHER_FOODS]
         games = [own, *(self._play_on(seed, opening, int(other)) for other in saving)]

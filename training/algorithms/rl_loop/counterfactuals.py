@@ -152,21 +152,18 @@ def _search(game: Trajectory, tried: Trials) -> Search:
 def _seek_last(holds: Callable[[Trial], bool], among: Flags, scans: tuple[int, ...], tried: Trials) -> Search:
     """Stride back from the end to a step where it `holds`, and then bisect."""
     steps = np.flatnonzero(among)[::-1].tolist()
-
-    def first_holding(ranks: Iterable[int]) -> int | None:
-        return next((rank for rank in ranks if holds(tried[steps[rank]])), None)
-
     failing, holding = -1, None
     for ranks in _strides(len(steps), scans):
         yield [steps[rank] for rank in ranks]
-        if (holding := first_holding(ranks)) is not None:
+        holding = next((rank for rank in ranks if holds(tried[steps[rank]])), None)
+        if holding is not None:
             failing = max([failing, *(rank for rank in ranks if rank < holding)])
             break
         failing = ranks[-1]
     while holding is not None and holding - failing > 1:
         middle = (holding + failing) // 2
         yield [steps[middle]]
-        failing, holding = (middle, holding) if first_holding([middle]) is None else (failing, middle)
+        failing, holding = (failing, middle) if holds(tried[steps[middle]]) else (middle, holding)
 
 
 def _strides(steps: int, scans: tuple[int, ...]) -> Iterable[list[int]]:

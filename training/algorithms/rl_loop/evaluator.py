@@ -65,9 +65,8 @@ class Evaluator:
         if self._reference is None:
             return None
         positions, moves = self._reference
-        return float(
-            (self._state.agent.player(self._state.optimizer.target)(positions).argmax(1) == moves).mean()
-        )
+        player = self._state.agent.player(self._state.optimizer.target)
+        return float((player(positions).argmax(1) == moves).mean())
 
     def _survey(self) -> Results:
         """Play new games. Their positions anchor the policy, and the lost ones await their reflection."""

@@ -31,14 +31,13 @@ class Samples(NamedTuple):
 
 
 def samples_of_trials(trials: list[Trial], sharpness: float) -> Samples | None:
-    credited = ((trial, trial.credit()) for trial in trials)
-    telling = [
-        (trial, credit) for trial, credit in credited if np.ptp(credit) * sharpness >= LEAST_PREFERENCE
-    ]
-    if not telling:
-        return None
-    positions = joined([trial.position for trial, _ in telling])
-    return Samples(positions.observe(), np.array([credit for _, credit in telling], np.float32))
+    positions, credits = [], []
+    for trial in trials:
+        credit = trial.credit()
+        if np.ptp(credit) * sharpness >= LEAST_PREFERENCE:
+            positions.append(trial.position)
+            credits.append(credit)
+    return Samples(joined(positions).observe(), np.array(credits, np.float32)) if positions else None
 
 
 def samples_of_outcomes(

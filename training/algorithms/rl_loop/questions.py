@@ -98,7 +98,7 @@ class Questioner:
         self._environment, self._random = self.simulator.runner.environment, self.simulator.random
         self._attributes = self.simulator.settings.attribution.method == "counterfactual"
 
-    def explore(self, games: list[Trajectory], count: int, won_share: float = 0.0) -> None:
+    def explore(self, games: list[Trajectory], count: int, won_share: float) -> None:
         """What if another action is taken here? Asked most where the policy doubts, or has seldom been."""
         asked = _doubtful_steps(games, count, won_share, self._random)
         if asked and self._attributes:

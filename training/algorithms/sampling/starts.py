@@ -39,12 +39,11 @@ def staggered_starts(games: list[PlayedGame], count: int, random: np.random.Gene
     A large board's game outlasts a round, so games that all started together would show one stage at a time.
     """
     shares = np.array_split(np.arange(count), min(len(games), count))
-    boards = Boards.joined(
-        [
-            Boards.during(game, np.sort(random.integers(game.steps, size=len(share))))
-            for game, share in zip(games, shares, strict=False)
-        ]
-    )
+    parts = [
+        Boards.during(game, np.sort(random.integers(game.steps, size=len(share))))
+        for game, share in zip(games, shares, strict=False)
+    ]
+    boards = Boards.joined(parts)
     boards.reseed(draw_seeds(random, count))
     return boards
 
@@ -55,9 +54,8 @@ def starts_from_teacher(
     """Staggered starts, or a new game if there is only one."""
     if count == 1:
         return Boards.new(rules, draw_seeds(random, 1))
-    return staggered_starts(
-        play_teacher_games(teacher, rules, GAMES_TO_STAGGER_FROM, random, monitor), count, random
-    )
+    games = play_teacher_games(teacher, rules, GAMES_TO_STAGGER_FROM, random, monitor)
+    return staggered_starts(games, count, random)
 
 
 def restart_finished(boards: Boards, random: np.random.Generator) -> None:
