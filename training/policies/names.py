@@ -112,7 +112,11 @@ class NamedPolicy:
             from training.policies.outside.sb3_files import SavedModel
 
             return known, SavedModel(self.name, self.file).whole()
-        return known, self._onnx(self.file) if known.form == "onnx" else files.read_bytes(self.file)
+        if known.form == "onnx":
+            from training.policies.outside.onnx_policy import read_onnx
+
+            return known, read_onnx(self.file)
+        return known, files.read_bytes(self.file)
 
     def keep_at(self, stem: Path) -> PolicyRow:
         known, content = self.copy()
@@ -147,16 +151,11 @@ class NamedPolicy:
 
         return BotProcess(self.name, code_at(*self.code) if self.code else code_in(Path(str(self.file))))
 
-    def _onnx(self, file: Path) -> bytes:
-        from training.policies.outside.onnx_policy import read_onnx
-
-        return read_onnx(file)
-
     def _model(self, file: Path) -> "Policy":
         if self.known.form == "onnx":
-            from training.policies.outside.onnx_policy import OnnxPolicy
+            from training.policies.outside.onnx_policy import OnnxPolicy, read_onnx
 
-            return OnnxPolicy(self.name, self._onnx(file))
+            return OnnxPolicy(self.name, read_onnx(file))
         if self.known.form == "sb3":
             from training.policies.outside.sb3_files import SavedModel
             from training.policies.outside.sb3_policy import Sb3Policy

@@ -159,11 +159,10 @@ def launch_repeat(original: Original, parent: str | None) -> Launch[RunProgress]
         _make_ready(folder.size)
         folder.check_none_newer()
         is_under_way = original.is_being_repeated_in(folder)
-        launch = (
-            stage.StageRun(folder).begin(plan)
-            if plan and not is_under_way
-            else stage.resume(folder.size, folder.phase)
-        )
+        if plan and not is_under_way:
+            launch = stage.StageRun(folder).begin(plan)
+        else:
+            launch = stage.resume(folder.size, folder.phase)
         if folder.phase == "ppo":
             # The parent stands in for this stage's BC, without which the stage could never be completed.
             StagePhase(folder.size, "bc").note(status="completed")

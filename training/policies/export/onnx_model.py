@@ -58,8 +58,8 @@ def onnx_model(checkpoint: Checkpoint, size: int) -> onnx.ModelProto:
 def traced(network: Network, size: int) -> bytes:
     example, file = torch.zeros(2, *network.architecture.view.shape(size)), io.BytesIO()
     # With gradients on, the transformer keeps off its fused kernel, which ONNX has no operator for.
-    with warnings.catch_warnings(), torch.enable_grad():
-        warnings.simplefilter("ignore")  # that the size is fixed by tracing, and that a newer exporter exists
+    # The warnings say that the size is fixed by tracing, and that a newer exporter exists.
+    with warnings.catch_warnings(action="ignore"), torch.enable_grad():
         torch.onnx.export(
             _Player(network).eval(),
             (example,),

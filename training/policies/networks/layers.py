@@ -67,9 +67,8 @@ def position_codes(rows: Tensor, columns: Tensor, width: int, base: int = 10_000
         torch.cat([angles.sin(), angles.cos()], dim=-1)
         for angles in (rows[..., None] * frequencies, columns[..., None] * frequencies)
     )
-    return torch.cat(torch.broadcast_tensors(down.unsqueeze(-2), across.unsqueeze(-3)), dim=-1).flatten(
-        -3, -2
-    )
+    halves = torch.broadcast_tensors(down.unsqueeze(-2), across.unsqueeze(-3))
+    return torch.cat(halves, dim=-1).flatten(-3, -2)
 
 
 def memory_format_on(device: torch.device) -> torch.memory_format:

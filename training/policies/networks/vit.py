@@ -66,9 +66,8 @@ class EncoderLayer(nn.TransformerEncoderLayer):
         query = linear(self.norm1(token), to_query, query_bias).unflatten(1, (heads, -1)).transpose(0, 1)
         probe = (query * query.shape[-1] ** -0.5) @ to_key.unflatten(0, (heads, -1))
         mixed = (probe.transpose(0, 1) @ normed.transpose(1, 2)).softmax(dim=2) @ normed
-        attended = (mixed.transpose(0, 1) @ to_value.unflatten(0, (heads, -1)).transpose(1, 2)).transpose(
-            0, 1
-        )
+        by_head = mixed.transpose(0, 1) @ to_value.unflatten(0, (heads, -1)).transpose(1, 2)
+        attended = by_head.transpose(0, 1)
         return self._feed_forward(token + self.self_attn.out_proj(attended.flatten(1) + value_bias))
 
     def _feed_forward(self, tokens: Tensor) -> Tensor:
@@ -137,11 +136,8 @@ def _activation_bytes(shape: VitSettings, size: int) -> int:
     """The measured bytes of the default shape, scaled by the values that each layer keeps for a cell."""
 
     def values(one: VitSettings) -> int:
-        return (
-            3 * one.channels * (1 + 2 * one.blocks)
-            + 4 * one.width * (one.layers - one.egocentric)
-            + one.width
-        )
+        convolutions = 3 * one.channels * (1 + 2 * one.blocks)
+        return convolutions + 4 * one.width * (one.layers - one.egocentric) + one.width
 
     return ACTIVATION_BYTES_PER_CELL * values(shape) // values(VitSettings()) * size**2
 

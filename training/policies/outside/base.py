@@ -75,12 +75,10 @@ class ModelPolicy(OutsidePolicy):
         is_sound = np.isin(chosen, range(len(ACTIONS)))
         if probabilities is not None:
             is_sound &= np.isfinite(probabilities).all(axis=1)
-        lost = (
-            0
-            if is_sound.all()
-            else self.forfeit("bad_move", "Its action is not 0, 1 or 2, or its logits are not finite.")
-        )
-        return np.where(is_sound, chosen, lost).astype(np.int64), probabilities
+        if not is_sound.all():
+            lost = self.forfeit("bad_move", "Its action is not 0, 1 or 2, or its logits are not finite.")
+            chosen = np.where(is_sound, chosen, lost)
+        return chosen.astype(np.int64), probabilities
 
     def _infer_or_explain(self, boards: Boards) -> Decision:
         check_not_cancelled()

@@ -74,13 +74,10 @@ def _imports(name: str, file: Path) -> Iterator[str]:
 
 
 def _zipped(entry: str, modules: dict[str, Path]) -> bytes:
-    places = {
-        Path(
-            name.replace(".", "/")
-            + ("/__init__.py" if file.stem == "__init__" and name != KEPT_AS else ".py")
-        ): file
-        for name, file in modules.items()
-    }
+    places = {}
+    for name, file in modules.items():
+        is_package = file.stem == "__init__" and name != KEPT_AS
+        places[Path(name.replace(".", "/") + ("/__init__.py" if is_package else ".py"))] = file
     content = io.BytesIO()
     with zipfile.ZipFile(content, "w", zipfile.ZIP_DEFLATED) as archive:
         archive.writestr(ENTRY, entry)

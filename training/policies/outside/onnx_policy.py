@@ -70,9 +70,8 @@ class OnnxPolicy(ModelPolicy):
         self.view, self.only_size = view_with_shape(shape[self._has_batch :])
         self._batch = shape[0] if self._has_batch else 1  # an exporter fixes it unless told not to
         self.at_once = self._batch or self.at_once
-        self._dtype = {"tensor(double)": np.float64, "tensor(float16)": np.float16}.get(
-            self._input.type, np.float32
-        )
+        other_types = {"tensor(double)": np.float64, "tensor(float16)": np.float16}
+        self._dtype = other_types.get(self._input.type, np.float32)
 
     def infer(self, observations: Observations, boards: Boards) -> Decision:
         """Whole numbers, one a game, are its action. Three numbers a game are logits or probabilities."""

@@ -20,9 +20,8 @@ _loaded: set[str] = set()
 def load_plugins() -> None:
     for point in _entry_points():
         _load(point.value, partial(_enter, point))
-    for source in filter(
-        None, map(unquoted, re.split(f"[,;{os.pathsep}]", unquoted(os.getenv("SNAKE_PLUGINS", ""))))
-    ):
+    sources = re.split(f"[,;{os.pathsep}]", unquoted(os.getenv("SNAKE_PLUGINS", "")))
+    for source in filter(None, map(unquoted, sources)):
         _load(source, partial(_import, source))
 
 

@@ -40,9 +40,8 @@ class Scaling(NamedTuple):
         return cls(seen.mean, np.sqrt(seen.var + normalizer.epsilon), normalizer.clip_obs)
 
     def apply(self, observations: Observations) -> Observations:
-        return np.clip((observations - self.mean) / self.deviation, -self.limit, self.limit).astype(
-            np.float32
-        )
+        scaled = (observations - self.mean) / self.deviation
+        return np.clip(scaled, -self.limit, self.limit).astype(np.float32)
 
 
 class Sb3Policy(ModelPolicy):

@@ -24,11 +24,8 @@ def phases_to_retry(folder: ExperimentFolder, experiment: Experiment, trial: Tri
     failed = []
     for phase in folder.phases_of(trial) if trial.pruned_at is None else ():
         result = read_result(phase)
-        if (
-            result
-            and result.error
-            and (result.error.reason not in OWN_FAULTS or _has_plug_in(experiment, trial))
-        ):
+        error = result.error if result else None
+        if error and (error.reason not in OWN_FAULTS or _has_plug_in(experiment, trial)):
             failed.append(phase)
     return failed
 

@@ -101,11 +101,11 @@ class Scheduler:
             is_new = not run.folder.has_begun()
             launch = run.begin(self._recipes.plan(experiment, trial, index)) if is_new else run.resume()
         except SnakeLabError as error:
-            return self._fail(run.folder, error)
+            self._fail(run.folder, error)
+            return
         log.info("%s, seed %d: %s.", variant.label, trial.seed, run.folder)
         worker = self._idle.pop() if self._idle else _new_worker(self._jobs)
         self._tasks[worker.submit(_carry_out, launch, self._limits)] = Task(trial, run, worker)
-        return None
 
     def _await_any(self) -> set[Future[None]]:
         """A stop does not wait for evals: the weights are saved, and a resume plays them."""

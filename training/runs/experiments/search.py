@@ -1,6 +1,7 @@
 """A search by Optuna. Its study is rebuilt from the experiment's files, so there is nothing more to store."""
 
 import logging
+import math
 from collections import Counter
 from typing import Any
 
@@ -82,9 +83,7 @@ class Searcher:
         whole = max((trial_curve(self._folder, trial) for trial in finished), key=len, default=[])
         first, steps = 0, set[int]()
         for evals in Counter(point.phase for point in whole).values():
-            steps.update(
-                step for step in range(first, first + evals) if step - first >= WARM_UP_SHARE * evals
-            )
+            steps.update(range(first + math.ceil(WARM_UP_SHARE * evals), first + evals))
             first += evals
         return {step for step in steps if step >= WARM_UP_SHARE * len(whole)}
 

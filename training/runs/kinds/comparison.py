@@ -28,7 +28,6 @@ from stages.terms import now_ms
 from training.evaluation.verdicts import judged
 from training.policies.names import NamedPolicy, PolicyRow, find_policy
 from training.runs.kinds.job import Job
-from training.runs.lifecycle import control
 from training.runs.lifecycle.monitor import RunMonitor
 from training.runs.lifecycle.run import Dispatch
 from training.runs.lifecycle.runtime import Error, Runtime
@@ -113,7 +112,7 @@ class ComparisonFolder(KeptFolder):
         with state_lock():
             if (job := self.live_job()) is None:
                 raise StateConflict("comparison_ended", "The comparison has ended already.")
-            control.stop(job, at_once=True)
+            job.cancel()
 
     def remove(self) -> None:
         with state_lock():

@@ -44,7 +44,7 @@ class ManualGamesJob(CheckpointJob):
         if folder.run_id() != request.run_id:
             raise StateConflict("phase_was_reset", f"{folder} was reset before the games were played.")
         settings, generation = read_run(folder).settings, manual.next_generation(folder, checkpoint_id)
-        rules = settings.snake.rules(folder.size, getattr(settings, folder.phase).eval_max_steps)
+        rules = settings.snake.rules(folder.size, settings.of(folder.phase).eval_max_steps)
         policy, episode = self.kept_policy(request.player).load(), int(checkpoint_id)
         seeds = manual_seeds(
             folder.size, folder.phase, episode, MANUAL_ROLLOUTS, generation, policy.learned_seeds

@@ -203,10 +203,8 @@ def _named_parent(policy: NamedPolicy, heir: PhaseFolder) -> Parent:
     parent = Parent(**facts, path=relative(heir.parent_weights), vit=read_header(policy.weights()).vit)
     if parent.recipe in RECIPES:
         return parent
-    kind = (
-        "compact" if parent.network == "compact2" else parent.network,
-        vit_shape(parent.vit or {}).egocentric,
-    )
+    network = "compact" if parent.network == "compact2" else parent.network
+    kind = network, vit_shape(parent.vit or {}).egocentric
     fitting = (name for name, one in RECIPES.items() if (one.snake.network, one.vit.egocentric) == kind)
     return parent.replace(recipe=next(fitting, "standard"))
 
@@ -215,9 +213,8 @@ def _inherited_network(parent: Parent, network: str, recipe: str, overrides: Ove
     """Naming the parent's own recipe asks for nothing new, even if the parent overrode its network."""
     own = network_settings(network, vit_shape(parent.vit or {}))
     asked = {**(own if recipe == parent.recipe else PHASE_SETTINGS.flatten(RECIPES[recipe])), **overrides}
-    if {network, asked["snake.network"]} == {"compact", "compact2"} and overrides.get(
-        "snake.network"
-    ) != "compact":
+    both_are_compact = {network, asked["snake.network"]} == {"compact", "compact2"}
+    if both_are_compact and overrides.get("snake.network") != "compact":
         return {"snake.network": "compact2"}
     if differing := next((key for key in own if asked[key] != own[key]), None):
         source = parent.name or f"Stage {parent.stage_id} {str(parent.phase).upper()}"

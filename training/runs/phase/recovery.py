@@ -87,10 +87,8 @@ def with_score(line: MetricsLine, score: EvalScore) -> MetricsLine:
 def _newest_readable(folder: PhaseFolder, run_id: str) -> tuple[Path | None, MetricsLine | None]:
     index = checkpoints.read_index(folder)
     paths = {folder.checkpoint("best", entry.id) for entry in index.best}
-    paths |= {
-        *(folder.checkpoint("latest", one.id) for one in index.latest),
-        *checkpoints.on_disk(folder, "latest"),
-    }
+    paths |= {folder.checkpoint("latest", entry.id) for entry in index.latest}
+    paths.update(checkpoints.on_disk(folder, "latest"))
     faults: dict[Path, MissingData] = {}
     for path in sorted(paths, key=lambda path: (path.stem, path.parent.name), reverse=True):
         try:

@@ -90,11 +90,8 @@ class Rounds:
             self.progress.ending = "target"
             return False
         limits = self.monitor.host.limits
-        if (
-            self.outgrown
-            and not self.progress.episode
-            and (limits.rounds, limits.total_rounds) == (None, None)
-        ):
+        rounds_are_given = limits.rounds is not None or limits.total_rounds is not None
+        if self.outgrown and not self.progress.episode and not rounds_are_given:
             log.info(
                 "%s is not needed: its weights are already quicker than the teacher.", self.recorder.folder
             )
