@@ -34,7 +34,7 @@ def hard_positions(boards: Boards, teacher: Teacher, share: float, random: np.ra
 
 
 def openings(rules: Rules, count: int, teacher: Teacher, random: np.random.Generator) -> Boards:
-    """New games after a few safe moves, or none. A snake may start facing a wall, as it never does later."""
+    """New games after a few safe moves, or none. Only here does a snake go against the teacher's plan."""
     boards, moves = Boards.new(rules, draw_seeds(random, count)), random.integers(OPENING_STEPS, size=count)
     for step in range(OPENING_STEPS - 1):
         any_safe_move = (random.random((count, len(ACTIONS))) + teacher.safe_moves(boards)).argmax(axis=1)
