@@ -16,7 +16,7 @@ from rollouts.game.terms import PlayedGame
 from training.algorithms.bc.sources import Dataset
 from training.algorithms.round_log import RoundLog
 from training.algorithms.sampling.hard_positions import hard_positions, openings
-from training.algorithms.sampling.masks import ActionMask
+from training.algorithms.sampling.masks import ActionMask, random_among
 from training.algorithms.sampling.starts import restart_finished, restart_openers, staggered_starts
 from training.monitoring import Progress
 from training.policies.policy import Policy
@@ -65,5 +65,5 @@ class Dagger:
         allowed = self.mask.allowed(now.boards)
         probabilities = student.decide(now.boards)[1] if student else None
         chosen = now.best if probabilities is None else np.where(allowed, probabilities, -1.0).argmax(axis=1)
-        any_allowed = (self.random.random(allowed.shape) + allowed).argmax(axis=1)
+        any_allowed = random_among(allowed, self.random)
         return np.where(self.random.random(len(now)) < self.settings.random_move_share, any_allowed, chosen)

@@ -13,7 +13,8 @@ from rollouts.game.boards import Boards
 from rollouts.game.seeds import draw_seeds
 from rollouts.game.state import Cells
 from rollouts.game.teachers.base import Teacher
-from rollouts.game.terms import ACTIONS, WAIT, Rules
+from rollouts.game.terms import WAIT, Rules
+from training.algorithms.sampling.masks import random_among
 from training.algorithms.sampling.starts import OPENING_STEPS
 from training.kernels.tails import find_next_towards_heads
 
@@ -37,7 +38,7 @@ def openings(rules: Rules, count: int, teacher: Teacher, random: np.random.Gener
     """New games after a few safe moves, or none. Only here does a snake go against the teacher's plan."""
     boards, moves = Boards.new(rules, draw_seeds(random, count)), random.integers(OPENING_STEPS, size=count)
     for step in range(OPENING_STEPS - 1):
-        any_safe_move = (random.random((count, len(ACTIONS))) + teacher.safe_moves(boards)).argmax(axis=1)
+        any_safe_move = random_among(teacher.safe_moves(boards), random)
         boards.step(np.where(step < moves, any_safe_move, WAIT))
     return boards
 

@@ -19,6 +19,11 @@ def only(allowed: Tensor, logits: Tensor) -> Tensor:
     return logits.masked_fill(~allowed, MASKED_LOGIT)
 
 
+def random_among(allowed: Mask, random: np.random.Generator) -> NDArray[np.int64]:
+    """One of the allowed moves for each game, all equally likely."""
+    return (random.random(allowed.shape) + allowed).argmax(axis=1)
+
+
 @dataclass(frozen=True)
 class ActionMask:
     teacher: Teacher
