@@ -4059,8 +4059,9 @@ paths:
           - standard
           - vision
           - fast
+          - scratch
           type: string
-          x-spec-enum-id: fa6679bcc3d795f2
+          x-spec-enum-id: 846d7d12de6f33b2
           minLength: 1
       - in: query
         name: seed
@@ -4372,8 +4373,9 @@ paths:
           - standard
           - vision
           - fast
+          - scratch
           type: string
-          x-spec-enum-id: fa6679bcc3d795f2
+          x-spec-enum-id: 846d7d12de6f33b2
           minLength: 1
       - in: query
         name: seed
@@ -5274,8 +5276,9 @@ paths:
           - standard
           - vision
           - fast
+          - scratch
           type: string
-          x-spec-enum-id: fa6679bcc3d795f2
+          x-spec-enum-id: 846d7d12de6f33b2
           minLength: 1
         required: true
       - in: query
@@ -5593,8 +5596,9 @@ components:
           - standard
           - vision
           - fast
+          - scratch
           type: string
-          x-spec-enum-id: fa6679bcc3d795f2
+          x-spec-enum-id: 846d7d12de6f33b2
           default: fast
         title:
           type: string
@@ -6077,8 +6081,9 @@ components:
           - standard
           - vision
           - fast
+          - scratch
           type: string
-          x-spec-enum-id: fa6679bcc3d795f2
+          x-spec-enum-id: 846d7d12de6f33b2
         inherit:
           type: string
           description: A policy's name; never a path.
@@ -8095,6 +8100,7 @@ components:
           - standard
           - vision
           - fast
+          - scratch
           type: string
         network:
           type: string
@@ -8121,12 +8127,14 @@ components:
           - standard
           - vision
           - fast
+          - scratch
         suggested:
           description: The same as `default`.
           enum:
           - standard
           - vision
           - fast
+          - scratch
           type: string
         recipes:
           items:
@@ -8932,8 +8940,9 @@ components:
           - standard
           - vision
           - fast
+          - scratch
           type: string
-          x-spec-enum-id: fa6679bcc3d795f2
+          x-spec-enum-id: 846d7d12de6f33b2
         seed:
           type: integer
           maximum: 4294967295
@@ -9080,8 +9089,9 @@ components:
           - standard
           - vision
           - fast
+          - scratch
           type: string
-          x-spec-enum-id: fa6679bcc3d795f2
+          x-spec-enum-id: 846d7d12de6f33b2
         run_id:
           type: string
           description: The current phase's. Any other is refused.

@@ -19,10 +19,10 @@ from training.algorithms.ppo.critic import route_hints
 from training.algorithms.ppo.games import TrainingGames
 from training.algorithms.rewards import RouteShaping, game_reward
 from training.algorithms.sampling.masks import ActionMask
-from training.algorithms.sampling.starts import starts_from_teacher
+from training.algorithms.sampling.starts import new_games, starts_from_teacher
 from training.policies.network_policy import NetworkPolicy
 from training.registry import LOSSES
-from training.settings.phase import BcSettings, PpoSettings
+from training.settings.phase import NO_TEACHER, BcSettings, PpoSettings
 
 FEWEST_STEPS_EACH = 8
 
@@ -75,7 +75,8 @@ def _arena(setup: Setup, policy: ActorCritic) -> Arena:
     is_halved = setup.settings.snake.micro_batch == "auto" and not policy.shared
     micro_batch = max(setup.micro_batch // (1 + is_halved), 1)
     collector = Collector(games, setup.network, policy, ppo.gamma, bool(ppo.discount_by_food), micro_batch)
-    starts = partial(starts_from_teacher, teacher, random)
+    is_taught = setup.settings.snake.teacher != NO_TEACHER
+    starts = partial(starts_from_teacher, teacher, random) if is_taught else partial(new_games, random)
     return Arena(
         collector, _losses(setup), starts, rules, setup.rules(ppo.value_warmup_max_steps), micro_batch
     )

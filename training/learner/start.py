@@ -9,6 +9,7 @@ from pkgutil import resolve_name
 import numpy as np
 import torch
 
+from rollouts.game.boards import Boards
 from rollouts.game.seeds import RANGE_BITS
 from stages.errors import BadParameter, MissingData
 from training.algorithms.base import Setup
@@ -24,7 +25,7 @@ from training.policies.networks.compact import widened
 from training.policies.networks.layers import SMALL_WEIGHTS, USUAL_WEIGHTS, rescale, start_small
 from training.policies.players import compiled_player
 from training.registry import ALGORITHMS
-from training.settings.phase import PHASE_SETTINGS
+from training.settings.phase import NO_TEACHER, PHASE_SETTINGS
 
 logger = logging.getLogger(__name__)
 
@@ -94,8 +95,10 @@ def _scale_for(phase: str, network: Network, is_new: bool) -> None:
 def _compile_the_game(setup: Setup) -> None:
     """Use each compiled loop once. On a first run that takes seconds, which a stop must not wait for."""
     spare_random = np.random.default_rng(0)
-    games = play_teacher_games(setup.teacher, setup.rules(1), 1, spare_random, Unwatched())
-    boards = staggered_starts(games, 1, spare_random)
+    boards = Boards.new(setup.rules(1), [0])
+    if setup.settings.snake.teacher != NO_TEACHER:
+        games = play_teacher_games(setup.teacher, boards.rules, 1, spare_random, Unwatched())
+        boards = staggered_starts(games, 1, spare_random)
     setup.view.observe(boards)
     player = compiled_player(setup.network)
     if player:

@@ -1,4 +1,4 @@
-"""A policy as the teacher: as it is, or kept to a planner's safe moves."""
+"""Who teaches, if no planner does: nobody, or a policy, as it is or kept to a planner's safe moves."""
 
 from collections.abc import Callable
 
@@ -9,21 +9,34 @@ from rollouts.game.boards import Boards
 from rollouts.game.playing import Segment
 from rollouts.game.state import Cells
 from rollouts.game.teachers.base import Mask, Teacher, one_hot
+from stages.errors import BadParameter
 from training.learner.spec import RunSpec
 from training.policies.policy import Policy
 from training.registry import teacher_for
+from training.settings.phase import NO_TEACHER
 
 LEAST_SHARE = 1e-30  # so that safe moves share the label evenly where the policy gives them nothing
 
 
-class PolicyTeacher(Teacher):
-    """It has no plan, so its safe moves are only those that do not collide."""
-
-    def __init__(self, policy: Policy) -> None:
-        self._policy = policy
+class RulesAlone(Teacher):
+    """In a teacher's place. With no plan, its safe moves are only those that do not collide."""
 
     def safe_moves(self, boards: Boards) -> Mask:
         return boards.action_masks()
+
+    def usual_steps(self, size: int) -> int:
+        return size**4 // 10
+
+    def best_moves(self, boards: Boards) -> NDArray[np.int64]:
+        raise BadParameter("bad_setting", "This run asks a teacher for its moves, but snake.teacher is none.")
+
+    def distances(self, boards: Boards) -> Cells:
+        raise BadParameter("bad_setting", "This run asks for a teacher's routes, which only a planner has.")
+
+
+class PolicyTeacher(RulesAlone):
+    def __init__(self, policy: Policy) -> None:
+        self._policy = policy
 
     def best_moves(self, boards: Boards) -> NDArray[np.int64]:
         return self._policy.decide(boards)[0]
@@ -34,9 +47,6 @@ class PolicyTeacher(Teacher):
 
     def usual_steps(self, size: int) -> int:
         return teacher_for("tree", size).usual_steps(size)
-
-    def distances(self, boards: Boards) -> Cells:
-        raise NotImplementedError("Only a planner has routes.")
 
 
 class MaskedTeacher(Teacher):
@@ -72,6 +82,8 @@ class MaskedTeacher(Teacher):
 
 def teacher_of(spec: RunSpec, size: int) -> Teacher:
     snake = spec.settings.snake
+    if snake.teacher == NO_TEACHER:
+        return RulesAlone()
     if spec.teacher is None:
         return teacher_for(snake.teacher, size)
     if snake.planner == "none":

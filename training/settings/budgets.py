@@ -36,6 +36,10 @@ BUDGETS = {
         30: {"bc": Budget(1, 32, 16), "ppo": Budget(2, 24, 96, lr=4.5e-4)},
         MAX_SIZE: {"bc": Budget(1, 32, 8), "ppo": Budget(2, 24, 16, lr=4.5e-4)},
     },
+    "scratch": {
+        6: {"bc": Budget(4, 8, 256), "ppo": Budget(10, 10, 200)},
+        MAX_SIZE: {"bc": Budget(4, 8, 256), "ppo": Budget(20, 50, 200)},
+    },
 }
 
 

@@ -16,6 +16,8 @@ from stages.terms import tidy
 from training.registry import NETWORKS, TEACHERS
 from training.settings.schema import MAX_GAMES, MAX_SAMPLES, Auto, Schema, setting, share
 
+NO_TEACHER = "none"
+
 
 def _step_cap(default: int | Auto, game: str) -> Any:
     return setting(default, f"The step cap of {game}.", at_least=1, at_most=MAX_STEPS)
@@ -34,7 +36,7 @@ class SnakeSettings:
     )
     teacher: str = setting(
         "cycle",
-        "Who labels the moves: a planner, any policy, or `pretrained` for the board's shipped MLP.",
+        "Who labels the moves: a planner, any policy, `pretrained` for the board's shipped MLP, or `none`.",
         choices=TEACHERS,
         or_text=True,
     )

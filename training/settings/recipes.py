@@ -6,6 +6,7 @@ from dataclasses import asdict, replace
 
 from stages.terms import check_choice, unquoted
 from training.settings.phase import (
+    NO_TEACHER,
     PHASE_SETTINGS,
     BcSettings,
     PpoSettings,
@@ -149,7 +150,30 @@ VISION = Settings(
     ),
 )
 
-RECIPES = {"standard": STANDARD, "vision": VISION, "fast": FAST}
+# From the rules alone. Its `bc` settings serve only someone who gives it a teacher.
+SCRATCH = Settings(
+    snake=replace(GUIDED.snake, teacher=NO_TEACHER, food_reward=0.1, death_reward=-2.0),
+    bc=GUIDED.bc,
+    ppo=replace(
+        GUIDED.ppo,
+        guided=False,
+        masking=True,
+        skip_forced_share=0.0,
+        safety_weight=1.0,
+        environments=512,
+        rollout_steps=16384,
+        minibatch_size=1024,
+        epochs=2,
+        lr=1.5e-3,
+        gamma=0.998,
+        gae_lambda=0.9,
+        entropy_weight=0.01,
+        share_features_extractor=True,
+        value_warmup_steps=0,
+    ),
+)
+
+RECIPES = {"standard": STANDARD, "vision": VISION, "fast": FAST, "scratch": SCRATCH}
 QUICKER = {"standard": "vision", "vision": "fast"}
 
 

@@ -12,11 +12,15 @@ from stages.errors import BadParameter
 from stages.terms import PHASES, PhaseName
 from training.registry import TEACHERS
 from training.settings.budgets import budget_for
-from training.settings.phase import GUIDANCE, PHASE_SETTINGS, Settings
+from training.settings.phase import GUIDANCE, NO_TEACHER, PHASE_SETTINGS, Settings
 from training.settings.recipes import RECIPES, SHIPPED_TEACHER, overridden
 from training.settings.schema import Overrides, bad_setting
 
 NEED_SAFE_MOVES = ("bc.safety_weight", "bc.hard_position_share", "bc.opening_share", "bc.skip_forced_share")
+NEED_A_TEACHER = {
+    **dict.fromkeys(("ppo.guided", "ppo.shaping", "ppo.privileged_critic"), False),
+    **dict.fromkeys(("ppo.imitation_weight", "ppo.lookahead_share", "ppo.hard_position_share"), 0.0),
+}
 GATE = "bc.train_min_rollout_coverage"
 WITHOUT_THE_TEACHER = {"bc.student_samples": 0, "bc.safety_weight": 0.0, GATE: 0.0}
 FEWEST_RANKING_GAMES = 5
@@ -80,6 +84,10 @@ def _fitted_to_the_teacher(recipe: str, phase: PhaseName, overrides: Overrides) 
     if overrides.get("bc.demos") and phase == "bc":
         overrides = WITHOUT_THE_TEACHER | {"snake.teacher": planner_of(recipe)} | overrides
     name = overrides.get("snake.teacher", RECIPES[recipe].snake.teacher).removeprefix("teacher:")
+    if name == NO_TEACHER:
+        for key in filter(overrides.get, NEED_A_TEACHER):
+            raise bad_setting(f"{key} needs a teacher: leave it out, or set snake.teacher.")
+        return _taught_by(NO_TEACHER, NEED_A_TEACHER | overrides)
     if name in TEACHERS:
         return _taught_by(name, overrides)
     # The shipped policies keep to the tree teacher's safe moves. Those would distort any other.

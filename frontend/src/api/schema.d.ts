@@ -1435,7 +1435,7 @@ export interface components {
              * @default fast
              * @enum {string}
              */
-            recipe: "standard" | "vision" | "fast";
+            recipe: "standard" | "vision" | "fast" | "scratch";
             /** @description The experiment's name. If that is taken, a number is added. */
             title?: string;
         };
@@ -1601,7 +1601,7 @@ export interface components {
             /** @enum {string} */
             phase?: "bc" | "ppo";
             /** @enum {string} */
-            recipe?: "standard" | "vision" | "fast";
+            recipe?: "standard" | "vision" | "fast" | "scratch";
             /** @description A policy's name; never a path. */
             inherit?: string;
             rounds?: number;
@@ -2328,7 +2328,7 @@ export interface components {
         };
         Recipe: {
             /** @enum {string} */
-            name: "standard" | "vision" | "fast";
+            name: "standard" | "vision" | "fast" | "scratch";
             network: string;
             teacher: string;
             /** @description By section, with this server's overrides applied. */
@@ -2343,12 +2343,12 @@ export interface components {
              * @description That of a start with no recipe or parent.
              * @enum {string}
              */
-            default: "standard" | "vision" | "fast";
+            default: "standard" | "vision" | "fast" | "scratch";
             /**
              * @description The same as `default`.
              * @enum {string}
              */
-            suggested: "standard" | "vision" | "fast";
+            suggested: "standard" | "vision" | "fast" | "scratch";
             recipes: components["schemas"]["Recipe"][];
         };
         /** @description The run that another repeats. */
@@ -2634,7 +2634,7 @@ export interface components {
             /** @description BC only: `best` or `latest` of the previous stage's PPO, `none`, or a policy's name. */
             inherit?: string;
             /** @enum {string} */
-            recipe?: "standard" | "vision" | "fast";
+            recipe?: "standard" | "vision" | "fast" | "scratch";
             /** Format: int64 */
             seed?: number;
             /** @description Pause when the recipe's budget is spent. */
@@ -2690,7 +2690,7 @@ export interface components {
         /** @description What a request may give, in its query or its body. With no fields, it is a bare POST button. */
         Switch: {
             /** @enum {string} */
-            recipe: "standard" | "vision" | "fast";
+            recipe: "standard" | "vision" | "fast" | "scratch";
             /** @description The current phase's. Any other is refused. */
             run_id: string;
         };
@@ -7716,7 +7716,7 @@ export interface operations {
             query?: {
                 /** @description BC only: `best` or `latest` of the previous stage's PPO, `none`, or a policy's name. */
                 inherit?: string;
-                recipe?: "standard" | "vision" | "fast";
+                recipe?: "standard" | "vision" | "fast" | "scratch";
                 seed?: number;
                 /** @description Overrides, such as `{"ppo.lr": 0.0003}`. */
                 settings?: {
@@ -8029,7 +8029,7 @@ export interface operations {
             query?: {
                 /** @description BC only: `best` or `latest` of the previous stage's PPO, `none`, or a policy's name. */
                 inherit?: string;
-                recipe?: "standard" | "vision" | "fast";
+                recipe?: "standard" | "vision" | "fast" | "scratch";
                 seed?: number;
                 /** @description Overrides, such as `{"ppo.lr": 0.0003}`. */
                 settings?: {
@@ -9096,7 +9096,7 @@ export interface operations {
     plan_switch: {
         parameters: {
             query: {
-                recipe: "standard" | "vision" | "fast";
+                recipe: "standard" | "vision" | "fast" | "scratch";
                 /** @description The current phase's. Any other is refused. */
                 run_id: string;
             };

@@ -48,12 +48,16 @@ def staggered_starts(games: list[PlayedGame], count: int, random: np.random.Gene
     return boards
 
 
+def new_games(random: np.random.Generator, rules: Rules, count: int, monitor: Monitor) -> Boards:
+    return Boards.new(rules, draw_seeds(random, count))
+
+
 def starts_from_teacher(
     teacher: Teacher, random: np.random.Generator, rules: Rules, count: int, monitor: Monitor
 ) -> Boards:
     """Staggered starts, or a new game if there is only one."""
     if count == 1:
-        return Boards.new(rules, draw_seeds(random, 1))
+        return new_games(random, rules, 1, monitor)
     games = play_teacher_games(teacher, rules, GAMES_TO_STAGGER_FROM, random, monitor)
     return staggered_starts(games, count, random)
 

@@ -25,7 +25,7 @@ from training.policies.names import TEACHER, NamedPolicy, find_policy
 from training.registry import TEACHERS, is_built_in
 from training.runs.phase.default_recipe import RecipeChoice, default_recipe
 from training.runs.phase.description import Parent, RunDescription, library_versions
-from training.settings.phase import PHASE_SETTINGS, SnakeSettings
+from training.settings.phase import NO_TEACHER, PHASE_SETTINGS, SnakeSettings
 from training.settings.recipes import (
     RECIPES,
     SHIPPED_TEACHER,
@@ -159,7 +159,7 @@ def _find_demos(folder: PhaseFolder, options: StartOptions, name: str) -> Demons
 
 def _find_teacher(folder: PhaseFolder, options: StartOptions, snake: SnakeSettings) -> NamedPolicy | None:
     name = snake.teacher
-    if name in TEACHERS:
+    if name in (*TEACHERS, NO_TEACHER):
         return None
     if name == SHIPPED_TEACHER:
         return find_policy(shipped_teacher(snake.sizes(folder.size)))
@@ -231,7 +231,7 @@ def _inherited_network(parent: Parent, network: str, recipe: str, overrides: Ove
 
 def policy_teacher(overrides: Overrides) -> str | None:
     name = overrides.get("snake.teacher")
-    return None if name is None or name.removeprefix(TEACHER) in TEACHERS else name
+    return None if name is None or name.removeprefix(TEACHER) in (*TEACHERS, NO_TEACHER) else name
 
 
 def shipped_teacher(sizes: Sequence[int]) -> str:
