@@ -4,15 +4,18 @@ import secrets
 
 from tzlocal import get_localzone_name
 
-from snakeproj.config import load_config, share_device, shorten_idle_spinning
+from snakeproj.config import load_config
+from training import environment
 
-shorten_idle_spinning()  # here, since every command and worker reads this file before it needs torch
+# Here, since every command and worker reads this file before it needs torch.
+environment.shorten_idle_spinning()
 
 SNAKE = load_config()
 SNAKE_REDIS_URL = SNAKE.redis_url
 SNAKE_SERVER_URL = SNAKE.server_url
 SNAKE_OVERRIDES = SNAKE.overrides
-share_device(SNAKE_OVERRIDES)
+environment.adopt(environment.read())
+environment.share_device(SNAKE_OVERRIDES)
 
 LOOPBACK_NAMES = ["127.0.0.1", "localhost", "[::1]"]
 

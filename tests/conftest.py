@@ -1,12 +1,17 @@
 import gc
 import os
 import shutil
+from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import pytest
+from django.conf import settings
+from django.core.signals import setting_changed
+from django.dispatch import receiver
 
 from tests.support import once, schedule
+from training import environment
 
 os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # some tests load ONNX Runtime themselves
 os.environ["OMP_NUM_THREADS"] = "1"  # the workers take the cores, and more threads gain nothing here
@@ -43,6 +48,13 @@ def compiled_once(worker_id):
         from tests.training.algorithms.small import learner_of, train
 
         once.made_once("compiled", lambda _: [train(learner_of("fast", phase)) for phase in ("bc", "ppo")])
+
+
+@receiver(setting_changed)
+def share_with_the_runs(**change):
+    """They know no Django, and would miss what a test overrides."""
+    changed = {"overrides": settings.SNAKE_OVERRIDES, "redis_url": settings.SNAKE_REDIS_URL}
+    environment.adopt(replace(environment.current(), chosen_recipe=settings.SNAKE.chosen_recipe, **changed))
 
 
 @pytest.fixture(autouse=True)

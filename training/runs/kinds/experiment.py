@@ -5,7 +5,6 @@ from collections import Counter
 from contextlib import suppress
 from typing import Literal
 
-from django.conf import settings
 from pydantic import Field
 
 from stages.errors import SnakeLabError, StateConflict, WriteFailed
@@ -15,6 +14,7 @@ from stages.invocation import import_extra
 from stages.storage import records
 from stages.storage.locks import state_lock
 from stages.storage.records import Fields, Record
+from training import environment
 from training.runs.experiments.planning import Planner
 from training.runs.experiments.request import Request, check_note, count_combinations
 from training.runs.experiments.resuming import phases_to_retry
@@ -72,7 +72,7 @@ class ExperimentRun(Run[ExperimentFolder, None]):
         with slot.kept_idle():
             planner = cls.plan(request)
             run, is_new = cls(planner.folder), not planner.folder.exists()
-            if planner.experiment.environment != dict(settings.SNAKE_OVERRIDES):
+            if planner.experiment.environment != dict(environment.current().overrides):
                 log.warning("%r keeps the environment's overrides that it began with.", request.name)
             planner.save()
             try:

@@ -4,7 +4,6 @@ from contextlib import suppress
 from functools import cache
 from pathlib import Path
 
-from django.conf import settings
 from redis import Redis, RedisError
 from redis.backoff import NoBackoff
 from redis.retry import Retry
@@ -12,6 +11,7 @@ from redis.retry import Retry
 from stages.errors import WriteFailed
 from stages.storage import files
 from stages.storage.paths import run_dir
+from training import environment
 
 REDIS_TIMEOUT_SECONDS = 1
 REDIS_KEEP_SECONDS = 24 * 3600
@@ -58,7 +58,7 @@ def raise_flag(token: str) -> None:
 
 def _raise_in_redis(token: str) -> bool:
     with suppress(RedisError, OSError):
-        url = settings.SNAKE_REDIS_URL
+        url = environment.current().redis_url
         return bool(url and connect(url).set(redis_key(token), 1, ex=REDIS_KEEP_SECONDS))
     return False
 
@@ -69,7 +69,7 @@ def raised_as_file(token: str) -> bool:
 
 def raised_in_redis(token: str) -> bool:
     with suppress(RedisError, OSError):
-        url = settings.SNAKE_REDIS_URL
+        url = environment.current().redis_url
         return bool(url and connect(url).exists(redis_key(token)))
     return False
 
