@@ -95,7 +95,7 @@ def step_game(game: Game, entered_at: Cells, action: int, rules: Rules) -> float
     target = neighbour(game.head, direction, rules.size)
     game.steps += 1
     game.hunger += 1
-    if not can_enter(game, entered_at, target):
+    if action == terms.BACK or not can_enter(game, entered_at, target):  # even if the neck is the tail
         game.ending = WALL if target == NOWHERE else BODY
         return step_reward(rules, game.ending, False, 0, game.hunger, game.length)
     ate = target == game.food

@@ -15,6 +15,10 @@ MAX_STEPS = 10**9  # the engine counts steps in 32 bits
 Move = Literal["L", "S", "R"]
 ACTIONS: tuple[Move, ...] = ("L", "S", "R")
 LEFT, STRAIGHT, RIGHT = range(3)
+# A bot that names a direction can also turn back into its neck. That is a collision, so it ends the game.
+BACK = 3
+PlayedMove = Literal["L", "S", "R", "B"]
+PLAYED_MOVES: tuple[PlayedMove, ...] = (*ACTIONS, "B")
 WAIT = -1  # not a move: it leaves one game of a batch as it is while the others step
 
 Heading = Literal["U", "R", "D", "L"]
@@ -77,7 +81,7 @@ class PlayedGame:
     seed: int
     start: NDArray[np.int32]  # (length, 2): the snake's cells, head first
     start_direction: int  # an index into DIRECTIONS
-    actions: NDArray[np.uint8]  # (steps,): indices into ACTIONS
+    actions: NDArray[np.uint8]  # (steps,): indices into PLAYED_MOVES
     foods: NDArray[np.int32]  # (foods, 2): the [x, y] of each food in order, from the one there at the start
     probabilities: NDArray[np.float32] | None  # (steps, 3); a teacher has none
     end_reason: EndReason
