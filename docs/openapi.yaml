@@ -4042,8 +4042,8 @@ paths:
         schema:
           type: string
           minLength: 1
-        description: 'BC only: `best` or `latest` of the previous stage''s PPO, `none`,
-          or a policy''s name.'
+        description: 'For a stage''s first phase: the previous stage''s `best` or
+          `latest`, `none`, or a policy.'
       - in: path
         name: phase
         schema:
@@ -4349,15 +4349,16 @@ paths:
   /api/stages/{stage_id}/{phase}/start:
     get:
       operationId: start_phase_by_get
-      description: Start the phase on the training worker.
+      description: Start the phase on the training worker. With no teacher or demonstrations,
+        either starts `ppo`.
       parameters:
       - in: query
         name: inherit
         schema:
           type: string
           minLength: 1
-        description: 'BC only: `best` or `latest` of the previous stage''s PPO, `none`,
-          or a policy''s name.'
+        description: 'For a stage''s first phase: the previous stage''s `best` or
+          `latest`, `none`, or a policy.'
       - in: path
         name: phase
         schema:
@@ -4462,7 +4463,8 @@ paths:
           description: ''
     post:
       operationId: start_phase
-      description: Start the phase on the training worker.
+      description: Start the phase on the training worker. With no teacher or demonstrations,
+        either starts `ppo`.
       parameters:
       - in: path
         name: phase
@@ -5193,7 +5195,7 @@ paths:
     post:
       operationId: switch_recipe
       description: Stop the run, pin each phase's best, clear the stage, and start
-        its BC under another recipe.
+        it under another recipe.
       parameters:
       - in: path
         name: stage_id
@@ -7445,6 +7447,9 @@ components:
           - paused
           - completed
           type: string
+        skipped:
+          description: A BC that the stage went without.
+          type: boolean
         episode_count:
           type: integer
         best_coverage:
@@ -7500,6 +7505,7 @@ components:
       - stage_id
       - phase
       - status
+      - skipped
       - episode_count
       - best_coverage
       - run_id
@@ -8798,6 +8804,9 @@ components:
           type: integer
         last_status_change_at_ms:
           type: integer
+        bc_skipped:
+          description: It began with its second phase. BC is `completed`.
+          type: boolean
         stage_id:
           type: integer
         size:
@@ -8823,6 +8832,7 @@ components:
       - last_eval_coverage
       - updated_at_ms
       - last_status_change_at_ms
+      - bc_skipped
       - stage_id
       - size
       - last_eval
@@ -8864,6 +8874,9 @@ components:
           type: integer
         last_status_change_at_ms:
           type: integer
+        bc_skipped:
+          description: It began with its second phase. BC is `completed`.
+          type: boolean
         stage_id:
           type: integer
         size:
@@ -8912,6 +8925,7 @@ components:
       - last_eval_coverage
       - updated_at_ms
       - last_status_change_at_ms
+      - bc_skipped
       - stage_id
       - size
       - last_eval
@@ -8933,8 +8947,8 @@ components:
       properties:
         inherit:
           type: string
-          description: 'BC only: `best` or `latest` of the previous stage''s PPO,
-            `none`, or a policy''s name.'
+          description: 'For a stage''s first phase: the previous stage''s `best` or
+            `latest`, `none`, or a policy.'
         recipe:
           enum:
           - standard
@@ -9104,7 +9118,7 @@ components:
           anyOf:
           - $ref: '#/components/schemas/Origin'
           - type: 'null'
-          description: What the new BC would start from. Null for new weights.
+          description: What the stage would start from. Null for new weights.
       required:
       - parent
       type: object

@@ -60,7 +60,7 @@ class StageManager(FileManager[StageRow]):
         state, last_eval = curriculum.read_state(size), None
         fields: JsonObject = {"stage_id": size, "size": size, "prev_stage": curriculum.previous_size(size)}
         for phase in PHASES:
-            begun = state.status_of(phase) != "not_started"
+            begun = state.has_begun(phase)
             index = checkpoints.read_index(StagePhase(size, phase)) if begun else CheckpointIndex.empty()
             last_eval = LastEval.of(phase, index) or last_eval
             fields |= {
@@ -93,6 +93,7 @@ class PhaseRow(Fields):
     stage_id: int
     phase: PhaseName
     status: Status
+    skipped: bool = Field(default=False, description="A BC that the stage went without.")
     episode_count: int = 0
     best_coverage: float | None = None
     run_id: str | None = Field(default=None, description="Changes when the phase is reset and restarted.")
@@ -114,8 +115,8 @@ class PhaseManager(FileManager[PhaseRow]):
             phase=folder.phase,
             status=folder.status(),
         )
-        if row.status == "not_started":
-            return row
+        if not folder.has_begun():
+            return row.replace(skipped=row.status == "completed")
         index, facts = checkpoints.read_index(folder), folder.facts()
         return row.replace(
             episode_count=max(folder.episodes_noted(), index.episode_saved),

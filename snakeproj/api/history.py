@@ -18,7 +18,6 @@ from stages.models import Phase
 from stages.storage import files
 from stages.storage.records import Fields
 from stages.terms import PhaseName, Status
-from training.runs.course import was_passed_over
 from training.runs.kinds.stage import StageRun
 from training.runs.lifecycle import control
 from training.runs.phase.description import AncestorFacts, Repeat, read_run
@@ -185,6 +184,6 @@ def download_parent(stage_id: int, phase: str, trial: str | None = None) -> Http
 
 def _begun(size: int, phase: str, trial: str | None) -> PhaseFolder:
     folder = find_phase(size, phase, trial)
-    if not folder.has_begun() or was_passed_over(folder):
+    if not folder.has_begun():
         raise MissingData("not_started", f"{folder} has not started.")
     return folder

@@ -1,5 +1,6 @@
 """The stages, and their controls. Each control answers with the stage's new detail."""
 
+from dataclasses import replace
 from typing import Any
 
 from pydantic import Field
@@ -223,7 +224,7 @@ def remove_stage(stage_id: int) -> list[Stage]:
 class StartSerializer(Parameters):
     inherit = serializers.CharField(
         required=False,
-        help_text="BC only: `best` or `latest` of the previous stage's PPO, `none`, or a policy's name.",
+        help_text="For a stage's first phase: the previous stage's `best` or `latest`, `none`, or a policy.",
     )
     recipe = serializers.ChoiceField(list(RECIPES), required=False)
     seed = serializers.IntegerField(required=False, min_value=0, max_value=MAX_SEED)
@@ -234,18 +235,22 @@ class StartSerializer(Parameters):
     settings = SettingsField(required=False, help_text='Overrides, such as `{"ppo.lr": 0.0003}`.')
 
 
-def _start_options(phase: str | None, target_coverage: float | None = None, **asked: Any) -> StartOptions:
-    if phase == "ppo" and "inherit" in asked:
-        raise BadParameter("bad_inherit", "PPO always starts from its stage's best BC: leave `inherit` out.")
-    target = [] if target_coverage is None else [(f"{phase}.target_coverage", target_coverage)]
-    flags = PHASE_SETTINGS.parse(target, "The request", asked.pop("settings", None))
-    return StartOptions(**asked, flags=flags)
+def _start_options(size: int, phase: str, target_coverage: float | None = None, **asked: Any) -> StartOptions:
+    if phase == "ppo" and "inherit" in asked and StagePhase(size, "bc").has_begun():
+        message = "The second phase starts from its stage's best BC: leave `inherit` out."
+        raise BadParameter("bad_inherit", message)
+    settings = asked.pop("settings", None)
+    options = StartOptions(**asked, flags=PHASE_SETTINGS.parse([], "The request", settings))
+    if target_coverage is None:
+        return options
+    target = f"{stage.phase_to_start(size, phase, options)[0].phase}.target_coverage", target_coverage
+    return replace(options, flags=PHASE_SETTINGS.parse([target], "The request", settings))
 
 
 @api.get_or_post(f"{PHASE}/start", "start_phase", StartSerializer)
 def start_phase(stage_id: int, phase: str, **asked: Any) -> StageDetail:
-    """Start the phase on the training worker."""
-    queue(stage.start(stage_id, phase, _start_options(phase, **asked)))
+    """Start the phase on the training worker. With no teacher or demonstrations, either starts `ppo`."""
+    queue(stage.start(stage_id, phase, _start_options(stage_id, phase, **asked)))
     return get_stage(stage_id)
 
 
@@ -258,7 +263,7 @@ def resume_stage(stage_id: int, phase: str | None = None, **asked: Any) -> Stage
     """
     curriculum.check_listed(stage_id)
     current = curriculum.read_state(stage_id).current_phase or "bc"
-    queue(stage.resume(stage_id, phase, _start_options(current, **asked) if asked else None))
+    queue(stage.resume(stage_id, phase, _start_options(stage_id, current, **asked) if asked else None))
     return get_stage(stage_id)
 
 
@@ -313,18 +318,18 @@ class SwitchSerializer(Parameters):
 
 
 class SwitchPlan(Fields):
-    parent: Origin | None = Field(description="What the new BC would start from. Null for new weights.")
+    parent: Origin | None = Field(description="What the stage would start from. Null for new weights.")
 
 
 @api.get(f"{STAGE}/switch/plan", SwitchSerializer)
 def plan_switch(stage_id: int, recipe: str, run_id: str) -> SwitchPlan:
     """What a switch would start. It changes nothing."""
     options = switching.options_for(stage_id, recipe, run_id)
-    return SwitchPlan(parent=Origin.of(stage.plan(StagePhase(stage_id, "bc"), options).run))
+    return SwitchPlan(parent=Origin.of(stage.plan_afresh(stage_id, options).run))
 
 
 @api.post(f"{STAGE}/switch", SwitchSerializer)
 def switch_recipe(stage_id: int, recipe: str, run_id: str) -> StageDetail:
-    """Stop the run, pin each phase's best, clear the stage, and start its BC under another recipe."""
+    """Stop the run, pin each phase's best, clear the stage, and start it under another recipe."""
     queue(switching.switch(stage_id, recipe, run_id))
     return get_stage(stage_id)

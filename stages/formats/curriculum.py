@@ -36,6 +36,7 @@ class StageState(Record):
     last_eval_coverage: float | None = None
     updated_at_ms: int
     last_status_change_at_ms: int | None = None
+    bc_skipped: bool = Field(default=False, description="It began with its second phase. BC is `completed`.")
 
     @classmethod
     def blank(cls, now: int = 0) -> "StageState":
@@ -54,6 +55,9 @@ class StageState(Record):
 
     def status_of(self, phase: PhaseName) -> Status:
         return self.bc_status if phase == "bc" else self.ppo_status
+
+    def has_begun(self, phase: PhaseName) -> bool:
+        return self.status_of(phase) != "not_started" and not (phase == "bc" and self.bc_skipped)
 
     def episode_of(self, phase: PhaseName) -> int:
         return self.bc_episode if phase == "bc" else self.ppo_episode
@@ -84,6 +88,9 @@ class StagePhase(PhaseFolder):
     def status(self) -> Status:
         return read_state(self.size).status_of(self.phase)
 
+    def has_begun(self) -> bool:
+        return read_state(self.size).has_begun(self.phase)
+
     def episodes_noted(self) -> int:
         return read_state(self.size).episode_of(self.phase)
 
@@ -105,16 +112,24 @@ class StagePhase(PhaseFolder):
 
 
 def read_state(size: int) -> StageState:
-    """A lost state is read off the phases' folders. The last phase that has begun then counts as paused."""
-    if stored := records.read_if_sound(StageFolder(size).state, StageState):
-        return stored.changed()
+    state = records.read_if_sound(StageFolder(size).state, StageState) or _lost_state(size)
+    is_past_bc = state.ppo_status != "not_started"
+    skipped = is_past_bc and not state.bc_episode and not _holds_a_run(StagePhase(size, "bc"))
+    return state.changed(bc_skipped=skipped)
+
+
+def _lost_state(size: int) -> StageState:
+    """It is read off the phases' folders. The last phase that has begun counts as paused."""
     found: dict[str, object] = {}
-    for folder in phases_of(size):
-        if folder.run.is_file() or checkpoints.on_disk(folder, "latest"):
-            episode = max(0, checkpoints.read_index(folder).episode_saved)
-            found |= {"bc_status": "completed", f"{folder.phase}_status": "paused"}
-            found[f"{folder.phase}_episode"] = episode
+    for folder in filter(_holds_a_run, phases_of(size)):
+        episode = max(0, checkpoints.read_index(folder).episode_saved)
+        found |= {"bc_status": "completed", f"{folder.phase}_status": "paused"}
+        found[f"{folder.phase}_episode"] = episode
     return StageState.blank().changed(**found)
+
+
+def _holds_a_run(folder: StagePhase) -> bool:
+    return folder.run.is_file() or bool(checkpoints.on_disk(folder, "latest"))
 
 
 def stage_list_path() -> Path:
@@ -156,7 +171,7 @@ def phases_of(*sizes: int) -> list[StagePhase]:
 
 def begun_phases() -> list[StagePhase]:
     states = {size: read_state(size) for size in listed_sizes()}
-    return [one for one in phases_of(*states) if states[one.size].status_of(one.phase) != "not_started"]
+    return [one for one in phases_of(*states) if states[one.size].has_begun(one.phase)]
 
 
 def prepare_data_folder() -> None:

@@ -1,16 +1,15 @@
 """The curriculum's phases trained one after another in this process, which is what `train` does."""
 
 import logging
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 
 from rollouts.game.terms import check_size
 from stages.errors import BadParameter, StateConflict
-from stages.formats import checkpoints, curriculum
+from stages.formats import curriculum
 from stages.formats.curriculum import StagePhase, read_state
 from stages.formats.phase import PhaseFolder
-from stages.storage import records
 from stages.terms import PhaseName
 from training.runs import switching
 from training.runs.kinds import stage
@@ -19,10 +18,10 @@ from training.runs.lifecycle.monitor import RunProgress
 from training.runs.lifecycle.run import Launch
 from training.runs.phase.conflicts import check_honours
 from training.runs.phase.default_recipe import RecipeChoice
-from training.runs.phase.description import RunDescription, read_run
-from training.runs.phase.planning import StartOptions, check_network_serves
+from training.runs.phase.description import read_run
+from training.runs.phase.planning import StartOptions, check_network_serves, has_bc
 from training.runs.phase.repeat import Original
-from training.runs.phase.sequence import sequence
+from training.runs.phase.sequence import no_bc, sequence
 
 log = logging.getLogger(__name__)
 
@@ -38,19 +37,43 @@ class Course:
 
     @cached_property
     def folders(self) -> dict[StagePhase, StartOptions]:
-        """In order, each with what it starts with."""
-        steps = sequence(sorted(set(self.sizes)), self.phases, self.options, self.first_options)
+        """In order, each with what it starts with. A stage that goes without BC has only its second phase."""
+        sizes = sorted(set(self.sizes))
+        steps = sequence(sizes, self.phases, self.options, self._has_bc, self.first_options)
         return {StagePhase(step.size, step.phase): step.options for step in steps}
+
+    def _has_bc(self, size: int, options: StartOptions) -> bool:
+        state = read_state(size)
+        return not state.bc_skipped if state.current_phase else has_bc(self._recipe(size, options), options)
+
+    def _recipe(self, size: int, options: StartOptions) -> str:
+        """The stage's, though the weights that it will inherit may not be there yet."""
+        phase, previous = read_state(size).current_phase, self._previous(size)
+        facts = StagePhase(size, phase).facts() if phase else None
+        if facts or options.recipe:
+            return facts.recipe if facts else str(options.recipe)
+        if previous in self.sizes and options.inherit != "none":
+            is_first = previous == min(self.sizes)
+            return self._recipe(previous, self.first_options or self.options if is_first else options)
+        return stage.choose_recipe(StagePhase(size, "bc"), options).recipe
+
+    def _previous(self, size: int) -> int:
+        """0 for the smallest stage."""
+        return max((other for other in (*curriculum.listed_sizes(), *self.sizes) if other < size), default=0)
 
     def started_over(self) -> "Course":
         """Clear the first stage, once it is sure that the course can then begin."""
         size = min(self.sizes)
-        if "bc" not in self.phases:
-            raise BadParameter("conflicting_flags", "--start-over begins with BC: leave --phase ppo out.")
         self._check_stages()
-        self._check_flags([folder for folder in self.folders if folder.size != size])
+        for later in curriculum.phases_of(*(other for other in self.sizes if other != size)):
+            check_honours(later, self.options.for_later_stages())
         slot.check_idle()
         options = switching.fitted(size, self.options)
+        first = stage.first_phase(size, options)
+        if first.phase == "bc" and "bc" not in self.phases:
+            raise BadParameter("conflicting_flags", "--start-over begins with BC: leave --phase ppo out.")
+        if first.phase not in self.phases:
+            raise no_bc(size)
         log.info("%s", stage.choose_recipe(StagePhase(size, "bc"), options).in_words())
         with slot.kept_idle():
             stage.repair_interrupted()
@@ -61,12 +84,13 @@ class Course:
     def follow(self, train: Train) -> Iterator[tuple[StagePhase, RunProgress]]:
         """Train each unfinished phase, completing those that another follows. A stop ends the course."""
         self._check_stages()
-        self._check_flags(self.folders)
+        for folder, options in self.folders.items():
+            check_honours(folder, options)
         remaining = [folder for folder in self.folders if folder.status() != "completed"]
         if remaining:
             self._check_first(remaining)
-        if self.options.named_parent and "bc" not in self.phases:
-            first_bc = StagePhase(min(self.sizes), "bc")
+        first_bc = StagePhase(min(self.sizes), "bc")
+        if self.options.named_parent and "bc" not in self.phases and first_bc.has_begun():
             log.warning("--inherit %s is for %s, which this does not train.", self.options.inherit, first_bc)
         for folder in remaining:
             if folder.phase == "ppo" and not _complete_bc(folder.size, train):
@@ -80,10 +104,6 @@ class Course:
             if progress.ending == "stop":
                 return
 
-    def _check_flags(self, folders: Iterable[StagePhase]) -> None:
-        for folder in folders:
-            check_honours(folder, self.folders[folder])
-
     def _check_first(self, remaining: list[StagePhase]) -> None:
         """Plan the first phase, so that a refusal comes before anything is written, and name its recipe."""
         slot.check_idle()
@@ -94,7 +114,7 @@ class Course:
         if first.has_begun():
             log.info("%s", RecipeChoice(run.recipe, f"{first} began with it").in_words(", and --start-over"))
         elif self.first_options is None:  # a start over has named it already
-            advice = ", and --start-over" if first.phase == "ppo" else ", and --inherit none"
+            advice = ", and --start-over" if read_state(first.size).current_phase else ", and --inherit none"
             log.info("%s", stage.choose_recipe(first, options).in_words(advice if run.parent else ""))
 
     def _check_stages(self) -> None:
@@ -102,24 +122,22 @@ class Course:
         for size in sorted(map(check_size, self.sizes)):
             if read_state(size).current_phase:
                 continue
-            if "bc" not in self.phases:
-                raise StateConflict(
-                    "bc_not_completed", f"Stage {size} has no BC for PPO to start from: train it first."
-                )
-            previous = max(
-                (one for one in (*curriculum.listed_sizes(), *self.sizes) if one < size), default=None
-            )
-            if previous is None or stage.is_completed(previous):
-                continue
-            if previous not in self.sizes:
+            previous = self._previous(size)
+            is_held_up = previous and not stage.is_completed(previous)
+            if is_held_up and previous not in self.sizes:
                 raise StateConflict(
                     "previous_stage_incomplete",
-                    f"Stage {previous} must be completed before Stage {size} starts:"
-                    f" give --stage {previous},{size}, or run `stage complete {previous}` after its PPO.",
+                    f"Stage {previous} must be completed before Stage {size} starts: give"
+                    f" --stage {previous},{size}, or run `stage complete {previous}` after its last phase.",
                 )
-            if "ppo" not in self.phases:
+            if is_held_up and "ppo" not in self.phases:
                 raise BadParameter(
-                    "bad_phase", f"Stage {size} needs the PPO of Stage {previous}: leave --phase out."
+                    "bad_phase", f"Stage {size} needs both phases of Stage {previous}: leave --phase out."
+                )
+            options = self.options if size == min(self.sizes) else self.options.for_later_stages()
+            if "bc" not in self.phases and self._has_bc(size, options):
+                raise StateConflict(
+                    "bc_not_completed", f"Stage {size} has no BC to start from: train it first."
                 )
 
 
@@ -160,18 +178,9 @@ def launch_repeat(original: Original, parent: str | None) -> Launch[RunProgress]
         folder.check_none_newer()
         is_under_way = original.is_being_repeated_in(folder)
         if plan and not is_under_way:
-            launch = stage.StageRun(folder).begin(plan)
-        else:
-            launch = stage.resume(folder.size, folder.phase)
-        if folder.phase == "ppo":
-            # The parent stands in for this stage's BC, without which the stage could never be completed.
-            StagePhase(folder.size, "bc").note(status="completed")
-    return launch
+            return stage.StageRun(folder).begin(plan)
+        return stage.resume(folder.size, folder.phase)
 
 
 def was_passed_over(folder: PhaseFolder) -> bool:
-    """Whether this is a BC that never ran, because the stage's PPO repeats a run from elsewhere."""
-    if folder.trial or folder.phase != "bc" or folder.run.exists() or checkpoints.on_disk(folder, "latest"):
-        return False
-    ppo = records.read_if_sound(StagePhase(folder.size, "ppo").run, RunDescription)
-    return bool(ppo and ppo.repeat_of)
+    return folder.status() == "completed" and not folder.has_begun()

@@ -25,16 +25,17 @@ POLL_SECONDS, PATIENCE_SECONDS = 0.1, 60
 
 
 def options_for(size: int, recipe: str, run_id: str) -> StartOptions:
-    """What a switch from the run `run_id` starts BC with."""
+    """What a switch from the run `run_id` starts the stage with."""
     folder = stage.check_run(size, run_id)
     run = read_run(folder)
     target = run.flags.get(f"{folder.phase}.target_coverage")
-    targets = {} if target is None else {"bc.target_coverage": target}
-    return _fitting(size, StartOptions(recipe, run.seed, flags=targets, to_budget=run.to_budget))
+    options = StartOptions(recipe, run.seed, to_budget=run.to_budget)
+    targets = {} if target is None else {f"{stage.first_phase(size, options).phase}.target_coverage": target}
+    return _fitting(size, replace(options, flags=targets))
 
 
 def switch(size: int, recipe: str, run_id: str) -> Launch[RunProgress]:
-    """Stop the run `run_id`, clear its stage, and start BC under `recipe`."""
+    """Stop the run `run_id`, clear its stage, and start it under `recipe`."""
     with state_lock():
         options = options_for(size, recipe, run_id)
         if stage.actions(size)["stop"] is None:
@@ -65,7 +66,7 @@ def _fitting(size: int, options: StartOptions) -> StartOptions:
         message = f"Starting over would delete {options.inherit}: pin it, and inherit the pin."
         raise BadParameter("bad_inherit", message)
     try:
-        stage.plan(StagePhase(size, "bc"), options)
+        stage.plan_afresh(size, options)
     except BadParameter as error:
         if error.reason != "network_mismatch" or options.inherit is not None:
             raise
@@ -84,7 +85,7 @@ def _with_a_stand_in(size: int, options: StartOptions) -> StartOptions:
 
 
 def clear_stage(size: int) -> None:
-    """Reset both phases, unless BC could then not start. What each has learned is pinned first."""
+    """Reset both phases, unless the stage could then not start. What each has learned is pinned first."""
     with state_lock():
         facts = stage.stage_facts(size)
         cleared = replace(facts, bc_status="not_started", ppo_status="not_started")

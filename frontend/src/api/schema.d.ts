@@ -1149,10 +1149,10 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** @description Start the phase on the training worker. */
+        /** @description Start the phase on the training worker. With no teacher or demonstrations, either starts `ppo`. */
         get: operations["start_phase_by_get"];
         put?: never;
-        /** @description Start the phase on the training worker. */
+        /** @description Start the phase on the training worker. With no teacher or demonstrations, either starts `ppo`. */
         post: operations["start_phase"];
         delete?: never;
         options?: never;
@@ -1294,7 +1294,7 @@ export interface paths {
         };
         get?: never;
         put?: never;
-        /** @description Stop the run, pin each phase's best, clear the stage, and start its BC under another recipe. */
+        /** @description Stop the run, pin each phase's best, clear the stage, and start it under another recipe. */
         post: operations["switch_recipe"];
         delete?: never;
         options?: never;
@@ -2108,6 +2108,8 @@ export interface components {
             phase: "bc" | "ppo";
             /** @enum {string} */
             status: "not_started" | "running" | "paused" | "completed";
+            /** @description A BC that the stage went without. */
+            skipped: boolean;
             episode_count: number;
             best_coverage: number | null;
             /** @description Changes when the phase is reset and restarted. */
@@ -2589,6 +2591,8 @@ export interface components {
             last_eval_coverage: number | null;
             updated_at_ms: number;
             last_status_change_at_ms: number;
+            /** @description It began with its second phase. BC is `completed`. */
+            bc_skipped: boolean;
             stage_id: number;
             size: number;
             last_eval: components["schemas"]["LastEval"] | null;
@@ -2609,6 +2613,8 @@ export interface components {
             last_eval_coverage: number | null;
             updated_at_ms: number;
             last_status_change_at_ms: number;
+            /** @description It began with its second phase. BC is `completed`. */
+            bc_skipped: boolean;
             stage_id: number;
             size: number;
             last_eval: components["schemas"]["LastEval"] | null;
@@ -2631,7 +2637,7 @@ export interface components {
         };
         /** @description What a request may give, in its query or its body. With no fields, it is a bare POST button. */
         Start: {
-            /** @description BC only: `best` or `latest` of the previous stage's PPO, `none`, or a policy's name. */
+            /** @description For a stage's first phase: the previous stage's `best` or `latest`, `none`, or a policy. */
             inherit?: string;
             /** @enum {string} */
             recipe?: "standard" | "vision" | "fast" | "scratch";
@@ -2695,7 +2701,7 @@ export interface components {
             run_id: string;
         };
         SwitchPlan: {
-            /** @description What the new BC would start from. Null for new weights. */
+            /** @description What the stage would start from. Null for new weights. */
             parent: components["schemas"]["Origin"] | null;
         };
         Trace: {
@@ -7714,7 +7720,7 @@ export interface operations {
     resume_phase_by_get: {
         parameters: {
             query?: {
-                /** @description BC only: `best` or `latest` of the previous stage's PPO, `none`, or a policy's name. */
+                /** @description For a stage's first phase: the previous stage's `best` or `latest`, `none`, or a policy. */
                 inherit?: string;
                 recipe?: "standard" | "vision" | "fast" | "scratch";
                 seed?: number;
@@ -8027,7 +8033,7 @@ export interface operations {
     start_phase_by_get: {
         parameters: {
             query?: {
-                /** @description BC only: `best` or `latest` of the previous stage's PPO, `none`, or a policy's name. */
+                /** @description For a stage's first phase: the previous stage's `best` or `latest`, `none`, or a policy. */
                 inherit?: string;
                 recipe?: "standard" | "vision" | "fast" | "scratch";
                 seed?: number;

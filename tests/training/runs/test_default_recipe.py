@@ -50,7 +50,7 @@ def test_without_an_accelerator_it_is_vision_and_the_first_line_says_so(script, 
     result = succeed(f"{command} --json")
     assert result.err.splitlines()[0] == (
         "Recipe vision, since none was named and no accelerator passes its check."
-        " For another, give --recipe standard or fast."
+        " For another, give --recipe standard, fast or scratch."
     )
     assert (result.err.count("Recipe "), bool(result.document)) == (1, True)
     assert script.opened[0]["spec"].settings.vit.egocentric

@@ -34,6 +34,7 @@ from training.runs.phase.planning import (
     Plan,
     StartOptions,
     check_network_serves,
+    has_bc,
     plan_run,
     policy_teacher,
     recipe_for,
@@ -93,7 +94,8 @@ class Planner:
         self.experiment = experiment.replace(design=design, search=search)
         if not tried:
             for varied in _corners(search.over):
-                self.first_plan(varied)
+                recipe = self.first_plan(varied).run.recipe
+                list(self._steps(Variant(settings=varied, recipe=recipe), 0))  # which refuses a missing BC
 
     def add_variant(self, variant: Variant) -> int:
         self.experiment = self.experiment.replace(variants=[*self.experiment.variants, variant])
@@ -171,7 +173,8 @@ class Planner:
         options, origin = replace(options, seed=seed), options.inherit if options.named_parent else None
         key: tuple[object, ...] = (origin,)
         phases = tuple(phase for phase in PHASES if wanted in (phase, BOTH))
-        for size, phase, own, follows_a_board in sequence(design.sizes, phases, options):
+        steps = sequence(design.sizes, phases, options, lambda _, own: has_bc(variant.recipe, own))
+        for size, phase, own, follows_a_board in steps:
             if follows_a_board:
                 key = (None,) if own.inherit == "none" else (key, own.inherit or "best")
             # No PPO setting touches BC, so variants that differ only in those share it.

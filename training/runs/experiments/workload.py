@@ -14,7 +14,7 @@ from training.registry import TEACHERS
 from training.runs.experiments.planning import Planner
 from training.runs.experiments.trial import has_ended
 from training.runs.phase.description import RunDescription
-from training.settings.phase import PHASE_SETTINGS
+from training.settings.phase import NO_TEACHER, PHASE_SETTINGS
 
 KINDS_TIMED = 8  # of each board and phase
 PATIENCE_SECONDS = 12  # after which one kind of each is timed. A first run spends them compiling the game
@@ -96,7 +96,7 @@ def seconds_for_phase(work: Work, rounds: int | None) -> float:
     from training.learner.start import open_learner
 
     own = work.run.settings
-    if own.snake.teacher not in TEACHERS:  # a planner stands in for a policy
+    if own.snake.teacher not in (*TEACHERS, NO_TEACHER):  # a planner stands in for a policy
         own = PHASE_SETTINGS.apply({"snake.teacher": "tree"}, own)
     learner = open_learner(RunSpec(work.run.stage_id, work.run.phase, 0, own))
     pace = learner.measure_pace()

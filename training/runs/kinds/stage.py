@@ -22,7 +22,7 @@ from training.runs.lifecycle.run import Launch
 from training.runs.lifecycle.runtime import RunState, Runtime
 from training.runs.phase.conflicts import check_honours
 from training.runs.phase.default_recipe import RecipeChoice
-from training.runs.phase.planning import Plan, StartOptions, plan_run, recipe_for
+from training.runs.phase.planning import Plan, StartOptions, has_bc, plan_run, recipe_for
 from training.runs.phase.run import PhaseRun
 
 NO_PHASE = "none"
@@ -48,7 +48,9 @@ class StageRun(PhaseRun):
         for other in self.every():  # so that no two stages ever say that they are running
             if other.folder != self.folder:
                 control.repair(other)
-        self.folder.note(status="running")
+        # A stage that goes without BC could otherwise never be completed.
+        past_bc = {"bc_status": "completed"} if self.folder.phase == "ppo" else {}
+        self.folder.note(status="running", **past_bc)
 
     def work(self, monitor: RunMonitor) -> RunProgress:
         if monitor.runtime.completing:
@@ -69,7 +71,8 @@ class StageRun(PhaseRun):
     def discard(self) -> None:
         bc = checkpoints.read_index(StagePhase(self.folder.size, "bc"))
         coverage = bc.latest[0].coverage if bc.latest and self.folder.phase == "ppo" else None
-        self.folder.note(status="not_started", episode=0, last_eval_coverage=coverage)
+        whole = {"bc_status": "not_started"} if read_state(self.folder.size).bc_skipped else {}
+        self.folder.note(status="not_started", episode=0, last_eval_coverage=coverage, **whole)
         with suppress(WriteFailed):  # the reset has counted, and the next start clears what remains
             super().discard()
 
@@ -188,12 +191,15 @@ def remove_stage(size: int) -> None:
         StageFolder(size).remove_own()
 
 
-def _phase_before(folder: StagePhase) -> StagePhase | None:
-    """PPO follows its own stage's BC, and BC the PPO of the stage before."""
-    if folder.phase == "ppo":
-        return StagePhase(folder.size, "bc")
-    previous = curriculum.previous_size(folder.size)
+def _previous_ppo(size: int) -> StagePhase | None:
+    previous = curriculum.previous_size(size)
     return StagePhase(previous, "ppo") if previous else None
+
+
+def _phase_before(folder: StagePhase) -> StagePhase | None:
+    """PPO follows its own stage's BC. A stage's first phase follows the PPO of the stage before."""
+    bc = StagePhase(folder.size, "bc")
+    return bc if folder.phase == "ppo" and bc.has_begun() else _previous_ppo(folder.size)
 
 
 def plan(folder: StagePhase, options: StartOptions) -> Plan:
@@ -205,13 +211,36 @@ def choose_recipe(folder: StagePhase, options: StartOptions) -> RecipeChoice:
     return recipe_for(folder, options, _phase_before(folder))
 
 
+def first_phase(size: int, options: StartOptions) -> StagePhase:
+    """Where the stage would begin, were it started afresh."""
+    bc = StagePhase(size, "bc")
+    recipe = options.recipe or choose_recipe(bc, options).recipe
+    return bc if has_bc(recipe, options) else StagePhase(size, "ppo")
+
+
+def plan_afresh(size: int, options: StartOptions) -> Plan:
+    return plan_run(first_phase(size, options), options, _previous_ppo(size))
+
+
+def phase_to_start(size: int, phase: str, options: StartOptions) -> tuple[StagePhase, Action]:
+    """A stage that will have no BC begins with its second phase, whichever of the two is named."""
+    named = curriculum.stage_phase(size, phase)
+    if read_state(size).current_phase is None and (options.recipe or not actions(size)["start_bc"]):
+        first = first_phase(size, options)
+        if first.phase == "ppo":
+            return first, "start_bc"
+    return named, STARTS[named.phase]
+
+
 def start(size: int, phase: str, options: StartOptions | None = None) -> Launch[RunProgress]:
-    folder, options = curriculum.stage_phase(size, phase), options or StartOptions()
+    options = options or StartOptions()
+    folder, action = phase_to_start(size, phase, options)
     check_size(size)
-    if options.recipe is None and actions(size)[STARTS[folder.phase]] is None:
+    if options.recipe is None and actions(size)[action] is None:
         choose_recipe(folder, options)
     with state_lock():
-        _permit(STARTS[folder.phase], size)
+        folder, action = phase_to_start(size, phase, options)
+        _permit(action, size)
         planned = plan(folder, options)
         curriculum.prepare_data_folder()
         return StageRun(folder).begin(planned, choose_recipe(folder, options).reason)

@@ -2,7 +2,7 @@
 
 from stages.errors import StateConflict
 from stages.formats import checkpoints
-from stages.formats.curriculum import StagePhase, previous_size
+from stages.formats.curriculum import StagePhase, previous_size, read_state
 from stages.storage import records
 from stages.terms import SHELVES
 from training.runs.phase.description import RunDescription
@@ -19,7 +19,9 @@ def check_honours(folder: StagePhase, options: StartOptions) -> None:
         return
     stored = {"recipe": run.recipe, "seed": run.seed, **PHASE_SETTINGS.flatten(run.settings)}
     asked = {"recipe": options.recipe, "seed": options.seed, **_new_flags(run, options.flags)}
-    differences = changes(stored, asked) + _other_parent(run, options)
+    differences = changes(stored, asked)
+    if folder.phase == "bc" or read_state(folder.size).bc_skipped:
+        differences += _other_parent(run, options)
     if options.to_budget and not run.to_budget:
         differences.append("to_budget was false, now true")
     if differences:
@@ -42,7 +44,7 @@ def _new_flags(run: RunDescription, flags: Overrides) -> Overrides:
 
 
 def _other_parent(run: RunDescription, options: StartOptions) -> list[str]:
-    if run.phase != "bc" or options.inherit is None:
+    if options.inherit is None:
         return []
     if run.parent is None and options.inherit in SHELVES and not _could_inherit(run.stage_id):
         return []

@@ -22,8 +22,9 @@ class RecipeChoice(NamedTuple):
 
     def in_words(self, advice: str = "") -> str:
         """`advice` goes on from the flag, where the flag alone is not enough."""
-        others = " or ".join(name for name in RECIPES if name != self.recipe)
-        return f"Recipe {self.recipe}, since {self.reason}. For another, give --recipe {others}{advice}."
+        *others, last = (name for name in RECIPES if name != self.recipe)
+        flag = f"--recipe {', '.join(others)} or {last}"
+        return f"Recipe {self.recipe}, since {self.reason}. For another, give {flag}{advice}."
 
 
 def default_recipe(overrides: Mapping[str, object]) -> RecipeChoice:

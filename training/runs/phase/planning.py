@@ -129,6 +129,13 @@ def recipe_for(folder: PhaseFolder, options: StartOptions, before: PhaseFolder |
     return _choose_recipe(options, _find_parent(folder, options, before)[0])
 
 
+def has_bc(recipe: str, options: StartOptions) -> bool:
+    """A run has BC only if there is something to clone: a teacher, or demonstrations."""
+    overrides = options.overrides
+    teacher = overrides.get("snake.teacher", RECIPES[recipe].snake.teacher)
+    return teacher.removeprefix(TEACHER) != NO_TEACHER or bool(overrides.get("bc.demos"))
+
+
 def _choose_recipe(options: StartOptions, parent: Parent | None) -> RecipeChoice:
     if options.recipe:
         return RecipeChoice(options.recipe, "it was named")
@@ -224,7 +231,7 @@ def _inherited_network(parent: Parent, network: str, recipe: str, overrides: Ove
         raise BadParameter(
             "network_mismatch",
             f"This asks for {wanted}, but starts from {source}, which has {has}"
-            f' (recipe {parent.recipe}). Keep that, or start the stage\'s BC with "inherit none".',
+            f' (recipe {parent.recipe}). Keep that, or start the stage with "inherit none".',
         )
     return own
 
@@ -251,6 +258,8 @@ def _after_its_bc(before: PhaseFolder | None, folder: PhaseFolder, recipe: str) 
 def teacher_after(bc: RunDescription, recipe: str) -> Overrides:
     """PPO keeps to the planner that its BC had, and to no other teacher, which would undo a clone."""
     snake = bc.settings.snake
+    if snake.teacher == NO_TEACHER:
+        return {"snake.teacher": NO_TEACHER}
     planner = snake.teacher if snake.teacher in TEACHERS else snake.planner
     if planner != "none" and not bc.demos_sha256:
         return {} if snake.teacher == RECIPES[recipe].snake.teacher else {"snake.teacher": planner}

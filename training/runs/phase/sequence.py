@@ -1,8 +1,9 @@
 """The order of phases over several boards, and what each starts with, for `train` and for trials alike."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
+from stages.errors import BadParameter
 from stages.terms import PhaseName
 from training.runs.phase.planning import StartOptions
 
@@ -18,10 +19,19 @@ def sequence(
     sizes: Iterable[int],
     phases: tuple[PhaseName, ...],
     options: StartOptions,
+    has_bc: Callable[[int, StartOptions], bool],
     first: StartOptions | None = None,
 ) -> Iterator[Step]:
     """`first` has the first board's options, where they differ."""
     for number, size in enumerate(sizes):
         own = options.for_later_stages() if number else first or options
-        for phase in phases:
-            yield Step(size, phase, own, number > 0 and phase == phases[0])
+        trained = [phase for phase in phases if phase != "bc" or has_bc(size, own)]
+        if not trained:
+            raise no_bc(size)
+        for phase in trained:
+            yield Step(size, phase, own, number > 0 and phase == trained[0])
+
+
+def no_bc(size: int) -> BadParameter:
+    message = f"With no teacher and no demonstrations, {size}×{size} has no BC: leave the phase out."
+    return BadParameter("no_bc", message)
