@@ -26,7 +26,7 @@ from stages.terms import PhaseName
 from training import pretrained
 from training.policies.names import PolicyRow
 from training.settings.phase import PHASE_SETTINGS, Settings
-from training.settings.recipes import STANDARD, check_recipe
+from training.settings.recipes import check_recipe
 from training.settings.schema import Overrides, changes
 
 LIBRARIES = ("snakelab", "torch", "stable-baselines3", "gymnasium", "numpy", "numba")
@@ -146,11 +146,13 @@ class RunDescription(RunFacts):
         if isinstance(stored, Settings):
             return stored
         sections: dict[str, Any] = stored if isinstance(stored, dict) else {}
-        if not all(isinstance(sections.get(section), dict) for section in vars(STANDARD)):
+        own, plug_ins = ("snake", "vit", "bc", "ppo"), sections.get("plug_ins", {})
+        if not all(isinstance(section, dict) for section in (*map(sections.get, own), plug_ins)):
             raise ValueError("'settings' lacks a section")
-        pairs = ((f"{it}.{name}", value) for it in vars(STANDARD) for name, value in sections[it].items())
+        pairs = [(f"{section}.{name}", value) for section in own for name, value in sections[section].items()]
         check_recipe(found.data.get("recipe", ""))
-        return PHASE_SETTINGS.apply(PHASE_SETTINGS.parse(pairs, "settings", stored=True), Settings())
+        parsed = PHASE_SETTINGS.parse([*pairs, *plug_ins.items()], "settings", stored=True)
+        return PHASE_SETTINGS.apply(parsed, Settings())
 
     @field_validator("flags", "environment")
     @classmethod
