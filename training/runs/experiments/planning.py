@@ -7,8 +7,6 @@ from itertools import islice, product
 from math import prod
 from typing import NamedTuple
 
-from django.conf import settings
-
 from rollouts.stored.demos import DemoFolder, Demonstrations
 from stages.errors import BadParameter, StateConflict
 from stages.formats.curriculum import previous_size
@@ -16,6 +14,7 @@ from stages.formats.experiments import Design, Experiment, ExperimentFolder, Sea
 from stages.formats.phase import PhaseFolder, Value
 from stages.storage import files, records
 from stages.terms import INHERIT_CHOICES, PHASES, SHELVES, PhaseName, folded, now_ms
+from training import environment
 from training.policies.names import NamedPolicy, find_policy
 from training.runs.experiments.request import (
     BOTH,
@@ -266,7 +265,7 @@ def _new(request: Request) -> Experiment:
         note=request.note or "",
         created_at_ms=now_ms(),
         design=_design(request),
-        environment=dict(settings.SNAKE_OVERRIDES),
+        environment=dict(environment.current().overrides),
         jobs=request.jobs or 1,
         seeds=list(dict.fromkeys(request.seeds or [0])),
         vary=dict(request.vary),

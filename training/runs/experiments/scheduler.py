@@ -1,32 +1,17 @@
 """Trains the phases that an experiment's trials still need, some side by side."""
 
 import logging
-import multiprocessing
-import os
-import signal
-import sys
-import threading
 from collections.abc import Iterator
-from concurrent.futures import (
-    FIRST_COMPLETED,
-    BrokenExecutor,
-    Executor,
-    Future,
-    ProcessPoolExecutor,
-    ThreadPoolExecutor,
-    wait,
-)
+from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Executor, Future, wait
 from typing import NamedTuple
-
-import django
 
 from stages.errors import SnakeLabError, WriteFailed
 from stages.formats.experiments import Experiment, ExperimentFolder, Trial, TrialPhase
 from stages.storage import records
-from training.policies.outside.user_code import TextOnly
 from training.runs.experiments.resuming import RecipesAsBegun, phases_to_retry
 from training.runs.experiments.search import Searcher
 from training.runs.experiments.trial import PhaseResult, TrialRun, has_ended, read_result
+from training.runs.experiments.workers import new_worker
 from training.runs.lifecycle import control
 from training.runs.lifecycle.execution import execute
 from training.runs.lifecycle.monitor import Host, Limits, RunMonitor, RunProgress
@@ -104,7 +89,7 @@ class Scheduler:
             self._fail(run.folder, error)
             return
         log.info("%s, seed %d: %s.", variant.label, trial.seed, run.folder)
-        worker = self._idle.pop() if self._idle else _new_worker(self._jobs)
+        worker = self._idle.pop() if self._idle else new_worker(self._jobs)
         self._tasks[worker.submit(_carry_out, launch, self._limits)] = Task(trial, run, worker)
 
     def _await_any(self) -> set[Future[None]]:
@@ -143,33 +128,3 @@ class Scheduler:
 
 def _carry_out(launch: Launch[RunProgress], limits: Limits) -> None:
     execute(launch, Host(limits=limits))
-
-
-def _new_worker(jobs: int) -> Executor:
-    """A pool of one each, since a pool that loses one process ends all the others."""
-    if jobs == 1:
-        return ThreadPoolExecutor(1)
-    pool = ProcessPoolExecutor(1, multiprocessing.get_context("spawn"), _prepare_process)
-    # Its process inherits the mask, so that a Ctrl-C while it starts prints no traceback.
-    mask = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
-    try:
-        pool.submit(os.getpid)
-    finally:
-        signal.pthread_sigmask(signal.SIG_SETMASK, mask)
-    return pool
-
-
-def _prepare_process() -> None:
-    # Fewer threads would change the weights. So each process keeps them all, and idle ones sleep at once.
-    os.environ |= {"OMP_WAIT_POLICY": "PASSIVE", "GOMP_SPINCOUNT": "0"}
-    for number in (signal.SIGINT, signal.SIGTERM):
-        signal.signal(number, signal.SIG_IGN)  # the experiment stops its phases, by their flags
-    threading.Thread(target=_end_with_the_experiment, daemon=True).start()
-    sys.stdout = sys.stderr = TextOnly(sys.stderr)
-    django.setup()
-
-
-def _end_with_the_experiment() -> None:
-    if parent := multiprocessing.parent_process():
-        parent.join()
-        os._exit(1)

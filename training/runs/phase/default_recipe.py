@@ -7,8 +7,7 @@ from collections.abc import Mapping
 from functools import cache
 from typing import NamedTuple
 
-from django.conf import settings
-
+from training import environment
 from training.settings.recipes import RECIPES
 
 PATIENCE_SECONDS = 80  # a cold import of torch with CUDA is slow, but `stage start` waits only for 90
@@ -29,8 +28,8 @@ class RecipeChoice(NamedTuple):
 
 def default_recipe(overrides: Mapping[str, object]) -> RecipeChoice:
     """The first call may take seconds, so make it before taking the state lock."""
-    if settings.SNAKE.chosen_recipe:
-        return RecipeChoice(settings.SNAKE.chosen_recipe, "SNAKE_RECIPE names it")
+    if environment.current().chosen_recipe:
+        return RecipeChoice(environment.current().chosen_recipe, "SNAKE_RECIPE names it")
     wanted = str(overrides.get("snake.device", "auto"))
     if wanted == "cpu":
         return RecipeChoice("vision", "none was named and snake.device is cpu")

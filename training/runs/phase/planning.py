@@ -7,8 +7,6 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import NamedTuple
 
-from django.conf import settings
-
 from rollouts.stored.demos import DemoFolder, Demonstrations
 from stages.errors import BadParameter
 from stages.formats import checkpoints
@@ -20,7 +18,7 @@ from stages.storage.migrations import RUN_REVISION
 from stages.storage.paths import relative
 from stages.storage.records import fields_of
 from stages.terms import INHERIT_CHOICES, check_seed, now_ms
-from training import pretrained
+from training import environment, pretrained
 from training.policies.names import TEACHER, NamedPolicy, find_policy
 from training.registry import TEACHERS, is_built_in
 from training.runs.phase.default_recipe import RecipeChoice, default_recipe
@@ -71,7 +69,7 @@ class StartOptions:
 
     @property
     def environment_or_ours(self) -> Overrides:
-        return dict(settings.SNAKE_OVERRIDES if self.environment is None else self.environment)
+        return dict(environment.current().overrides if self.environment is None else self.environment)
 
     @property
     def overrides(self) -> Overrides:

@@ -7,8 +7,6 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from django.conf import settings
-
 from rollouts.game.terms import check_size
 from rollouts.stored.demos import DemoFolder, Demonstrations
 from stages.errors import BadParameter, MissingData, SnakeLabError, StateConflict
@@ -17,6 +15,7 @@ from stages.formats.pins import RUNS_CODE
 from stages.storage import files, records
 from stages.storage.paths import data_root, is_plain_relative, relative
 from stages.terms import check_seed, episode_id, now_ms
+from training import environment
 from training.policies.names import NamedPolicy, find_policy
 from training.runs.phase.description import Parent, Repeat, RunDescription, library_versions
 from training.runs.phase.planning import Plan
@@ -65,7 +64,7 @@ class Original:
 
     def caveats(self) -> Iterator[str]:
         run = self.run
-        ignored = run.differences_from(settings.SNAKE_OVERRIDES)
+        ignored = run.differences_from(environment.current().overrides)
         if ignored:
             yield f"It keeps the run's settings, though the environment differs: {'; '.join(ignored)}."
         if changed := changes(run.versions, library_versions()):

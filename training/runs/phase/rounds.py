@@ -7,13 +7,13 @@ from contextlib import closing, contextmanager
 from dataclasses import replace
 
 import torch
-from django.conf import settings
 
 from rollouts.stored.demos import Demonstrations
 from stages.errors import TrainingFailed
 from stages.formats import checkpoints
 from stages.formats.phase import MetricsLine, PhaseFolder
 from stages.storage import records
+from training import environment
 from training.algorithms.round_log import TeacherBatch
 from training.algorithms.timing import Pace
 from training.learner import start
@@ -216,7 +216,9 @@ def _open_learner(
         log.info("%s starts from %s: recipe %s, seed %d.", folder, origin, run.recipe, run.seed)
         return start.open_learner(spec, parent=parent_file(folder, run))
     log.info("%s resumes from episode %d: recipe %s, seed %d.", folder, point.episode, run.recipe, run.seed)
-    changed = run.differences_from(settings.SNAKE_OVERRIDES) + changes(run.versions, library_versions())
+    changed = run.differences_from(environment.current().overrides) + changes(
+        run.versions, library_versions()
+    )
     if changed:
         log.warning("It keeps its own settings, though the environment differs: %s.", "; ".join(changed))
     return start.open_learner(spec, resume=point.path)
