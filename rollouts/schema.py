@@ -40,6 +40,7 @@ class RolloutMeta(Conventions):
     eval_id: NotRequired[str]
     collect_id: NotRequired[str]
     policy: NotRequired[str]
+    starts: NotRequired[Annotated[str, Field(description="Their name, unless it had the usual start.")]]
     episode: NotRequired[int]
     seed: int
     created_at_ms: int

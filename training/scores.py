@@ -5,7 +5,8 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from rollouts.game.terms import EndReason, auto_step_cap
+from rollouts.game.terms import EndReason, auto_step_cap, check_size
+from rollouts.starts import USUAL_LENGTH, Starts, StartsLabel
 from stages.errors import BadParameter
 from stages.storage.records import Maybe, Record
 from stages.storage.tables import as_csv
@@ -29,6 +30,7 @@ LEADERBOARD_COLUMNS = (
         "forfeits",
         "tied_with",
         "fault",
+        "starts",
     ),
 )
 # What a verdict on policies and one on ways of training may both say.
@@ -68,9 +70,9 @@ Span = tuple[float, float]  # the least and the most that a figure can be
 SHARES: Span = (0.0, 1.0)
 
 
-def possible_steps(size: int) -> Span:
+def possible_steps(size: int, starts: Starts | None = None) -> Span:
     """Of a win: each food takes a step."""
-    return size**2 - 2, auto_step_cap(size)
+    return size**2 - (starts.longest if starts else USUAL_LENGTH), auto_step_cap(size)
 
 
 def possible_gaps(span: Span) -> Span:
@@ -98,6 +100,7 @@ class Score(Record):
     faults: Maybe[dict[str, str]] = Field(
         default=None, description="For each cause of a forfeit, its first case."
     )
+    starts: Maybe[StartsLabel] = Field(default=None, description="Left out for the usual start.")
 
     @property
     def forfeits(self) -> int:
@@ -173,7 +176,7 @@ class Standings(Record):
             wins = score.games, score.wins, score.win_rate, *score.win_rate_interval
             steps = score.mean_steps_to_win, *(score.steps_to_win_interval or (None, None))
             tied = "; ".join(self.scores[other].policy for other in place.tied_with)
-            remarks = bool(score.assisted), score.forfeits, tied, score.fault
+            remarks = bool(score.assisted), score.forfeits, tied, score.fault, str(score.starts or "")
             rows.append([place.rank, score.policy, *wins, *steps, score.mean_coverage, *remarks])
         return as_csv(rows)
 
@@ -215,6 +218,16 @@ def shared_size(own_sizes: list[int | None]) -> int:
         boards = " and ".join(f"{size}×{size}" for size in sizes)
         raise BadParameter("sizes_differ", f"The policies were trained on {boards}: give a size to play on.")
     return sizes[0] if sizes else DEFAULT_SIZES[0]
+
+
+def board_for(own_sizes: list[int | None], asked: int | None, starts: Starts | None) -> int:
+    """The size that was asked for, or else that of the starts, or else the policies' own."""
+    if starts and starts.positions:
+        own_sizes = [starts.positions[0].size]
+    size = shared_size(own_sizes) if asked is None else check_size(asked)
+    if starts:
+        starts.check_fit(size)
+    return size
 
 
 def check_field(count: int) -> None:

@@ -11,10 +11,13 @@ from numpy.typing import NDArray
 from rollouts import recording
 from rollouts.game.boards import Boards
 from rollouts.game.playing import Decision, Outcomes
-from rollouts.game.terms import END_REASONS, WIN, auto_step_cap, check_size
+from rollouts.game.terms import END_REASONS, WIN, auto_step_cap
+from rollouts.placing import start_boards
 from rollouts.schema import Rollout
+from rollouts.starts import Starts
 from stages.errors import BadParameter, SnakeLabError
 from stages.formats.pins import PolicyFacts
+from stages.storage.records import JsonObject
 from stages.terms import PhaseName, now_ms
 from training.evaluation.intervals import CONFIDENCE, mean_interval, paired_rate_interval
 from training.evaluation.scoring import UNWATCHED, play_games, report, unseen_seeds
@@ -34,7 +37,7 @@ from training.scores import (
     Standings,
     possible_gaps,
     possible_steps,
-    shared_size,
+    board_for,
 )
 
 RECORDED_STEPS = 2**24  # at 17 bytes each, what a batch may hold if all its games reach the step cap
@@ -74,21 +77,27 @@ class Contest:
     seeds: list[int]
     move_seconds: float
     has_rivals: bool  # then a policy that fails forfeits, and the rest play on
+    starts: Starts | None = None
 
     @classmethod
     def of(
-        cls, policies: Sequence[Policy], size: int | None, games: int, seed: int, move_seconds: float
+        cls, policies: Sequence[Policy], size: int | None, games: int, seed: int, move_seconds: float, starts: Starts | None = None
     ) -> "Contest":
         if not 0 < move_seconds <= MAX_MOVE_SECONDS:
             raise BadParameter(
                 "bad_parameter", f"A move's time must be above 0, and at most {MAX_MOVE_SECONDS} s."
             )
-        size = shared_size([policy.size for policy in policies]) if size is None else check_size(size)
+        size = board_for([policy.size for policy in policies], size, starts)
         learned = {seed for policy in policies for seed in policy.learned_seeds}
-        return cls(size, unseen_seeds(seed, games, learned), move_seconds, has_rivals=len(policies) > 1)
+        return cls(size, unseen_seeds(seed, games, learned), move_seconds, len(policies) > 1, starts)
+
+    def terms(self, seed: int) -> JsonObject:
+        """What a comparison's result says of its games. `seed` is the one that picked them."""
+        starts = {"starts": self.starts.label.model_dump()} if self.starts else {}
+        return {"size": self.size, "games": len(self.seeds), "seed": seed, **starts}
 
     def play(self, policy: Policy, monitor: Monitor = UNWATCHED) -> Outcomes:
-        return self._play(policy, self.seeds, 0, monitor)
+        return self._play(policy, slice(0, None), 0, monitor)
 
     def record(
         self, policy: Policy, known: PolicyFacts, keep: Callable[[int, Rollout], None], monitor: Monitor
@@ -99,28 +108,30 @@ class Contest:
         metadata, batches = recording.Metadata(phase, "comparison", known.episode or 0, now_ms()), []
         at_once = RECORDED_STEPS // auto_step_cap(self.size)
         for first in range(0, len(self.seeds), at_once):
-            seeds = self.seeds[first : first + at_once]
-            part = Part(monitor, first, len(seeds), len(self.seeds))
-            played = self._play(policy, seeds, len(seeds), part)
+            count = min(at_once, len(self.seeds) - first)
+            part = Part(monitor, first, count, len(self.seeds))
+            played = self._play(policy, slice(first, first + count), count, part)
             for index, game in enumerate(played.recorded, first):
                 part.report("evaluating", 1, 1)  # long games take seconds to store, and may be cancelled
                 rollout = recording.record(game, metadata, index + 1, with_steps=False)
                 rollout["meta"]["policy"] = known.name
+                if self.starts:
+                    rollout["meta"]["starts"] = str(self.starts.label)
                 keep(index, rollout)
             batches.append(replace(played, recorded=[]))
         return Outcomes.joined(batches)
 
-    def _play(self, policy: Policy, seeds: list[int], record: int, monitor: Monitor) -> Outcomes:
+    def _play(self, policy: Policy, games: slice, record: int, monitor: Monitor) -> Outcomes:
         usual, policy.move_seconds = policy.move_seconds, self.move_seconds
         try:
             with closing(policy):
-                return play_games(
-                    policy, policy.whole_game_rules(self.size), seeds, record=record, monitor=monitor
-                )
+                rules, seeds = policy.whole_game_rules(self.size), self.seeds[games]
+                start = start_boards(self.starts, rules, seeds, games.start) if self.starts else None
+                return play_games(policy, rules, seeds, record=record, monitor=monitor, start=start)
         except BadParameter as error:
             if not self.has_rivals:
                 raise
-            return self._play(Unplayable(error), seeds, record, monitor)
+            return self._play(Unplayable(error), games, record, monitor)
         finally:
             policy.move_seconds = usual
 
@@ -138,7 +149,7 @@ class Part(Unwatched):
         self.whole.report(activity, self.before * total + self.count * done, self.of * total)
 
 
-def pair_up(outcomes: list[Outcomes], first: int, second: int, confidence: float) -> PairFigures:
+def pair_up(outcomes: list[Outcomes], first: int, second: int, confidence: float, starts: Starts | None = None) -> PairFigures:
     one, other = outcomes[first], outcomes[second]
     won, other_won, games = one.endings == WIN, other.endings == WIN, len(one.steps)
     gains, losses, both = int((won & ~other_won).sum()), int((other_won & ~won).sum()), won & other_won
@@ -154,7 +165,7 @@ def pair_up(outcomes: list[Outcomes], first: int, second: int, confidence: float
         win_rate=Difference(
             mean=(gains - losses) / games, interval=paired_rate_interval(gains, losses, games, confidence)
         ),
-        steps_to_win=_mean_of(steps[both], confidence, possible_steps(one.size)) if both.any() else None,
+        steps_to_win=_mean_of(steps[both], confidence, possible_steps(one.size, starts)) if both.any() else None,
         coverage=_mean_of(lengths / one.size**2, confidence, SHARES),
         notable_games=np.lexsort((-abs(steps), -abs(lengths), won == other_won))[:NOTABLE_GAMES].tolist(),
     )
@@ -165,15 +176,15 @@ def _mean_of(differences: NDArray[np.number], confidence: float, each: Span) -> 
     return Difference(mean=float(differences.mean()), interval=interval)
 
 
-def compare_outcomes(names: list[str], outcomes: list[Outcomes], monitor: Monitor = UNWATCHED) -> Standings:
+def compare_outcomes(names: list[str], outcomes: list[Outcomes], monitor: Monitor = UNWATCHED, starts: Starts | None = None) -> Standings:
     """The pairs share the chance of an error between them (Bonferroni), so more policies find no more."""
     couples = list(combinations(range(len(names)), 2))
     confidence, figures = 1 - (1 - CONFIDENCE) / len(couples), []
     for first, second in couples:
         monitor.report("evaluating", 1, 1)  # a large contest's intervals take seconds, and may be cancelled
-        figures.append(pair_up(outcomes, first, second, confidence))
+        figures.append(pair_up(outcomes, first, second, confidence, starts))
     scores = [
-        PolicyScore(**vars(report(own)), policy=name) for name, own in zip(names, outcomes, strict=True)
+        PolicyScore(**vars(report(own, starts)), policy=name) for name, own in zip(names, outcomes, strict=True)
     ]
     return judged(scores, figures, confidence)
 

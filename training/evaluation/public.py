@@ -4,6 +4,7 @@ import os
 from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 
+from rollouts.starts import Starts
 from stages.errors import BadParameter
 from stages.storage.records import JsonObject
 from training.evaluation.contest import Contest, compare_outcomes, load_entrants
@@ -14,10 +15,10 @@ from training.policies.policy import Policy
 from training.scores import check_field
 
 
-def evaluate(given: object, size: int | None, games: int, seed: int, move_seconds: float) -> JsonObject:
+def evaluate(given: object, size: int | None, games: int, seed: int, move_seconds: float, starts: Starts | None) -> JsonObject:
     name = _name_of(given)
     policy = _loader(given, name)()
-    score = report(Contest.of([policy], size, games, seed, move_seconds).play(policy))
+    score = report(Contest.of([policy], size, games, seed, move_seconds, starts).play(policy), starts)
     return {"policy": name, "seed": seed, **score.model_dump()}
 
 
@@ -27,6 +28,7 @@ def compare(
     games: int,
     seed: int,
     move_seconds: float,
+    starts: Starts | None,
 ) -> JsonObject:
     if isinstance(given, str):
         raise BadParameter("bad_parameter", "compare takes a list of policies, not a single one.")
@@ -34,9 +36,9 @@ def compare(
     check_field(len(entrants))
     names = [name for name, _ in entrants]
     policies = load_entrants([_loader(entrant, name) for name, entrant in entrants])
-    contest = Contest.of(policies, size, games, seed, move_seconds)
-    standings = compare_outcomes(names, [contest.play(policy) for policy in policies])
-    return {"policies": names, "size": contest.size, "games": games, "seed": seed, **standings.model_dump()}
+    contest = Contest.of(policies, size, games, seed, move_seconds, starts)
+    standings = compare_outcomes(names, [contest.play(policy) for policy in policies], starts=starts)
+    return {"policies": names, **contest.terms(seed), **standings.model_dump()}
 
 
 def _name_of(given: object) -> str:

@@ -10,6 +10,7 @@ from rollouts.game.boards import Boards
 from rollouts.game.playing import Outcomes, RolloutBatch
 from rollouts.game.seeds import Purpose, fixed_seeds
 from rollouts.game.terms import END_REASONS, STEP_CAP, WIN, Rules, check_size
+from rollouts.starts import Starts
 from stages.errors import BadParameter
 from stages.storage.records import JsonObject
 from stages.terms import check_seed
@@ -134,7 +135,7 @@ def play_unseen_games(
     return play_games(policy, rules, unseen_seeds(seed, games, policy.learned_seeds), monitor=monitor)
 
 
-def report(outcomes: Outcomes) -> Score:
+def report(outcomes: Outcomes, starts: Starts | None = None) -> Score:
     summary, winning_steps = summarize(outcomes), outcomes.steps[outcomes.endings == WIN]
     endings = zip(*np.unique(outcomes.endings, return_counts=True), strict=True)
     end_reasons: dict[str, int] = {END_REASONS[ending]: int(count) for ending, count in endings}
@@ -145,11 +146,12 @@ def report(outcomes: Outcomes) -> Score:
         win_rate=summary.wins / summary.games,
         win_rate_interval=rate_interval(summary.wins, summary.games),
         mean_steps_to_win=float(winning_steps.mean()) if summary.wins else None,
-        steps_to_win_interval=mean_interval(winning_steps, within=possible_steps(outcomes.size)),
+        steps_to_win_interval=mean_interval(winning_steps, within=possible_steps(outcomes.size, starts)),
         mean_coverage=summary.coverage,
         end_reasons=end_reasons,
         assisted=outcomes.assisted or None,
         faults={cause: text for cause, text in outcomes.faults.items() if cause in end_reasons} or None,
+        starts=starts.label if starts else None,
     )
 
 

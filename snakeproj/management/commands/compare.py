@@ -6,8 +6,10 @@ from typing import Any
 from rich import box
 from rich.table import Table
 
-from snakeproj.management import base, destinations
+from rollouts.starts import starts_of
+from snakeproj.management import base, contests, destinations
 from snakeproj.management.display import GamesBar, caveats, gap, progress_bars, with_interval
+from snakeproj.management.score_tables import from_starts, starts_caveats
 from stages.storage import files
 from training.policies.names import find_policy
 from training.scores import PolicyScore, Standings, check_field
@@ -22,7 +24,7 @@ class Command(base.Command):
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("policies", nargs="+", metavar="POLICY", help=base.POLICY_HELP)
-        base.add_games_arguments(parser)
+        contests.add_arguments(parser)
         parser.add_argument("--csv", metavar="FILE", help="Write the leaderboard.")
         base.allow_flags_between_operands(parser)
 
@@ -30,22 +32,23 @@ class Command(base.Command):
         names, games, seed = options["policies"], options["games"], options["seed"]
         size = base.asked_size(options)
         check_field(len(names))
-        csv = None if options["csv"] is None else destinations.check_file(options["csv"], "table", *names)
+        starts, inputs = starts_of(options["starts"], options["start_length"]), [*names, options["starts"]]
+        csv = None if options["csv"] is None else destinations.check_file(options["csv"], "table", *inputs)
         named = [find_policy(name, or_file=True) for name in names]
         from training.evaluation.contest import Contest, compare_outcomes, load_entrants
 
         # All are loaded before any plays, so that a run beside this cannot trim one meanwhile.
         policies = load_entrants(entrant.load for entrant in named)
-        contest = Contest.of(policies, size, games, seed, options["move_seconds"])
+        contest = Contest.of(policies, size, games, seed, options["move_seconds"], starts)
         with progress_bars() as shown:
             outcomes = [
                 contest.play(it, GamesBar(shown, name)) for name, it in zip(names, policies, strict=True)
             ]
-        result = compare_outcomes(names, outcomes)
+        result = compare_outcomes(names, outcomes, starts=starts)
         if csv:
             files.write_bytes(csv, result.leaderboard_csv())
-        asked = {"policies": names, "size": contest.size, "games": games, "seed": seed}
-        title = f"{games} games each on {contest.size}×{contest.size}, on the same seeds"
+        asked = {"policies": names, **contest.terms(seed)}
+        title = f"{games} games each on {contest.size}×{contest.size}{from_starts(result.scores[0])}, on the same seeds"
         self.report(options, asked | vars(result), title, *_answer(result))
 
 
@@ -55,6 +58,7 @@ def _answer(result: Standings) -> Iterator[Table | str]:
     yield RANKS if is_ranked else _differences(result)
     for score in result.scores:
         yield from caveats(score.policy, score) if score.forfeits < score.games else ()
+    yield from starts_caveats(result.scores[0])
     yield result.verdict.text
     if is_ranked:  # why a quicker policy stands below the leader
         leader = result.leaderboard[0].policy
