@@ -656,6 +656,51 @@ paths:
                 items:
                   $ref: '#/components/schemas/ComparisonItem'
           description: ''
+  /api/comparisons/{comparison_id}/starts.jsonl:
+    get:
+      operationId: download_starts
+      description: The comparison's own copy of its positions, as `--starts` takes
+        them.
+      parameters:
+      - in: path
+        name: comparison_id
+        schema:
+          type: string
+        required: true
+      tags:
+      - comparisons
+      responses:
+        '400':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4004: a bad parameter.'
+        '404':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4002: an unknown stage, or a missing or damaged file.'
+        '409':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4001: the state does not allow it. 4003: another run is training.'
+        '500':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '5001: the disk, the broker or the server failed.'
+        '200':
+          content:
+            application/jsonl:
+              schema:
+                type: string
+                format: binary
+          description: ''
   /api/demos:
     get:
       operationId: list_demos
@@ -5624,6 +5669,9 @@ components:
           type: integer
         move_seconds:
           type: number
+        starts:
+          $ref: '#/components/schemas/StartsLabel'
+          description: Left out for the usual start.
         created_at_ms:
           type: integer
         error:
@@ -5679,6 +5727,9 @@ components:
           type: integer
         move_seconds:
           type: number
+        starts:
+          $ref: '#/components/schemas/StartsLabel'
+          description: Left out for the usual start.
         created_at_ms:
           type: integer
         error:
@@ -7246,6 +7297,17 @@ components:
           maximum: 3600
           minimum: 0.001
           description: What a Python bot may take for a move.
+        starts:
+          description: 'States to start from, in turn: a list, or the text of a file
+            of starts.'
+        starts_file:
+          type: string
+          description: A name for `starts`.
+          maxLength: 255
+        start_length:
+          type: integer
+          maximum: 4095
+          minimum: 2
       required:
       - policies
     NewDemo:
@@ -7800,6 +7862,9 @@ components:
             type: string
           description: For each cause of a forfeit, its first case.
           type: object
+        starts:
+          $ref: '#/components/schemas/StartsLabel'
+          description: Left out for the usual start.
         policy:
           type: string
       required:
@@ -8367,6 +8432,9 @@ components:
           type: string
         policy:
           type: string
+        starts:
+          description: Their name, unless it had the usual start.
+          type: string
         episode:
           type: integer
         seed:
@@ -8629,6 +8697,9 @@ components:
             type: string
           description: For each cause of a forfeit, its first case.
           type: object
+        starts:
+          $ref: '#/components/schemas/StartsLabel'
+          description: Left out for the usual start.
       required:
       - size
       - games
@@ -8975,6 +9046,20 @@ components:
           type: object
           additionalProperties: {}
           description: 'Overrides, such as `{"ppo.lr": 0.0003}`.'
+    StartsLabel:
+      description: 'How a result names its starts: by a length, or by the rest.'
+      properties:
+        length:
+          description: Of a snake that each game's seed places.
+          type: integer
+        file:
+          type: string
+        positions:
+          type: integer
+        digest:
+          description: Equal for equal positions, however they are saved.
+          type: string
+      type: object
     Stats:
       properties:
         starts:

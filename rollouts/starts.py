@@ -106,7 +106,9 @@ def _read(path: Path) -> str:
         if len(content) <= MAX_BYTES:
             return content.decode(json.detect_encoding(content))
     except (OSError, ValueError, RuntimeError) as error:
-        cause = "it is not UTF-8 text" if isinstance(error, UnicodeError) else getattr(error, "strerror", error)
+        cause = (
+            "it is not UTF-8 text" if isinstance(error, UnicodeError) else getattr(error, "strerror", error)
+        )
         raise _refusal(f"Cannot read the starts in {path}: {cause}.") from None
     raise _refusal(f"{path} is too large: a file of starts has up to {MAX_BYTES // 10**6} MB.")
 
@@ -128,7 +130,9 @@ def _values(text: str, source: str) -> Iterator[tuple[int, object]]:
             yield line, value
     except json.JSONDecodeError as error:
         # A line that is cut short is noticed only on the next.
-        raise _refusal(f"{source}, line {error.lineno if is_list else line}: not JSON ({error.msg}).") from None
+        raise _refusal(
+            f"{source}, line {error.lineno if is_list else line}: not JSON ({error.msg})."
+        ) from None
     except (ValueError, RecursionError):
         raise _refusal(f"{source}, line {line}: a value is too long, or too deeply nested.") from None
 

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from torch import nn
 
+    from rollouts.starts import Given
     from training.policies.policy import Policy
 
 __all__ = ["compare", "evaluate", "load_policy", "register_network"]
@@ -27,12 +28,20 @@ def register_network(name: str, build: Callable[[], "nn.Module"], view: str = "g
 
 
 def evaluate(
-    policy: object, size: int | None = None, games: int = 100, seed: int = 0, *, move_seconds: float = 1.0
+    policy: object,
+    size: int | None = None,
+    games: int = 100,
+    seed: int = 0,
+    *,
+    move_seconds: float = 1.0,
+    starts: "Given | None" = None,
+    start_length: int | None = None,
 ) -> dict[str, Any]:
     """What `evaluate --json` prints. `policy` may also be a function, or a Stable-Baselines3 model."""
+    from rollouts.starts import starts_of
     from training.evaluation import public
 
-    return public.evaluate(policy, size, games, seed, move_seconds)
+    return public.evaluate(policy, size, games, seed, move_seconds, starts_of(starts, start_length))
 
 
 def compare(
@@ -42,8 +51,11 @@ def compare(
     seed: int = 0,
     *,
     move_seconds: float = 1.0,
+    starts: "Given | None" = None,
+    start_length: int | None = None,
 ) -> dict[str, Any]:
     """What `compare --json` prints. A mapping gives the policies their names."""
+    from rollouts.starts import starts_of
     from training.evaluation import public
 
-    return public.compare(policies, size, games, seed, move_seconds)
+    return public.compare(policies, size, games, seed, move_seconds, starts_of(starts, start_length))

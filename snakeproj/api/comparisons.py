@@ -7,12 +7,14 @@ from rest_framework import serializers
 
 from rollouts.game.terms import MAX_SIZE, MIN_SIZE
 from rollouts.patterns import Patterns
+from rollouts.starts import USUAL_LENGTH, listed_starts, parse_starts, starts_of
 from snakeproj.api.checkpoints import ExplanationJob, JobState, get_explanation
 from snakeproj.api.framework.routing import Parameters, api, attachment
 from snakeproj.api.games import RolloutReply, WindowQuerySerializer
 from snakeproj.api.history import CSV
+from snakeproj.api.play import GAME_BYTES
 from snakeproj.celery import send
-from stages.errors import MissingData
+from stages.errors import BadParameter, MissingData
 from stages.terms import MAX_SEED
 from training.runs.kinds import explanation
 from training.runs.kinds.comparison import ComparisonFolder, ComparisonJob, ComparisonRequest
@@ -22,6 +24,7 @@ from training.scores import DEFAULT_GAMES, MAX_MOVE_SECONDS, MAX_POLICIES, MIN_P
 
 COMPARISON = "comparisons/<str:comparison_id>"
 MAX_GAMES = 1000  # every one is recorded
+JSON_LINES = "application/jsonl"
 
 
 class ComparisonItem(JobState, ComparisonRequest):
@@ -67,12 +70,29 @@ class NewComparisonSerializer(Parameters):
         max_value=MAX_MOVE_SECONDS,
         help_text="What a Python bot may take for a move.",
     )
+    starts = serializers.JSONField(
+        required=False, help_text="States to start from, in turn: a list, or the text of a file of starts."
+    )
+    starts_file = serializers.CharField(required=False, max_length=255, help_text="A name for `starts`.")
+    start_length = serializers.IntegerField(required=False, min_value=USUAL_LENGTH, max_value=MAX_SIZE**2 - 1)
 
 
-@api.post("comparisons", NewComparisonSerializer, status=202)
-def start_comparison(**asked: Any) -> Comparison:
+@api.post("comparisons", NewComparisonSerializer, status=202, most_bytes=GAME_BYTES)
+def start_comparison(
+    starts: object = None, starts_file: str | None = None, start_length: int | None = None, **asked: Any
+) -> Comparison:
     """Queue a new comparison on the job worker."""
-    return get_comparison(ComparisonJob.ask(**asked, dispatch=send).id)
+    if starts is None:
+        chosen = starts_of(None, start_length)
+    elif start_length:
+        raise BadParameter("bad_starts", "Give either `starts` or `start_length`, not both.")
+    else:  # text is never taken for a path
+        chosen = (
+            parse_starts(starts, starts_file)
+            if isinstance(starts, str)
+            else listed_starts(starts, starts_file)
+        )
+    return get_comparison(ComparisonJob.ask(**asked, starts=chosen, dispatch=send).id)
 
 
 @api.get(COMPARISON)
@@ -118,6 +138,15 @@ def download_leaderboard(comparison_id: str) -> HttpResponseBase:
     if (result := ComparisonFolder.find(comparison_id).read_result()) is None:
         raise MissingData("missing_file", "The comparison has no result.")
     return attachment(result.leaderboard_csv(), f"snake-leaderboard-{comparison_id[:8]}.csv", CSV)
+
+
+@api.get(f"{COMPARISON}/starts.jsonl", file_type=JSON_LINES)
+def download_starts(comparison_id: str) -> HttpResponseBase:
+    """The comparison's own copy of its positions, as `--starts` takes them."""
+    starts = ComparisonFolder.find(comparison_id).read_starts()
+    if not (starts and starts.positions):
+        raise MissingData("missing_file", "The comparison was given no positions.")
+    return attachment(starts.as_lines(), f"snake-starts-{comparison_id[:8]}.jsonl", JSON_LINES)
 
 
 @api.get(f"{COMPARISON}/patterns/<int:policy>")

@@ -35,9 +35,9 @@ from training.scores import (
     PolicyScore,
     Span,
     Standings,
+    board_for,
     possible_gaps,
     possible_steps,
-    board_for,
 )
 
 RECORDED_STEPS = 2**24  # at 17 bytes each, what a batch may hold if all its games reach the step cap
@@ -81,7 +81,13 @@ class Contest:
 
     @classmethod
     def of(
-        cls, policies: Sequence[Policy], size: int | None, games: int, seed: int, move_seconds: float, starts: Starts | None = None
+        cls,
+        policies: Sequence[Policy],
+        size: int | None,
+        games: int,
+        seed: int,
+        move_seconds: float,
+        starts: Starts | None = None,
     ) -> "Contest":
         if not 0 < move_seconds <= MAX_MOVE_SECONDS:
             raise BadParameter(
@@ -149,7 +155,9 @@ class Part(Unwatched):
         self.whole.report(activity, self.before * total + self.count * done, self.of * total)
 
 
-def pair_up(outcomes: list[Outcomes], first: int, second: int, confidence: float, starts: Starts | None = None) -> PairFigures:
+def pair_up(
+    outcomes: list[Outcomes], first: int, second: int, confidence: float, starts: Starts | None = None
+) -> PairFigures:
     one, other = outcomes[first], outcomes[second]
     won, other_won, games = one.endings == WIN, other.endings == WIN, len(one.steps)
     gains, losses, both = int((won & ~other_won).sum()), int((other_won & ~won).sum()), won & other_won
@@ -165,7 +173,9 @@ def pair_up(outcomes: list[Outcomes], first: int, second: int, confidence: float
         win_rate=Difference(
             mean=(gains - losses) / games, interval=paired_rate_interval(gains, losses, games, confidence)
         ),
-        steps_to_win=_mean_of(steps[both], confidence, possible_steps(one.size, starts)) if both.any() else None,
+        steps_to_win=_mean_of(steps[both], confidence, possible_steps(one.size, starts))
+        if both.any()
+        else None,
         coverage=_mean_of(lengths / one.size**2, confidence, SHARES),
         notable_games=np.lexsort((-abs(steps), -abs(lengths), won == other_won))[:NOTABLE_GAMES].tolist(),
     )
@@ -176,7 +186,9 @@ def _mean_of(differences: NDArray[np.number], confidence: float, each: Span) -> 
     return Difference(mean=float(differences.mean()), interval=interval)
 
 
-def compare_outcomes(names: list[str], outcomes: list[Outcomes], monitor: Monitor = UNWATCHED, starts: Starts | None = None) -> Standings:
+def compare_outcomes(
+    names: list[str], outcomes: list[Outcomes], monitor: Monitor = UNWATCHED, starts: Starts | None = None
+) -> Standings:
     """The pairs share the chance of an error between them (Bonferroni), so more policies find no more."""
     couples = list(combinations(range(len(names)), 2))
     confidence, figures = 1 - (1 - CONFIDENCE) / len(couples), []
@@ -184,7 +196,8 @@ def compare_outcomes(names: list[str], outcomes: list[Outcomes], monitor: Monito
         monitor.report("evaluating", 1, 1)  # a large contest's intervals take seconds, and may be cancelled
         figures.append(pair_up(outcomes, first, second, confidence, starts))
     scores = [
-        PolicyScore(**vars(report(own, starts)), policy=name) for name, own in zip(names, outcomes, strict=True)
+        PolicyScore(**vars(report(own, starts)), policy=name)
+        for name, own in zip(names, outcomes, strict=True)
     ]
     return judged(scores, figures, confidence)
 

@@ -15,7 +15,9 @@ from training.policies.policy import Policy
 from training.scores import check_field
 
 
-def evaluate(given: object, size: int | None, games: int, seed: int, move_seconds: float, starts: Starts | None) -> JsonObject:
+def evaluate(
+    given: object, size: int | None, games: int, seed: int, move_seconds: float, starts: Starts | None
+) -> JsonObject:
     name = _name_of(given)
     policy = _loader(given, name)()
     score = report(Contest.of([policy], size, games, seed, move_seconds, starts).play(policy), starts)

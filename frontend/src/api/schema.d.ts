@@ -175,6 +175,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/comparisons/{comparison_id}/starts.jsonl": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description The comparison's own copy of its positions, as `--starts` takes them. */
+        get: operations["download_starts"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/demos": {
         parameters: {
             query?: never;
@@ -1447,6 +1464,8 @@ export interface components {
             games: number;
             seed: number;
             move_seconds: number;
+            /** @description Left out for the usual start. */
+            starts?: components["schemas"]["StartsLabel"];
             created_at_ms: number;
             error: components["schemas"]["Error"] | null;
             /** @enum {string} */
@@ -1464,6 +1483,8 @@ export interface components {
             games: number;
             seed: number;
             move_seconds: number;
+            /** @description Left out for the usual start. */
+            starts?: components["schemas"]["StartsLabel"];
             created_at_ms: number;
             error: components["schemas"]["Error"] | null;
             /** @enum {string} */
@@ -2016,6 +2037,11 @@ export interface components {
              * @description What a Python bot may take for a move.
              */
             move_seconds?: number;
+            /** @description States to start from, in turn: a list, or the text of a file of starts. */
+            starts?: unknown;
+            /** @description A name for `starts`. */
+            starts_file?: string;
+            start_length?: number;
         };
         /** @description What a request may give, in its query or its body. With no fields, it is a bare POST button. */
         NewDemo: {
@@ -2226,6 +2252,8 @@ export interface components {
             faults?: {
                 [key: string]: string;
             };
+            /** @description Left out for the usual start. */
+            starts?: components["schemas"]["StartsLabel"];
             policy: string;
         };
         Pretrained: {
@@ -2436,6 +2464,8 @@ export interface components {
             eval_id?: string;
             collect_id?: string;
             policy?: string;
+            /** @description Their name, unless it had the usual start. */
+            starts?: string;
             episode?: number;
             seed: number;
             created_at_ms: number;
@@ -2535,6 +2565,8 @@ export interface components {
             faults?: {
                 [key: string]: string;
             };
+            /** @description Left out for the usual start. */
+            starts?: components["schemas"]["StartsLabel"];
         };
         Search: {
             /** @description Each setting's range or choices. */
@@ -2654,6 +2686,15 @@ export interface components {
             settings?: {
                 [key: string]: unknown;
             };
+        };
+        /** @description How a result names its starts: by a length, or by the rest. */
+        StartsLabel: {
+            /** @description Of a snake that each game's seed places. */
+            length?: number;
+            file?: string;
+            positions?: number;
+            /** @description Equal for equal positions, however they are saved. */
+            digest?: string;
         };
         Stats: {
             starts: components["schemas"]["SuccessRate"];
@@ -3577,6 +3618,63 @@ export interface operations {
             };
             /** @description 4004: the body is neither JSON nor a form. */
             415: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+            /** @description 5001: the disk, the broker or the server failed. */
+            500: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+        };
+    };
+    download_starts: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                comparison_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/jsonl": string;
+                };
+            };
+            /** @description 4004: a bad parameter. */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+            /** @description 4002: an unknown stage, or a missing or damaged file. */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+            /** @description 4001: the state does not allow it. 4003: another run is training. */
+            409: {
                 headers: {
                     [name: string]: unknown;
                 };

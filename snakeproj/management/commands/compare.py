@@ -48,7 +48,8 @@ class Command(base.Command):
         if csv:
             files.write_bytes(csv, result.leaderboard_csv())
         asked = {"policies": names, **contest.terms(seed)}
-        title = f"{games} games each on {contest.size}×{contest.size}{from_starts(result.scores[0])}, on the same seeds"
+        board = f"{contest.size}×{contest.size}{from_starts(result.scores[0])}"
+        title = f"{games} games each on {board}, on the same seeds"
         self.report(options, asked | vars(result), title, *_answer(result))
 
 

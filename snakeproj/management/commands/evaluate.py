@@ -33,12 +33,15 @@ class Command(base.Command):
         from training.evaluation.contest import Contest
         from training.evaluation.scoring import report
 
-        contest = Contest.of([policy], size, options["games"], options["seed"], options["move_seconds"], starts)
+        contest = Contest.of(
+            [policy], size, options["games"], options["seed"], options["move_seconds"], starts
+        )
         with progress_bars() as shown:
             bar = GamesBar(shown, name)
             keep = partial(_keep, folder) if folder else None
             score = report(
-                contest.record(policy, named.summary(), keep, bar) if keep else contest.play(policy, bar), starts
+                contest.record(policy, named.summary(), keep, bar) if keep else contest.play(policy, bar),
+                starts,
             )
         result = {"policy": name, "seed": options["seed"], **fields_of(score)}
         title = f"{name} on {score.size}×{score.size}{from_starts(score)}"

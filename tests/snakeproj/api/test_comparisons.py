@@ -1,3 +1,4 @@
+import json
 import pkgutil
 import shutil
 from contextlib import suppress
@@ -5,6 +6,7 @@ from contextlib import suppress
 import pytest
 import torch
 
+from snakeproj.api.comparisons import download_starts
 from stages.errors import SnakeLabError
 from stages.formats import checkpoints
 from stages.formats.curriculum import StagePhase
@@ -44,6 +46,25 @@ def test_the_result_is_the_commands_and_every_game_can_be_watched(api, monkeypat
             assert len(rollout["steps"]) == own["steps"][game]
             assert rollout["summary"]["end_reason"] == own["end_reasons"][game]
     assert api.refusal("get", f"comparisons/{comparison}/games/12/0") == (404, 4002, "unknown_rollout")
+
+
+def test_it_keeps_its_own_starts_and_its_batches_take_them_in_turn(api, data_dir, monkeypatch):
+    monkeypatch.setattr("training.evaluation.contest.RECORDED_STEPS", 5 * 2048)
+    snakes = [[[x + 2, 1], [x + 1, 1], [x, 1]] for x in range(3)]
+    text = json.dumps([{"size": 5, "snake": snake} for snake in snakes], indent=2)
+    comparison = ask(api, "teacher:tree", "bot:greedy", size=None, starts=text, starts_file="=three.json")
+    made = play(api, comparison)
+    assert (made["size"], made["starts"]["file"], made["starts"]["positions"]) == (5, "=three.json", 3)
+    games = [api.get(f"comparisons/{comparison}/games/{game}/1")["rollout"] for game in range(12)]
+    assert [game["trace"]["start"]["snake"] for game in games] == snakes * 4
+    assert api.get(f"comparisons/{comparison}/patterns/0")["foods"][0]["length"] == 3
+    kept = data_dir.parent / "kept.jsonl"
+    kept.write_bytes(download_starts(comparison).getvalue())
+    again = succeed("compare teacher:tree bot:greedy --games 12 --json --starts", kept).document
+    assert (again["pairs"], again["starts"]["digest"]) == (made["result"]["pairs"], made["starts"]["digest"])
+    asked = {"policies": ["bot:greedy"] * 2, "starts": str(kept)}  # a path is only text
+    assert api.refusal("post", "comparisons", **asked) == (400, 4004, "bad_starts")
+    assert api.post(f"comparisons/{comparison}/remove") == list(data_dir.glob("comparisons/*")) == []
 
 
 def test_it_outlives_its_checkpoint_and_its_job(api, data_dir):

@@ -17,13 +17,14 @@ from rollouts import recording
 from rollouts.game.terms import DEATHS
 from rollouts.patterns import Patterns, patterns_of
 from rollouts.schema import Rollout
+from rollouts.starts import Starts, StartsLabel
 from stages.errors import MissingData, SnakeLabError, StateConflict
 from stages.formats.pins import ANY_SUFFIX
 from stages.storage import files, records
 from stages.storage.folders import Inside, KeptFolder
 from stages.storage.locks import state_lock
 from stages.storage.migrations import comparison_weights
-from stages.storage.records import JsonObject, Record
+from stages.storage.records import JsonObject, Maybe, Record
 from stages.terms import now_ms
 from training.evaluation.verdicts import judged
 from training.policies.names import NamedPolicy, PolicyRow, find_policy
@@ -31,7 +32,7 @@ from training.runs.kinds.job import Job
 from training.runs.lifecycle.monitor import RunMonitor
 from training.runs.lifecycle.run import Dispatch
 from training.runs.lifecycle.runtime import Error, Runtime
-from training.scores import DEFAULT_MOVE_SECONDS, ComparisonResult, shared_size
+from training.scores import DEFAULT_MOVE_SECONDS, ComparisonResult, board_for
 
 if TYPE_CHECKING:
     from training.policies.policy import Policy
@@ -46,14 +47,22 @@ class ComparisonRequest(Record):
     games: int
     seed: int
     move_seconds: float = DEFAULT_MOVE_SECONDS
+    starts: Maybe[StartsLabel] = Field(default=None, description="Left out for the usual start.")
     created_at_ms: int
     error: Error | None = None
 
 
+class _Submitted(ComparisonRequest):
+    """The positions get a file of their own, since the request is read at every poll."""
+
+    kept_starts: Starts | None
+
+
 class ComparisonFolder(KeptFolder):
     HOME, ID = "comparisons", "[0-9a-f]{32}"
-    FILES = (r"(comparison\.json|result\.json|games\.zip)", rf"policies/\d+{ANY_SUFFIX}")
+    FILES = (r"(comparison\.json|starts\.json|result\.json|games\.zip)", rf"policies/\d+{ANY_SUFFIX}")
     request = Inside("comparison.json")
+    starts = Inside("starts.json")
     games = Inside("games.zip")
     result = Inside("result.json")  # written last: the comparison counts as made once this is there
 
@@ -66,6 +75,9 @@ class ComparisonFolder(KeptFolder):
 
     def read_request(self) -> ComparisonRequest:
         return records.read_polled(self.request, ComparisonRequest)
+
+    def read_starts(self) -> Starts | None:
+        return records.read(self.starts, Starts) if self.read_request().starts else None
 
     def read_result(self) -> ComparisonResult | None:
         """Its figures are judged anew, so that every comparison is held to the same rules."""
@@ -135,22 +147,28 @@ class ComparisonJob(Job):
         dispatch: Dispatch,
         size: int | None = None,
         move_seconds: float = DEFAULT_MOVE_SECONDS,
+        starts: Starts | None = None,
     ) -> "ComparisonJob":
         named = [find_policy(name) for name in policies]
         players = [policy.summary() for policy in named]
-        request = ComparisonRequest(
+        request = _Submitted(
             policies=[player.name for player in players],
             players=players,
-            size=size or shared_size([player.size for player in players]),
+            size=board_for([player.size for player in players], size, starts),
             games=games,
             seed=seed,
             move_seconds=move_seconds,
+            starts=starts.label if starts else None,
+            kept_starts=starts,
             created_at_ms=now_ms(),
         )
         return cls.submit(request, [policy.file for policy in named], dispatch)
 
     def write_request(self, request: Record) -> None:
-        records.write(self.comparison.request, request)
+        assert isinstance(request, _Submitted)
+        if request.kept_starts:
+            records.write(self.comparison.starts, request.kept_starts)
+        records.write(self.comparison.request, ComparisonRequest.combining(request))
 
     @property
     def comparison(self) -> ComparisonFolder:
@@ -162,8 +180,10 @@ class ComparisonJob(Job):
         folder, request = self.comparison, self.comparison.read_request()
         named = [self.kept_policy(player, number) for number, player in enumerate(request.players)]
         policies = load_entrants(_loaders(named, monitor))
-        outcomes = []
-        contest = Contest.of(policies, request.size, request.games, request.seed, request.move_seconds)
+        starts, outcomes = folder.read_starts(), []
+        contest = Contest.of(
+            policies, request.size, request.games, request.seed, request.move_seconds, starts
+        )
         with (
             files.changing(folder.games),
             zipfile.ZipFile(folder.games, "w", zipfile.ZIP_DEFLATED) as archive,
@@ -171,7 +191,7 @@ class ComparisonJob(Job):
             for number, (one, policy) in enumerate(zip(named, policies, strict=True)):
                 keep, part = partial(_archive, archive, number), Part(monitor, number, 1, len(named))
                 outcomes.append(contest.record(policy, one.known, keep, part))
-        standings = compare_outcomes(request.policies, outcomes, monitor)
+        standings = compare_outcomes(request.policies, outcomes, monitor, starts)
         self._keep(with_games(standings, contest.seeds, outcomes), named)
 
     def _keep(self, result: ComparisonResult, named: list[NamedPolicy]) -> None:
