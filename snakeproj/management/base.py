@@ -1,24 +1,23 @@
-"""What the commands share: `--json`, the handling of Ctrl-C, and checked arguments."""
+"""What the commands share: `--json`, and checked arguments."""
 
 import math
-import signal
-import threading
 from argparse import SUPPRESS, ArgumentParser, ArgumentTypeError
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Callable
+from contextlib import suppress
 from typing import Any, TextIO, TypeVar, cast
 
 import orjson
 from django.core.management.base import BaseCommand, CommandParser
-from rich.console import Console, RenderableType
+from rich.console import RenderableType
 from rich.segment import Segments
 
 from rollouts.game.terms import check_size
 from stages.storage.records import encode
 from stages.terms import MAX_SEED, PHASES, as_text, tidy
+from training.foreground.bars import plain_console
+from training.foreground.signals import handling as handling
 from training.policies.names import EXAMPLES
 from training.policies.outside.user_code import printing_as_text
-from training.runs.lifecycle.monitor import Host
 from training.scores import DEFAULT_GAMES, DEFAULT_MOVE_SECONDS, MAX_MOVE_SECONDS
 from training.settings.recipes import RECIPES
 from training.settings.schema import MAX_GAMES
@@ -61,13 +60,6 @@ class Command(BaseCommand):
                 )
 
 
-def plain_console(file: TextIO) -> Console:
-    """A console that prints paths and names as they are, whatever brackets and colons they hold."""
-    file = getattr(file, "unfiltered", file)
-    width = None if file.isatty() else 160
-    return Console(file=file, markup=False, emoji=False, highlight=False, width=width)
-
-
 def number(kind: type[Number], lowest: float, highest: float = math.inf) -> Callable[[str], Number]:
     """An argument type that refuses what is out of range."""
 
@@ -80,33 +72,6 @@ def number(kind: type[Number], lowest: float, highest: float = math.inf) -> Call
         raise ArgumentTypeError(f"must be {'a whole' if kind is int else 'a'} number, {span}, not {text!r}")
 
     return parse
-
-
-@contextmanager
-def steered_by_signals(*, patient: bool) -> Iterator[Host]:
-    """Ctrl-C pauses, and a second one skips the last eval. So does SIGTERM, unless the run is `patient`."""
-    host = Host()
-
-    def steer(number: int, frame: object) -> None:
-        if host.at_once.is_set() and number == signal.SIGINT:
-            raise KeyboardInterrupt
-        if host.pause.is_set() if number == signal.SIGINT else not patient:
-            host.at_once.set()
-        host.pause.set()
-
-    with handling((signal.SIGINT, signal.SIGTERM), steer):
-        yield host
-
-
-@contextmanager
-def handling(signals: tuple[signal.Signals, ...], handler: Callable[[int, object], None]) -> Iterator[None]:
-    in_main = threading.current_thread() is threading.main_thread()
-    former = {one: signal.signal(one, handler) for one in signals if in_main}
-    try:
-        yield
-    finally:
-        for one, earlier in former.items():
-            signal.signal(one, earlier)
 
 
 def percent(share: float | None) -> str:

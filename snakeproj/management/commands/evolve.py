@@ -14,6 +14,7 @@ from stages.errors import BadParameter, StateConflict
 from stages.formats.rl_loop import LoopFolder, LoopStats
 from stages.storage.paths import relative
 from stages.storage.records import JsonObject
+from training.foreground.signals import steered_by_signals
 from training.policies.names import find_policy
 from training.runs.kinds.rl_loop import LoopRun
 from training.runs.lifecycle.execution import execute
@@ -52,7 +53,7 @@ class Command(base.Command):
             return self.report(options, {"removed": number}, f"Removed RL Loop run {number}.")
         launch = _launch(options)
         folder = launch.run.folder
-        with base.steered_by_signals(patient=LoopRun.patient) as host, progress_bars() as shown:
+        with steered_by_signals(patient=LoopRun.patient) as host, progress_bars() as shown:
             on_beat = partial(_show, shown, shown.add_task("episodes", total=None, note=""), folder)
             stats = execute(launch, replace(host, limits=Limits(minutes=options["minutes"]), on_beat=on_beat))
         if stats is None:

@@ -1,24 +1,19 @@
-import sys
 from argparse import ArgumentParser
 from collections.abc import Callable
-from dataclasses import replace
 from typing import Any, get_args
 
 from snakeproj.management import base, destinations, experiment_tables
 from snakeproj.management.display import progress_bars
-from stages.errors import BadParameter, SnakeLabError
+from stages.errors import BadParameter
 from stages.formats.experiments import ExperimentFolder
 from stages.storage import files
-from stages.terms import duration
-from training.monitoring import Unwatched
+from training.foreground.experiment import LOGGER, carry_out
+from training.foreground.signals import steered_by_signals
 from training.runs.experiments import request
 from training.runs.experiments.curves import Axis
 from training.runs.experiments.plot import plot
 from training.runs.experiments.report import report, trials_csv
-from training.runs.experiments.workload import estimate_seconds, workload_of
 from training.runs.kinds.experiment import ExperimentRun
-from training.runs.lifecycle.execution import execute
-from training.runs.lifecycle.monitor import RunProgress
 from training.scores import DEFAULT_GAMES
 from training.settings.recipes import assignments, parse_flags
 
@@ -55,9 +50,9 @@ class Command(base.Command):
             summaries = [run.summary() for run in ExperimentRun.every()]
             return self.report(options, summaries, experiment_tables.listing(summaries))
         if action in ("run", "search"):
-            if options["stage"] is None:  # then NAME may be a number, so it must stand for one experiment
-                ExperimentFolder.find(options["name"], "To make one, give its --stage.")
-            return self._show(_carry_out(_request(options)), options)
+            with progress_bars(LOGGER) as shown:
+                run = carry_out(_request(options), steered_by_signals(patient=False), shown)
+            return self._show(run, options)
         run = ExperimentRun(ExperimentFolder.find(options["name"]))
         if action == "show":
             _write_files(run.folder, options)
@@ -117,35 +112,6 @@ def _request(options: dict[str, Any]) -> request.Request:
         over=request.parse_over(assignments(options["over"]), "--over"),
         trusted=True,
     )
-
-
-def _tell_lower_bound(seconds: float) -> None:
-    print(f"It takes at least {duration(seconds)}. Its other phases are still being timed.", file=sys.stderr)
-
-
-def _announce(asked: request.Request) -> None:
-    """Say what is about to be trained, and how long it takes. Ctrl-C meanwhile leaves nothing behind."""
-    planner = ExperimentRun.plan(asked)
-    print(planner.recipe_in_words(asked), file=sys.stderr)
-    try:
-        workload = workload_of(planner)
-        if workload.phases:
-            seconds = estimate_seconds(workload, Unwatched(), if_slow=_tell_lower_bound)
-            print(workload.in_words(seconds), file=sys.stderr)
-    except SnakeLabError as error:  # it will fail only its own trials, and the others should still run
-        print(f"There is no estimate: {error.message}", file=sys.stderr)
-
-
-def _carry_out(asked: request.Request) -> ExperimentRun:
-    _announce(asked)
-    with base.steered_by_signals(patient=False) as host, progress_bars("training.runs.experiments") as shown:
-        launch, task = ExperimentRun.start(asked), shown.add_task("trials", total=None, note="")
-
-        def update(progress: RunProgress) -> None:
-            shown.update(task, completed=progress.runtime.done, total=progress.runtime.total or None)
-
-        execute(launch, replace(host, on_beat=update))
-    return ExperimentRun(launch.run.folder)
 
 
 def _write_files(folder: ExperimentFolder, options: dict[str, Any]) -> None:

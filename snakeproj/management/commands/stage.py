@@ -9,7 +9,6 @@ from rich.table import Table
 
 from snakeproj.launcher.presence import live_server_url, post_to_server
 from snakeproj.management import base
-from snakeproj.management.display import checkpoint_in_words
 from stages.errors import BadParameter, StateConflict
 from stages.formats.curriculum import StagePhase, listed_sizes, phases_of, prepare_data_folder, read_state
 from stages.models import Checkpoint, Phase, Stage, StageRow
@@ -17,6 +16,8 @@ from stages.storage.files import unless_read_only
 from stages.storage.records import JsonObject
 from stages.terms import PHASES, PhaseName
 from stages.transitions import Action
+from training.foreground.signals import steered_by_signals
+from training.foreground.train import checkpoint_in_words
 from training.runs.kinds import stage as controls
 from training.runs.kinds.stage import probe
 from training.runs.lifecycle.execution import execute
@@ -93,7 +94,7 @@ def _complete(size: int, options: Options) -> None:
     if scoring is None:
         return
     print("Scoring the newest weights first.", file=sys.stderr)
-    with base.steered_by_signals(patient=False) as host:
+    with steered_by_signals(patient=False) as host:
         execute(scoring, host)
     if scoring.run.folder.status() != "completed":
         raise StateConflict(
