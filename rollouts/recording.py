@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple, cast
 
 import numpy as np
 
-from rollouts.game.terms import ACTIONS, DIRECTIONS, MAX_SIZE, PlayedGame, Rules
+from rollouts.game.terms import ACTIONS, DIRECTIONS, MAX_SIZE, PLAYED_MOVES, PlayedGame, Rules
 from rollouts.replay import Replay, contradiction
 from rollouts.schema import (
     Conventions,
@@ -100,7 +100,7 @@ def _meta(game: PlayedGame, metadata: Metadata, number: int) -> RolloutMeta:
 
 
 def _trace(game: PlayedGame) -> Trace:
-    letters = np.frombuffer("".join(ACTIONS).encode(), dtype=np.uint8)
+    letters = np.frombuffer("".join(PLAYED_MOVES).encode(), dtype=np.uint8)
     trace = Trace(
         version=TRACE_VERSION,
         start={"snake": game.start.tolist(), "dir": DIRECTIONS[game.start_direction]},
@@ -116,7 +116,7 @@ def _trace(game: PlayedGame) -> Trace:
 def played_game(rollout: Rollout) -> PlayedGame:
     """Of a rollout that we wrote, which is not checked. Any other goes to the referee."""
     meta, trace, summary = rollout["meta"], rollout["trace"], rollout["summary"]
-    as_numbers = bytes.maketrans("".join(ACTIONS).encode(), bytes(range(len(ACTIONS))))
+    as_numbers = bytes.maketrans("".join(PLAYED_MOVES).encode(), bytes(range(len(PLAYED_MOVES))))
     return PlayedGame(
         rules=Rules(meta["size"], meta["max_steps"], meta.get("starving", True)),
         seed=meta["seed"],

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from rollouts.game import terms
-from rollouts.game.terms import ACTIONS, DIRECTIONS, PLAYING, STEP_X, STEP_Y, PlayedGame, Rules
+from rollouts.game.terms import ACTIONS, DIRECTIONS, PLAYED_MOVES, PLAYING, STEP_X, STEP_Y, PlayedGame, Rules
 from rollouts.recording import CONVENTIONS, FULL_STEPS_LIMIT, traced
 from rollouts.replay import contradiction
 from rollouts.states import Point, read_point, read_state
@@ -48,7 +48,7 @@ class Referee:
         self._hunger += 1
         if not all(0 <= part < self.rules.size for part in target):
             self.ending = terms.WALL
-        elif target in self._taken and target != self.body[-1]:
+        elif action == terms.BACK or (target in self._taken and target != self.body[-1]):
             self.ending = terms.BODY
         else:
             closer = abs(x - food[0]) + abs(y - food[1]) - abs(target[0] - food[0]) - abs(target[1] - food[1])
@@ -136,7 +136,7 @@ def _of_trace(rules: Rules, trace: Mapping[str, Any], moves: Sequence[object], s
         referee = Referee(rules, trace["start"]["snake"], foods[0] if foods else None, trace["start"]["dir"])
     for step, letter in enumerate(moves):
         with _refusing(f"{source}, step {step}"):
-            referee.move(_index(letter, ACTIONS, ACTIONS, "action"))
+            referee.move(_index(letter, ACTIONS, PLAYED_MOVES, "action"))
             if referee.awaits_food and len(referee.foods) < len(foods):
                 referee.serve(foods[len(referee.foods)])
     return referee
@@ -159,7 +159,7 @@ def _of_steps(rules: Rules, meta: Mapping[str, Any], steps: Sequence[Any], sourc
                     raise _impossible(
                         f"`{name}` is {value!s:.60}, but the moves before it give {expected!s:.60}"
                     )
-            referee.move(_index(step["action"], meta.get("action_map", ACTIONS), ACTIONS, "action"))
+            referee.move(_index(step["action"], meta.get("action_map", ACTIONS), PLAYED_MOVES, "action"))
             if referee.awaits_food and number == len(steps) - 1 and step.get("food_next"):
                 referee.serve(step["food_next"])
     return referee

@@ -8,11 +8,11 @@ from dataclasses import dataclass
 from typing import Any, cast
 
 from rollouts.game.terms import (
-    ACTIONS,
     BODY,
     DIRECTIONS,
     END_REASONS,
     FORFEITS,
+    PLAYED_MOVES,
     PLAYING,
     STEP_X,
     STEP_Y,
@@ -24,7 +24,7 @@ from rollouts.game.terms import (
 )
 from rollouts.schema import Cell, Rollout, RolloutMeta, Step
 
-TURNS: dict[str, int] = {letter: action - STRAIGHT for action, letter in enumerate(ACTIONS)}
+TURNS: dict[str, int] = {letter: action - STRAIGHT for action, letter in enumerate(PLAYED_MOVES)}
 ENDINGS = {reason: ending for ending, reason in END_REASONS.items()}
 
 
@@ -81,6 +81,8 @@ class Replay:
         position.hunger += 1
         self.t += 1
         if ending not in (WALL, BODY, *FORFEITS):
+            if self.actions[self.t - 1] == "B":
+                raise ValueError("The snake goes on through its neck.")
             x, y = position.body[0]
             x, y = x + STEP_X[position.direction], y + STEP_Y[position.direction]
             if not (0 <= x < self.size and 0 <= y < self.size):

@@ -5,7 +5,7 @@ from typing import Annotated, Any, NotRequired
 from pydantic import ConfigDict, Field, with_config
 from typing_extensions import TypedDict
 
-from rollouts.game.terms import EndReason, Heading, Move
+from rollouts.game.terms import EndReason, Heading, PlayedMove
 from stages.terms import PhaseName
 
 Cell = Annotated[list[int], Field(min_length=2, max_length=2)]
@@ -73,7 +73,7 @@ class Step(TypedDict):
     snake: Annotated[list[Cell], Field(description="Before the action, head first.")]
     food: Cell
     dir: Heading
-    action: Move
+    action: PlayedMove
     done: bool
     reward: NotRequired[float]
     info: NotRequired[dict[str, Any]]
@@ -93,7 +93,7 @@ class TraceStart(TypedDict):
 class Trace(TypedDict):
     version: int
     start: TraceStart
-    actions: Annotated[str, Field(description="One of L, S and R for each step.")]
+    actions: Annotated[str, Field(description="L, S or R for each step, or a last B: back into the neck.")]
     foods: Annotated[list[Cell], Field(description="Every food in order, from the one there at the start.")]
     probabilities: NotRequired[
         Annotated[

@@ -118,7 +118,8 @@ class RolloutBatch:
         """
         cells = self._live.size**2
         total = cells * len(self._results)
-        of_the_cap = min(cells * self.steps // self._live.rules.max_steps, cells - 1)
+        played = int(self._live.games["steps"].max(initial=0))
+        of_the_cap = min(cells * played // self._live.rules.max_steps, cells - 1)
         filled = np.maximum(self._live.games["length"], of_the_cap)
         return total - cells * len(self._live) + int(filled.sum()), total
 
@@ -126,13 +127,14 @@ class RolloutBatch:
         self.play_on(partial(one_step, decide))
 
     def play_on(self, play: Callable[[Boards], Segment]) -> None:
-        """Let `play` step the unfinished games as far as it likes."""
+        """Let `play` step the unfinished games as far as it likes, or play some whole and begin no other."""
+        first = int(self._live.games["steps"][0])
         segment = play(self._live)
         self._rewards[self._numbers] += segment.rewards
-        steps = slice(self.steps, self.steps + segment.actions.shape[1])
+        steps = slice(first, first + segment.actions.shape[1])
         if recorded := self._numbers.searchsorted(len(self._starts)):
             self._buffer.write(steps, self._numbers[:recorded], segment)
-        self.steps = steps.stop
+        self.steps += segment.actions.shape[1]
         finished = self._live.finished
         if finished.any():
             self._results[self._numbers[finished]] = self._live.games[finished]
