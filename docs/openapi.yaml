@@ -9113,6 +9113,7 @@ components:
           - L
           - S
           - R
+          - B
           type: string
         done:
           type: boolean
@@ -9214,7 +9215,7 @@ components:
         start:
           $ref: '#/components/schemas/TraceStart'
         actions:
-          description: One of L, S and R for each step.
+          description: 'L, S or R for each step, or a last B: back into the neck.'
           type: string
         foods:
           description: Every food in order, from the one there at the start.

@@ -18,8 +18,8 @@ from training.scores import check_field
 def evaluate(
     given: object, size: int | None, games: int, seed: int, move_seconds: float, starts: Starts | None
 ) -> JsonObject:
-    name = _name_of(given)
-    policy = _loader(given, name)()
+    name = name_of(given)
+    policy = loader_of(given, name)()
     score = report(Contest.of([policy], size, games, seed, move_seconds, starts).play(policy), starts)
     return {"policy": name, "seed": seed, **score.model_dump()}
 
@@ -34,22 +34,22 @@ def compare(
 ) -> JsonObject:
     if isinstance(given, str):
         raise BadParameter("bad_parameter", "compare takes a list of policies, not a single one.")
-    entrants = list(given.items()) if isinstance(given, Mapping) else [(_name_of(it), it) for it in given]
+    entrants = list(given.items()) if isinstance(given, Mapping) else [(name_of(it), it) for it in given]
     check_field(len(entrants))
     names = [name for name, _ in entrants]
-    policies = load_entrants([_loader(entrant, name) for name, entrant in entrants])
+    policies = load_entrants([loader_of(entrant, name) for name, entrant in entrants])
     contest = Contest.of(policies, size, games, seed, move_seconds, starts)
     standings = compare_outcomes(names, [contest.play(policy) for policy in policies], starts=starts)
     return {"policies": names, **contest.terms(seed), **standings.model_dump()}
 
 
-def _name_of(given: object) -> str:
+def name_of(given: object) -> str:
     if isinstance(given, str | os.PathLike):
         return os.fspath(given)
     return str(getattr(given, "name", None) or getattr(given, "__name__", type(given).__name__))
 
 
-def _loader(given: object, name: str) -> Callable[[], Policy]:
+def loader_of(given: object, name: str) -> Callable[[], Policy]:
     """What is no policy at all is refused here, and not as an entrant that fails to load."""
     if isinstance(given, str | os.PathLike):
         return named_or_file(given).load

@@ -2712,7 +2712,7 @@ export interface components {
             /** @enum {string} */
             dir: "U" | "R" | "D" | "L";
             /** @enum {string} */
-            action: "L" | "S" | "R";
+            action: "L" | "S" | "R" | "B";
             done: boolean;
             reward?: number;
             info?: {
@@ -2748,7 +2748,7 @@ export interface components {
         Trace: {
             version: number;
             start: components["schemas"]["TraceStart"];
-            /** @description One of L, S and R for each step. */
+            /** @description L, S or R for each step, or a last B: back into the neck. */
             actions: string;
             /** @description Every food in order, from the one there at the start. */
             foods: number[][];

@@ -63,7 +63,7 @@ def test_it_keeps_its_own_starts_and_its_batches_take_them_in_turn(api, data_dir
     again = succeed("compare teacher:tree bot:greedy --games 12 --json --starts", kept).document
     assert (again["pairs"], again["starts"]["digest"]) == (made["result"]["pairs"], made["starts"]["digest"])
     asked = {"policies": ["bot:greedy"] * 2, "starts": str(kept)}  # a path is only text
-    assert api.refusal("post", "comparisons", **asked) == (400, 4004, "bad_starts")
+    assert api.refusal("post", "comparisons", asked) == (400, 4004, "bad_starts")
     assert api.post(f"comparisons/{comparison}/remove") == list(data_dir.glob("comparisons/*")) == []
 
 
