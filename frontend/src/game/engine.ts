@@ -84,7 +84,7 @@ export function stepGame(before: Position, action: Action): Position {
   if (target === null) return { ...counted, ending: "wall" };
   // The head may take the cell that the tail is leaving.
   const body = target === food ? before.snake : before.snake.slice(0, -1);
-  if (body.includes(target)) return { ...counted, ending: "body" };
+  if (body.includes(target) || action === "B") return { ...counted, ending: "body" };
   const snake = [target, ...body];
   const meal = target === food && { hunger: 0, ...placeFood(size, snake, random) };
   const after = { ...counted, snake, direction, ...meal };

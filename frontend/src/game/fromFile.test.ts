@@ -70,6 +70,13 @@ test("actions and directions may be numbered in the file's own order, or in lowe
     expect([...(readGameFile(file).replay.boards[1]?.body ?? [])]).toEqual([1, 5]);
 });
 
+test("a turn into the neck is a collision, even where the tail is leaving that cell", () => {
+  const start = { snake: JSON.parse("[[2, 2], [1, 2]]") as unknown, dir: "R" };
+  const { replay } = readGameFile({ meta: { size: 5 }, trace: { start, actions: "B", foods: [[0, 0]] } });
+
+  expect(replay).toMatchObject({ endReason: "body", totalSteps: 1 });
+});
+
 function withStep(number: number, changes: object) {
   const file = bare("wall");
   return {

@@ -1,7 +1,7 @@
 /** Reads a rollout file from anywhere. Nothing in it is trusted, and only `meta.size` and the game are needed. */
 
 import { FileReferee, FlawedFile, type Limits } from "./fileReferee";
-import { ACTIONS, type CoordinateMeta, type Geometry, pointOf, readGeometry } from "./geometry";
+import { ACTIONS, type CoordinateMeta, type Geometry, PLAYED_MOVES, pointOf, readGeometry } from "./geometry";
 import { boardAt, openReplay } from "./replay";
 import { type Board, END_REASONS, type EndReason, isForfeit, type Replay, type Rewards } from "./types";
 
@@ -56,7 +56,7 @@ function readRewards(value: unknown): Rewards | undefined {
 
 function actionOf(given: unknown, numbering: unknown = ACTIONS) {
   const letter = tidy(typeof given === "number" ? listOf(numbering)[given] : given);
-  return ACTIONS.find((action) => action === letter);
+  return PLAYED_MOVES.find((action) => action === letter);
 }
 
 function judgeTrace(geometry: Geometry, limits: Limits, trace: Fields, moves: unknown[]): FileReferee {

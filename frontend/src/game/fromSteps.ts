@@ -1,4 +1,4 @@
-import { ACTIONS, type Geometry, readCell, readCells, readDirection } from "./geometry";
+import { type Geometry, PLAYED_MOVES, readCell, readCells, readDirection } from "./geometry";
 import type { Board, Course, Move } from "./types";
 import { Walker } from "./walker";
 
@@ -12,7 +12,7 @@ function readBoard(geometry: Geometry, snake: unknown, food: unknown, dir: unkno
 }
 
 function readMove({ action: letter, reward, done }: Fields): Move | null {
-  const action = ACTIONS.find((name) => name === letter);
+  const action = PLAYED_MOVES.find((name) => name === letter);
   if (!action || typeof done !== "boolean") return null;
   return { action, done, reward: typeof reward === "number" ? reward : null, probabilities: null };
 }

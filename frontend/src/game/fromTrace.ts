@@ -1,4 +1,4 @@
-import { ACTIONS, type Geometry, readCells, readDirection } from "./geometry";
+import { ACTIONS, type Geometry, PLAYED_MOVES, readCells, readDirection } from "./geometry";
 import { stepReward } from "./reward";
 import { type Course, END_REASONS, isForfeit, type RolloutDocument } from "./types";
 import { type Start, Walker } from "./walker";
@@ -44,7 +44,7 @@ export function courseFromTrace(document: RolloutDocument, geometry: Geometry): 
   const walker = new Walker(geometry, start, letters.length);
   const course: Course = { boards: [walker.board], moves: [] };
   for (let step = 0; step < Math.min(letters.length, document.summary.steps); step++) {
-    const action = ACTIONS.find((name) => name === letters[step]);
+    const action = PLAYED_MOVES.find((name) => name === letters[step]);
     const done = step === document.summary.steps - 1;
     const facts =
       action && (done && isForfeit(recordedEnding) ? walker.forfeit(action) : walker.step(action));

@@ -2,9 +2,11 @@
 
 export const DIRECTIONS = ["U", "R", "D", "L"] as const;
 export const ACTIONS = ["L", "S", "R"] as const;
+/** A bot that names a direction can also turn back into its neck, which is always a collision. */
+export const PLAYED_MOVES = [...ACTIONS, "B"] as const;
 
 export type Direction = (typeof DIRECTIONS)[number];
-export type Action = (typeof ACTIONS)[number];
+export type Action = (typeof PLAYED_MOVES)[number];
 export type Point = readonly [x: number, y: number];
 
 export interface Geometry {
@@ -68,7 +70,7 @@ export function mirrored({ size, xSign, ySign }: Geometry, [x, y]: Point): Point
 }
 
 export function turned(direction: Direction, action: Action): Direction {
-  const quarterTurns = DIRECTIONS.indexOf(direction) + ACTIONS.indexOf(action) + 3;
+  const quarterTurns = DIRECTIONS.indexOf(direction) + PLAYED_MOVES.indexOf(action) + 3;
   return DIRECTIONS[quarterTurns % 4] as Direction;
 }
 

@@ -48,7 +48,8 @@ export class Walker {
     const target = neighbour(geometry, head, this.direction);
     this.hunger = target === food ? 0 : this.hunger + 1;
     if (target === null) return this.facts("wall", 0);
-    if (this.occupied[target] && target !== this.trail[this.tail]) return this.facts("body", 0);
+    const isTaken = this.occupied[target] && target !== this.trail[this.tail];
+    if (isTaken || action === "B") return this.facts("body", 0);
     this.enter(target);
     const closer = distance(geometry, head, food) - distance(geometry, target, food);
     return this.facts(this.end - this.tail === geometry.size ** 2 ? "win" : null, closer);
