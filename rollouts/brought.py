@@ -39,8 +39,11 @@ def _number(text: str) -> float:
 
 
 def brought_rollout(path: Path) -> Rollout:
+    return as_rollout(read_brought(path), path)
+
+
+def as_rollout(document: object, path: Path) -> Rollout:
     """A file with a summary keeps all that it says. The referee works out the rest of any other."""
-    document = read_brought(path)
     if not (isinstance(document, dict) and "summary" in document):
         return traced(replay(document, str(path)))
     try:
