@@ -23,7 +23,6 @@ from stages.storage.folders import Folder
 from stages.storage.headers import is_whole
 from stages.storage.paths import data_root, relative
 from stages.storage.records import Record
-from training.runs.course import was_passed_over
 from training.runs.experiments.trial import PhaseResult
 from training.runs.kinds.comparison import ComparisonFolder, ComparisonJob
 from training.runs.kinds.experiment import ExperimentRun
@@ -90,7 +89,7 @@ def _check_stage(size: int, stage: StageFolder) -> Iterator[Finding]:
         lambda: records.write(stage.state, curriculum.read_state(size)), records.read, stage.state, StageState
     )
     for folder in curriculum.phases_of(size):
-        if folder.has_begun() and not was_passed_over(folder):
+        if folder.has_begun():
             if (found := control.probe(run := StageRun(folder))).status == "crashed":
                 message = f"Stage {size} says it is running, but is not. {found.message}"
                 yield Finding("problem", message, partial(control.repair, run))

@@ -180,7 +180,3 @@ def launch_repeat(original: Original, parent: str | None) -> Launch[RunProgress]
         if plan and not is_under_way:
             return stage.StageRun(folder).begin(plan)
         return stage.resume(folder.size, folder.phase)
-
-
-def was_passed_over(folder: PhaseFolder) -> bool:
-    return folder.status() == "completed" and not folder.has_begun()
