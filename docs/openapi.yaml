@@ -2322,6 +2322,59 @@ paths:
                 type: string
                 format: binary
           description: ''
+  /api/export/html:
+    get:
+      operationId: download_html
+      description: A game and the player, as one file that needs no server.
+      parameters:
+      - in: query
+        name: created_at_ms
+        schema:
+          type: integer
+        description: 'Refuse unless this is the game''s: another may have taken its
+          id since.'
+      - in: query
+        name: game
+        schema:
+          type: string
+          maxLength: 200
+          minLength: 1
+        description: Such as `10/ppo/eval/000000012-3`, `10/bc/manual/best` or `pretrained:10`.
+        required: true
+      tags:
+      - export
+      responses:
+        '400':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4004: a bad parameter.'
+        '404':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4002: an unknown stage, or a missing or damaged file.'
+        '409':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4001: the state does not allow it. 4003: another run is training.'
+        '500':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '5001: the disk, the broker or the server failed.'
+        '200':
+          content:
+            text/html:
+              schema:
+                type: string
+                format: binary
+          description: ''
   /api/export/size:
     get:
       operationId: get_export_size

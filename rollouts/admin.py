@@ -3,7 +3,8 @@ from urllib.parse import quote, urlencode
 from django.contrib import admin
 from django.utils.html import format_html
 
-from rollouts.models import Rollout, RolloutRow
+from rollouts.models import Rollout
+from rollouts.stored.listing import RolloutRow
 from stages.inspection import InspectionAdmin, StageFilter
 
 

@@ -18,7 +18,7 @@ from tree_sitter import Language, Node, Parser
 
 LIMIT = 30
 ROOT = Path(__file__).resolve().parent.parent
-NOT_OURS = {"node_modules", "static", "datas", "dist", "__pycache__"}
+NOT_OURS = {"node_modules", "static", "console", "datas", "dist", "__pycache__"}
 
 GRAMMARS = {".ts": tree_sitter_typescript.language_typescript, ".tsx": tree_sitter_typescript.language_tsx}
 GRAMMARS[".js"] = GRAMMARS[".tsx"]

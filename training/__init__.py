@@ -8,9 +8,10 @@ if TYPE_CHECKING:
     from torch import nn
 
     from rollouts.starts import Given
+    from training.notebook import Player
     from training.policies.policy import Policy
 
-__all__ = ["compare", "evaluate", "load_policy", "register_network"]
+__all__ = ["compare", "evaluate", "load_policy", "register_network", "replay"]
 
 
 def load_policy(source: str | PathLike[str]) -> "Policy":
@@ -59,3 +60,10 @@ def compare(
     from training.evaluation import public
 
     return public.compare(policies, size, games, seed, move_seconds, starts_of(starts, start_length))
+
+
+def replay(source: object, size: int | None = None, seed: int | None = None) -> "Player":
+    """The player, for a notebook's cell. `source` is a game's name, file or dict, or a policy to play one."""
+    from training import notebook
+
+    return notebook.replay(source, size, seed)

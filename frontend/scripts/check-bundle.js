@@ -1,4 +1,4 @@
-// Fails unless the committed bundle is exactly what the source builds.
+// Fails unless the committed bundles are exactly what the source builds.
 import console from "node:console";
 import { mkdtempSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
@@ -6,27 +6,29 @@ import { join } from "node:path";
 import process from "node:process";
 import { build } from "vite";
 
-const COMMITTED = "../snakeproj/static/console";
+const COMMITTED = { production: "../snakeproj/static/console", standalone: "../rollouts/export/console" };
 
 function readFolder(folder) {
   return new Map(readdirSync(folder).map((name) => [name, readFileSync(join(folder, name))]));
 }
 
-async function freshBundle() {
+async function freshBundle(mode) {
   const outDir = mkdtempSync(join(tmpdir(), "console-"));
   try {
-    await build({ logLevel: "warn", build: { outDir } });
+    await build({ mode, logLevel: "warn", build: { outDir } });
     return readFolder(outDir);
   } finally {
     rmSync(outDir, { recursive: true });
   }
 }
 
-const fresh = await freshBundle();
-const committed = readFolder(COMMITTED);
-const names = [...new Set([...fresh.keys(), ...committed.keys()])];
-const stale = names.filter((name) => !(fresh.has(name) && committed.get(name)?.equals(fresh.get(name))));
-if (stale.length > 0) {
-  console.error(`The bundle is stale (${stale.join(", ")}). Run "npm run build" and commit the result.`);
-  process.exitCode = 1;
+for (const [mode, folder] of Object.entries(COMMITTED)) {
+  const fresh = await freshBundle(mode);
+  const committed = readFolder(folder);
+  const names = [...new Set([...fresh.keys(), ...committed.keys()])];
+  const stale = names.filter((name) => !(fresh.has(name) && committed.get(name)?.equals(fresh.get(name))));
+  if (stale.length > 0) {
+    console.error(`${folder} is stale (${stale.join(", ")}). Run "npm run build" and commit the result.`);
+    process.exitCode = 1;
+  }
 }

@@ -6,8 +6,9 @@ from typing import Any
 from pydantic import Field
 from rest_framework import serializers
 
-from rollouts.models import Rollout, Source
+from rollouts.models import Rollout
 from rollouts.recording import check_not_replaced
+from rollouts.stored.listing import Source
 from rollouts.stored.manual import MANUAL_ROLLOUTS
 from snakeproj.api.framework.routing import api
 from snakeproj.api.games import PhaseFilterSerializer, RolloutAddressSerializer, chosen_phases, listed_games

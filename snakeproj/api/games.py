@@ -12,9 +12,11 @@ from rest_framework import serializers
 
 from rollouts import schema
 from rollouts.export.full_form import LARGE_BYTES, check_not_large, full_form, full_size
+from rollouts.export.standalone import game_page
 from rollouts.game.terms import EndReason
-from rollouts.models import SOURCES, Rollout, RolloutRow, Source
+from rollouts.models import Rollout
 from rollouts.recording import FULL_STEPS_LIMIT, check_not_replaced, steps_window
+from rollouts.stored.listing import SOURCES, RolloutRow, Source
 from snakeproj.api.framework.openapi import reference
 from snakeproj.api.framework.routing import Parameters, api, attachment
 from stages.errors import MissingData
@@ -26,7 +28,7 @@ from stages.terms import PHASES, PhaseName
 from training.runs.game_names import named_game
 
 DEFAULT_WINDOW, MAX_WINDOW = 200, FULL_STEPS_LIMIT
-GIF, JSON = "image/gif", "application/json"
+GIF, HTML, JSON = "image/gif", "text/html", "application/json"
 ROLLOUT_FILE = {(200, JSON): reference(schema.Rollout)}
 TRIMMED = OpenApiResponse(
     description="With `preview` only: training has trimmed the game since it was listed."
@@ -195,6 +197,13 @@ def download_gif(game: str, theme: str, created_at_ms: int | None = None) -> Htt
 
     rollout = check_not_replaced(named_game(game), created_at_ms)
     return attachment(b"".join(gif(rollout, theme)), _file_name(game, rollout, ".gif"), GIF)
+
+
+@api.get("export/html", GameQuerySerializer, file_type=HTML)
+def download_html(game: str, created_at_ms: int | None = None) -> HttpResponseBase:
+    """A game and the player, as one file that needs no server."""
+    rollout = check_not_replaced(named_game(game), created_at_ms)
+    return attachment(game_page(game, rollout), _file_name(game, rollout, ".html"), HTML)
 
 
 @api.get("export/trace", GameQuerySerializer, file_type=JSON, more_replies=ROLLOUT_FILE)

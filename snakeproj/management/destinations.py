@@ -9,7 +9,7 @@ from stages.errors import BadParameter
 from stages.storage import files
 from stages.storage.paths import data_root
 
-KindName = Literal["table", "plot", "GIF", "ONNX model", "game"]
+KindName = Literal["table", "plot", "GIF", "ONNX model", "game", "HTML page"]
 
 
 class Kind(NamedTuple):
@@ -23,6 +23,7 @@ KINDS: dict[KindName, Kind] = {
     "table": Kind((".csv",), rb"(\xef\xbb\xbf)?(rank,policy|experiment,variant),"),
     "plot": Kind((".png", ".svg", ".pdf"), rb"\x89PNG|%PDF"),
     "GIF": Kind((".gif",), rb"GIF8"),
+    "HTML page": Kind((".html", ".htm"), rb"(?i)<!doctype html>"),
     "ONNX model": Kind((".onnx",), rb"(?s)\x08.\x12"),
     "game": Kind((), rb'\s*\{\s*"(meta|summary|steps|trace)"'),  # a .json file may be anything
 }

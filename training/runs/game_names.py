@@ -7,9 +7,9 @@ from pathlib import Path
 
 from rollouts import schema
 from rollouts.brought import brought_rollout
-from rollouts.models import SOURCES, Rollout
 from rollouts.recording import read_rollout
 from rollouts.stored.demos import DemoFolder, read_demo
+from rollouts.stored.listing import SOURCES, games_of, read_game
 from stages.errors import BadParameter, SnakeLabError
 from stages.formats.experiments import TRIAL_NAME, find_phase
 from stages.formats.pins import RUNS_CODE
@@ -24,12 +24,12 @@ EXAMPLES = "10/ppo/eval/best, 10/bc/manual/latest, 10/ppo/eval/000000012-3 or pr
 
 def _of_phase(trial: str | None, size: str, phase: str, source: str, which: str) -> schema.Rollout:
     folder, kind = find_phase(int(size), phase, trial), check_choice("source", source, SOURCES)
-    rows = Rollout.objects.of(folder, kind)
+    rows = games_of(folder, kind)
     if rows and which == "best":
         which = min(rows, key=lambda row: (not row.is_best, -row.coverage, row.steps)).rollout_id
     elif rows and which == "latest":
         which = min(rows, key=lambda row: (-row.created_at_ms, row.rollout_id)).rollout_id
-    return Rollout.objects.read(folder, kind, which)
+    return read_game(folder, kind, which)
 
 
 OF_A_PHASE = re.compile(rf"(?:({TRIAL_NAME})/)?([0-9]{{1,9}})/([^/.]+)/(eval|manual)/([^/.]+)")
@@ -50,9 +50,23 @@ def named_game(name: str) -> schema.Rollout:
     raise BadParameter("bad_game", f"{name!r} names no game. A name is like {EXAMPLES}.")
 
 
+def _is_file(source: str) -> bool:
+    return source.endswith(".json") or os.path.isfile(source)  # noqa: PTH113 (never raises)
+
+
 def named_or_file(source: str) -> schema.Rollout:
-    is_file = source.endswith(".json") or os.path.isfile(source)  # noqa: PTH113 (never raises)
-    return brought_rollout(Path(source)) if is_file else named_game(source)
+    return brought_rollout(Path(source)) if _is_file(source) else named_game(source)
+
+
+def is_game(source: str) -> bool:
+    """Where it might also be a policy's name or file."""
+    is_name = any(pattern.fullmatch(source) for pattern in (OF_A_PHASE, OF_A_COMPARISON, OF_A_SET))
+    return is_name or source.startswith(pretrained.PREFIX) or source.lower().endswith(".json")
+
+
+def title_of(source: str) -> str:
+    """For someone else to read, so without a file's folders."""
+    return Path(source).name if _is_file(source) else source
 
 
 def player_of(source: str, game: schema.Rollout) -> NamedPolicy:

@@ -1,5 +1,7 @@
 import createClient from "openapi-fetch";
+import { STANDALONE } from "@/lib/standalone";
 import type { paths } from "./schema";
+import { NO_ORIGIN, replyTo } from "./standalone";
 
 /** A server that takes longer than this counts as not answering. */
 const TIMEOUT_MS = 15_000;
@@ -16,16 +18,20 @@ export class ApiError extends Error {
   }
 }
 
+function send(request: Request, timeoutMs: number): Promise<Response> {
+  return STANDALONE ? replyTo(request) : fetch(request, { signal: AbortSignal.timeout(timeoutMs) });
+}
+
 export const http = createClient<paths>({
-  baseUrl: window.location.origin,
+  baseUrl: STANDALONE ? NO_ORIGIN : window.location.origin,
   // The server changes nothing for a browser that does not send this, and no other origin can.
   headers: { "X-Requested-With": "SnakeLab" },
-  fetch: (request) => fetch(request, { signal: AbortSignal.timeout(TIMEOUT_MS) }),
+  fetch: (request) => send(request, TIMEOUT_MS),
 });
 
 /** In place of `fetch`, for the few requests that are slow by nature. */
 export function patiently(request: Request): Promise<Response> {
-  return fetch(request, { signal: AbortSignal.timeout(LONG_TIMEOUT_MS) });
+  return send(request, LONG_TIMEOUT_MS);
 }
 
 interface Reply<Data> {

@@ -86,7 +86,7 @@ const en = {
       `Board: the snake's head is at ${head}, and its length is ${length}`,
     cell: (number: number) => `Cell ${number}`,
     segment: (place: number) => `segment ${place}`,
-    actions: { L: "Left", S: "Straight", R: "Right" },
+    actions: { L: "Left", S: "Straight", R: "Right", B: "Back" },
     ending: {
       win: "Won",
       wall: "Hit a wall",
@@ -207,7 +207,7 @@ const zh: typeof en = {
     board: (head, length) => `地图：蛇头位于 ${head}，长度 ${length}`,
     cell: (number) => `格子 ${number}`,
     segment: (place) => `第 ${place} 节`,
-    actions: { L: "左转", S: "直行", R: "右转" },
+    actions: { L: "左转", S: "直行", R: "右转", B: "掉头" },
     ending: {
       win: "获胜",
       wall: "撞墙",

@@ -10,6 +10,7 @@ from rich.filesize import decimal
 from rollouts.export.full_form import check_not_large, full_form, full_size
 from rollouts.export.gif import gif
 from rollouts.export.painter import THEMES
+from rollouts.export.standalone import game_page
 from snakeproj.management import base, destinations
 from stages.errors import BadParameter
 from stages.storage import files
@@ -20,9 +21,15 @@ from training.runs import game_names
 FORMATS = {
     "onnx": "Write the policy as one ONNX file.",
     "gif": "Write the game as an animated GIF.",
+    "html": "Write the game and the player as one file, which opens with no server.",
     "steps": "Write the game as a rollout file with every step spelled out.",
 }
-WRITES: dict[str, destinations.KindName] = {"onnx": "ONNX model", "gif": "GIF", "steps": "game"}
+WRITES: dict[str, destinations.KindName] = {
+    "onnx": "ONNX model",
+    "gif": "GIF",
+    "html": "HTML page",
+    "steps": "game",
+}
 ONLY_WITH = {"size": "onnx", "theme": "gif", "allow_large": "steps"}
 
 
@@ -75,12 +82,17 @@ def _model(weights: Path, size: int | None) -> tuple[Iterable[bytes], JsonObject
 
 def _game(source: str, kind: str, options: JsonObject) -> tuple[Iterable[bytes], JsonObject]:
     game = game_names.named_or_file(source)
-    if kind == "steps":
+    chunks: Iterable[bytes]
+    if kind == "html":
+        chunks = [game_page(game_names.title_of(source), game)]
+    elif kind == "gif":
+        chunks = gif(game, options["theme"] or "light")
+    else:
         size = full_size(game)
         if not options["allow_large"]:
             check_not_large(size, "--allow-large")
         print(f"Writing about {decimal(size)}.", file=sys.stderr)
-    chunks = gif(game, options["theme"] or "light") if kind == "gif" else full_form(game)
+        chunks = full_form(game)
     summary = game["summary"]
     return chunks, {
         "size": game["meta"]["size"],

@@ -1,6 +1,7 @@
 import { ChevronRight } from "lucide-react";
 import type { ReactNode } from "react";
 import { Link } from "react-router";
+import { hasPage } from "@/api/pages";
 import { useTitle } from "./useTitle";
 import { useMessages } from "@/i18n/language";
 
@@ -16,9 +17,11 @@ interface PageHeaderProps {
 
 function Trail({ trail }: Required<Pick<PageHeaderProps, "trail">>) {
   const t = useMessages();
+  const pages = trail.filter(({ to }) => hasPage(to));
+  if (pages.length === 0) return null;
   return (
     <nav className="trail" aria-label={t.nav.trail}>
-      {trail.map(({ name, to }) => (
+      {pages.map(({ name, to }) => (
         <span key={to}>
           <Link to={to}>{name}</Link>
           <ChevronRight />

@@ -5,7 +5,7 @@ import { useTheme } from "@/hooks/useTheme";
 import { useLanguage, useMessages } from "@/i18n/language";
 import { Navigation } from "./Navigation";
 
-function Preferences() {
+export function Preferences() {
   const t = useMessages().nav;
   const { language, choose } = useLanguage();
   const { theme, toggle } = useTheme();

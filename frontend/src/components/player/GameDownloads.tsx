@@ -5,11 +5,13 @@ import { exportUrl, fetchExportSize, type ShownGame } from "@/api/downloads";
 import { Button } from "@/components/ui/Button";
 import { Dialog } from "@/components/ui/Dialog";
 import { DownloadButton } from "@/components/ui/DownloadButton";
+import { HtmlButton } from "@/components/ui/HtmlButton";
 import { useDownload } from "@/hooks/useDownload";
 import { useTheme } from "@/hooks/useTheme";
 import { useMessages } from "@/i18n/language";
 import { useOpenMessages } from "@/i18n/open";
 import { formatBytes } from "@/lib/format";
+import { STANDALONE } from "@/lib/standalone";
 
 interface GameDownloadsProps extends ShownGame {
   small?: boolean;
@@ -58,12 +60,14 @@ export function GameDownloads({ small, ...shown }: GameDownloadsProps) {
   const t = useMessages().player.downloads;
   const hint = useOpenMessages().downloads.trace;
   const { theme } = useTheme();
+  if (STANDALONE) return null;
   const gif = exportUrl("gif", { ...shown, theme });
   return (
     <>
       <DownloadButton url={exportUrl("trace", shown)} name="JSON" hint={hint} small={small} />
       <StepsButton {...shown} small={small} />
       <DownloadButton url={gif} name="GIF" hint={t.gif} icon={Film} small={small} />
+      <HtmlButton url={exportUrl("html", shown)} small={small} />
     </>
   );
 }

@@ -11,6 +11,7 @@ import type { Replay } from "@/game/types";
 import type { Playback } from "@/hooks/usePlayback";
 import { usePlayerKeys } from "@/hooks/usePlayerKeys";
 import { useMessages } from "@/i18n/language";
+import { STANDALONE } from "@/lib/standalone";
 import { BoardView, type View } from "./BoardView";
 import { KeyGuide } from "./KeyGuide";
 import { Legend } from "./Legend";
@@ -95,9 +96,11 @@ function Controls(props: PartProps & { thinker: Thinker }) {
       <Card title={t.probabilities}>
         <EachGame {...props} className="stack" show={probabilities} />
       </Card>
-      <InsightCard thinker={thinker} answer={insight}>
-        {insight.meals && <Waste meals={insight.meals} playback={playback} />}
-      </InsightCard>
+      {!STANDALONE && (
+        <InsightCard thinker={thinker} answer={insight}>
+          {insight.meals && <Waste meals={insight.meals} playback={playback} />}
+        </InsightCard>
+      )}
       {credit}
     </div>
   );

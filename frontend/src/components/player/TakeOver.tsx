@@ -6,11 +6,13 @@ import { stateAt } from "@/game/states";
 import type { Replay } from "@/game/types";
 import { useToasts } from "@/hooks/useToasts";
 import { usePlayMessages } from "@/i18n/play";
+import { STANDALONE } from "@/lib/standalone";
 
 /** Opens the Play page at a replay's step. A long snake would not fit an address, so it goes with the history. */
 export function TakeOver({ replay, step, small }: { replay: Replay; step: number; small?: boolean }) {
   const t = usePlayMessages().takeOver;
   const [navigate, { show }] = [useNavigate(), useToasts()];
+  if (STANDALONE) return null;
   const press = () => {
     const start = stateAt(replay, step);
     if (start) void navigate(PLAY_LINK, { state: { start } });

@@ -1,6 +1,7 @@
 import { LoaderCircle, type LucideIcon } from "lucide-react";
 import type { ComponentProps } from "react";
 import { Link } from "react-router";
+import { hasPage } from "@/api/pages";
 import { Hint } from "./Hint";
 import "./controls.css";
 
@@ -51,12 +52,14 @@ export function IconButton({ label, ...rest }: ButtonProps & { label: string; ic
 }
 
 interface LinkButtonProps extends ComponentProps<typeof Link> {
+  to: string;
   tone?: Tone;
   icon?: LucideIcon;
   small?: boolean;
 }
 
 export function LinkButton({ tone = "plain", icon: Icon, small, children, ...rest }: LinkButtonProps) {
+  if (!hasPage(rest.to)) return null;
   return (
     <Link className={`button ${tone} ${small ? "compact" : ""}`} {...rest}>
       {Icon && <Icon />}

@@ -1,4 +1,5 @@
 import { Download, type LucideIcon } from "lucide-react";
+import { canDownload } from "@/api/standalone";
 import { useDownload } from "@/hooks/useDownload";
 import { useMessages } from "@/i18n/language";
 import { Button } from "./Button";
@@ -15,6 +16,7 @@ interface DownloadButtonProps {
 export function DownloadButton({ url, name, hint, icon = Download, small }: DownloadButtonProps) {
   const t = useMessages().common;
   const { mutate, isPending } = useDownload();
+  if (!canDownload(url)) return null;
   return (
     <Button
       className={small ? "compact" : ""}

@@ -9,6 +9,7 @@ import { useToasts } from "@/hooks/useToasts";
 import { useLoopMessages } from "@/i18n/evolve";
 import { useExplain } from "@/i18n/explain";
 import { useMessages } from "@/i18n/language";
+import { STANDALONE } from "@/lib/standalone";
 
 /** Leads from one side of a pair to the player, which has room for an explanation. */
 export function CloserLook({ address, ending }: { address: ComparedGame; ending: EndReason | null }) {
@@ -33,7 +34,7 @@ export function CloserLook({ address, ending }: { address: ComparedGame; ending:
       <LinkButton small icon={Play} to={comparedGameLink(address, query)}>
         {openInPlayer}
       </LinkButton>
-      {isDeath(ending) && (
+      {isDeath(ending) && !STANDALONE && (
         <Button className="compact" icon={SearchCheck} busy={isPending} onClick={ask}>
           {t.ask}
         </Button>

@@ -1,6 +1,8 @@
-import { Link, useSearchParams } from "react-router";
+import { useSearchParams } from "react-router";
 import type { Comparison, Patterns } from "@/api/comparisons";
 import { comparedGameLink } from "@/api/links";
+import { hasComparedGame } from "@/api/pages";
+import { PageLink } from "@/components/ui/PageLink";
 import { useCompareMessages } from "@/i18n/compare";
 import { formatCount } from "@/lib/format";
 import { Contender } from "./Contender";
@@ -54,15 +56,15 @@ export function DeathMap(props: DeathMapProps) {
       <Contender comparison={comparison} index={policy} />
       <Cells {...props} />
       <p className="small">{t.died(formatCount(total), formatCount(comparison.games))}</p>
-      {worst.map(({ cell, games }) => (
-        <Link
-          key={cell.join()}
-          className="small figure"
-          to={comparedGameLink({ comparison_id: comparison.id, policy, game: games[0] ?? 0 }, query)}
-        >
-          {t.cell(cell.join(", "), formatCount(games.length))} · {t.watch}
-        </Link>
-      ))}
+      {worst.map(({ cell, games }) => {
+        const address = { comparison_id: comparison.id, policy, game: games[0] ?? 0 };
+        return (
+          <PageLink key={cell.join()} className="small figure" to={comparedGameLink(address, query)}>
+            {t.cell(cell.join(", "), formatCount(games.length))}
+            {hasComparedGame(address) && ` · ${t.watch}`}
+          </PageLink>
+        );
+      })}
     </div>
   );
 }

@@ -9,6 +9,7 @@ import { Button } from "@/components/ui/Button";
 import { Card } from "@/components/ui/Card";
 import { useCompareMessages } from "@/i18n/compare";
 import { useMessages } from "@/i18n/language";
+import { STANDALONE } from "@/lib/standalone";
 import { letterOf } from "./Contender";
 import { DeathMap } from "./DeathMap";
 
@@ -63,7 +64,9 @@ export function PatternsCard(props: PatternsProps) {
   const t = useCompareMessages().patterns;
   const { result, pair } = props;
   const steps = [pair.first, pair.second].flatMap((policy) => result.outcomes[policy]?.steps ?? []);
-  const [asked, setAsked] = useState(steps.reduce((sum, one) => sum + one, 0) <= MOST_STEPS_UNASKED);
+  const [asked, setAsked] = useState(
+    STANDALONE || steps.reduce((sum, one) => sum + one, 0) <= MOST_STEPS_UNASKED,
+  );
   const ask = !asked && (
     <Button className="compact" icon={MapIcon} onClick={() => setAsked(true)}>
       {t.ask}

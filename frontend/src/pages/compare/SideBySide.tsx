@@ -1,6 +1,7 @@
 import { useMemo } from "react";
 import { type Found, type Pair } from "@/api/comparisons";
 import { comparedGameName } from "@/api/downloads";
+import { hasComparedGame } from "@/api/pages";
 import { BoardView, type View } from "@/components/player/BoardView";
 import { CopyLink } from "@/components/player/CopyLink";
 import { GameDownloads } from "@/components/player/GameDownloads";
@@ -88,17 +89,22 @@ function Duel(props: DuelProps) {
   );
 }
 
-function GameSelect({ result, pair, game, onChange }: DuelProps & { onChange: (game: number) => void }) {
+function GameSelect(props: DuelProps & { onChange: (game: number) => void }) {
+  const { comparison, result, pair, game, onChange } = props;
   const t = useCompareMessages();
   const { ending } = useMessages().player;
   const outcome = (policy: number, index: number) => {
     const { end_reasons = [], steps = [] } = result.outcomes[policy] ?? {};
     return t.outcome(letterOf(policy), ending[end_reasons[index] ?? "win"], formatCount(steps[index]));
   };
+  const canShow = (game: number) =>
+    [pair.first, pair.second].every((policy) =>
+      hasComparedGame({ comparison_id: comparison.id, policy, game }),
+    );
   return (
     <Select
       label={t.game}
-      options={[...new Set([...pair.notable_games, ...result.seeds.keys()])]}
+      options={[...new Set([...pair.notable_games, ...result.seeds.keys()])].filter(canShow)}
       value={game}
       onChange={onChange}
       nameOf={(index) => [index + 1, outcome(pair.first, index), outcome(pair.second, index)].join(" · ")}

@@ -10,6 +10,7 @@ import { useWatchPolicy } from "@/hooks/usePolicyGames";
 import { useDemoMessages } from "@/i18n/demos";
 import { useMessages } from "@/i18n/language";
 import { formatPercent } from "@/lib/format";
+import { STANDALONE } from "@/lib/standalone";
 import { randomSeed } from "@/pages/play/games";
 import { SetLinks } from "./CloneLinks";
 
@@ -36,7 +37,7 @@ function Meet({ policy, size }: { policy: string; size: number }) {
 function Clones({ clones, size }: { clones: Trial[]; size: number }) {
   const t = useDemoMessages().clone;
   const { fields, common } = useMessages();
-  const meet = ({ policy }: Trial) => policy && <Meet policy={policy} size={size} />;
+  const meet = ({ policy }: Trial) => policy && !STANDALONE && <Meet policy={policy} size={size} />;
   const columns: Column<Trial>[] = [
     { name: t.trial, cell: ({ trial }) => trialIn(trial)?.id },
     { name: t.agreement, cell: (clone) => <strong>{formatPercent(clone.held_out_agreement)}</strong> },

@@ -20,6 +20,7 @@ import { useToasts } from "@/hooks/useToasts";
 import { useFormMessages } from "@/i18n/experimentForm";
 import { useExperimentMessages } from "@/i18n/experiments";
 import { useExplain } from "@/i18n/explain";
+import { STANDALONE } from "@/lib/standalone";
 import { AddDialog } from "./form/AddDialog";
 
 function useCommand(number: number) {
@@ -82,11 +83,13 @@ export function Remove({ item, onRemoved }: { item: ExperimentItem; onRemoved?: 
 export function Controls({ experiment }: { experiment: Experiment }) {
   const navigate = useNavigate();
   const t = useExperimentMessages().controls;
+  const csv = <DownloadButton url={trialsCsvUrl(experiment.number)} name="CSV" hint={t.csv} />;
+  if (STANDALONE) return csv;
   return (
     <div className="row">
       <RunControl experiment={experiment} />
       {!experiment.is_exhausted && <AddControl experiment={experiment} />}
-      <DownloadButton url={trialsCsvUrl(experiment.number)} name="CSV" hint={t.csv} />
+      {csv}
       <Remove item={experiment} onRemoved={() => navigate(experimentLink(), { replace: true })} />
     </div>
   );

@@ -9,6 +9,7 @@ import { useFormMessages } from "@/i18n/experimentForm";
 import { useExperimentMessages } from "@/i18n/experiments";
 import { useMessages } from "@/i18n/language";
 import { formatBoard, formatCount, formatTime } from "@/lib/format";
+import { STANDALONE } from "@/lib/standalone";
 import { NoteButton } from "./NoteButton";
 
 function assignments(values: Record<string, unknown>): string {
@@ -52,7 +53,7 @@ export function DesignCard({ experiment }: { experiment: Experiment }) {
     </div>
   );
   return (
-    <Card title={t.design.title} aside={aside}>
+    <Card title={t.design.title} aside={!STANDALONE && aside}>
       <div className="stack design">
         {experiment.note && <p className="note">{experiment.note}</p>}
         <Facts>
@@ -62,7 +63,7 @@ export function DesignCard({ experiment }: { experiment: Experiment }) {
             </Fact>
           ))}
         </Facts>
-        <Command label={t.design.tensorboard}>{experiment.tensorboard_command}</Command>
+        {!STANDALONE && <Command label={t.design.tensorboard}>{experiment.tensorboard_command}</Command>}
       </div>
     </Card>
   );

@@ -88,7 +88,7 @@ function Sections({ experiment }: { experiment: Experiment }) {
   );
 }
 
-function ExperimentView({ number }: { number: number }) {
+export function ExperimentView({ number }: { number: number }) {
   const t = useExperimentMessages();
   const { nav } = useMessages();
   const query = useExperiment(number);

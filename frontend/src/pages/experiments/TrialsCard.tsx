@@ -1,11 +1,11 @@
 import { Clapperboard } from "lucide-react";
-import { Link } from "react-router";
 import type { Trial, Variant } from "@/api/experiments";
 import { trialLink } from "@/api/links";
 import { CompareLink } from "@/components/policies/CompareLink";
 import { LinkButton } from "@/components/ui/Button";
 import { Card } from "@/components/ui/Card";
 import { LongTable } from "@/components/ui/LongTable";
+import { PageLink } from "@/components/ui/PageLink";
 import type { Column } from "@/components/ui/Table";
 import { useExperimentMessages } from "@/i18n/experiments";
 import { useMessages } from "@/i18n/language";
@@ -19,7 +19,7 @@ type TrialsProps = VariantsProps & { variant: Variant };
 function Name({ trial }: { trial: Trial }) {
   return (
     <span className="wrapping">
-      <Link to={trialLink(trial.trial)}>{useExperimentMessages().trial.seed(trial.seed)}</Link>
+      <PageLink to={trialLink(trial.trial)}>{useExperimentMessages().trial.seed(trial.seed)}</PageLink>
       <TrialBadges trial={trial} />
     </span>
   );

@@ -1,8 +1,8 @@
-import { Link } from "react-router";
 import type { Experiment, Trial } from "@/api/experiments";
 import { trialLink } from "@/api/links";
 import { trialIn } from "@/api/phases";
 import { Notice } from "@/components/ui/Notice";
+import { PageLink } from "@/components/ui/PageLink";
 import { useExperimentMessages } from "@/i18n/experiments";
 import { useExplain } from "@/i18n/explain";
 
@@ -23,9 +23,9 @@ function Cause({ cause, trials }: { cause: string; trials: Trial[] }) {
       <p>{cause}</p>
       <p className="row small">
         {trials.slice(0, MOST_NAMED).map(({ trial }) => (
-          <Link key={trial} to={trialLink(trial)}>
+          <PageLink key={trial} to={trialLink(trial)}>
             {trialIn(trial)?.id}
-          </Link>
+          </PageLink>
         ))}
         {trials.length > MOST_NAMED && t.more(trials.length - MOST_NAMED)}
       </p>

@@ -12,20 +12,24 @@ import type { Game } from "@/hooks/queries";
 import { useLinkedPlayback } from "@/hooks/useLinkedPlayback";
 import { useMessages } from "@/i18n/language";
 import { formatCount } from "@/lib/format";
+import { STANDALONE } from "@/lib/standalone";
 import { useAlternative } from "./why/useAlternative";
 import { type AskWhy, useExplanation, type Why } from "./why/useExplanation";
 import { WhyButton, WhyCard } from "./why/WhyCard";
 
-interface GameViewProps {
+interface Served {
   name: ShownGame;
   playedBy: readonly string[];
   askWhy: AskWhy;
+}
+
+interface GameViewProps extends Served {
   /** The page's heading, round the game's buttons. */
   header: (buttons: ReactNode) => ReactNode;
   game: Game;
   replay: Replay;
   speed?: number;
-  retry: ReactNode;
+  retry?: ReactNode;
 }
 
 function Incomplete({ replay, retry }: Pick<GameViewProps, "replay" | "retry">) {
@@ -63,8 +67,24 @@ function Playing({ name, playedBy, header, game, replay, speed, retry, why }: Ga
 }
 
 /** A game that the server keeps, and can explain. */
-export function GameView(props: GameViewProps) {
+function ServedGameView(props: GameViewProps) {
   const why = useExplanation(props.askWhy);
   // The address's step may be one that only the alternative reaches.
   return why.reopening ? <Loading /> : <Playing {...props} why={why} />;
 }
+
+/** A game in an HTML file, which can only be watched. */
+export function PlainGameView({ header, game, replay, speed }: Omit<GameViewProps, keyof Served>) {
+  const playback = useLinkedPlayback(replay.moves.length, speed);
+  return (
+    <>
+      {header(null)}
+      {!replay.complete && <Incomplete replay={replay} />}
+      <Player replay={replay} playback={playback}>
+        <Summary game={game} />
+      </Player>
+    </>
+  );
+}
+
+export const GameView = STANDALONE ? PlainGameView : ServedGameView;

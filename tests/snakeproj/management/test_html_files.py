@@ -1,0 +1,90 @@
+"""`--html`: what goes into the file. tests/browser/test_html_files.py opens it."""
+
+import base64
+import json
+import subprocess
+
+import numpy as np
+import pytest
+
+from rollouts.export import standalone
+from rollouts.game.terms import auto_step_cap
+from rollouts.recording import steps_window
+from tests.support.commands import run, succeed
+from tests.support.html_files import AWKWARD, contents_of, unpacked
+from training import pretrained
+
+
+def shipped(size):
+    return json.loads(pretrained.find(f"pretrained:{size}").game.read_text())
+
+
+def only_game(contents):
+    (game,) = contents["games"].values()
+    return game
+
+
+def test_a_whole_30_by_30_game_is_under_a_megabyte_with_its_probabilities_and_the_licenses(tmp_path):
+    written = succeed("export pretrained:30 --json --html", tmp_path / "game.html").document
+    contents = contents_of(tmp_path / "game.html")
+    assert written["bytes"] < 10**6
+    assert only_game(contents)["trace"] == shipped(30)["trace"]
+    assert all(name in contents["licenses"] for name in ("## react-dom", "SIL OPEN FONT LICENSE"))
+
+
+@pytest.mark.parametrize(("steps", "keeps_them"), [(100_000, True), (auto_step_cap(30), False)])
+def test_so_is_the_longest_with_moves_and_probabilities_that_follow_no_pattern(steps, keeps_them):
+    game, random = shipped(30), np.random.default_rng(0)
+    shares = np.rint(255 * random.dirichlet([1, 1, 1], steps)).astype(np.uint8)
+    game["trace"]["actions"] = "".join(random.choice(list("LSR"), steps))
+    game["trace"]["probabilities"] = base64.b64encode(shares.tobytes()).decode()
+    html = standalone.game_page("long", game)
+    trace = only_game(unpacked(html.decode()))["trace"]
+    assert len(html) < 10**6
+    assert (trace["actions"], "probabilities" in trace) == (game["trace"]["actions"], keeps_them)
+
+
+def test_a_long_game_with_only_steps_goes_as_a_trace(monkeypatch):
+    game = shipped(10)
+    bare = game | {"steps": steps_window(game, 0, game["summary"]["steps"]), "trace": None}
+    assert len(standalone.short_form(bare)["steps"]) == game["summary"]["steps"]
+    monkeypatch.setattr(standalone, "FULL_STEPS_LIMIT", 100)
+    assert standalone.short_form(bare)["trace"]["actions"] == game["trace"]["actions"]
+
+
+@pytest.fixture
+def home(tmp_path, monkeypatch):
+    folder = tmp_path / "alice liddell"
+    folder.mkdir()
+    monkeypatch.setenv("HOME", str(folder))
+    return folder
+
+
+def test_a_games_file_gives_away_no_folder_and_no_field_that_the_player_does_not_read(home):
+    game = shipped(10)
+    game["meta"] |= {"policy": f"{home}/bots/{AWKWARD}.py", "environment": {"TOKEN": "alice's"}}
+    (home / "game.json").write_text(json.dumps(game))
+    succeed("export", home / "game.json", "--html", home / "game.html")
+    contents = contents_of(home / "game.html")
+    assert contents["games"]["game.json"]["meta"]["policy"] == f"~/bots/{AWKWARD}.py"
+    assert "alice" not in json.dumps(contents)
+
+
+def as_a_shell_reads(command):
+    arguments = command.removeprefix("uv run manage.py ")
+    printed = subprocess.run(["sh", "-c", rf"printf '%s\0' {arguments}"], capture_output=True, check=True)
+    return printed.stdout.decode().split("\0")[:-1]
+
+
+def test_the_command_reaches_a_shell_unchanged_and_names_no_home(home):
+    arguments = ["compare", AWKWARD, "", "$(id) `id` *", f"{home}/a b.py", f"cmd:node {home}/x.js {home}"]
+    command = standalone.repeat_command(arguments)
+    assert as_a_shell_reads(command) == arguments
+    assert "alice" not in command
+
+
+def test_only_a_page_is_replaced(tmp_path):
+    (tmp_path / "notes.txt").write_text("mine")
+    assert "is no HTML page" in run("export pretrained:10 --html", tmp_path / "notes.txt").refusal
+    for _ in range(2):
+        succeed("export pretrained:10 --html", tmp_path / "page")
