@@ -9,7 +9,6 @@ from rollouts.game.terms import check_size
 from stages.errors import BadParameter, StateConflict
 from stages.formats import curriculum
 from stages.formats.curriculum import StagePhase, read_state
-from stages.formats.phase import PhaseFolder
 from stages.terms import PhaseName
 from training.runs import switching
 from training.runs.kinds import stage
