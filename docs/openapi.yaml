@@ -656,6 +656,51 @@ paths:
                 items:
                   $ref: '#/components/schemas/ComparisonItem'
           description: ''
+  /api/comparisons/{comparison_id}/result.html:
+    get:
+      operationId: download_comparison_html
+      description: The comparison's page, with a few games of each policy, as one
+        file that needs no server.
+      parameters:
+      - in: path
+        name: comparison_id
+        schema:
+          type: string
+        required: true
+      tags:
+      - comparisons
+      responses:
+        '400':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4004: a bad parameter.'
+        '404':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4002: an unknown stage, or a missing or damaged file.'
+        '409':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4001: the state does not allow it. 4003: another run is training.'
+        '500':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '5001: the disk, the broker or the server failed.'
+        '200':
+          content:
+            text/html:
+              schema:
+                type: string
+                format: binary
+          description: ''
   /api/comparisons/{comparison_id}/starts.jsonl:
     get:
       operationId: download_starts
@@ -1935,6 +1980,51 @@ paths:
                 type: array
                 items:
                   $ref: '#/components/schemas/ExperimentSummary'
+          description: ''
+  /api/experiments/{number}/result.html:
+    get:
+      operationId: download_experiment_html
+      description: The experiment's page, with a few games of each variant, as one
+        file that needs no server.
+      parameters:
+      - in: path
+        name: number
+        schema:
+          type: integer
+        required: true
+      tags:
+      - experiments
+      responses:
+        '400':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4004: a bad parameter.'
+        '404':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4002: an unknown stage, or a missing or damaged file.'
+        '409':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4001: the state does not allow it. 4003: another run is training.'
+        '500':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '5001: the disk, the broker or the server failed.'
+        '200':
+          content:
+            text/html:
+              schema:
+                type: string
+                format: binary
           description: ''
   /api/experiments/{number}/resume:
     post:

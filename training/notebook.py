@@ -6,12 +6,11 @@ from dataclasses import dataclass, field
 from html import escape
 from pathlib import Path
 
-from rollouts import recording, referee
+from rollouts.brought import as_rollout
 from rollouts.export.standalone import game_page
 from rollouts.schema import Rollout
 from stages.errors import BadParameter
 from stages.formats.pins import PolicyFacts
-from stages.storage.records import encode
 from training import pretrained
 from training.monitoring import Unwatched
 from training.runs import game_names
@@ -50,15 +49,9 @@ def replay(source: object, size: int | None, seed: int | None) -> Player:
     if is_asked_to_play:
         raise BadParameter("bad_parameter", "`size` and `seed` are for a policy: this game has been played.")
     if isinstance(source, Mapping):
-        game = _checked(dict(source))
+        game = as_rollout(dict(source), Path("dict"))
         return Player(str(game["meta"].get("policy", game["meta"]["rollout_id"])), game)
     return Player(game_names.title_of(name), game_names.named_or_file(name))
-
-
-def _checked(document: dict[str, object]) -> Rollout:
-    if "summary" in document:
-        return recording.decode_rollout(encode(document), Path("dict"))
-    return recording.traced(referee.replay(document, "The game"))
 
 
 def _played(given: object, size: int | None, seed: int) -> Rollout:

@@ -44,6 +44,7 @@ class Command(base.Command):
         show.add_argument("--plot", metavar="FILE", help="Draw the curves: a .png, .svg or .pdf.")
         show.add_argument("--against", choices=get_args(Axis), default="steps", help="The plot's x axis.")
         show.add_argument("--csv", metavar="FILE", help="Write a row for each trial.")
+        show.add_argument("--html", metavar="FILE", help="Write the result as one page, to send to someone.")
 
     def handle(self, *args: Any, **options: Any) -> None:
         if (action := options["action"]) == "list":
@@ -115,10 +116,15 @@ def _request(options: dict[str, Any]) -> request.Request:
 
 
 def _write_files(folder: ExperimentFolder, options: dict[str, Any]) -> None:
-    picture, table = options["plot"], options["csv"]
-    plot_path = None if picture is None else destinations.check_file(picture, "plot", table)
-    csv_path = None if table is None else destinations.check_file(table, "table")
+    picture, table, page = options["plot"], options["csv"], options["html"]
+    plot_path = None if picture is None else destinations.check_file(picture, "plot", table, page)
+    csv_path = None if table is None else destinations.check_file(table, "table", page)
+    html_path = None if page is None else destinations.check_file(page, "HTML page")
     if plot_path:
         files.write_bytes(plot_path, plot(folder, options["against"], plot_path.suffix))
     if csv_path:
         files.write_bytes(csv_path, trials_csv(folder))
+    if html_path:
+        from snakeproj.api.html_files import experiment_page  # here, as the API is slow to import
+
+        files.write_bytes(html_path, experiment_page(folder))

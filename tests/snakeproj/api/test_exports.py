@@ -5,6 +5,7 @@ import pytest
 from PIL import Image
 
 from tests.snakeproj.api.test_comparisons import ask, play
+from tests.support.html_files import unpacked
 from training import pretrained
 
 
@@ -46,7 +47,25 @@ def test_so_has_each_game_of_a_comparison(api):
     assert f"snake-teacher-cycle-compare-{comparison}-1-2.json" in short.headers["Content-Disposition"]
 
 
-@pytest.mark.parametrize("route", ["gif", "trace", "steps"])
+def test_a_comparisons_page_holds_what_its_routes_give(api):
+    comparison = ask(api, "teacher:tree", "bot:greedy", seed=5, start_length=4)
+    assert api.refusal("get", f"comparisons/{comparison}/result.html")[2] == "missing_file"
+    result = play(api, comparison)["result"]
+    reply = api.client.get(f"/api/comparisons/{comparison}/result.html")
+    assert reply.headers["Content-Disposition"].startswith("attachment")
+    contents = unpacked(reply.text)
+    assert contents["command"].endswith(
+        " compare teacher:tree bot:greedy --size 6 --games 12 --seed 5 --move-seconds 1 --start-length 4"
+    )
+    assert contents["replies"][f"/api/comparisons/{comparison}"]["result"]["scores"] == result["scores"]
+    games = {path: packed["rollout"] for path, packed in contents["replies"].items() if "/games/" in path}
+    assert {game["meta"]["policy"] for game in games.values()} == {"teacher:tree", "bot:greedy"}
+    assert all(
+        game["trace"] == api.client.get(path).json()["rollout"]["trace"] for path, game in games.items()
+    )
+
+
+@pytest.mark.parametrize("route", ["gif", "html", "trace", "steps"])
 def test_a_name_is_never_a_path(api, data_dir, route):
     real_file = next(data_dir.rglob("rollout_*.json"))
     reasons = {

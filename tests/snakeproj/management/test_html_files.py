@@ -10,9 +10,12 @@ import pytest
 from rollouts.export import standalone
 from rollouts.game.terms import auto_step_cap
 from rollouts.recording import steps_window
+from snakeproj.management.commands import experiment
 from tests.support.commands import run, succeed
 from tests.support.html_files import AWKWARD, contents_of, unpacked
 from training import pretrained
+from training.runs.experiments.planning import Planner
+from training.runs.experiments.repeating import arguments_of
 
 
 def shipped(size):
@@ -88,3 +91,30 @@ def test_only_a_page_is_replaced(tmp_path):
     assert "is no HTML page" in run("export pretrained:10 --html", tmp_path / "notes.txt").refusal
     for _ in range(2):
         succeed("export pretrained:10 --html", tmp_path / "page")
+
+
+GRID = (
+    *("run", "--stage=4,5", "--rounds=1", "--games=2", "--seeds=3..4", "--set=bc.lr=0.01"),
+    *("--vary=ppo.lr=1e-5,0.003", "--vary=recipe=fast,vision", "--", f"-{AWKWARD.replace(chr(0x2028), '')}"),
+)
+SEARCH = (
+    *("search", "lr", "--stage=4", "--phase=bc", "--recipe=fast", "--seed=7", "--trials=2"),
+    *("--confirm-seeds=4", "--over=bc.lr=1e-5..1e-2:log"),
+)
+
+
+def planned(arguments):
+    options = experiment.Command().create_parser("manage.py", "experiment").parse_args(arguments)
+    return Planner.of(experiment._request(vars(options))).experiment
+
+
+@pytest.mark.parametrize("typed", [GRID, SEARCH], ids=["grid", "search"])
+def test_an_experiments_command_plans_the_same_trials_where_no_variable_is_set(typed, settings):
+    settings.SNAKE_OVERRIDES = {"bc.lr": 0.5, "ppo.gamma": 0.9, "snake.device": "cpu"}
+    original = planned(typed)
+    settings.SNAKE_OVERRIDES = {}
+    again = planned(as_a_shell_reads(standalone.repeat_command(arguments_of(original)))[1:])
+    for part in ("name", "seeds", "vary", "search", "variants", "trials"):
+        assert getattr(again, part) == getattr(original, part)
+    own = {} if original.search else {"bc.lr": 0.01}
+    assert again.design == original.design.replace(settings={"ppo.gamma": 0.9, "snake.device": "cpu"} | own)

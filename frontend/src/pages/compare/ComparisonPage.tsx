@@ -2,11 +2,13 @@ import { useMutation, type UseQueryResult } from "@tanstack/react-query";
 import { Ban, Pencil, Square } from "lucide-react";
 import { useParams, useSearchParams } from "react-router";
 import { cancelComparison, type Comparison, isUnderWay } from "@/api/comparisons";
+import { comparisonHtmlUrl } from "@/api/downloads";
 import { comparisonLink, newComparisonLink } from "@/api/links";
 import { Failure, Loaded } from "@/components/layout/Loaded";
 import { PageHeader } from "@/components/layout/PageHeader";
 import { Button, LinkButton } from "@/components/ui/Button";
 import { Card } from "@/components/ui/Card";
+import { HtmlButton } from "@/components/ui/HtmlButton";
 import { Meter } from "@/components/ui/Meter";
 import { Notice } from "@/components/ui/Notice";
 import { Placeholder } from "@/components/ui/Placeholder";
@@ -73,9 +75,12 @@ function ComparisonView({ query }: { query: UseQueryResult<Comparison> }) {
         badges={data && <ComparisonBadge comparison={data} />}
       >
         {data && (
-          <LinkButton icon={Pencil} to={newComparisonLink(data)}>
-            {t.again}
-          </LinkButton>
+          <div className="row">
+            {data.result && <HtmlButton url={comparisonHtmlUrl(data.id)} />}
+            <LinkButton icon={Pencil} to={newComparisonLink(data)}>
+              {t.again}
+            </LinkButton>
+          </div>
         )}
       </PageHeader>
       <Loaded query={query}>{(comparison) => <Outcome comparison={comparison} />}</Loaded>

@@ -2,6 +2,7 @@ import { useMutation } from "@tanstack/react-query";
 import { Play, Plus, Square, Trash2 } from "lucide-react";
 import { useState } from "react";
 import { useNavigate } from "react-router";
+import { experimentHtmlUrl } from "@/api/downloads";
 import {
   controlExperiment,
   type Experiment,
@@ -13,6 +14,7 @@ import {
 import { experimentLink } from "@/api/links";
 import { Button } from "@/components/ui/Button";
 import { DownloadButton } from "@/components/ui/DownloadButton";
+import { HtmlButton } from "@/components/ui/HtmlButton";
 import { RemoveButton } from "@/components/ui/RemoveButton";
 import { useChangedExperiment } from "@/hooks/useExperiments";
 import { useSlotRefusal } from "@/hooks/useSlotRefusal";
@@ -90,6 +92,7 @@ export function Controls({ experiment }: { experiment: Experiment }) {
       <RunControl experiment={experiment} />
       {!experiment.is_exhausted && <AddControl experiment={experiment} />}
       {csv}
+      <HtmlButton url={experimentHtmlUrl(experiment.number)} />
       <Remove item={experiment} onRemoved={() => navigate(experimentLink(), { replace: true })} />
     </div>
   );
