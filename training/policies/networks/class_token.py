@@ -10,7 +10,7 @@ move is safe depends on little else, so it has no accidents of the wider board t
 
 import math
 from functools import cache, partial
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 import numpy as np
 import torch
@@ -18,9 +18,17 @@ from numpy.typing import NDArray
 from torch import Tensor, nn
 from torch.nn.functional import embedding, gelu
 
-from rollouts.game.views.grid import BODY_ORDER, COVERAGE, FIRST_DIRECTION, FOOD, GRID, HEAD, TIME_LEFT
+from rollouts.game.views.grid import BODY_ORDER, COVERAGE, FOOD, GRID, HEAD
 from training.policies.networks.base import Architecture, Shardable
-from training.policies.networks.layers import MLP_RATIO, level, memory_format_on, position_codes
+from training.policies.networks.layers import (
+    MLP_RATIO,
+    Attentive,
+    direction_in,
+    level,
+    memory_format_on,
+    on_the_board,
+    position_codes,
+)
 from training.settings.phase import VitSettings
 
 OFF_BOARD = -1
@@ -68,7 +76,7 @@ class Turned(NamedTuple):
 def turned_planes(planes: Tensor) -> Turned:
     """From (batch, 11, N, N), by operations that export with the network."""
     size = int(planes.shape[-1])
-    sources = _rows(_quarter_turns(size), planes[:, FIRST_DIRECTION:TIME_LEFT, 0, 0].argmax(dim=1))
+    sources = _rows(_quarter_turns(size), direction_in(planes))
     inside = sources.clamp(min=0) if size % 2 else sources
     head, food, order = (planes[:, plane].flatten(1).gather(1, inside) for plane in (HEAD, FOOD, BODY_ORDER))
     until_free = order * (planes[:, COVERAGE, 0, :1] * size**2)
@@ -96,14 +104,17 @@ class ClassAttention(nn.Module):
         self.query, self.output = nn.Linear(width, heads * token_width), nn.Linear(heads * token_width, width)
         self.linear1, self.linear2 = nn.Linear(width, MLP_RATIO * width), nn.Linear(MLP_RATIO * width, width)
 
-    def forward(self, own: Tensor, tokens: Tensor) -> Tensor:
+    def weights(self, own: Tensor, tokens: Tensor) -> Tensor:
+        """(batch, heads, tokens)."""
         queries = self.query(self.norm1(own)).reshape(-1, self.heads, self.token_width)
-        weights = ((queries * self.token_width**-0.5) @ tokens.transpose(1, 2)).softmax(dim=2)
-        own = own + self.output((weights @ tokens).flatten(1))
+        return ((queries * self.token_width**-0.5) @ tokens.transpose(1, 2)).softmax(dim=2)
+
+    def forward(self, own: Tensor, tokens: Tensor) -> Tensor:
+        own = own + self.output((self.weights(own, tokens) @ tokens).flatten(1))
         return own + self.linear2(gelu(self.linear1(self.norm2(own))))
 
 
-class ClassTokenVit(Shardable):
+class ClassTokenVit(Shardable, Attentive):
     """A convolution that is wanted at one place only is a `Linear` of the `window` there."""
 
     def __init__(self, shape: VitSettings) -> None:
@@ -134,6 +145,20 @@ class ClassTokenVit(Shardable):
         )
 
     def forward(self, planes: Tensor) -> Tensor:
+        return self._read_out(*self._before_the_last_layer(planes))
+
+    def attend(self, planes: Tensor) -> tuple[Tensor, Tensor]:
+        (own, tokens, near), size = self._before_the_last_layer(planes), planes.shape[-1]
+        # An odd board's padding sorts first.
+        places = _rows(_quarter_turns(size), direction_in(planes)).argsort(dim=1)[:, -(size**2) :]
+        weights = cast(ClassAttention, self.encoder[-1]).weights(own, tokens).mean(dim=1)
+        return self._read_out(own, tokens, near), on_the_board(weights, places, size + size % 2)
+
+    def _read_out(self, own: Tensor, tokens: Tensor, near: Tensor) -> Tensor:
+        return torch.cat([self.norm(self.encoder[-1](own, tokens)), NEAR_GAIN * self.near(near)], dim=1)
+
+    def _before_the_last_layer(self, planes: Tensor) -> tuple[Tensor, Tensor, Tensor]:
+        """The class token, the board's tokens, and what is near the head."""
         turned, side = turned_planes(planes), (int(planes.shape[-1]) + 1) // 2
         board = torch.stack(turned, dim=2).reshape(-1, 2 * side, 2 * side, len(turned)).permute(0, 3, 1, 2)
         features = self.backbone(board.contiguous(memory_format=memory_format_on(board.device)))
@@ -148,9 +173,9 @@ class ClassTokenVit(Shardable):
             + self.from_facts(torch.cat([food_code, planes[:, COVERAGE, 0, :1], near], dim=1))
         )
         tokens = self.to_token(features.flatten(0, 1)).reshape(-1, side**2, self.token_width) + codes
-        for layer in self.encoder:
+        for layer in list(self.encoder)[:-1]:
             own = layer(own, tokens)
-        return torch.cat([self.norm(own), NEAR_GAIN * self.near(near)], dim=1)
+        return own, tokens, near
 
     def _codes_from(self, head: Tensor, food: Tensor, side: int) -> tuple[Tensor, Tensor]:
         """The position code of every token, and of the food's, measured from the head's token."""

@@ -1,12 +1,38 @@
 """The parts that the CNN → ViTs share."""
 
+import math
 from collections.abc import Iterator
 
 import torch
 from torch import Tensor, nn
 
+from rollouts.game.views.grid import FIRST_DIRECTION, TIME_LEFT
+
 MLP_RATIO = 4
 SMALL_WEIGHTS, USUAL_WEIGHTS = 0.005, 0.07  # standard deviations
+
+
+class Attentive(nn.Module):
+    """An extractor whose last layer attends to a token for each 2×2 block of the board."""
+
+    def attend(self, planes: Tensor) -> tuple[Tensor, Tensor]:
+        """The features, and that layer's attention as (batch, N, N), the mean over its heads."""
+        raise NotImplementedError
+
+
+def direction_in(planes: Tensor) -> Tensor:
+    """(batch,): the quarter turns from facing up."""
+    return planes[:, FIRST_DIRECTION:TIME_LEFT, 0, 0].argmax(dim=1)
+
+
+def on_the_board(weights: Tensor, places: Tensor, width: int) -> Tensor:
+    """The tokens' weights, (batch, tokens), as shares of the board's cells, (batch, N, N).
+
+    `places`, (batch, N²), says where each cell lay in the planes that were cut up, which were `width` wide.
+    """
+    blocks = places // width // 2 * ((width + 1) // 2) + places % width // 2
+    shares, size = weights.gather(1, blocks), math.isqrt(places.shape[1])
+    return (shares / shares.sum(dim=1, keepdim=True)).unflatten(1, (size, size))
 
 
 def _convolution(inputs: int, outputs: int, stride: int, normed: bool) -> nn.Sequential:

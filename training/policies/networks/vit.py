@@ -7,14 +7,28 @@ import torch
 from torch import Tensor, nn
 from torch.nn.functional import gelu, linear, scaled_dot_product_attention
 
-from rollouts.game.views.grid import BODY_ORDER, CHANNELS, COVERAGE, FIRST_DIRECTION, GRID, HEAD, TIME_LEFT
+from rollouts.game.views.grid import BODY_ORDER, CHANNELS, COVERAGE, FIRST_DIRECTION, GRID, HEAD
 from training.policies.networks.base import Architecture
 from training.policies.networks.class_token import class_token_vit_of
-from training.policies.networks.layers import MLP_RATIO, level, memory_format_on, position_codes
+from training.policies.networks.layers import (
+    MLP_RATIO,
+    Attentive,
+    direction_in,
+    level,
+    memory_format_on,
+    on_the_board,
+    position_codes,
+)
 from training.settings.phase import VitSettings
 
 EGOCENTRIC_PLANES = 8
 ACTIVATION_BYTES_PER_CELL = 29_000
+
+
+def _turned_cells(direction: Tensor, size: int) -> Tensor:
+    """(batch, N²): where each cell of a board that is turned to face up comes from."""
+    cells = torch.arange(size**2, device=direction.device).view(size, size)
+    return torch.stack([cells, cells.T.flip(0), cells.flip(0, 1), cells.T.flip(1)]).flatten(1)[direction]
 
 
 def face_up(planes: Tensor) -> Tensor:
@@ -23,12 +37,9 @@ def face_up(planes: Tensor) -> Tensor:
     The planes are the head, food, body and body's order; the cells that the head could enter; the moves
     until a cell is free, over N and cut at 1; the coverage; and, on an odd board, the heading.
     """
-    size = planes.shape[-1]
-    direction = planes[:, FIRST_DIRECTION:TIME_LEFT, 0, 0].argmax(dim=1)
+    size, direction = planes.shape[-1], direction_in(planes)
     coverage = planes[:, COVERAGE:, :1, 0]
-    cells = torch.arange(size**2, device=planes.device).view(size, size)
-    quarter_turns = torch.stack([cells, cells.T.flip(0), cells.flip(0, 1), cells.T.flip(1)]).flatten(1)
-    source = quarter_turns[direction][:, None].expand(-1, FIRST_DIRECTION, -1)
+    source = _turned_cells(direction, size)[:, None].expand(-1, FIRST_DIRECTION, -1)
     turned = planes[:, :FIRST_DIRECTION].flatten(2).gather(2, source)
     # On a long snake, the tail's order of 1/length is hard to tell from the 2/length of the cell before it.
     until_free = turned[:, BODY_ORDER:] * (coverage * size**2)
@@ -70,6 +81,11 @@ class EncoderLayer(nn.TransformerEncoderLayer):
         attended = by_head.transpose(0, 1)
         return self._feed_forward(token + self.self_attn.out_proj(attended.flatten(1) + value_bias))
 
+    def weights(self, queries: Tensor, tokens: Tensor) -> Tensor:
+        """(batch, tokens): the attention that each gets, as the mean over the heads and the `queries`."""
+        keys = self.norm1(tokens)
+        return self.self_attn(self.norm1(queries), keys, keys)[1].mean(dim=1)
+
     def _feed_forward(self, tokens: Tensor) -> Tensor:
         return tokens + self.linear2(gelu(self.linear1(self.norm2(tokens))))
 
@@ -86,7 +102,7 @@ class EncoderLayer(nn.TransformerEncoderLayer):
         return self.self_attn.out_proj(attended.transpose(1, 2).flatten(2))
 
 
-class ConvolutionalVit(nn.Module):
+class ConvolutionalVit(Attentive):
     inputs = CHANNELS
 
     def __init__(self, shape: VitSettings) -> None:
@@ -104,6 +120,17 @@ class ConvolutionalVit(nn.Module):
         tokens, line = self._tokens(planes)
         return self.encoder(tokens + position_codes(line, line, tokens.shape[-1])).mean(dim=1)
 
+    def attend(self, planes: Tensor) -> tuple[Tensor, Tensor]:
+        (tokens, line), size = self._tokens(planes), planes.shape[-1]
+        tokens = self.encoder[:-2](tokens + position_codes(line, line, tokens.shape[-1]))
+        places = torch.arange(size**2, device=planes.device).expand(len(planes), -1)
+        attention = on_the_board(self._last_layer.weights(tokens, tokens), places, size)
+        return self.encoder[-2:](tokens).mean(dim=1), attention
+
+    @property
+    def _last_layer(self) -> EncoderLayer:
+        return cast(EncoderLayer, self.encoder[-2])
+
     def _tokens(self, planes: Tensor) -> tuple[Tensor, Tensor]:
         """The tokens, (batch, side², width), and the numbers of their rows, (side,)."""
         features = self.backbone(self._laid_out(planes))
@@ -119,17 +146,29 @@ class EgocentricVit(ConvolutionalVit):
     inputs = EGOCENTRIC_PLANES
 
     def forward(self, planes: Tensor) -> Tensor:
+        return self._read_out(*self._before_the_last_layer(planes))
+
+    def attend(self, planes: Tensor) -> tuple[Tensor, Tensor]:
+        (own, tokens), size = self._before_the_last_layer(planes), planes.shape[-1]
+        places = _turned_cells(direction_in(planes), size).argsort(dim=1)
+        attention = on_the_board(self._last_layer.weights(own[:, None], tokens), places, size)
+        return self._read_out(own, tokens), attention
+
+    def _read_out(self, own: Tensor, tokens: Tensor) -> Tensor:
+        return self.encoder[-1](self._last_layer.forward_one(own, tokens))
+
+    def _before_the_last_layer(self, planes: Tensor) -> tuple[Tensor, Tensor]:
+        """The head's token, and all of them."""
         planes = face_up(planes)
         tokens, line = self._tokens(planes)
         size, width = planes.shape[-1], tokens.shape[-1]
         head = planes[:, HEAD].flatten(1).argmax(dim=1, keepdim=True)
         row, column = head // size // 2, head % size // 2
         tokens = tokens + position_codes(line - row, line - column, width, base=100)
-        *earlier, last, norm = self.encoder
-        for layer in earlier:
+        for layer in list(self.encoder)[:-2]:
             tokens = layer(tokens)
         own = tokens.gather(1, (row * len(line) + column)[:, None].expand(-1, -1, width))[:, 0]
-        return norm(cast(EncoderLayer, last).forward_one(own, tokens))
+        return own, tokens
 
 
 def _activation_bytes(shape: VitSettings, size: int) -> int:
