@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 import numpy as np
+from numpy.typing import NDArray
 
 from rollouts.game.boards import Boards
 from rollouts.game.teachers.base import Teacher
@@ -19,20 +20,31 @@ def look_into(
     game: PlayedGame, steps: range, policy: Policy | None, teacher: Teacher, monitor: Monitor
 ) -> Insight:
     boards = Boards.during(game, steps)
-    shares = []
+    shares, attention = [], list[str]()
     for first in range(0, len(boards) if policy else 0, POSITIONS_AT_ONCE):
         check_in(monitor, "evaluating", first, len(boards))
         part = boards.take(np.arange(first, min(first + POSITIONS_AT_ONCE, len(boards))))
         assert policy is not None
-        moves, own = policy.decide(part)
-        shares.append(np.eye(len(ACTIONS))[moves] if own is None else own)
+        if policy.has_attention:
+            probabilities, maps = policy.attend(part)
+            shares.append(probabilities)
+            attention += map(_as_digits, maps)
+        else:
+            moves, own = policy.decide(part)
+            shares.append(np.eye(len(ACTIONS))[moves] if own is None else own)
     return Insight(
         offset=steps.start,
         probabilities=np.concatenate(shares).round(4).tolist() if shares else None,
+        attention=attention or None,
         teacher_moves="".join(ACTIONS[move] for move in teacher.best_moves(boards)),
         safe_moves=["".join(np.array(ACTIONS)[safe]) for safe in teacher.safe_moves(boards)],
         meals=_meals(game, teacher, monitor),
     )
+
+
+def _as_digits(attention: NDArray[np.float32]) -> str:
+    """A digit for each cell, row by row, with 9 where there is most."""
+    return (np.rint(9 * attention / attention.max()) + ord("0")).astype(np.uint8).tobytes().decode()
 
 
 def _meals(game: PlayedGame, teacher: Teacher, monitor: Monitor) -> list[Meal]:
