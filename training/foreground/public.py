@@ -132,10 +132,10 @@ def _sizes(stage: object) -> tuple[int, ...]:
 
 
 def _seeds(given: object) -> list[int]:
-    if isinstance(given, str):
-        return request.parse_seeds(given)
-    seeds = [] if given is None else _listed(given)
-    if not isinstance(seeds, list):  # 3 could be a seed, or a count of them
+    if given is None or isinstance(given, str):
+        return [] if given is None else request.parse_seeds(given)
+    seeds = _listed(given)
+    if not (isinstance(seeds, list) and seeds):  # 3 could be a seed, or a count of them
         raise BadParameter("bad_seed", f"seeds is a list, such as [0, 1, 2] or range(3), not {given!r:.80}.")
     return list(map(check_seed, seeds))
 
