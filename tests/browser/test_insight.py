@@ -6,6 +6,7 @@ from tests.system.serving import wait_for
 
 STEP = 300
 AXIS_ROOM = 22
+VIT = "pretrained:vision-10"
 
 
 def insight_of(server, **asked):
@@ -17,6 +18,17 @@ def cell_under(page, dial, size):
     board, box = page.locator("canvas").bounding_box(), dial.bounding_box()
     side = (board["width"] - 2 * AXIS_ROOM) / size
     return [(box[axis] + box["width"] / 2 - board[axis] - AXIS_ROOM) // side for axis in "xy"]
+
+
+def check_attention(user, insight, step):
+    choice, brightest = user.page.get_by_label("显示注意力"), user.page.locator('[data-level="9"]')
+    expect(choice).to_have_count(0)
+    user.page.get_by_label("询问的策略").select_option(VIT)
+    cells = [divmod(cell, 10) for cell, digit in enumerate(insight["attention"][step]) if digit == "9"]
+    expect(brightest).to_have_attribute("d", "".join(f"M{x} {y}h1v1h-1z" for y, x in cells))
+    choice.uncheck()
+    expect(brightest).to_have_count(0)
+    choice.check()
 
 
 def test_the_board_and_the_timeline_show_what_the_server_says_of_a_game(user, server):
@@ -41,6 +53,7 @@ def test_the_board_and_the_timeline_show_what_the_server_says_of_a_game(user, se
     assert page.locator(".timeline-spans path").get_attribute("d").count("M") == len(wasted)
     user.press("跳到最长的绕路")
     expect(page).to_have_url(re.compile(f"step={max(extras, key=extras.get)}$"))
+    check_attention(user, insight_of(server, game="pretrained:10", policy=VIT), max(extras, key=extras.get))
     user.check_accessibility()
     user.check_phone_width()
     user.press("隐藏策略的想法")

@@ -2,7 +2,7 @@ import { useLanguage } from "./language";
 
 const en = {
   title: "What a policy thinks",
-  help: "Draws any policy's probabilities on the board, with the teacher's move and the safe moves.",
+  help: "Draws any policy's probabilities on the board, with the teacher's move, the safe moves and a ViT's attention.",
   show: "Show",
   hide: "Hide",
   showAll: "Show what a policy thinks",
@@ -19,6 +19,10 @@ const en = {
     safe: "Safe",
     unsafe: "Risky",
   },
+  attention: {
+    show: "Show attention",
+    help: "The ViT's last layer attends most where the orange is strongest. Its convolutions also read the board.",
+  },
   waste: {
     total: (wasted: string, saved: string) =>
       `Steps wasted against the teacher's routes: ${wasted}. Saved: ${saved}.`,
@@ -32,7 +36,7 @@ const en = {
 
 const zh: typeof en = {
   title: "策略的想法",
-  help: "在地图上画出任一策略的动作概率，以及老师的走法和安全动作。",
+  help: "在地图上画出任一策略的动作概率，以及老师的走法、安全动作和 ViT 的注意力。",
   show: "显示",
   hide: "隐藏",
   showAll: "显示策略的想法",
@@ -44,6 +48,10 @@ const zh: typeof en = {
   failed: "未能得到回答",
   moves: "三个动作",
   standings: { best: "老师的走法", guess: "老师的无奈之选", safe: "安全", unsafe: "有风险" },
+  attention: {
+    show: "显示注意力",
+    help: "橙色越浓，ViT 最后一层对该处的注意力越高。它的卷积层也会读取地图。",
+  },
   waste: {
     total: (wasted, saved) => `与老师的路线相比，多走 ${wasted} 步，少走 ${saved} 步。`,
     worst: "跳到最长的绕路",

@@ -19,7 +19,7 @@ export function ThoughtList({ thought }: { thought: Thought }) {
   const { actions } = useMessages().player;
   return (
     <ul className="thoughts figure" aria-label={t.moves}>
-      {thought.map(({ action, probability, standing }) => (
+      {thought.moves.map(({ action, probability, standing }) => (
         <li key={action}>
           <span>{actions[action]}</span>
           <strong>{probability !== null && `${Math.round(probability * 100)}%`}</strong>
@@ -43,6 +43,20 @@ function Reply({ answer: { thought, error, working, retry }, ready }: { answer: 
       </Notice>
       <RetryButton onRetry={retry} />
     </>
+  );
+}
+
+function AttentionChoice({ shown, show }: NonNullable<Answer["attention"]>) {
+  const t = useInsightMessages().attention;
+  return (
+    <div className="stack tight">
+      <label className="attention-choice">
+        <input type="checkbox" checked={shown} onChange={({ target }) => show(target.checked)} />
+        {t.show}
+        <span className="attention-scale" />
+      </label>
+      <p className="muted small">{t.help}</p>
+    </div>
   );
 }
 
@@ -73,6 +87,7 @@ export function InsightCard({ thinker, answer, children }: InsightCardProps) {
         <PolicySelect label={t.policy} policies={policies} value={policy} onChange={choose} none={t.nobody} />
       )}
       {shown && <Reply answer={answer} ready={policy !== null} />}
+      {answer.attention && <AttentionChoice {...answer.attention} />}
       {shown && children}
     </Card>
   );

@@ -11,8 +11,9 @@ import {
 import { headOf } from "@/game/replay";
 import type { Board } from "@/game/types";
 import { clamp } from "@/lib/numbers";
+import { AttentionMap } from "./AttentionMap";
 import { StandingMark } from "./StandingMark";
-import type { Thought } from "./thoughts";
+import type { MoveThought, Thought } from "./thoughts";
 import "./insight.css";
 
 /** A dial stays legible however small the cells are, so on a large board it covers more than one. */
@@ -47,7 +48,7 @@ function pastFood(
   return Math.hypot(along - reach, across) < clear ? along + Math.sqrt(clear ** 2 - across ** 2) : reach;
 }
 
-function placeOf(props: ThoughtOverlayProps, { action }: Thought[number]) {
+function placeOf(props: ThoughtOverlayProps, { action }: MoveThought) {
   const { geometry, board, cell, margin } = props;
   const direction = turned(board.direction, action);
   const atWall = neighbour(geometry, headOf(board), direction) === null;
@@ -63,9 +64,13 @@ function placeOf(props: ThoughtOverlayProps, { action }: Thought[number]) {
 
 /** A dial where each move leads. It lies over a board's canvas; `ThoughtList` says the same in words. */
 export function ThoughtOverlay(props: ThoughtOverlayProps) {
+  const { geometry, thought, cell, margin } = props;
   return (
     <div className="thought-overlay" aria-hidden>
-      {props.thought.map((move) => (
+      {thought.attention && (
+        <AttentionMap attention={thought.attention} size={geometry.size} {...{ cell, margin }} />
+      )}
+      {thought.moves.map((move) => (
         <span
           key={move.action}
           className={move.probability === null ? "dial bare" : "dial figure"}

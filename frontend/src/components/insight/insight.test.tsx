@@ -6,13 +6,20 @@ import { openReplay } from "@/game/replay";
 import type { Replay } from "@/game/types";
 import { gameEndingIn } from "@/testing/games";
 import { ThoughtOverlay } from "./ThoughtOverlay";
-import { thoughtAt, wastedSpans } from "./thoughts";
+import { type Thought, thoughtAt, wastedSpans } from "./thoughts";
 import { useGameInsight } from "./useInsight";
 
-const INSIGHT = { offset: 0, probabilities: null, teacher_moves: "SL", safe_moves: ["SR", ""], meals: [] };
+const INSIGHT = {
+  offset: 0,
+  probabilities: null,
+  attention: null,
+  teacher_moves: "SL",
+  safe_moves: ["SR", ""],
+  meals: [],
+};
 
 test("the teacher's move is only a guess where it knows of no safe one", () => {
-  const standings = (step: number) => thoughtAt(INSIGHT, step)?.map(({ standing }) => standing);
+  const standings = (step: number) => thoughtAt(INSIGHT, step)?.moves.map(({ standing }) => standing);
 
   expect([0, 1, 2].map(standings)).toEqual([
     ["unsafe", "best", "safe"],
@@ -23,7 +30,12 @@ test("the teacher's move is only a guess where it knows of no safe one", () => {
 
 test.each([18, 55])("with cells of %i px, no dial lies over a food beside the head", (cell) => {
   const board = { body: Uint16Array.of(43, 44), food: 45, direction: "R" } as const;
-  const given = { board, cell, geometry: readGeometry({ size: 10 }), thought: thoughtAt(INSIGHT, 0) ?? [] };
+  const given = {
+    board,
+    cell,
+    geometry: readGeometry({ size: 10 }),
+    thought: thoughtAt(INSIGHT, 0) as Thought,
+  };
   const { container } = render(<ThoughtOverlay {...given} margin={0} />);
   const { style } = container.querySelector('[data-move="S"]') as HTMLElement;
   const nearEdge = parseFloat(style.left) - parseFloat(style.getPropertyValue("--dial")) / 2;

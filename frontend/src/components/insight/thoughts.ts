@@ -5,8 +5,19 @@ import { type Action, ACTIONS } from "@/game/geometry";
 /** The teacher's view of a move. Where it knows none to be safe, its own is only a `guess`. */
 export type Standing = "best" | "guess" | "safe" | "unsafe";
 
-/** What is thought of the three moves from one position: left, straight and right. */
-export type Thought = readonly { action: Action; probability: number | null; standing: Standing }[];
+export interface MoveThought {
+  action: Action;
+  probability: number | null;
+  standing: Standing;
+}
+
+/** What is thought of one position. */
+export interface Thought {
+  /** Left, straight and right. */
+  moves: readonly MoveThought[];
+  /** A ViT's: a digit for each cell. */
+  attention: string | null;
+}
 
 /** Null for a step outside the insight's window. */
 export function thoughtAt(insight: Insight, step: number): Thought | null {
@@ -17,11 +28,12 @@ export function thoughtAt(insight: Insight, step: number): Thought | null {
     if (action === insight.teacher_moves[index]) return safe.includes(action) ? "best" : "guess";
     return safe.includes(action) ? "safe" : "unsafe";
   };
-  return ACTIONS.map((action, move) => ({
+  const moves = ACTIONS.map((action, move) => ({
     action,
     probability: insight.probabilities?.[index]?.[move] ?? null,
     standing: standingOf(action),
   }));
+  return { moves, attention: insight.attention?.[index] ?? null };
 }
 
 /** The steps beyond the teacher's. It is negative for a quicker route, and 0 where there is nothing to compare. */

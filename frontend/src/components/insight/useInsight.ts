@@ -14,6 +14,7 @@ const KEPT_MS = 60_000;
 /** One job at a time: a game that runs ahead of the worker skips questions instead of queueing them. */
 function useAnswer(wanted: InsightRequest | null, step: number) {
   const [asked, setAsked] = useState(wanted);
+  const [attentionShown, showAttention] = useState(true);
   const { data, error, isFetching, isPlaceholderData, refetch } = useQuery({
     queryKey: ["insight", asked],
     queryFn: asked ? ({ signal }) => fetchInsight(asked, signal) : skipToken,
@@ -23,8 +24,10 @@ function useAnswer(wanted: InsightRequest | null, step: number) {
   });
   const isCurrent = hashKey([asked]) === hashKey([wanted]);
   if (!isCurrent && !(wanted && isFetching)) setAsked(wanted);
+  const thought = wanted && isCurrent && data && !isPlaceholderData ? thoughtAt(data, step) : null;
   return {
-    thought: wanted && isCurrent && data && !isPlaceholderData ? thoughtAt(data, step) : null,
+    thought: thought && !attentionShown ? { ...thought, attention: null } : thought,
+    attention: wanted && data?.attention && !error ? { shown: attentionShown, show: showAttention } : null,
     // They are the whole game's, so the last answer's stay while the next is on its way.
     meals: wanted ? data?.meals : undefined,
     working: wanted !== null && isFetching,
