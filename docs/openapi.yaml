@@ -6750,6 +6750,14 @@ components:
             type: array
           - type: 'null'
           description: The policy's, for L, S and R.
+        attention:
+          anyOf:
+          - items:
+              type: string
+            type: array
+          - type: 'null'
+          description: 'A ViT''s: a digit for each cell, row by row, with 9 where
+            it looks most.'
         teacher_moves:
           type: string
         safe_moves:
@@ -6765,6 +6773,7 @@ components:
       required:
       - offset
       - probabilities
+      - attention
       - teacher_moves
       - safe_moves
       - meals

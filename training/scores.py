@@ -206,6 +206,9 @@ class Insight(Record):
 
     offset: int
     probabilities: list[list[float]] | None = Field(description="The policy's, for L, S and R.")
+    attention: list[str] | None = Field(
+        default=None, description="A ViT's: a digit for each cell, row by row, with 9 where it looks most."
+    )
     teacher_moves: str
     safe_moves: list[str] = Field(description="The teacher's, such as `LS`.")
     meals: list[Meal] = Field(description="Of the whole game.")

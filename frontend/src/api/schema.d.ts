@@ -1835,6 +1835,8 @@ export interface components {
             offset: number;
             /** @description The policy's, for L, S and R. */
             probabilities: number[][] | null;
+            /** @description A ViT's: a digit for each cell, row by row, with 9 where it looks most. */
+            attention: string[] | null;
             teacher_moves: string;
             /** @description The teacher's, such as `LS`. */
             safe_moves: string[];
