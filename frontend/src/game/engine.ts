@@ -3,7 +3,7 @@
 import { type Action, type Direction, DIRECTIONS, neighbour, readGeometry, turned } from "./geometry";
 import type { EndReason } from "./types";
 
-const STARVING_LAPS = 4;
+export const STARVING_LAPS = 4;
 
 export interface Position {
   size: number;

@@ -1,6 +1,7 @@
 import { decodeJson } from "@/lib/decode";
 import { gameEndingIn } from "@/testing/games";
 import { readGameFile } from "./fromFile";
+import { pointOf } from "./geometry";
 import { openReplay } from "./replay";
 import { bareRollout } from "./toTrace";
 import { END_REASONS, type EndReason, isForfeit } from "./types";
@@ -127,7 +128,33 @@ test.each(["", "\ufeff"])(
   },
 );
 
+test("the step cap and starving end a game that has no summary, if its meta states them", () => {
+  for (const ending of ["starved", "step_cap"] as const) {
+    const { meta, trace } = gameEndingIn(ending);
+    const longer = { ...trace, actions: trace.actions + trace.actions.slice(-1) };
+    const where = { step: trace.actions.length };
+
+    expect(readGameFile({ meta, trace }).replay.endReason).toBe(ending);
+    expect(() => readGameFile({ meta, trace: longer })).toThrow(
+      expect.objectContaining({ flaw: "ended", where }),
+    );
+  }
+});
+
 const WON = gameEndingIn("win");
+
+test("a later food that is missing, off the board or on the snake is found at the step that needs it", () => {
+  const { meals, boards, geometry } = readGameFile(WON).replay;
+  const step = meals[0] as number;
+  const onSnake = pointOf(geometry, boards[step]?.body[0] as number);
+
+  for (const later of [[], [[99, 0]], [onSnake]]) {
+    const trace = { ...WON.trace, foods: [WON.trace.foods[0], ...later] };
+    expect(() => readGameFile({ meta: WON.meta, trace })).toThrow(
+      expect.objectContaining({ flaw: "food", where: { step } }),
+    );
+  }
+});
 
 test.each<[string, object, unknown[]]>([
   ["contradicts", { step: 4, field: "food" }, WON.steps.with(4, { ...WON.steps[4], food: [9, 9] } as never)],

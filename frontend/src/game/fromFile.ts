@@ -1,16 +1,21 @@
-/** Reads a rollout file from anywhere. Nothing in it is trusted, and only `meta.size` and the game are needed. */
+/**
+ * Reads a rollout file from anywhere. Its moves are replayed as any game's are, and all else that it states
+ * is held against that replay. The server's referee is not asked: parsing a large file would stall it.
+ */
 
-import { FileReferee, FlawedFile, type Limits } from "./fileReferee";
-import { ACTIONS, type CoordinateMeta, type Geometry, PLAYED_MOVES, pointOf, readGeometry } from "./geometry";
-import { boardAt, openReplay } from "./replay";
+import { STARVING_LAPS } from "./engine";
+import { ACTIONS, type CoordinateMeta, type Geometry, PLAYED_MOVES, readGeometry } from "./geometry";
+import { distance, neighbour, readCell, readCells, readDirection } from "./geometry";
+import { boardAt, openReplay, visibleEnding } from "./replay";
+import { isSize } from "./states";
 import { type Board, END_REASONS, type EndReason, isForfeit, type Replay, type Rewards } from "./types";
 
 type Fields = Record<string, unknown>;
 
-const SIZES = { least: 4, most: 64 };
 const VERSION = 1;
 const FULL_STEPS_LIMIT = 2048;
 const CONVENTIONS = { coord: "xy", action_space: "relative_lsr", step_state: "pre_action" };
+const NO_MOVE = "?";
 const NEEDED_REWARDS = [
   "hunger_budget",
   "hunger_grace_steps",
@@ -18,6 +23,32 @@ const NEEDED_REWARDS = [
   "completion_bonus",
   "distance_shaping",
 ];
+
+export type Flaw =
+  | "too_large"
+  | "not_json"
+  | "no_meta"
+  | "size"
+  | "newer"
+  | "convention"
+  | "no_game"
+  | "snake"
+  | "dir"
+  | "food"
+  | "action"
+  | "differs"
+  | "contradicts"
+  | "lengths"
+  | "ended";
+
+export class FlawedFile extends Error {
+  constructor(
+    readonly flaw: Flaw,
+    readonly where: { step?: number; field?: string } = {},
+  ) {
+    super(flaw);
+  }
+}
 
 function fieldsOf(value: unknown): Fields {
   return typeof value === "object" && value !== null ? (value as Fields) : {};
@@ -35,15 +66,9 @@ function tidy(letter: unknown): unknown {
   return typeof letter === "string" ? letter.normalize("NFKC").trim().toUpperCase() : letter;
 }
 
-function readCoordinates(meta: Fields, trace: Fields): CoordinateMeta {
-  const { size, coord_origin, row_dir, col_dir, dir_order } = meta;
-  if (Math.max(numberOf(meta.schema_version) ?? 0, numberOf(trace.version) ?? 0) > VERSION)
-    throw new FlawedFile("newer");
-  if (typeof size !== "number" || !Number.isInteger(size) || size < SIZES.least || size > SIZES.most)
-    throw new FlawedFile("size");
-  const [field] = Object.entries(CONVENTIONS).find(([name, ours]) => (meta[name] ?? ours) !== ours) ?? [];
-  if (field) throw new FlawedFile("convention", { field });
-  return { size, coord_origin, row_dir, col_dir, dir_order } as CoordinateMeta;
+function letterOf(action: unknown, numbering: unknown = ACTIONS): string {
+  const letter = tidy(typeof action === "number" ? listOf(numbering)[action] : action);
+  return PLAYED_MOVES.find((move) => move === letter) ?? NO_MOVE;
 }
 
 function readRewards(value: unknown): Rewards | undefined {
@@ -54,93 +79,106 @@ function readRewards(value: unknown): Rewards | undefined {
   return isSound ? (value as Rewards) : undefined;
 }
 
-function actionOf(given: unknown, numbering: unknown = ACTIONS) {
-  const letter = tidy(typeof given === "number" ? listOf(numbering)[given] : given);
-  return PLAYED_MOVES.find((action) => action === letter);
+function readMeta(meta: Fields, trace: Fields) {
+  if (Math.max(numberOf(meta.schema_version) ?? 0, numberOf(trace.version) ?? 0) > VERSION)
+    throw new FlawedFile("newer");
+  if (!isSize(meta.size)) throw new FlawedFile("size");
+  const [field] = Object.entries(CONVENTIONS).find(([name, ours]) => (meta[name] ?? ours) !== ours) ?? [];
+  if (field) throw new FlawedFile("convention", { field });
+  const coordinates = { ...meta, size: meta.size } as CoordinateMeta;
+  return { ...coordinates, max_steps: numberOf(meta.max_steps), rewards: readRewards(meta.rewards) };
 }
 
-function judgeTrace(geometry: Geometry, limits: Limits, trace: Fields, moves: unknown[]): FileReferee {
-  const referee = new FileReferee(geometry, limits, fieldsOf(trace.start), moves.length);
-  const foods = listOf(trace.foods);
-  referee.serve(foods[0]);
-  for (const letter of moves) {
-    referee.move(actionOf(letter));
-    const next = foods[referee.start.foods.length];
-    if (next !== undefined) referee.serve(next);
-  }
-  return referee;
+function traceOfSteps(steps: Fields[], numbering: unknown): Fields {
+  const foods = [...steps.map(({ food }) => food), steps.at(-1)?.food_next];
+  return {
+    start: steps[0],
+    actions: steps.map(({ action }) => letterOf(action, numbering)),
+    foods: foods.filter((food, step) => String(food) !== String(foods[step - 1])),
+  };
 }
 
-function judgeSteps(
-  geometry: Geometry,
-  limits: Limits,
-  meta: Fields,
-  steps: Fields[],
-  made: number,
-): FileReferee {
-  const boardOf = ({ snake, food, dir }: Fields = {}) => ({ snake, food, dir: tidy(dir) });
-  const referee = new FileReferee(geometry, limits, boardOf(steps[0]), made);
-  for (const [number, step] of steps.entries()) {
-    referee.serve(step.food);
-    referee.check(boardOf(step));
-    if (number < made) referee.move(actionOf(step.action, meta.action_map));
+/** With a start that is sound, and the foods as far as they are. */
+function readTrace(geometry: Geometry, given: Fields, forfeited: boolean) {
+  const letters = listOf(given.actions).map((action) => letterOf(action));
+  if (letters.length === 0) throw new FlawedFile("no_game");
+  const { snake, dir } = fieldsOf(given.start);
+  const cells = readCells(geometry, snake) ?? [];
+  const joined = cells.slice(1).every((cell, at) => distance(geometry, cell, cells[at] as number) === 1);
+  if (cells.length < 2 || !joined || new Set(cells).size < cells.length)
+    throw new FlawedFile("snake", { step: 0 });
+  const direction = readDirection(geometry, tidy(dir));
+  if (!direction || neighbour(geometry, cells[1] as number, direction) !== cells[0])
+    throw new FlawedFile("dir", { step: 0 });
+  const stated = listOf(given.foods).slice(0, geometry.size ** 2 - cells.length);
+  const unsound = stated.findIndex((food) => readCell(geometry, food) === null);
+  const foods = unsound < 0 ? stated : stated.slice(0, unsound);
+  if (foods.length === 0) throw new FlawedFile("food", { step: 0 });
+  const actions = (forfeited ? letters.with(-1, "S") : letters).join("");
+  return { ...given, version: VERSION, start: { snake, dir: direction }, actions, foods };
+}
+
+/** Beside a trace, a step may leave out what it likes. */
+function checkBoards(replay: Replay, steps: Fields[], numbering: unknown, besideTrace: boolean): void {
+  const { geometry, boards, moves, endReason } = replay;
+  for (const [step, { body, food, direction }] of boards.entries()) {
+    const isNewFood = body.length !== boards[step - 1]?.body.length;
+    if (isNewFood && food !== null && body.includes(food)) throw new FlawedFile("food", { step });
+    const [stated, move] = [steps[step], moves[step]];
+    if (!stated || step === replay.totalSteps) continue;
+    const agrees = {
+      snake: readCells(geometry, stated.snake)?.reverse().join() === body.join(),
+      food: readCell(geometry, stated.food) === food,
+      dir: readDirection(geometry, tidy(stated.dir)) === direction,
+      action:
+        !move || (move.done && isForfeit(endReason)) || letterOf(stated.action, numbering) === move.action,
+    };
+    const [field] =
+      Object.entries(agrees).find(([name, same]) => !same && (!besideTrace || name in stated)) ?? [];
+    if (field) throw new FlawedFile(besideTrace ? "contradicts" : "differs", { step, field });
   }
-  const last = steps.at(-1)?.food_next;
-  if (last) referee.serve(last);
-  return referee;
+}
+
+/** Says why a replay stopped short. Only a long game may have fewer `steps`: the API gives its first few. */
+function checkWhole({ boards, moves, complete, endReason }: Replay, actions: string, steps: number): void {
+  const step = moves.length;
+  if (actions[step] === NO_MOVE) throw new FlawedFile("action", { step });
+  if (!complete && (boards[step] as Board).food === null) throw new FlawedFile("food", { step });
+  if (!complete) throw new FlawedFile("ended", { step: step + 1 });
+  const made = step - Number(isForfeit(endReason));
+  if (steps > step || (steps > 0 && steps < made && made <= FULL_STEPS_LIMIT))
+    throw new FlawedFile("lengths", { step: Math.min(steps, step) });
 }
 
 /** The moves decide how a game ended. The summary is believed only about what they cannot show. */
-function judge(document: Fields, geometry: Geometry): { referee: FileReferee; ending: EndReason } {
-  const [meta, trace] = [fieldsOf(document.meta), fieldsOf(document.trace)];
-  const stated = END_REASONS.find((reason) => reason === fieldsOf(document.summary).end_reason);
-  const moves = listOf(document.trace ? trace.actions : Array.isArray(document.steps) && document.steps);
-  if (moves.length === 0) throw new FlawedFile("no_game");
-  const made = moves.length - Number(isForfeit(stated));
+function endingOf({ geometry, boards, moves, meals }: Replay, meta: Fields, stated: EndReason): EndReason {
+  const patience = meta.starving === true ? STARVING_LAPS * geometry.size ** 2 : Infinity;
+  const lastMeal = [0, ...meals].find((meal, next) => (meals[next] ?? Infinity) - meal > patience);
+  const starvesAt = (lastMeal ?? 0) + patience;
   const cap = numberOf(meta.max_steps) ?? 0;
-  const limits = { maxSteps: cap >= 1 ? cap : Infinity, starving: meta.starving === true };
-  const referee = document.trace
-    ? judgeTrace(geometry, limits, trace, moves.slice(0, made))
-    : judgeSteps(geometry, limits, meta, moves.map(fieldsOf), made);
-  const unseen = isForfeit(stated) || stated === "starved" || stated === "step_cap" ? stated : undefined;
-  return { referee, ending: referee.ending ?? unseen ?? "unfinished" };
+  const limit = Math.min(starvesAt, cap >= 1 ? cap : Infinity);
+  if (moves.length > limit) throw new FlawedFile("ended", { step: limit });
+  if (isForfeit(stated)) return stated;
+  const visible = visibleEnding(geometry, boards);
+  if (visible) return visible;
+  if (moves.length === limit) return limit === starvesAt ? "starved" : "step_cap";
+  return stated === "starved" || stated === "step_cap" ? stated : "unfinished";
 }
 
-function replayOf(document: Fields): Replay {
-  const [meta, given] = [fieldsOf(document.meta), fieldsOf(document.trace)];
-  const coordinates = readCoordinates(meta, given);
-  const geometry = readGeometry(coordinates);
-  const { referee, ending } = judge(document, geometry);
-  const points = (cells: number[]) => cells.map((cell) => pointOf(geometry, cell));
-  const { snake, direction, foods } = referee.start;
-  const actions = referee.actions.join("") + (isForfeit(ending) ? "S" : "");
-  const start = { snake: points(snake), dir: direction };
-  return openReplay({
-    meta: { ...coordinates, max_steps: numberOf(meta.max_steps), rewards: readRewards(meta.rewards) },
-    summary: { steps: actions.length, end_reason: ending },
-    trace: { version: VERSION, start, actions, foods: points(foods), probabilities: given.probabilities },
-  }) as Replay;
-}
-
-/** Only a long game may have fewer `steps` than moves: the API gives it with its first few. */
-function checkBothForms({ boards, moves, geometry, endReason }: Replay, steps: Fields[]): void {
-  const made = moves.length - Number(isForfeit(endReason));
-  for (const [step, stated] of steps.slice(0, made).entries()) {
-    const { body, food, direction } = boards[step] as Board;
-    const snake = Array.from(body, (cell) => pointOf(geometry, cell)).reverse();
-    const traced = {
-      snake,
-      food: pointOf(geometry, food as number),
-      dir: direction,
-      action: moves[step]?.action,
-    };
-    const differs = ([name, value]: [string, unknown]) =>
-      name in stated && String(stated[name]) !== String(value);
-    const [field] = Object.entries(traced).find(differs) ?? [];
-    if (field) throw new FlawedFile("contradicts", { step, field });
-  }
-  if (steps.length > moves.length || (steps.length < made && made <= FULL_STEPS_LIMIT))
-    throw new FlawedFile("lengths", { step: Math.min(steps.length, moves.length) });
+function replayOf(document: Fields, steps: Fields[]): Replay {
+  const given = fieldsOf(document.meta);
+  const meta = readMeta(given, fieldsOf(document.trace));
+  const stated = END_REASONS.find((end) => end === fieldsOf(document.summary).end_reason) ?? "unfinished";
+  const told = document.trace ? fieldsOf(document.trace) : traceOfSteps(steps, given.action_map);
+  const trace = readTrace(readGeometry(meta), told, isForfeit(stated));
+  const endingIn = (end_reason: EndReason) =>
+    openReplay({ meta, trace, summary: { steps: trace.actions.length, end_reason } }) as Replay;
+  const replay = endingIn(stated);
+  checkBoards(replay, steps, given.action_map, Boolean(document.trace));
+  checkWhole(replay, trace.actions, steps.length);
+  const ending = endingOf(replay, given, stated);
+  // The last move's reward depends on the ending.
+  return ending === stated ? replay : endingIn(ending);
 }
 
 /** A file that was trimmed by hand still has the whole game's summary. */
@@ -155,9 +193,8 @@ export function readGameFile(content: unknown) {
   const document = fieldsOf(content);
   if (typeof document.meta !== "object" || document.meta === null) throw new FlawedFile("no_meta");
   const { seed, policy } = fieldsOf(document.meta);
-  const replay = replayOf(document);
-  const steps = listOf(document.steps).map(fieldsOf);
-  if (document.trace && steps.length > 0) checkBothForms(replay, steps);
+  const steps = Array.isArray(document.steps) ? document.steps.map(fieldsOf) : [];
+  const replay = replayOf(document, steps);
   // Steps that begin in mid-game do not show how hungry the snake was, so their own rewards come first.
   for (const [step, move] of replay.moves.entries())
     move.reward = (document.trace ? move.reward : null) ?? numberOf(steps[step]?.reward) ?? move.reward;

@@ -8,11 +8,11 @@ export function headOf(board: Board): number {
   return board.body[board.body.length - 1] as number;
 }
 
-/** For files that do not say how their game ended. */
-function inferEnding({ summary }: RolloutDocument, geometry: Geometry, { boards }: Course): EndReason | null {
+/** The ending that the last move shows, if any. */
+export function visibleEnding(geometry: Geometry, boards: Board[]): EndReason | null {
   const [before, after] = boards.slice(-2) as [Board, Board];
   if (after.body.length === geometry.size ** 2) return "win";
-  if (headOf(before) !== headOf(after)) return summary.truncated ? "step_cap" : null;
+  if (headOf(before) !== headOf(after)) return null;
   return neighbour(geometry, headOf(after), after.direction) === null ? "wall" : "body";
 }
 
@@ -44,7 +44,8 @@ export function openReplay(document: RolloutDocument): Replay | null {
   const totalSteps = document.summary.steps;
   const complete = course.moves.length > 0 && course.moves.length === totalSteps;
   const recorded = END_REASONS.find((reason) => reason === document.summary.end_reason);
-  const endReason = complete ? (recorded ?? inferEnding(document, geometry, course)) : null;
+  const unseen = document.summary.truncated ? "step_cap" : null;
+  const endReason = complete ? (recorded ?? visibleEnding(geometry, course.boards) ?? unseen) : null;
   return { ...course, geometry, totalSteps, complete, endReason, meals: mealsOf(course.boards) };
 }
 

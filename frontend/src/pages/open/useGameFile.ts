@@ -1,7 +1,6 @@
 import { useMutation } from "@tanstack/react-query";
 import { useEffect, useEffectEvent, useState } from "react";
-import { FlawedFile } from "@/game/fileReferee";
-import { type FileGame, readGameFile } from "@/game/fromFile";
+import { type FileGame, FlawedFile, readGameFile } from "@/game/fromFile";
 import { decodeJson } from "@/lib/decode";
 
 /** A browser cannot hold a much longer text. */
