@@ -1,5 +1,5 @@
 import { parseTyped } from "@/lib/numbers";
-import ranges from "./ranges.json";
+import ranges from "@/lib/ranges.json";
 
 export type Ranged = keyof typeof ranges;
 

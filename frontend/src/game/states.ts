@@ -1,11 +1,12 @@
 /** A position as the server takes it, and as one page hands it to another. */
 
+import ranges from "@/lib/ranges.json";
 import { nextCell, type Position, UNPLAYED } from "./engine";
 import { type Direction, DIRECTIONS, mirrored, type Point, pointOf } from "./geometry";
 import { readCell, readCells, readGeometry } from "./geometry";
 import type { Board, Replay } from "./types";
 
-const [LEAST_SIZE, MOST_SIZE] = [4, 64];
+const [LEAST_SIZE, MOST_SIZE] = ranges.size as [number, number];
 
 export interface State {
   size: number;
