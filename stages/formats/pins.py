@@ -17,10 +17,17 @@ from stages.terms import INHERIT_CHOICES, folded, is_visible
 
 MAX_NAME_LENGTH = 64
 
-Form = Literal["checkpoint", "onnx", "sb3", "python", "built_in"]
-SUFFIXES: dict[Form, str] = {"checkpoint": ".pt", "onnx": ".onnx", "sb3": ".zip", "python": ".pyz"}
+Form = Literal["checkpoint", "onnx", "sb3", "python", "program", "built_in"]
+SUFFIXES: dict[Form, str] = {
+    "checkpoint": ".pt",
+    "onnx": ".onnx",
+    "sb3": ".zip",
+    "python": ".pyz",
+    "program": ".bot",
+}
 ANY_SUFFIX = f"({'|'.join(map(re.escape, SUFFIXES.values()))})"
-RUNS_CODE = ("sb3", "python")
+BOT_FORMS = ("python", "program")
+RUNS_CODE = ("sb3", *BOT_FORMS)
 
 
 class PolicyFacts(Record):

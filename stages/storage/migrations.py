@@ -4,12 +4,14 @@ Each function takes a stored document, and returns it as today's release would h
 well formed is handed on as it came, for the record's own checks to refuse.
 """
 
+import json
 import re
 from collections.abc import Callable
 from contextlib import suppress
 from copy import deepcopy
 from pathlib import Path
 from typing import Any
+from zipfile import ZipFile
 
 from stages.errors import MissingData
 
@@ -159,3 +161,11 @@ def score(stored: Any) -> Any:
         if stored["games"] and stored["wins"] == stored["games"] and stored.get("steps_to_win") is None:
             return stored | {"steps_to_win": stored["step_count"]}
     return stored
+
+
+def bot_manifest(bundle: ZipFile, name: str) -> bytes:
+    """A pinned bot was at first only its Python modules, and `entry.txt` said where its `act` was."""
+    if name in bundle.namelist():
+        return bundle.read(name)
+    source, _, attribute = bundle.read("entry.txt").decode().partition(":")
+    return json.dumps({"source": source, "attribute": attribute}).encode()

@@ -18,7 +18,7 @@ from stages.formats.checkpoints import CheckpointEntry
 from stages.formats.curriculum import begun_phases
 from stages.formats.experiments import TRIAL_NAME, ExperimentFolder, find_phase
 from stages.formats.phase import PhaseFolder, RunFacts
-from stages.formats.pins import SUFFIXES, PinFolder, PinRecord, PolicyFacts
+from stages.formats.pins import BOT_FORMS, SUFFIXES, PinFolder, PinRecord, PolicyFacts
 from stages.formats.rl_loop import POLICIES, LoopFolder
 from stages.storage import files, records
 from stages.storage.headers import is_readable, read_header, read_whole
@@ -26,10 +26,11 @@ from stages.storage.paths import locate, relative
 from stages.storage.records import JsonObject, Maybe
 from stages.terms import SHELVES, episode_id, folded, now_ms
 from training import pretrained
+from training.policies.outside import bot_code
+from training.policies.outside.bot_code import Code, Program
 from training.registry import BOTS, TEACHERS
 
 if TYPE_CHECKING:
-    from training.policies.outside.bots import BotProcess
     from training.policies.policy import Policy
 
 TEACHER, BOT = "teacher:", "bot:"
@@ -51,7 +52,7 @@ class NamedPolicy:
     known: PolicyRow  # without a look into its file
     file: Path | None = None  # what is built in has none
     run: JsonObject | Path | None = None  # the `run.json` that trained it
-    code: tuple[str, str] | None = None  # in place of a file: a bot's source, and its attribute
+    code: Code | Program | None = None  # a bot's, in place of a file
     is_scratch: bool = False  # its file is a job's copy, which an error should not name
 
     @classmethod
@@ -85,11 +86,9 @@ class NamedPolicy:
 
     def load(self) -> "Policy":
         try:
-            if self.known.form != "python":
-                return self._model(self.file) if self.file else self._built_in()
-            bot = self._bot()
-            bot.check_loads()
-            return bot
+            if self.known.form in BOT_FORMS:
+                return self._bot()
+            return self._model(self.file) if self.file else self._built_in()
         except SnakeLabError as error:
             if not (self.is_scratch and self.file):
                 raise
@@ -99,7 +98,9 @@ class NamedPolicy:
     def copy(self) -> tuple[PolicyRow, bytes]:
         """What is known of it, and all that it needs to play."""
         if self.code:
-            return self.known, self._bot().bundle()
+            from training.policies.outside.loading import bundle_of
+
+            return self.known, bundle_of(self.name, self.code)
         if self.file is None:
             return self.known, b""
         if self.known.form == "checkpoint":
@@ -145,11 +146,11 @@ class NamedPolicy:
             return TeacherPolicy(self.name.removeprefix(TEACHER))
         return BaselinePolicy(str(self.known.network).removeprefix(BOT))
 
-    def _bot(self) -> "BotProcess":
-        from training.policies.outside.bots import BotProcess
-        from training.policies.outside.bundles import code_at, code_in
+    def _bot(self) -> "Policy":
+        from training.policies.outside.bundles import code_in
+        from training.policies.outside.loading import load_bot
 
-        return BotProcess(self.name, code_at(*self.code) if self.code else code_in(Path(str(self.file))))
+        return load_bot(self.name, self.code or code_in(Path(str(self.file))))
 
     def _model(self, file: Path) -> "Policy":
         if self.known.form == "onnx":
@@ -168,7 +169,7 @@ class NamedPolicy:
 
 
 def find_policy(name: str, *, or_file: bool = False) -> NamedPolicy:
-    """Only with `or_file` may `name` be a path or a module. Without it, a request may say what it likes."""
+    """Only with `or_file` may `name` be a path, a module or a program. So a request may say anything."""
     named = _of_the_lab(name)
     is_file = or_file and os.path.isfile(name)  # noqa: PTH113 (never raises)
     if named and is_file:
@@ -220,19 +221,25 @@ def _built_in(name: str) -> NamedPolicy:
 
 
 def _outside(name: str, is_file: bool) -> NamedPolicy | None:
+    if name.startswith(bot_code.PROGRAM):
+        return _of_bot(name, bot_code.program_at(name))
     match = OF_CODE.fullmatch(name)
     if match and not is_file:
         return _of_code(name, *match.groups())
+    is_folder = os.path.isdir(name)  # noqa: PTH112 (never raises)
     has_suffix = Path(name).suffix.lower() in (*FORMS, ".py")
-    return of_file(Path(name)) if is_file or has_suffix or pins.name_fault(name) else None
+    return of_file(Path(name)) if is_file or is_folder or has_suffix or pins.name_fault(name) else None
 
 
 def _of_code(name: str, source: str, attribute: str) -> NamedPolicy:
     if source.lower().endswith(".py"):
         source = str(_existing(Path(source)))
-    return NamedPolicy(
-        PolicyRow(name=name, kind="outside", form="python", network="python"), code=(source, attribute)
-    )
+    return _of_bot(name, bot_code.code_at(source, attribute))
+
+
+def _of_bot(name: str, code: Code | Program) -> NamedPolicy:
+    form = "program" if isinstance(code, Program) else "python"
+    return NamedPolicy(PolicyRow(name=name, kind="outside", form=form, network=form), code=code)
 
 
 def _existing(path: Path) -> Path:
@@ -241,9 +248,41 @@ def _existing(path: Path) -> Path:
     return Path(found).absolute()
 
 
+def of_entrant(path: Path) -> NamedPolicy:
+    """A file or a subfolder of a contest's folder, under its own name."""
+    if os.path.isdir(path) or (_is_policy_file(path) and os.path.isfile(path)):  # noqa: PTH112, PTH113
+        found = of_file(path)
+        return replace(found, known=found.known.replace(name=path.name))
+    if os.access(path, os.X_OK):
+        return _of_bot(path.name, Program([f"./{path.resolve().name}"], path.resolve().parent))
+    advice = f"A script in another language needs a folder, with its command in {bot_code.COMMAND_FILE}."
+    raise BadParameter("bad_policy", f"{path.name} is not a bot, a model or an executable file. {advice}")
+
+
+def is_one_bot(folder: Path) -> bool:
+    return bot_code.entry_point(folder) is not None
+
+
+def _is_policy_file(path: Path) -> bool:
+    return path.suffix.lower() in (*FORMS, ".py") and not path.name.startswith(".")
+
+
+def _of_folder(folder: Path) -> NamedPolicy:
+    """By its entry point, or else by its only Python file or model."""
+    found = [path for path in files.children(folder) if _is_policy_file(path) and path.is_file()]
+    found = [path for path in found if path.suffix.lower() == ".py"] or found
+    entry = bot_code.entry_point(folder) or (found[0] if len(found) == 1 else None)
+    if entry is None:
+        wanted = f"{', '.join(bot_code.ENTRY_POINTS)}, or just one Python file or model"
+        raise BadParameter("bad_policy", f"The folder {folder} holds no bot: it needs {wanted}.")
+    return of_file(entry) if entry.suffix.lower() in FORMS else _of_bot(str(folder), bot_code.owner_of(entry))
+
+
 def of_file(path: Path) -> NamedPolicy:
+    if os.path.isdir(path):  # noqa: PTH112 (never raises)
+        return _of_folder(path)
     if path.suffix.lower() == ".py":
-        return _of_code(str(path), str(path), "act")
+        return _of_code(str(path), str(path), "")
     if (form := FORMS.get(path.suffix.lower(), "checkpoint")) == "checkpoint" or is_readable(path):
         _check_is_not_sb3(path)
         return NamedPolicy(PolicyRow(name=path.name, kind="checkpoint"), path)

@@ -18,6 +18,9 @@ ENDINGS = {reason: ending for ending, reason in END_REASONS.items()}
 
 
 class OutsidePolicy(Policy):
+    own_seconds: float | None = None  # all that a bot has spent on its moves. A model is not timed here
+    plays_in_one_process = False  # of its own, so that others can play beside it
+
     def __init__(self, name: str) -> None:
         self.name = name
         self.faults: dict[str, str] = {}
@@ -34,8 +37,11 @@ class OutsidePolicy(Policy):
     def decide(self, boards: Boards) -> Decision:
         moves, shares = self.attempt(boards)
         if (moves < 0).any():
-            raise BadParameter("bot_failed", f"{self.name} gave no move. {self._last_cause}")
+            raise self.gave_no_move(self._last_cause)
         return moves, shares
+
+    def gave_no_move(self, cause: str) -> BadParameter:
+        return BadParameter("bot_failed", f"{self.name} gave no move. {cause}")
 
     def player(self) -> Callable[[Boards], Segment]:
         return self._play

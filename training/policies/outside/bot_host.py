@@ -1,83 +1,37 @@
-"""Runs a Python bot, and judges each of its answers. As a program, it is the bot's own process."""
+"""A Python bot's own process, which loads it, asks it for moves, and copies itself for each game."""
 
-import inspect
+import base64
+import gc
 import json
 import os
+import pickle
 import random
 import signal
 import sys
+import threading
 import time
 from collections.abc import Callable
 from contextlib import suppress
 from importlib import import_module, util
 from importlib.machinery import ModuleSpec
-from operator import attrgetter
 from pathlib import Path
-from typing import Any, Literal, NamedTuple
+from typing import Any, Literal, NoReturn
 
 import numpy as np
 
 from stages.storage.paths import PROJECT_ROOT
-from training.policies.outside.user_code import OUR_PACKAGES, describe, import_file, is_installed, own_modules
+from training.policies.outside.answers import Fault, action_of, raised, too_slow
+from training.policies.outside.bot_forms import act_of, ask, bot_in, move_of, plays_one_game, seed_generators
+from training.policies.outside.process import descendants, kill_each
+from training.policies.outside.user_code import OUR_PACKAGES, import_file, is_installed, own_modules
 
-Act = Callable[[list[dict[str, Any]]], Any]
-MOVES = ("L", "S", "R")  # not from the game's terms, since importing those would treble the time to start
-LINK = 3
-
-
-class Fault(NamedTuple):
-    ending: Literal["raised", "bad_move", "too_slow"]
-    cause: str
-
-
-class Code(NamedTuple):
-    """Where a bot is."""
-
-    source: str  # a .py file, or a module
-    attribute: str
-    home: str | None  # the folder or the bundle that holds its own modules. An installed bot has none
+# A bot takes batches, or plays each game in a fork of this process, or needs a new process for each.
+Kind = Literal["batches", "forks", "restarts"]
+GAME_OVER = 211  # the status of a fork that was asked to end
 
 
 class _Overrun(BaseException):
     """Not an `Exception`, so that a bot's own handler lets it through."""
-
-
-def too_slow(seconds: float) -> Fault:
-    return Fault("too_slow", f"It took over {seconds:g} s for a move.")
-
-
-def raised(error: BaseException) -> Fault:
-    return Fault("raised", f"It raised {describe(error)}.")
-
-
-def act_of(bot: Any) -> Act:
-    bot = bot() if inspect.isclass(bot) else bot
-    act = getattr(bot, "act", bot)
-    if not callable(act):
-        raise TypeError(f"a bot is a function or has `act`, and this is a {type(bot).__name__}")
-    return act
-
-
-def seed_generators(seed: int) -> None:
-    random.seed(seed)
-    np.random.seed(seed)
-
-
-def ask(act: Act, states: list[dict[str, Any]], seed: int, seconds: float) -> list[int] | Fault:
-    seed_generators(seed)
-    began, count = time.monotonic(), len(states)
-    try:
-        answer = act(states)
-    except (Exception, SystemExit) as error:
-        return raised(error)
-    if time.monotonic() - began > seconds:
-        return too_slow(seconds)
-    with suppress(TypeError, ValueError):
-        moves = [] if isinstance(answer, str | dict) else [MOVES.index(move) for move in answer]
-        if len(moves) == count:
-            return moves
-    wanted = f'a list of {count} of "L", "S" and "R"'
-    return Fault("bad_move", f"It returned {' '.join(repr(answer).split()):.60}, and not {wanted}.")
 
 
 class _OurPackagesOnly:
@@ -113,40 +67,102 @@ def _seed_new_generators() -> None:
     seed_generators(0)
 
 
+def _held() -> tuple[int, ...]:
+    """Counts of what a fork would lose or share: threads, and open files and pipes."""
+    listings = [Path(folder) for folder in ("/proc/self/task", "/dev/fd")]
+    return threading.active_count(), *(len(list(path.iterdir())) for path in listings if path.is_dir())
+
+
+def _timed(work: Callable[[], Any], seconds: float) -> Any:
+    try:
+        signal.setitimer(signal.ITIMER_REAL, seconds)
+        try:
+            return work()
+        finally:
+            signal.setitimer(signal.ITIMER_REAL, 0)
+    except _Overrun:
+        return too_slow(seconds)
+
+
 class Host:
-    """Each method answers one kind of request."""
+    """Each public method answers one kind of request."""
 
-    def load(self, source: str, attribute: str, home: str | None) -> Fault | bool:
-        """False if there is no such module."""
-        _show_only_its_own_modules(home)
+    def __init__(self) -> None:
+        self._opened: set[str] = set()
+        self._held_at_first = _held()
         _seed_new_generators()
-        sys.argv = [source]
         sys.dont_write_bytecode = True  # the cache misses an edit that keeps a file's size and its second
-        try:
-            module = import_file(Path(source)) if source.lower().endswith(".py") else import_module(source)
-        except ModuleNotFoundError as error:
-            return False if f"{source}.".startswith(f"{error.name}.") else raised(error)
-        try:
-            bot = attrgetter(attribute)(module)
-        except AttributeError:
-            return Fault("raised", f"It has no {attribute!r}.")
-        self._act = act_of(bot)
-        return True
 
-    def move(self, states: list[dict[str, Any]], seed: int, seconds: float) -> list[int] | Fault:
+    def load(self, source: str, attribute: str, has_home: bool) -> Kind | Fault | None:
+        """None if there is no such module. Its home is the working folder."""
+        _show_only_its_own_modules(str(Path.cwd()) if has_home else None)
+        sys.argv = [source]
+        is_file = source.lower().endswith(".py")
+        try:
+            module = import_file(Path(source).absolute()) if is_file else import_module(source)
+        except ModuleNotFoundError as error:
+            return None if f"{source}.".startswith(f"{error.name}.") else raised(error)
+        found = bot_in(module, attribute)
+        return found if isinstance(found, Fault) else self._take(*found)
+
+    def unpickle(self, content: str, folders: list[str]) -> Kind:
+        sys.path[:0] = folders
+        return self._take(pickle.loads(base64.b64decode(content)), "move")
+
+    def _take(self, bot: object, name: str) -> Kind:
+        if not plays_one_game(bot, name):
+            self._act = act_of(bot)
+            self._new_game = lambda: lambda state: self._act([state])[0]  # for a pin's trial
+            return "batches"
+        self._new_game = lambda: move_of(bot)
+        gc.freeze()  # or a fork's collector would touch, and so copy, all that it has loaded
+        return "forks" if _held() == self._held_at_first else "restarts"
+
+    def act(self, states: list[dict[str, Any]], seed: int, seconds: float) -> list[int] | Fault:
+        self._seed_torch(seed)
+        return _timed(lambda: ask(self._act, states, seed, seconds), seconds)
+
+    def begin(self, seed: int) -> None:
+        self._seed_torch(seed)
+        seed_generators(seed)
+        self._move = self._new_game()
+
+    def move(self, state: dict[str, Any], seconds: float) -> int | Fault:
+        heading, began = state["dir"], time.monotonic()
+        answer = _timed(lambda: self._move(state), seconds)
+        return too_slow(seconds) if time.monotonic() - began >= seconds else action_of(answer, heading)
+
+    def fork(self) -> None:
+        """The copy answers this, and all requests up to its `end`, which this process answers."""
+        generator, child = random.getstate(), os.fork()
+        if not child:
+            return random.setstate(generator)  # Python seeds it anew in a fork
+        status = os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])
+        if status < 0:
+            with suppress(OSError):  # SIGKILL has no handler to reset
+                signal.signal(-status, signal.SIG_DFL)
+            signal.raise_signal(-status)
+        return None if status == GAME_OVER else os._exit(status)
+
+    def end(self) -> NoReturn:
+        kill_each(descendants(os.getpid()))
+        os._exit(GAME_OVER)
+
+    def watch(self) -> None:
+        """From now on, note each file that is opened to be read."""
+
+        def note(event: str, details: tuple[Any, ...]) -> None:
+            if event == "open" and not isinstance(details[0], int) and not details[2] & os.O_WRONLY:
+                self._opened.add(str(Path(os.fsdecode(details[0])).absolute()))
+
+        sys.addaudithook(note)
+
+    def used(self) -> tuple[dict[str, str], list[str]]:
+        return own_modules(), [file for file in sorted(self._opened) if not is_installed(file)]
+
+    def _seed_torch(self, seed: int) -> None:
         if hasattr(sys.modules.get("torch"), "default_generator"):
             sys.modules["torch"].default_generator.manual_seed(seed)
-        try:
-            signal.setitimer(signal.ITIMER_REAL, seconds)
-            try:
-                return ask(self._act, states, seed, seconds)
-            finally:
-                signal.setitimer(signal.ITIMER_REAL, 0)
-        except _Overrun:
-            return too_slow(seconds)
-
-    def modules(self) -> dict[str, str]:
-        return own_modules()
 
 
 def _interrupt(number: int, frame: object) -> None:
@@ -156,15 +172,17 @@ def _interrupt(number: int, frame: object) -> None:
 def main() -> None:
     """Each line of JSON names a method of `Host`, and gives its arguments."""
     signal.signal(signal.SIGALRM, _interrupt)
-    os.set_inheritable(LINK, False)
-    host = Host()
-    with suppress(OSError), os.fdopen(LINK, "rb") as requests, os.fdopen(os.dup(LINK), "wb") as answers:
+    with suppress(OSError), os.fdopen(os.dup(0), "rb") as requests, os.fdopen(os.dup(1), "wb") as answers:
+        os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+        os.dup2(2, 1)  # all that the bot prints goes to its log
+        host = Host()
         for line in requests:
             method, *arguments = json.loads(line)
+            began = time.monotonic()
             try:
                 answer = getattr(host, method)(*arguments)
             except BaseException as error:
                 answer = raised(error)
-            reply = {"fault" if isinstance(answer, Fault) else "answer": answer}
+            reply = [isinstance(answer, Fault), answer, time.monotonic() - began]
             answers.write(json.dumps(reply).encode() + b"\n")
             answers.flush()

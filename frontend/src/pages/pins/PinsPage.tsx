@@ -21,7 +21,7 @@ import { usePolicyMessages } from "@/i18n/policies";
 import { startingWeights } from "@/i18n/startingWeights";
 import { formatBoard, formatWins, NO_VALUE } from "@/lib/format";
 
-const FILE_TYPES = { checkpoint: ".pt", onnx: ".onnx", sb3: ".zip", python: ".pyz" };
+const FILE_TYPES = { checkpoint: ".pt", onnx: ".onnx", sb3: ".zip", python: ".pyz", program: ".bot" };
 
 function Actions({ pin: { name, form, available } }: { pin: Pin }) {
   const t = usePolicyMessages().pins;
