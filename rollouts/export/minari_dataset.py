@@ -14,7 +14,7 @@ import numpy as np
 
 from rollouts.game.boards import Boards
 from rollouts.game.env import view_named
-from rollouts.game.terms import DIRECTIONS, STARVING_LAPS, PlayedGame, Rules
+from rollouts.game.terms import BACK, DIRECTIONS, STARVING_LAPS, PlayedGame, Rules
 from rollouts.recording import CUT_SHORT
 from rollouts.replay import Replay
 from rollouts.schema import Rollout
@@ -47,7 +47,8 @@ def write_minari(demos: Demonstrations, root: Path, dataset_id: str, view: str) 
 
 
 def _write(minari: Any, demos: Demonstrations, dataset_id: str, view: str) -> None:
-    games, rules = demos.played(), _shared_rules(demos)
+    games, rules = list(map(_within_the_actions, demos.played())), _shared_rules(demos)
+    episodes = [(rollout, game) for rollout, game in zip(demos.games, games, strict=True) if game.steps]
     environment = gymnasium.make(
         "rollouts.game:SnakeLab/Snake-v0",
         size=rules.size,
@@ -57,7 +58,7 @@ def _write(minari: Any, demos: Demonstrations, dataset_id: str, view: str) -> No
     )
     parts = (
         minari.data_collector.EpisodeBuffer(id=number, **part)
-        for number, (rollout, game) in enumerate(zip(demos.games, games, strict=True))
+        for number, (rollout, game) in enumerate(episodes)
         for part in _parts(rollout, replace(game, rules=rules), view)
     )
     with warnings.catch_warnings(action="ignore"):  # that no author is named
@@ -65,7 +66,12 @@ def _write(minari: Any, demos: Demonstrations, dataset_id: str, view: str) -> No
             dataset_id, parts, environment, description=f"Demonstrations: {demos.name}"
         )
     # Minari appends the parts of an episode, but counts only the last one's steps as its length.
-    dataset.storage.update_episode_metadata([{"total_steps": game.steps} for game in games])
+    dataset.storage.update_episode_metadata([{"total_steps": game.steps} for _, game in episodes])
+
+
+def _within_the_actions(game: PlayedGame) -> PlayedGame:
+    """The environment has no turn into the neck, so a bot's game is cut short before one."""
+    return replace(game, actions=game.actions[:-1], end_reason="unfinished") if BACK in game.actions else game
 
 
 def _shared_rules(demos: Demonstrations) -> Rules:

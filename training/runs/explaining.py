@@ -1,13 +1,13 @@
 """Why a recorded game was lost. Asking imports nothing heavy; answering does."""
 
 from contextlib import closing
+from dataclasses import replace
+from typing import TYPE_CHECKING
 
-import numpy as np
-from numpy.typing import NDArray
 from pydantic import Field
 
 from rollouts import recording
-from rollouts.game.terms import ACTIONS, DEATHS, Move, Rewards, Rules
+from rollouts.game.terms import DEATHS, PLAYED_MOVES, Move, PlayedGame, PlayedMove, Rewards
 from rollouts.schema import Rollout
 from stages.errors import MissingData, StateConflict
 from stages.formats import checkpoints
@@ -19,10 +19,13 @@ from stages.terms import episode_id, now_ms
 from training.monitoring import Monitor
 from training.policies.names import NamedPolicy
 
+if TYPE_CHECKING:
+    from rollouts.game.boards import Boards
+
 
 class Attribution(Record):
     step: int = Field(description="From 0.")
-    action: Move
+    action: PlayedMove
     alternative: Move
     contribution: float = Field(description="From -1 to 1.")
     confidence: float = Field(description="From 0 to 1.")
@@ -60,15 +63,14 @@ def checkpoint_of(folder: PhaseFolder, game: Rollout) -> CheckpointEntry:
 
 
 def explain(game: Rollout, named: NamedPolicy, monitor: Monitor) -> Explanation:
-    from training.algorithms.rl_loop.attribution import Explainer
+    from training.runs.explainer import Explainer
 
     check_can_explain(game)
-    meta, actions = game["meta"], np.array([ACTIONS.index(move) for move in game["trace"]["actions"]])
-    episode, rules = named.known.episode or 0, _checked_rules(game, actions)
+    meta, episode, (played, start) = game["meta"], named.known.episode or 0, _played_again(game)
     with closing(named.load()) as policy:
-        policy.check_plays_on(rules.size)
-        explainer = Explainer(policy, rules, monitor)
-        found = explainer.explain(meta["seed"], actions)
+        policy.check_plays_on(start.size)
+        explainer = Explainer(policy, played, start, monitor)
+        found = explainer.explain()
         result = Explanation(
             checkpoint_id=episode_id(episode),
             policy=named.name,
@@ -78,12 +80,14 @@ def explain(game: Rollout, named: NamedPolicy, monitor: Monitor) -> Explanation:
         )
         if not ((move := found.decisive) and found.trial):
             return result
-        played, same_seed = explainer.alternative(meta["seed"], actions, move, found.trial)
+        saved, same_seed = explainer.alternative(move, found.trial)
     metadata = recording.Metadata(meta.get("phase", "bc"), "alternative", episode, now_ms())
-    other = recording.record(played, metadata, 1, with_steps=False)
+    other = recording.record(saved, metadata, 1, with_steps=False)
     other["meta"]["rollout_id"] = meta["rollout_id"]
-    decisive = Attribution.combining(move, action=ACTIONS[move.action], alternative=ACTIONS[move.alternative])
-    return result.replace(decisive=decisive, alternative=other, same_seed=same_seed)
+    if "starts" in meta:
+        other["meta"]["starts"] = meta["starts"]
+    letters = {"action": PLAYED_MOVES[move.action], "alternative": PLAYED_MOVES[move.alternative]}
+    return result.replace(decisive=Attribution.combining(move, **letters), alternative=other, same_seed=same_seed)
 
 
 def _not_replayable(game: Rollout) -> StateConflict:
@@ -91,18 +95,23 @@ def _not_replayable(game: Rollout) -> StateConflict:
     return StateConflict("not_replayable", message)
 
 
-def _checked_rules(game: Rollout, actions: NDArray[np.int64]) -> Rules:
-    """People can edit these files, and compiled code checks nothing: so play the game again first."""
-    from rollouts.game.boards import Boards
+def _played_again(game: Rollout) -> tuple[PlayedGame, "Boards"]:
+    """The game and its first board. People can edit these files, and compiled code checks nothing."""
     from rollouts.game.env import rules_from
+    from rollouts.placing import first_board
 
-    meta = game["meta"]
+    meta, played = game["meta"], recording.played_game(game)
     rewards = {name: amount for name, amount in meta["rewards"].items() if name in Rewards._fields}
     rules = rules_from(meta["size"], meta["max_steps"], meta.get("starving", True), rewards)
-    boards = Boards.new(rules, [meta["seed"]])
-    for action in actions:
+    start = first_board(game, rules)
+    boards, first = start.copy(), start.state(0)
+    foods = [first["food"]]
+    for action in played.actions:
         boards.step([action])
+        if boards.games["hunger"][0] == 0:
+            foods.append(boards.points(boards.games["food"][0]).tolist())
     ended = (bool(boards.finished[0]), boards.games["steps"][0], boards.games["length"][0])
-    if ended != (True, len(actions), game["summary"]["length_max"]):
+    is_same = (first["snake"], foods) == (played.start.tolist(), played.foods.tolist())
+    if ended != (True, played.steps, played.length) or not is_same:
         raise _not_replayable(game)
-    return rules
+    return replace(played, rules=rules), start

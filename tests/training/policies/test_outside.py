@@ -54,7 +54,7 @@ MISDEEDS = {
     "1 / 0": ("raised", "ZeroDivisionError: division by zero (bot.py, line 6)"),
     "sys.exit()": ("raised", "SystemExit"),
     "os._exit(3)": ("raised", "process ended with status 3"),
-    "return ['up'] * len(states)": ("bad_move", "['up'"),
+    "return ['U'] * len(states)": ("bad_move", "['U'"),
     "while True: pass": ("too_slow", "over 0.3 s"),
 }
 
@@ -90,7 +90,7 @@ def test_a_bot_that_ignores_its_alarm_is_killed_and_one_that_is_only_slow_over_m
 
 def test_a_contest_goes_on_past_broken_bots_and_ranks_with_ties(write, tmp_path):
     bots = [write("=cmd.py", "def act(:"), write("one.py", "act = lambda states: ['S']")]
-    bots += [write("bob/bot.py", "move = len"), write("junk.zip", "")]
+    bots += [write("bob/bot.py", "play = len"), write("junk.zip", "")]
     line = "compare bot:greedy teacher:tree teacher:tree --size 4 --games 30 --csv ranks.csv"
     said = succeed(line, *bots).out
     assert all(
@@ -182,31 +182,36 @@ def test_a_bot_that_draws_random_numbers_has_one_score_for_a_seed(write):
         assert training.evaluate(bot, 4, 300) == first and not first.get("faults")
 
 
-def test_what_a_bot_prints_changes_neither_its_score_nor_the_result(write):
-    noise = "print('\\x1b[2Jhi'); os.write(1, b'\\xff' + 99_999 * b'.')"
+def test_what_a_bot_prints_changes_neither_its_score_nor_the_result(write, data_dir):
+    noise = "print('\\x1b[2Jhi'); os.write(1, b'\\xff' + 400_000 * b'.')"
     write("bot.py", f"import os\ndef act(states):\n {noise}\n return ['S'] * len(states)")
     result = succeed("evaluate bot.py --size 6 --games 3 --json")
     assert result.document["end_reasons"] == {"wall": 3}
-    assert result.err.startswith("\\x1b[2Jhi\n\\xff...") and len(result.err) < 101_000
+    log = (data_dir / "logs/bot.py.log").read_text()
+    assert log.startswith("\\x1b[2Jhi\n\\xff...") and "logs/bot.py.log" in result.err
+    assert log.endswith("(The log is full.)\n") and len(log) < 1_001_000
 
 
-@pytest.mark.parametrize("is_killed", [False, True])
-def test_what_a_bot_starts_ends_with_it(write, is_killed, tmp_path):
+@pytest.mark.parametrize(("form", "is_killed"), [("act", False), ("move", False), ("move", True)])
+def test_what_a_bot_starts_ends_with_it(write, form, is_killed, tmp_path):
     code = f"""
-        import subprocess, time
-        def act(states):
-            print(subprocess.Popen(["sleep", "999"], start_new_session={not is_killed}).pid)
+        import os, subprocess, time
+        def {form}(states):
+            os.mkdir(f"{{subprocess.Popen(['sleep', '999'], start_new_session={not is_killed}).pid}}.pid")
             time.sleep({999 * is_killed})
     """
-    line = [sys.executable, ROOT / "manage.py", "evaluate", write("bot.py", code), "--games", "1"]
+    line = [sys.executable, ROOT / "manage.py", "evaluate", write("bot.py", code), "--games", "3"]
     if is_killed:
-        with subprocess.Popen([*line, "--move-seconds", "999"], stderr=subprocess.PIPE) as command:
-            pid = int(command.stderr.readline())
+        with subprocess.Popen([*line, "--move-seconds", "999"]) as command:
+            wait_for(lambda: list(tmp_path.glob("*.pid")), "the bot")
             command.send_signal(signal.SIGKILL)
     else:
-        pid = int(succeed(" ".join(line[2:])).err)
-    with suppress(psutil.NoSuchProcess):
-        wait_for(lambda: psutil.Process(pid).status() == psutil.STATUS_ZOMBIE, "its end")
+        succeed(" ".join(line[2:]))
+    pids = [int(path.stem) for path in tmp_path.glob("*.pid")]
+    assert pids
+    for pid in pids:
+        with suppress(psutil.NoSuchProcess):
+            wait_for(lambda pid=pid: psutil.Process(pid).status() == psutil.STATUS_ZOMBIE, "its end")
 
 
 def test_a_bot_sees_its_own_modules_and_a_pin_its_own_copies(write, tmp_path, monkeypatch):
@@ -257,12 +262,12 @@ def test_a_name_that_could_mean_two_things_is_refused(write):
 
 def test_a_bot_whose_copy_would_not_work_is_not_pinned(write):
     write("moves.txt", "L")
-    write("bot.py", "import pathlib\npathlib.Path(__file__).with_name('moves.txt').read_bytes()\nact = len")
-    assert "full paths" in run("pin add bot.py mine").refusal
+    write("own/bot.py", "import pathlib\npathlib.Path('../moves.txt').read_bytes()\nact = len")
+    assert "folder of its own" in run("pin add own/bot.py mine").refusal
 
 
 def test_a_rollout_file_never_makes_code_run(write, tmp_path):
-    write("bot.py", "open('ran', 'w')\nact = lambda states: ['S'] * len(states)")
+    write("bot.py", f"open('{tmp_path}/ran', 'w')\nact = lambda states: ['S'] * len(states)")
     succeed("pin add bot.py mine")
     for number, name in enumerate(("bot.py:act", "mine")):
         succeed(f"evaluate {name} --games 1 --record {number}")

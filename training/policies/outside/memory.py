@@ -13,6 +13,7 @@ from training.policies.outside.answers import Fault
 from training.policies.outside.bots import Bot, seed_of
 from training.policies.outside.game_bots import Game, GameBot
 from training.policies.outside.seats import Seat
+from training.policies.policy import Policy
 
 POSITIONS_AT_ONCE = 1024
 
@@ -48,11 +49,11 @@ class Memory(Bot):
 
     def play_on(
         self, boards: Boards, first: NDArray[np.int64], is_over: Callable[[Game], bool]
-    ) -> list[list[int]]:
-        """The moves from each of the game's positions: the `first`, and then the bot's own."""
+    ) -> list[Game]:
+        """From each of the game's positions: the `first` move, and then the bot's own."""
         bot = self._bot
 
-        def moves(seat: Seat, index: int) -> list[int]:
+        def play(seat: Seat, index: int) -> Game:
             game = Game.at(boards, index)
             step = int(game.record["steps"])
             game.play(int(first[index]))
@@ -60,6 +61,16 @@ class Memory(Bot):
                 resume = partial(seat.resume, self._seed, self._past(step + 1), step, bot.move_seconds)
                 bot.play_on(seat, game, resume, lambda: is_over(game))
                 seat.pass_on(f"another move at step {step}")
-            return [*game.actions[:-1], BACK] if game.fault else game.actions
+            return game
 
-        return bot.each(moves, len(boards))
+        return bot.each(play, len(boards))
+
+
+def following(policy: Policy, game: PlayedGame, positions: int) -> Policy:
+    """The policy, for a game's first `positions`. The game may be anyone's, with any start and foods."""
+    if not isinstance(policy, GameBot):
+        return policy
+    start = Boards.during(game, [0])
+    if start.state(0) != Boards.new(game.rules, [game.seed]).state(0):
+        start.reseed(game.seed)
+    return Memory(policy, game, start, positions)

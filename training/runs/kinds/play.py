@@ -87,6 +87,7 @@ class InsightJob(Job):
 
     def play(self, monitor: RunMonitor) -> None:
         from training.evaluation.insight import look_into
+        from training.policies.outside.memory import following
 
         request = records.read(self.folder.run, InsightRequest)
         game, steps = replay(request.game, "The game"), range(request.start, request.stop)
@@ -95,5 +96,6 @@ class InsightJob(Job):
             if policy:
                 policy.check_plays_on(game.rules.size)
                 game = replace(game, rules=game.rules._replace(rewards=policy.rewards))
+                policy = following(policy, game, request.stop)
             found = look_into(game, steps, policy, teacher_for(request.teacher, game.rules.size), monitor)
         records.write(self.result, found, durable=False)
