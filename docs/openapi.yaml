@@ -5652,6 +5652,7 @@ components:
           - L
           - S
           - R
+          - B
           type: string
         alternative:
           enum:
@@ -7754,6 +7755,7 @@ components:
           - onnx
           - sb3
           - python
+          - program
           - built_in
           type: string
         assisted:
@@ -7866,6 +7868,7 @@ components:
           - onnx
           - sb3
           - python
+          - program
           - built_in
           type: string
         assisted:

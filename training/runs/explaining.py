@@ -87,7 +87,9 @@ def explain(game: Rollout, named: NamedPolicy, monitor: Monitor) -> Explanation:
     if "starts" in meta:
         other["meta"]["starts"] = meta["starts"]
     letters = {"action": PLAYED_MOVES[move.action], "alternative": PLAYED_MOVES[move.alternative]}
-    return result.replace(decisive=Attribution.combining(move, **letters), alternative=other, same_seed=same_seed)
+    return result.replace(
+        decisive=Attribution.combining(move, **letters), alternative=other, same_seed=same_seed
+    )
 
 
 def _not_replayable(game: Rollout) -> StateConflict:

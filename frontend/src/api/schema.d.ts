@@ -1441,7 +1441,7 @@ export interface components {
             /** @description From 0. */
             step: number;
             /** @enum {string} */
-            action: "L" | "S" | "R";
+            action: "L" | "S" | "R" | "B";
             /** @enum {string} */
             alternative: "L" | "S" | "R";
             /** @description From -1 to 1. */
@@ -2217,7 +2217,7 @@ export interface components {
              * @description Only a checkpoint can be trained further.
              * @enum {string}
              */
-            form: "checkpoint" | "onnx" | "sb3" | "python" | "built_in";
+            form: "checkpoint" | "onnx" | "sb3" | "python" | "program" | "built_in";
             /** @description It plays with a mask of the moves that collide. */
             assisted?: boolean;
             /** @description The board that it was trained on. */
@@ -2255,7 +2255,7 @@ export interface components {
              * @description Only a checkpoint can be trained further.
              * @enum {string}
              */
-            form: "checkpoint" | "onnx" | "sb3" | "python" | "built_in";
+            form: "checkpoint" | "onnx" | "sb3" | "python" | "program" | "built_in";
             /** @description It plays with a mask of the moves that collide. */
             assisted?: boolean;
             /** @description The board that it was trained on. */

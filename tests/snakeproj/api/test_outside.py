@@ -22,7 +22,9 @@ def bot(tmp_path, monkeypatch):
     (tmp_path / "model.zip").write_text("")
 
 
-@pytest.mark.parametrize("name", ["mybot.py:act", "mybot.py", "mybot:act", "model.zip", "./model.zip", "cmd:touch ran", "."])
+@pytest.mark.parametrize(
+    "name", ["mybot.py:act", "mybot.py", "mybot:act", "model.zip", "./model.zip", "cmd:touch ran", "."]
+)
 def test_no_request_can_name_code(bot, name, tmp_path):
     experiment = {"name": "a", "sizes": [4]}
     for path, body in [

@@ -1,17 +1,14 @@
 """Bots that play one game at a time, in Python and as programs."""
 
 import json
-import os
 import shlex
 import shutil
-import subprocess
 import sys
 import textwrap
 import zipfile
 from contextlib import closing
 from pathlib import Path
 
-import numpy as np
 import psutil
 import pytest
 
@@ -113,7 +110,7 @@ BLEEDING = {
 }
 
 
-@pytest.mark.parametrize(("memory", "games"), zip(BLEEDING, (12, 3), strict=True))
+@pytest.mark.parametrize(("memory", "games"), list(zip(BLEEDING, (12, 3), strict=True)))
 def test_no_game_reaches_another_however_they_are_spread(memory, games, monkeypatch):
     write("helper.py", "seen = []")
     write("bot.py", BLEEDING[memory])
@@ -125,7 +122,7 @@ def test_no_game_reaches_another_however_they_are_spread(memory, games, monkeypa
 
 
 def test_a_program_that_forgets_nothing_has_one_score_on_any_number_of_cores(monkeypatch):
-    counting = 'n=0; while read state; do n=$((n+1)); [ $((n%5)) = 0 ] && echo L || echo \'"s"\'; done'
+    counting = "n=0; while read state; do n=$((n+1)); [ $((n%5)) = 0 ] && echo L || echo '\"s\"'; done"
     for seats in (1, 3):
         monkeypatch.setattr(game_bots, "seat_count", lambda seats=seats: seats)
         succeed(f"evaluate --games 9 --record {seats}", script("bot", counting))
@@ -141,7 +138,10 @@ def test_games_are_played_side_by_side(monkeypatch):
 
 
 def test_a_turn_into_the_neck_is_a_collision_even_if_the_neck_is_the_tail():
-    write("bot.py", "def move(s): return dict(U='DOWN', R='left', D='Up', L='right')[s['dir']] if s['t'] else 'S'")
+    write(
+        "bot.py",
+        "def move(s): return dict(U='DOWN', R='left', D='Up', L='right')[s['dir']] if s['t'] else 'S'",
+    )
     assert succeed("evaluate bot.py --games 2 --record games --json").document["end_reasons"] == {"body": 2}
     game = recorded("games")[0]
     steps = steps_window(game, 0, 9)
@@ -157,7 +157,10 @@ def test_a_turn_into_the_neck_is_a_collision_even_if_the_neck_is_the_tail():
     assert (why["step"], why["action"], why["cause"]) == (1, "B", "body")
     with closing(training.load_policy("bot.py")) as bot:
         assert bot.act([STATE, STATE | {"t": 1}]) == ["S", "B"]
-    assert training.evaluate(lambda states: ["left"] * len(states), 6, 30)["end_reasons"].keys() == {"wall", "body"}
+    assert training.evaluate(lambda states: ["left"] * len(states), 6, 30)["end_reasons"].keys() == {
+        "wall",
+        "body",
+    }
 
 
 MISDEEDS = {
@@ -176,12 +179,18 @@ MISDEEDS = {
 def test_only_the_games_at_fault_are_forfeited_and_no_process_is_left(misdeed):
     before = set(psutil.Process().children(recursive=True))
     if misdeed.startswith(("exit", "echo", "sleep")):
-        bot = script("bot", f"""while read s; do case $s in *'"U"'*new_game*) {misdeed};; esac; echo S; done""")
+        bot = script(
+            "bot", f"""while read s; do case $s in *'"U"'*new_game*) {misdeed};; esac; echo S; done"""
+        )
     else:
-        bot = write("bot.py", f"import os, time\ndef move(s):\n if s['dir'] == 'U':\n  {misdeed}\n return 'S'")
+        bot = write(
+            "bot.py", f"import os, time\ndef move(s):\n if s['dir'] == 'U':\n  {misdeed}\n return 'S'"
+        )
     score = succeed("evaluate --size 6 --games 6 --move-seconds 0.5 --record games --json", bot).document
     cause, quoted = MISDEEDS[misdeed]
-    endings = {(game["trace"]["start"]["dir"] == "U", game["summary"]["end_reason"]) for game in recorded("games")}
+    endings = {
+        (game["trace"]["start"]["dir"] == "U", game["summary"]["end_reason"]) for game in recorded("games")
+    }
     assert endings == {(True, cause), (False, "wall")}
     assert quoted in score["faults"][cause]
     assert set(psutil.Process().children(recursive=True)) <= before
@@ -263,7 +272,10 @@ def test_a_program_whose_copy_lacks_a_file_is_refused_and_its_folder_is_not(data
 
 
 def test_an_entrant_is_a_file_or_a_folder_under_its_own_name():
-    write("class/ann/solver.py", f"def move(cell, step): pass\nclass Bot:\n {LEFT_FOREVER.replace('(', '(self, ')}")
+    write(
+        "class/ann/solver.py",
+        f"def move(cell, step): pass\nclass Bot:\n {LEFT_FOREVER.replace('(', '(self, ')}",
+    )
     write("class/bob/one.py", "")
     write("class/bob/two.py", "")
     write("class/notes.txt", "")
@@ -275,12 +287,20 @@ def test_an_entrant_is_a_file_or_a_folder_under_its_own_name():
     for name, cause in [("bob", "needs cmd.txt, bot.py"), ("notes.txt", "not a bot")]:
         with pytest.raises(SnakeLabError, match=cause):
             of_entrant(Path("class", name))
-    for name, cause in [("cmd:", "names no program"), ("cmd:absent", "no program"), ("cmd:a 'b", "quotation")]:
+    for name, cause in [
+        ("cmd:", "names no program"),
+        ("cmd:absent", "no program"),
+        ("cmd:a 'b", "quotation"),
+    ]:
         assert cause in run("evaluate", name).refusal
 
 
 def test_a_bot_with_a_memory_is_cloned_as_a_teacher_and_from_its_games(settings, data_dir):
-    settings.SNAKE_OVERRIDES = {"bc.episodes_per_train": 1, "bc.train_rollout_count": 4, "snake.ranking_games": 0}
+    settings.SNAKE_OVERRIDES = {
+        "bc.episodes_per_train": 1,
+        "bc.train_rollout_count": 4,
+        "snake.ranking_games": 0,
+    }
     line = "train --stage 4 --phase bc --recipe fast --rounds 1 --set bc.student_samples=0"
     succeed(f"{line} --set snake.teacher=finder/bot.py")
     games = [read_rollout(path) for path in data_dir.glob("stages/4/bc/train_rollouts/**/rollout_*.json")]

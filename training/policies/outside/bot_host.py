@@ -89,7 +89,7 @@ class Host:
 
     def __init__(self) -> None:
         self._opened: set[str] = set()
-        self._held_at_first = _held()
+        self._held_at_first, self._loaded_at_first = _held(), set(sys.modules)
         _seed_new_generators()
         sys.dont_write_bytecode = True  # the cache misses an edit that keeps a file's size and its second
 
@@ -158,7 +158,8 @@ class Host:
         sys.addaudithook(note)
 
     def used(self) -> tuple[dict[str, str], list[str]]:
-        return own_modules(), [file for file in sorted(self._opened) if not is_installed(file)]
+        opened = [file for file in sorted(self._opened) if not is_installed(file)]
+        return own_modules(but=self._loaded_at_first), opened
 
     def _seed_torch(self, seed: int) -> None:
         if hasattr(sys.modules.get("torch"), "default_generator"):
