@@ -28,6 +28,7 @@ def check_attention(user, insight, step):
     expect(brightest).to_have_attribute("d", "".join(f"M{x} {y}h1v1h-1z" for y, x in cells))
     choice.uncheck()
     expect(brightest).to_have_count(0)
+    user.page.mouse.move(0, 0)  # or this would be the second half of a double click
     choice.check()
 
 
