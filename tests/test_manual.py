@@ -4,6 +4,8 @@ import re
 from pathlib import Path
 from pkgutil import resolve_name
 
+import pytest
+
 from tests.training.algorithms.rl_loop.environments import settings_with
 from training.settings.rl_loop import LOOP_SETTINGS
 
@@ -31,10 +33,12 @@ def test_every_python_name_that_it_shows_is_there():
         resolve_name(name)
 
 
-def test_the_examples_of_policies_and_environments():
+@pytest.mark.slow
+def test_the_examples_of_training_policies_and_environments(script):
     found = {}
     for example in examples("python.md"):
         exec(example, found)
+    assert found["result"]["trials_ended"] == 6
     assert found["load_policy"]("pretrained:10").act([found["state"]])[0] in ("L", "S", "R")
     assert found["game"].reset(seed=0)[0].shape == (11, 10, 10)
     assert len(found["games"].reset(seed=0)[0]) == 256

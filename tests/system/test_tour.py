@@ -18,7 +18,9 @@ def test_it_is_stored_without_outputs():
     assert not any(cell.get("outputs") for cell in nbformat.read(TOUR, as_version=4).cells)
 
 
-def test_a_cells_reward_trains_in_other_processes_and_ends_in_a_verdict_a_plot_and_a_game(tmp_path, monkeypatch):
+def test_a_cells_reward_trains_in_other_processes_and_ends_in_a_verdict_a_plot_and_a_game(
+    tmp_path, monkeypatch
+):
     for name, value in (TINY_TRAINING | {"IPYTHONDIR": str(tmp_path / "ipython")}).items():
         monkeypatch.setenv(name, value)
     notebook = nbformat.read(TOUR, as_version=4)

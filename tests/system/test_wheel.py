@@ -25,6 +25,16 @@ for name in sys.argv[1:]:
 sys.argv[1:] = "train --stage=4 --inherit=pretrained:10 --phase=bc --rounds=1 --json".split()
 sys.modules["snakeproj.cli"].main()
 """
+# With no `__main__` guard, and a reward that a trial's process cannot import.
+TRAIN_FROM_PYTHON = """
+import sys, training
+training.register_reward("doubled", lambda move: 2 * move.reward)
+small = {"stage": 4, "recipe": "scratch", "rounds": 1, "settings": {"snake.reward": "doubled"}}
+trained = training.train(**small)["phases"][-1]
+trial = training.experiment("mine", **small, games=2, jobs=2)["variants"][0]["trials"][0]
+print(trained["episode"], len(training.curves("mine")), len(training.games(trial["policy"], games=3)))
+print("django" in sys.modules)
+"""
 
 pytestmark = pytest.mark.skipif(not (ROOT / ".git").exists(), reason="Git tells the sources from the rest.")
 
@@ -116,6 +126,11 @@ def test_it_trains_and_serves_with_no_redis_and_writes_nothing_into_itself(wheel
     lend_compiled_code(installation, compiled.parents[2])
     assert json.loads(python(IMPORT_ALL_AND_TRAIN, *modules_of(wheel)))
     assert list((tmp_path / "datas/stages/4/bc/checkpoints/best").glob("*.pt"))
+    script = tmp_path / "mine" / "script.py"
+    script.parent.mkdir()
+    script.write_text(TRAIN_FROM_PYTHON)
+    printed = call(venv / "bin/python", script, cwd=script.parent, env=server.environment)
+    assert printed.split() == ["1", "2", "3", "False"]
     with server:
         assert "Broker: Celery's filesystem transport" in server.log()
         assert_serves_its_pages(server)
