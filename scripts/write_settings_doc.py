@@ -6,7 +6,7 @@ from pathlib import Path
 
 from training.settings.budgets import BUDGETS, Budget
 from training.settings.phase import PHASE_SETTINGS
-from training.settings.recipes import RECIPES, STANDARD
+from training.settings.recipes import RECIPES
 from training.settings.schema import Setting
 
 PAGE = Path(__file__).resolve().parent.parent / "docs" / "settings.md"
@@ -23,12 +23,14 @@ def table(heading: str, columns: list[str], rows: Iterable[Iterable[str]]) -> st
 
 
 def settings_table(heading: str, keys: Iterable[str]) -> str:
-    rows = (setting_row(PHASE_SETTINGS.catalogue[key]) for key in keys)
+    rows = (setting_row(PHASE_SETTINGS.own[key]) for key in keys)
     return table(heading, ["Setting", "Default", "Meaning"], rows)
 
 
 def setting_row(setting: Setting) -> list[str]:
-    values = [str(setting.value_in(recipe)).lower() or "none" for recipe in RECIPES.values()]
+    values = [
+        str(PHASE_SETTINGS.flatten(recipe)[setting.key]).lower() or "none" for recipe in RECIPES.values()
+    ]
     words = [f"`{word}`" for word in setting.words if word not in values]
     takes = f" Also {', '.join(words)}." if words and words != ["`auto`"] else ""
     return [
@@ -46,8 +48,8 @@ def budget_cell(budget: Budget) -> str:
 
 def fresh_page() -> str:
     tables = [settings_table("The first to change", FIRST)]
-    for section in vars(STANDARD):
-        keys = (key for key in PHASE_SETTINGS.catalogue if key.startswith(f"{section}.") and key not in FIRST)
+    for section in dict.fromkeys(key.partition(".")[0] for key in PHASE_SETTINGS.own):
+        keys = (key for key in PHASE_SETTINGS.own if key.startswith(f"{section}.") and key not in FIRST)
         tables.append(settings_table(f"`{section}`", keys))
     budgets = (
         [f"`{recipe}`", str(largest), *map(budget_cell, phases.values())]

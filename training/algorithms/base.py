@@ -16,6 +16,7 @@ from rollouts.game.views.base import View
 from stages.terms import PhaseName
 from training.algorithms.round_log import RoundLog
 from training.algorithms.timing import Pace, SpeedTrial
+from training.policies.network_policy import NetworkPolicy
 from training.policies.networks.base import Network
 from training.settings.phase import Settings
 from training.settings.schema import Auto
@@ -28,12 +29,16 @@ class Setup:
     size: int
     phase: PhaseName
     settings: Settings  # with this board's share of the samples
-    network: Network
+    policy: NetworkPolicy  # the network that is trained, as a player
     teacher: Teacher
     random: np.random.Generator
     micro_batch: int  # samples that fit on the device at once
     bf16: bool
     demos: Sequence[PlayedGame] = ()
+
+    @property
+    def network(self) -> Network:
+        return self.policy.network
 
     @property
     def view(self) -> View:

@@ -20,7 +20,6 @@ from training.algorithms.ppo.games import TrainingGames
 from training.algorithms.rewards import RouteShaping, game_reward
 from training.algorithms.sampling.masks import ActionMask
 from training.algorithms.sampling.starts import new_games, starts_from_teacher
-from training.policies.network_policy import NetworkPolicy
 from training.registry import LOSSES
 from training.settings.phase import NO_TEACHER, BcSettings, PpoSettings
 
@@ -29,9 +28,8 @@ FEWEST_STEPS_EACH = 8
 
 def build_bc(setups: Sequence[Setup]) -> BehaviourCloning:
     own, bc = setups[-1], setups[-1].settings.bc
-    student = NetworkPolicy(own.network, own.size, own.rules("auto").rewards)
     return BehaviourCloning(
-        student, [_lessons(setup) for setup in setups], _schedule(bc), bc, own.random, own.bf16
+        own.policy, [_lessons(setup) for setup in setups], _schedule(bc), bc, own.random, own.bf16
     )
 
 

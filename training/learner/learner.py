@@ -14,7 +14,6 @@ from training.learner.evals import Evaluator
 from training.learner.spec import Counters, EpisodeMetrics, Evaluation, RunSpec
 from training.monitoring import Monitor, Stopped
 from training.policies.checkpoints import Checkpoint, copy_to_cpu, describe
-from training.policies.network_policy import NetworkPolicy
 from training.policies.networks.base import Shardable
 from training.scores import EVAL_ROLLOUTS
 
@@ -28,7 +27,7 @@ class Learner:
         snake, section = spec.settings.snake, spec.settings.of(spec.phase)
         self.spec, self.algorithm, self._own, self.counters = spec, algorithm, setups[-1], Counters()
         self.network, self.device_name = self._own.network, self._own.network.device.type
-        self.policy = NetworkPolicy(self.network, spec.size, self._own.rules("auto").rewards)
+        self.policy = self._own.policy
         self.budget_rounds = int(section.budget_rounds)
         self.score_every = int(snake.score_every) if snake.ranking_games else 1
         games, openings = int(snake.ranking_games), snake.ranking_openings

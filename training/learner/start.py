@@ -20,6 +20,7 @@ from training.learner.teachers import teacher_of
 from training.monitoring import Unwatched
 from training.policies.checkpoints import Checkpoint, architecture_in, learned_seeds_in, read_checkpoint
 from training.policies.devices import choose_device, make_repeatable, micro_batch_for, trains_in_bf16
+from training.policies.network_policy import NetworkPolicy
 from training.policies.networks.base import Architecture, Network, architecture_of
 from training.policies.networks.compact import widened
 from training.policies.networks.layers import SMALL_WEIGHTS, USUAL_WEIGHTS, rescale, start_small
@@ -70,11 +71,12 @@ def _setups(spec: RunSpec, network: Network, random: np.random.Generator) -> lis
     sizes = snake.sizes(spec.size)
     share = PHASE_SETTINGS.apply({key: -(-whole[key] // len(sizes)) for key in DIVIDED}, spec.settings)
     bf16 = trains_in_bf16(snake.precision, network.architecture, network.device)
+    policy = NetworkPolicy(network, spec.size, snake.rules(spec.size, "auto").rewards)
     for size in reversed(sizes):
         fitting = micro_batch_for(network.architecture, size, network.device)
         micro_batch = fitting if snake.micro_batch == "auto" else snake.micro_batch
         teacher = teacher_of(spec, size)
-        setups.append(Setup(size, spec.phase, share, network, teacher, random, micro_batch, bf16, spec.demos))
+        setups.append(Setup(size, spec.phase, share, policy, teacher, random, micro_batch, bf16, spec.demos))
     return setups
 
 

@@ -43,7 +43,7 @@ class SnakeSettings:
     planner: Literal["none", "tree", "cycle"] = setting(
         "none", "Where the teacher is a policy, the planner whose safe moves it is kept to."
     )
-    more_sizes: str = setting("", "Other boards to train on at the same time, such as 5..9,12.", or_text=True)
+    more_sizes: str = setting("", "Other boards to train on at the same time, such as 5..9,12.")
     device: Literal["auto", "cuda", "mps", "cpu"] = setting("auto", "The first device to try.")
     precision: Literal["auto", "fp32", "bf16"] = setting(
         "auto", "Of training, never of a score. `auto` is bf16 for `vit` on a processor that has it."
@@ -198,9 +198,7 @@ class BcSettings(LearnerSettings):
     teacher_drives_share: float = share(
         0.15, "The first share of the budget, in which the teacher drives those games."
     )
-    demos: str = setting(
-        "", "A set of demonstrations to learn from, in place of the teacher's games.", or_text=True
-    )
+    demos: str = setting("", "A set of demonstrations to learn from, in place of the teacher's games.")
     demo_games: int = setting(0, "Learn from only the first so many of them; 0 takes all.", at_least=0)
     held_out_share: float = setting(
         0.1, "The share of the demonstrations that only measure agreement.", at_least=0, at_most=0.9

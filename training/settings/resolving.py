@@ -11,6 +11,7 @@ from rollouts.game.terms import auto_step_cap
 from stages.errors import BadParameter
 from stages.terms import PHASES, PhaseName
 from training.registry import TEACHERS
+from training.scores import EVAL_ROLLOUTS
 from training.settings.budgets import budget_for
 from training.settings.phase import GUIDANCE, NO_TEACHER, PHASE_SETTINGS, Settings
 from training.settings.recipes import RECIPES, SHIPPED_TEACHER, overridden
@@ -23,7 +24,6 @@ NEED_A_TEACHER = {
 }
 GATE = "bc.train_min_rollout_coverage"
 WITHOUT_THE_TEACHER = {"bc.student_samples": 0, "bc.safety_weight": 0.0, GATE: 0.0}
-FEWEST_RANKING_GAMES = 5
 
 
 def resolve(
@@ -63,7 +63,7 @@ def _automatic(recipe: str, sizes: list[int], phase: PhaseName, settings: Settin
     numbers["snake.score_every"] = budget_for(recipe, sizes[0], phase).score_every
     numbers["snake.ranking_games"] = budget_for(recipe, max(sizes), phase).ranking_games
     if settings.of(phase).eval_max_steps != "auto":  # the recorded games may be cut, so they cannot stand in
-        numbers["snake.ranking_games"] = numbers["snake.ranking_games"] or FEWEST_RANKING_GAMES
+        numbers["snake.ranking_games"] = numbers["snake.ranking_games"] or EVAL_ROLLOUTS
     if len(sizes) == 1:
         numbers |= {
             key: auto_step_cap(sizes[0]) for key in PHASE_SETTINGS.catalogue if key.endswith("_max_steps")

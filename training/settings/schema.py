@@ -1,15 +1,30 @@
-"""Settings are declared as frozen dataclasses. A `Schema` reads them as people type them."""
+"""Settings are declared as frozen dataclasses. A `Schema` reads them as people type them, with pydantic."""
 
 import difflib
 import math
-import operator
 import re
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field, fields, is_dataclass, replace
-from decimal import Decimal, InvalidOperation
-from functools import cached_property
-from typing import TYPE_CHECKING, Any, Generic, Literal, TypeVar, Union, get_args, get_origin, get_type_hints
+from decimal import Decimal
+from functools import cache, cached_property
+from operator import attrgetter
+from types import UnionType
+from typing import (
+    TYPE_CHECKING,
+    Annotated,
+    Any,
+    Generic,
+    Literal,
+    TypeVar,
+    Union,
+    get_args,
+    get_origin,
+    get_type_hints,
+)
+
+from pydantic import AfterValidator, Field, FiniteFloat, TypeAdapter, ValidationError
 
 from stages.errors import BadParameter
 from stages.terms import is_visible, tidy, unquoted
@@ -25,8 +40,7 @@ Root = TypeVar("Root", bound="DataclassInstance")
 MAX_GAMES, MAX_SAMPLES = 100_000, 100_000_000
 MAX_WHOLE_NUMBER, MAX_DEPTH, MAX_NAME = 2**53, 16, 1000
 
-TRUTHS = dict.fromkeys(("1", "true", "yes", "on"), True) | dict.fromkeys(("0", "false", "no", "off"), False)
-LIMITS = {"at_least": operator.ge, "above": operator.gt, "at_most": operator.le}
+LIMITS = {"at_least": "ge", "above": "gt", "at_most": "le"}  # and pydantic's names for them
 KINDS = {
     bool: "true or false",
     int: "a whole number",
@@ -63,20 +77,42 @@ def is_plain(value: object, depth: int = MAX_DEPTH) -> bool:
     return value is None or (isinstance(value, float) and math.isfinite(value))
 
 
+@cache
+def _checker(kind: type, **limits: float) -> TypeAdapter[Any]:
+    """A whole number is read as a decimal, so that it may be written 1e6."""
+    bounds: dict[str, Any] = {LIMITS[name]: bound for name, bound in limits.items()}
+    if kind is int:
+        whole = Field(decimal_places=0, **{"ge": -MAX_WHOLE_NUMBER, "le": MAX_WHOLE_NUMBER} | bounds)
+        return TypeAdapter(Annotated[Decimal, whole, AfterValidator(int)])
+    return TypeAdapter(Annotated[FiniteFloat, Field(**bounds)] if kind is float else kind)
+
+
 @dataclass(frozen=True)
 class Setting:
-    """What a dataclass declares about one setting."""
+    """What is declared about one setting."""
 
     key: str
-    attribute: str  # dotted, from the root
+    default: Any
     meaning: str
     kind: type | None  # None if only `words` will do
     words: Collection[str]
     limits: Mapping[str, float]
 
+    @classmethod
+    def declared(cls, key: str, hint: Any, default: Any, about: Mapping[str, Any]) -> "Setting":
+        """`about` is what `setting` was told."""
+        options = get_args(hint) if get_origin(hint) in (Union, UnionType) else (hint,)
+        kinds = (get_origin(option) or option for option in options)
+        kind = next((kind for kind in kinds if kind in KINDS), None)
+        if about.get("choices") is not None and not about.get("or_text"):
+            kind = None
+        words = [word for option in options if get_origin(option) is Literal for word in get_args(option)]
+        limits = {name: about[name] for name in LIMITS if name in about}
+        return cls(key, default, about.get("meaning", ""), kind, about.get("choices") or words, limits)
+
     @cached_property
     def variable(self) -> str:
-        return self.key.replace(".", "_").upper()
+        return _as_variable(self.key)
 
     @property
     def expected(self) -> str:
@@ -84,74 +120,70 @@ class Setting:
         typed = [f"{KINDS[self.kind]}, {bounds}".removesuffix(", ")] if self.kind else []
         return (", or " if bounds else " or ").join([*typed, *self.words])
 
-    def value_in(self, settings: object) -> Any:
-        return operator.attrgetter(self.attribute)(settings)
-
     def parse(self, raw: object, source: str) -> Any:
         """`source` names the setting and where it was given."""
         if self.kind is dict and isinstance(raw, dict):
             return raw
         if self.kind is tuple:
             each, where = replace(self, kind=int), source.replace(self.key, f"each of {self.key}")
-            return tuple(each.parse(one, where) for one in (raw if isinstance(raw, list | tuple) else [raw]))
+            items = raw if isinstance(raw, list | tuple) else [raw]
+            return tuple(each.parse(item, where) for item in items)
         text = tidy(str(raw)).lower()
         if text in self.words:
             return text
         if self.kind is str and isinstance(raw, str) and is_visible(raw.strip()) and len(raw) <= MAX_NAME:
             return unquoted(raw)
-        value = TRUTHS.get(text) if self.kind is bool else _number(text, self.kind)
-        if value is None or not all(LIMITS[name](value, bound) for name, bound in self.limits.items()):
-            raise bad_setting(f"{source} must be {self.expected}, not {raw!r:.80}.")
-        return value
+        if self.kind in (bool, int, float):
+            with suppress(ValidationError, ArithmeticError):
+                return _checker(self.kind, **self.limits).validate_python(text)
+        raise bad_setting(f"{source} must be {self.expected}, not {raw!r:.80}.")
 
 
-def _number(text: str, kind: type | None) -> int | float | None:
-    try:
-        number = Decimal(text)
-    except InvalidOperation:
-        return None
-    if kind not in (int, float) or not number.is_finite() or not math.isfinite(float(number)):
-        return None
-    if kind is float:
-        return float(number)
-    return int(number) if number == int(number) and abs(number) <= MAX_WHOLE_NUMBER else None
-
-
-def _declared(holder: type, key: str = "", attribute: str = "") -> Iterator[Setting]:
+def _declared(holder: type, key: str = "", path: str = "") -> Iterator[tuple[Setting, str]]:
+    """Each setting, with its dotted attribute."""
     hints = get_type_hints(holder)
-    for one in fields(holder):
-        hint, about = hints[one.name], one.metadata
-        own_key, own_attribute = key + about.get("key", one.name), attribute + one.name
+    for member in fields(holder):
+        hint, about = hints[member.name], member.metadata
+        own_key, own_path = key + about.get("key", member.name), path + member.name
         if isinstance(hint, type) and is_dataclass(hint):
-            yield from _declared(hint, f"{own_key}.", f"{own_attribute}.")
-            continue
-        options = get_args(hint) if get_origin(hint) is Union else (hint,)
-        kinds = (get_origin(it) or it for it in options if it is not str or about.get("or_text"))
-        kind = next((kind for kind in kinds if kind in KINDS), None)
-        words = tuple(word for it in options if get_origin(it) is Literal for word in get_args(it))
-        limits = {name: about[name] for name in LIMITS if name in about}
-        yield Setting(own_key, own_attribute, about["meaning"], kind, about.get("choices") or words, limits)
+            yield from _declared(hint, f"{own_key}.", f"{own_path}.")
+        elif "meaning" in about:
+            yield Setting.declared(own_key, hint, member.default, about), own_path
 
 
 class Schema(Generic[Root]):
-    """The settings under one root dataclass, whose fields are settings or sections of settings."""
+    """The settings under one root dataclass, whose fields are settings or sections of settings.
 
-    def __init__(self, root: type[Root]) -> None:
-        self.catalogue = {one.key: one for one in _declared(root)}
-        self._by_variable = {one.variable: one for one in self.catalogue.values()}
+    `added` gives those of the plug-ins that are loaded now. The root keeps their values flat, in `plug_ins`.
+    """
+
+    def __init__(self, root: type[Root], added: Callable[[], Iterable[Setting]] | None = None) -> None:
+        declared = list(_declared(root))
+        self.own, self._added = {found.key: found for found, _ in declared}, added
+        self._paths = {found.key: path for found, path in declared}
+        self._sections = {key.partition(".")[0] for key in self.own}
+
+    @property
+    def catalogue(self) -> dict[str, Setting]:
+        return self.own | {found.key: found for found in self._added()} if self._added else self.own
 
     def get(self, name: str) -> Setting | None:
         """By its key or its variable's name, in any case."""
-        return self._by_variable.get(_as_variable(name))
+        return self.own.get(name) or self._by_variable().get(_as_variable(name))
+
+    def _by_variable(self) -> dict[str, Setting]:
+        return {found.variable: found for found in self.catalogue.values()}
 
     def is_section(self, name: str) -> bool:
         return any(key.startswith(f"{name.lower()}.") for key in self.catalogue)
 
     def find(self, name: str, source: str) -> Setting:
-        if found := self.catalogue.get(name) or self.get(name):
+        found = self.get(name)
+        if found:
             return found
-        close = difflib.get_close_matches(_as_variable(name[:80]), self._by_variable, n=1, cutoff=0.8)
-        hint = f" Did you mean {self._by_variable[close[0]].key}?" if close else ""
+        known = self._by_variable()
+        close = difflib.get_close_matches(_as_variable(name[:80]), known, n=1, cutoff=0.8)
+        hint = f" Did you mean {known[close[0]].key}?" if close else ""
         raise bad_setting(f"{source}: there is no setting {name!r:.80}.{hint}")
 
     def parse(
@@ -162,9 +194,12 @@ class Schema(Generic[Root]):
         *,
         stored: bool = False,
     ) -> Overrides:
-        """A `stored` run may name a plug-in that is not loaded."""
+        """A `stored` run may name a plug-in that is not loaded, or has changed, and hold its settings."""
         parsed = dict(earlier or {})
         for name, raw in pairs:
+            if stored and self._is_of_a_plug_in(name) and isinstance(raw, bool | int | float | str):
+                parsed[name] = raw
+                continue
             found = self.find(name, source)
             if stored and isinstance(found.words, Mapping):
                 found = replace(found, kind=str)
@@ -173,17 +208,24 @@ class Schema(Generic[Root]):
                 raise bad_setting(f"{source}: {found.key} is given twice, with two values.")
         return parsed
 
+    def _is_of_a_plug_in(self, key: str) -> bool:
+        return self._added is not None and "." in key and key.partition(".")[0] not in self._sections
+
     def apply(self, overrides: Mapping[str, Any], settings: Root) -> Root:
         changes: defaultdict[str, Overrides] = defaultdict(dict)
         for key, value in overrides.items():
-            section, _, name = self.catalogue[key].attribute.rpartition(".")
-            changes[section][name] = value
+            if self._is_of_a_plug_in(key):
+                changes[""].setdefault("plug_ins", dict(vars(settings)["plug_ins"]))[key] = value
+            else:
+                section, _, name = self._paths[key].rpartition(".")
+                changes[section][name] = value
         own = changes.pop("", {})
         sections = {name: replace(getattr(settings, name), **values) for name, values in changes.items()}
         return replace(settings, **own, **sections)
 
     def flatten(self, settings: Root) -> Overrides:
-        return {key: one.value_in(settings) for key, one in self.catalogue.items()}
+        own = {key: attrgetter(path)(settings) for key, path in self._paths.items()}
+        return own | vars(settings).get("plug_ins", {})
 
 
 def _as_variable(name: str) -> str:
