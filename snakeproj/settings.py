@@ -14,7 +14,7 @@ SNAKE = load_config()
 SNAKE_REDIS_URL = SNAKE.redis_url
 SNAKE_SERVER_URL = SNAKE.server_url
 SNAKE_OVERRIDES = SNAKE.overrides
-environment.adopt(environment.read())
+environment.adopt(SNAKE)
 environment.share_device(SNAKE_OVERRIDES)
 
 LOOPBACK_NAMES = ["127.0.0.1", "localhost", "[::1]"]

@@ -1,7 +1,8 @@
 import pytest
 
-from snakeproj.config import load_config, shorten_idle_spinning
+from snakeproj.config import load_config
 from stages.errors import BadParameter
+from training.environment import shorten_idle_spinning
 from training.settings.phase import PHASE_SETTINGS
 from training.settings.recipes import RECIPES, overridden, parse_flags
 
