@@ -3638,8 +3638,8 @@ paths:
   /api/settings:
     get:
       operationId: list_settings
-      description: Every setting of BC and PPO, with what it takes. /api/recipes has
-        their values.
+      description: Every setting of BC, PPO and the plug-ins, with what it takes.
+        /api/recipes has their values.
       tags:
       - settings
       responses:
@@ -8959,8 +8959,15 @@ components:
         key:
           type: string
         meaning:
-          description: In English.
+          description: In English. A plug-in's may be empty.
           type: string
+        default:
+          anyOf:
+          - type: boolean
+          - type: integer
+          - type: number
+          - type: string
+          description: Where no recipe has a value, as for a plug-in's.
         kind:
           enum:
           - boolean
@@ -8989,6 +8996,7 @@ components:
       required:
       - key
       - meaning
+      - default
       - kind
       - words
       - at_least

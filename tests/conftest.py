@@ -11,7 +11,7 @@ from django.core.signals import setting_changed
 from django.dispatch import receiver
 
 from tests.support import once, schedule
-from training import environment
+from training import environment, registry
 
 os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # some tests load ONNX Runtime themselves
 os.environ["OMP_NUM_THREADS"] = "1"  # the workers take the cores, and more threads gain nothing here
@@ -103,3 +103,10 @@ def one_thread():
 
     yield
     torch.set_num_threads(1)
+
+
+@pytest.fixture(autouse=True)
+def no_plug_in_is_left():
+    yield
+    for part in list(registry.plug_ins()):
+        del registry.TABLES[part.kind][part.name]

@@ -1,12 +1,19 @@
 """How a policy learns, and who is training now. The public functions need no Django."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from os import PathLike
 from typing import TYPE_CHECKING, Any
 
-if TYPE_CHECKING:
-    from torch import nn
+from training.registry import (
+    register_algorithm,
+    register_loss,
+    register_network,
+    register_reward,
+    register_teacher,
+    register_view,
+)
 
+if TYPE_CHECKING:
     from rollouts.starts import Given
     from training.notebook import Player
     from training.policies.policy import Policy
@@ -18,8 +25,14 @@ __all__ = [
     "experiment",
     "games",
     "load_policy",
+    "register_algorithm",
+    "register_loss",
     "register_network",
+    "register_reward",
+    "register_teacher",
+    "register_view",
     "replay",
+    "setting",
     "train",
 ]
 
@@ -31,11 +44,11 @@ def load_policy(source: str | PathLike[str]) -> "Policy":
     return named_or_file(source).load()
 
 
-def register_network(name: str, build: Callable[[], "nn.Module"], view: str = "grid") -> None:
-    """`build` makes a new module, from a batch of observations to a batch of feature vectors."""
-    from training.policies.networks.plugged import register
+def setting(default: Any, meaning: str = "", **limits: float) -> Any:
+    """The default of a plug-in's keyword, with its meaning and `at_least`, `above` or `at_most`."""
+    from training.settings import schema
 
-    register(name, build, view)
+    return schema.setting(default, meaning, None, **limits)
 
 
 def evaluate(

@@ -141,11 +141,15 @@ def get_run(stage_id: int, phase: str, trial: str | None = None) -> Run:
     folder = _begun(stage_id, phase, trial)
     run = read_run(folder)
     own, usual = map(PHASE_SETTINGS.flatten, (run.settings, resolve(run.recipe, run.stage_id, run.phase, {})))
+    known = PHASE_SETTINGS.catalogue  # which lacks the settings of a plug-in that is not loaded
     settings = [
         RunSetting(
-            key=key, value=str(own[key]).lower(), default=str(usual[key]).lower(), meaning=setting.meaning
+            key=key,
+            value=str(value).lower(),
+            default=str(usual.get(key, known[key].default if key in known else value)).lower(),
+            meaning=known[key].meaning if key in known else "",
         )
-        for key, setting in PHASE_SETTINGS.catalogue.items()
+        for key, value in own.items()
     ]
     repeat = snakelab_command(shlex.join(["train", "--from-run", str(folder.run)]))
     return Run.combining(

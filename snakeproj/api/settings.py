@@ -47,7 +47,8 @@ class SettingsField(MappingField):
 
 class SettingFacts(Fields):
     key: str
-    meaning: str = Field(description="In English.")
+    meaning: str = Field(description="In English. A plug-in's may be empty.")
+    default: bool | int | float | str = Field(description="Where no recipe has a value, as for a plug-in's.")
     kind: Literal["boolean", "integer", "number", "text", "word"]
     words: list[str] = Field(description="What it takes besides a value of its kind, such as `auto`.")
     at_least: float | None = None
@@ -57,8 +58,10 @@ class SettingFacts(Fields):
 
 @api.get("settings")
 def list_settings() -> list[SettingFacts]:
-    """Every setting of BC and PPO, with what it takes. /api/recipes has their values."""
+    """Every setting of BC, PPO and the plug-ins, with what it takes. /api/recipes has their values."""
     return [
-        SettingFacts(key=key, meaning=it.meaning, kind=KIND_NAMES[it.kind], words=list(it.words), **it.limits)
-        for key, it in PHASE_SETTINGS.catalogue.items()
+        SettingFacts.combining(
+            setting, kind=KIND_NAMES[setting.kind], words=list(setting.words), **setting.limits
+        )
+        for setting in PHASE_SETTINGS.catalogue.values()
     ]

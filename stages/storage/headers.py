@@ -22,6 +22,11 @@ class Header(Fields):
     phase: str | None = None
     run_id: str | None = None
     vit: dict[str, int | bool] | None = None
+    view: str | None = None
+    algorithm: str | None = None  # as its author spells it
+    # The skills that make its moves, if it only chooses one; and other settings that its weights depend on.
+    skills: list[str] = Field(default_factory=list, exclude=True)
+    fixed: dict[str, bool | int | float | str] = Field(default_factory=dict, exclude=True)
     # The RL Loop's policies have no index, so they carry their own score.
     episode: int | None = None
     games: int | None = None
@@ -57,7 +62,9 @@ def plain_values(path: Path) -> JsonObject:
     except Exception as error:  # a foreign file can fail the unpickler in any way
         raise files.damaged(path, NOT_WHOLE) from error
     return {
-        name: stored[name] for name in (*Header.model_fields, "format_version", "version") if name in stored
+        name: stored[name]
+        for name in (*Header.model_fields, "format_version", "version", "teacher_help")
+        if name in stored
     }
 
 

@@ -4,7 +4,6 @@ from torch import nn
 from stages.formats.curriculum import StagePhase
 from tests.support.commands import run, succeed
 from training import register_network
-from training.registry import NETWORKS
 from training.runs.phase.description import read_run
 from training.settings.phase import GUIDANCE, PHASE_SETTINGS
 from training.settings.recipes import RECIPES, parse_flags
@@ -76,8 +75,7 @@ def test_a_name_with_a_joined_emoji_can_be_a_setting():
     assert parse_flags(["snake.teacher=👩\u200d🔬 best"]) == {"snake.teacher": "👩\u200d🔬 best"}
 
 
-def test_a_plug_ins_name_may_begin_with_a_digit(monkeypatch):
-    monkeypatch.setitem(NETWORKS, "2layer", None)
+def test_a_plug_ins_name_may_begin_with_a_digit():
     register_network("2layer", nn.Flatten)
     succeed("train --stage 4 --phase bc --recipe fast --rounds 0 --set snake.network=2layer")
     assert read_run(StagePhase(4, "bc")).network == "2layer"

@@ -50,6 +50,7 @@ class Setup:
 
 class Algorithm(ABC):
     batch_size = 1  # samples in an optimizer step. Threads may share a large one
+    learns_q_values = False  # whether the policy's head gives each move's value, and not its logit
 
     @abstractmethod
     def train_round(self, log: RoundLog) -> None:

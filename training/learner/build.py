@@ -11,17 +11,19 @@ from training.algorithms.bc.dagger import Dagger
 from training.algorithms.bc.demonstrations import Demonstrations
 from training.algorithms.bc.sources import Source, TeacherGames
 from training.algorithms.losses.base import Loss
+from training.algorithms.losses.plugged import PluggedLoss
 from training.algorithms.optimization import Schedule
 from training.algorithms.ppo.actor_critic import ActorCritic
 from training.algorithms.ppo.algorithm import Arena, Ppo
 from training.algorithms.ppo.collector import Collector
-from training.algorithms.ppo.critic import route_hints
 from training.algorithms.ppo.games import TrainingGames
-from training.algorithms.rewards import RouteShaping, game_reward
+from training.algorithms.rewards import RouteShaping, reward_of
 from training.algorithms.sampling.masks import ActionMask
 from training.algorithms.sampling.starts import new_games, starts_from_teacher
+from training.policies.critic import route_hints
 from training.registry import LOSSES
 from training.settings.phase import NO_TEACHER, BcSettings, PpoSettings
+from training.settings.plugged import plug_ins_of
 
 FEWEST_STEPS_EACH = 8
 
@@ -66,7 +68,8 @@ def _arena(setup: Setup, policy: ActorCritic) -> Arena:
         setup.view,
         random,
         mask=ActionMask(teacher, ppo.skip_forced_share, random) if ppo.masking else None,
-        reward=RouteShaping(teacher) if ppo.shaping else game_reward,
+        reward=reward_of(setup),
+        shaping=RouteShaping(teacher) if ppo.shaping else None,
         hints=partial(route_hints, teacher) if ppo.privileged_critic else None,
     )
     # A separate value extractor doubles the work that a stop must wait for.
@@ -81,8 +84,11 @@ def _arena(setup: Setup, policy: ActorCritic) -> Arena:
 
 
 def _losses(setup: Setup) -> list[Loss]:
-    built = (resolve_name(build)(setup) for build in LOSSES.values())
-    return [loss for loss in built if loss is not None]
+    ours = (resolve_name(part.code)(setup) for part in LOSSES.values() if isinstance(part.code, str))
+    theirs = (
+        PluggedLoss(part, setup) for part in plug_ins_of(setup.settings, setup.phase) if part.kind == "loss"
+    )
+    return [*filter(None, ours), *theirs]
 
 
 def _schedule(settings: BcSettings | PpoSettings) -> Schedule:

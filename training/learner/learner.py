@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import asdict, replace
 from statistics import fmean
+from typing import Any
 
 from rollouts.game.playing import Outcomes
 from training.algorithms.base import Algorithm, Setup
@@ -14,8 +15,10 @@ from training.learner.evals import Evaluator
 from training.learner.spec import Counters, EpisodeMetrics, Evaluation, RunSpec
 from training.monitoring import Monitor, Stopped
 from training.policies.checkpoints import Checkpoint, copy_to_cpu, describe
+from training.policies.critic import StoredCritic
 from training.policies.networks.base import Shardable
 from training.scores import EVAL_ROLLOUTS
+from training.settings.plugged import algorithm_label
 
 Report = Callable[[TeacherBatch | EpisodeMetrics], object]
 
@@ -123,12 +126,25 @@ class Learner:
 
     def snapshot(self) -> Checkpoint:
         """All that a resume needs, as copies that another thread may write."""
-        state = self.algorithm.state_dict() | {"random": self._own.random.bit_generator.state}
+        state = copy_to_cpu(self.algorithm.state_dict() | {"random": self._own.random.bit_generator.state})
         return describe(self.network, self.spec.size, self.policy.rewards, self.policy.learned_seeds) | {
+            **self._values(state),
             "phase": self.spec.phase,
+            "algorithm": algorithm_label(self.spec.settings, self.spec.phase),
             "counters": asdict(self.counters),
-            "training": copy_to_cpu(state),
+            "training": state,
         }
+
+    def _values(self, state: dict[str, Any]) -> Checkpoint:
+        """What gives values later. The second phase zeroes the value head, so one still at 0 is unused."""
+        if self.algorithm.learns_q_values:
+            return {"q_values": True}
+        if self.spec.phase == "bc" or not self.network.value_head.weight.any():
+            return {}
+        settings = self.spec.settings
+        planner = settings.snake.planner if self.spec.teacher else settings.snake.teacher
+        teacher = planner if settings.ppo.privileged_critic else None
+        return {"critic": StoredCritic(weights=state.get("critic", {}), teacher=teacher)}
 
     def restore(self, checkpoint: Checkpoint) -> None:
         # An algorithm may have reset some weights as it was built.

@@ -11,9 +11,12 @@ import torch
 
 from rollouts.game.boards import Boards
 from rollouts.game.seeds import RANGE_BITS
-from stages.errors import BadParameter, MissingData
-from training.algorithms.base import Setup
+from stages.errors import BadParameter, MissingData, SnakeLabError
+from stages.terms import PhaseName
+from training.algorithms.base import Algorithm, Setup
+from training.algorithms.plugged.algorithm import PluggedAlgorithm
 from training.algorithms.sampling.starts import play_teacher_games, staggered_starts
+from training.learner.build import build_bc
 from training.learner.learner import Learner
 from training.learner.spec import RunSpec
 from training.learner.teachers import teacher_of
@@ -24,9 +27,11 @@ from training.policies.network_policy import NetworkPolicy
 from training.policies.networks.base import Architecture, Network, architecture_of
 from training.policies.networks.compact import widened
 from training.policies.networks.layers import SMALL_WEIGHTS, USUAL_WEIGHTS, rescale, start_small
+from training.policies.outside.parts import not_registered, part_named
 from training.policies.players import compiled_player
-from training.registry import ALGORITHMS
-from training.settings.phase import NO_TEACHER, PHASE_SETTINGS
+from training.registry import TABLES
+from training.settings.phase import NO_TEACHER, PHASE_SETTINGS, Settings
+from training.settings.plugged import fixed_by_weights
 
 logger = logging.getLogger(__name__)
 
@@ -42,7 +47,7 @@ MEGABYTE = 2**20
 def open_learner(spec: RunSpec, *, parent: Path | None = None, resume: Path | None = None) -> Learner:
     """A parent gives its weights only. A resume gives everything, and then `parent` is not read."""
     source = resume or parent
-    architecture = architecture_of(spec.settings.snake.network, spec.settings.vit, spec.size)
+    architecture = architecture_for(spec.settings, spec.phase, spec.size)
     checkpoint = _read_matching(source, architecture) if source else None
     random = np.random.default_rng([spec.seed, spec.size, ("bc", "ppo").index(spec.phase)])
     device = choose_device(spec.settings.snake.device, architecture, spec.size)
@@ -54,8 +59,8 @@ def open_learner(spec: RunSpec, *, parent: Path | None = None, resume: Path | No
         network.load_state_dict(checkpoint["weights"], strict=True)
     if spec.settings.snake.small_start and not resume:
         _scale_for(spec.phase, network, is_new=checkpoint is None)
-    setups = _setups(spec, network.to(device), random)
-    learner = Learner(spec, setups, resolve_name(ALGORITHMS[spec.phase])(setups))
+    setups = setups_of(spec, network.to(device), random)
+    learner = Learner(spec, setups, _algorithm(setups))
     learner.policy.learned_seeds = _learned_seeds(spec, checkpoint)
     if resume and checkpoint:
         _restore(learner, checkpoint, resume)
@@ -65,7 +70,27 @@ def open_learner(spec: RunSpec, *, parent: Path | None = None, resume: Path | No
     return learner
 
 
-def _setups(spec: RunSpec, network: Network, random: np.random.Generator) -> list[Setup]:
+def architecture_for(settings: Settings, phase: PhaseName, size: int) -> Architecture:
+    """It refuses settings that name a plug-in which is not loaded, since the run would go without it."""
+    for key in filter(settings.plug_ins.get, settings.plug_ins):
+        name = key.rpartition(".")[0]
+        if not any(name in table for table in TABLES.values()):
+            raise not_registered(f"The plug-in {name!r}")
+    fixed = fixed_by_weights(settings, phase)
+    architecture = architecture_of(settings.snake.network, settings.vit, size, fixed)
+    for other in settings.snake.sizes(size):
+        architecture.check_serves(other)
+    return architecture
+
+
+def _algorithm(setups: list[Setup]) -> Algorithm:
+    if setups[-1].phase == "bc":
+        return build_bc(setups)
+    part = part_named("algorithm", setups[-1].settings.snake.algorithm)
+    return resolve_name(part.code)(setups) if isinstance(part.code, str) else PluggedAlgorithm(part, setups)
+
+
+def setups_of(spec: RunSpec, network: Network, random: np.random.Generator) -> list[Setup]:
     """One for each board, the stage's own last."""
     snake, whole, setups = spec.settings.snake, PHASE_SETTINGS.flatten(spec.settings), []
     sizes = snake.sizes(spec.size)
@@ -110,6 +135,12 @@ def _compile_the_game(setup: Setup) -> None:
 def _read_matching(path: Path, wanted: Architecture) -> Checkpoint:
     checkpoint = read_checkpoint(path)
     held = architecture_in(checkpoint)
+    if held.fixed != wanted.fixed:
+        key = min(key for key in {*held.fixed, *wanted.fixed} if held.fixed.get(key) != wanted.fixed.get(key))
+        has = f"{key}={held.fixed[key]}" if key in held.fixed else f"another {key}"
+        raise BadParameter(
+            "network_mismatch", f'{path} was trained with {has}: keep that, or "inherit none".'
+        )
     if (held.name, wanted.name) == ("compact", "compact2"):
         return checkpoint | {"weights": widened(checkpoint["weights"])}
     if (held.name, held.vit) != (wanted.name, wanted.vit):
@@ -131,6 +162,8 @@ def _restore(learner: Learner, checkpoint: Checkpoint, path: Path) -> None:
         raise refusal
     try:
         learner.restore(checkpoint)
+    except SnakeLabError:
+        raise
     except (KeyError, TypeError, ValueError, RuntimeError) as failure:
         raise refusal from failure
 

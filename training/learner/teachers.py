@@ -85,7 +85,7 @@ def teacher_of(spec: RunSpec, size: int) -> Teacher:
     if snake.teacher == NO_TEACHER:
         return RulesAlone()
     if spec.teacher is None:
-        return teacher_for(snake.teacher, size)
+        return teacher_for(snake.teacher, size, spec.settings.plug_ins)
     if snake.planner == "none":
         return PolicyTeacher(spec.teacher)
     return MaskedTeacher(spec.teacher, teacher_for(snake.planner, size))

@@ -15,7 +15,8 @@ from rollouts.game.terms import Rewards, check_size
 from stages.errors import BadParameter, MissingData, UnknownNetwork
 from stages.storage import files
 from training.policies.networks.base import Architecture, Network, architecture_of
-from training.registry import NETWORKS, PlugIn
+from training.policies.outside.parts import name_of
+from training.registry import NETWORKS, is_built_in
 from training.settings.recipes import vit_shape
 
 FORMAT = "snakelab-checkpoint"
@@ -29,11 +30,14 @@ def describe(
     network: Network, size: int, rewards: Rewards, learned_seeds: Set[int] = frozenset()
 ) -> Checkpoint:
     """The part of a checkpoint that playing needs. A learner adds its phase, counters and training state."""
-    shape = network.architecture.vit
+    architecture, shape = network.architecture, network.architecture.vit
     return {
         "format": FORMAT,
         "format_version": FORMAT_VERSION,
-        "network": network.architecture.name,
+        "network": architecture.name,
+        "view": name_of(architecture.view),
+        **({"fixed": dict(architecture.fixed)} if architecture.fixed else {}),
+        **({"skills": architecture.skills.names} if architecture.skills else {}),
         **({"vit": asdict(shape)} if shape else {}),
         "size": size,
         "rewards": rewards._asdict(),
@@ -83,15 +87,24 @@ def read_checkpoint(path: str | PathLike[str]) -> Checkpoint:
         learned_seeds_in(checkpoint)
         network_of(checkpoint)
     except (AttributeError, BadParameter, KeyError, TypeError, ValueError, RuntimeError) as failure:
-        if isinstance(NETWORKS.get(name := str(checkpoint.get("network"))), PlugIn):
-            message = f"The weights in {path} do not fit the network that is now registered as {name!r}."
+        name = str(checkpoint.get("network"))
+        if checkpoint.get("fixed") or (name in NETWORKS and not is_built_in(name)):
+            own = f"the network {name!r} and its `{checkpoint.get('view', 'own')}` view"
+            cause = f" {failure}" if isinstance(failure, BadParameter) else ""
+            message = (
+                f"The weights in {path} do not fit the plug-ins that are now registered for {own}.{cause}"
+            )
             raise UnknownNetwork("unknown_network", message) from failure
         raise _unreadable(path, "its contents do not fit a network of this release") from failure
     return checkpoint
 
 
 def architecture_in(checkpoint: Checkpoint) -> Architecture:
-    return architecture_of(checkpoint["network"], vit_shape(checkpoint.get("vit", {})), checkpoint["size"])
+    shape, fixed = vit_shape(checkpoint.get("vit", {})), checkpoint.get("fixed", {})
+    architecture = architecture_of(checkpoint["network"], shape, checkpoint["size"], fixed)
+    if checkpoint.get("skills") != (architecture.skills and architecture.skills.names):
+        raise BadParameter("bad_plugin", f"They choose between the skills {checkpoint.get('skills')}.")
+    return architecture
 
 
 def learned_seeds_in(checkpoint: Checkpoint) -> frozenset[int]:

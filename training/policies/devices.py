@@ -10,7 +10,7 @@ import torch
 from torch import Tensor
 
 from training.policies.networks.base import Architecture, Network
-from training.registry import is_built_in
+from training.registry import PLAIN, is_built_in
 
 logger = logging.getLogger(__name__)
 
@@ -41,7 +41,8 @@ def _rehearse(architecture: Architecture, size: int, device: torch.device) -> No
     with torch.random.fork_rng(devices=[]):
         torch.default_generator.manual_seed(0)
         network = Network(architecture)
-        side = min(size, TRIAL_SIZE) if is_built_in(architecture.name) else size
+        serves_any_board = is_built_in(architecture.name) and architecture.name != PLAIN
+        side = min(size, TRIAL_SIZE) if serves_any_board else size
         observations = torch.rand(TRIAL_SAMPLES, *architecture.view.shape(side))
     expected, found = (_gradients(network, observations, each) for each in (torch.device("cpu"), device))
     largest = max(gradient.norm() for gradient in expected.values())

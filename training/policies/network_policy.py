@@ -1,4 +1,4 @@
-"""A network as a player: its bare argmax."""
+"""A network as a player: its bare argmax, which is a move or else a skill that makes one."""
 
 from collections.abc import Callable, Iterator
 from functools import partial
@@ -16,7 +16,7 @@ from training.monitoring import check_not_cancelled
 from training.policies.checkpoints import learned_seeds_in, network_of, read_checkpoint
 from training.policies.critic import Critic, StoredCritic
 from training.policies.devices import choose_device, micro_batch_for, without_tf32
-from training.policies.networks.base import Network, check_serves
+from training.policies.networks.base import Network
 from training.policies.networks.layers import Attentive
 from training.policies.players import OnnxPlayer, compiled_player
 from training.policies.policy import Policy
@@ -35,13 +35,16 @@ class NetworkPolicy(Policy):
 
     size: int
     stored_critic: StoredCritic | None = None
+    has_q_values = False
 
     def __init__(self, network: Network, size: int, rewards: Rewards) -> None:
         self.network = network
         self.size = size
         self.rewards = rewards
         self._device = network.device
-        self.has_attention = isinstance(network.extractor, Attentive)
+        self._skills = network.architecture.skills
+        self.assisted = self._skills is not None
+        self.has_attention = isinstance(network.extractor, Attentive) and not self._skills
 
     @classmethod
     def read(cls, path: Path) -> "NetworkPolicy":
@@ -50,11 +53,11 @@ class NetworkPolicy(Policy):
         network.to(choose_device(preferred_device(), network.architecture, checkpoint["size"]))
         policy = cls(network, checkpoint["size"], Rewards(**checkpoint["rewards"]))
         policy.learned_seeds = learned_seeds_in(checkpoint)
-        policy.stored_critic = checkpoint.get("critic")
+        policy.stored_critic, policy.has_q_values = checkpoint.get("critic"), "q_values" in checkpoint
         return policy
 
     def check_plays_on(self, size: int) -> None:
-        check_serves(self.network.architecture.name, [self.size, size])
+        self.network.architecture.check_serves(size)
 
     def games_at_once(self, size: int) -> int:
         return micro_batch_for(self.network.architecture, size, self._device)
@@ -71,13 +74,13 @@ class NetworkPolicy(Policy):
 
     @torch.inference_mode()
     def logits(self, boards: Boards) -> torch.Tensor:
-        """(games, 3), on the CPU."""
+        """(games, 3), or a column for each skill. On the CPU."""
         with without_tf32(self._device):
             return torch.cat([self.network(seen).cpu() for _, seen in self._observed(boards)])
 
     @torch.inference_mode()
     def attend(self, boards: Boards) -> tuple[NDArray[np.float32], NDArray[np.float32]]:
-        if not isinstance(self.network.extractor, Attentive):
+        if self._skills or not isinstance(self.network.extractor, Attentive):
             return super().attend(boards)
         with without_tf32(self._device):
             passes = [self.network.extractor.attend(seen) for _, seen in self._observed(boards)]
@@ -86,6 +89,8 @@ class NetworkPolicy(Policy):
 
     @torch.inference_mode()
     def estimate(self, boards: Boards) -> NDArray[np.float32]:
+        if self.has_q_values:
+            return self.logits(boards).amax(dim=1).numpy()
         if self.stored_critic is None:
             raise BadParameter("no_values", NO_CRITIC)
         try:
@@ -98,10 +103,12 @@ class NetworkPolicy(Policy):
 
     def decide(self, boards: Boards) -> Decision:
         logits = self.logits(boards)
+        if self._skills:
+            return self._skills.decide(boards, logits.softmax(dim=1).numpy())
         return logits.numpy().argmax(axis=1), logits.softmax(dim=1).numpy()
 
     def player(self) -> Callable[[Boards], Segment]:
-        if self.network.architecture.vit and self._device.type == "cpu":
+        if self.network.architecture.vit and self._device.type == "cpu" and not self._skills:
             return partial(self._play_on_cpu, {})
         return compiled_player(self.network) or super().player()
 

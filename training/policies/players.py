@@ -30,7 +30,8 @@ def compiled_player(network: Network) -> Callable[[Boards], Segment] | None:
 
 def perceptron_of(network: Network) -> tuple[Layer, ...] | None:
     """None unless the extractor is linear layers on an `ahead` view, each followed by a ReLU."""
-    if network.architecture.view not in (AHEAD, AHEAD2) or type(network.extractor) is not nn.Sequential:
+    is_ahead = network.architecture.view in (AHEAD, AHEAD2)
+    if not is_ahead or network.architecture.skills or type(network.extractor) is not nn.Sequential:
         return None
     parts = list(network.extractor)
     if [type(part) for part in parts] != [nn.Linear, nn.ReLU] * (len(parts) // 2):

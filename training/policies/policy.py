@@ -23,7 +23,7 @@ class Policy(ABC):
     size: int | None = None  # the board it was trained on; most can play on any
     rewards: Rewards = Rewards()  # those it was trained with; the grid's hunger plane depends on them
     move_seconds: float = 60  # what a Python bot may take. A contest allows less
-    assisted = False  # whether a mask chooses among its moves
+    assisted = False  # whether a mask chooses among its moves, or skills make them
     has_attention = False
     faults: Mapping[str, str] = MappingProxyType({})  # for each cause of a forfeit, its first case
     # Of the demonstrations that it or an ancestor learned from. No score uses those games.

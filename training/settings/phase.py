@@ -7,16 +7,18 @@ A setting's YAML key is `section.name`, and its environment variable is `SECTION
 """
 
 import re
+from collections import ChainMap
+from collections.abc import Mapping
 from dataclasses import dataclass, field
+from functools import cache
 from typing import Any, Literal
 
 from rollouts.game.terms import MAX_STEPS, Rewards, Rules, auto_step_cap, check_size
 from stages.errors import BadParameter
 from stages.terms import tidy
-from training.registry import NETWORKS, TEACHERS
-from training.settings.schema import MAX_GAMES, MAX_SAMPLES, Auto, Schema, setting, share
-
-NO_TEACHER = "none"
+from training.registry import ALGORITHMS, NETWORKS, OWN_VIEW, REWARDS, TEACHERS, VIEWS, Part, plug_ins
+from training.registry import NO_TEACHER as NO_TEACHER
+from training.settings.schema import MAX_GAMES, MAX_SAMPLES, Auto, Schema, Setting, setting, share
 
 
 def _step_cap(default: int | Auto, game: str) -> Any:
@@ -33,6 +35,15 @@ class SnakeSettings:
 
     network: str = setting(
         "vit", "The CNN → ViT, a compact head-centred network, or a plug-in.", choices=NETWORKS
+    )
+    view: str = setting(
+        OWN_VIEW,
+        "What the network sees, if not its own view. Unless a network is named too, it is then `plain`.",
+        choices=ChainMap[str, object](VIEWS, {OWN_VIEW: None}),  # type: ignore[arg-type]
+    )
+    algorithm: str = setting("ppo", "What trains in the second phase: PPO, or a plug-in.", choices=ALGORITHMS)
+    reward: str = setting(
+        "game", "What the second phase is paid: the game's reward, or a plug-in's.", choices=REWARDS
     )
     teacher: str = setting(
         "cycle",
@@ -282,10 +293,17 @@ class Settings:
     vit: VitSettings = field(default_factory=VitSettings)
     bc: BcSettings = field(default_factory=BcSettings)
     ppo: PpoSettings = field(default_factory=PpoSettings)
+    plug_ins: Mapping[str, Any] = field(default_factory=dict, hash=False)  # theirs, by key, such as `dqn.lr`
 
     def of(self, phase: str) -> BcSettings | PpoSettings:
         return self.bc if phase == "bc" else self.ppo
 
 
-PHASE_SETTINGS = Schema(Settings)
+@cache
+def settings_of(part: Part) -> dict[str, Setting]:
+    keys = {f"{part.name}.{name}": declared for name, declared in part.settings.items()}
+    return {key: Setting.declared(key, *declared) for key, declared in keys.items()}
+
+
+PHASE_SETTINGS = Schema(Settings, lambda: (own for part in plug_ins() for own in settings_of(part).values()))
 GUIDANCE = ("ppo.masking", "ppo.shaping", "ppo.discount_by_food", "ppo.privileged_critic")

@@ -10,11 +10,12 @@ from typing import Any
 from rollouts.game.terms import auto_step_cap
 from stages.errors import BadParameter
 from stages.terms import PHASES, PhaseName
-from training.registry import TEACHERS
+from training.registry import NETWORKS, OWN_VIEW, PLAIN, TEACHERS
 from training.scores import EVAL_ROLLOUTS
 from training.settings.budgets import budget_for
 from training.settings.phase import GUIDANCE, NO_TEACHER, PHASE_SETTINGS, Settings
-from training.settings.recipes import RECIPES, SHIPPED_TEACHER, overridden
+from training.settings.plugged import with_plug_ins
+from training.settings.recipes import RECIPES, SHIPPED_TEACHER, check_recipe, overridden
 from training.settings.schema import Overrides, bad_setting
 
 NEED_SAFE_MOVES = ("bc.safety_weight", "bc.hard_position_share", "bc.opening_share", "bc.skip_forced_share")
@@ -34,7 +35,10 @@ def resolve(
     network: Mapping[str, Any] | None = None,
 ) -> Settings:
     """`network` has the settings that the weights of a parent fix."""
-    overrides = _fitted_to_the_teacher(recipe, phase, {**asked, **(network or {})})
+    overrides = _fitted_to_the_teacher(
+        recipe, phase, _fitted_to_the_view(recipe, {**asked, **(network or {})})
+    )
+    overrides = with_plug_ins(overrides, RECIPES[recipe], phase)
     settings = overridden(recipe, overrides)
     sizes = settings.snake.sizes(size)
     if settings.snake.network == "vit":
@@ -47,8 +51,9 @@ def resolve(
     rate = budget_for(recipe, size, "ppo").lr
     if rate and "ppo.lr" not in overrides:
         numbers["ppo.lr"] = rate
+    is_open = "snake.network" not in asked and settings.snake.view == OWN_VIEW
     has_odd_board = any(side % 2 for side in sizes)
-    if settings.snake.network == "compact" and has_odd_board and "snake.network" not in asked:
+    if settings.snake.network == "compact" and has_odd_board and is_open:
         numbers["snake.network"] = "compact2"
     return PHASE_SETTINGS.apply(numbers, settings)
 
@@ -71,6 +76,13 @@ def _automatic(recipe: str, sizes: list[int], phase: PhaseName, settings: Settin
     return numbers
 
 
+def _fitted_to_the_view(recipe: str, overrides: Overrides) -> Overrides:
+    """The recipe's network gives way to one that fits any view."""
+    own = NETWORKS[RECIPES[check_recipe(recipe)].snake.network].view
+    fits = overrides.get("snake.view", own) in (OWN_VIEW, own)
+    return overrides if fits else {"snake.network": PLAIN} | overrides
+
+
 def planner_of(recipe: str) -> str:
     snake = RECIPES[recipe].snake
     return snake.teacher if snake.teacher in TEACHERS else snake.planner
@@ -89,7 +101,7 @@ def _fitted_to_the_teacher(recipe: str, phase: PhaseName, overrides: Overrides) 
             raise bad_setting(f"{key} needs a teacher: leave it out, or set snake.teacher.")
         return _taught_by(NO_TEACHER, NEED_A_TEACHER | overrides)
     if name in TEACHERS:
-        return _taught_by(name, overrides)
+        return _taught_by(name, overrides if TEACHERS[name].built_in else {GATE: 0.0} | overrides)
     # The shipped policies keep to the tree teacher's safe moves. Those would distort any other.
     planner = overrides.get("snake.planner", "tree" if name.partition(":")[0] == SHIPPED_TEACHER else "none")
     if planner == "none":

@@ -1019,7 +1019,7 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** @description Every setting of BC and PPO, with what it takes. /api/recipes has their values. */
+        /** @description Every setting of BC, PPO and the plug-ins, with what it takes. /api/recipes has their values. */
         get: operations["list_settings"];
         put?: never;
         post?: never;
@@ -2655,8 +2655,10 @@ export interface components {
         };
         SettingFacts: {
             key: string;
-            /** @description In English. */
+            /** @description In English. A plug-in's may be empty. */
             meaning: string;
+            /** @description Where no recipe has a value, as for a plug-in's. */
+            default: boolean | number | string;
             /** @enum {string} */
             kind: "boolean" | "integer" | "number" | "text" | "word";
             /** @description What it takes besides a value of its kind, such as `auto`. */

@@ -23,7 +23,7 @@ from tests.support.scripted import train, wait_until
 from training.algorithms.timing import Pace
 from training.policies.checkpoints import read_checkpoint, weights_digest
 from training.policies.names import find_policy
-from training.registry import NETWORKS, PlugIn
+from training.registry import NETWORKS, Part
 from training.runs.experiments.search import Searcher
 from training.runs.kinds.experiment import ExperimentRun
 from training.runs.lifecycle import slot
@@ -182,7 +182,7 @@ def test_a_trial_that_fails_is_shown_as_failed_and_the_rest_go_on(script):
 
 def test_a_trial_that_failed_by_a_typo_in_a_plug_in_is_tried_again(monkeypatch):
     def run_with(build, line):
-        monkeypatch.setitem(NETWORKS, "mine", PlugIn(build, "grid"))
+        monkeypatch.setitem(NETWORKS, "mine", Part("network", "mine", build))
         return succeed(f"experiment run lr {line}").out
 
     run_with(nn.Flatten, f"--stage 4 {REAL} --phase bc --rounds 0 --games 2 --set snake.network=mine")

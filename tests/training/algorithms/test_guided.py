@@ -26,7 +26,7 @@ def guided_games(count, skip_forced_share=0.75):
     boards, random = Boards.new(FOOD_ONLY, range(count)), np.random.default_rng(0)
     mask = ActionMask(TREE, skip_forced_share, random)
     return TrainingGames(
-        boards, AHEAD, random, mask=mask, reward=RouteShaping(TREE), hints=partial(route_hints, TREE)
+        boards, AHEAD, random, mask=mask, shaping=RouteShaping(TREE), hints=partial(route_hints, TREE)
     )
 
 

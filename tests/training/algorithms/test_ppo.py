@@ -22,7 +22,7 @@ from tests.training.algorithms.small import (
     weights,
 )
 from training.algorithms.ppo.games import TrainingGames
-from training.registry import NETWORKS, PlugIn
+from training.registry import NETWORKS, Part
 
 VALUE_HEAD = {"value_head.weight", "value_head.bias"}
 
@@ -109,14 +109,14 @@ def test_a_cycle_equals_one_of_stock_stable_baselines(micro_batch, target_kl):
 @pytest.mark.parametrize("layer", [torch.nn.Dropout(0.5), torch.nn.BatchNorm1d(8), torch.nn.RReLU()])
 def test_a_plug_ins_update_sees_the_network_that_collected(monkeypatch, layer):
     build = lambda: torch.nn.Sequential(torch.nn.LazyLinear(8), deepcopy(layer))  # noqa: E731
-    monkeypatch.setitem(NETWORKS, "layered", PlugIn(build, "ahead"))
+    monkeypatch.setitem(NETWORKS, "layered", Part("network", "layered", build, view="ahead"))
     learner = learner_of("fast", "ppo", snake={"network": "layered"}, lr=0.0, lookahead_share=0)
     assert train(learner)[0].values["kl"] == pytest.approx(0, abs=1e-9)
 
 
 def test_a_plug_ins_batch_norm_takes_a_last_batch_of_one_sample(monkeypatch):
     build = lambda: torch.nn.Sequential(torch.nn.LazyLinear(8), torch.nn.BatchNorm1d(8))  # noqa: E731
-    monkeypatch.setitem(NETWORKS, "normed", PlugIn(build, "ahead"))
+    monkeypatch.setitem(NETWORKS, "normed", Part("network", "normed", build, view="ahead"))
     learner = learner_of("fast", "bc", snake={"network": "normed"}, student_samples=0, batch_size=11)
     assert [episode.step_count for episode in train(learner)] == [12, 12]
     assert learner.network.extractor[1].num_batches_tracked == 2

@@ -12,7 +12,7 @@ from rollouts.game.boards import Boards
 from rollouts.game.terms import ACTIONS, STEP_CAP
 from rollouts.game.views.base import Observations, View
 from training.algorithms.losses.base import Loss
-from training.algorithms.rewards import Reward, Step, game_reward
+from training.algorithms.rewards import PaidBoards, Reward, Shaping, Step, game_reward
 from training.algorithms.sampling.masks import ActionMask
 from training.algorithms.sampling.starts import restart_finished, restart_openers
 from training.kernels.cores import observed
@@ -30,10 +30,12 @@ class TrainingGames(BatchVecEnv):
         *,
         mask: ActionMask | None = None,
         reward: Reward = game_reward,
+        shaping: Shaping | None = None,
         hints: Callable[[Boards], NDArray[np.float32]] | None = None,
     ) -> None:
         self.boards = boards
-        self._view, self._random, self._mask, self._reward, self._hints = view, random, mask, reward, hints
+        self._view, self._random, self._mask, self._hints = view, random, mask, hints
+        self._reward, self._shaping = reward, shaping
         self.views = np.empty((0, len(boards), *view.shape(boards.size)), np.float32)
         self.begin(1, [])
         self.spaces: dict[str, Space[Any]] = {"view": view.space(boards.size)}
@@ -50,7 +52,7 @@ class TrainingGames(BatchVecEnv):
         self.targets: list[tuple[Loss, list[np.ndarray]]] = [(loss, []) for loss in losses]
         self.meals: list[NDArray[np.bool_]] = []
         self._step = 0
-        self.steps_played, self.reward_sum = 0, 0.0  # skipped moves included, and without shaping
+        self.steps_played, self.reward_sum = 0, 0.0  # skipped moves included, and as the game pays
 
     def reset(self) -> dict[str, np.ndarray]:
         """The games go on as they stand: whoever set `boards` chose where they start."""
@@ -63,12 +65,14 @@ class TrainingGames(BatchVecEnv):
         boards, before = self.boards, self.boards.copy()
         for loss, targets in self.targets:
             targets.append(loss.targets(before))
-        paid = self._mask.step(boards, self._actions) if self._mask else boards.step(self._actions)
-        step = Step(before, boards, paid)
+        moved = PaidBoards.of(boards, self._reward)
+        own = self._mask.step(moved, self._actions) if self._mask else moved.step(self._actions)
+        step = Step(before, boards, moved.paid)
         self.meals.append(step.ate)
         self.steps_played += boards.steps - before.steps
-        self.reward_sum += float(paid.sum())
-        rewards, finished, infos = self._reward(step), boards.finished, self._infos()
+        self.reward_sum += float(own.sum())
+        rewards = self._shaping(step) if self._shaping else step.rewards
+        finished, infos = boards.finished, self._infos()
         restart_finished(boards, self._random)
         self._step = (self._step + 1) % len(self.views)
         return self._observe(boards, self.views[self._step]), rewards.astype(np.float32), finished, infos

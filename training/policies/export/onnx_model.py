@@ -8,11 +8,12 @@ import onnx
 import torch
 from torch import Tensor, nn
 
-from rollouts.game.env import VIEWS
 from rollouts.game.terms import ACTIONS, Rewards
 from stages.errors import BadParameter
 from training.policies.checkpoints import Checkpoint, network_of, weights_digest
-from training.policies.networks.base import Network, check_serves
+from training.policies.networks.base import Network
+from training.policies.outside.parts import name_of
+from training.registry import VIEWS
 
 FORMAT, FORMAT_VERSION = "snakelab-policy", 1
 OPSET = 17
@@ -35,13 +36,17 @@ class _Player(nn.Module):
 
 
 def input_layout(view: str) -> str:
+    if not VIEWS[view].built_in:
+        return f"The input is what the plug-in's view `{view}` gives, as float32."
     own = resources.files(__package__).joinpath(f"{view}.md").read_text(encoding="utf-8")
     return f"{input_layout('ahead')}\n{own}" if view == "ahead2" else own
 
 
 def onnx_model(checkpoint: Checkpoint, size: int) -> onnx.ModelProto:
     network = network_of(checkpoint)
-    check_serves(network.architecture.name, [checkpoint["size"], size])
+    network.architecture.check_serves(size)
+    if network.architecture.skills:
+        raise BadParameter("not_exportable", "This policy's moves are made by skills, which are Python code.")
     try:
         model = onnx.load_from_string(traced(network, size))
     except RuntimeError as error:  # a plug-in may use an operator that ONNX lacks
@@ -74,7 +79,7 @@ def traced(network: Network, size: int) -> bytes:
 
 
 def _metadata(checkpoint: Checkpoint, network: Network, size: int) -> dict[str, str]:
-    view = next(name for name, view in VIEWS.items() if view is network.architecture.view)
+    view = name_of(network.architecture.view)
     facts = {
         "format": FORMAT,
         "format_version": FORMAT_VERSION,
@@ -87,6 +92,9 @@ def _metadata(checkpoint: Checkpoint, network: Network, size: int) -> dict[str, 
         "weights_sha256": weights_digest(checkpoint),
         "input_layout": input_layout(view),
     }
+    facts |= network.architecture.fixed
+    if "algorithm" in checkpoint:
+        facts["algorithm"] = checkpoint["algorithm"]
     if "learned_seeds" in checkpoint:
         facts["learned_seeds"] = " ".join(map(str, checkpoint["learned_seeds"]))
     return {name: str(value) for name, value in facts.items()}

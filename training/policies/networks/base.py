@@ -1,23 +1,22 @@
 """What every network is made of."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
-from functools import partial
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from pkgutil import resolve_name
-from typing import cast
+from types import MappingProxyType
+from typing import Any
 
 import torch
 from torch import Tensor, nn
 
-from rollouts.game.env import view_named
 from rollouts.game.terms import ACTIONS
 from rollouts.game.views.base import View
-from stages.errors import UnknownNetwork
+from stages.errors import BadParameter
 from stages.terms import DEFAULT_SIZES
 from training.kernels.cores import in_shards
-from training.policies.networks import plugged
-from training.policies.outside.plugins import load_plugins
-from training.registry import NETWORKS, PlugIn, is_built_in
+from training.policies.networks.plugged import Fitting
+from training.policies.outside.parts import Skills, name_of, part_named, view_of
+from training.registry import PLAIN, is_built_in
 from training.settings.phase import VitSettings
 
 HEAVY_BYTES = 2**18  # of activations a sample. Below this, an accelerator is no quicker
@@ -33,6 +32,9 @@ class Architecture:
     gains_from_bf16: bool = False  # where the processor has it
     gains_from_accelerator: bool = False
     vit: VitSettings | None = None  # the shape, for a network that has one
+    check_serves: Callable[[int], None] = lambda size: None  # refuses a board that the weights do not fit
+    fixed: Mapping[str, Any] = field(default_factory=dict)  # any other settings that they depend on
+    skills: Skills | None = None  # what the policy's head chooses between, if not the moves
 
 
 class Shardable(nn.Module):
@@ -48,7 +50,7 @@ class Network(nn.Module):
         super().__init__()
         self.architecture = architecture
         self.extractor = architecture.build_extractor()
-        self.policy_head = nn.Linear(architecture.features, len(ACTIONS))
+        self.policy_head = nn.Linear(architecture.features, len(architecture.skills or ACTIONS))
         self.value_head = nn.Linear(architecture.features, 1)
 
     @property
@@ -59,6 +61,10 @@ class Network(nn.Module):
         """The logits of the three actions."""
         return self.policy_head(features_of(self.extractor, observations, bf16))
 
+    def logits_and_values(self, observations: Tensor) -> tuple[Tensor, Tensor]:
+        features = self.extractor(observations)
+        return self.policy_head(features), self.value_head(features).flatten()
+
 
 def features_of(extractor: nn.Module, observations: Tensor, bf16: bool) -> Tensor:
     """Only the extractor's passes use bf16: weights, heads, losses and every score stay fp32."""
@@ -68,29 +74,47 @@ def features_of(extractor: nn.Module, observations: Tensor, bf16: bool) -> Tenso
     return in_shards(extractor, observations) if isinstance(extractor, Shardable) else extractor(observations)
 
 
-def architecture_of(name: str, shape: VitSettings, size: int = DEFAULT_SIZES[0]) -> Architecture:
-    """A plug-in is measured on a board of `size`."""
-    if name not in NETWORKS:
-        load_plugins()
-    if (entry := NETWORKS.get(name)) is None:
-        message = f"The network {name!r} is not registered: name its plug-in in SNAKE_PLUGINS, or install it."
-        raise UnknownNetwork("unknown_network", message)
-    if isinstance(entry, str):
-        return resolve_name(entry)(shape)
-    tried = plugged.try_out(name, entry, size)
-    return Architecture(
-        name,
-        view_named(entry.view),
-        partial(plugged.built, entry, size),
-        tried.features,
-        partial(plugged.activation_bytes, name, entry),
-        gains_from_accelerator=tried.activation_bytes > HEAVY_BYTES,
-    )
+def architecture_of(
+    name: str,
+    shape: VitSettings,
+    size: int = DEFAULT_SIZES[0],
+    fixed: Mapping[str, Any] = MappingProxyType({}),
+) -> Architecture:
+    """The weights are made for a board of `size`. `fixed` has the other settings that they depend on."""
+    part = part_named("network", name)
+    view = view_of(fixed.get("snake.view", part.view), fixed)
+    if isinstance(part.code, str) and name != PLAIN:
+        architecture = _on_view(resolve_name(part.code)(shape), view, size)
+    else:
+        fitting = Fitting(part, fixed, view, size)
+        features, activation_bytes = fitting.measures(size)
+        architecture = Architecture(
+            name,
+            view,
+            fitting.build,
+            features,
+            fitting.activation_bytes,
+            gains_from_accelerator=activation_bytes > HEAVY_BYTES,
+            check_serves=fitting.check_serves,
+        )
+    skills = Skills(part_named("algorithm", fixed["snake.algorithm"])) if "snake.algorithm" in fixed else None
+    return replace(architecture, fixed=dict(fixed), skills=skills)
+
+
+def _on_view(architecture: Architecture, view: View, size: int) -> Architecture:
+    """One of ours takes any view of the same shape as its own."""
+    own, given = architecture.view.shape(size), view.shape(size)
+    if own != given:
+        message = (
+            f"The network {architecture.name!r} takes the shape {own}, but `{name_of(view)}` has {given}"
+        )
+        raise BadParameter("network_mismatch", f"{message}: leave snake.network out, or name one that fits.")
+    return replace(architecture, view=view)
 
 
 def check_serves(name: str, sizes: Sequence[int]) -> None:
     """Refuse a plug-in whose weights, made for the first of these boards, cannot play on the others."""
     if not is_built_in(name):
-        architecture_of(name, VitSettings(), sizes[0])
+        architecture = architecture_of(name, VitSettings(), sizes[0])
         for size in sizes[1:]:
-            plugged.check_carries_over(name, cast(PlugIn, NETWORKS[name]), sizes[0], size)
+            architecture.check_serves(size)

@@ -1,0 +1,155 @@
+"""Which plug-ins a run's settings choose, and which settings nothing in that run would honour."""
+
+from collections.abc import Container, Mapping
+from typing import Any
+
+from stages.terms import PhaseName
+from training.registry import (
+    ALGORITHMS,
+    LOSS_WEIGHTS,
+    NETWORKS,
+    NO_TEACHER,
+    OWN_VIEW,
+    VIEWS,
+    Part,
+    plug_ins,
+)
+from training.settings.phase import GUIDANCE, PHASE_SETTINGS, Settings, settings_of
+from training.settings.schema import Overrides, bad_setting
+
+PPO = "ppo"
+# The second phase's budget and games, whatever trains in it.
+OF_ANY_ALGORITHM = (
+    *("ppo.budget_rounds", "ppo.episodes_per_train", "ppo.rollout_steps"),
+    *("ppo.rollout_max_steps", "ppo.eval_max_steps", "ppo.target_coverage"),
+)
+# What another algorithm's run stores, so that it claims no help that it did not have.
+WITHOUT_PPO: Overrides = {
+    **dict.fromkeys(("ppo.guided", *GUIDANCE), False),
+    **dict.fromkeys(("ppo.safety_weight", "ppo.imitation_weight", "ppo.lookahead_share"), 0.0),
+    **dict.fromkeys(("ppo.hard_position_share", "ppo.opening_share", "ppo.skip_forced_share"), 0.0),
+    "ppo.lookahead_fit_share": 0.0,
+}
+ONLY_OURS = ("snake.precision", "snake.micro_batch")
+
+
+def algorithm_label(settings: Settings, phase: PhaseName) -> str:
+    name = settings.snake.algorithm
+    return "BC" if phase == "bc" else ALGORITHMS[name].label if name in ALGORITHMS else name
+
+
+def plug_ins_of(settings: Settings, phase: PhaseName) -> list[Part]:
+    """Those that the phase uses, if they are loaded."""
+    values = PHASE_SETTINGS.flatten(settings)
+    chosen = [part for part in plug_ins() if _is_chosen(part, values)]
+    return [
+        part
+        for part in chosen
+        if not (phase == "bc" and part.kind in ("algorithm", "reward"))
+        and not (part.kind == "loss" and not weight_of(part, phase, values))
+    ]
+
+
+def weight_of(loss: Part, phase: str, values: Mapping[str, Any]) -> float:
+    return float(values.get(f"{loss.name}.{LOSS_WEIGHTS[phase]}", 0.0))
+
+
+def view_name(values: Mapping[str, Any]) -> str:
+    view, network = values.get("snake.view", OWN_VIEW), NETWORKS.get(values.get("snake.network", ""))
+    return str(network.view if view == OWN_VIEW and network else view)
+
+
+def _is_chosen(part: Part, values: Mapping[str, Any]) -> bool:
+    if part.kind == "loss":
+        return any(weight_of(part, phase, values) for phase in LOSS_WEIGHTS)
+    chosen = view_name(values) if part.kind == "view" else values.get(f"snake.{part.kind}", "")
+    return str(chosen).removeprefix("teacher:") == part.name
+
+
+def _owner(key: str) -> Part | None:
+    return next((part for part in plug_ins() if key in settings_of(part)), None)
+
+
+def _is_weight(key: str) -> bool:
+    owner = _owner(key)
+    return bool(owner and owner.kind == "loss" and key.rpartition(".")[2] in LOSS_WEIGHTS.values())
+
+
+def _is_ppos_own(key: str, value: object) -> bool:
+    return key.startswith("ppo.") and key not in OF_ANY_ALGORITHM and WITHOUT_PPO.get(key) != value
+
+
+def _why_unheeded(key: str, values: Mapping[str, Any]) -> str | None:
+    algorithm, owner, value = values.get("snake.algorithm", PPO), _owner(key), values[key]
+    is_added_loss = _is_weight(key) and key.endswith(".weight") and value
+    if algorithm != PPO and (
+        _is_ppos_own(key, value) or is_added_loss or (key in ONLY_OURS and value != "auto")
+    ):
+        own = ", ".join(settings_of(ALGORITHMS[algorithm])) if algorithm in ALGORITHMS else ""
+        return f"{key} is for PPO, and {algorithm} would ignore it: leave it out." + (
+            own and f" It has {own}."
+        )
+    if owner and not _is_weight(key) and not _is_chosen(owner, values):
+        how = f"{owner.name}.weight" if owner.kind == "loss" else f"snake.{owner.kind}={owner.name}"
+        return f"{key} is for the {owner.kind} {owner.label}, which this run does not use: set {how} too."
+    return None
+
+
+def with_plug_ins(overrides: Overrides, recipe: Settings, phase: PhaseName) -> Overrides:
+    """Adds the defaults of the plug-ins that are chosen, and refuses whatever the run would ignore."""
+    values = PHASE_SETTINGS.flatten(recipe) | overrides
+    for key in overrides:
+        reason = _why_unheeded(key, values)
+        if reason:
+            raise bad_setting(reason)
+    added = {} if values["snake.algorithm"] == PPO else dict(WITHOUT_PPO)
+    for part in plug_ins():
+        if not _is_chosen(part, values):
+            continue
+        if part.uses_teacher and values["snake.teacher"] == NO_TEACHER:
+            raise part.fault("needs a teacher: set snake.teacher")
+        if part.skills and phase == "bc":
+            raise part.fault("chooses between skills, which BC cannot teach: use the recipe scratch")
+        for key, declared in settings_of(part).items():
+            added[key] = declared.parse(overrides.get(key, declared.default), key)
+    return overrides | added
+
+
+def for_variant(
+    overrides: Overrides, chosen: Mapping[str, Any], varied: Mapping[str, Container[Any]]
+) -> Overrides:
+    """Less what an experiment fixes for the plug-ins of its other variants.
+
+    `chosen` is all that this variant sets. `varied` has each varied key's values, as a list or as text.
+    """
+
+    def is_anothers(key: str) -> bool:
+        owner = _owner(key)
+        if key in varied or _is_weight(key) or not _why_unheeded(key, {**chosen, **overrides}):
+            return False
+        if owner and owner.kind == "loss":
+            return any(own in varied for own in settings_of(owner) if _is_weight(own))
+        kind, name = (owner.kind, owner.name) if owner else ("algorithm", PPO)
+        return name in varied.get(f"snake.{kind}", ())
+
+    return {key: value for key, value in overrides.items() if not is_anothers(key)}
+
+
+def touches_bc(key: str) -> bool:
+    owner = _owner(key)
+    if owner:
+        return owner.kind not in ("algorithm", "reward") and not (_is_weight(key) and key.endswith(".weight"))
+    return not key.startswith("ppo.") and key not in ("snake.algorithm", "snake.reward")
+
+
+def fixed_by_weights(settings: Settings, phase: PhaseName) -> Overrides:
+    """Besides the network's name and the ViT's shape: what it sees, how it is sized, and what it chooses."""
+    snake, fixed = settings.snake, Overrides()
+    if snake.view not in (OWN_VIEW, getattr(NETWORKS.get(snake.network), "view", None)):
+        fixed["snake.view"] = snake.view
+    for part in plug_ins_of(settings, phase):
+        if part.skills:
+            fixed["snake.algorithm"] = part.name
+        if part in (NETWORKS.get(part.name), VIEWS.get(part.name)):
+            fixed |= {key: settings.plug_ins.get(key, own.default) for key, own in settings_of(part).items()}
+    return fixed
