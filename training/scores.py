@@ -1,5 +1,6 @@
 """The figures of a score and of a comparison. The web process uses them, so nothing here is heavy."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Annotated, Literal
 
@@ -8,7 +9,7 @@ from pydantic import Field
 from rollouts.game.terms import EndReason, auto_step_cap, check_size
 from rollouts.starts import USUAL_LENGTH, Starts, StartsLabel
 from stages.errors import BadParameter
-from stages.storage.records import Maybe, Record
+from stages.storage.records import JsonObject, Maybe, Record
 from stages.storage.tables import as_csv
 from stages.terms import DEFAULT_SIZES
 
@@ -19,19 +20,12 @@ DEFAULT_GAMES = 100
 CONFIDENCE = 0.95
 FEWEST_SEEDS = 3  # for a verdict on ways of training
 CLOSE_WIN_RATES = 0.05  # the largest gap that fewer steps, or more coverage, can outweigh
+A_FEW = 3  # with more policies, a leaderboard stands in for the list of pairs
+LOSSES = ("wall", "body", "starved", "step_cap", "raised", "bad_move", "too_slow")
 LEADERBOARD_COLUMNS = (
     *("rank", "policy", "games", "wins", "win_rate", "win_rate_low", "win_rate_high"),
-    *(
-        "steps_to_win",
-        "steps_to_win_low",
-        "steps_to_win_high",
-        "mean_coverage",
-        "assisted",
-        "forfeits",
-        "tied_with",
-        "fault",
-        "starts",
-    ),
+    *("steps_to_win", "steps_to_win_low", "steps_to_win_high", "mean_coverage"),
+    *("assisted", "forfeits", "tied_with", "fault", *LOSSES, "seconds_per_move", "starts"),
 )
 # What a verdict on policies and one on ways of training may both say.
 SharedKey = Literal[
@@ -169,17 +163,6 @@ class Standings(Record):
     pairs: list[Pair]
     leaderboard: list[Place] = Field(default_factory=list)
 
-    def leaderboard_csv(self) -> bytes:
-        rows: list[list[object]] = [list(LEADERBOARD_COLUMNS)]
-        for place in self.leaderboard:
-            score = self.scores[place.policy]
-            wins = score.games, score.wins, score.win_rate, *score.win_rate_interval
-            steps = score.mean_steps_to_win, *(score.steps_to_win_interval or (None, None))
-            tied = "; ".join(self.scores[other].policy for other in place.tied_with)
-            remarks = bool(score.assisted), score.forfeits, tied, score.fault, str(score.starts or "")
-            rows.append([place.rank, score.policy, *wins, *steps, score.mean_coverage, *remarks])
-        return as_csv(rows)
-
 
 class GameByGame(Record):
     steps: list[int]
@@ -190,6 +173,35 @@ class GameByGame(Record):
 class ComparisonResult(Standings):
     seeds: list[int]
     outcomes: list[GameByGame] = Field(description="Each policy's games, in the order of `seeds`.")
+    seconds_per_move: Maybe[list[float | None]] = Field(
+        default=None, description="Each policy's mean, or null if it could not play. It was not always kept."
+    )
+    not_played: Maybe[list[str]] = Field(default=None, description="Those that an interrupt left out.")
+
+    def repeatable(self) -> JsonObject:
+        """What `compare --json` prints of it: no times, so that one seed gives one document."""
+        return self.model_dump(include={*Standings.model_fields, "not_played"})
+
+    def time_of(self, policy: int) -> float | None:
+        return self.seconds_per_move[policy] if self.seconds_per_move else None
+
+    def leaderboard_csv(self) -> bytes:
+        rows: list[Sequence[object]] = [LEADERBOARD_COLUMNS]
+        for place in self.leaderboard:
+            score, seconds = self.scores[place.policy], self.time_of(place.policy)
+            wins = score.games, score.wins, score.win_rate, *score.win_rate_interval
+            steps = score.mean_steps_to_win, *(score.steps_to_win_interval or (None, None))
+            tied = "; ".join(self.scores[other].policy for other in place.tied_with)
+            remarks = bool(score.assisted), score.forfeits, tied, score.fault
+            losses = [score.end_reasons.get(reason, 0) for reason in LOSSES]
+            terms = seconds and float(f"{seconds:.3g}"), str(score.starts or "")
+            rows.append(
+                [place.rank, score.policy, *wins, *steps, score.mean_coverage, *remarks, *losses, *terms]
+            )
+        for name in self.not_played or ():
+            known = {"policy": name, "games": 0, "fault": "Not played: the contest was interrupted."}
+            rows.append([known.get(column) for column in LEADERBOARD_COLUMNS])
+        return as_csv(rows)
 
 
 class Meal(Record):

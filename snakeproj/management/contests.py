@@ -1,10 +1,16 @@
 """What `evaluate` and `compare` share."""
 
 from argparse import ArgumentParser
+from collections.abc import Mapping
 
 from rollouts.game.terms import MAX_SIZE
 from rollouts.starts import USUAL_LENGTH
 from snakeproj.management import base
+from stages.terms import as_text
+from training.foreground.bars import Bars
+from training.monitoring import Activity, Unwatched
+
+LONGEST_NOTE = 30
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -18,3 +24,14 @@ def add_arguments(parser: ArgumentParser) -> None:
         metavar="N",
         help=f"The snake's length at the start, where the seed places it. Default: {USUAL_LENGTH}.",
     )
+
+
+class EntrantsBar(Unwatched):
+    """A bar in percent, which names those that are `busy`: it shows who holds a contest up."""
+
+    def __init__(self, shown: Bars, title: str, busy: Mapping[int, str]) -> None:
+        self._shown, self._task, self._busy = shown, shown.add_task(title, total=100, note=""), busy
+
+    def report(self, activity: Activity, done: int, total: int) -> None:
+        note = ", ".join(list(self._busy.values()))[:LONGEST_NOTE]
+        self._shown.update(self._task, completed=100 * done // total, note=as_text(note))

@@ -1,6 +1,7 @@
 """Policies on the reporting seeds, and how they differ, for the commands, the jobs and Python alike."""
 
-from collections.abc import Callable, Iterable, Sequence
+import time
+from collections.abc import Callable, Sequence
 from contextlib import closing
 from dataclasses import dataclass, replace
 from itertools import combinations
@@ -11,7 +12,7 @@ from numpy.typing import NDArray
 from rollouts import recording
 from rollouts.game.boards import Boards
 from rollouts.game.playing import Decision, Outcomes
-from rollouts.game.terms import END_REASONS, WIN, auto_step_cap
+from rollouts.game.terms import WIN, auto_step_cap
 from rollouts.placing import start_boards
 from rollouts.schema import Rollout
 from rollouts.starts import Starts
@@ -28,9 +29,7 @@ from training.policies.policy import Policy
 from training.scores import (
     MAX_MOVE_SECONDS,
     SHARES,
-    ComparisonResult,
     Difference,
-    GameByGame,
     PairFigures,
     PolicyScore,
     Span,
@@ -49,26 +48,15 @@ class Unplayable(OutsidePolicy):
 
     def __init__(self, error: SnakeLabError) -> None:
         super().__init__("")
-        self.error = error
+        self.error, self.own_seconds = error, 0.0
 
     def attempt(self, boards: Boards) -> Decision:
         return np.full(len(boards), self.forfeit("raised", self.error.message), np.int64), None
 
 
-def load_entrants(loaders: Iterable[Callable[[], Policy]]) -> list[Policy]:
-    """One that cannot be loaded does not end the contest, unless none can."""
-    entrants: list[Policy] = []
-    for load in loaders:
-        try:
-            entrants.append(load())
-        except SnakeLabError as error:
-            if error.reason == "checkpoint_missing":  # a slip in the command, and no fault of an entrant
-                raise
-            entrants.append(Unplayable(error))
-    errors = [entrant.error for entrant in entrants if isinstance(entrant, Unplayable)]
-    if len(errors) == len(entrants):
-        raise errors[0]
-    return entrants
+@dataclass(frozen=True)
+class TimedOutcomes(Outcomes):
+    seconds: float = 0.0  # of all the moves: a bot's own, and for any other policy the games' wall time
 
 
 @dataclass(frozen=True)
@@ -102,12 +90,12 @@ class Contest:
         starts = {"starts": self.starts.label.model_dump()} if self.starts else {}
         return {"size": self.size, "games": len(self.seeds), "seed": seed, **starts}
 
-    def play(self, policy: Policy, monitor: Monitor = UNWATCHED) -> Outcomes:
+    def play(self, policy: Policy, monitor: Monitor = UNWATCHED) -> TimedOutcomes:
         return self._play(policy, slice(0, None), 0, monitor)
 
     def record(
         self, policy: Policy, known: PolicyFacts, keep: Callable[[int, Rollout], None], monitor: Monitor
-    ) -> Outcomes:
+    ) -> TimedOutcomes:
         """Each game goes to `keep`, with its index among the seeds."""
         # A rollout file must name a phase. What follows no BC of ours counts as BC, as a teacher's games do.
         phase: PhaseName = "ppo" if known.phase in ("ppo", "evolve") else "bc"
@@ -125,21 +113,35 @@ class Contest:
                     rollout["meta"]["starts"] = str(self.starts.label)
                 keep(index, rollout)
             batches.append(replace(played, recorded=[]))
-        return Outcomes.joined(batches)
+        seconds = sum(batch.seconds for batch in batches)
+        return TimedOutcomes(**vars(Outcomes.joined(batches)) | {"seconds": seconds})
 
-    def _play(self, policy: Policy, games: slice, record: int, monitor: Monitor) -> Outcomes:
+    def _play(self, policy: Policy, games: slice, record: int, monitor: Monitor) -> TimedOutcomes:
         usual, policy.move_seconds = policy.move_seconds, self.move_seconds
         try:
             with closing(policy):
                 rules, seeds = policy.whole_game_rules(self.size), self.seeds[games]
                 start = start_boards(self.starts, rules, seeds, games.start) if self.starts else None
-                return play_games(policy, rules, seeds, record=record, monitor=monitor, start=start)
+                if self.has_rivals and _own_seconds(policy) is None:
+                    policy.player()(Boards.new(rules, [0]))  # loading compiled code is no part of a move
+                began = _clock(policy)
+                played = play_games(policy, rules, seeds, record=record, monitor=monitor, start=start)
+                return TimedOutcomes(**vars(played), seconds=_clock(policy) - began)
         except BadParameter as error:
             if not self.has_rivals:
                 raise
             return self._play(Unplayable(error), games, record, monitor)
         finally:
             policy.move_seconds = usual
+
+
+def _own_seconds(policy: Policy) -> float | None:
+    return policy.own_seconds if isinstance(policy, OutsidePolicy) else None
+
+
+def _clock(policy: Policy) -> float:
+    own = _own_seconds(policy)
+    return time.perf_counter() if own is None else own
 
 
 @dataclass(frozen=True)
@@ -191,24 +193,13 @@ def compare_outcomes(
 ) -> Standings:
     """The pairs share the chance of an error between them (Bonferroni), so more policies find no more."""
     couples = list(combinations(range(len(names)), 2))
-    confidence, figures = 1 - (1 - CONFIDENCE) / len(couples), []
+    confidence, figures = 1 - (1 - CONFIDENCE) / max(len(couples), 1), []
     for first, second in couples:
-        monitor.report("evaluating", 1, 1)  # a large contest's intervals take seconds, and may be cancelled
+        # A large contest's intervals take seconds, and may be cancelled.
+        monitor.report("evaluating", len(figures) + 1, len(couples))
         figures.append(pair_up(outcomes, first, second, confidence, starts))
     scores = [
         PolicyScore(**vars(report(own, starts)), policy=name)
         for name, own in zip(names, outcomes, strict=True)
     ]
     return judged(scores, figures, confidence)
-
-
-def with_games(standings: Standings, seeds: list[int], outcomes: list[Outcomes]) -> ComparisonResult:
-    games = [
-        GameByGame(
-            steps=own.steps.tolist(),
-            lengths=own.lengths.tolist(),
-            end_reasons=[END_REASONS[ending] for ending in own.endings.tolist()],
-        )
-        for own in outcomes
-    ]
-    return ComparisonResult(**vars(standings), seeds=seeds, outcomes=games)

@@ -7,12 +7,16 @@ from functools import partial
 from rollouts.starts import Starts
 from stages.errors import BadParameter
 from stages.storage.records import JsonObject
-from training.evaluation.contest import Contest, compare_outcomes, load_entrants
+from training.evaluation.contest import Contest
+from training.evaluation.entrants import Entrant, enter
 from training.evaluation.scoring import report
-from training.policies.names import named_or_file
+from training.evaluation.tournament import Tournament
+from training.policies.names import PolicyRow, named_or_file
 from training.policies.outside.bots import BotObject
 from training.policies.policy import Policy
 from training.scores import check_field
+
+Entered = Sequence[object] | Mapping[str, object] | os.PathLike[str]
 
 
 def evaluate(
@@ -25,22 +29,37 @@ def evaluate(
 
 
 def compare(
-    given: Sequence[object] | Mapping[str, object],
+    given: Entered,
     size: int | None,
     games: int,
     seed: int,
     move_seconds: float,
     starts: Starts | None,
 ) -> JsonObject:
-    if isinstance(given, str):
-        raise BadParameter("bad_parameter", "compare takes a list of policies, not a single one.")
-    entrants = list(given.items()) if isinstance(given, Mapping) else [(name_of(it), it) for it in given]
+    entrants = _entrants(given)
     check_field(len(entrants))
-    names = [name for name, _ in entrants]
-    policies = load_entrants([loader_of(entrant, name) for name, entrant in entrants])
-    contest = Contest.of(policies, size, games, seed, move_seconds, starts)
-    standings = compare_outcomes(names, [contest.play(policy) for policy in policies], starts=starts)
-    return {"policies": names, **contest.terms(seed), **standings.model_dump()}
+    tournament = Tournament(entrants)
+    tournament.load()
+    contest = tournament.contest(size, games, seed, move_seconds, starts)
+    tournament.play(contest)
+    names = [entrant.name for entrant in entrants]
+    return {"policies": names, **contest.terms(seed), **tournament.result(contest).repeatable()}
+
+
+def _entrants(given: Entered) -> list[Entrant]:
+    if isinstance(given, Mapping):
+        return [_entrant(policy, name) for name, policy in given.items()]
+    if isinstance(given, str | os.PathLike):
+        if not os.path.isdir(given):  # noqa: PTH112 (never raises)
+            raise BadParameter("bad_parameter", "compare takes a folder or a list, not a single policy.")
+        given = [given]
+    return enter(list(given), lambda policy: _entrant(policy, name_of(policy)))[0]
+
+
+def _entrant(given: object, name: str) -> Entrant:
+    if isinstance(given, str | os.PathLike):
+        return Entrant.of(named_or_file(given), name)
+    return Entrant(PolicyRow(name=name, kind="outside"), loader_of(given, name))
 
 
 def name_of(given: object) -> str:

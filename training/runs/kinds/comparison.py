@@ -3,12 +3,10 @@
 import re
 import zipfile
 import zlib
-from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import orjson
 from pydantic import Field
@@ -26,6 +24,7 @@ from stages.storage.locks import state_lock
 from stages.storage.migrations import comparison_weights
 from stages.storage.records import JsonObject, Maybe, Record
 from stages.terms import now_ms
+from training.evaluation.entrants import Entrant
 from training.evaluation.verdicts import judged
 from training.policies.names import NamedPolicy, PolicyRow, find_policy
 from training.runs.kinds.job import Job
@@ -33,9 +32,6 @@ from training.runs.lifecycle.monitor import RunMonitor
 from training.runs.lifecycle.run import Dispatch
 from training.runs.lifecycle.runtime import Error, Runtime
 from training.scores import DEFAULT_MOVE_SECONDS, ComparisonResult, board_for
-
-if TYPE_CHECKING:
-    from training.policies.policy import Policy
 
 ARCHIVE_FAULTS = (OSError, EOFError, ValueError, RuntimeError, zipfile.BadZipFile, zlib.error)
 
@@ -175,24 +171,21 @@ class ComparisonJob(Job):
         return ComparisonFolder.of_id(self.id)
 
     def play(self, monitor: RunMonitor) -> None:
-        from training.evaluation.contest import Contest, Part, compare_outcomes, load_entrants, with_games
+        from training.evaluation.contest import Part
+        from training.evaluation.tournament import Tournament
 
         folder, request = self.comparison, self.comparison.read_request()
         named = [self.kept_policy(player, number) for number, player in enumerate(request.players)]
-        policies = load_entrants(_loaders(named, monitor))
-        starts, outcomes = folder.read_starts(), []
-        contest = Contest.of(
-            policies, request.size, request.games, request.seed, request.move_seconds, starts
-        )
+        tournament = Tournament([Entrant(policy.known, policy.load) for policy in named])
+        tournament.load(Part(monitor, 0, 0, 1))
+        terms = request.size, request.games, request.seed, request.move_seconds, folder.read_starts()
+        contest = tournament.contest(*terms)
         with (
             files.changing(folder.games),
             zipfile.ZipFile(folder.games, "w", zipfile.ZIP_DEFLATED) as archive,
         ):
-            for number, (one, policy) in enumerate(zip(named, policies, strict=True)):
-                keep, part = partial(_archive, archive, number), Part(monitor, number, 1, len(named))
-                outcomes.append(contest.record(policy, one.known, keep, part))
-        standings = compare_outcomes(request.policies, outcomes, monitor, starts)
-        self._keep(with_games(standings, contest.seeds, outcomes), named)
+            tournament.play(contest, monitor, partial(_archive, archive))
+        self._keep(tournament.result(contest, Part(monitor, 1, 0, 1)), named)
 
     def _keep(self, result: ComparisonResult, named: list[NamedPolicy]) -> None:
         folder = self.comparison
@@ -212,12 +205,6 @@ class ComparisonJob(Job):
 
     def discard(self) -> None:
         self.comparison.remove_own()
-
-
-def _loaders(named: list[NamedPolicy], monitor: RunMonitor) -> Iterator[Callable[[], "Policy"]]:
-    for entrant in named:
-        monitor.report("evaluating", 0, 1)  # which heeds a cancel
-        yield entrant.load
 
 
 def _archive(archive: zipfile.ZipFile, policy: int, game: int, rollout: Rollout) -> None:
