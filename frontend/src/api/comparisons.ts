@@ -14,6 +14,8 @@ export type Score = Schemas["PolicyScore"];
 
 export const MOST_POLICIES = 64;
 export const MOVE_SECONDS = { least: 0.001, usual: 1, most: 3600 };
+export const USUAL_LENGTH = 2;
+export const MOST_STARTS_BYTES = 800_000; // a request may have 1 MB, and JSON escapes each quote and line end
 export const COMPARISON_NUMBERS = ["size", "games", "seed"] as const;
 
 /** A comparison that has ended with a result. */
@@ -57,6 +59,15 @@ export function removeComparison(comparison_id: string) {
 
 export function leaderboardUrl(comparison_id: string): string {
   return `/api/comparisons/${comparison_id}/leaderboard.csv`;
+}
+
+export function startsUrl(comparison_id: string): string {
+  return `/api/comparisons/${comparison_id}/starts.jsonl`;
+}
+
+export function fetchStarts(comparison_id: string) {
+  const params = { path: { comparison_id } };
+  return dataOf(http.GET("/api/comparisons/{comparison_id}/starts.jsonl", { params, parseAs: "text" }));
 }
 
 export function fetchPatterns(comparison_id: string, policy: number) {

@@ -14,6 +14,24 @@ const en = {
     seconds: "Seconds a move",
     badSeconds: (least: number, most: number) => `Seconds a move must be a number from ${least} to ${most}.`,
   },
+  starts: {
+    length: "Length at the start",
+    choose: "Or a file of starts",
+    drop: "Do without these starts",
+    earlier: "the earlier comparison's positions",
+    badLength: (least: number, most: number) =>
+      `On this board, the length at the start must be a whole number from ${least} to ${most}.`,
+    tooLarge: (most: string) =>
+      `Here a file of starts may have up to ${most}. The compare command takes more.`,
+    ofLength: (length: number) => `a snake of length ${length}`,
+    ofPositions: (count: string, file?: string) =>
+      `${count} ${count === "1" ? "position" : "positions"}${file ? ` in ${file}` : ""}`,
+    from: (starts: string) => `The games start from ${starts}`,
+    file: "Starts",
+    onlyFirst: (games: string) =>
+      `There are more positions than games, so only the first ${games} are played.`,
+    onlyThese: "The intervals allow for other food, but not for other starts than these.",
+  },
   many: {
     title: "Choose many",
     help: "Tick the policies to compare. A heading ticks all that are listed under it.",
@@ -24,7 +42,7 @@ const en = {
   },
   leaderboard: {
     title: "Leaderboard",
-    help: "In order of wins, but after any policy that is clearly better. Those that cannot be told apart may share a rank. Intervals are at 95%.",
+    help: "In order of wins, but after any policy that is clearly better. Those that cannot be told apart may share a rank. Intervals are at 95%. A bot's time is its own; any other policy's is a share of a batch.",
     rank: "Rank and policy",
     tied: "Tied with",
     one: "Compare",
@@ -112,6 +130,8 @@ const en = {
   policies: "Policies",
   scores: "Scores",
   losses: "Losses",
+  moveTime: "Time a move",
+  notPlayed: "The contest was interrupted, so these are left out",
   intervals: (level: string) => `${level} intervals`,
   widened: (intervals: string) => `${intervals}, so that all the pairs together hold at 95%`,
   differences: "Paired differences",
@@ -143,6 +163,20 @@ const zh: CompareMessages = {
     seconds: "每步限时（秒）",
     badSeconds: (least, most) => `每步限时必须是 ${least} 到 ${most} 之间的数`,
   },
+  starts: {
+    length: "初始长度",
+    choose: "或选择起始局面文件",
+    drop: "不使用这些起始局面",
+    earlier: "上次对比的局面",
+    badLength: (least, most) => `在这张地图上，初始长度必须是 ${least} 到 ${most} 的整数`,
+    tooLarge: (most) => `这里的起始局面文件最大 ${most}。compare 命令可以读取更大的文件。`,
+    ofLength: (length) => `长度为 ${length} 的蛇`,
+    ofPositions: (count, file) => `${file ? `${file} 中的 ` : ""}${count} 个局面`,
+    from: (starts) => `起始局面：${starts}`,
+    file: "起始局面",
+    onlyFirst: (games) => `局面多于对局，因此只用到前 ${games} 个。`,
+    onlyThese: "置信区间只涵盖食物的随机性，不适用于其他起始局面。",
+  },
   many: {
     title: "批量选择",
     help: "勾选要对比的策略。勾选标题即可选中其下列出的全部。",
@@ -153,7 +187,7 @@ const zh: CompareMessages = {
   },
   leaderboard: {
     title: "排行榜",
-    help: "按胜局数排列，但明显更好的策略总在前面。无法区分的策略可能并列。区间为 95% 置信区间。",
+    help: "按胜局数排列，但明显更好的策略总在前面。无法区分的策略可能并列。区间为 95% 置信区间。Bot 的用时只计它自己的时间，其他策略的用时按整批对局均摊。",
     rank: "名次与策略",
     tied: "无法区分",
     one: "一方",
@@ -230,6 +264,8 @@ const zh: CompareMessages = {
   policies: "策略",
   scores: "成绩",
   losses: "失败原因",
+  moveTime: "每步用时",
+  notPlayed: "比赛被中断，以下参赛者未计入",
   intervals: (level) => `${level} 置信区间`,
   widened: (intervals) => `${intervals}，使所有配对同时达到 95%`,
   differences: "配对差异",

@@ -3,8 +3,11 @@ import csv
 import pytest
 from scipy import stats
 
+import training
 from tests.support.commands import run, succeed
 from tests.system.mock_folder import fill_with_mock_data
+from training.evaluation.contest import Contest
+from training.evaluation.entrants import enter
 
 GAMES = "--size 6 --games 30 --seed 4"
 
@@ -67,3 +70,81 @@ def test_an_entrant_that_cannot_play_has_the_reason_in_its_row_and_the_rest_play
     row = next(row for row in succeed(line).out.splitlines() if "bob/bot.py" in row)
     assert "0.0%" in row and "Cannot load" in row
     assert "ONNX" in run("compare junk.onnx junk.onnx").refusal
+
+
+STRAIGHT = "act = lambda states: ['S'] * len(states)"
+
+
+def write_all(folder, contents):
+    for name, text in contents.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_text(text)
+    return folder
+
+
+def leaderboard(path):
+    return {row["policy"]: row for row in csv.DictReader(path.read_text().splitlines())}
+
+
+def test_a_folder_enters_what_may_be_somebodys_work_under_a_name_of_its_own(tmp_path):
+    entered = {"ann.py": f"import grid, bo, lib.paths\n{STRAIGHT}", "bo.py": "def move(state): ..."}
+    entered |= dict.fromkeys(["Bo.onnx", "cy/notes.txt", "di.v2/bot.py", "ed.docx", "idle.py", "李雷.py"], "")
+    left = dict.fromkeys(["README", "data/table.npy", "lib/paths.py", "ranks.csv"], "")
+    left["grid.py"] = "def move(cell, direction): ..."
+    hidden = dict.fromkeys([".DS_Store", "._ann.py", "__MACOSX/ann.py", "__pycache__/x.pyc", "ann.py~"], "")
+    entrants, left_out = enter([write_all(tmp_path / "class", entered | left | hidden)], None)
+    names = ["ann", "Bo.onnx", "bo.py", "cy", "di.v2", "ed", "idle", "李雷"]
+    assert [entrant.name for entrant in entrants] == names
+    assert [path.name for path in left_out] == ["data", "grid.py", "lib", "ranks.csv", "README"]
+    write_all(tmp_path / "empty", {"README.md": ""})
+    assert "holds no entrant" in run("compare", tmp_path / "empty").refusal
+
+
+@pytest.mark.slow
+def test_a_class_is_ranked_past_those_that_cannot_load_or_hang(tmp_path, monkeypatch):
+    monkeypatch.setattr("training.policies.outside.bots.PATIENT_SECONDS", 3)
+    bots = {"=1+1.py": STRAIGHT, "[red]x.py": "def act(:", "hangs.py": "import time; time.sleep(600)"}
+    bots["slow/bot.py"] = "import time\ndef move(state):\n    time.sleep(0.02)\n    return 'S'"
+    folder, table = write_all(tmp_path / "class", bots), tmp_path / "ranks.csv"
+    shown = succeed(f"compare {folder} teacher:tree --size 4 --games 4 --start-length 3 --csv {table}")
+    rows = leaderboard(table)
+    assert list(rows)[0] == "teacher:tree"
+    assert [rows[name]["wall"] for name in ("'=1+1", "slow", "hangs")] == ["4", "4", "0"]
+    assert "to load" in rows["hangs"]["fault"]
+    assert (rows["hangs"]["seconds_per_move"], rows["slow"]["starts"]) == ("", "a snake of length 3")
+    assert float(rows["slow"]["seconds_per_move"]) >= 0.02
+    lines = {line.split()[1]: line for line in shown.out.splitlines() if "%" in line}
+    assert "SyntaxError" in lines["[red]x"]
+    assert " ms " in lines["slow"] and "wall 4" in lines["slow"]
+    assert "5/5 " in shown.err
+
+
+def test_an_interrupt_keeps_those_that_have_played(tmp_path, monkeypatch):
+    play, played = Contest.play, []
+
+    def play_until_the_third(*arguments):
+        if len(played) == 2:
+            raise KeyboardInterrupt
+        played.append(play(*arguments))
+        return played[-1]
+
+    monkeypatch.setattr(Contest, "play", play_until_the_third)
+    with pytest.raises(KeyboardInterrupt):
+        run(f"compare bot:random teacher:tree bot:greedy --size 4 --games 9 --csv {tmp_path / 'ranks.csv'}")
+    rows = [(name, row["rank"], row["games"]) for name, row in leaderboard(tmp_path / "ranks.csv").items()]
+    assert rows == [("teacher:tree", "1", "9"), ("bot:random", "2", "9"), ("bot:greedy", "", "0")]
+
+
+@pytest.mark.slow
+def test_batched_bots_play_side_by_side(tmp_path, monkeypatch):
+    monkeypatch.setattr("training.evaluation.tournament.usable_cores", lambda: 2)
+    waits = """import pathlib, time
+def act(states):
+    pathlib.Path(__file__ + ".moving").touch()
+    while len(list(pathlib.Path(__file__).parent.glob("*.moving"))) < 2:
+        time.sleep(0.01)
+    return ["S"] * len(states)"""
+    folder = write_all(tmp_path / "class", {"ann.py": waits, "bo.py": waits})
+    result = training.compare(folder, games=2, move_seconds=20)
+    assert (result["policies"], result["size"]) == (["ann", "bo"], 10)
+    assert [score["end_reasons"] for score in result["scores"]] == [{"wall": 2}] * 2

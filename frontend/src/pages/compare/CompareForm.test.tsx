@@ -13,6 +13,7 @@ test.each([
   ["games=1001", "局数必须是 1 到 1,000 的整数"],
   ["size=65", "地图尺寸必须是 4 到 64 的整数"],
   ["move_seconds=0", "每步限时必须是 0.001 到 3600 之间的数"],
+  ["size=4&start_length=16", "初始长度必须是 2 到 15 的整数"],
   ["seed=-1", "随机种子必须是 0 到 4,294,967,295 的整数"],
 ])("%s is refused with its range, until the form is changed", async (query, refusal) => {
   const { user, posts } = openConsole(`/compare?${query}`, REPLIES);

@@ -12,6 +12,7 @@ import { useMessages } from "@/i18n/language";
 import { REPEATABLE } from "@/lib/secondPress";
 import { ChooseMany } from "./ChooseMany";
 import { letterOf } from "./Contender";
+import { StartsFields } from "./StartsFields";
 import { useDraft } from "./useDraft";
 
 const FIELDS = [...COMPARISON_NUMBERS, "move_seconds"] as const;
@@ -62,7 +63,8 @@ function Choices(props: ChoicesProps) {
   );
 }
 
-function Terms({ draft, ownSize, busy, change }: ReturnType<typeof useDraft>) {
+function Terms(form: ReturnType<typeof useDraft>) {
+  const { draft, ownSize, busy, change } = form;
   const t = useCompareMessages().form;
   const { numbers } = useMessages();
   const labels = { ...numbers, move_seconds: t.seconds };
@@ -84,6 +86,7 @@ function Terms({ draft, ownSize, busy, change }: ReturnType<typeof useDraft>) {
           {t.start}
         </Button>
       </div>
+      <StartsFields {...form} />
       <p className="muted small">{t.help}</p>
     </div>
   );

@@ -10,8 +10,14 @@ import { useCompareMessages } from "@/i18n/compare";
 import { useMessages } from "@/i18n/language";
 import { formatBoard, formatCount, listSome } from "@/lib/format";
 import { ComparisonBadge } from "./ComparisonBadge";
+import { nameStarts } from "./StartsNote";
 
 const NAMES_LISTED = 6;
+
+function Board({ size, starts }: ComparisonItem) {
+  const name = nameStarts(starts, useCompareMessages().starts);
+  return <span className="wrapping">{formatBoard(size) + (name ? ` · ${name}` : "")}</span>;
+}
 
 function useColumns(): Column<ComparisonItem>[] {
   const t = useCompareMessages();
@@ -32,7 +38,7 @@ function useColumns(): Column<ComparisonItem>[] {
     );
   return [
     { name: t.policies, cell: link },
-    { name: fields.size, cell: ({ size }) => formatBoard(size) },
+    { name: fields.size, cell: (item) => <Board {...item} /> },
     { name: numbers.games, end: true, cell: ({ games }) => formatCount(games) },
     { name: fields.status, cell: (item) => <ComparisonBadge comparison={item} /> },
     { name: fields.created, end: true, cell: ({ created_at_ms }) => <Time ms={created_at_ms} /> },

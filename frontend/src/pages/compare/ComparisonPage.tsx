@@ -3,7 +3,7 @@ import { Ban, Pencil, Square } from "lucide-react";
 import { useParams, useSearchParams } from "react-router";
 import { cancelComparison, type Comparison, isUnderWay } from "@/api/comparisons";
 import { comparisonHtmlUrl } from "@/api/downloads";
-import { comparisonLink, newComparisonLink } from "@/api/links";
+import { comparisonLink } from "@/api/links";
 import { Failure, Loaded } from "@/components/layout/Loaded";
 import { PageHeader } from "@/components/layout/PageHeader";
 import { Button, LinkButton } from "@/components/ui/Button";
@@ -21,7 +21,9 @@ import { ComparedGameView } from "./ComparedGameView";
 import { ComparisonBadge, wasCancelled } from "./ComparisonBadge";
 import { Contender } from "./Contender";
 import { Findings } from "./Findings";
+import { StartsNote } from "./StartsNote";
 import { readIndex } from "./useChoice";
+import { againLink } from "./useDraft";
 import "./compare.css";
 
 function UnderWay({ comparison }: { comparison: Comparison }) {
@@ -77,12 +79,13 @@ function ComparisonView({ query }: { query: UseQueryResult<Comparison> }) {
         {data && (
           <div className="row">
             {data.result && <HtmlButton url={comparisonHtmlUrl(data.id)} />}
-            <LinkButton icon={Pencil} to={newComparisonLink(data)}>
+            <LinkButton icon={Pencil} to={againLink(data)}>
               {t.again}
             </LinkButton>
           </div>
         )}
       </PageHeader>
+      {data && <StartsNote comparison={data} />}
       <Loaded query={query}>{(comparison) => <Outcome comparison={comparison} />}</Loaded>
     </>
   );

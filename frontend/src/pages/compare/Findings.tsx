@@ -1,4 +1,5 @@
 import type { Found } from "@/api/comparisons";
+import { Notice } from "@/components/ui/Notice";
 import { Verdict } from "@/components/ui/Verdict";
 import { useCompareMessages } from "@/i18n/compare";
 import { usePolicyMessages } from "@/i18n/policies";
@@ -28,8 +29,15 @@ function VerdictCard({ comparison, result }: Found) {
 
 export function Findings(found: Found) {
   const { pair, game, choosePair, chooseGame } = useChoice(found.result);
+  const t = useCompareMessages();
+  const missing = found.result.not_played;
   return (
     <>
+      {missing && (
+        <Notice tone="amber" title={t.notPlayed}>
+          {missing.join(" · ")}
+        </Notice>
+      )}
       <VerdictCard {...found} />
       {isRanked(found.result) ? <Leaderboard {...found} /> : <Scores {...found} />}
       <Forfeits {...found} />

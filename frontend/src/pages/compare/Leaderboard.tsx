@@ -10,7 +10,8 @@ import { useScoreColumns } from "./Scores";
 
 const TIES_LISTED = 6;
 
-function useColumns({ comparison, result: { scores, leaderboard } }: Found): Column<Place>[] {
+function useColumns({ comparison, result }: Found): Column<Place>[] {
+  const { scores, leaderboard } = result;
   const t = useCompareMessages().leaderboard;
   const ranked = ({ policy, rank }: Place) => (
     <span className="row ranked">
@@ -21,7 +22,7 @@ function useColumns({ comparison, result: { scores, leaderboard } }: Found): Col
       <Contender comparison={comparison} index={policy} />
     </span>
   );
-  const figures = useScoreColumns(scores).map((column) => ({
+  const figures = useScoreColumns(result).map((column) => ({
     ...column,
     cell: ({ policy }: Place) => column.cell(scores[policy] as Score),
   }));

@@ -1,11 +1,11 @@
-import type { Found, Score } from "@/api/comparisons";
+import type { Found, Result, Score } from "@/api/comparisons";
 import { estimateColumn } from "@/components/chart/estimateColumn";
 import { Card } from "@/components/ui/Card";
 import { type Column, Table } from "@/components/ui/Table";
 import { END_REASONS } from "@/game/types";
 import { useCompareMessages } from "@/i18n/compare";
 import { type Messages, useMessages } from "@/i18n/language";
-import { formatPercent, formatRounded, formatWins, NO_VALUE } from "@/lib/format";
+import { formatPercent, formatRounded, formatTenths, formatWins, NO_VALUE } from "@/lib/format";
 import { Contender } from "./Contender";
 
 function lossesOf({ end_reasons, faults, games }: Score, { player }: Messages): string {
@@ -15,11 +15,18 @@ function lossesOf({ end_reasons, faults, games }: Score, { player }: Messages): 
   return met.map((reason) => `${player.ending[reason]} ${end_reasons[reason]}`).join(" · ") || NO_VALUE;
 }
 
+function formatMoveTime(seconds: number | null | undefined): string {
+  if (!seconds) return NO_VALUE;
+  if (seconds >= 1) return `${formatTenths(seconds)} s`;
+  return seconds >= 1e-3 ? `${formatTenths(seconds * 1e3)} ms` : `${formatTenths(seconds * 1e6)} µs`;
+}
+
 /** What is told of each policy, after its name. */
-export function useScoreColumns(scores: Score[]): Column<Score>[] {
+export function useScoreColumns({ scores, seconds_per_move }: Result): Column<Score>[] {
   const t = useCompareMessages();
   const messages = useMessages();
   const { fields, checkpoints } = messages;
+  const timeOf = (score: Score) => formatMoveTime(seconds_per_move?.[scores.indexOf(score)]);
   return [
     { name: fields.wins, cell: formatWins },
     estimateColumn(scores, {
@@ -34,11 +41,13 @@ export function useScoreColumns(scores: Score[]): Column<Score>[] {
       format: formatRounded,
     }),
     { name: checkpoints.means.coverage, cell: (score) => formatPercent(score.mean_coverage) },
+    ...(seconds_per_move ? [{ name: t.moveTime, cell: timeOf }] : []),
     { name: t.losses, cell: (score) => <span className="wrapping">{lossesOf(score, messages)}</span> },
   ];
 }
 
-export function Scores({ comparison, result: { scores, leaderboard } }: Found) {
+export function Scores({ comparison, result }: Found) {
+  const { scores, leaderboard } = result;
   const t = useCompareMessages();
   const contender = (score: Score) => <Contender comparison={comparison} index={scores.indexOf(score)} />;
   return (
@@ -46,7 +55,7 @@ export function Scores({ comparison, result: { scores, leaderboard } }: Found) {
       <Table
         stacks
         label={t.scores}
-        columns={[{ name: t.policy, cell: contender }, ...useScoreColumns(scores)]}
+        columns={[{ name: t.policy, cell: contender }, ...useScoreColumns(result)]}
         items={leaderboard.flatMap(({ policy }) => scores[policy] ?? [])}
         keyOf={(score) => scores.indexOf(score)}
       />

@@ -3,24 +3,44 @@ import { useState } from "react";
 import { useNavigate, useSearchParams } from "react-router";
 import {
   COMPARISON_NUMBERS,
+  type Comparison,
   type ComparisonRequest,
+  fetchStarts,
   MOST_POLICIES,
+  MOST_STARTS_BYTES,
   MOVE_SECONDS,
   startComparison,
+  USUAL_LENGTH,
 } from "@/api/comparisons";
-import { comparisonLink } from "@/api/links";
+import { comparisonLink, newComparisonLink } from "@/api/links";
 import { ownBest, type Policy, TEACHER } from "@/api/policies";
 import { useWholeReader } from "@/hooks/useWholeReader";
 import { useCompareMessages } from "@/i18n/compare";
-import { parseDecimal } from "@/lib/numbers";
+import { formatBytes } from "@/lib/format";
+import { parseDecimal, parseTyped } from "@/lib/numbers";
 
 const TEACHERS_BOARD = 10;
 
 /** The form as it is typed. */
-export type Draft = { policies: string[]; move_seconds: string } & Record<
-  (typeof COMPARISON_NUMBERS)[number],
+export type Draft = { policies: string[]; starts?: Pick<File, "name" | "size" | "text"> } & Record<
+  (typeof COMPARISON_NUMBERS)[number] | "move_seconds" | "start_length",
   string
 >;
+
+/** The form, filled in as for this comparison. */
+export function againLink(comparison: Comparison): string {
+  const { id, starts } = comparison;
+  if (!starts) return newComparisonLink(comparison);
+  const asked = starts.length
+    ? new URLSearchParams({ start_length: String(starts.length) })
+    : new URLSearchParams({ starts_of: id, starts_file: starts.file ?? "" });
+  return `${newComparisonLink(comparison)}&${asked}`;
+}
+
+function earlierStarts(query: URLSearchParams): Draft["starts"] {
+  const id = query.get("starts_of");
+  return id ? { name: query.get("starts_file") ?? "", size: 0, text: () => fetchStarts(id) } : undefined;
+}
 
 /** An experiment's variants on one seed, or with one variant, its seeds. */
 function ofExperiment(number: string | null, policies: Policy[]): string[] {
@@ -40,11 +60,29 @@ function firstDraft(query: URLSearchParams, policies: Policy[]): Draft {
     games: query.get("games") ?? "100",
     seed: query.get("seed") ?? "0",
     move_seconds: query.get("move_seconds") ?? "",
+    start_length: query.get("start_length") ?? "",
+    starts: earlierStarts(query),
+  };
+}
+
+function useStartsReader() {
+  const t = useCompareMessages().starts;
+  return async ({ starts, start_length }: Draft, size = 0): Promise<Partial<ComparisonRequest>> => {
+    if (starts && starts.size > MOST_STARTS_BYTES)
+      throw new Error(t.tooLarge(formatBytes(MOST_STARTS_BYTES)));
+    // The server takes an empty value as left out, and an empty file must be refused.
+    if (starts) return { starts: `${await starts.text()}\n`, starts_file: starts.name };
+    if (!start_length.trim()) return {};
+    const length = parseTyped(start_length) ?? 0;
+    if (length < USUAL_LENGTH || length >= size ** 2)
+      throw new Error(t.badLength(USUAL_LENGTH, size ** 2 - 1));
+    return { start_length: length };
   };
 }
 
 function useStart() {
   const read = useWholeReader();
+  const readStarts = useStartsReader();
   const navigate = useNavigate();
   const t = useCompareMessages().form;
   const readSeconds = (text: string) => {
@@ -54,13 +92,16 @@ function useStart() {
   };
   const requestOf = (draft: Draft): ComparisonRequest => ({
     policies: draft.policies,
-    size: read("size", draft.size),
+    size: draft.size ? read("size", draft.size) : undefined,
     games: read("games", draft.games),
     seed: read("seed", draft.seed),
     move_seconds: draft.move_seconds.trim() ? readSeconds(draft.move_seconds) : undefined,
   });
   return useMutation({
-    mutationFn: async (draft: Draft) => startComparison(requestOf(draft)),
+    mutationFn: async (draft: Draft) => {
+      const request = requestOf(draft);
+      return startComparison({ ...request, ...(await readStarts(draft, request.size)) });
+    },
     onSuccess: ({ id }) => void navigate(comparisonLink(id)),
   });
 }
@@ -70,7 +111,7 @@ export function useDraft(policies: Policy[]) {
   const [draft, setDraft] = useState(() => firstDraft(query, policies));
   const { mutate, reset, isPending, error } = useStart();
   const sizes = draft.policies.map((chosen) => policies.find(({ name }) => name === chosen)?.size);
-  const ownSize = String(sizes.find(Boolean) ?? TEACHERS_BOARD);
+  const ownSize = draft.starts ? "" : String(sizes.find(Boolean) ?? TEACHERS_BOARD);
   const change = (changes: Partial<Draft>) => {
     if (error) reset();
     setDraft({ ...draft, ...changes });
