@@ -12,7 +12,7 @@ from training.evaluation.entrants import Entrant, enter
 from training.evaluation.scoring import report
 from training.evaluation.tournament import Tournament
 from training.policies.names import PolicyRow, named_or_file
-from training.policies.outside.bots import BotObject
+from training.policies.outside.loading import bot_of
 from training.policies.policy import Policy
 from training.scores import check_field
 
@@ -79,6 +79,6 @@ def loader_of(given: object, name: str) -> Callable[[], Policy]:
 
         normalizer = given.get_vec_normalize_env() if hasattr(given, "get_vec_normalize_env") else None
         return partial(Sb3Policy.of, name, getattr(given, "policy", given), normalizer, vars(given))
-    if callable(given) or hasattr(given, "act"):
-        return partial(BotObject, name, given)
+    if callable(given) or hasattr(given, "act") or hasattr(given, "move"):
+        return partial(bot_of, name, given)
     raise BadParameter("bad_policy", f"A policy is a name, a file, a model or a function, not {given!r:.80}.")

@@ -12,12 +12,14 @@ from rollouts.game.terms import END_REASONS, WIN
 from rollouts.schema import Rollout
 from rollouts.starts import Starts
 from stages.errors import SnakeLabError
+from stages.formats.pins import BOT_FORMS
 from stages.terms import DEFAULT_SIZES
 from training.evaluation.contest import Contest, TimedOutcomes, Unplayable, compare_outcomes
 from training.evaluation.entrants import Entrant
 from training.evaluation.scoring import UNWATCHED
 from training.monitoring import Activity, Monitor, Unwatched, cancellable, check_not_cancelled
 from training.policies.outside.base import OutsidePolicy
+from training.policies.outside.spreading import seat_count
 from training.policies.policy import Policy
 from training.scores import A_FEW, ComparisonResult, GameByGame
 
@@ -40,8 +42,8 @@ class Tournament:
 
     def load(self, monitor: Monitor = UNWATCHED) -> None:
         """All before any plays, so that a run beside this cannot trim one meanwhile."""
-        apart = [entrant.known.form == "python" for entrant in self.entrants]
-        self._each(self._load, apart, LOADS_FOR_A_CORE * usable_cores(), monitor)
+        apart = [entrant.known.form in BOT_FORMS for entrant in self.entrants]
+        self._each(self._load, apart, LOADS_FOR_A_CORE * seat_count(), monitor)
         errors = [policy.error for policy in self.policies if isinstance(policy, Unplayable)]
         if len(errors) == len(self.entrants) and not self._has_submissions:
             raise errors[0]
@@ -63,7 +65,7 @@ class Tournament:
             isinstance(policy, OutsidePolicy) and policy.plays_in_one_process and entries[id(policy)] == 1
             for policy in self.policies
         ]
-        self._each(partial(self._play, contest, keep), apart, usable_cores(), monitor)
+        self._each(partial(self._play, contest, keep), apart, seat_count(), monitor)
 
     def result(self, contest: Contest, monitor: Monitor = UNWATCHED) -> ComparisonResult:
         """Of those that have played all their games, in the order of `sorted(self.played)`."""

@@ -101,22 +101,28 @@ def test_a_folder_enters_what_may_be_somebodys_work_under_a_name_of_its_own(tmp_
 
 
 @pytest.mark.slow
-def test_a_class_is_ranked_past_those_that_cannot_load_or_hang(tmp_path, monkeypatch):
-    monkeypatch.setattr("training.policies.outside.bots.PATIENT_SECONDS", 3)
-    bots = {"=1+1.py": STRAIGHT, "[red]x.py": "def act(:", "hangs.py": "import time; time.sleep(600)"}
+def test_a_class_is_ranked_past_those_that_cannot_load(tmp_path):
+    bots = {"=1+1.py": STRAIGHT, "[red]x.py": "def act(:", "ed.docx": ""}
     bots["slow/bot.py"] = "import time\ndef move(state):\n    time.sleep(0.02)\n    return 'S'"
     folder, table = write_all(tmp_path / "class", bots), tmp_path / "ranks.csv"
     shown = succeed(f"compare {folder} teacher:tree --size 4 --games 4 --start-length 3 --csv {table}")
     rows = leaderboard(table)
-    assert list(rows)[0] == "teacher:tree"
-    assert [rows[name]["wall"] for name in ("'=1+1", "slow", "hangs")] == ["4", "4", "0"]
-    assert "to load" in rows["hangs"]["fault"]
-    assert (rows["hangs"]["seconds_per_move"], rows["slow"]["starts"]) == ("", "a snake of length 3")
+    assert rows["teacher:tree"]["rank"] == "1"
+    assert [rows[name]["wall"] for name in ("'=1+1", "slow", "ed")] == ["4", "4", "0"]
+    assert "not a bot" in rows["ed"]["fault"]
+    assert (rows["ed"]["seconds_per_move"], rows["slow"]["starts"]) == ("", "a snake of length 3")
     assert float(rows["slow"]["seconds_per_move"]) >= 0.02
     lines = {line.split()[1]: line for line in shown.out.splitlines() if "%" in line}
     assert "SyntaxError" in lines["[red]x"]
     assert " ms " in lines["slow"] and "wall 4" in lines["slow"]
     assert "5/5 " in shown.err
+
+
+def test_one_that_hangs_as_it_is_imported_is_a_row_too(tmp_path, monkeypatch):
+    monkeypatch.setattr("training.policies.outside.seats.LOAD_SECONDS", 0.3)
+    folder = write_all(tmp_path / "class", {"hangs.py": "import time; time.sleep(600)"})
+    hangs, teacher = training.compare([folder, "teacher:tree"], 4, 3)["scores"]
+    assert ("s to load" in hangs["faults"]["raised"], teacher["wins"]) == (True, 3)
 
 
 def test_an_interrupt_keeps_those_that_have_played(tmp_path, monkeypatch):
@@ -137,7 +143,7 @@ def test_an_interrupt_keeps_those_that_have_played(tmp_path, monkeypatch):
 
 @pytest.mark.slow
 def test_batched_bots_play_side_by_side(tmp_path, monkeypatch):
-    monkeypatch.setattr("training.evaluation.tournament.usable_cores", lambda: 2)
+    monkeypatch.setattr("training.evaluation.tournament.seat_count", lambda: 2)
     waits = """import pathlib, time
 def act(states):
     pathlib.Path(__file__ + ".moving").touch()
