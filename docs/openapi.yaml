@@ -5933,6 +5933,19 @@ components:
           items:
             $ref: '#/components/schemas/GameByGame'
           type: array
+        seconds_per_move:
+          description: Each policy's mean, or null if it could not play. It was not
+            always kept.
+          items:
+            anyOf:
+            - type: number
+            - type: 'null'
+          type: array
+        not_played:
+          description: Those that an interrupt left out.
+          items:
+            type: string
+          type: array
       required:
       - confidence
       - verdict

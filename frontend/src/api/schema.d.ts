@@ -1554,6 +1554,10 @@ export interface components {
             seeds: number[];
             /** @description Each policy's games, in the order of `seeds`. */
             outcomes: components["schemas"]["GameByGame"][];
+            /** @description Each policy's mean, or null if it could not play. It was not always kept. */
+            seconds_per_move?: (number | null)[];
+            /** @description Those that an interrupt left out. */
+            not_played?: string[];
         };
         Coverage: {
             mean: number | null;

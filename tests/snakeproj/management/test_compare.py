@@ -57,7 +57,7 @@ def test_a_bad_comparison_is_refused_by_name(data_dir, line, named):
 
 def test_an_entrant_that_cannot_play_has_the_reason_in_its_row_and_the_rest_play(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    for owner, code in {"alice": "act = lambda states: ['S'] * len(states)", "bob": "move = 1"}.items():
+    for owner, code in {"alice": "act = lambda states: ['S'] * len(states)", "bob": "play = 1"}.items():
         (tmp_path / owner).mkdir()
         (tmp_path / owner / "bot.py").write_text(code)
     (tmp_path / "junk.onnx").write_text("junk")
