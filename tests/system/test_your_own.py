@@ -4,6 +4,7 @@ import os
 import re
 import runpy
 import shlex
+import shutil
 import sys
 
 import pytest
@@ -25,7 +26,7 @@ SMALL = {
 def follow(title):
     """Returns what each command printed."""
     section = (ROOT / "docs/your-own.md").read_text().split(f"\n## {title}\n")[1].split("\n## ")[0]
-    name, code = re.search(r"In `(\S+)`:\s+```python\n(.*?)```", section, re.S).groups()
+    name, code = re.search(r"In `(\S+)`:\s+```(?:python|js)\n(.*?)```", section, re.S).groups()
     with open(name, "w") as file:  # noqa: PTH123
         file.write(code.replace("200_000", "2048"))
     printed = []
@@ -55,13 +56,23 @@ def test_the_bot(tmp_path):
     ranks, _, why, _ = follow("A bot")
     assert re.findall(r"(\d=?) +(\S+) +\d+ ", ranks) == [
         ("1", "teacher:tree"),
-        ("2=", "bot.py:act"),
+        ("2=", "bot.py"),
         ("2=", "bot:greedy"),
         ("4", "bot:random"),
     ]
     assert "continuations succeed" in why
     (tmp_path / "bot.py").unlink()
     assert "No difference" in succeed("compare bot:greedy --size 6", "my bot").out
+
+
+@pytest.mark.skipif(not (shutil.which("node") or os.environ.get("CI")), reason="needs node")
+def test_the_program(tmp_path):
+    score, pinned = follow("A bot in any language")
+    assert "It keeps bot.js." in pinned
+    (tmp_path / "bot.js").unlink()
+    again = succeed("evaluate --size 6 --json", "my program").document
+    assert f"{again['mean_coverage']:.1%}" in score
+    assert again["mean_coverage"] > 0.3 and "faults" not in again
 
 
 def test_the_stable_baselines_agent(tmp_path):

@@ -28,6 +28,7 @@ from stages.terms import SHELVES, episode_id, folded, now_ms
 from training import pretrained
 from training.policies.outside import bot_code
 from training.policies.outside.bot_code import Code, Program
+from training.policies.outside.bundles import code_in, manifest_of
 from training.registry import BOTS, TEACHERS
 
 if TYPE_CHECKING:
@@ -95,6 +96,16 @@ class NamedPolicy:
             message = error.message.replace(str(self.file), self.name).replace(relative(self.file), self.name)
             raise type(error)(error.reason, message) from error
 
+    def has_memory(self) -> bool:
+        """Whether it is a bot that plays one game at a time. A pinned one is not run to find out."""
+        if self.known.form not in BOT_FORMS:
+            return False
+        if self.file:
+            return manifest_of(self.file).has_memory
+        from training.policies.outside.game_bots import GameBot
+
+        return isinstance(self.load(), GameBot)
+
     def copy(self) -> tuple[PolicyRow, bytes]:
         """What is known of it, and all that it needs to play."""
         if self.code:
@@ -147,7 +158,6 @@ class NamedPolicy:
         return BaselinePolicy(str(self.known.network).removeprefix(BOT))
 
     def _bot(self) -> "Policy":
-        from training.policies.outside.bundles import code_in
         from training.policies.outside.loading import load_bot
 
         return load_bot(self.name, self.code or code_in(Path(str(self.file))))

@@ -65,7 +65,7 @@ const en = {
   start: {
     button: "Start a stage",
     title: (policy: string) => `Start a stage from ${policy}`,
-    help: "BC begins with these weights and their recipe. The nearest smaller stage must be completed first.",
+    help: "Training begins with these weights and their recipe. The nearest smaller stage must be completed first.",
     noStage: "Every stage has begun. Add a stage, or reset one.",
     from: "Start from",
     untrained: "An untrained network",
@@ -135,7 +135,7 @@ const zh: typeof en = {
   start: {
     button: "由此开始训练",
     title: (policy) => `从 ${policy} 开始训练`,
-    help: "BC 将从这份权重及其配方开始。前置 Stage 必须已完成。",
+    help: "训练将从这份权重及其配方开始。前置 Stage 必须已完成。",
     noStage: "所有 Stage 均已开始，请新增或初始化一个 Stage。",
     from: "起点",
     untrained: "未训练的网络",

@@ -71,7 +71,8 @@ def test_a_pinned_bot_is_compared_replayed_explained_and_downloaded(bot, tmp_pat
 
 @pytest.mark.slow
 def test_a_job_is_cancelled_in_the_middle_of_a_bots_load_or_move(bot, tmp_path):
-    hang = f"def hang(when):\n os.chdir('{tmp_path}')\n if os.path.exists(when): open('hanging', 'w'); time.sleep(999)"
+    hang = f"os.chdir('{tmp_path}')\n"
+    hang += "def hang(when):\n if os.path.exists(when): open('hanging', 'w'); time.sleep(999)"
     code = f"import os, time\n{hang}\nhang('load')\nact = lambda states: hang('move') or ['S'] * len(states)"
     (tmp_path / "mybot.py").write_text(code)
     succeed("pin add mybot.py mine")

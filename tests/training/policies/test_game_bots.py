@@ -301,9 +301,12 @@ def test_a_bot_with_a_memory_is_cloned_as_a_teacher_and_from_its_games(settings,
         "bc.train_rollout_count": 4,
         "snake.ranking_games": 0,
     }
-    line = "train --stage 4 --phase bc --recipe fast --rounds 1 --set bc.student_samples=0"
+    line = "train --stage 4 --phase bc --recipe fast --rounds 1"
     succeed(f"{line} --set snake.teacher=finder/bot.py")
     games = [read_rollout(path) for path in data_dir.glob("stages/4/bc/train_rollouts/**/rollout_*.json")]
+    assert (
+        json.loads((data_dir / "stages/4/bc/run.json").read_text())["settings"]["bc"]["student_samples"] == 0
+    )
     assert len(games) == 4 and min(game["summary"]["length_max"] for game in games) > 4
     succeed("evaluate finder --size 5 --games 8 --record games")
     assert any(game["trace"]["actions"].endswith("B") for game in recorded("games"))

@@ -6,7 +6,8 @@ import tempfile
 import weakref
 import zipfile
 import zlib
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from stages.errors import BadParameter
@@ -22,14 +23,15 @@ FAULTS = (OSError, EOFError, KeyError, ValueError, RuntimeError, zipfile.BadZipF
 
 
 class Manifest(Record):
-    """A program has a `command`, and a Python bot the other two."""
+    """A program has a `command`, and a Python bot a `source` and an `attribute`."""
 
     command: Maybe[list[str]] = None
     source: str = ""
     attribute: str = ""
+    has_memory: bool = False  # it plays one game at a time
 
 
-def packed(name: str, code: Code | Program, kept: Iterable[tuple[Path, Path]]) -> bytes:
+def packed(name: str, code: Code | Program, has_memory: bool, kept: Iterable[tuple[Path, Path]]) -> bytes:
     """`kept` has each file's place in the bot's folder, and where it is now."""
     places, total = dict[Path, Path](), 0
     for place, file in kept:
@@ -37,7 +39,7 @@ def packed(name: str, code: Code | Program, kept: Iterable[tuple[Path, Path]]) -
         if _is_too_large(len(places), total):
             message = f"A pin keeps up to {LIMIT} of a bot, and {name} has more: {place} is past that."
             raise BadParameter("bot_too_large", message)
-    manifest = Manifest.model_validate(code._asdict(), extra="ignore")
+    manifest = Manifest.model_validate(code._asdict() | {"has_memory": has_memory}, extra="ignore")
     content = io.BytesIO()
     with zipfile.ZipFile(content, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
         archive.writestr(MANIFEST, records.encode(records.versioned(manifest)))
@@ -52,8 +54,18 @@ def _is_too_large(count: int, total_bytes: int) -> bool:
     return count > MOST_FILES or total_bytes > MOST_MEGABYTES * 10**6
 
 
+@contextmanager
+def _opened(bundle: Path) -> Iterator[zipfile.ZipFile]:
+    try:
+        with zipfile.ZipFile(bundle) as archive:
+            yield archive
+    except FAULTS as error:
+        cause = getattr(error, "strerror", None) or "it is not a pinned bot's file"
+        raise BadParameter("bad_policy", f"Cannot load {bundle}: {cause}.") from error
+
+
 def kept_in(bundle: Path) -> list[str]:
-    with zipfile.ZipFile(bundle) as archive:
+    with _opened(bundle) as archive:
         return [name for name in archive.namelist() if name != MANIFEST and not name.endswith("/")]
 
 
@@ -63,7 +75,7 @@ class Unpacked:
     def __init__(self, bundle: Path) -> None:
         self._bundle, self._folder = bundle, tempfile.mkdtemp(prefix="snakelab-bot-")
         weakref.finalize(self, shutil.rmtree, self._folder, ignore_errors=True)
-        with zipfile.ZipFile(bundle) as archive:
+        with _opened(bundle) as archive:
             members = [member for member in archive.infolist() if member.filename != MANIFEST]
             if _is_too_large(len(members), sum(member.file_size for member in members)):
                 raise BadParameter("bot_too_large", f"Cannot load {bundle}: it holds over {LIMIT}.")
@@ -79,14 +91,13 @@ class Unpacked:
         return Unpacked, (self._bundle,)
 
 
+def manifest_of(bundle: Path) -> Manifest:
+    with _opened(bundle) as archive:
+        return records.decode(bot_manifest(archive, MANIFEST), Manifest, bundle)
+
+
 def code_in(bundle: Path) -> Code | Program:
-    try:
-        with zipfile.ZipFile(bundle) as archive:
-            manifest = records.decode(bot_manifest(archive, MANIFEST), Manifest, bundle)
-        home = Unpacked(bundle)
-    except FAULTS as error:
-        cause = getattr(error, "strerror", None) or "it is not a pinned bot's file"
-        raise BadParameter("bad_policy", f"Cannot load {bundle}: {cause}.") from error
+    manifest, home = manifest_of(bundle), Unpacked(bundle)
     if manifest.command:
         return Program(manifest.command, home)
     return Code(manifest.source, manifest.attribute, home)

@@ -4,9 +4,11 @@ import os
 import shutil
 import sys
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import ExitStack, closing
 from pathlib import Path
+from types import MappingProxyType
+from typing import NamedTuple
 
 import cloudpickle
 
@@ -25,7 +27,6 @@ from training.policies.outside.seats import PythonSeat
 from training.policies.outside.user_code import describe, is_installed
 
 TRIAL_SIZE, TRIAL_MOVES = DEFAULT_SIZES[0], 32
-Used = tuple[dict[str, str], list[str]]  # its own modules' files by name, and the files that it opened
 
 
 def load_bot(name: str, code: Code | Pickled | Program) -> Bot:
@@ -40,8 +41,9 @@ def load_bot(name: str, code: Code | Pickled | Program) -> Bot:
         fault = seat.load()
     if fault:
         raise _cannot_load(name, fault.cause)
-    is_batched = seat.kind == "batches" and isinstance(code, Code)
-    return BotProcess(name, code, log) if is_batched else GameBot(name, code, log)  # type: ignore[arg-type]
+    if seat.kind == "batches" and isinstance(code, Code):
+        return BotProcess(name, code, log)
+    return GameBot(name, code, log)
 
 
 def _cannot_load(name: str, cause: str) -> BadParameter:
@@ -67,17 +69,28 @@ def bot_of(name: str, given: object) -> Bot:
     return load_bot(name, Pickled(content))
 
 
+class Trial(NamedTuple):
+    """How a bot did in a game's first moves, and what it used there."""
+
+    moves: int
+    fault: Fault | None
+    loads: bool
+    has_memory: bool = True
+    modules: Mapping[str, str] = MappingProxyType({})  # the file of each of its own
+    opened: Sequence[str] = ()
+
+
 def bundle_of(name: str, code: Code | Program) -> bytes:
     """The copy is tried too, since it has to work wherever the original goes."""
-    original, used = _trial(name, code)
-    if used is None:
-        raise _cannot_load(name, original.fault.cause if original.fault else "Its process ended.")
-    content = packed(name, code, _kept(code, used))
+    original = _trial(name, code)
+    if original.fault and not original.loads:
+        raise _cannot_load(name, original.fault.cause)
+    content = packed(name, code, original.has_memory, _kept(code, original))
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "bot.zip")
         path.write_bytes(content)
-        copy, loaded = _trial(name, code_in(path))
-    if copy.fault and (loaded is None or len(copy.actions) < len(original.actions) + (not original.fault)):
+        copy = _trial(name, code_in(path))
+    if copy.fault and (copy.moves < original.moves or not copy.loads):
         advice = "To keep all its files, give it a folder of its own, and name that"
         advice += f", with its command in {COMMAND_FILE}." if isinstance(code, Program) else "."
         if code.owns_home:
@@ -86,22 +99,27 @@ def bundle_of(name: str, code: Code | Program) -> bytes:
     return content
 
 
-def _trial(name: str, code: Code | Program) -> tuple[Game, Used | None]:
-    """A game's first moves, and what it used in them: None if it does not load."""
+def _trial(name: str, code: Code | Program) -> Trial:
     with closing(GameBot(name, code, BotLog(name))) as bot:
         seat, game = bot.seats[0], Game(Boards.new(bot.whole_game_rules(TRIAL_SIZE), [0]))
         if isinstance(seat, PythonSeat):
             seat.is_watched = True
         bot.play_on(seat, game, lambda: seat.begin(0), until=lambda: len(game.actions) == TRIAL_MOVES)
-        if isinstance(seat, PythonSeat):
-            used = seat.kind and (seat.load() or seat.call("used"))
-            return game, None if isinstance(used, Fault) else used
-        return game, None if game.fault and len(game.actions) == 1 else ({}, [])
+        moves = len(game.actions) - bool(game.fault)
+        if not isinstance(seat, PythonSeat):
+            return Trial(moves, game.fault, loads=moves > 0)
+        used = (seat.load() or seat.call("used")) if seat.kind else game.fault
+        if used is None or isinstance(used, Fault):
+            return Trial(moves, used, loads=False)
+        return Trial(moves, game.fault, True, seat.kind != "batches", *used)
 
 
-def _kept(code: Code | Program, used: Used) -> Iterator[tuple[Path, Path]]:
+def _kept(code: Code | Program, trial: Trial) -> Iterator[tuple[Path, Path]]:
     """Each file's place in the copy, and where it is now."""
-    modules, opened = {name: Path(file) for name, file in used[0].items()}, list(map(Path, used[1]))
+    modules, opened = (
+        {name: Path(file) for name, file in trial.modules.items()},
+        list(map(Path, trial.opened)),
+    )
     home = Path(code.home) if code.home else None
     for name, file in modules.items():  # those from elsewhere are put where their names lead
         if file.suffix == ".py" and not (home and Path(os.path.normpath(file)).is_relative_to(home)):

@@ -1,4 +1,4 @@
-"""Written as its own program would be: it plans a route, answers with directions, prints, and reads a file."""
+"""Written as its own program would be: it plans, answers with directions, prints, and reads a file."""
 
 import json
 import sys
