@@ -53,16 +53,16 @@ def reader(tmp_path, monkeypatch, settings):
 
 
 def test_the_bot(tmp_path):
-    ranks, _, why, _ = follow("A bot")
+    ranks, score, why, _ = follow("A bot")
     assert re.findall(r"(\d=?) +(\S+) +\d+ ", ranks) == [
         ("1", "teacher:tree"),
-        ("2=", "bot.py"),
         ("2=", "bot:greedy"),
+        ("2=", "bot.py"),
         ("4", "bot:random"),
     ]
     assert "continuations succeed" in why
     (tmp_path / "bot.py").unlink()
-    assert "No difference" in succeed("compare bot:greedy --size 6", "my bot").out
+    assert f"{succeed('evaluate --size 6 --games 3 --json', 'my bot').document['mean_coverage']:.1%}" in score
 
 
 @pytest.mark.skipif(not (shutil.which("node") or os.environ.get("CI")), reason="needs node")
@@ -70,7 +70,7 @@ def test_the_program(tmp_path):
     score, pinned = follow("A bot in any language")
     assert "It keeps bot.js." in pinned
     (tmp_path / "bot.js").unlink()
-    again = succeed("evaluate --size 6 --json", "my program").document
+    again = succeed("evaluate --size 6 --games 5 --json", "my program").document
     assert f"{again['mean_coverage']:.1%}" in score
     assert again["mean_coverage"] > 0.3 and "faults" not in again
 

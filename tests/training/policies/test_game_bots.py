@@ -9,6 +9,7 @@ import zipfile
 from contextlib import closing
 from pathlib import Path
 
+import minari
 import psutil
 import pytest
 
@@ -308,7 +309,12 @@ def test_a_bot_with_a_memory_is_cloned_as_a_teacher_and_from_its_games(settings,
         json.loads((data_dir / "stages/4/bc/run.json").read_text())["settings"]["bc"]["student_samples"] == 0
     )
     assert len(games) == 4 and min(game["summary"]["length_max"] for game in games) > 4
-    succeed("evaluate finder --size 5 --games 8 --record games")
+    succeed("evaluate finder --size 4 --games 8 --record games")
     assert any(game["trace"]["actions"].endswith("B") for game in recorded("games"))
     succeed("demos import mine games")
-    succeed(line.replace("4", "5") + " --inherit none --set bc.demos=mine")
+    succeed("stage reset 4 --yes")
+    succeed(f"{line} --set bc.demos=mine")
+    assert "held_out_agreement" in (data_dir / "stages/4/bc/metrics/episodes.jsonl").read_text()
+    succeed("demos export mine root --format minari")
+    actions = [episode.actions for episode in minari.MinariDataset("root/snakelab/mine-v0/data")]
+    assert len(actions) == 8 and max(map(max, actions)) == 2

@@ -13,8 +13,8 @@ from stages.storage import files
 from stages.storage.paths import data_root
 from training.policies.outside.user_code import is_installed
 
-WORD = re.compile(r"[\w./{}%-]+")
-NUMBER = re.compile(r"\{[^}]*\}|%\d*[ds]")  # as a format string leaves room for the board's size
+WORD = re.compile(r"[\w./%-]+")
+NUMBER = re.compile(r"\$?\{[^{}\s]*\}|%\d*[ds]")  # as a format string leaves room for the board's size
 SCANNED_BYTES = 2**23
 
 
@@ -70,7 +70,8 @@ def _for_other_boards(file: Path, size: int) -> Iterator[Path]:
 
 def _named_in(source: Path, home: Path) -> Iterator[Path]:
     """The files whose names stand in it, be it text or a compiled program."""
-    words = set(WORD.findall(files.read_bytes(source)[:SCANNED_BYTES].decode(errors="replace")))
+    text = files.read_bytes(source)[:SCANNED_BYTES].decode(errors="replace")
+    words = {*WORD.findall(text), *WORD.findall(NUMBER.sub("%d", text))}
     folders = {home, source.parent, *(path for path in files.children(home) if path.name in words)}
     names = {word for word in words if "." in word and word[0] != "/" and len(word) < 256}
     names |= {name + source.suffix for name in names if name.startswith("./")}  # as JavaScript imports

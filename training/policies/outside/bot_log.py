@@ -4,6 +4,8 @@ import re
 import sys
 import threading
 from contextlib import suppress
+from functools import cache
+from pathlib import Path
 
 from stages.storage.paths import data_root, locate
 from stages.terms import as_text
@@ -42,8 +44,12 @@ class BotLog:
         except OSError:  # a read-only data folder can still be evaluated
             _say(text)
         else:
-            if is_first:
-                _say(as_text(f"What {self._name} prints goes to {path}\n"))
+            _announce(self._name, path)
+
+
+@cache  # once, though a command may load the bot several times
+def _announce(name: str, path: Path) -> None:
+    _say(as_text(f"What {name} prints goes to {path}\n"))
 
 
 def _say(text: str) -> None:
