@@ -11,6 +11,7 @@ ignoreSecondPresses();
 // A frame, such as a notebook's, may have no address to write to.
 const createRouter = window.parent === window ? createHashRouter : createMemoryRouter;
 
-createRoot(document.getElementById("root") as HTMLElement).render(
-  <App router={createRouter(standaloneRoutes(contents()))} />,
-);
+const root = createRoot(document.getElementById("root") as HTMLElement);
+const router = createRouter(standaloneRoutes(contents()));
+// A board draws its numbers once, so the font comes first.
+void document.fonts.load("1em Inter").finally(() => root.render(<App router={router} />));
