@@ -11,7 +11,7 @@ import training
 from tests.browser.finished_experiment import NAME, add_finished_experiment
 from tests.browser.visitor import Visitor
 from tests.support.commands import succeed
-from tests.support.html_files import AWKWARD
+from tests.support.html_files import AWKWARD, contents_of
 from training import pretrained
 
 REACH_OUT = """(url) => new Promise((resolve) => {
@@ -91,6 +91,38 @@ def test_two_players_in_one_notebook_keep_apart(receive, tmp_path):
     expect(first.get_by_role("slider")).to_have_value("1")
     expect(second.get_by_role("slider")).to_have_value("0")
     expect(second.get_by_role("heading", level=1)).to_have_text("pretrained:20")
+
+
+BOTS = {
+    "straight": "def act(states): return ['S'] * len(states)",
+    "<b>left & $x": "def act(states): return ['L'] * len(states)",
+    "broken": f"raise ValueError({AWKWARD!r} + __file__)",
+}
+
+
+def test_a_contest_has_its_leaderboard_its_errors_and_games_of_each(receive, tmp_path, monkeypatch):
+    monkeypatch.setenv("HOME", str(tmp_path))
+    (tmp_path / "the class").mkdir()
+    for name, code in BOTS.items():
+        (tmp_path / "the class" / f"{name}.py").write_text(code, "utf-8")
+    command = "compare teacher:tree --size 6 --games 8 --json --html"
+    result = succeed(command, tmp_path / "contest.html", tmp_path / "the class").document
+    reader = receive(tmp_path / "contest.html")
+    page = reader.page
+
+    expect(reader.rows("Leaderboard")).to_contain_text(
+        [result["policies"][place["policy"]] for place in result["leaderboard"]]
+    )
+    reader.sees("</script><!--<img src=x")
+    assert str(tmp_path) not in json.dumps(contents_of(tmp_path / "contest.html"))
+    expect(reader.card("Repeat it")).to_contain_text("""compare teacher:tree "$HOME"'/the class' --size 6""")
+    expect(reader.rows("Games in this file")).to_have_count(4)
+    expect(reader.card("Side by side").get_by_role("combobox").get_by_role("option")).to_have_count(2)
+    reader.card("Paired differences").get_by_role("combobox").last.select_option(label="C · broken")
+    expect(reader.card("Side by side").get_by_role("figure")).to_contain_text(["teacher:tree", "broken"])
+    expect(page.locator(".death-map")).to_have_count(2)
+    check_nothing_needs_a_server(reader)
+    check_languages_themes_and_phones(reader)
 
 
 def test_an_experiment_has_its_curves_its_command_and_games(receive, data_dir, tmp_path):

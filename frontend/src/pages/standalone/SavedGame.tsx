@@ -13,7 +13,9 @@ export function SavedGame({ name, ...heading }: ComponentProps<typeof PageHeader
   const t = useMessages().player;
   const game = useMemo(() => openGame(contents().games[name] as Rollout), [name]);
   const { meta, summary, replay } = game;
-  const header = () => <PageHeader subtitle={meta.policy === name ? undefined : meta.policy} {...heading} />;
+  // Another program's file may have anything there.
+  const player = typeof meta.policy === "string" && meta.policy !== name ? meta.policy : undefined;
+  const header = () => <PageHeader subtitle={player} {...heading} />;
   if (!replay) return <Failure title={t.incomplete} detail={t.incompleteAt("0")} />;
   return <PlainGameView {...{ header, game, replay }} speed={briskSpeed(summary.steps)} />;
 }
