@@ -5,7 +5,6 @@ import hashlib
 import re
 import shlex
 from base64 import b64encode
-from collections.abc import Iterable
 from contextlib import suppress
 from importlib.metadata import version
 from pathlib import Path
@@ -94,14 +93,16 @@ def _only(part: object, schema: type) -> JsonObject:
     return {name: value for name, value in fields if name in schema.__annotations__}
 
 
-def repeat_command(arguments: Iterable[object]) -> str:
+def repeat_command(command: str, operands: list[str], flags: list[str]) -> str:
     """For a POSIX shell. The sender's home is written `"$HOME"`, which runs the same and names nobody."""
 
     def quoted(argument: str) -> str:
         parts = _pattern_of(Path.home()).split(argument)
         return '"$HOME"'.join(shlex.quote(part) if part else "" for part in parts) or "''"
 
-    return snakelab_command(" ".join(quoted(str(argument)) for argument in arguments))
+    looks_like_a_flag = any(operand.startswith("-") for operand in operands)
+    arguments = [*flags, "--", *operands] if looks_like_a_flag else [*operands, *flags]
+    return snakelab_command(" ".join([command, *map(quoted, arguments)]))
 
 
 def _pattern_of(folder: Path) -> re.Pattern[str]:

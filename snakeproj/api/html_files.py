@@ -18,12 +18,12 @@ from stages.errors import MissingData
 from stages.formats.experiments import ExperimentFolder
 from stages.storage.records import JsonObject
 from training.runs.experiments.curves import Axis, Figure, variant_curves
-from training.runs.experiments.repeating import arguments_of
+from training.runs.experiments.repeating import flags_of
 from training.runs.experiments.report import VariantReport, trials_csv
 from training.runs.game_names import named_game
 from training.runs.kinds.comparison import ComparisonFolder
 from training.runs.kinds.experiment import ExperimentSummary
-from training.scores import ComparisonResult
+from training.scores import DEFAULT_MOVE_SECONDS, ComparisonResult
 
 TRIALS_WITH_A_GAME = 2  # of each variant
 NO_STAGES: JsonObject = {"/api/stages": []}  # which every page polls
@@ -55,20 +55,21 @@ def comparison_page(
             replies[f"{route}/games/{game}/{policy}?limit=0"] = {"rollout": rollout}
     table = comparison.result.leaderboard_csv().decode()
     downloads = {f"{route}/leaderboard.csv": ("snake-leaderboard.csv", table)}
-    arguments = ["compare", *(operands or comparison.policies), *_terms(comparison)]
+    flags = _terms(comparison)
     if starts and starts.positions:
         name = starts.label.file or "starts.jsonl"
         downloads[f"{route}/starts.jsonl"] = name, starts.as_lines().decode()
-        arguments += ["--starts", starts_path or name]
+        flags += ["--starts", starts_path or name]
     elif starts:
-        arguments += ["--start-length", str(starts.longest)]
-    command = repeat_command(arguments)
+        flags += ["--start-length", str(starts.longest)]
+    command = repeat_command("compare", operands or comparison.policies, flags)
     return page("comparison", comparison.id, command=command, replies=replies, downloads=downloads)
 
 
 def _terms(asked: Comparison) -> list[str]:
-    terms = f"--size {asked.size} --games {asked.games} --seed {asked.seed}"
-    return f"{terms} --move-seconds {asked.move_seconds:g}".split()
+    terms = f"--size {asked.size} --games {asked.games} --seed {asked.seed}".split()
+    is_usual = asked.move_seconds == DEFAULT_MOVE_SECONDS
+    return terms if is_usual else [*terms, "--move-seconds", str(asked.move_seconds)]
 
 
 def _shared_games(result: ComparisonResult) -> set[int]:
@@ -97,10 +98,12 @@ def experiment_page(folder: ExperimentFolder) -> bytes:
     }
     for figure, axis in product(get_args(Figure), get_args(Axis)):
         replies[f"{route}/curves?against={axis}&figure={figure}"] = variant_curves(folder, figure, axis)
+    experiment = folder.read()
+    action = "search" if experiment.search else "run"
     return page(
         "experiment",
         str(folder.number),
-        command=repeat_command(arguments_of(folder.read())),
+        command=repeat_command(f"experiment {action}", [experiment.name], flags_of(experiment)),
         replies=replies,
         games={trial: game for variant in detail.variants for trial, game in _best_games(variant).items()},
         downloads={f"{route}/trials.csv": ("snake-experiment.csv", trials_csv(folder).decode())},

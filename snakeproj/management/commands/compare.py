@@ -1,9 +1,11 @@
 from argparse import ArgumentParser
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING, Any
 
 from rollouts.starts import starts_of
 from snakeproj.management import base, contests, destinations
+from snakeproj.management.contest_page import ContestPage
 from snakeproj.management.display import progress_bars
 from snakeproj.management.score_tables import comparison_in_parts
 from stages.storage import files
@@ -24,6 +26,9 @@ class Command(base.Command):
         parser.add_argument("policies", nargs="+", metavar="POLICY", help=meaning)
         contests.add_arguments(parser)
         parser.add_argument("--csv", metavar="FILE", help="Write the leaderboard.")
+        parser.add_argument(
+            "--html", metavar="FILE", help="Write the result as one page, to send to someone."
+        )
         base.allow_flags_between_operands(parser)
 
     def handle(self, *args: Any, **options: Any) -> None:
@@ -32,13 +37,19 @@ class Command(base.Command):
         check_field(len(entrants))
         inputs = [*options["policies"], options["starts"], *(entrant.submission for entrant in entrants)]
         csv = None if options["csv"] is None else destinations.check_file(options["csv"], "table", *inputs)
+        html = options["html"]
+        html = None if html is None else destinations.check_file(html, "HTML page", csv, *inputs)
         # Not at the top, so that a refusal does not wait for the engine to load.
         from training.evaluation.tournament import Tournament
 
         tournament = Tournament(entrants)
         _load(tournament, left_out)
         contest = tournament.contest(size, options["games"], options["seed"], options["move_seconds"], starts)
-        result = _play(tournament, contest)
+        with TemporaryDirectory(prefix="snakelab-games-") as scratch:
+            page = ContestPage(tournament, contest, Path(scratch))
+            result = _play(tournament, contest, page.keep if html else None)
+            if html:
+                files.write_bytes(html, page.html(result, options))
         if csv:
             files.write_bytes(csv, result.leaderboard_csv())
         asked = {"policies": [score.policy for score in result.scores], **contest.terms(options["seed"])}
@@ -54,7 +65,7 @@ def _load(tournament: "Tournament", left_out: list[Path]) -> None:
         tournament.load(contests.EntrantsBar(shown, "Loading", tournament.busy))
 
 
-def _play(tournament: "Tournament", contest: "Contest", keep: "Keep | None" = None) -> ComparisonResult:
+def _play(tournament: "Tournament", contest: "Contest", keep: "Keep | None") -> ComparisonResult:
     """Ctrl-C keeps the entrants that have finished. A second one gives those up too."""
     with progress_bars() as shown:
         try:

@@ -48,14 +48,14 @@ def test_so_has_each_game_of_a_comparison(api):
 
 
 def test_a_comparisons_page_holds_what_its_routes_give(api):
-    comparison = ask(api, "teacher:tree", "bot:greedy", seed=5, start_length=4)
+    comparison = ask(api, "teacher:tree", "bot:greedy", seed=5, start_length=4, move_seconds=0.25)
     assert api.refusal("get", f"comparisons/{comparison}/result.html")[2] == "missing_file"
     result = play(api, comparison)["result"]
     reply = api.client.get(f"/api/comparisons/{comparison}/result.html")
     assert reply.headers["Content-Disposition"].startswith("attachment")
     contents = unpacked(reply.text)
     assert contents["command"].endswith(
-        " compare teacher:tree bot:greedy --size 6 --games 12 --seed 5 --move-seconds 1 --start-length 4"
+        " compare teacher:tree bot:greedy --size 6 --games 12 --seed 5 --move-seconds 0.25 --start-length 4"
     )
     assert contents["replies"][f"/api/comparisons/{comparison}"]["result"]["scores"] == result["scores"]
     games = {path: packed["rollout"] for path, packed in contents["replies"].items() if "/games/" in path}

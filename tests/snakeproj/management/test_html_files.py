@@ -14,8 +14,9 @@ from snakeproj.management.commands import experiment
 from tests.support.commands import run, succeed
 from tests.support.html_files import AWKWARD, contents_of, unpacked
 from training import pretrained
+from training.evaluation.tournament import Tournament
 from training.runs.experiments.planning import Planner
-from training.runs.experiments.repeating import arguments_of
+from training.runs.experiments.repeating import flags_of
 
 
 def shipped(size):
@@ -80,9 +81,9 @@ def as_a_shell_reads(command):
 
 
 def test_the_command_reaches_a_shell_unchanged_and_names_no_home(home):
-    arguments = ["compare", AWKWARD, "", "$(id) `id` *", f"{home}/a b.py", f"cmd:node {home}/x.js {home}"]
-    command = standalone.repeat_command(arguments)
-    assert as_a_shell_reads(command) == arguments
+    arguments = [AWKWARD, "", "$(id) `id` *", f"{home}/a b.py", f"cmd:node {home}/x.js {home}"]
+    command = standalone.repeat_command("compare", arguments, [])
+    assert as_a_shell_reads(command) == ["compare", *arguments]
     assert "alice" not in command
 
 
@@ -91,6 +92,38 @@ def test_only_a_page_is_replaced(tmp_path):
     assert "is no HTML page" in run("export pretrained:10 --html", tmp_path / "notes.txt").refusal
     for _ in range(2):
         succeed("export pretrained:10 --html", tmp_path / "page")
+
+
+@pytest.mark.slow
+def test_a_contests_command_repeats_it_from_the_starts_that_the_file_holds(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    starts = tmp_path / "my starts.json"
+    starts.write_text(json.dumps([{"size": 5, "snake": [[2, 2], [1, 2], [0, 2]], "dir": "R"}]))
+    line = "compare bot:greedy teacher:tree --games 5 --seed 9 --json --html contest.html --starts"
+    printed = succeed(line, starts.name).document
+    contents = contents_of(tmp_path / "contest.html")
+    name, text = contents["downloads"]["/api/comparisons/contest/starts.jsonl"]
+    starts.unlink()
+    (tmp_path / name).write_text(text)
+    assert succeed("", *as_a_shell_reads(contents["command"]), "--json").document == printed
+
+
+@pytest.mark.slow
+def test_an_interrupted_contests_page_gives_each_finisher_its_own_games(tmp_path, monkeypatch):
+    play = Tournament.play
+
+    def interrupted(tournament, *arguments):
+        play(tournament, *arguments)
+        del tournament.played[0]
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr(Tournament, "play", interrupted)
+    with pytest.raises(KeyboardInterrupt):
+        run("compare bot:random teacher:tree bot:greedy --size 4 --games 3 --html", tmp_path / "part.html")
+    replies, route = contents_of(tmp_path / "part.html")["replies"], "/api/comparisons/contest"
+    players = [replies[f"{route}/games/0/{index}?limit=0"]["rollout"]["meta"]["policy"] for index in (0, 1)]
+    assert players == replies[route]["policies"] == ["teacher:tree", "bot:greedy"]
+    assert replies[route]["result"]["not_played"] == ["bot:random"]
 
 
 GRID = (
@@ -113,7 +146,9 @@ def test_an_experiments_command_plans_the_same_trials_where_no_variable_is_set(t
     settings.SNAKE_OVERRIDES = {"bc.lr": 0.5, "ppo.gamma": 0.9, "snake.device": "cpu"}
     original = planned(typed)
     settings.SNAKE_OVERRIDES = {}
-    again = planned(as_a_shell_reads(standalone.repeat_command(arguments_of(original)))[1:])
+    again = planned(
+        as_a_shell_reads(standalone.repeat_command(typed[0], [original.name], flags_of(original)))
+    )
     for part in ("name", "seeds", "vary", "search", "variants", "trials"):
         assert getattr(again, part) == getattr(original, part)
     own = {} if original.search else {"bc.lr": 0.01}

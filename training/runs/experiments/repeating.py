@@ -1,4 +1,4 @@
-"""The command that makes an experiment again."""
+"""The flags that make an experiment again."""
 
 from collections.abc import Iterable
 
@@ -6,7 +6,7 @@ from stages.formats.experiments import Experiment, in_words
 from stages.formats.phase import Value
 
 
-def arguments_of(experiment: Experiment) -> list[str]:
+def flags_of(experiment: Experiment) -> list[str]:
     """What came from variables or from this machine's default is spelled out, so that it holds anywhere."""
     design, search = experiment.design, experiment.search
     recipes = {variant.recipe for variant in experiment.variants}
@@ -22,11 +22,7 @@ def arguments_of(experiment: Experiment) -> list[str]:
         *(("over" if search else "vary", f"{key}={values}") for key, values in varied.items()),
         *([("trials", search.trials), ("confirm-seeds", search.confirm_seeds)] if search else []),
     ]
-    words = [word for flag, value in flags if value is not None for word in (f"--{flag}", str(value))]
-    # After `--`, a name that begins with a dash is not taken for a flag.
-    name = experiment.name
-    words = [*words, "--", name] if name.startswith("-") else [name, *words]
-    return ["experiment", "search" if search else "run", *words]
+    return [word for flag, value in flags if value is not None for word in (f"--{flag}", str(value))]
 
 
 def _listed(values: Iterable[Value]) -> str:
