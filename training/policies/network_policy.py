@@ -26,7 +26,7 @@ from training.settings.recipes import preferred_device
 STEPS_BEFORE_EXPORT = 32
 NO_CRITIC = (
     "These weights come with no trained critic, so they give no values."
-    " A PPO checkpoint has one after episode 0: try the phase's `latest`."
+    " BC's and the pretrained ones have none. PPO's have one after episode 0, so try the phase's `latest`."
 )
 
 

@@ -12,6 +12,7 @@ from training.policies.checkpoints import save_tensors, without_resume_state
 STATES = [{"size": 4, "snake": [[1, 1], [0, 1]], "food": [3, 2], "dir": "R"}]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("recipe", "changes"),
     [

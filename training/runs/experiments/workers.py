@@ -10,7 +10,8 @@ from concurrent.futures import Executor, ProcessPoolExecutor, ThreadPoolExecutor
 from contextlib import contextmanager
 from types import ModuleType
 
-from training import environment
+from training import registry
+from training.policies.outside.plugins import load_plugins
 from training.policies.outside.user_code import TextOnly
 
 
@@ -18,7 +19,10 @@ def new_worker(jobs: int) -> Executor:
     """A pool of one each, since a pool that loses one process ends all the others."""
     if jobs == 1:
         return ThreadPoolExecutor(1)
-    pool = ProcessPoolExecutor(1, multiprocessing.get_context("spawn"), _prepare_process)
+    import torch  # not at the top: the new process imports this file before it sets torch's variables
+
+    inherited = (torch.get_num_threads(), registry.pickled())
+    pool = ProcessPoolExecutor(1, multiprocessing.get_context("spawn"), _prepare_process, inherited)
     # Its process inherits the mask, so that a Ctrl-C while it starts prints no traceback.
     mask = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
     try:
@@ -39,14 +43,15 @@ def _main_hidden() -> Iterator[None]:
         sys.modules["__main__"] = main
 
 
-def _prepare_process() -> None:
+def _prepare_process(threads: int, plug_ins: bytes) -> None:
     # Fewer threads would change the weights. So each process keeps them all, and idle ones sleep at once.
-    os.environ |= {"OMP_WAIT_POLICY": "PASSIVE", "GOMP_SPINCOUNT": "0"}
+    os.environ |= {"OMP_NUM_THREADS": str(threads), "OMP_WAIT_POLICY": "PASSIVE", "GOMP_SPINCOUNT": "0"}
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, signal.SIG_IGN)  # the experiment stops its phases, by their flags
     threading.Thread(target=_end_with_the_experiment, daemon=True).start()
     sys.stdout = sys.stderr = TextOnly(sys.stderr)
-    environment.adopt(environment.read())
+    load_plugins()
+    registry.unpickle(plug_ins)  # those of a script or a notebook
 
 
 def _end_with_the_experiment() -> None:
