@@ -11,6 +11,7 @@ from rollouts.game.state import Cells
 from rollouts.game.teachers.base import Mask, Teacher, one_hot
 from stages.errors import BadParameter
 from training.learner.spec import RunSpec
+from training.policies.outside.game_bots import GameBot
 from training.policies.policy import Policy
 from training.registry import teacher_for
 from training.settings.phase import NO_TEACHER
@@ -42,8 +43,14 @@ class PolicyTeacher(RulesAlone):
         return self._policy.decide(boards)[0]
 
     def labels_of_own(self, boards: Boards, moves: NDArray[np.uint8]) -> NDArray[np.float32]:
-        """It may have a memory or draw lots, so it is not asked again."""
-        return one_hot(moves)
+        """It may have a memory or draw lots, so it is not asked again. A turn into the neck teaches nothing."""
+        return np.vstack([np.eye(3), np.full(3, 1 / 3)]).astype(np.float32)[moves]
+
+    def player(self) -> Callable[[Boards], Segment]:
+        """A bot that plays one game at a time keeps its memory through each."""
+        if isinstance(self._policy, GameBot):
+            return self._policy.player(may_forfeit=False)
+        return super().player()
 
     def usual_steps(self, size: int) -> int:
         return teacher_for("tree", size).usual_steps(size)

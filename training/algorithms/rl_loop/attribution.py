@@ -1,24 +1,10 @@
-"""What one move contributed to its game, and so why a recorded game of Snake was lost."""
+"""What one move contributed to its game, and which move decided a lost one."""
 
 from dataclasses import dataclass
 
-import numpy as np
-
-from rollouts.game.boards import Boards
-from rollouts.game.playing import Decision, RolloutBatch
-from rollouts.game.terms import PlayedGame, Rules
-from rollouts.game.views.ahead import AHEAD
-from training.algorithms.rl_loop.agents import snake_player
-from training.algorithms.rl_loop.counterfactuals import Simulator, Trial, Trials, can_be_saved, search_games
-from training.algorithms.rl_loop.envs.base import Environment, Ints
-from training.algorithms.rl_loop.envs.snake import SnakeEnvironment
-from training.algorithms.rl_loop.playing import Curiosity, Notes, Runner, Trajectory
-from training.monitoring import Monitor, Unwatched, check_in
-from training.policies.policy import Policy
-from training.settings.rl_loop import LoopSettings
-
-STEPS_AT_ONCE = 1024
-OTHER_FOODS = 2  # the continuations on other foods that are played out, should the game's own not save it
+from training.algorithms.rl_loop.counterfactuals import Trial, Trials, can_be_saved
+from training.algorithms.rl_loop.envs.base import Environment
+from training.algorithms.rl_loop.playing import Trajectory
 
 
 @dataclass(frozen=True)
@@ -90,73 +76,3 @@ def decisive_step(game: Trajectory, tried: Trials) -> int | None:
         if can_be_saved(trial) and chance > trial.chances[action]:
             return step
     return None
-
-
-@dataclass(frozen=True)
-class Explanation:
-    attributions: list[Attribution]  # of every step tried, the most harmful first
-    decisive: Attribution | None
-    trial: Trial | None  # the decisive step's
-
-
-class Explainer:
-    """Explains games played under `rules`, by letting `policy` play on from their positions."""
-
-    def __init__(self, policy: Policy, rules: Rules, monitor: Monitor | None = None) -> None:
-        self._policy, self._monitor = policy, monitor or Unwatched()
-        self._environment = SnakeEnvironment(rules, AHEAD, cap_saves=True)  # the policy draws its own view
-        self._runner = Runner(self._environment, snake_player(policy), Curiosity(3), self._monitor)
-        self.settings = LoopSettings()
-
-    def explain(self, seed: int, actions: Ints) -> Explanation:
-        game = self._trajectory(seed, actions)
-        check_in(self._monitor, "evaluating", 1, 4)
-        simulator = Simulator(
-            self._runner, self.settings, self._environment.effort.horizon, np.random.default_rng(seed)
-        )
-        tried: Trials = search_games(simulator, [game])[0]
-        found = {
-            step: attribute(self._environment, game, step, tried[step]) for step in ranked_steps(game, tried)
-        }
-        step = decisive_step(game, tried)
-        if step is None:
-            return Explanation(list(found.values()), None, None)
-        return Explanation(list(found.values()), found[step], tried[step])
-
-    def _trajectory(self, seed: int, actions: Ints) -> Trajectory:
-        start, notes = self._environment.start(np.array([seed])), []
-        for first in range(0, len(actions), STEPS_AT_ONCE):
-            check_in(self._monitor, "evaluating", first, 4 * len(actions))
-            steps = np.arange(first, min(first + STEPS_AT_ONCE, len(actions)))
-            positions = start.along(actions, steps)
-            notes.append(Notes.of(positions, self._runner.player(positions), actions[steps], 0.0))
-        return Trajectory(str(seed), start, Notes.joined(notes), succeeded=False)
-
-    def alternative(
-        self, seed: int, actions: Ints, found: Attribution, trial: Trial
-    ) -> tuple[PlayedGame, bool]:
-        """The whole game with the other move, and whether it draws its foods on from the game's own seed."""
-        opening = np.append(actions[: found.step], found.alternative)
-        own = self._play_on(seed, opening, None)
-        outlasts = own.steps > len(actions) + self._environment.effort.horizon
-        if own.end_reason in ("win", "step_cap") or outlasts:
-            return own, True
-        saving = trial.seeds[trial.successes[found.alternative] > 0][:OTHER_FOODS]
-        games = [own, *(self._play_on(seed, opening, int(other)) for other in saving)]
-        best = max(games, key=lambda game: game.length)
-        return best, best is own
-
-    def _play_on(self, seed: int, opening: Ints, other_foods: int | None) -> PlayedGame:
-        batch = RolloutBatch(self._environment.rules, [seed], record=1)
-
-        def decide(boards: Boards) -> Decision:
-            if other_foods is not None and batch.steps == len(opening) - 1:
-                boards.reseed(other_foods)
-            moves = opening[batch.steps : batch.steps + 1]
-            return moves if len(moves) else self._policy.decide(boards)[0], None
-
-        while not batch.over:
-            done, total = batch.progress()
-            check_in(self._monitor, "evaluating", total + done, 2 * total)
-            batch.advance(decide)
-        return batch.outcomes().recorded[0]

@@ -38,7 +38,7 @@ def packed(name: str, code: Code | Program, has_memory: bool, kept: Iterable[tup
         places[place], total = file, total + file.stat().st_size
         if _is_too_large(len(places), total):
             message = f"A pin keeps up to {LIMIT} of a bot, and {name} has more: {place} is past that."
-            raise BadParameter("bot_too_large", message)
+            raise BadParameter("bad_policy", message)
     manifest = Manifest.model_validate(code._asdict() | {"has_memory": has_memory}, extra="ignore")
     content = io.BytesIO()
     with zipfile.ZipFile(content, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
@@ -78,7 +78,7 @@ class Unpacked:
         with _opened(bundle) as archive:
             members = [member for member in archive.infolist() if member.filename != MANIFEST]
             if _is_too_large(len(members), sum(member.file_size for member in members)):
-                raise BadParameter("bot_too_large", f"Cannot load {bundle}: it holds over {LIMIT}.")
+                raise BadParameter("bad_policy", f"Cannot load {bundle}: it holds over {LIMIT}.")
             for member in members:
                 path = Path(archive.extract(member, self._folder))
                 if member.external_attr >> 16 & 0o100:

@@ -5,12 +5,13 @@ from typing import NamedTuple
 import numpy as np
 
 from rollouts.game.boards import Boards
+from rollouts.game.playing import RolloutBatch
 from rollouts.game.terms import BODY, WALL
 from training import load_policy
-from training.algorithms.rl_loop.attribution import Explainer
 from training.evaluation.scoring import play_games
 from training.policies.policy import Policy
 from training.registry import teacher_for
+from training.runs.explainer import Explainer
 
 SIZE = 10
 LEAST_DELAY = 5  # steps between the blunder and the death
@@ -95,9 +96,16 @@ def planted_games(count, seed, *, fatal=True, wandering=0.0):
     return planted
 
 
+def explainer_of(game, policy=TEACHER):
+    batch = RolloutBatch(RULES, [game.seed], record=1)
+    while not batch.over:
+        batch.advance(lambda boards: (game.actions[[batch.steps]], None))
+    return Explainer(policy, batch.outcomes().recorded[0])
+
+
 def blame(game, policy=TEACHER):
     """The move that is ranked first, when `policy` plays the continuations."""
-    return Explainer(policy, RULES).explain(game.seed, game.actions).attributions[0]
+    return explainer_of(game, policy).explain().attributions[0]
 
 
 def last_deviation(game):

@@ -2,9 +2,14 @@ import numpy as np
 import pytest
 import torch
 
-from tests.training.algorithms.rl_loop.blunders import RULES, TEACHER, blame, last_deviation, planted_games
+from tests.training.algorithms.rl_loop.blunders import (
+    blame,
+    explainer_of,
+    last_deviation,
+    planted_games,
+)
 from tests.training.algorithms.rl_loop.environments import ADVANCE, GAMBLE, QUIT, Corridor, settings_with
-from training.algorithms.rl_loop.attribution import Explainer, attribute, decisive_step
+from training.algorithms.rl_loop.attribution import attribute, decisive_step
 from training.algorithms.rl_loop.counterfactuals import Simulator, Trial, search_games
 from training.algorithms.rl_loop.envs.intake import open_environment
 from training.algorithms.rl_loop.optimizer import attribution_loss
@@ -109,10 +114,10 @@ def test_one_more_continuation_meets_the_game_s_own_chance_and_counts_in_the_dro
 
 
 def test_the_alternative_to_a_blunder_goes_the_same_way_until_then_and_wins():
-    explainer = Explainer(TEACHER, RULES)
-    ((seed, step, actions),) = planted_games(1, seed=0)
-    found = explainer.explain(seed, actions)
-    game, same_seed = explainer.alternative(seed, actions, found.decisive, found.trial)
+    (planted,) = planted_games(1, seed=0)
+    explainer, step, actions = explainer_of(planted), planted.step, planted.actions
+    found = explainer.explain()
+    game, same_seed = explainer.alternative(found.decisive, found.trial)
     assert (game.end_reason, same_seed) == ("win", True)
     assert np.flatnonzero(game.actions[: step + 1] != actions[: step + 1]).tolist() == [step]
 
