@@ -1,18 +1,18 @@
 """A score and a comparison, as a terminal shows them."""
 
-import shutil
-import sys
-from collections import Counter
 from collections.abc import Iterator
+from dataclasses import dataclass
 
 from rich import box
+from rich.console import Console, ConsoleOptions, RenderableType
 from rich.table import Column, Table
 
 from snakeproj.management.base import percent, tenths
 from snakeproj.management.display import caveats, gap, with_interval
-from training.scores import A_FEW, ComparisonResult, PolicyScore, Score, Standings
+from training.scores import A_FEW, ComparisonResult, Place, Score, Standings
 
 RANKS = "In order of wins, but after any policy that is clearly better. `=` marks a tie."
+RATE, STEPS = "Win rate (95% interval)", "Steps a win (95% interval)"
 WIDE = 130  # columns. In a narrower terminal, a leaderboard's intervals would wrap every row
 
 
@@ -31,13 +31,12 @@ def score_in_parts(name: str, score: Score) -> Iterator[Table | str]:
     yield from _starts_caveats(score)
 
 
-def comparison_in_parts(result: ComparisonResult) -> Iterator[Table | str]:
+def comparison_in_parts(result: ComparisonResult) -> Iterator[RenderableType]:
     first, is_ranked = result.scores[0], len(result.scores) > A_FEW
-    is_cramped = is_ranked and sys.stderr.isatty() and shutil.get_terminal_size().columns < WIDE
     yield f"{first.games} games each on {_board(first)}, on the same seeds"
-    yield _leaderboard(result, is_ranked, with_intervals=not is_cramped)
+    yield _Leaderboard(result)
     if is_ranked:
-        yield f"{RANKS} --csv has the intervals." if is_cramped else RANKS
+        yield RANKS
     elif result.pairs:
         yield _differences(result)
     for score in result.scores:
@@ -71,37 +70,56 @@ def _verdicts(result: Standings, is_ranked: bool) -> Iterator[str]:
         yield from (f"  {pair.verdict.text}" for pair in result.pairs)
 
 
-def _leaderboard(result: ComparisonResult, is_ranked: bool, with_intervals: bool) -> Table:
-    rows, ranks = [], Counter(place.rank for place in result.leaderboard)
-    for place in result.leaderboard:
-        score = result.scores[place.policy]
-        rank = {"Rank": f"{place.rank}{'=' * (ranks[place.rank] > 1)}"} if is_ranked else {}
-        rest = {"A move": _time(result.time_of(place.policy)), "Losses": _losses(score)}
-        rows.append(rank | _figures(score, with_intervals) | rest)
-    # A name or a reason is folded, never cut, and no figure gives way to one.
-    columns = [Column(name, overflow="fold", no_wrap=name not in ("Policy", "Losses")) for name in rows[0]]
+@dataclass(frozen=True)
+class _Leaderboard:
+    """Lays itself out for the terminal's width."""
+
+    result: ComparisonResult
+
+    def __rich_console__(self, console: Console, options: ConsoleOptions) -> Iterator[Table | str]:
+        is_wide, is_ranked = options.max_width >= WIDE, len(self.result.scores) > A_FEW
+        rows = [self._row(place, is_wide) for place in self.result.leaderboard]
+        rank = ["Rank"] * is_ranked
+        if is_wide:
+            yield _table(rows, *rank, "Policy", "Wins", RATE, STEPS, "Coverage", "A move", "Losses")
+            return
+        if is_ranked:
+            yield _table(rows, *rank, "Policy", "Wins", "Steps a win", "Coverage", "A move", "Losses")
+            yield "A wider terminal, or --csv, has the intervals."
+        else:
+            yield _table(rows, "Policy", "Wins", RATE, STEPS, "Coverage")
+            yield _table(rows, "Policy", "A move", "Losses")
+        for score in self.result.scores:
+            if score.forfeits == score.games:
+                yield f"{score.policy}: {score.fault}"
+
+    def _row(self, place: Place, has_room: bool) -> dict[str, str]:
+        """One that forfeited every game, as when it cannot be loaded, has the reason in its own row."""
+        score = self.result.scores[place.policy]
+        is_tied = sum(other.rank == place.rank for other in self.result.leaderboard) > 1
+        lost = ", ".join(
+            f"{reason} {count}" for reason, count in score.end_reasons.items() if reason != "win"
+        )
+        return {
+            "Rank": f"{place.rank}{'=' * is_tied}",
+            "Policy": f"{score.policy} (assisted)" if score.assisted else score.policy,
+            "Wins": str(score.wins),
+            RATE: with_interval(percent, score.win_rate, score.win_rate_interval),
+            STEPS: with_interval(tenths, score.mean_steps_to_win, score.steps_to_win_interval),
+            "Steps a win": tenths(score.mean_steps_to_win),
+            "Coverage": percent(score.mean_coverage),
+            "A move": _time(self.result.time_of(place.policy)),
+            "Losses": score.fault if has_room and score.forfeits == score.games else lost or "--",
+        }
+
+
+def _table(rows: list[dict[str, str]], *names: str) -> Table:
+    """What is too long is folded, never cut."""
+    columns = [Column(name, overflow="fold") for name in names]
     table = Table(*columns, box=box.SIMPLE_HEAD, collapse_padding=True, pad_edge=False)
     for row in rows:
-        table.add_row(*row.values())
+        table.add_row(*(row[name] for name in names))
     return table
-
-
-def _figures(score: PolicyScore, with_intervals: bool) -> dict[str, str]:
-    name = f"{score.policy} (assisted)" if score.assisted else score.policy
-    rate = with_interval(percent, score.win_rate, score.win_rate_interval)
-    steps = with_interval(tenths, score.mean_steps_to_win, score.steps_to_win_interval)
-    middle = {"Win rate\n(95% interval)": rate, "Steps a win\n(95% interval)": steps}
-    if not with_intervals:
-        middle = {"Steps a win": tenths(score.mean_steps_to_win)}
-    return {"Policy": name, "Wins": str(score.wins), **middle, "Coverage": percent(score.mean_coverage)}
-
-
-def _losses(score: Score) -> str:
-    """One that forfeited every game, as when it cannot be loaded, has the reason in its own row."""
-    if score.forfeits == score.games:
-        return score.fault
-    lost = (f"{reason} {count}" for reason, count in score.end_reasons.items() if reason != "win")
-    return ", ".join(lost) or "--"
 
 
 def _time(seconds: float | None) -> str:

@@ -4,7 +4,6 @@ from functools import lru_cache
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy.optimize import brentq
 from scipy.special import betainc, betaincinv, ndtri, stdtrit
 
 from training.scores import CONFIDENCE, Span
@@ -62,5 +61,7 @@ def _lower_limit(gains: int, losses: int, games: int, tail: float) -> float:
 
     def chance_below(difference: float) -> float:
         return float(betainc(gains, losses + 1, ((1 + difference / shares) / 2).clip(0, 1)).mean())
+
+    from scipy.optimize import brentq  # slow to load, and training never compares
 
     return float(brentq(lambda difference: chance_below(difference) - tail, -1, 1))

@@ -8,7 +8,7 @@ from concurrent.futures import FIRST_EXCEPTION, ThreadPoolExecutor, wait
 from dataclasses import dataclass
 from functools import partial
 
-from rollouts.game.terms import END_REASONS, WIN
+from rollouts.game.terms import END_REASONS
 from rollouts.schema import Rollout
 from rollouts.starts import Starts
 from stages.errors import SnakeLabError
@@ -16,7 +16,7 @@ from stages.formats.pins import BOT_FORMS
 from stages.terms import DEFAULT_SIZES
 from training.evaluation.contest import Contest, TimedOutcomes, Unplayable, compare_outcomes
 from training.evaluation.entrants import Entrant
-from training.evaluation.scoring import UNWATCHED
+from training.evaluation.scoring import UNWATCHED, summarize
 from training.monitoring import Activity, Monitor, Unwatched, cancellable, check_not_cancelled
 from training.policies.outside.base import OutsidePolicy
 from training.policies.outside.spreading import seat_count
@@ -105,7 +105,8 @@ class Tournament:
         else:
             self.played[number] = contest.play(policy, monitor)
         if len(self.entrants) > A_FEW:
-            won = f"won {(self.played[number].endings == WIN).sum()} of {len(contest.seeds)}"
+            score = summarize(self.played[number])
+            won = f"won {score.wins} of {score.games}, with coverage {score.coverage:.1%}"
             how = "cannot play" if isinstance(policy, Unplayable) else won
             log.info("%d/%d %s %s", len(self.played), len(self.entrants), entrant.name, how)
 
