@@ -59,6 +59,8 @@ def test_a_few_games_decide_nothing_and_any_pair_can_be_watched(user, server):
     for letter, name in zip("ABC", ("teacher:tree", "teacher:tree", "teacher:cycle"), strict=True):
         page.get_by_label(f"策略 {letter}", exact=True).select_option(name)
     page.get_by_label("局数").fill("3")
+    starts = b'{"size": 6, "snake": [[2, 0], [1, 0], [0, 0]]}'
+    page.locator("input[type=file]").set_input_files({"name": "<i>.txt", "mimeType": "", "buffer": starts})
     user.press("开始对比")
 
     result = result_on(page, server)
@@ -67,6 +69,12 @@ def test_a_few_games_decide_nothing_and_any_pair_can_be_watched(user, server):
     page.get_by_role("radio", name="观看 B 与 C").click()
     expect(sides_of(page).last).to_contain_text("teacher:cycle")
     expect_games(page, result["outcomes"][1:], result["pairs"][2]["notable_games"][0])
+    expect(user.rows("成绩").first).to_contain_text(re.compile(r"\d [µm]s"))
+
+    user.sees("<i>.txt 中的 1 个局面")
+    user.follow("修改后重新对比")
+    user.press("开始对比")
+    assert result_on(page, server)["scores"] == result["scores"]
 
 
 def test_a_comparison_is_refused_then_cancelled_then_deleted(user, server):
