@@ -1,3 +1,4 @@
+import atexit
 import gc
 import os
 import shutil
@@ -17,6 +18,7 @@ os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # some tests load ONNX Runtime themse
 os.environ["OMP_NUM_THREADS"] = "1"  # the workers take the cores, and more threads gain nothing here
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # or each process that a test starts would compile our source
 gc.set_threshold(50_000)  # or the collector walks all of torch again and again
+atexit.register(gc.freeze)
 
 
 def pytest_xdist_auto_num_workers(config):
@@ -31,14 +33,20 @@ def pytest_configure(config):
         shared = TemporaryDirectory(prefix="snakelab-tests-")
         os.environ[once.VARIABLE] = shared.name
         config.add_cleanup(shared.cleanup)
-        startup = str(Path(__file__).parent / "support" / "startup")
-        os.environ["PYTHONPATH"] = os.pathsep.join(filter(None, [os.environ.get("PYTHONPATH"), startup]))
+        os.environ["SB3_LOGDIR"] = shared.name  # or each `learn` of a test leaves a folder behind
 
 
 @pytest.hookimpl(tryfirst=True)  # before `-m` chooses
 def pytest_collection_modifyitems(items):
     schedule.arrange(items)
     gc.freeze()
+
+
+@pytest.fixture(scope="session", autouse=True)
+def quick_processes():
+    """Set only now, so that the tests' own workers do not start with it."""
+    startup = str(Path(__file__).parent / "support" / "startup")
+    os.environ["PYTHONPATH"] = os.pathsep.join(filter(None, [os.environ.get("PYTHONPATH"), startup]))
 
 
 @pytest.fixture(scope="session", autouse=True)

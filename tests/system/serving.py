@@ -2,6 +2,7 @@
 
 import os
 import re
+import shutil
 import signal
 import subprocess
 import sys
@@ -219,6 +220,8 @@ class Server(Api):
         if self.process:
             self.process.wait(PATIENCE)
         wait_for(lambda: not self.family(), "the processes to end")
+        for folder in re.findall(r" on (\S+/snakelab-\w+)/redis\.sock", self.log()):
+            shutil.rmtree(folder, ignore_errors=True)  # which a killed `serve` cannot do
 
 
 def _program(argument):

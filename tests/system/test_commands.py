@@ -32,7 +32,8 @@ def test_the_stage_command_starts_stops_and_resumes_through_the_server(server):
     assert started.stderr.startswith("Recipe fast, since SNAKE_RECIPE names it.")
     phase = server.wait_for_save(10, "bc")["phases"]["bc"]
     assert (phase["seed"], phase["recipe"], phase["device"]) == (7, "fast", "cpu")
-    assert server.run("stage", "stop", 10).returncode == 0
-    assert server.stage(10)["bc_status"] == "paused"
-    assert server.run("stage", "resume", 10).returncode == 0
+    with as_a_server_of(server.data_dir):
+        succeed("stage stop 10")
+        assert server.stage(10)["bc_status"] == "paused"
+        succeed("stage resume 10")
     assert server.stage(10)["probe"]["effective_training"]
