@@ -78,6 +78,9 @@ def snake_player(policy: Policy) -> Player:
 class SnakeAgent(Agent):
     def __init__(self, path: Path) -> None:
         start = NetworkPolicy.read(path)
+        if start.network.architecture.skills:
+            message = "This policy chooses between skills, and the RL Loop trains moves."
+            raise BadParameter("bad_policy", message)
         self._size, self._rewards, self.network = start.size, start.rewards, start.network
         self.learned_seeds = start.learned_seeds
         architecture = start.network.architecture
