@@ -28,7 +28,7 @@ def gap(difference: Difference | None, form: str) -> str:
 
 def caveats(name: str, score: Score) -> Iterator[str]:
     if score.assisted:
-        yield f"{name} is assisted: a mask keeps it from the moves that collide."
+        yield f"{name} is assisted: a mask keeps it from colliding, or hand-written skills make its moves."
     if "step_cap" in score.end_reasons:
         cut = f"{score.end_reasons['step_cap']} of {score.games} games"
         yield f"The step cap cut {cut} of {name}: they count as not won, with their coverage at the cut."

@@ -35,9 +35,10 @@ class PolicyFacts(Record):
 
     name: str
     form: Form = Field(default="checkpoint", description="Only a checkpoint can be trained further.")
-    assisted: Maybe[bool] = Field(default=None, description="It plays with a mask of the moves that collide.")
+    assisted: Maybe[bool] = Field(default=None, description="A mask or hand-written skills help it move.")
     size: int | None = Field(default=None, description="The board that it was trained on.")
     network: str | None = None
+    algorithm: Maybe[str] = Field(default=None, description="That last trained it, such as PPO.")
     stage_id: int | None = None
     phase: str | None = None
     checkpoint_id: str | None = None

@@ -11,7 +11,6 @@ import pytest
 
 from tests.support.commands import succeed
 from tests.system.serving import ROOT
-from training.registry import NETWORKS
 
 SMALL = {
     "bc.episodes_per_train": 1,
@@ -23,9 +22,9 @@ SMALL = {
 }
 
 
-def follow(title):
+def follow(title, page="your-own.md"):
     """Returns what each command printed."""
-    section = (ROOT / "docs/your-own.md").read_text().split(f"\n## {title}\n")[1].split("\n## ")[0]
+    section = (ROOT / "docs" / page).read_text().split(f"\n## {title}\n")[1].split("\n## ")[0]
     name, code = re.search(r"In `(\S+)`:\s+```(?:python|js)\n(.*?)```", section, re.S).groups()
     with open(name, "w") as file:  # noqa: PTH123
         file.write(code.replace("200_000", "2048"))
@@ -48,8 +47,6 @@ def reader(tmp_path, monkeypatch, settings):
     monkeypatch.setattr(sys, "path", list(sys.path))
     monkeypatch.setattr("training.policies.outside.plugins._loaded", set())
     settings.SNAKE_OVERRIDES = SMALL
-    yield
-    NETWORKS.pop("mine", None)
 
 
 def test_the_bot(tmp_path):
@@ -79,7 +76,3 @@ def test_the_stable_baselines_agent(tmp_path):
     assert "on 6×6" in follow("A Stable-Baselines3 agent")[0]
     assert (tmp_path / "agent.gif").read_bytes().startswith(b"GIF")
     assert "No difference" in succeed("compare agent.zip", "my agent").out
-
-
-def test_the_network():
-    assert "No difference" in follow("A network")[-1]

@@ -81,9 +81,9 @@ class NamedPolicy:
     def summary(self) -> PolicyRow:
         if self.file is None or self.known.form != "checkpoint":
             return self.known
-        return self.known.replace(
-            **read_header(self.file).model_dump(exclude={"vit", "learned_seeds"}, exclude_none=True)
-        )
+        header = read_header(self.file)
+        stated = header.model_dump(exclude={"vit", "view", "learned_seeds"}, exclude_none=True)
+        return self.known.replace(**stated, assisted=bool(header.skills) or None)
 
     def load(self) -> "Policy":
         try:

@@ -3,8 +3,8 @@
 import io
 import warnings
 from importlib import resources
+from typing import TYPE_CHECKING
 
-import onnx
 import torch
 from torch import Tensor, nn
 
@@ -12,10 +12,14 @@ from rollouts.game.terms import ACTIONS, Rewards
 from stages.errors import BadParameter
 from training.policies.checkpoints import Checkpoint, network_of, weights_digest
 from training.policies.networks.base import Network
+from training.policies.outside.onnx_policy import FORMAT
 from training.policies.outside.parts import name_of
 from training.registry import VIEWS
 
-FORMAT, FORMAT_VERSION = "snakelab-policy", 1
+if TYPE_CHECKING:
+    import onnx
+
+FORMAT_VERSION = 1
 OPSET = 17
 INPUT, OUTPUTS = "observation", ["action", "probabilities", "logits"]
 ABOUT = (
@@ -42,7 +46,9 @@ def input_layout(view: str) -> str:
     return f"{input_layout('ahead')}\n{own}" if view == "ahead2" else own
 
 
-def onnx_model(checkpoint: Checkpoint, size: int) -> onnx.ModelProto:
+def onnx_model(checkpoint: Checkpoint, size: int) -> "onnx.ModelProto":
+    import onnx  # slow to load, and only an export needs it
+
     network = network_of(checkpoint)
     network.architecture.check_serves(size)
     if network.architecture.skills:

@@ -5,18 +5,22 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-import onnx
 from numpy.typing import NDArray
 from scipy.special import softmax
 
 from rollouts.game.boards import Boards
+from rollouts.game.env import VIEWS as OUR_VIEWS
 from rollouts.game.env import view_with_shape
 from rollouts.game.playing import Decision
-from rollouts.game.terms import ACTIONS, MAX_SIZE, MIN_SIZE, Rewards
-from rollouts.game.views.base import Observations
+from rollouts.game.terms import ACTIONS, MAX_SIZE, MIN_SIZE, Rewards, check_size
+from rollouts.game.views.base import Observations, View
 from stages.errors import BadParameter, MissingData
 from stages.terms import DEFAULT_SIZES
 from training.policies.outside.base import ModelPolicy
+from training.policies.outside.parts import part_named, view_of
+from training.settings.phase import settings_of
+
+FORMAT = "snakelab-policy"  # in the metadata of our own exports
 
 
 def onnx_session(model: bytes, threads: int = 0) -> Any:
@@ -31,10 +35,20 @@ def onnx_session(model: bytes, threads: int = 0) -> Any:
 
 def read_onnx(path: Path) -> bytes:
     """As one whole, though its exporter may have put the weights in a file beside it."""
+    import onnx  # slow to load
+
     try:
         return onnx.load(path, "protobuf").SerializeToString()
     except Exception as error:  # a foreign file can fail the parser in any way
         raise MissingData("checkpoint_damaged", f"Cannot load the ONNX model {path}: {error}") from error
+
+
+def _plugged_view(stated: dict[str, str]) -> tuple[View, int | None]:
+    """A plug-in's view cannot be told by its shape, so our export names it, with its settings."""
+    part, side = part_named("view", stated["view"]), stated.get("size", "")
+    values = {key: own.parse(stated[key], key) for key, own in settings_of(part).items() if key in stated}
+    view, size = view_of(part.name, values), check_size(int(side) if side.isdecimal() else side)
+    return view, None if view.shape(size) == view.shape(size + 1 if size < MAX_SIZE else MIN_SIZE) else size
 
 
 class OnnxPolicy(ModelPolicy):
@@ -45,8 +59,8 @@ class OnnxPolicy(ModelPolicy):
             self._session = onnx_session(model)
         except Exception as error:
             raise MissingData("checkpoint_damaged", f"Cannot load the ONNX model {name}: {error}") from error
-        self._read_input()
         stated = self._session.get_modelmeta().custom_metadata_map
+        self._read_input(stated)
         learned = stated.get("learned_seeds", "").split()
         self.learned_seeds = frozenset(int(seed) for seed in learned if seed.isdecimal() and len(seed) < 17)
         numbers = {key: int(text) for key, text in stated.items() if text.isdecimal() and len(text) < 10}
@@ -59,15 +73,18 @@ class OnnxPolicy(ModelPolicy):
     def __reduce__(self) -> tuple[Any, ...]:
         return OnnxPolicy, (self.name, self._model)
 
-    def _read_input(self) -> None:
+    def _read_input(self, stated: dict[str, str]) -> None:
         if len(inputs := self._session.get_inputs()) != 1:
             raise BadParameter(
                 "bad_policy", f"{self.name} has {len(inputs)} inputs, and may have only the observation."
             )
         self._input = inputs[0]
         shape = tuple(it if isinstance(it, int) and it > 0 else None for it in self._input.shape)
-        self._has_batch = len(shape) in (2, 4)
-        self.view, self.only_size = view_with_shape(shape[self._has_batch :])
+        is_plugged = stated.get("format") == FORMAT and stated.get("view", "grid") not in OUR_VIEWS
+        self._has_batch = is_plugged or len(shape) in (2, 4)
+        self.view, self.only_size = (
+            _plugged_view(stated) if is_plugged else view_with_shape(shape[self._has_batch :])
+        )
         self._batch = shape[0] if self._has_batch else 1  # an exporter fixes it unless told not to
         self.at_once = self._batch or self.at_once
         other_types = {"tensor(double)": np.float64, "tensor(float16)": np.float16}
