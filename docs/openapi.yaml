@@ -7772,7 +7772,7 @@ components:
           - built_in
           type: string
         assisted:
-          description: It plays with a mask of the moves that collide.
+          description: A mask or hand-written skills help it move.
           type: boolean
         size:
           anyOf:
@@ -7780,6 +7780,9 @@ components:
           - type: 'null'
           description: The board that it was trained on.
         network:
+          type: string
+        algorithm:
+          description: That last trained it, such as PPO.
           type: string
         stage_id:
           anyOf:
@@ -7885,7 +7888,7 @@ components:
           - built_in
           type: string
         assisted:
-          description: It plays with a mask of the moves that collide.
+          description: A mask or hand-written skills help it move.
           type: boolean
         size:
           anyOf:
@@ -7896,6 +7899,9 @@ components:
           anyOf:
           - type: string
           - type: 'null'
+        algorithm:
+          description: That last trained it, such as PPO.
+          type: string
         stage_id:
           anyOf:
           - type: integer

@@ -2222,11 +2222,13 @@ export interface components {
              * @enum {string}
              */
             form: "checkpoint" | "onnx" | "sb3" | "python" | "program" | "built_in";
-            /** @description It plays with a mask of the moves that collide. */
+            /** @description A mask or hand-written skills help it move. */
             assisted?: boolean;
             /** @description The board that it was trained on. */
             size: number | null;
             network: string;
+            /** @description That last trained it, such as PPO. */
+            algorithm?: string;
             stage_id: number | null;
             phase: string | null;
             checkpoint_id: string | null;
@@ -2260,11 +2262,13 @@ export interface components {
              * @enum {string}
              */
             form: "checkpoint" | "onnx" | "sb3" | "python" | "program" | "built_in";
-            /** @description It plays with a mask of the moves that collide. */
+            /** @description A mask or hand-written skills help it move. */
             assisted?: boolean;
             /** @description The board that it was trained on. */
             size: number | null;
             network: string | null;
+            /** @description That last trained it, such as PPO. */
+            algorithm?: string;
             stage_id: number | null;
             phase: string | null;
             checkpoint_id: string | null;
