@@ -13,7 +13,7 @@ from tests.support.commands import succeed
 from tests.system.mock_folder import as_a_server_of
 
 BOTS = {
-    "直行 <b>#1": 'def act(states):\n    return ["S" for _ in states]\n',
+    "直行 <b>#1": 'def move(state):\n    return "up"\n',  # into the wall, or into its neck
     "fragile": (
         "def act(states):\n"
         '    if any(state["t"] == 1 for state in states):\n'
@@ -27,7 +27,7 @@ STRAIGHT, FRAGILE = BOTS
 def pin_bot(server, folder, name):
     (path := folder / "bot.py").write_text(BOTS[name])
     with as_a_server_of(server.data_dir):
-        succeed("pin add", f"{path}:act", name)
+        succeed("pin add", path, name)
 
 
 @pytest.fixture

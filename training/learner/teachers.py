@@ -43,7 +43,7 @@ class PolicyTeacher(RulesAlone):
         return self._policy.decide(boards)[0]
 
     def labels_of_own(self, boards: Boards, moves: NDArray[np.uint8]) -> NDArray[np.float32]:
-        """It may have a memory or draw lots, so it is not asked again. A turn into the neck teaches nothing."""
+        """It may have a memory or draw lots, so it is not asked again. `BACK` favours no action."""
         return np.vstack([np.eye(3), np.full(3, 1 / 3)]).astype(np.float32)[moves]
 
     def player(self) -> Callable[[Boards], Segment]:

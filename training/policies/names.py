@@ -3,7 +3,7 @@
 import os
 import re
 import zipfile
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from os import PathLike
@@ -37,7 +37,7 @@ if TYPE_CHECKING:
 TEACHER, BOT = "teacher:", "bot:"
 EXAMPLES = "10/ppo/best, 10/bc/000000012, pretrained:10, teacher:tree, bot:greedy or a pin's name"
 OF_A_PHASE = re.compile(rf"(?:({TRIAL_NAME})/)?([0-9]{{1,9}})/([^/.]+)/([^/.]+)")
-BUILT_IN = {TEACHER: TEACHERS, BOT: BOTS}
+BUILT_IN: dict[str, Collection[str]] = {TEACHER: TEACHERS, BOT: BOTS}
 OF_CODE = re.compile(r"(.+\.py|\w+(?:\.\w+)*):(\w+(?:\.\w+)*)", re.IGNORECASE)
 FORMS = {suffix: form for form, suffix in SUFFIXES.items()}
 OF_THE_LOOP = re.compile(rf"evolve/([0-9]{{1,9}})/({'|'.join(POLICIES)})")
@@ -248,7 +248,7 @@ def _of_code(name: str, source: str, attribute: str) -> NamedPolicy:
 
 
 def _of_bot(name: str, code: Code | Program) -> NamedPolicy:
-    form = "program" if isinstance(code, Program) else "python"
+    form: pins.Form = "program" if isinstance(code, Program) else "python"
     return NamedPolicy(PolicyRow(name=name, kind="outside", form=form, network=form), code=code)
 
 

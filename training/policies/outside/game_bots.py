@@ -125,6 +125,7 @@ class _Match:
         self._bot, self._may_forfeit = bot, may_forfeit
         self._spread: Spread[Game] | None = None
         self._faults: dict[int, Fault] = {}
+        self._live = np.arange(0)  # the number of the game in each row
 
     def __call__(self, boards: Boards) -> Segment:
         ended = (self._spread or self._begin(boards.copy())).take()
@@ -154,7 +155,7 @@ class _Match:
             return game
 
         bot.games_begun += len(starts)
-        self._live = np.arange(len(starts))  # the number of the game in each row
+        self._live = np.arange(len(starts))
         self._spread = bot.spread(play, len(starts))
         return self._spread
 
