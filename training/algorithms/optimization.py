@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 from torch import Tensor, nn
 
 from stages.errors import TrainingFailed
+from training.algorithms.muon import Muon
 from training.monitoring import Progress
 
 Item = TypeVar("Item")
@@ -21,6 +22,7 @@ Indices = NDArray[np.int64]
 Terms = dict[str, Tensor]
 
 BETA1, BETA2 = 0.9, 0.999  # AdamW's usual
+NARROWEST_FOR_MUON = 16
 
 
 @dataclass
@@ -55,22 +57,34 @@ class Schedule:
 
 
 class Optimizer:
-    """AdamW, with micro-batches and a limit on the gradient's length. A `max_grad_norm` of 0 sets none."""
+    """AdamW, with micro-batches and a limit on the gradient's length. A `max_grad_norm` of 0 sets none.
+
+    With `muon`, that takes over the weights of the wide linear layers. Heads and all else stay with AdamW.
+    """
 
     def __init__(
-        self, module: nn.Module, weight_decay: float, max_grad_norm: float, beta2: float = BETA2
+        self,
+        module: nn.Module,
+        weight_decay: float,
+        max_grad_norm: float,
+        beta2: float = BETA2,
+        muon: bool = False,
     ) -> None:
-        self._weights, self._max_grad_norm = list(module.parameters()), max_grad_norm
+        self._module, self._weights, self._max_grad_norm = module, list(module.parameters()), max_grad_norm
         self._fused = not self._weights[0].is_mps
+        linear = {layer.weight for layer in module.modules() if muon and isinstance(layer, nn.Linear)}
+        wide = {weight for weight in linear if min(weight.shape) >= NARROWEST_FOR_MUON}
+        self._muon = Muon([weight for weight in self._weights if weight in wide], weight_decay)
+        rest = [weight for weight in self._weights if weight not in wide]
         self.adamw = torch.optim.AdamW(
-            self._weights, betas=(BETA1, beta2), weight_decay=weight_decay, fused=self._fused
+            rest, betas=(BETA1, beta2), weight_decay=weight_decay, fused=self._fused
         )
 
     def backward(
         self, batch: Indices, micro_batch: int, terms_of: Callable[[Indices], Terms], progress: Progress
     ) -> dict[str, float]:
         """Find the whole batch's gradient, a micro-batch at a time, and return the means of its terms."""
-        self.adamw.zero_grad()
+        self._module.zero_grad()
         means: dict[str, float] = defaultdict(float)
         for part in np.array_split(batch, math.ceil(len(batch) / micro_batch)):
             progress.advance()
@@ -90,13 +104,16 @@ class Optimizer:
             nn.utils.clip_grad_norm_(self._weights, self._max_grad_norm, foreach=self._fused)
         self.adamw.param_groups[0]["lr"] = lr
         self.adamw.step()
+        self._muon.step(lr)
 
-    def state_dict(self) -> dict[int, Any]:
-        return self.adamw.state_dict()["state"]
+    def state_dict(self) -> dict[str, Any]:
+        return {"optimizer": self.adamw.state_dict()["state"], "momenta": self._muon.momenta}
 
-    def load_state_dict(self, state: dict[int, Any]) -> None:
+    def load_state_dict(self, state: dict[str, Any]) -> None:
         # The options stay this optimizer's own, since some depend on the device and that may have changed.
-        self.adamw.load_state_dict(self.adamw.state_dict() | {"state": state})
+        self.adamw.load_state_dict(self.adamw.state_dict() | {"state": state["optimizer"]})
+        for number, momentum in enumerate(self._muon.momenta):
+            momentum.copy_(state["momenta"][number])
 
 
 def batches_of(order: Indices, size: int) -> Iterable[Indices]:

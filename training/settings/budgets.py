@@ -37,8 +37,9 @@ BUDGETS = {
         MAX_SIZE: {"bc": Budget(1, 32, 8), "ppo": Budget(2, 24, 16, lr=4.5e-4)},
     },
     "scratch": {
-        6: {"bc": Budget(4, 8, 256), "ppo": Budget(10, 10, 200)},
-        MAX_SIZE: {"bc": Budget(4, 8, 256), "ppo": Budget(20, 50, 200)},
+        6: {"bc": Budget(4, 8, 256), "ppo": Budget(5, 12, 200)},
+        10: {"bc": Budget(4, 8, 256), "ppo": Budget(10, 50, 200)},
+        MAX_SIZE: {"bc": Budget(1, 16, 32), "ppo": Budget(5, 100, 50)},
     },
 }
 

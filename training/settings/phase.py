@@ -160,6 +160,9 @@ class LearnerSettings:
         0.0, "The phase pauses at the first eval that reaches this coverage; 0 sets no target."
     )
     eval_max_steps: int | Auto = _step_cap(2048, "an eval game")
+    optimizer: Literal["adamw", "muon"] = setting(
+        "adamw", "`muon` takes over the wide linear layers from AdamW, and needs far fewer samples."
+    )
     weight_decay: float = setting(0.01, "AdamW's weight decay.", at_least=0)
     safety_weight: float = setting(
         0.0, "The weight of −log(the probability given to the teacher's safe moves).", at_least=0

@@ -150,24 +150,33 @@ VISION = Settings(
     ),
 )
 
-# From the rules alone. Its `bc` settings serve only someone who gives it a teacher.
+# From the rules alone. A step costs about a 2,000th of a death, so circling is never the safe way out.
+# Its `bc` settings serve only someone who gives it a teacher.
 SCRATCH = Settings(
-    snake=replace(GUIDED.snake, teacher=NO_TEACHER, food_reward=0.1, death_reward=-2.0),
+    snake=replace(
+        GUIDED.snake,
+        teacher=NO_TEACHER,
+        food_reward=0.1,
+        death_reward=-4.0,
+        hunger_budget=4.0,
+        hunger_grace_steps=0,
+    ),
     bc=GUIDED.bc,
     ppo=replace(
         GUIDED.ppo,
         guided=False,
         masking=True,
-        skip_forced_share=0.0,
-        safety_weight=1.0,
+        discount_by_food=True,
+        gamma=0.95,
+        optimizer="muon",
+        lr=2.5e-3,
+        lr_hold_share=0.3,
+        final_lr_share=0.03,
+        safety_weight=0.3,
+        entropy_weight=0.01,
         environments=512,
         rollout_steps=16384,
-        minibatch_size=1024,
-        epochs=2,
-        lr=1.5e-3,
-        gamma=0.998,
-        gae_lambda=0.9,
-        entropy_weight=0.01,
+        epochs=1,
         share_features_extractor=True,
         value_warmup_steps=0,
     ),

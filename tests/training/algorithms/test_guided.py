@@ -10,12 +10,12 @@ from rollouts.game.views.ahead import AHEAD
 from tests.rollouts.game.positions import position
 from tests.training.algorithms.small import changed, collected, games_of, learner_of, train, weights
 from training.algorithms.ppo.collector import PerFoodBuffer
-from training.algorithms.ppo.critic import route_hints
 from training.algorithms.ppo.games import TrainingGames
 from training.algorithms.rewards import RouteShaping
 from training.algorithms.sampling.masks import ActionMask
 from training.kernels.cores import on_every_core
 from training.kernels.routes import survey
+from training.policies.critic import route_hints
 from training.registry import teacher_for
 
 FOOD_ONLY = Rules(6, 2048, rewards=Rewards(0.0, 0, 0.0, 0.0, 0.0))

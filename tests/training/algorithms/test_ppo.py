@@ -126,7 +126,7 @@ def test_the_target_kl_ends_an_update_early():
     learners = [learner_of("fast", "ppo", epochs=10, lr=0.01, target_kl=limit) for limit in (0, 1e-5)]
     for learner in learners:
         train(learner)
-    steps = [int(learner.algorithm.optimizer.state_dict()[0]["step"]) for learner in learners]
+    steps = [int(learner.algorithm.optimizer.state_dict()["optimizer"][0]["step"]) for learner in learners]
     assert steps == [20, 1]
 
 

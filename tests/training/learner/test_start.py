@@ -69,7 +69,7 @@ def test_a_larger_stage_inherits_every_weight_and_nothing_else(recipe, tmp_path)
     unscaled = {"small_start": False}
     child = learner_of(recipe, "bc", size=7, snake=unscaled, parent=saved(parent, tmp_path / "parent.pt"))
     assert not changed(weights(parent.network), child.network)
-    assert (child.counters, child.algorithm.optimizer.state_dict()) == (Counters(), {})
+    assert (child.counters, child.algorithm.optimizer.state_dict()["optimizer"]) == (Counters(), {})
     assert train(child)[-1].episode == 2
 
 

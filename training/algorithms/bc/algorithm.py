@@ -49,7 +49,11 @@ class BehaviourCloning(Algorithm):
     ) -> None:
         self.student, self.lessons, self.schedule, self.settings = student, lessons, schedule, settings
         self.optimizer = Optimizer(
-            student.network, settings.weight_decay, settings.max_grad_norm, settings.beta2
+            student.network,
+            settings.weight_decay,
+            settings.max_grad_norm,
+            settings.beta2,
+            settings.optimizer == "muon",
         )
         self.batch_size, self._random = settings.batch_size, random
         self._logits_of = partial(student.network, bf16=bf16)
@@ -112,11 +116,11 @@ class BehaviourCloning(Algorithm):
         return with_losses(terms, ((loss, tensor(loss.targets(boards))) for loss in board.losses), batch)
 
     def state_dict(self) -> dict[str, Any]:
-        return {"passes_done": self.schedule.passes_done, "optimizer": self.optimizer.state_dict()}
+        return {"passes_done": self.schedule.passes_done, **self.optimizer.state_dict()}
 
     def load_state_dict(self, state: dict[str, Any]) -> None:
         self.schedule.passes_done = state["passes_done"]
-        self.optimizer.load_state_dict(state["optimizer"])
+        self.optimizer.load_state_dict(state)
 
     def pace(self, trial: SpeedTrial) -> Pace:
         settings, seconds = self.settings, 0.0

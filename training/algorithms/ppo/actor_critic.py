@@ -1,14 +1,12 @@
 """One of our networks with a critic, as Stable-Baselines3's collection wants a policy."""
 
-from copy import deepcopy
-
 import numpy as np
 import torch
 from torch import Tensor, nn
 from torch.nn.modules.batchnorm import _NormBase
 
-from training.algorithms.ppo.critic import PrivilegedValue
 from training.algorithms.sampling.masks import only
+from training.policies.critic import own_parts
 from training.policies.networks.base import Network, features_of
 
 Observation = dict[str, Tensor]  # of each game, as `TrainingGames` gives it
@@ -27,11 +25,8 @@ class ActorCritic(nn.Module):
     ) -> None:
         super().__init__()
         # Checkpoints keep the optimizer's state in the order of these modules, and the critic's by name.
-        self.extractor, self.critic = network.extractor, nn.ModuleDict()
-        if not shared:
-            self.critic["extractor"] = nn.ModuleDict({"module": deepcopy(network.extractor)})
-        if privileged:
-            self.critic["hinted_value"] = PrivilegedValue(network.architecture.features).to(network.device)
+        self.extractor = network.extractor
+        self.critic = own_parts(network, shared=shared, privileged=privileged)
         self.policy_head, self.value_head = network.policy_head, network.value_head
         self.shared, self.device, self._freeze_bn, self._bf16 = shared, network.device, freeze_bn, bf16
         nn.init.zeros_(self.value_head.weight)

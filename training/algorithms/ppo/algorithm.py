@@ -64,7 +64,9 @@ class Ppo(Algorithm):
         random: np.random.Generator,
     ) -> None:
         self.policy, self.arenas, self.schedule, self.settings = policy, arenas, schedule, settings
-        self.optimizer = Optimizer(policy, settings.weight_decay, settings.max_grad_norm)
+        self.optimizer = Optimizer(
+            policy, settings.weight_decay, settings.max_grad_norm, muon=settings.optimizer == "muon"
+        )
         self.batch_size, self._random = settings.minibatch_size, random
         self._steps_each = math.ceil(settings.rollout_steps / arenas[0].games)
 
@@ -175,14 +177,14 @@ class Ppo(Algorithm):
     def state_dict(self) -> dict[str, Any]:
         return {
             "passes_done": self.schedule.passes_done,
-            "optimizer": self.optimizer.state_dict(),
+            **self.optimizer.state_dict(),
             "warmup_steps_done": self.arenas[-1].warm_up_steps_done,
             "critic": self.policy.critic.state_dict(),
         }
 
     def load_state_dict(self, state: dict[str, Any]) -> None:
         self.schedule.passes_done = state["passes_done"]
-        self.optimizer.load_state_dict(state["optimizer"])
+        self.optimizer.load_state_dict(state)
         self.policy.critic.load_state_dict(state["critic"])
         for arena in self.arenas:
             arena.warm_up_steps_done = state["warmup_steps_done"]
