@@ -88,9 +88,7 @@ class Score(Record):
     steps_to_win_interval: Bounds | None = Field(description="Student's t, at 95%.")
     mean_coverage: float
     end_reasons: dict[str, int]
-    assisted: Maybe[bool] = Field(
-        default=None, description="It played with a mask of the moves that collide."
-    )
+    assisted: Maybe[bool] = Field(default=None, description="A mask or hand-written skills helped it move.")
     faults: Maybe[dict[str, str]] = Field(
         default=None, description="For each cause of a forfeit, its first case."
     )

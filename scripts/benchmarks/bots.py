@@ -66,7 +66,9 @@ def main() -> None:
             for allowed in (every_core, {min(every_core)}):
                 os.sched_setaffinity(0, allowed)
                 cost = microseconds(trivial[kind], games)
-                show({"bot": kind, "cores": len(allowed), "microseconds": cost, "target": TARGET_MICROSECONDS})
+                show(
+                    {"bot": kind, "cores": len(allowed), "microseconds": cost, "target": TARGET_MICROSECONDS}
+                )
                 walls.append(microseconds(busy[kind], max(games // 5, 2))["wall"])
             show({"bot": f"busy {kind}", "gain_from_the_cores": round(walls[1] / walls[0], 2)})
 

@@ -63,6 +63,8 @@ def test_its_games_replay(api):
 def test_its_pin_still_plays_the_games_of_its_comparison(api):
     (comparison,) = api.get("comparisons")
     result = api.get(f"comparisons/{comparison['id']}")["result"]
+    table = api.client.get(f"/api/comparisons/{comparison['id']}/leaderboard.csv").text
+    assert table.splitlines()[1].endswith(",,")  # it kept no times, and had the usual start
     game = api.get(f"comparisons/{comparison['id']}/games/0/0")["rollout"]
     assert len(game["steps"]) == result["outcomes"][0]["steps"][0]
     assert succeed("evaluate --games 3 --json", PIN).document == result["scores"][0] | {"seed": 0}

@@ -71,6 +71,7 @@ function Terms(form: ReturnType<typeof useDraft>) {
   const placeholders: Record<string, string> = { size: ownSize, move_seconds: String(MOVE_SECONDS.usual) };
   return (
     <div className="stack tight">
+      <StartsFields {...form} />
       <div className="terms">
         {FIELDS.map((name) => (
           <TextField
@@ -86,7 +87,6 @@ function Terms(form: ReturnType<typeof useDraft>) {
           {t.start}
         </Button>
       </div>
-      <StartsFields {...form} />
       <p className="muted small">{t.help}</p>
     </div>
   );

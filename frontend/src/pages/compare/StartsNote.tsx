@@ -20,7 +20,8 @@ export function StartsNote({ comparison: { id, starts, games } }: { comparison: 
   const download = positions > 0 && <DownloadButton small url={startsUrl(id)} name={t.file} />;
   return (
     <Notice tone={positions > games ? "amber" : "accent"} title={t.from(name)} action={download}>
-      {positions > games && t.onlyFirst(formatCount(games))} {positions > 0 && t.onlyThese}
+      {positions > games && <p>{t.onlyFirst(formatCount(games))}</p>}
+      {positions > 0 && <p>{t.onlyThese}</p>}
     </Notice>
   );
 }
