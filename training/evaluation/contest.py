@@ -114,7 +114,7 @@ class Contest:
                 keep(index, rollout)
             batches.append(replace(played, recorded=[]))
         seconds = sum(batch.seconds for batch in batches)
-        return TimedOutcomes(**vars(Outcomes.joined(batches)) | {"seconds": seconds})
+        return replace(TimedOutcomes(**vars(Outcomes.joined(batches))), seconds=seconds)
 
     def _play(self, policy: Policy, games: slice, record: int, monitor: Monitor) -> TimedOutcomes:
         usual, policy.move_seconds = policy.move_seconds, self.move_seconds
@@ -158,7 +158,7 @@ class Part(Unwatched):
 
 
 def pair_up(
-    outcomes: list[Outcomes], first: int, second: int, confidence: float, starts: Starts | None = None
+    outcomes: Sequence[Outcomes], first: int, second: int, confidence: float, starts: Starts | None = None
 ) -> PairFigures:
     one, other = outcomes[first], outcomes[second]
     won, other_won, games = one.endings == WIN, other.endings == WIN, len(one.steps)
@@ -189,11 +189,11 @@ def _mean_of(differences: NDArray[np.number], confidence: float, each: Span) -> 
 
 
 def compare_outcomes(
-    names: list[str], outcomes: list[Outcomes], monitor: Monitor = UNWATCHED, starts: Starts | None = None
+    names: list[str], outcomes: Sequence[Outcomes], monitor: Monitor = UNWATCHED, starts: Starts | None = None
 ) -> Standings:
     """The pairs share the chance of an error between them (Bonferroni), so more policies find no more."""
     couples = list(combinations(range(len(names)), 2))
-    confidence, figures = 1 - (1 - CONFIDENCE) / max(len(couples), 1), []
+    confidence, figures = 1 - (1 - CONFIDENCE) / max(len(couples), 1), list[PairFigures]()
     for first, second in couples:
         # A large contest's intervals take seconds, and may be cancelled.
         monitor.report("evaluating", len(figures) + 1, len(couples))

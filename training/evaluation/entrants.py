@@ -87,7 +87,7 @@ def _read_folder(folder: Path) -> tuple[list[Path], list[Path]]:
 
     def is_submission(path: Path) -> bool:
         if os.path.isdir(path):  # noqa: PTH112 (never raises)
-            return not _holds_only_data(path) and (path.name not in imported or is_one_bot(path))
+            return is_one_bot(path) or not (path.name in imported or _holds_only_data(path))
         if path in modules:
             return path.stem not in imported or any(map(_is_entry_point, modules[path].body))
         return not _is_data(path)
