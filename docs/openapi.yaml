@@ -8029,7 +8029,7 @@ components:
             type: integer
           type: object
         assisted:
-          description: It played with a mask of the moves that collide.
+          description: A mask or hand-written skills helped it move.
           type: boolean
         faults:
           additionalProperties:
@@ -8864,7 +8864,7 @@ components:
             type: integer
           type: object
         assisted:
-          description: It played with a mask of the moves that collide.
+          description: A mask or hand-written skills helped it move.
           type: boolean
         faults:
           additionalProperties:

@@ -2307,7 +2307,7 @@ export interface components {
             end_reasons: {
                 [key: string]: number;
             };
-            /** @description It played with a mask of the moves that collide. */
+            /** @description A mask or hand-written skills helped it move. */
             assisted?: boolean;
             /** @description For each cause of a forfeit, its first case. */
             faults?: {
@@ -2620,7 +2620,7 @@ export interface components {
             end_reasons: {
                 [key: string]: number;
             };
-            /** @description It played with a mask of the moves that collide. */
+            /** @description A mask or hand-written skills helped it move. */
             assisted?: boolean;
             /** @description For each cause of a forfeit, its first case. */
             faults?: {
