@@ -125,6 +125,19 @@ def test_a_contest_has_its_leaderboard_its_errors_and_games_of_each(receive, tmp
     check_languages_themes_and_phones(reader)
 
 
+def test_the_consoles_buttons_save_a_result_and_a_game(user, server, experiment, receive, tmp_path):
+    comparison = server.post("comparisons", policies=["teacher:tree", "bot:greedy"], size=4, games=3)["id"]
+    for address, card in (
+        (f"/compare/{comparison}", "Scores"),
+        ("/experiments/1", "Curves"),
+        ("/pretrained/10", "Summary"),
+    ):
+        name, content = user.download("HTML", user.open(address).locator(".page-header"))
+        user.check_phone_width()
+        (tmp_path / name).write_bytes(content)
+        expect(receive(tmp_path / name).card(card)).to_be_visible()
+
+
 def test_an_experiment_has_its_curves_its_command_and_games(receive, data_dir, tmp_path):
     add_finished_experiment(data_dir)
     succeed("experiment show 1 --html", tmp_path / "result.html")
