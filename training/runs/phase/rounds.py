@@ -2,9 +2,10 @@
 
 import logging
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import closing, contextmanager
 from dataclasses import replace
+from types import MappingProxyType
 
 import torch
 
@@ -18,7 +19,7 @@ from training.algorithms.round_log import TeacherBatch
 from training.algorithms.timing import Pace
 from training.learner import start
 from training.learner.learner import Learner
-from training.learner.spec import EpisodeMetrics, Evaluation, RunSpec
+from training.learner.spec import Counters, EpisodeMetrics, Evaluation, RunSpec
 from training.monitoring import Stopped
 from training.policies.checkpoints import is_finite
 from training.policies.names import NamedPolicy
@@ -48,11 +49,11 @@ def train_phase(folder: PhaseFolder, monitor: RunMonitor) -> None:
         monitor.runtime.device = learner.device_name
         with Recorder(folder, run, point, on_failure=monitor.request_stop) as recorder:
             folder.note_event("stage_running")
-            rounds = Rounds(learner, recorder, monitor, run)
+            rounds = (TrialRounds if folder.trial else Rounds)(learner, recorder, monitor, run)
             if point is None:
                 rounds.save(None)
-            elif not point.evaluated:  # a trial gets no more scores than its rivals
-                rounds.evaluate(point.line, scored=folder.trial is None or rounds.score_is_due())
+            elif not point.evaluated:
+                rounds.catch_up(point.line)
             monitor.start_clock()
             while rounds.remain():
                 rounds.train_one()
@@ -63,6 +64,8 @@ def train_phase(folder: PhaseFolder, monitor: RunMonitor) -> None:
 
 
 class Rounds:
+    quicker_recipes: Mapping[str, str] = QUICKER
+
     def __init__(
         self, learner: Learner, recorder: Recorder, monitor: RunMonitor, run: RunDescription
     ) -> None:
@@ -101,15 +104,10 @@ class Rounds:
 
     def train_one(self) -> None:
         began, before = time.monotonic(), replace(self.learner.counters)
-        is_trial, held = self.recorder.folder.trial is not None, list[TeacherBatch | EpisodeMetrics]()
-        last = self.learner.train_round(self.monitor, held.append if is_trial else self._record)
+        self._keep_round(self.learner.train_round(self.monitor, self._record), before, began)
+
+    def _keep_round(self, last: EpisodeMetrics | None, before: Counters, began: float) -> None:
         counters = self.learner.counters
-        if is_trial and counters.rounds == before.rounds:
-            # A resume trains this round from its start, so that the trial gets no more than its rivals.
-            self.is_scored = True
-            return
-        for result in held:
-            self._record(result)
         if counters.episode > before.episode:
             self.save(self.recorder.line_of(last) if last else None)
         if counters.rounds > before.rounds:
@@ -135,6 +133,10 @@ class Rounds:
         self.recorder.save_weights(snapshot, line)
         self.progress.saved = True
         self.evaluate(line, scored=line is None or self.score_is_due())
+
+    def catch_up(self, line: MetricsLine | None) -> None:
+        """The last run was cut off between its weights and their eval."""
+        self.evaluate(line)
 
     def score_the_last(self) -> None:
         """A stop may come just after a round that was not scored."""
@@ -181,13 +183,12 @@ class Rounds:
     def _estimate(self) -> Estimate:
         rounds, budget = self.learner.counters.rounds, self.learner.budget_rounds
         remaining = max(budget - rounds, 0) * self.pace.round_seconds + self.pace.once_seconds
-        may_switch = self.recorder.folder.trial is None
         self.runtime.estimate = Estimate(
             round_seconds=round(self.pace.round_seconds, 3),
             remaining_seconds=round(remaining, 3),
             rounds=rounds,
             budget_rounds=budget,
-            quicker_recipe=QUICKER.get(self.run.recipe) if may_switch and remaining >= LONG_SECONDS else None,
+            quicker_recipe=self.quicker_recipes.get(self.run.recipe) if remaining >= LONG_SECONDS else None,
         )
         return self.runtime.estimate
 
@@ -204,6 +205,26 @@ class Rounds:
         limits, wanted = self.monitor.host.limits, self.run.settings.of(self.run.phase).target_coverage
         goes_beyond = self.best_coverage >= wanted and (limits.rounds is not None or not limits.to_budget)
         return None if goes_beyond or (self.run.repeat_of and limits.total_rounds is not None) else wanted
+
+
+class TrialRounds(Rounds):
+    """However often it is stopped, a trial gets no more training and no more scores than its rivals."""
+
+    quicker_recipes = MappingProxyType({})  # its recipe is part of the question
+
+    def train_one(self) -> None:
+        began, before = time.monotonic(), replace(self.learner.counters)
+        held: list[TeacherBatch | EpisodeMetrics] = []
+        last = self.learner.train_round(self.monitor, held.append)
+        if self.learner.counters.rounds == before.rounds:  # a resume trains this round from its start
+            self.is_scored = True
+            return
+        for result in held:
+            self._record(result)
+        self._keep_round(last, before, began)
+
+    def catch_up(self, line: MetricsLine | None) -> None:
+        self.evaluate(line, scored=self.score_is_due())
 
 
 def _open_learner(
