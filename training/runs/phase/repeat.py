@@ -49,7 +49,8 @@ class Original:
     @property
     def _settings(self) -> Settings:
         """On the device that the run had, which decides the weights' last bits."""
-        device = {"snake.device": self.run.device} if self.run.device in ("cuda", "mps", "cpu") else {}
+        is_known = self.run.device in PHASE_SETTINGS.catalogue["snake.device"].choices
+        device = {"snake.device": self.run.device} if is_known else {}
         return PHASE_SETTINGS.apply(device, self.run.settings)
 
     def check_agrees(self, asked: Overrides) -> None:
