@@ -11,6 +11,8 @@ class StageAdmin(InspectionAdmin):
         "status",
         "current_phase",
         "bc_status",
+        "bc_skipped",
+        "algorithm",
         "ppo_status",
         "bc_episode",
         "ppo_episode",
@@ -26,7 +28,17 @@ class StageAdmin(InspectionAdmin):
 
 @admin.register(Phase)
 class PhaseAdmin(InspectionAdmin):
-    list_display = ("id", "stage_id", "phase", "status", "episode_count", "covered", "recipe", "device")
+    list_display = (
+        "id",
+        "stage_id",
+        "algorithm",
+        "status",
+        "skipped",
+        "episode_count",
+        "covered",
+        "recipe",
+        "device",
+    )
     list_filter = (StageFilter, "phase", "status")
     search_fields = ("id", "status", "recipe", "network", "device", "run_id")
     ordering = ("stage_id", "phase")

@@ -39,6 +39,7 @@ class StageRow(StageState):
     stage_id: int
     size: int
     status: Status
+    algorithm: str = Field(description="The second phase's name as it is shown: PPO, or a plug-in's.")
     bc_eval_coverage: float | None
     ppo_eval_coverage: float | None
     has_bc_best_checkpoint: bool
@@ -59,6 +60,7 @@ class StageManager(FileManager[StageRow]):
             curriculum.ensure_stage(size)
         state, last_eval = curriculum.read_state(size), None
         fields: JsonObject = {"stage_id": size, "size": size, "prev_stage": curriculum.previous_size(size)}
+        fields["algorithm"] = StagePhase(size, "ppo").algorithm()
         for phase in PHASES:
             begun = state.has_begun(phase)
             index = checkpoints.read_index(StagePhase(size, phase)) if begun else CheckpointIndex.empty()
@@ -92,6 +94,7 @@ class PhaseRow(Fields):
     trial: str | None = None
     stage_id: int
     phase: PhaseName
+    algorithm: str = Field(description="The phase's name as it is shown: BC, PPO, or a plug-in's.")
     status: Status
     skipped: bool = Field(default=False, description="A BC that the stage went without.")
     episode_count: int = 0
@@ -113,6 +116,7 @@ class PhaseManager(FileManager[PhaseRow]):
             trial=folder.trial,
             stage_id=folder.size,
             phase=folder.phase,
+            algorithm=folder.algorithm(),
             status=folder.status(),
         )
         if not folder.has_begun():
@@ -121,12 +125,12 @@ class PhaseManager(FileManager[PhaseRow]):
         return row.replace(
             episode_count=max(folder.episodes_noted(), index.episode_saved),
             best_coverage=index.best[0].coverage if index.best else None,
-            **(vars(facts) if facts else {}),
+            **(facts.model_dump(include={"run_id", "recipe", "seed", "network", "device"}) if facts else {}),
         )
 
 
 class Phase(FileModel):
-    """The BC or the PPO of a stage or a trial."""
+    """The BC or the second phase of a stage or a trial."""
 
     objects: ClassVar[PhaseManager] = PhaseManager(PhaseRow, key="id", label="Phase {id}")
 

@@ -28,6 +28,7 @@ class StageFacts:
     ppo_status: Status = "not_started"
     has_bc_best: bool = False
     has_ppo_best: bool = False
+    algorithm: str = "PPO"  # of the second phase
     eval_pending: bool = False  # the current phase's newest weights have no score
     unfinished_previous: int | None = None  # the previous stage, while it is not completed
     slot_busy: bool = False
@@ -62,7 +63,9 @@ PREVIOUS_COMPLETED = Rule(
     "Stage {unfinished_previous} must be completed before Stage {size} starts.",
 )
 PPO_UNSTARTED = Rule(
-    "already_started", lambda f: f.ppo_status == "not_started", "PPO on Stage {size} has already started."
+    "already_started",
+    lambda f: f.ppo_status == "not_started",
+    "{algorithm} on Stage {size} has already started.",
 )
 BC_COMPLETED = Rule(
     "bc_not_completed", lambda f: f.bc_status == "completed", "BC on Stage {size} must be completed first."
@@ -117,7 +120,9 @@ ACTIONS = tuple(RULES)
 def refusal(action: Action, facts: StageFacts, phase: PhaseName | None = None) -> SnakeLabError | None:
     """Return why `action` is not allowed now, or None if it is. A given `phase` must be the current one."""
     if phase is not None and phase != facts.phase:
-        message = f"{phase.upper()} is not the current phase of Stage {facts.size}."
+        message = (
+            f"{'BC' if phase == 'bc' else facts.algorithm} is not the current phase of Stage {facts.size}."
+        )
         return StateConflict("not_current_phase", message)
     broken = next((rule for rule in RULES[action] if not rule.holds(facts)), None)
     return broken.error(broken.reason, broken.message.format(**asdict(facts))) if broken else None

@@ -1,7 +1,7 @@
 """A phase's log, its whole run of curves, and what it takes to repeat it."""
 
 import shlex
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from django.http.response import HttpResponseBase
 from pydantic import Field
@@ -20,9 +20,11 @@ from stages.storage.records import Fields
 from stages.terms import PhaseName, Status
 from training.runs.kinds.stage import StageRun
 from training.runs.lifecycle import control
-from training.runs.phase.description import AncestorFacts, Repeat, read_run
+from training.runs.phase import teacher_help
+from training.runs.phase.description import AncestorFacts, PlugInFacts, Repeat, read_run
 from training.runs.phase.history import Group, csv_chunks, read_curves, thin
 from training.runs.phase.run import PhaseRun
+from training.runs.phase.teacher_help import Help
 from training.settings.phase import PHASE_SETTINGS
 from training.settings.resolving import resolve
 
@@ -60,6 +62,7 @@ class Series(Fields):
 class History(Fields):
     stage_id: int
     phase: PhaseName
+    algorithm: str
     status: Status
     run_id: str | None
     episode: int = Field(description="The newest.")
@@ -122,6 +125,9 @@ def describe_ancestry(line: Sequence[AncestorFacts]) -> list[Ancestor]:
 class Run(RunFacts):
     stage_id: int
     phase: PhaseName
+    algorithm: str
+    teacher_help: list[Help] = Field(description="Empty if none did.")  # type: ignore[assignment]
+    plug_ins: list[PlugInFacts] = Field(description="`plugins.json` has their source.")
     threads: int | None = Field(description="Torch's, when the phase started.")
     created_at_ms: int
     versions: dict[str, str]
@@ -135,25 +141,26 @@ class Run(RunFacts):
     repeat_of: Repeat | None = Field(description="Set if this run is itself a repeat.")
 
 
+def _run_setting(key: str, value: object, usual: Mapping[str, object]) -> RunSetting:
+    """A plug-in's is in no recipe, and has no meaning once the plug-in is not loaded."""
+    setting = PHASE_SETTINGS.catalogue.get(key)
+    default = usual.get(key, setting.default if setting else value)
+    meaning = setting.meaning if setting else ""
+    return RunSetting(key=key, value=str(value).lower(), default=str(default).lower(), meaning=meaning)
+
+
 @api.get(f"{PHASE}/run", TrialSerializer)
 def get_run(stage_id: int, phase: str, trial: str | None = None) -> Run:
     """A phase's settings, seed, device, library versions and ancestry."""
     folder = _begun(stage_id, phase, trial)
     run = read_run(folder)
     own, usual = map(PHASE_SETTINGS.flatten, (run.settings, resolve(run.recipe, run.stage_id, run.phase, {})))
-    known = PHASE_SETTINGS.catalogue  # which lacks the settings of a plug-in that is not loaded
-    settings = [
-        RunSetting(
-            key=key,
-            value=str(value).lower(),
-            default=str(usual.get(key, known[key].default if key in known else value)).lower(),
-            meaning=known[key].meaning if key in known else "",
-        )
-        for key, value in own.items()
-    ]
+    settings = [_run_setting(key, value, usual) for key, value in own.items()]
     repeat = snakelab_command(shlex.join(["train", "--from-run", str(folder.run)]))
     return Run.combining(
         run,
+        algorithm=folder.algorithm(),
+        teacher_help=teacher_help.of_run(run),
         settings=settings,
         ancestry=describe_ancestry(run.ancestry()),
         unbroken_rounds=run.unbroken.rounds if run.unbroken else None,
@@ -177,6 +184,13 @@ def download_run(stage_id: int, phase: str, trial: str | None = None) -> HttpRes
     folder = _begun(stage_id, phase, trial)
     read_run(folder)  # a damaged file is refused here, and not on the day that it is needed
     return attachment(files.read_bytes(folder.run), f"snake-{stage_id}-{phase}-run.json", JSON)
+
+
+@api.get(f"{PHASE}/plugins.json", TrialSerializer, file_type=JSON, more_replies={(200, JSON): dict})
+def download_plug_ins(stage_id: int, phase: str, trial: str | None = None) -> HttpResponseBase:
+    """The source of a phase's plug-ins, in each version that it trained with."""
+    sources = files.read_bytes(_begun(stage_id, phase, trial).plug_ins)
+    return attachment(sources, f"snake-{stage_id}-{phase}-plugins.json", JSON)
 
 
 @api.get(f"{PHASE}/parent.pt", TrialSerializer, file_type=BYTES)

@@ -25,8 +25,10 @@ from stages.terms import MAX_SEED, PHASES, Status
 from training.runs import switching
 from training.runs.kinds import stage
 from training.runs.lifecycle.runtime import Error
+from training.runs.phase import teacher_help
 from training.runs.phase.description import RunDescription
 from training.runs.phase.planning import StartOptions
+from training.runs.phase.teacher_help import Help
 from training.settings.phase import PHASE_SETTINGS
 from training.settings.recipes import RECIPES, network_settings
 
@@ -46,6 +48,7 @@ class Probe(stage.Probe):
 class Stage(StageState):
     stage_id: int
     size: int
+    algorithm: str = Field(default="PPO", description="The second phase's name as it is shown.")
     last_eval: LastEval | None = None
     last_status_change_at_ms: int
     last_activity_at_ms: int = Field(default=0, description="The newest eval or change of status.")
@@ -58,9 +61,9 @@ class PreviousStage(Fields):
     bc_status: Status
     ppo_status: Status
     completed: bool
-    recipe: str | None = Field(description="The recipe of its PPO phase.")
+    recipe: str | None = Field(description="The recipe of its second phase.")
     network: str | None = Field(description="The network that inheriting would take.")
-    fitting_recipes: list[str] = Field(description="Those that can inherit its PPO's weights.")
+    fitting_recipes: list[str] = Field(description="Those that can inherit that phase's weights.")
 
 
 class Origin(Fields):
@@ -80,6 +83,8 @@ class PhaseDetail(PhaseRow):
     fitting_recipes: list[str] = Field(description="Those that can go on from its weights.")
     parent: Origin | None = Field(description="Null if it began with new weights, or has not begun.")
     target_coverage: float | None = Field(description="The phase pauses when an eval first reaches it.")
+    teacher_help: list[Help] | None = Field(description="Empty if none did. Null until the phase has begun.")
+    changed_plug_ins: list[str] = Field(description="Their source changed after the phase began.")
 
 
 class Phases(Fields):
@@ -200,6 +205,8 @@ def _phase(folder: StagePhase, episodes: int) -> PhaseDetail:
         fitting_recipes=_fitting_recipes(run),
         parent=Origin.of(run),
         target_coverage=target or None,
+        teacher_help=teacher_help.of_phase(folder) if folder.has_begun() else None,
+        changed_plug_ins=run.changed_plug_ins if run else [],
     )
 
 

@@ -79,7 +79,7 @@ class StagePhase(PhaseFolder):
         super().__init__(f"stages/{size}/{phase}", size, phase)
 
     def __str__(self) -> str:
-        return f"Stage {self.size} {self.phase.upper()}"
+        return f"Stage {self.size} {self.algorithm()}"
 
     @property
     def name(self) -> str:

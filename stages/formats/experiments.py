@@ -20,6 +20,7 @@ from stages.terms import PhaseName, Status, folded
 TRIAL_ID = r"v[0-9]{1,9}-s[0-9]{1,10}"
 TRIAL_NAME = rf"experiments/[1-9][0-9]{{0,8}}/{TRIAL_ID}"
 PHASE_PLACE = rf"{TRIAL_ID}/[0-9]{{1,2}}/(bc|ppo)"
+NOT_OF_BC = ("ppo.", "phase", "snake.algorithm", "snake.reward")
 UNSAFE_IN_PATHS, LONGEST_LABEL = r"[^A-Za-z0-9_.,=+-]+", 120
 
 
@@ -107,7 +108,7 @@ class TrialPhase(PhaseFolder):
         super().__init__(place, int(size), cast(PhaseName, phase))
 
     def __str__(self) -> str:
-        return f"{self.size}×{self.size} {self.phase.upper()} of {self.trial}"
+        return f"{self.size}×{self.size} {self.algorithm()} of {self.trial}"
 
     @property
     def trial(self) -> str:
@@ -134,11 +135,12 @@ class TrialPhase(PhaseFolder):
         experiment, trial = self.experiment.trial(self.trial.rpartition("/")[2])
         varied = experiment.variant_of(trial).settings
         if (self.size, self.phase) == (min(experiment.design.sizes), "bc"):
-            varied = {key: value for key, value in varied.items() if not key.startswith(("ppo.", "phase"))}
+            varied = {key: value for key, value in varied.items() if not key.startswith(NOT_OF_BC)}
         named = ",".join([f"v{trial.variant}", *(f"{key}={in_words(it)}" for key, it in varied.items())])
         label = re.sub(UNSAFE_IN_PATHS, "_", named)[:LONGEST_LABEL] if varied else "all"
-        path = self.tensorboard_root / label / f"seed={trial.seed}" / f"{self.size}-{self.phase}"
-        return path, varied | {"seed": trial.seed, "size": self.size, "trained": self.phase}
+        trained = re.sub(UNSAFE_IN_PATHS, "_", self.algorithm().lower())
+        path = self.tensorboard_root / label / f"seed={trial.seed}" / f"{self.size}-{trained}"
+        return path, varied | {"seed": trial.seed, "size": self.size, "trained": trained}
 
 
 class ExperimentFolder(NumberedFolder):
@@ -147,7 +149,7 @@ class ExperimentFolder(NumberedFolder):
         r"(experiment\.json|train\.log)",
         rf"parents/\d+{ANY_SUFFIX}",
         r"demos/\d+\.json",
-        r"tensorboard/(all|v\d+,[\w.,=+-]+)/seed=\d+/\d+-(bc|ppo)/events\.out\.tfevents\.\d+",
+        r"tensorboard/(all|v\d+,[\w.,=+-]+)/seed=\d+/\d+-[\w.,=+-]+/events\.out\.tfevents\.\d+",
         *(f"{PHASE_PLACE}/{pattern}" for pattern in TrialPhase.FILES),
     )
     record = Inside("experiment.json")

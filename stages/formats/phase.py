@@ -1,4 +1,4 @@
-"""The folder in which one BC or PPO is trained, wherever that lies, and its own records."""
+"""The folder in which one phase is trained, wherever that lies, and its own records."""
 
 import re
 from dataclasses import dataclass
@@ -27,6 +27,11 @@ class RunFacts(Record):
     seed: int
     network: str
     device: str | None = None
+    algorithm: str | None = Field(default=None, description="Its name as it is shown, such as BC or DQN.")
+    teacher_help: list[str] | None = None  # where it is missing, it is worked out
+    changed_plug_ins: list[str] = Field(
+        default_factory=list, description="Since it began, or since the run or trials that it is to match."
+    )
 
 
 class Played(Record):
@@ -68,7 +73,7 @@ class PhaseFolder(Folder):
     phase: PhaseName
 
     FILES = (
-        r"(run\.json|train\.log|parent\.pt|demos\.json)",
+        r"(run\.json|train\.log|parent\.pt|demos\.json|plugins\.json)",
         f"teacher{ANY_SUFFIX}",
         r"metrics/(episodes|evals)\.jsonl",
         r"tensorboard/\w{1,8}/events\.out\.tfevents\.\d+",
@@ -80,6 +85,7 @@ class PhaseFolder(Folder):
     parent_weights = Inside("parent.pt")  # the phase's own copy of the checkpoint that it started from
     teacher = Inside("teacher")  # with the suffix of its form: its copy of a policy that teaches it
     demos = Inside("demos.json")  # its copy of the demonstrations that it learns from
+    plug_ins = Inside("plugins.json")  # its copy of their source
     metrics = Inside("metrics/episodes.jsonl")
     eval_history = Inside("metrics/evals.jsonl")
     checkpoints = Inside("checkpoints")
@@ -125,7 +131,12 @@ class PhaseFolder(Folder):
 
     def facts(self) -> RunFacts | None:
         """Losing `run.json` stops a resume, but not a look at the phase."""
-        return records.read_if_sound(self.run, RunFacts)
+        return records.read_cached(self.run, RunFacts)
+
+    def algorithm(self) -> str:
+        """What to call the phase. The second is `ppo` in paths and names, whatever trains in it."""
+        facts = self.facts() if self.phase == "ppo" and self.has_begun() else None
+        return (facts and facts.algorithm) or self.phase.upper()
 
     def run_id(self) -> str | None:
         return facts.run_id if self.has_begun() and (facts := self.facts()) else None

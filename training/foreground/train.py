@@ -17,6 +17,7 @@ from training.runs.course import Course, launch_repeat
 from training.runs.lifecycle.execution import execute
 from training.runs.lifecycle.monitor import Host, Limits, RunProgress
 from training.runs.lifecycle.run import Launch
+from training.runs.phase import teacher_help
 from training.runs.phase.description import Repeat, read_run
 from training.runs.phase.planning import StartOptions
 from training.runs.phase.repeat import Original
@@ -73,11 +74,11 @@ def _follow_course(order: Order, host: Host, shown: Bars) -> Outcome:
     trained = dict(course.follow(partial(_train_phase, shown, replace(host, limits=limits))))
     folders = [folder for folder in course.folders if folder.size in listed_sizes()]
     results = [phase_result(folder, trained.get(folder)) for folder in folders]
-    lines, why = [*map(in_words, results)], _why_nothing_was_trained([*trained.values()], limits)
+    lines, why = _in_words(results), _why_nothing_was_trained([*trained.values()], limits)
     if why is None:
-        return Outcome({"phases": results}, lines)
+        return Outcome(_document(results), lines)
     lines.append(f"Nothing was trained: {NOTHING_TRAINED[why]}")
-    return Outcome({"phases": results, "nothing_trained": why}, lines)
+    return Outcome(_document(results) | {"nothing_trained": why}, lines)
 
 
 def _why_nothing_was_trained(runs: list[RunProgress], limits: Limits) -> str | None:
@@ -106,8 +107,8 @@ def _repeat(original: Original, order: Order, host: Host, shown: Bars) -> Outcom
         shown.say(caveat, "yellow")
     progress = _train_phase(shown, replace(host, limits=limits), launch)
     result, repeat = phase_result(launch.run.folder, progress), read_run(launch.run.folder).repeat_of
-    document = {"phases": [result], "repeat_of": repeat, "caveats": caveats}
-    return Outcome(document, [in_words(result), _verdict(repeat)])
+    document = _document([result]) | {"repeat_of": repeat, "caveats": caveats}
+    return Outcome(document, [*_in_words([result]), _verdict(repeat)])
 
 
 def _verdict(repeat: Repeat | None) -> str:
@@ -133,6 +134,7 @@ def phase_result(folder: PhaseFolder, progress: RunProgress | None) -> JsonObjec
         return result | {"episode": 0}
     index, facts = checkpoints.read_index(folder), folder.facts()
     result |= vars(facts) if facts else {}
+    result |= {"algorithm": folder.algorithm(), "teacher_help": teacher_help.of_phase(folder)}
     result["episode"] = max(folder.episodes_noted(), index.episode_saved)
     if progress:
         result |= {"rounds": progress.rounds, "ended_by": progress.ending}
@@ -143,8 +145,23 @@ def phase_result(folder: PhaseFolder, progress: RunProgress | None) -> JsonObjec
     return {name: value for name, value in result.items() if value is not None}
 
 
+def _help_of(results: list[JsonObject]) -> list[teacher_help.Help] | None:
+    """That of the last phase that has begun, whose weights are the command's result."""
+    return next((result["teacher_help"] for result in reversed(results) if "teacher_help" in result), None)
+
+
+def _document(results: list[JsonObject]) -> JsonObject:
+    return {"phases": results, "teacher_help": _help_of(results)}
+
+
+def _in_words(results: list[JsonObject]) -> list[str]:
+    ways = _help_of(results)
+    return [*map(in_words, results), *([] if ways is None else [teacher_help.in_words(ways)])]
+
+
 def in_words(result: JsonObject) -> str:
-    name, best = f"Stage {result['stage_id']} {result['phase'].upper()}", result.get("best")
+    algorithm = result.get("algorithm", "BC" if result["phase"] == "bc" else "second phase")
+    name, best = f"Stage {result['stage_id']} {algorithm}", result.get("best")
     if best is None:
         return f"{name}: {result['status'].replace('_', ' ')}."
     score = f"coverage {best['coverage']:.1%}, {best['wins']} of {best['games']} won"

@@ -18,7 +18,7 @@ from training.runs.lifecycle.run import Launch
 from training.runs.phase.conflicts import check_honours
 from training.runs.phase.default_recipe import RecipeChoice
 from training.runs.phase.description import read_run
-from training.runs.phase.planning import StartOptions, check_network_serves, has_bc
+from training.runs.phase.planning import StartOptions, has_bc, try_plug_ins
 from training.runs.phase.repeat import Original
 from training.runs.phase.sequence import no_bc, sequence
 
@@ -108,8 +108,9 @@ class Course:
         slot.check_idle()
         first, options = remaining[0], self.folders[remaining[0]]
         run = read_run(first) if first.has_begun() else stage.plan(first, options).run
-        if self.options.inherit != "none":
-            check_network_serves(run.network, sorted({folder.size for folder in remaining}))
+        heirs = [folder for folder in remaining if folder.size == first.size or options.inherit != "none"]
+        phases, sizes = {folder.phase for folder in heirs}, {folder.size for folder in heirs}
+        try_plug_ins(run.settings, sorted(phases), sorted(sizes))
         if first.has_begun():
             log.info("%s", RecipeChoice(run.recipe, f"{first} began with it").in_words(", and --start-over"))
         elif self.first_options is None:  # a start over has named it already

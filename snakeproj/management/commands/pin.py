@@ -50,7 +50,7 @@ def _contents(pin: PinFolder) -> list[str]:
 
 
 def _table(pins: list[PinRow]) -> Table:
-    headings = ("Name", "From", "Board", "Network", "Episode", "Coverage", "Wins")
+    headings = ("Name", "From", "Board", "Network", "Trained by", "Episode", "Coverage", "Wins")
     table = Table(*headings, box=box.SIMPLE_HEAD, show_edge=False)
     for pin in pins:
         episode = "--" if pin.episode is None else str(pin.episode)
@@ -60,6 +60,7 @@ def _table(pins: list[PinRow]) -> Table:
             pin.source,
             f"{pin.size}×{pin.size}" if pin.size else "any",
             pin.network if pin.available else "weights lost",
+            pin.algorithm or "--",
             episode,
             *score,
         )

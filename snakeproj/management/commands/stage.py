@@ -21,6 +21,7 @@ from training.foreground.train import checkpoint_in_words
 from training.runs.kinds import stage as controls
 from training.runs.kinds.stage import probe
 from training.runs.lifecycle.execution import execute
+from training.runs.phase import teacher_help
 from training.runs.phase.default_recipe import RecipeChoice
 
 ACTIONS = ("list", "show", "add", "remove", "start", "stop", "resume", "complete", "reopen", "reset")
@@ -68,7 +69,7 @@ def _start(size: int, options: Options) -> None:
     phase: PhaseName = "ppo" if read_state(size).bc_status == "completed" else "bc"
     given = {name: options[name] for name in START_OPTIONS if options[name] is not None}
     _ask_server(size, "start_ppo" if phase == "ppo" else "start_bc", f"{phase}/start", given)
-    runtime = controls.StageRun(StagePhase(size, phase)).read_runtime()
+    runtime = controls.StageRun(StagePhase(size, read_state(size).current_phase or phase)).read_runtime()
     if runtime.recipe and runtime.recipe_reason:
         choice = RecipeChoice(runtime.recipe, runtime.recipe_reason)
         print(choice.in_words(f", after `stage stop {size}` and `stage reset {size}`"), file=sys.stderr)
@@ -106,7 +107,8 @@ def _reset(size: int, options: Options) -> None:
     phase = read_state(size).current_phase if size in listed_sizes() else None
     run_id = StagePhase(size, phase).run_id() if phase else None
     if controls.actions(size)["reset"] is None and sys.stdin.isatty() and not options["yes"]:
-        doomed = f"all of Stage {size}'s {phase.upper()}" if phase else f"the folder of Stage {size}"
+        name = phase and StagePhase(size, phase).algorithm()
+        doomed = f"all of Stage {size}'s {name}" if name else f"the folder of Stage {size}"
         print(f"This deletes {doomed}. Go on? [y/N] ", end="", file=sys.stderr, flush=True)
         if sys.stdin.readline().strip().lower() not in ("y", "yes"):
             raise StateConflict("not_confirmed", "Nothing was reset.")
@@ -136,13 +138,20 @@ def _detail(size: int) -> JsonObject:
         folder.phase: vars(Phase.objects.of(folder)) | {"checkpoints": Checkpoint.objects.of(folder)}
         for folder in phases_of(size)
     }
+    if stage["current_phase"]:
+        stage["teacher_help"] = teacher_help.of_phase(StagePhase(size, stage["current_phase"]))
     return stage | {"actions": controls.Actions.of(size).model_dump()}
 
 
 def _stage_table(stages: list[JsonObject]) -> Table:
-    table = Table("Stage", "Status", "BC", "PPO", "Last eval", "Worker", box=box.SIMPLE_HEAD, show_edge=False)
+    begun = (stage["algorithm"] for stage in stages if stage["current_phase"] == "ppo")
+    algorithms = list(dict.fromkeys(begun)) or ["PPO"]
+    headings = ("Stage", "Status", "BC", " / ".join(algorithms), "Last eval", "Worker")
+    table = Table(*headings, box=box.SIMPLE_HEAD, show_edge=False)
     for stage in stages:
-        phases = (_phase_cell(stage[f"{phase}_status"], stage[f"{phase}_episode"]) for phase in PHASES)
+        phases = [_phase_cell(stage, phase) for phase in PHASES]
+        if len(algorithms) > 1 and stage["current_phase"] == "ppo":
+            phases[1] = f"{stage['algorithm']} {phases[1]}"
         coverage, worker = base.percent(stage["last_eval_coverage"]), stage["probe"]
         status = stage["status"].replace("running", "crashed" if worker["stale_running"] else "in progress")
         status = status.replace("_", " ")
@@ -150,19 +159,22 @@ def _stage_table(stages: list[JsonObject]) -> Table:
     return table
 
 
-def _phase_cell(status: str, episode: int) -> str:
+def _phase_cell(stage: JsonObject, phase: PhaseName) -> str:
+    status, episode = stage[f"{phase}_status"], stage[f"{phase}_episode"]
+    if phase == "bc" and stage["bc_skipped"]:
+        return "skipped"
     return "not started" if status == "not_started" else f"{status}, episode {episode}"
 
 
 def _phase_table(stage: JsonObject) -> Table:
     table = Table("Phase", "Recipe", "Seed", "Network", "Device", "Best", "Coverage", box=box.SIMPLE_HEAD)
-    for name, phase in stage["phases"].items():
+    for phase in (phase for phase in stage["phases"].values() if not phase["skipped"]):
         best = next(
             (checkpoint_in_words(row.id) for row in phase["checkpoints"] if row.shelf == "best"), None
         )
         cells = (phase["recipe"], phase["seed"], phase["network"], phase["device"], best)
         shown = ("--" if cell is None else str(cell) for cell in cells)
-        table.add_row(name.upper(), *shown, base.percent(phase["best_coverage"]))
+        table.add_row(phase["algorithm"], *shown, base.percent(phase["best_coverage"]))
     return table
 
 
@@ -170,4 +182,9 @@ def _notes(stage: JsonObject) -> list[str]:
     allowed = [action.partition("_")[0] for action, verdict in stage["actions"].items() if verdict["allowed"]]
     error, lost = stage["probe"]["last_error"], stage["probe"]["lost_episodes"]
     losses = f" The {lost} episodes after the last save are lost." if lost else ""
-    return [*([f"Last error: {error}{losses}"] if error else []), f"Allowed now: {', '.join(allowed)}."]
+    notes = [teacher_help.in_words(stage["teacher_help"])] if "teacher_help" in stage else []
+    return [
+        *notes,
+        *([f"Last error: {error}{losses}"] if error else []),
+        f"Allowed now: {', '.join(allowed)}.",
+    ]

@@ -132,4 +132,16 @@ def test_completing_and_reopening_move_the_time_of_the_last_activity(api):
 
 def test_a_shape_that_suits_one_recipe_leaves_the_others_listed(api, settings):
     settings.SNAKE_OVERRIDES = {"vit.width": 36}
-    assert len(api.get("recipes")["recipes"]) == 3
+    assert len(api.get("recipes")["recipes"]) == 4
+
+
+@pytest.mark.parametrize("named", ["bc", "ppo"])
+def test_with_no_teacher_either_start_begins_the_second_phase(api, named):
+    api.post("stages", size=6)
+    asked = {"recipe": "scratch", "inherit": "pretrained:10", "target_coverage": 0.5}
+    stage = api.post(f"stages/6/{named}/start", **asked)
+    bc, ppo = stage["phases"]["bc"], stage["phases"]["ppo"]
+    assert (stage["current_phase"], stage["bc_skipped"], bc["skipped"]) == ("ppo", True, True)
+    assert (ppo["target_coverage"], ppo["teacher_help"][-1], bc["teacher_help"]) == (0.5, "inherited", None)
+    assert api.get("stages/6/ppo/run")["teacher_help"] == ppo["teacher_help"]
+    assert api.refusal("get", "stages/6/bc/run")[2] == "not_started"

@@ -31,7 +31,7 @@ def test_the_detail_merges_both_phases_rollouts_with_the_best_first(api):
         "completed": True,
         "recipe": "fast",
         "network": "compact",
-        "fitting_recipes": ["fast"],
+        "fitting_recipes": ["fast", "scratch"],
     }
     assert stage["phases"]["ppo"]["last_eval"] == stage["last_eval"]
     assert stage["actions"]["resume"] == {"allowed": True}

@@ -1,6 +1,6 @@
 """What every network is made of."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from pkgutil import resolve_name
 from types import MappingProxyType
@@ -16,7 +16,7 @@ from stages.terms import DEFAULT_SIZES
 from training.kernels.cores import in_shards
 from training.policies.networks.plugged import Fitting
 from training.policies.outside.parts import Skills, name_of, part_named, view_of
-from training.registry import PLAIN, is_built_in
+from training.registry import PLAIN
 from training.settings.phase import VitSettings
 
 HEAVY_BYTES = 2**18  # of activations a sample. Below this, an accelerator is no quicker
@@ -110,11 +110,3 @@ def _on_view(architecture: Architecture, view: View, size: int) -> Architecture:
         )
         raise BadParameter("network_mismatch", f"{message}: leave snake.network out, or name one that fits.")
     return replace(architecture, view=view)
-
-
-def check_serves(name: str, sizes: Sequence[int]) -> None:
-    """Refuse a plug-in whose weights, made for the first of these boards, cannot play on the others."""
-    if not is_built_in(name):
-        architecture = architecture_of(name, VitSettings(), sizes[0])
-        for size in sizes[1:]:
-            architecture.check_serves(size)

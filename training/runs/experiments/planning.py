@@ -13,6 +13,7 @@ from stages.formats.curriculum import previous_size
 from stages.formats.experiments import Design, Experiment, ExperimentFolder, Search, Trial, Variant
 from stages.formats.phase import PhaseFolder, Value
 from stages.storage import files, records
+from stages.storage.headers import read_header
 from stages.terms import INHERIT_CHOICES, PHASES, SHELVES, PhaseName, folded, now_ms
 from training import environment
 from training.policies.names import NamedPolicy, find_policy
@@ -32,15 +33,16 @@ from training.runs.phase.default_recipe import RecipeChoice
 from training.runs.phase.planning import (
     Plan,
     StartOptions,
-    check_network_serves,
     has_bc,
     plan_run,
     policy_teacher,
     recipe_for,
+    try_plug_ins,
 )
 from training.runs.phase.sequence import sequence
 from training.scores import DEFAULT_GAMES
 from training.settings.phase import PHASE_SETTINGS
+from training.settings.plugged import for_variant, touches_bc
 from training.settings.recipes import SHIPPED_TEACHER
 from training.settings.schema import Overrides, changes
 
@@ -93,8 +95,7 @@ class Planner:
         self.experiment = experiment.replace(design=design, search=search)
         if not tried:
             for varied in _corners(search.over):
-                recipe = self.first_plan(varied).run.recipe
-                list(self._steps(Variant(settings=varied, recipe=recipe), 0))  # which refuses a missing BC
+                self.first_plan(varied)
 
     def add_variant(self, variant: Variant) -> int:
         self.experiment = self.experiment.replace(variants=[*self.experiment.variants, variant])
@@ -134,8 +135,11 @@ class Planner:
         """Refuses now what would be refused when the variant's turn came."""
         options = self._options(varied, None)
         plan = plan_run(self._first_phase(), options)
-        if options.inherit != "none":
-            check_network_serves(plan.run.network, self.experiment.design.sizes)
+        steps = list(self._steps(Variant(settings=varied, recipe=plan.run.recipe), plan.run.seed))
+        if self.trusted:
+            sizes = self.experiment.design.sizes[: 1 if options.inherit == "none" else None]
+            parents_size = [read_header(plan.parent_file).size] if plan.parent_file else []
+            try_plug_ins(plan.run.settings, sorted({step.phase for step in steps}), [*parents_size, *sizes])
         return plan
 
     def recipe_in_words(self, request: Request) -> str:
@@ -176,8 +180,8 @@ class Planner:
         for size, phase, own, follows_a_board in steps:
             if follows_a_board:
                 key = (None,) if own.inherit == "none" else (key, own.inherit or "best")
-            # No PPO setting touches BC, so variants that differ only in those share it.
-            flags = {name: value for name, value in own.flags.items() if phase == "ppo" or name[:4] != "ppo."}
+            # Variants that differ only in the second phase's settings share their BC.
+            flags = {name: value for name, value in own.flags.items() if phase == "ppo" or touches_bc(name)}
             key = (key, size, phase, seed, variant.recipe, *sorted(flags.items()))
             yield Step(size, phase, replace(own, flags=flags), key)
 
@@ -185,14 +189,16 @@ class Planner:
         design = self.experiment.design
         chosen = {name: str(varied.get(name, getattr(design, name) or "")) or None for name in CHOICES}
         own = design.settings | {key: value for key, value in varied.items() if key not in CHOICES}
+        whole, search = self.experiment.environment | own, self.experiment.search
+        values = search.over if search else self.experiment.vary
         return StartOptions(
             recipe=recipe or chosen["recipe"],
             inherit=chosen["inherit"],
             named_parent=self._parent(chosen["inherit"]) if chosen["inherit"] else None,
-            named_teacher=self._teacher(self.experiment.environment | own),
-            demos=self._demos(str((self.experiment.environment | own).get("bc.demos", ""))),
-            flags=_parsed(own),
-            environment=_parsed(self.experiment.environment),
+            named_teacher=self._teacher(whole),
+            demos=self._demos(str(whole.get("bc.demos", ""))),
+            flags=for_variant(_parsed(own), whole, values),
+            environment=for_variant(_parsed(self.experiment.environment), whole, values),
             fallback_recipe=self._default_so_far(),
         )
 

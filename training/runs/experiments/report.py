@@ -1,10 +1,11 @@
 """An experiment's answer: each trial's scores, each variant's means over seeds, and the verdict."""
 
+from itertools import chain
 from typing import Literal
 
 from pydantic import Field
 
-from stages.formats.experiments import Experiment, ExperimentFolder, Trial
+from stages.formats.experiments import Experiment, ExperimentFolder, Trial, TrialPhase
 from stages.formats.phase import Value
 from stages.storage.records import Fields
 from stages.storage.tables import as_csv
@@ -20,6 +21,8 @@ from training.evaluation.over_seeds import (
 from training.runs.experiments.curves import trial_curve
 from training.runs.experiments.trial import TrialStatus, read_result, trial_status
 from training.runs.lifecycle.runtime import Error
+from training.runs.phase import teacher_help
+from training.runs.phase.teacher_help import Help
 from training.scores import Score
 
 Role = Literal["variant", "search", "confirmation", "earlier_confirmation"]
@@ -47,6 +50,7 @@ class TrialPhaseReport(Fields):
     trial: str = Field(description="The trial in whose folder it lies. Another's, if it is shared.")
     stage_id: int
     phase: PhaseName
+    algorithm: str | None = Field(description="The phase's name as it is shown. Null until it has begun.")
     status: Status
 
 
@@ -65,7 +69,19 @@ class TrialReport(Fields):
     last_score: Score | None = None
     last_episode: int | None = None
     collapsed: bool = Field(default=False, description="Its last checkpoint is clearly worse than its best.")
+    plug_in_changed: bool = Field(description="A plug-in's source was not that of the earlier training.")
     phases: list[TrialPhaseReport]
+
+
+def _report_phase(folder: TrialPhase) -> TrialPhaseReport:
+    algorithm = folder.algorithm() if folder.phase == "bc" or folder.has_begun() else None
+    return TrialPhaseReport(
+        trial=folder.trial,
+        stage_id=folder.size,
+        phase=folder.phase,
+        algorithm=algorithm,
+        status=folder.status(),
+    )
 
 
 def report_trial(folder: ExperimentFolder, trial: Trial) -> TrialReport:
@@ -77,10 +93,8 @@ def report_trial(folder: ExperimentFolder, trial: Trial) -> TrialReport:
         status=trial_status(folder, trial),
         error=next((one.error for one in results if one.error), None),
         seconds=round(curve[-1].seconds, 1) if curve else 0.0,
-        phases=[
-            TrialPhaseReport(trial=it.trial, stage_id=it.size, phase=it.phase, status=it.status())
-            for it in phases
-        ],
+        plug_in_changed=any(facts and facts.changed_plug_ins for facts in map(TrialPhase.facts, phases)),
+        phases=[*map(_report_phase, phases)],
     )
     if report.status != "completed" or not ((best := results[-1].best) and (last := results[-1].last)):
         return report
@@ -108,9 +122,11 @@ class VariantReport(Means):
     recipe: str
     games_seed: int = Field(description="The `--seed` with which `evaluate` plays the same games.")
     last: Means = Field(description="Of the last checkpoints.")
-    best_is_start: int = Field(description="Counts trials, as `collapsed` and `failed` do.")
+    best_is_start: int = Field(description="Counts trials, as the next three do.")
     collapsed: int
     failed: int
+    plug_in_changed: int
+    teacher_help: list[Help] | None = Field(description="Empty if none did. Null until a trial has begun.")
     trials: list[TrialReport]
 
     def contender(self) -> Contender:
@@ -126,6 +142,7 @@ class VariantReport(Means):
             "the best checkpoint is only the starting weights": self.best_is_start,
             "the last checkpoint is clearly worse than the best": self.collapsed,
             "training failed": self.failed,
+            "the source of a plug-in had changed since the experiment began": self.plug_in_changed,
         }
         total = len(self.trials)
         return [f"{self.label}: in {it} of {total} trials, {what}." for what, it in counted.items() if it]
@@ -135,8 +152,16 @@ class Report(Answer):
     variants: list[VariantReport]
 
 
+def _teacher_help(folder: ExperimentFolder, experiment: Experiment, number: int) -> list[Help] | None:
+    """A phase's answer holds that of the phases which it inherits from, so each trial's newest will do."""
+    trials = (folder.phases_of(trial) for trial in experiment.trials if trial.variant == number)
+    begun = ([phase for phase in phases if phase.run.exists()] for phases in trials)
+    found = [teacher_help.of_phase(phases[-1]) for phases in begun if phases]
+    return teacher_help.merged(chain(*found)) if found else None
+
+
 def _report_variant(
-    experiment: Experiment, number: int, trials: list[TrialReport], newest: int
+    folder: ExperimentFolder, experiment: Experiment, number: int, trials: list[TrialReport], newest: int
 ) -> VariantReport:
     variant, role = experiment.variants[number - 1], "search" if experiment.search else "variant"
     if variant.games_seed:
@@ -151,6 +176,8 @@ def _report_variant(
         best_is_start=sum(one.best_is_start for one in trials),
         collapsed=sum(one.collapsed for one in trials),
         failed=sum(one.status == "failed" for one in trials),
+        plug_in_changed=sum(trial.plug_in_changed for trial in trials),
+        teacher_help=_teacher_help(folder, experiment, number),
         trials=trials,
     )
 
@@ -161,7 +188,7 @@ def report(folder: ExperimentFolder) -> Report:
     for trial in experiment.trials:
         trials[trial.variant].append(report_trial(folder, trial))
     newest = max((variant.games_seed for variant in experiment.variants), default=0)
-    variants = [_report_variant(experiment, number, own, newest) for number, own in trials.items()]
+    variants = [_report_variant(folder, experiment, number, own, newest) for number, own in trials.items()]
     contenders = [one.contender() for one in variants if one.role in ("variant", "confirmation")]
     answer = compare_over_seeds(sorted(contenders, key=_standing, reverse=True))
     if experiment.search:

@@ -6,10 +6,11 @@ from dataclasses import replace
 from stages.errors import SnakeLabError, StateConflict
 from stages.formats.experiments import Experiment, ExperimentFolder, Trial, TrialPhase
 from stages.formats.phase import Value
-from training.registry import is_built_in
+from training.registry import OUR_SECTIONS, TABLES, is_built_in
 from training.runs.experiments.planning import Planner
+from training.runs.experiments.request import CHOICES
 from training.runs.experiments.trial import read_result
-from training.runs.phase.description import read_run
+from training.runs.phase.description import PlugInFacts, read_run
 from training.runs.phase.planning import Plan, plan_run
 from training.settings.phase import PHASE_SETTINGS
 from training.settings.schema import Overrides
@@ -20,7 +21,7 @@ BY_BOARD = (".budget_rounds", ".episodes_per_train", "ppo.lr", "_max_steps")
 
 
 def phases_to_retry(folder: ExperimentFolder, experiment: Experiment, trial: Trial) -> list[TrialPhase]:
-    """A plug-in's code is not copied into the experiment, so any failure of one may have been mended."""
+    """A plug-in's code is loaded anew, so any failure of one may have been mended."""
     failed = []
     for phase in folder.phases_of(trial) if trial.pruned_at is None else ():
         result = read_result(phase)
@@ -36,7 +37,12 @@ def _has_plug_in(experiment: Experiment, trial: Trial) -> bool:
     own |= experiment.variant_of(trial).settings
     sources = (experiment.parents.get(str(own.get(key))) for key in ("inherit", "snake.teacher"))
     networks = [source.network for source in sources if source and source.form == "checkpoint"]
-    return not all(is_built_in(str(network)) for network in [own.get("snake.network"), *networks] if network)
+    chosen = (table.get(str(own.get(f"snake.{kind}"))) for kind, table in TABLES.items())
+    return (
+        any(part and not part.built_in for part in chosen)
+        or any(key.partition(".")[0] not in (*OUR_SECTIONS, *CHOICES) for key in own)
+        or not all(is_built_in(str(network)) for network in [own.get("snake.network"), *networks] if network)
+    )
 
 
 def _scope(key: str, phase: TrialPhase) -> tuple[object, ...]:
@@ -56,6 +62,7 @@ class RecipesAsBegun:
         self._folder = folder
         self._retuned: dict[tuple[object, ...], tuple[Value, Value]] = {}  # the value then, and now
         self._reread: set[tuple[object, ...]] = set()  # flags that gave another value then
+        self._plug_ins: list[PlugInFacts] = []  # of the earlier trials, the earliest last
         experiment, seen = folder.read(), set[tuple[int, int]]()
         for trial in experiment.trials:
             for index, phase in enumerate(folder.phases_of(trial)):
@@ -75,12 +82,15 @@ class RecipesAsBegun:
             then, now = self._retuned.get(where, (own, own))
             if own == now != then:  # any other value was fitted to this trial's teacher or parent
                 restored[key] = then
-        return self._plan(experiment, trial, index, restored) if restored else today
+        plan = self._plan(experiment, trial, index, restored) if restored else today
+        return plan._replace(run=plan.run.replace(plug_ins=self._plug_ins))  # so that it notes a change
 
     def _compare(self, phase: TrialPhase, today: Plan) -> None:
-        then, now = (PHASE_SETTINGS.flatten(run.settings) for run in (read_run(phase), today.run))
+        begun = read_run(phase)
+        self._plug_ins[:0] = begun.plug_ins
+        then, now = (PHASE_SETTINGS.flatten(run.settings) for run in (begun, today.run))
         for key in now:
-            if then[key] != now[key]:
+            if then.get(key, now[key]) != now[key]:
                 where = (today.run.recipe, key, *_scope(key, phase))
                 self._retuned.setdefault(where, (then[key], now[key]))
                 if key in today.run.flags:

@@ -124,6 +124,7 @@ def stage_facts(size: int) -> StageFacts:
         state.ppo_status,
         has_bc_best,
         has_ppo_best,
+        algorithm=StagePhase(size, "ppo").algorithm(),
         eval_pending=eval_is_pending(StagePhase(size, state.current_phase or "bc")),
         unfinished_previous=None if previous is None or is_completed(previous) else previous,
         slot_busy=slot.is_busy(),
@@ -197,7 +198,7 @@ def _previous_ppo(size: int) -> StagePhase | None:
 
 
 def _phase_before(folder: StagePhase) -> StagePhase | None:
-    """PPO follows its own stage's BC. A stage's first phase follows the PPO of the stage before."""
+    """The second phase follows its own stage's BC. A stage's first follows the last of the stage before."""
     bc = StagePhase(folder.size, "bc")
     return bc if folder.phase == "ppo" and bc.has_begun() else _previous_ppo(folder.size)
 

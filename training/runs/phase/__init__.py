@@ -1,1 +1,1 @@
-"""Training one BC or PPO in a folder that it is given: its plan, rounds, saves, resumes and history."""
+"""Training one phase in a folder that it is given: its plan, rounds, saves, resumes and history."""

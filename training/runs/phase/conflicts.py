@@ -8,6 +8,7 @@ from stages.terms import SHELVES
 from training.runs.phase.description import RunDescription
 from training.runs.phase.planning import StartOptions
 from training.settings.phase import PHASE_SETTINGS
+from training.settings.plugged import touches_bc
 from training.settings.resolving import resolve
 from training.settings.schema import Overrides, changes
 
@@ -17,7 +18,7 @@ def check_honours(folder: StagePhase, options: StartOptions) -> None:
     run = records.read_if_sound(folder.run, RunDescription) if folder.has_begun() else None
     if run is None:
         return
-    stored = {"recipe": run.recipe, "seed": run.seed, **PHASE_SETTINGS.flatten(run.settings)}
+    stored = {"recipe": run.recipe, "seed": run.seed, **run.values()}
     asked = {"recipe": options.recipe, "seed": options.seed, **_new_flags(run, options.flags)}
     differences = changes(stored, asked)
     if folder.phase == "bc" or read_state(folder.size).bc_skipped:
@@ -35,12 +36,12 @@ def check_honours(folder: StagePhase, options: StartOptions) -> None:
 
 def _new_flags(run: RunDescription, flags: Overrides) -> Overrides:
     """Those for this phase that its start was not given, spelt as a start would store them."""
-    other_section = "ppo." if run.phase == "bc" else "bc."
-    own = {key: value for key, value in flags.items() if not key.startswith(other_section)}
+    is_its_own = touches_bc if run.phase == "bc" else lambda key: not key.startswith("bc.")
+    own = {key: value for key, value in flags.items() if is_its_own(key)}
     fitted = PHASE_SETTINGS.flatten(
         resolve(run.recipe, run.stage_id, run.phase, run.environment | run.flags | own)
     )
-    return {key: fitted[key] for key, value in own.items() if run.flags.get(key) != value}
+    return {key: fitted.get(key, value) for key, value in own.items() if run.flags.get(key) != value}
 
 
 def _other_parent(run: RunDescription, options: StartOptions) -> list[str]:

@@ -110,6 +110,25 @@ class Repeat(Record):
     matched: bool | None = Field(default=None, description="Whether the weights came out the same there.")
 
 
+class PlugInFacts(Record):
+    kind: str
+    name: str
+    file: str
+    line: int
+    sha256: str = Field(description="Of its source.")
+
+
+def stored_settings(stored: object) -> Settings:
+    """A setting that is newer than the file has its default, which trains as that run did."""
+    sections: dict[str, Any] = stored if isinstance(stored, dict) else {}
+    own, plug_ins = ("snake", "vit", "bc", "ppo"), sections.get("plug_ins", {})
+    if not all(isinstance(section, dict) for section in (*map(sections.get, own), plug_ins)):
+        raise ValueError("'settings' lacks a section")
+    pairs = [(f"{section}.{name}", value) for section in own for name, value in sections[section].items()]
+    parsed = PHASE_SETTINGS.parse([*pairs, *plug_ins.items()], "settings", stored=True)
+    return PHASE_SETTINGS.apply(parsed, Settings())
+
+
 class RunDescription(RunFacts):
     stage_id: int
     phase: PhaseName
@@ -122,6 +141,7 @@ class RunDescription(RunFacts):
     parent: Parent | None = None
     demos_sha256: Maybe[str] = None
     teacher: Maybe[PolicyRow] = None  # if it is not built in
+    plug_ins: list[PlugInFacts] = Field(default_factory=list)  # as they were when it last trained
     threads: int | None = None  # their number decides the order of sums, and so the last bits
     ancestors: list[IfSound[AncestorFacts]] | None = None  # the parent's own, nearest first, once it is read
     rounds: int | None = None  # whole ones so far
@@ -142,26 +162,24 @@ class RunDescription(RunFacts):
     @field_validator("settings", mode="plain")
     @classmethod
     def _parse_settings(cls, stored: object, found: ValidationInfo) -> Settings:
-        """A setting that is newer than the file has its default, which trains as that run did."""
         if isinstance(stored, Settings):
             return stored
-        sections: dict[str, Any] = stored if isinstance(stored, dict) else {}
-        own, plug_ins = ("snake", "vit", "bc", "ppo"), sections.get("plug_ins", {})
-        if not all(isinstance(section, dict) for section in (*map(sections.get, own), plug_ins)):
-            raise ValueError("'settings' lacks a section")
-        pairs = [(f"{section}.{name}", value) for section in own for name, value in sections[section].items()]
         check_recipe(found.data.get("recipe", ""))
-        parsed = PHASE_SETTINGS.parse([*pairs, *plug_ins.items()], "settings", stored=True)
-        return PHASE_SETTINGS.apply(parsed, Settings())
+        return stored_settings(stored)
 
     @field_validator("flags", "environment")
     @classmethod
     def _parse_flags(cls, stored: Overrides) -> Overrides:
         return PHASE_SETTINGS.parse(stored.items(), "flags", stored=True)
 
+    def values(self) -> Overrides:
+        """Of every setting. A plug-in that it does not use has its defaults, so that asking for one shows."""
+        defaults = {key: setting.default for key, setting in PHASE_SETTINGS.catalogue.items()}
+        return defaults | PHASE_SETTINGS.flatten(self.settings)
+
     def differences_from(self, environment: Mapping[str, Any]) -> list[str]:
         """In words, how another YAML file and other variables differ from those that it began with."""
-        then = PHASE_SETTINGS.flatten(self.settings) | self.environment
+        then = self.values() | self.environment
         now = dict.fromkeys(self.environment, "not set") | dict(environment)
         return changes(then, {key: value for key, value in now.items() if key not in self.flags})
 

@@ -1,7 +1,7 @@
 """Works out what a phase would start with: its parent checkpoint, teacher, recipe, seed and settings."""
 
 import uuid
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import closing
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -17,13 +17,14 @@ from stages.storage.headers import read_header
 from stages.storage.migrations import RUN_REVISION
 from stages.storage.paths import relative
 from stages.storage.records import fields_of
-from stages.terms import INHERIT_CHOICES, check_seed, now_ms
+from stages.terms import INHERIT_CHOICES, PhaseName, check_seed, now_ms
 from training import environment, pretrained
 from training.policies.names import TEACHER, NamedPolicy, find_policy
-from training.registry import TEACHERS, is_built_in
+from training.registry import TEACHERS
 from training.runs.phase.default_recipe import RecipeChoice, default_recipe
 from training.runs.phase.description import Parent, RunDescription, library_versions
-from training.settings.phase import NO_TEACHER, PHASE_SETTINGS, SnakeSettings
+from training.settings.phase import NO_TEACHER, PHASE_SETTINGS, Settings, SnakeSettings
+from training.settings.plugged import plug_ins_of, view_name
 from training.settings.recipes import (
     RECIPES,
     SHIPPED_TEACHER,
@@ -98,10 +99,11 @@ def plan_run(folder: PhaseFolder, options: StartOptions, before: PhaseFolder | N
     recipe = _choose_recipe(options, parent).recipe
     seeds = (options.seed, parent.seed if parent else None, DEFAULT_SEED)
     asked = _after_its_bc(before, folder, recipe) | options.overrides
-    network = _inherited_network(parent, parent.network, recipe, asked) if parent and parent.network else {}
-    resolved = resolve(recipe, folder.size, folder.phase, asked, network)
-    parents_size = [read_header(file).size] if file else []
-    check_network_serves(resolved.snake.network, [*parents_size, *resolved.snake.sizes(folder.size)])
+    network = _inherited_network(parent, file, recipe, asked) if parent and parent.network and file else {}
+    resolved, teacher = _settings_and_teacher(folder, options, recipe, asked, network)
+    if options.trusted:
+        made_for = read_header(file).size if file else folder.size
+        try_plug_ins(resolved, [folder.phase], [made_for, *reversed(resolved.snake.sizes(folder.size))])
     run = RunDescription(
         stage_id=folder.size,
         phase=folder.phase,
@@ -118,8 +120,17 @@ def plan_run(folder: PhaseFolder, options: StartOptions, before: PhaseFolder | N
         to_budget=options.to_budget,
         revision=RUN_REVISION,
     )
-    teacher = _find_teacher(folder, options, resolved.snake)
     return Plan(run, file, teacher, _find_demos(folder, options, resolved.bc.demos))
+
+
+def _settings_and_teacher(
+    folder: PhaseFolder, options: StartOptions, recipe: str, asked: Overrides, network: Overrides
+) -> tuple[Settings, NamedPolicy | None]:
+    resolved = resolve(recipe, folder.size, folder.phase, asked, network)
+    teacher = _find_teacher(folder, options, resolved.snake)
+    if teacher and teacher.has_memory():
+        resolved = resolve(recipe, folder.size, folder.phase, from_own_games(folder.size) | asked, network)
+    return resolved, teacher
 
 
 def recipe_for(folder: PhaseFolder, options: StartOptions, before: PhaseFolder | None = None) -> RecipeChoice:
@@ -144,11 +155,13 @@ def _choose_recipe(options: StartOptions, parent: Parent | None) -> RecipeChoice
     return default_recipe(options.overrides)
 
 
-def check_network_serves(network: str, sizes: Sequence[int]) -> None:
-    if not is_built_in(network):  # only then is torch worth the wait
-        from training.policies.networks.base import check_serves
+def try_plug_ins(settings: Settings, phases: Iterable[PhaseName], sizes: Sequence[int]) -> None:
+    """Refuse a plug-in's mistake before the start. The web process leaves that to the worker."""
+    for phase in phases:
+        if plug_ins_of(settings, phase) or settings.snake.network == "plain":  # only then is torch loaded
+            from training.learner.try_out import try_out
 
-        check_serves(network, sizes)
+            try_out(settings, phase, sizes)
 
 
 def _find_demos(folder: PhaseFolder, options: StartOptions, name: str) -> Demonstrations | None:
@@ -160,6 +173,11 @@ def _find_demos(folder: PhaseFolder, options: StartOptions, name: str) -> Demons
             "sizes_differ", f"The games of {demos.name!r} are on {size}×{size}, so train on that board."
         )
     return demos
+
+
+def from_own_games(size: int) -> Overrides:
+    """A bot with a memory knows only the games that it has played, so more of those take DAgger's place."""
+    return {"bc.student_samples": 0, "bc.train_rollout_count": max(10, 5000 // size**2)}
 
 
 def _find_teacher(folder: PhaseFolder, options: StartOptions, snake: SnakeSettings) -> NamedPolicy | None:
@@ -214,18 +232,22 @@ def _named_parent(policy: NamedPolicy, heir: PhaseFolder) -> Parent:
     return parent.replace(recipe=next(fitting, "standard"))
 
 
-def _inherited_network(parent: Parent, network: str, recipe: str, overrides: Overrides) -> Overrides:
+def _inherited_network(parent: Parent, file: Path, recipe: str, overrides: Overrides) -> Overrides:
     """Naming the parent's own recipe asks for nothing new, even if the parent overrode its network."""
-    own = network_settings(network, vit_shape(parent.vit or {}))
-    asked = {**(own if recipe == parent.recipe else PHASE_SETTINGS.flatten(RECIPES[recipe])), **overrides}
-    both_are_compact = {network, asked["snake.network"]} == {"compact", "compact2"}
-    if both_are_compact and overrides.get("snake.network") != "compact":
+    network, fixed = str(parent.network), read_header(file).fixed
+    own = network_settings(network, vit_shape(parent.vit or {})) | fixed
+    usual = own if recipe == parent.recipe or fixed else PHASE_SETTINGS.flatten(RECIPES[recipe])
+    asked = usual | overrides
+    may_widen = not fixed and "snake.view" not in overrides and overrides.get("snake.network") != "compact"
+    if may_widen and {network, asked["snake.network"]} == {"compact", "compact2"}:
         return {"snake.network": "compact2"}
-    if differing := next((key for key in own if asked[key] != own[key]), None):
-        source = parent.name or f"Stage {parent.stage_id} {str(parent.phase).upper()}"
-        wanted, has = f"{differing}={asked[differing]}", f"{differing}={own[differing]}"
+    had, asked = (values | {"snake.view": view_name(values)} for values in (own, asked))
+    differing = next((key for key in had if asked[key] != had[key]), None)
+    if differing:
+        source = parent.name or StagePhase(parent.stage_id or 0, parent.phase or "ppo")
+        wanted, has = f"{differing}={asked[differing]}", f"{differing}={had[differing]}"
         if differing == "snake.network":
-            wanted, has = f"the {asked[differing]} network", f"the {own[differing]} one"
+            wanted, has = f"the {asked[differing]} network", f"the {had[differing]} one"
         raise BadParameter(
             "network_mismatch",
             f"This asks for {wanted}, but starts from {source}, which has {has}"
@@ -272,5 +294,7 @@ def teacher_caveat(run: RunDescription) -> str | None:
         return f"{run.teacher.name} has no snake.planner, so these are off: {', '.join(NEED_SAFE_MOVES)}."
     if run.teacher is None and (name := policy_teacher(run.flags)):
         planner = TEACHER + run.settings.snake.teacher
-        return f"{name} teaches only BC. Where PPO needs safe moves, it takes those of {planner}."
+        return (
+            f"{name} teaches only BC. Where the second phase needs safe moves, it takes those of {planner}."
+        )
     return None

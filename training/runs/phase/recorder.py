@@ -4,7 +4,7 @@ import math
 import queue
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import asdict
 from functools import partial
 
@@ -40,8 +40,9 @@ class Recorder:
         on_failure: Callable[[], None] = lambda: None,
     ) -> None:
         self.folder, self._run, self._point, self._on_failure = folder, run, resumed_from, on_failure
-        # Each checkpoint carries its ancestry, so that no reset can lose it.
-        self._stamp = {"run_id": run.run_id, "ancestry": [one.model_dump() for one in run.ancestry()]}
+        # Each checkpoint carries its past, so that no reset can lose it.
+        ancestry = [ancestor.model_dump() for ancestor in run.ancestry()]
+        self._stamp = {"run_id": run.run_id, "ancestry": ancestry, "teacher_help": run.teacher_help}
         newest = max(checkpoints.read_index(folder).entries, key=lambda entry: entry.episode, default=None)
         self._coverage = newest.coverage if newest else 0.0
         self._began = time.monotonic() - ((newest.seconds or 0.0) if newest else 0.0)
@@ -116,12 +117,20 @@ class Recorder:
         """Make TensorBoard's events say what the metrics do."""
         last_episode = self._point.last_in_metrics if self._point else -1
         if (logged := self._events.restart(last_episode)) < last_episode:
-            self._events.add(one.scalars() for one in read_episodes(self.folder) if one.number > logged)
+            self._add_events(episode for episode in read_episodes(self.folder) if episode.number > logged)
+
+    def _add_events(self, episodes: Iterable[Episode]) -> None:
+        """The second phase's loss is stored as `ppo_loss`, and shown under its algorithm's name."""
+        shown = {"training/ppo_loss": f"training/{(self._run.algorithm or 'ppo').lower()}_loss"}
+        self._events.add(
+            (step, moment, {shown.get(tag, tag): value for tag, value in values.items()})
+            for step, moment, values in map(Episode.scalars, episodes)
+        )
 
     def _write_line(self, line: MetricsLine) -> None:
         lines.append(self.folder.metrics, line)
         self.folder.note(status="running", episode=line.episode)
-        self._events.add([Episode(line.episode, line, None).scalars()])
+        self._add_events([Episode(line.episode, line, None)])
 
     def _write_weights(self, content: Checkpoint) -> None:
         rounds, episode = content["counters"]["rounds"], content["counters"]["episode"]
@@ -146,7 +155,7 @@ class Recorder:
         except Exception:
             self.folder.note_event("eval_failed")
             raise
-        self._events.add([Episode(episode, line, score).scalars()])
+        self._add_events([Episode(episode, line, score)])
 
 
 def publish(

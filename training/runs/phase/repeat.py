@@ -19,6 +19,7 @@ from training import environment
 from training.policies.names import NamedPolicy, find_policy
 from training.runs.phase.description import Parent, Repeat, RunDescription, library_versions
 from training.runs.phase.planning import Plan
+from training.runs.phase.plug_in_sources import change_in_words, changed_since
 from training.settings.phase import PHASE_SETTINGS, Settings
 from training.settings.schema import Overrides, changes
 
@@ -49,7 +50,7 @@ class Original:
     @property
     def _settings(self) -> Settings:
         """On the device that the run had, which decides the weights' last bits."""
-        is_known = self.run.device in PHASE_SETTINGS.catalogue["snake.device"].choices
+        is_known = self.run.device in PHASE_SETTINGS.catalogue["snake.device"].words
         device = {"snake.device": self.run.device} if is_known else {}
         return PHASE_SETTINGS.apply(device, self.run.settings)
 
@@ -58,7 +59,7 @@ class Original:
         run = self.run
         stored = {"stage": str(run.stage_id), "phase": run.phase, "recipe": run.recipe, "seed": run.seed}
         new = {key: value for key, value in asked.items() if run.flags.get(key) != value}
-        changed = changes(stored | PHASE_SETTINGS.flatten(run.settings), new)
+        changed = changes(stored | run.values(), new)
         if changed:
             message = f"--from-run repeats a run as it was, but the flags differ: {'; '.join(changed)}."
             raise BadParameter("conflicting_flags", message)
@@ -70,6 +71,10 @@ class Original:
             yield f"It keeps the run's settings, though the environment differs: {'; '.join(ignored)}."
         if changed := changes(run.versions, library_versions()):
             yield f"The weights may not come out the same, since {'; '.join(changed)}."
+        edited = sorted({*run.changed_plug_ins, *changed_since(run)})
+        if edited:
+            kept = "The run's plugins.json has what it trained with"
+            yield f"The weights may not come out the same, since {change_in_words(edited)}. {kept}."
         if run.rounds is None:
             yield f"{self.path.name} does not say how far its run got."
         elif run.unbroken and run.unbroken.rounds < run.rounds:

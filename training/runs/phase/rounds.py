@@ -14,6 +14,7 @@ from stages.errors import TrainingFailed
 from stages.formats import checkpoints
 from stages.formats.phase import MetricsLine, PhaseFolder
 from stages.storage import records
+from stages.storage.paths import relative
 from training import environment
 from training.algorithms.round_log import TeacherBatch
 from training.algorithms.timing import Pace
@@ -26,8 +27,10 @@ from training.policies.names import NamedPolicy
 from training.policies.policy import Policy
 from training.runs.lifecycle.monitor import RunMonitor
 from training.runs.lifecycle.runtime import Estimate
+from training.runs.phase import teacher_help
 from training.runs.phase.description import RunDescription, library_versions, read_run
 from training.runs.phase.planning import teacher_caveat
+from training.runs.phase.plug_in_sources import change_in_words, changed_since, keep_sources
 from training.runs.phase.recorder import Recorder
 from training.runs.phase.recovery import ResumePoint, note_start, parent_file, recover
 from training.scores import steps_in_words
@@ -45,7 +48,9 @@ def train_phase(folder: PhaseFolder, monitor: RunMonitor) -> None:
         point = recover(folder, run.run_id)
         learner = _open_learner(folder, run, point, teacher)
         run = run if point else note_start(folder, run)
-        run = run.replace(device=learner.device_name, rounds=learner.counters.rounds)
+        run = keep_sources(folder, run, learner.counters.episode).replace(
+            device=learner.device_name, rounds=learner.counters.rounds, teacher_help=teacher_help.of_run(run)
+        )
         monitor.runtime.device = learner.device_name
         with Recorder(folder, run, point, on_failure=monitor.request_stop) as recorder:
             folder.note_event("stage_running")
@@ -237,11 +242,14 @@ def _open_learner(
         log.info("%s starts from %s: recipe %s, seed %d.", folder, origin, run.recipe, run.seed)
         return start.open_learner(spec, parent=parent_file(folder, run))
     log.info("%s resumes from episode %d: recipe %s, seed %d.", folder, point.episode, run.recipe, run.seed)
-    changed = run.differences_from(environment.current().overrides) + changes(
-        run.versions, library_versions()
-    )
+    changed = run.differences_from(environment.current().overrides)
+    changed += changes(run.versions, library_versions())
     if changed:
         log.warning("It keeps its own settings, though the environment differs: %s.", "; ".join(changed))
+    edited = changed_since(run)
+    if edited:
+        kept = relative(folder.plug_ins)
+        log.warning("It goes on with new code: %s. %s keeps each version.", change_in_words(edited), kept)
     return start.open_learner(spec, resume=point.path)
 
 

@@ -9,9 +9,10 @@ from training.runs.lifecycle import control, slot
 from training.runs.lifecycle.monitor import RunMonitor, RunProgress
 from training.runs.lifecycle.run import Launch, Run
 from training.runs.lifecycle.runtime import Runtime
-from training.runs.phase import tidying
+from training.runs.phase import teacher_help, tidying
 from training.runs.phase.description import read_run
 from training.runs.phase.planning import Plan
+from training.settings.plugged import algorithm_label
 
 
 class PhaseRun(Run[PhaseFolder, RunProgress]):
@@ -21,6 +22,12 @@ class PhaseRun(Run[PhaseFolder, RunProgress]):
         """What it starts from and learns from is copied in, since that may change meanwhile."""
         weights = read_whole(plan.parent_file) if plan.parent_file else None
         teacher, lessons = plan.teacher.copy() if plan.teacher else (None, b"")
+        run = plan.run.replace(
+            teacher=teacher,
+            demos_sha256=plan.demos and plan.demos.digest,
+            algorithm=algorithm_label(plan.run.settings, plan.run.phase),
+            teacher_help=teacher_help.of_start(plan.run, plan.parent_file),
+        )
         with slot.kept_idle() if self.needs_slot else state_lock():
             self.folder.clear()
             if weights:
@@ -29,10 +36,7 @@ class PhaseRun(Run[PhaseFolder, RunProgress]):
                 files.write_bytes(copy, lessons)
             if plan.demos:
                 files.write_bytes(self.folder.demos, records.encode(records.versioned(plan.demos)))
-            records.write(
-                self.folder.run,
-                plan.run.replace(teacher=teacher, demos_sha256=plan.demos and plan.demos.digest),
-            )
+            records.write(self.folder.run, run)
             known = Runtime(recipe=plan.run.recipe, recipe_reason=recipe_reason)
             launch = control.claim(self, known, is_new=True)
             self.folder.note_event("stage_start")
