@@ -41,7 +41,10 @@ export function fetchExportSize(query: ShownGame) {
   return dataOf(http.GET("/api/export/size", { params: { query }, fetch: patiently }));
 }
 
-export function phaseFileUrl(address: PhaseAddress, file: "history.csv" | "run.json" | "parent.pt"): string {
+export function phaseFileUrl(
+  address: PhaseAddress,
+  file: "history.csv" | "run.json" | "parent.pt" | "plugins.json",
+): string {
   const { stage_id, phase, trial } = address;
   return `/api/stages/${stage_id}/${phase}/${file}${trial ? `?${new URLSearchParams({ trial })}` : ""}`;
 }

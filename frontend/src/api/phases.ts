@@ -16,8 +16,8 @@ export function phaseName({ stage_id, phase, trial }: PhaseAddress): string {
   return `${trial ? `${trial}/` : ""}${stage_id}/${phase}`;
 }
 
-export function phaseTitle({ stage_id, phase }: PhaseAddress): string {
-  return `${formatBoard(stage_id)} ${phase.toUpperCase()}`;
+export function phaseTitle({ stage_id, algorithm }: { stage_id: number; algorithm: string | null }): string {
+  return `${formatBoard(stage_id)} ${algorithm ?? "RL"}`;
 }
 
 /** The trial that a name begins with, if it does. */

@@ -13,6 +13,13 @@ export function suggestedFirst({ recipes, suggested }: Recipes): RecipeName[] {
   return [suggested, ...recipes.map(({ name }) => name).filter((name) => name !== suggested)];
 }
 
+/** The phase that a start would begin: a stage has BC only if it has a teacher or demonstrations. */
+export function phaseToStart(valueOf: (key: string) => string | undefined, isAfterBc = false) {
+  const hasBc = valueOf("snake.teacher") !== "none" || Boolean(valueOf("bc.demos"));
+  if (hasBc && !isAfterBc) return { phase: "bc", label: "BC" } as const;
+  return { phase: "ppo", label: (valueOf("snake.algorithm") ?? "ppo").toUpperCase() } as const;
+}
+
 export function recipeValue(recipes: Recipes | undefined, name: string | undefined, key: string) {
   const [section = "", setting = ""] = key.split(".");
   const value = recipes?.recipes.find((recipe) => recipe.name === name)?.settings[section]?.[setting];

@@ -13,6 +13,15 @@ export function phaseStatus(stage: Stage, phase: Phase | null): PhaseStatus {
   return phase ? stage[`${phase}_status`] : "not_started";
 }
 
+/** The second phase is `ppo` in addresses and names, whatever trains in it. */
+export function phaseLabel({ algorithm }: Pick<Stage, "algorithm">, phase: Phase): string {
+  return phase === "bc" ? "BC" : algorithm;
+}
+
+export function currentLabel(stage: Stage): string | undefined {
+  return stage.current_phase ? phaseLabel(stage, stage.current_phase) : undefined;
+}
+
 export function startSlot({ bc_status, ppo_status }: Stage): "start_bc" | "start_ppo" | null {
   if (ppo_status !== "not_started") return null;
   if (bc_status === "not_started") return "start_bc";

@@ -18,6 +18,7 @@ export type Stage = Schemas["Stage"];
 export type StageAction = keyof Schemas["Actions"];
 export type StageDetail = Schemas["StageDetail"];
 export type StartOptions = Schemas["Start"];
+export type TeacherHelp = NonNullable<PhaseDetail["teacher_help"]>[number];
 export type Switch = Schemas["Switch"];
 
 export const PHASES = ["bc", "ppo"] as const satisfies Phase[];

@@ -1,4 +1,5 @@
 import { useMutation, useQueryClient } from "@tanstack/react-query";
+import { currentLabel } from "@/api/stageFacts";
 import { controlStage } from "@/api/stages";
 import type { StageAction, StageDetail, StartOptions } from "@/api/types";
 import { useExplain } from "@/i18n/explain";
@@ -9,6 +10,8 @@ import { useToasts } from "./useToasts";
 export interface Command {
   action: StageAction;
   options?: StartOptions;
+  /** Of the phase that a start is to begin. */
+  label?: string;
   /** The caller shows a failure itself. */
   quiet?: boolean;
 }
@@ -27,6 +30,10 @@ export function useChangedStage() {
   };
 }
 
+function isStart(action: StageAction) {
+  return action === "start_bc" || action === "start_ppo";
+}
+
 function useCommand(stage: StageDetail) {
   const t = useMessages().controls;
   const explain = useExplain();
@@ -34,10 +41,13 @@ function useCommand(stage: StageDetail) {
   const changed = useChangedStage();
   return useMutation({
     mutationFn: ({ action, options }: Command) => controlStage(stage, action, options),
-    onSuccess: (answer, { action }) =>
-      changed(answer, action === "complete" && answer.probe.alive ? t.scoringFirst : t.done[action]),
-    onError: (error, { action, quiet }) => {
-      if (!quiet) show({ tone: "danger", title: t.failed[action], detail: explain(error) });
+    onSuccess: (answer, { action }) => {
+      const done = isStart(action) ? t.started(currentLabel(answer) ?? "") : t.done[action];
+      return changed(answer, action === "complete" && answer.probe.alive ? t.scoringFirst : done);
+    },
+    onError: (error, { action, quiet, label = "" }) => {
+      const title = isStart(action) ? t.cannotStart(label) : t.failed[action];
+      if (!quiet) show({ tone: "danger", title, detail: explain(error) });
     },
   });
 }

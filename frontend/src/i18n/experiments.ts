@@ -55,6 +55,7 @@ const en = {
     killed: "Its process was killed, or ran out of memory.",
     more: (count: number) => `and ${count} more`,
   },
+  teacherHelp: "How a teacher helped",
   design: { title: "Design", tensorboard: "The trials' curves in TensorBoard" },
   curves: {
     title: "Curves",
@@ -91,12 +92,14 @@ const en = {
     best_is_start: "Best is the start",
     collapsed: "Last collapsed",
     failed: "Failed",
+    plug_in_changed: "Plug-in changed",
     pruned: "Pruned",
   },
   flagsExplained: {
     best_is_start: "The last phase never beat its starting weights, so the best score is none of its doing.",
     collapsed: "The last checkpoint is clearly worse than the best.",
     failed: "Training ended with an error.",
+    plug_in_changed: "The source of a plug-in had changed since the experiment began.",
     pruned: "The search gave it up, since it lagged behind the others.",
   },
   trial: {
@@ -169,6 +172,7 @@ const zh: ExperimentMessages = {
     killed: "进程被终止，或内存不足。",
     more: (count) => `另有 ${count} 次`,
   },
+  teacherHelp: "老师的帮助",
   design: { title: "实验设计", tensorboard: "在 TensorBoard 中查看各试验的曲线" },
   curves: {
     title: "训练曲线",
@@ -198,11 +202,18 @@ const zh: ExperimentMessages = {
     roles: { confirmation: "复核", earlier_confirmation: "早先的复核" },
     ownValues: (recipe) => `${recipe} 配方原值`,
   },
-  flags: { best_is_start: "最佳即初始权重", collapsed: "最终崩塌", failed: "失败", pruned: "已剪枝" },
+  flags: {
+    best_is_start: "最佳即初始权重",
+    collapsed: "最终崩塌",
+    failed: "失败",
+    plug_in_changed: "插件已改变",
+    pruned: "已剪枝",
+  },
   flagsExplained: {
     best_is_start: "最后一个阶段从未超过其初始权重，最佳成绩并非它的功劳。",
     collapsed: "最终 checkpoint 明显差于最佳 checkpoint。",
     failed: "训练因错误而结束。",
+    plug_in_changed: "实验开始后，插件的源码有过改变。",
     pruned: "因落后于其他试验，搜索已将其放弃。",
   },
   trial: {

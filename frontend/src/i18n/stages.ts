@@ -4,6 +4,7 @@ const en = {
     running: "In progress",
     paused: "Paused",
     completed: "Completed",
+    skipped: "Skipped",
     interrupted: "Interrupted",
   },
   phaseHints: {
@@ -11,14 +12,28 @@ const en = {
     running: "In progress: training now, and can be stopped",
     paused: "Paused: can be resumed, completed or reset",
     completed: "Completed: can be reopened to train further",
-    builtOn: "Completed: PPO began from it, so it cannot be reopened unless PPO is reset",
+    builtOn: (second: string) =>
+      `Completed: ${second} began from it, so it cannot be reopened unless ${second} is reset`,
     interrupted: "Interrupted: its process is gone. Stop it, and then resume",
   },
   stageHints: {
-    not_started: "Not started: neither BC nor PPO has been trained",
+    not_started: "Not started: neither phase has been trained",
     running: "In progress: begun and not yet completed; its phase may be paused",
-    completed: "Completed: both BC and PPO are done",
+    completed: "Completed: all its phases are done",
     interrupted: "Interrupted: its training process is gone",
+  },
+  skipped: {
+    title: "BC is skipped",
+    why: "With no teacher and no demonstrations there is nothing to clone, so BC is skipped.",
+    here: "This stage has no BC: its training began with reinforcement learning.",
+  },
+  plugIns: {
+    title: "Plug-ins",
+    kinds: {} as Record<string, string>,
+    source: "Their source, in each version that this phase trained with",
+    changed: (names: string) => `The source of a plug-in has changed: ${names}`,
+    changedHelp:
+      "This phase trained with other code than it began with, or than the run or trials that it is to match. Its history page has each version that it used.",
   },
   phaseNames: { bc: "Behaviour cloning", ppo: "Reinforcement learning" },
   training: {
@@ -94,7 +109,7 @@ const en = {
   },
   next: {
     title: "Next step",
-    startBc: "Press Start BC, or first choose another recipe below.",
+    startBc: (phase: string) => `Press Start ${phase}, or first choose another recipe below.`,
     blocked: (size: number) => `Complete Stage ${size} first. This stage can then inherit what it learned.`,
     unlocked: (size: number) => `This stage is completed. Stage ${size} can now inherit what it learned.`,
     running: {
@@ -103,10 +118,11 @@ const en = {
     },
     pauses: (when: string) => `Training pauses by itself ${when}. You can stop it sooner.`,
     completing: "The newest weights are being scored. The phase is then completed.",
-    startPpo: "BC is completed. Press Start PPO to improve on its best checkpoint.",
+    startPpo: (phase: string) => `BC is completed. Press Start ${phase} to improve on its best checkpoint.`,
     paused: {
-      bc: "Resume to train further, or complete BC to go on to PPO.",
-      ppo: "Resume to train further, or complete PPO so that a larger stage can inherit it.",
+      bc: (second: string) => `Resume to train further, or complete BC to go on to ${second}.`,
+      ppo: (second: string) =>
+        `Resume to train further, or complete ${second} so that a larger stage can inherit it.`,
     },
     reached: {
       budget: "Paused: the budget is spent",
@@ -115,8 +131,9 @@ const en = {
     },
     evalPending: "The newest weights have no score yet. Resume and Complete both score them first.",
     afterReaching: {
-      bc: "Complete BC to go on to PPO, or resume to train further.",
-      ppo: "Complete PPO so that a larger stage can inherit it, or resume to train further.",
+      bc: (second: string) => `Complete BC to go on to ${second}, or resume to train further.`,
+      ppo: (second: string) =>
+        `Complete ${second} so that a larger stage can inherit it, or resume to train further.`,
     },
     open: (size: number) => `Open Stage ${size}`,
   },
@@ -126,12 +143,13 @@ const en = {
       vision: "A narrower CNN → ViT on the raw board, made for a CPU. It fills 10×10 in about two minutes.",
       standard: "The full-size CNN → ViT on the raw board, for an accelerator. On a CPU it takes hours.",
       fast: "A small MLP on hand-designed features: the best snake in the least time.",
+      scratch: "The same MLP, learning from the rules alone: no teacher and no BC. It takes longer.",
     },
     suggested: "Suggested",
     sameAs: (source: string) => `Same as ${source}`,
     cannotInherit: (recipe: string, source: string) =>
       `The network of ${recipe} is not that of ${source}, so it cannot inherit its weights.`,
-    ofOrigin: (policy: string) => `BC begins with the weights of ${policy}, and keeps their recipe.`,
+    ofOrigin: (policy: string) => `Training begins with the weights of ${policy}, and keeps their recipe.`,
     unread: "The recipes could not be loaded.",
   },
   limits: {
@@ -159,7 +177,7 @@ const en = {
     switchTo: (recipe: string) => `Switch to ${recipe}`,
     switchTitle: (size: number, recipe: string) => `Start Stage ${size} again with ${recipe}?`,
     switchHelp: (recipe: string) =>
-      `If the stage is training, it stops without its eval. The best checkpoint of each phase that has trained is kept as a pin, and so are newer weights without an eval. The stage's BC and PPO are then cleared, with their checkpoints, rollouts and metrics, and BC starts with ${recipe}. It cannot be undone.`,
+      `If the stage is training, it stops without its eval. The best checkpoint of each phase that has trained is kept as a pin, and so are newer weights without an eval. The stage's phases are then cleared, with their checkpoints, rollouts and metrics, and BC starts with ${recipe}. It cannot be undone.`,
     switchOrigin: "The new BC begins from",
     switchConfirm: "Clear and start BC",
     switched: (recipe: string) => `BC has started with ${recipe}`,
@@ -175,8 +193,9 @@ const en = {
   controls: {
     label: "Training controls",
     recipe: "Recipe",
-    start_bc: "Start BC",
-    start_ppo: "Start PPO",
+    start: (phase: string) => `Start ${phase}`,
+    started: (phase: string) => `${phase} has started`,
+    cannotStart: (phase: string) => `Cannot start ${phase}`,
     stop: (phase: string) => `Stop ${phase}`,
     resume: (phase: string) => `Resume ${phase}`,
     complete: (phase: string) => `Complete ${phase}`,
@@ -184,8 +203,6 @@ const en = {
     reset: "Reset",
     scoringFirst: "Scoring the newest weights first",
     done: {
-      start_bc: "BC has started",
-      start_ppo: "PPO has started",
       stop: "Stop requested",
       resume: "Training has resumed",
       complete: "The phase is completed",
@@ -193,8 +210,6 @@ const en = {
       reset: "Reset done",
     },
     failed: {
-      start_bc: "Cannot start BC",
-      start_ppo: "Cannot start PPO",
       stop: "Cannot stop",
       resume: "Cannot resume",
       complete: "Cannot complete",
@@ -213,7 +228,7 @@ const en = {
   inherit: {
     title: "Choose what to inherit",
     help: (size: number) =>
-      `BC can begin with the network that Stage ${size} trained. This cannot be changed later.`,
+      `This stage can begin with the network that Stage ${size} trained. This cannot be changed later.`,
     choices: {
       best: "Inherit best",
       latest: "Inherit latest",
@@ -234,6 +249,7 @@ const zh: typeof en = {
     running: "进行中",
     paused: "已暂停",
     completed: "已完成",
+    skipped: "已跳过",
     interrupted: "已中断",
   },
   phaseHints: {
@@ -241,14 +257,34 @@ const zh: typeof en = {
     running: "进行中：正在训练，可停止",
     paused: "已暂停：可恢复或删除",
     completed: "已完成：可重新打开以继续训练",
-    builtOn: "已完成：PPO 已在此基础上开始，须先初始化 PPO 才能重新打开",
+    builtOn: (second) => `已完成：${second} 已在此基础上开始，须先初始化 ${second} 才能重新打开`,
     interrupted: "已中断：训练进程已丢失，请先停止再恢复",
   },
   stageHints: {
-    not_started: "未开始：BC 与 PPO 均未训练",
+    not_started: "未开始：各阶段均未训练",
     running: "进行中：已开始但尚未全部完成，当前阶段可能已暂停",
-    completed: "已完成：BC 与 PPO 均已完成",
+    completed: "已完成：各阶段均已完成",
     interrupted: "已中断：训练进程已丢失",
+  },
+  skipped: {
+    title: "已跳过 BC",
+    why: "没有老师也没有示范对局，无可模仿，因此跳过 BC。",
+    here: "该 Stage 没有 BC：它直接从强化学习开始。",
+  },
+  plugIns: {
+    title: "插件",
+    kinds: {
+      algorithm: "算法",
+      view: "观测",
+      reward: "奖励",
+      loss: "损失",
+      teacher: "老师",
+      network: "网络",
+    },
+    source: "本阶段训练时用过的各版本源码",
+    changed: (names) => `插件源码已改变：${names}`,
+    changedHelp:
+      "本阶段训练所用的代码与它开始时不同，或与它要对照的训练、试验不同。训练历史页保存了它用过的每个版本。",
   },
   phaseNames: { bc: "行为克隆", ppo: "强化学习" },
   training: {
@@ -322,7 +358,7 @@ const zh: typeof en = {
   },
   next: {
     title: "下一步",
-    startBc: "点击“开始 BC”，也可以先在下方选择其他配方。",
+    startBc: (phase) => `点击“开始 ${phase}”，也可以先在下方选择其他配方。`,
     blocked: (size) => `请先完成前置 Stage ${size}，之后本 Stage 可继承它的训练成果。`,
     unlocked: (size) => `本 Stage 已完成，Stage ${size} 现在可以继承它的训练成果。`,
     running: {
@@ -331,10 +367,10 @@ const zh: typeof en = {
     },
     pauses: (when) => `${when} 后会自动暂停，也可以提前停止。`,
     completing: "正在评估最新的权重，随后即完成本阶段。",
-    startPpo: "BC 已完成。点击“开始 PPO”，在 BC best checkpoint 的基础上继续提升。",
+    startPpo: (phase) => `BC 已完成。点击“开始 ${phase}”，在 BC best checkpoint 的基础上继续提升。`,
     paused: {
-      bc: "可恢复以继续训练，或完成 BC 以进入 PPO。",
-      ppo: "可恢复以继续训练，或完成 PPO，供更大的 Stage 继承。",
+      bc: (second) => `可恢复以继续训练，或完成 BC 以进入 ${second}。`,
+      ppo: (second) => `可恢复以继续训练，或完成 ${second}，供更大的 Stage 继承。`,
     },
     reached: {
       budget: "已自动暂停：预算已用完",
@@ -343,8 +379,8 @@ const zh: typeof en = {
     },
     evalPending: "最新的权重还没有 eval。“恢复”和“完成”都会先评估它。",
     afterReaching: {
-      bc: "可完成 BC 以进入 PPO，或恢复以继续训练。",
-      ppo: "可完成 PPO，供更大的 Stage 继承，或恢复以继续训练。",
+      bc: (second) => `可完成 BC 以进入 ${second}，或恢复以继续训练。`,
+      ppo: (second) => `可完成 ${second}，供更大的 Stage 继承，或恢复以继续训练。`,
     },
     open: (size) => `打开 Stage ${size}`,
   },
@@ -354,11 +390,12 @@ const zh: typeof en = {
       vision: "较窄的 CNN → ViT，直接看原始棋盘，为 CPU 设计，约两分钟即可吃满 10×10。",
       standard: "完整尺寸的 CNN → ViT，直接看原始棋盘，适合 GPU 等加速器；在 CPU 上需要数小时。",
       fast: "小型 MLP，输入为人工设计的特征：用时最短，成绩最好。",
+      scratch: "同样的 MLP，只凭规则学习：没有老师，也没有 BC，用时更长。",
     },
     suggested: "推荐",
     sameAs: (source) => `与 ${source} 相同`,
     cannotInherit: (recipe, source) => `${recipe} 配方的网络与 ${source} 不同，无法继承其权重。`,
-    ofOrigin: (policy) => `BC 将从 ${policy} 的权重开始，并沿用其配方。`,
+    ofOrigin: (policy) => `训练将从 ${policy} 的权重开始，并沿用其配方。`,
     unread: "配方列表加载失败",
   },
   limits: {
@@ -385,7 +422,7 @@ const zh: typeof en = {
     switchTo: (recipe) => `改用 ${recipe}`,
     switchTitle: (size, recipe) => `改用 ${recipe} 重新开始 Stage ${size}？`,
     switchHelp: (recipe) =>
-      `正在进行的训练会停止，且不做 eval。每个训练过的阶段，其 best checkpoint 和尚未 eval 的最新权重会被固定保留。随后清空该 Stage 的 BC 与 PPO（包括 checkpoint、rollout 与指标），并以 ${recipe} 配方开始 BC。此操作无法撤销。`,
+      `正在进行的训练会停止，且不做 eval。每个训练过的阶段，其 best checkpoint 和尚未 eval 的最新权重会被固定保留。随后清空该 Stage 的各阶段（包括 checkpoint、rollout 与指标），并以 ${recipe} 配方开始 BC。此操作无法撤销。`,
     switchOrigin: "新 BC 的起点：",
     switchConfirm: "清空并开始 BC",
     switched: (recipe) => `BC 已改用 ${recipe} 开始`,
@@ -401,8 +438,9 @@ const zh: typeof en = {
   controls: {
     label: "训练控制",
     recipe: "配方",
-    start_bc: "开始 BC",
-    start_ppo: "开始 PPO",
+    start: (phase) => `开始 ${phase}`,
+    started: (phase) => `${phase} 已开始`,
+    cannotStart: (phase) => `无法开始 ${phase}`,
     stop: (phase) => `停止 ${phase}`,
     resume: (phase) => `恢复 ${phase}`,
     complete: (phase) => `完成 ${phase}`,
@@ -410,8 +448,6 @@ const zh: typeof en = {
     reset: "初始化",
     scoringFirst: "先评估最新的权重",
     done: {
-      start_bc: "BC 已开始",
-      start_ppo: "PPO 已开始",
       stop: "已请求停止",
       resume: "训练已恢复",
       complete: "当前阶段已完成",
@@ -419,8 +455,6 @@ const zh: typeof en = {
       reset: "初始化成功",
     },
     failed: {
-      start_bc: "无法开始 BC",
-      start_ppo: "无法开始 PPO",
       stop: "无法停止",
       resume: "无法恢复",
       complete: "无法完成",
@@ -438,7 +472,7 @@ const zh: typeof en = {
   },
   inherit: {
     title: "选择继承来源",
-    help: (size) => `BC 可以从 Stage ${size} 训练好的网络开始。启动后不允许更改继承来源。`,
+    help: (size) => `本 Stage 可以从 Stage ${size} 训练好的网络开始。启动后不允许更改继承来源。`,
     choices: { best: "继承 best", latest: "继承 latest", none: "不继承", other: "继承已固定或预训练的策略" },
     fresh: "从未训练的网络开始",
     ownRecipe: "沿用该策略自己的配方",

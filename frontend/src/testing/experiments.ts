@@ -3,7 +3,17 @@ import type { SettingFacts } from "@/api/settings";
 import { MOMENT } from "./samples";
 
 export function aSetting(key: string, changes: Partial<SettingFacts> = {}): SettingFacts {
-  return { key, meaning: "", kind: "number", words: [], at_least: 0, above: null, at_most: null, ...changes };
+  return {
+    key,
+    meaning: "",
+    default: 0,
+    kind: "number",
+    words: [],
+    at_least: 0,
+    above: null,
+    at_most: null,
+    ...changes,
+  };
 }
 
 export function means(winRate: number | null, steps: number | null = 200): Means {
@@ -19,7 +29,7 @@ export function aVariant(number: number, changes: Partial<Variant> = {}): Varian
     recipe: "fast",
     games_seed: 0,
   };
-  const flags = { best_is_start: 0, collapsed: 0, failed: 0 };
+  const flags = { best_is_start: 0, collapsed: 0, failed: 0, plug_in_changed: 0, teacher_help: null };
   return { ...own, ...flags, ...means(0.9), last: means(0.9), role: "variant", trials: [], ...changes };
 }
 

@@ -1,6 +1,7 @@
 import { RefreshCw, TriangleAlert, Unplug } from "lucide-react";
 import { Link } from "react-router";
 import { stageLink } from "@/api/links";
+import { currentLabel } from "@/api/stageFacts";
 import type { Stage } from "@/api/types";
 import { ActivityMeter } from "@/components/training/ActivityMeter";
 import { Button } from "@/components/ui/Button";
@@ -45,7 +46,8 @@ function SilenceBar() {
   );
 }
 
-function RunBanner({ stage: { stage_id, probe } }: { stage: Stage }) {
+function RunBanner({ stage }: { stage: Stage }) {
+  const { stage_id, probe } = stage;
   const t = useMessages().training;
   const alive = probe.effective_training;
   return (
@@ -54,7 +56,7 @@ function RunBanner({ stage: { stage_id, probe } }: { stage: Stage }) {
         {alive ? <span className="live-dot" /> : <TriangleAlert />}
         <strong role="status">{alive ? t.banner : t.crashed}</strong>
         <Link to={stageLink(stage_id)}>
-          Stage {stage_id} · {probe.phase?.toUpperCase()}
+          Stage {stage_id} · {currentLabel(stage)}
         </Link>
         {alive && <ActivityMeter probe={probe} />}
       </div>

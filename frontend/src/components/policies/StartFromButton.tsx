@@ -4,14 +4,17 @@ import { useState } from "react";
 import { useNavigate } from "react-router";
 import { limitOptions, NO_LIMITS } from "@/api/limits";
 import { stageLink } from "@/api/links";
+import { phaseToStart, recipeValue } from "@/api/recipes";
+import { currentLabel } from "@/api/stageFacts";
 import { startPhase } from "@/api/stages";
 import type { StartOptions } from "@/api/types";
 import { LimitFields } from "@/components/training/LimitFields";
 import { Button } from "@/components/ui/Button";
 import { Dialog } from "@/components/ui/Dialog";
 import { Select } from "@/components/ui/Select";
-import { useStage } from "@/hooks/queries";
+import { useRecipes, useStage } from "@/hooks/queries";
 import { useBackend } from "@/hooks/useBackend";
+import { useNetworks } from "@/hooks/usePolicies";
 import { useRefusals } from "@/hooks/useStageControl";
 import { useToasts } from "@/hooks/useToasts";
 import { useMessages } from "@/i18n/language";
@@ -23,30 +26,34 @@ function useStartFrom(options: StartOptions) {
   const navigate = useNavigate();
   return useMutation({
     mutationFn: (stage_id: number) => startPhase({ stage_id, phase: "bc" }, options),
-    onSuccess: ({ stage_id }) => {
-      show({ tone: "success", title: t.done.start_bc });
-      void navigate(stageLink(stage_id));
+    onSuccess: (stage) => {
+      show({ tone: "success", title: t.started(currentLabel(stage) ?? "") });
+      void navigate(stageLink(stage.stage_id));
     },
   });
+}
+
+function useFirstPhaseLabel(policy: string): string {
+  const recipes = useRecipes().data;
+  const recipe = useNetworks().find(({ name }) => name === policy)?.recipe ?? undefined;
+  return phaseToStart((key) => recipeValue(recipes, recipe, key)).label;
 }
 
 function StartFromDialog(props: { policy: string; sizes: number[]; onClose: () => void }) {
   const { policy, sizes, onClose } = props;
   const t = usePolicyMessages().start;
-  const {
-    controls,
-    limits: { badTarget },
-  } = useMessages();
+  const { controls, limits: words } = useMessages();
+  const label = useFirstPhaseLabel(policy);
   const [size, setSize] = useState(sizes[0] ?? 0);
   const [limits, setLimits] = useState(NO_LIMITS);
   const options = limitOptions(limits);
   const { mutate, isPending, error } = useStartFrom({ inherit: policy, ...options });
-  const refusal = useRefusals(useStage(size).data)("start_bc") ?? (options ? undefined : badTarget);
+  const refusal = useRefusals(useStage(size).data)("start_bc") ?? (options ? undefined : words.badTarget);
   return (
     <Dialog
       title={t.title(policy)}
       description={t.help}
-      confirm={{ label: controls.start_bc, busy: isPending, refusal }}
+      confirm={{ label: controls.start(label), busy: isPending, refusal }}
       error={error}
       onConfirm={() => mutate(size)}
       onClose={onClose}
@@ -57,7 +64,7 @@ function StartFromDialog(props: { policy: string; sizes: number[]; onClose: () =
   );
 }
 
-/** Starts BC from a policy's weights, on any stage that has not begun. */
+/** Starts any stage that has not begun from a policy's weights. */
 export function StartFromButton({ policy, small }: { policy: string; small?: boolean }) {
   const t = usePolicyMessages().start;
   const { stages } = useBackend();

@@ -17,7 +17,9 @@ export function usePolicyWords() {
       coverage !== null && `${messages.fields.coverage.toLowerCase()} ${scoredCoverage(policy, messages)}`;
     const outside = kind === "pin" && form !== "checkpoint" && t.forms[form];
     const start = startingWeights(episode, messages);
-    return [experiment ?? name, outside, assisted && t.assisted, start, board, score]
+    // A name such as 10/ppo/best does not tell that a plug-in trained it.
+    const plugIn = !["BC", "PPO"].includes(policy.algorithm ?? "") && policy.algorithm;
+    return [experiment ?? name, plugIn, outside, assisted && t.assisted, start, board, score]
       .filter(Boolean)
       .join(" · ");
   };

@@ -28,6 +28,11 @@ function firstText(facts: SettingFacts, form: Form, usual: string | undefined): 
   return form === "list" ? (usual ?? "") : "";
 }
 
+/** No recipe has a value for a plug-in's setting. */
+function plugInsDefault({ key, default: value }: SettingFacts): string | undefined {
+  return /^(snake|vit|bc|ppo)\.|^[^.]*$/.test(key) ? undefined : String(value);
+}
+
 function Catalogue(
   props: SettingsEditorProps & { onPick: (facts: SettingFacts) => void; onClose: () => void },
 ) {
@@ -66,7 +71,8 @@ export function SettingsEditor(props: SettingsEditorProps) {
   // The picker takes the focus with it when it goes. The row that it added gets it back, or else the button.
   const [picker, setPicker] = useState<{ open?: true; closed?: true; added?: string }>({});
   const add = (facts: SettingFacts) => {
-    onChange([...rows, { facts, text: firstText(facts, form, recipeValue(recipes, recipe, facts.key)) }]);
+    const usual = recipeValue(recipes, recipe, facts.key) ?? plugInsDefault(facts);
+    onChange([...rows, { facts, text: firstText(facts, form, usual) }]);
     setPicker({ added: facts.key });
   };
   return (

@@ -1,4 +1,5 @@
 import { TrendingUp } from "lucide-react";
+import { phaseLabel } from "@/api/stageFacts";
 import { type Phase, PHASES, type StageDetail } from "@/api/types";
 import { LineChart } from "@/components/chart/LineChart";
 import type { Series } from "@/components/chart/plot";
@@ -20,7 +21,7 @@ function PhaseEvals({ stage, phase }: { stage: StageDetail; phase: Phase }) {
   return (
     <div>
       <h3>
-        {phase.toUpperCase()} <span className="muted">· {phaseNames[phase]}</span>
+        {phaseLabel(stage, phase)} <span className="muted">· {phaseNames[phase]}</span>
       </h3>
       <LineChart samples={samples} series={series} />
       {samples.some(({ games_cut }) => games_cut) && <p className="muted small">{cut.scores}</p>}

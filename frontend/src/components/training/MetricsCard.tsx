@@ -11,10 +11,10 @@ import { Placeholder } from "@/components/ui/Placeholder";
 import { useMessages } from "@/i18n/language";
 import { PhaseSwitch } from "./PhaseSwitch";
 
-const SERIES: Record<Phase, Series[]> = {
-  bc: [{ metric: "bc_loss", mayBeLogarithmic: true }],
-  ppo: [{ metric: "ppo_loss" }, { metric: "reward_mean" }],
-};
+function seriesOf({ algorithm }: StageDetail, phase: Phase): Series[] {
+  if (phase === "bc") return [{ metric: "bc_loss", mayBeLogarithmic: true }];
+  return [{ metric: "ppo_loss", title: `${algorithm.toLowerCase()}_loss` }, { metric: "reward_mean" }];
+}
 
 /** The user's choice of phase holds until a phase starts, resumes or is reset. */
 function useShownPhase(stage: StageDetail) {
@@ -42,7 +42,9 @@ function Aside({
       <LinkButton small tone="quiet" icon={ChartLine} to={historyLink({ stage_id: stage.stage_id, phase })}>
         {t.wholeRun}
       </LinkButton>
-      {stage.ppo_status !== "not_started" && <PhaseSwitch value={phase} onChange={onChange} />}
+      {stage.ppo_status !== "not_started" && !stage.bc_skipped && (
+        <PhaseSwitch algorithm={stage.algorithm} value={phase} onChange={onChange} />
+      )}
     </div>
   );
 }
@@ -54,7 +56,7 @@ export function MetricsCard({ stage }: { stage: StageDetail }) {
   return (
     <Card title={t.metrics} aside={phase && <Aside stage={stage} phase={phase} onChange={choose} />}>
       {phase && samples.length > 0 ? (
-        <LineChart key={phase} samples={samples} series={SERIES[phase]} />
+        <LineChart key={phase} samples={samples} series={seriesOf(stage, phase)} />
       ) : (
         <Placeholder icon={ChartLine} title={t.noMetrics} detail={t.noMetricsHelp} />
       )}

@@ -22,6 +22,7 @@ type LinkTo = (address: PhaseAddress) => string;
 function Picker({ stages, address, linkTo }: { stages: Stage[]; address: PhaseAddress; linkTo: LinkTo }) {
   const navigate = useNavigate();
   const ids = [...new Set([...stages.map(({ stage_id }) => stage_id), address.stage_id])];
+  const algorithm = stages.find(({ stage_id }) => stage_id === address.stage_id)?.algorithm ?? "RL";
   const phaseOf = (id: number) => stages.find(({ stage_id }) => stage_id === id)?.current_phase ?? "bc";
   return (
     <div className="row">
@@ -31,7 +32,11 @@ function Picker({ stages, address, linkTo }: { stages: Stage[]; address: PhaseAd
         value={address.stage_id}
         onChange={(id) => navigate(linkTo({ stage_id: id, phase: phaseOf(id) }))}
       />
-      <PhaseSwitch value={address.phase} onChange={(phase) => navigate(linkTo({ ...address, phase }))} />
+      <PhaseSwitch
+        algorithm={algorithm}
+        value={address.phase}
+        onChange={(phase) => navigate(linkTo({ ...address, phase }))}
+      />
     </div>
   );
 }

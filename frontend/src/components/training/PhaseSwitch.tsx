@@ -1,6 +1,21 @@
+import { phaseLabel } from "@/api/stageFacts";
 import { type Phase, PHASES } from "@/api/types";
 import { Segmented } from "@/components/ui/Segmented";
 
-export function PhaseSwitch(props: { value: Phase; onChange: (phase: Phase) => void }) {
-  return <Segmented label="Phase" options={PHASES} nameOf={(phase) => phase.toUpperCase()} {...props} />;
+interface PhaseSwitchProps {
+  /** The second phase's name. */
+  algorithm: string;
+  value: Phase;
+  onChange: (phase: Phase) => void;
+}
+
+export function PhaseSwitch({ algorithm, ...props }: PhaseSwitchProps) {
+  return (
+    <Segmented
+      label="Phase"
+      options={PHASES}
+      nameOf={(phase) => phaseLabel({ algorithm }, phase)}
+      {...props}
+    />
+  );
 }

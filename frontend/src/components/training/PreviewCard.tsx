@@ -1,6 +1,6 @@
 import { Maximize2, Worm } from "lucide-react";
 import { rolloutLink } from "@/api/links";
-import { showcase } from "@/api/stageFacts";
+import { phaseLabel, showcase } from "@/api/stageFacts";
 import type { RolloutItem, StageDetail } from "@/api/types";
 import { Showing } from "@/components/player/Showing";
 import { LinkButton } from "@/components/ui/Button";
@@ -13,11 +13,11 @@ import { formatCount } from "@/lib/format";
 
 const LONGEST_SHOWING_S = 15;
 
-function Origin({ item }: { item: RolloutItem }) {
+function Origin({ item, stage }: { item: RolloutItem; stage: StageDetail }) {
   const t = useMessages().stage;
   return (
     <span className="row muted small figure">
-      {item.phase.toUpperCase()} · episode {formatCount(item.episode)}
+      {phaseLabel(stage, item.phase)} · episode {formatCount(item.episode)}
       <LinkButton small tone="quiet" icon={Maximize2} to={rolloutLink(item)} aria-label={t.openInPlayer} />
     </span>
   );
@@ -28,7 +28,7 @@ export function PreviewCard({ stage }: { stage: StageDetail }) {
   const { stage: t, cut } = useMessages();
   const { shown, setOver } = useShowcase(showcase(stage), useBackend().down);
   return (
-    <Card title={t.preview} aside={shown && <Origin item={shown.item} />}>
+    <Card title={t.preview} aside={shown && <Origin item={shown.item} stage={stage} />}>
       {shown ? (
         <Showing key={shown.key} replay={shown.replay} seconds={LONGEST_SHOWING_S} onOver={setOver} />
       ) : (

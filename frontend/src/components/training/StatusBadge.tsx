@@ -1,4 +1,4 @@
-import { Check, CircleDashed, CirclePlay, Pause, TriangleAlert, Unplug } from "lucide-react";
+import { Check, CircleDashed, CirclePlay, Pause, SkipForward, TriangleAlert, Unplug } from "lucide-react";
 import { hasFailed, phaseStatus, stageStatus } from "@/api/stageFacts";
 import type { Phase, Stage } from "@/api/types";
 import { Badge } from "@/components/ui/Badge";
@@ -10,6 +10,7 @@ const LOOKS = {
   running: { tone: "accent", icon: CirclePlay },
   paused: { tone: "amber", icon: Pause },
   completed: { tone: "teal", icon: Check },
+  skipped: { tone: "neutral", icon: SkipForward },
   interrupted: { tone: "amber", icon: Unplug },
 } as const;
 
@@ -32,12 +33,16 @@ export function StageBadge({ stage }: { stage: Stage }) {
 
 export function PhaseBadge({ stage, phase }: { stage: Stage; phase: Phase }) {
   const t = useMessages();
+  if (phase === "bc" && stage.bc_skipped) return <StatusBadge status="skipped" hint={t.skipped.here} />;
   const stored = phaseStatus(stage, phase);
   const status = stored === "running" && stage.probe.stale_running ? "interrupted" : stored;
   const builtOn = phase === "bc" && status === "completed" && stage.ppo_status !== "not_started";
   return (
     <span className="row">
-      <StatusBadge status={status} hint={t.phaseHints[builtOn ? "builtOn" : status]} />
+      <StatusBadge
+        status={status}
+        hint={builtOn ? t.phaseHints.builtOn(stage.algorithm) : t.phaseHints[status]}
+      />
       {hasFailed(stage) && stage.probe.phase === phase && (
         <Hint text={stage.probe.last_error ?? t.training.crashed}>
           <Badge tone="danger" icon={TriangleAlert} tabIndex={0}>

@@ -3,6 +3,7 @@ import { stageLink } from "@/api/links";
 import type { PhaseAddress } from "@/api/types";
 import { LinkButton } from "@/components/ui/Button";
 import { Placeholder } from "@/components/ui/Placeholder";
+import { useListedStage } from "@/hooks/useFollowed";
 import { useMessages } from "@/i18n/language";
 
 interface UntrainedProps {
@@ -13,11 +14,13 @@ interface UntrainedProps {
 }
 
 /** Stands in for what training has yet to make, and leads to where a stage's is started. */
-export function Untrained({ address: { stage_id, trial }, ...words }: UntrainedProps) {
-  const t = useMessages().next;
+export function Untrained({ address, ...words }: UntrainedProps) {
+  const { stage_id, phase, trial } = address;
+  const { next: t, skipped } = useMessages();
+  const isSkipped = useListedStage(address)?.bc_skipped && phase === "bc";
   return (
     <div className="card">
-      <Placeholder {...words}>
+      <Placeholder {...words} {...(isSkipped && { title: skipped.title, detail: skipped.here })}>
         {!trial && <LinkButton to={stageLink(stage_id)}>{t.open(stage_id)}</LinkButton>}
       </Placeholder>
     </div>

@@ -46,10 +46,10 @@ export function playColumn(t: Messages): Column<RolloutItem> {
   };
 }
 
-export function evalColumns(t: Messages): Column<RolloutItem>[] {
+export function evalColumns(t: Messages, phaseLabel: string): Column<RolloutItem>[] {
   return [
     ID_COLUMN,
-    { name: "phase", cell: ({ phase }) => phase.toUpperCase() },
+    { name: "phase", cell: () => phaseLabel },
     { name: t.fields.coverage, cell: (game) => <GameCoverage game={game} /> },
     endingColumn(t),
     { name: t.fields.steps, end: true, cell: ({ steps }) => formatCount(steps) },

@@ -5,6 +5,7 @@ import type { Checkpoint, PhaseAddress } from "@/api/types";
 import { Loaded } from "@/components/layout/Loaded";
 import { Untrained } from "@/components/training/Untrained";
 import { useCheckpoints } from "@/hooks/queries";
+import { usePhaseLabel } from "@/hooks/usePhaseLabel";
 import { useMessages } from "@/i18n/language";
 import { ManualRollouts } from "./ManualRollouts";
 import { Shelf } from "./Shelf";
@@ -13,6 +14,7 @@ function Shelves({ address, checkpoints }: { address: PhaseAddress; checkpoints:
   const t = useMessages().checkpoints;
   const navigate = useNavigate();
   const [query] = useSearchParams();
+  const phaseLabel = usePhaseLabel(address);
   const fallback = checkpoints.find(({ type }) => type === "best") ?? checkpoints[0];
   if (!fallback) return <Untrained address={address} icon={Save} title={t.none} detail={t.noneHelp} />;
   const id = query.get("checkpoint") || fallback.id;
@@ -20,8 +22,8 @@ function Shelves({ address, checkpoints }: { address: PhaseAddress; checkpoints:
   return (
     <div className="checkpoints">
       <div className="stack">
-        <Shelf type="best" checkpoints={checkpoints} picked={id} onPick={pick} />
-        <Shelf type="latest" checkpoints={checkpoints} picked={id} onPick={pick} />
+        <Shelf type="best" {...{ checkpoints, phaseLabel }} picked={id} onPick={pick} />
+        <Shelf type="latest" {...{ checkpoints, phaseLabel }} picked={id} onPick={pick} />
       </div>
       <ManualRollouts
         key={id}

@@ -10,6 +10,7 @@ import { unbeatenStart } from "@/i18n/startingWeights";
 import { formatCount } from "@/lib/format";
 
 interface ShelfProps {
+  phaseLabel: string;
   type: Checkpoint["type"];
   checkpoints: Checkpoint[];
   picked: string;
@@ -29,7 +30,7 @@ function Flag({ checkpoint: { available, manual_rollout_count } }: { checkpoint:
   );
 }
 
-function columnsOf(t: Messages, { type, picked, onPick }: ShelfProps): Column<Checkpoint>[] {
+function columnsOf(t: Messages, { type, phaseLabel, picked, onPick }: ShelfProps): Column<Checkpoint>[] {
   const choice = (checkpoint: Checkpoint) => (
     <span className="row">
       <input
@@ -45,7 +46,7 @@ function columnsOf(t: Messages, { type, picked, onPick }: ShelfProps): Column<Ch
   );
   return [
     { name: "id", cell: choice },
-    { name: "phase", cell: ({ phase }) => phase.toUpperCase() },
+    { name: "phase", cell: () => phaseLabel },
     { name: "episode", end: true, cell: ({ episode }) => formatCount(episode) },
     { name: t.fields.coverage, end: true, cell: (score) => <b>{scoredCoverage(score, t)}</b> },
     { name: t.fields.steps, end: true, cell: ({ step_count }) => formatCount(step_count) },

@@ -1,4 +1,4 @@
-import { Scissors, TrendingDown, TriangleAlert, Undo2 } from "lucide-react";
+import { FileDiff, Scissors, TrendingDown, TriangleAlert, Undo2 } from "lucide-react";
 import type { ExperimentItem, Trial } from "@/api/experiments";
 import { Badge, type BadgeTone } from "@/components/ui/Badge";
 import { Hint } from "@/components/ui/Hint";
@@ -22,6 +22,7 @@ const FLAGS = {
   best_is_start: { tone: "amber", icon: Undo2 },
   collapsed: { tone: "danger", icon: TrendingDown },
   failed: { tone: "danger", icon: TriangleAlert },
+  plug_in_changed: { tone: "amber", icon: FileDiff },
   pruned: { tone: "neutral", icon: Scissors },
 } as const;
 
@@ -57,6 +58,7 @@ export function TrialBadges({ trial }: { trial: Trial }) {
       <RunBadge status={trial.status} />
       <Flag flag="best_is_start" count={Number(trial.best_is_start)} />
       <Flag flag="collapsed" count={Number(trial.collapsed)} />
+      <Flag flag="plug_in_changed" count={Number(trial.plug_in_changed)} />
     </span>
   );
 }

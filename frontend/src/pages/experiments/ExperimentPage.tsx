@@ -22,6 +22,7 @@ import { CurvesCard } from "./CurvesCard";
 import { DesignCard } from "./DesignCard";
 import { DifferencesCard } from "./DifferencesCard";
 import { type Wording, wordWhole } from "./findings";
+import { TeacherHelpCard } from "./TeacherHelpCard";
 import { TrialPage } from "./TrialPage";
 import { TrialsCard } from "./TrialsCard";
 import { Troubles } from "./Troubles";
@@ -77,6 +78,7 @@ function Sections({ experiment }: { experiment: Experiment }) {
       {experiment.status !== "completed" && <Progress experiment={experiment} />}
       <CloneCard experiment={experiment} />
       <Answer wording={wording} />
+      <TeacherHelpCard experiment={experiment} />
       <CurvesCard {...props} />
       {picked && <VariantsCard {...props} />}
       <div ref={trials} className="trials" tabIndex={-1}>

@@ -4,6 +4,7 @@ import { estimateColumn } from "@/components/chart/estimateColumn";
 import { Failure, Loaded } from "@/components/layout/Loaded";
 import { PageHeader } from "@/components/layout/PageHeader";
 import { CompareLink } from "@/components/policies/CompareLink";
+import { TeacherHelpLine } from "@/components/training/RunNotes";
 import { PinButton } from "@/components/policies/PinButton";
 import { Card } from "@/components/ui/Card";
 import { Notice } from "@/components/ui/Notice";
@@ -95,6 +96,7 @@ function Sections(props: TrialProps) {
       )}
       <CloneCard experiment={props.experiment} only={trial} />
       {trial.score && <Scores {...props} />}
+      <TeacherHelpLine help={props.variant.teacher_help} />
       {trial.phases.toReversed().map((phase) => (
         <TrialPhaseCard key={phaseName(phase)} trial={trial} phase={phase} />
       ))}

@@ -16,10 +16,10 @@ import { useFollowed } from "@/hooks/useFollowed";
 import { useExperimentMessages } from "@/i18n/experiments";
 import { useMessages } from "@/i18n/language";
 
-function Games({ address }: { address: PhaseAddress }) {
+function Games({ address, algorithm }: { address: PhaseAddress; algorithm: string | null }) {
   const t = useMessages();
   const { noGames } = useExperimentMessages().trial;
-  const label = `${t.stage.rollouts} · ${phaseTitle(address)}`;
+  const label = `${t.stage.rollouts} · ${phaseTitle({ ...address, algorithm })}`;
   // A shared phase's games name the trial that holds it. The player should lead back to this one.
   const own = (games: RolloutItem[]) =>
     bestThenNewest(games).map((it) => ({ ...it, trial: address.trial ?? null }));
@@ -32,7 +32,7 @@ function Games({ address }: { address: PhaseAddress }) {
             <Table
               stacks
               label={label}
-              columns={evalColumns(t)}
+              columns={evalColumns(t, algorithm ?? "")}
               items={own(games)}
               keyOf={(it) => it.rollout_id}
             />
@@ -72,8 +72,8 @@ export function TrialPhaseCard({ trial, phase }: { trial: Trial; phase: Trial["p
     </div>
   );
   return (
-    <Card title={phaseTitle(address)} aside={aside} flush>
-      {hasBegun && <Games address={address} />}
+    <Card title={phaseTitle(phase)} aside={aside} flush>
+      {hasBegun && <Games address={address} algorithm={phase.algorithm} />}
     </Card>
   );
 }

@@ -27,7 +27,7 @@ function Flags({ variant }: { variant: Variant }) {
   return (
     <span className="flags">
       {role && <Badge tone={variant.role === "confirmation" ? "accent" : "neutral"}>{role}</Badge>}
-      {(["best_is_start", "collapsed", "failed"] as const).map((flag) => (
+      {(["best_is_start", "collapsed", "failed", "plug_in_changed"] as const).map((flag) => (
         <Flag key={flag} flag={flag} count={variant[flag]} total={total} />
       ))}
       <Flag

@@ -27,18 +27,23 @@ const LEADING = [
 ];
 const SHARES = ["coverage", "win_rate", "accuracy"];
 
-const CurveChart = memo(function CurveChart({ curve: { name, episodes, values, count } }: { curve: Curve }) {
+const CurveChart = memo(function CurveChart({ curve, algorithm }: { curve: Curve; algorithm: string }) {
+  const { name, episodes, values, count } = curve;
   const t = useHistoryMessages();
   const { rewardMean } = useMessages().stage;
   const samples = useMemo(
     () => episodes.map((episode, index) => ({ episode, [name]: values[index] })),
     [name, episodes, values],
   );
-  const series = [{ metric: name, share: SHARES.includes(name), mayBeLogarithmic: name.endsWith("_loss") }];
+  const isTheLoss = name === "ppo_loss" || name === "bc_loss";
+  const title = isTheLoss ? `${algorithm.toLowerCase()}_loss` : name;
+  const series = [
+    { metric: name, title, share: SHARES.includes(name), mayBeLogarithmic: name.endsWith("_loss") },
+  ];
   return (
     <div className="curve">
       <div className="row spread">
-        <h3>{t.metrics[name] ?? name}</h3>
+        <h3>{isTheLoss ? t.loss(algorithm) : Object.hasOwn(t.metrics, name) ? t.metrics[name] : name}</h3>
         {count > samples.length && (
           <span className="muted small">{t.thinned(formatCount(samples.length), formatCount(count))}</span>
         )}
@@ -49,29 +54,35 @@ const CurveChart = memo(function CurveChart({ curve: { name, episodes, values, c
   );
 });
 
-function Grid({ curves }: { curves: Curve[] }) {
+function Grid({ curves, algorithm }: { curves: Curve[]; algorithm: string }) {
   return (
     <div className="curves">
       {curves.map((curve) => (
-        <CurveChart key={curve.name} curve={curve} />
+        <CurveChart key={curve.name} curve={curve} algorithm={algorithm} />
       ))}
     </div>
   );
 }
 
-function Charts({ curves }: { curves: Curve[] }) {
+function Charts({ history: { series: curves, algorithm } }: { history: History }) {
   const t = useHistoryMessages();
   const { stage, cut } = useMessages();
   if (curves.length === 0)
     return <Placeholder icon={ChartLine} title={stage.noMetrics} detail={stage.noMetricsHelp} />;
-  const others = curves.filter(({ name }) => !LEADING.includes(name));
+  const rest = curves.filter(({ name }) => !LEADING.includes(name));
+  // What a plug-in's author chose to report is what they came to see.
+  const own = ["BC", "PPO"].includes(algorithm)
+    ? []
+    : rest.filter(({ name }) => !Object.hasOwn(t.metrics, name));
+  const others = rest.filter((curve) => !own.includes(curve));
+  const leading = LEADING.flatMap((first) => curves.filter(({ name }) => name === first));
   return (
     <>
       {curves.some(({ name }) => name === "games_cut") && <p className="muted">{cut.scores}</p>}
-      <Grid curves={LEADING.flatMap((leading) => curves.filter(({ name }) => name === leading))} />
+      <Grid curves={[...leading, ...own]} algorithm={algorithm} />
       {others.length > 0 && (
         <Disclosure title={t.more(others.length)}>
-          <Grid curves={others} />
+          <Grid curves={others} algorithm={algorithm} />
         </Disclosure>
       )}
     </>
@@ -95,7 +106,7 @@ export function CurvesCard({ address, history, stage }: CurvesCardProps) {
   );
   return (
     <Card title={t.curves} aside={aside}>
-      <Charts curves={history.series} />
+      <Charts history={history} />
       <Command label={t.tensorboard}>{history.tensorboard_command}</Command>
     </Card>
   );

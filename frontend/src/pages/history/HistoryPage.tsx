@@ -13,16 +13,9 @@ import { CurvesCard } from "./CurvesCard";
 import { RunCards } from "./RunCards";
 import "./history.css";
 
-function NoHistory({ address }: { address: PhaseAddress }) {
+function NoHistory({ address, label }: { address: PhaseAddress; label: string }) {
   const t = useHistoryMessages();
-  return (
-    <Untrained
-      address={address}
-      icon={ChartLine}
-      title={t.none(address.phase.toUpperCase())}
-      detail={t.noneHelp}
-    />
-  );
+  return <Untrained address={address} icon={ChartLine} title={t.none(label)} detail={t.noneHelp} />;
 }
 
 function Origins({ address }: { address: PhaseAddress }) {
@@ -43,7 +36,7 @@ function PhaseHistory({ address }: { address: PhaseAddress }) {
             <Origins address={address} />
           </>
         ) : (
-          <NoHistory address={address} />
+          <NoHistory address={address} label={history.algorithm} />
         )
       }
     </Loaded>

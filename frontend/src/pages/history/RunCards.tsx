@@ -5,6 +5,7 @@ import { historyLink, type Place } from "@/api/links";
 import { phaseName, trialIn } from "@/api/phases";
 import type { PhaseAddress } from "@/api/types";
 import { ShippedBadge } from "@/components/training/Origin";
+import { ChangedPlugIns, TeacherHelpLine } from "@/components/training/RunNotes";
 import { Entries, Settings } from "@/components/training/Settings";
 import { Card } from "@/components/ui/Card";
 import { Command } from "@/components/ui/Command";
@@ -46,6 +47,7 @@ function ReproduceCard({ address, run }: RunProps) {
     <Card title={t.reproduce} aside={files}>
       <Facts>
         <Fact name={controls.recipe}>{run.recipe}</Fact>
+        <Fact name={t.algorithm}>{run.algorithm}</Fact>
         <Fact name={fields.seed}>{run.seed}</Fact>
         <Fact name={t.network}>{run.network}</Fact>
         <Fact name={t.device}>{run.device ?? NO_VALUE}</Fact>
@@ -94,6 +96,25 @@ function AncestryCard({ address, run }: RunProps) {
           <Ancestor key={index} ancestor={ancestor} />
         ))}
       </ol>
+      <TeacherHelpLine help={run.teacher_help} />
+    </Card>
+  );
+}
+
+function PlugInsCard({ address, run }: RunProps) {
+  const t = useMessages().plugIns;
+  const source = (
+    <DownloadButton small url={phaseFileUrl(address, "plugins.json")} name="plugins.json" hint={t.source} />
+  );
+  return (
+    <Card title={t.title} aside={source}>
+      <Facts>
+        {run.plug_ins.map(({ kind, name, file, line }) => (
+          <Fact key={`${kind} ${name}`} name={t.kinds[kind] ?? kind} note={`${file}:${line}`}>
+            {name}
+          </Fact>
+        ))}
+      </Facts>
     </Card>
   );
 }
@@ -110,9 +131,11 @@ export function RunCards({ address, run }: RunProps) {
   }));
   return (
     <>
+      <ChangedPlugIns names={run.changed_plug_ins} />
       <div className="run-cards">
         <ReproduceCard address={address} run={run} />
         <AncestryCard address={address} run={run} />
+        {run.plug_ins.length > 0 && <PlugInsCard address={address} run={run} />}
         <Card title={t.versions}>
           <Entries entries={Object.entries(run.versions).map(([key, value]) => ({ key, value }))} />
         </Card>

@@ -60,11 +60,12 @@ function Source({ pin: { source, episode } }: { pin: Pin }) {
   );
 }
 
-function Form({ pin: { form, recipe, assisted } }: { pin: Pin }) {
+function Form({ pin: { form, recipe, algorithm, assisted } }: { pin: Pin }) {
   const t = usePolicyMessages();
+  const method = [recipe, algorithm].filter(Boolean).join(" · ");
   return (
     <span className="wrapping">
-      {t.forms[form]} {recipe && <span className="muted small">{recipe}</span>}{" "}
+      {t.forms[form]} {method && <span className="muted small">{method}</span>}{" "}
       {assisted && <AssistedBadge />}
     </span>
   );

@@ -1,5 +1,5 @@
 import { Check, LockOpen, Play, Square } from "lucide-react";
-import { phaseActions } from "@/api/stageFacts";
+import { currentLabel, phaseActions } from "@/api/stageFacts";
 import type { StageDetail } from "@/api/types";
 import { Button } from "@/components/ui/Button";
 import { useStageControl } from "@/hooks/useStageControl";
@@ -31,7 +31,7 @@ export function Controls({ stage, form }: { stage: StageDetail; form: StartForm 
           refusal={control.refusalOf(action)}
           onClick={() => control.send({ action })}
         >
-          {t[action](stage.current_phase?.toUpperCase() ?? "")}
+          {t[action](currentLabel(stage) ?? "")}
         </Button>
       ))}
       <ResetControl stage={stage} control={control} />

@@ -1,6 +1,6 @@
 import { Clapperboard, Save } from "lucide-react";
 import { checkpointsLink } from "@/api/links";
-import { currentRollouts } from "@/api/stageFacts";
+import { currentLabel, currentRollouts } from "@/api/stageFacts";
 import type { StageDetail } from "@/api/types";
 import { CutNote } from "@/components/player/CutGames";
 import { evalColumns } from "@/components/training/rolloutColumns";
@@ -30,7 +30,7 @@ export function EvalRollouts({ stage }: { stage: StageDetail }) {
         <Table
           stacks
           label={t.stage.rollouts}
-          columns={evalColumns(t)}
+          columns={evalColumns(t, currentLabel(stage) ?? "")}
           items={rollouts}
           keyOf={(item) => item.rollout_id}
         />

@@ -1,5 +1,5 @@
 import { stageLink } from "@/api/links";
-import { hasFailed, phaseStatus, stageStatus, startSlot } from "@/api/stageFacts";
+import { hasFailed, phaseLabel, phaseStatus, stageStatus, startSlot } from "@/api/stageFacts";
 import type { Phase, StageDetail } from "@/api/types";
 import { LostEpisodes } from "@/components/training/LostEpisodes";
 import { LinkButton } from "@/components/ui/Button";
@@ -20,7 +20,7 @@ function FailureReport({ stage, phase }: { stage: StageDetail; phase: Phase }) {
   const { probe, stage_id } = stage;
   const lines = useLog({ stage_id, phase }, stage.last_status_change_at_ms).data?.lines ?? [];
   return (
-    <Notice tone="danger" title={t.failedOn(phase.toUpperCase())}>
+    <Notice tone="danger" title={t.failedOn(phaseLabel(stage, phase))}>
       <p>{probe.last_error}</p>
       <LostEpisodes saved={stage[`${phase}_episode`]} lost={probe.lost_episodes} />
       <p className="muted">{probe.stale_running ? t.crashedAdvice : t.failedAdvice}</p>
@@ -49,23 +49,23 @@ function whileRunning({ probe, phases }: StageDetail, phase: Phase, { next, limi
   return ends.some(Boolean) ? next.pauses(ends.filter(Boolean).join(limits.or)) : next.running[phase];
 }
 
-function whilePaused({ probe, phases }: StageDetail, phase: Phase, { next }: Messages): Step {
+function whilePaused({ probe, phases, algorithm }: StageDetail, phase: Phase, { next }: Messages): Step {
   if (phases[phase].eval_pending) return { title: next.title, advice: next.evalPending };
   const { ended_by: reached, estimate } = probe;
   // The server says `budget` of any number of rounds that was asked for.
   const isSpent = reached === "budget" && !(estimate && estimate.rounds < estimate.budget_rounds);
   return probe.phase === phase && (isSpent || reached === "target" || reached === "outgrown")
-    ? { title: next.reached[reached], advice: next.afterReaching[phase] }
-    : { title: next.title, advice: next.paused[phase] };
+    ? { title: next.reached[reached], advice: next.afterReaching[phase](algorithm) }
+    : { title: next.title, advice: next.paused[phase](algorithm) };
 }
 
-function useNextStep(stage: StageDetail): Step | null {
+function useNextStep(stage: StageDetail, label: string): Step | null {
   const t = useMessages();
   const refusalOf = useRefusals(stage);
   const [start, phase] = [startSlot(stage), stage.current_phase];
   const status = phaseStatus(stage, phase);
   const { title, startBc, startPpo } = t.next;
-  if (start) return { title, advice: refusalOf(start) ?? (start === "start_bc" ? startBc : startPpo) };
+  if (start) return { title, advice: refusalOf(start) ?? (start === "start_bc" ? startBc : startPpo)(label) };
   if (phase && status === "running") return { title, advice: whileRunning(stage, phase, t) };
   return phase && status === "paused" ? whilePaused(stage, phase, t) : null;
 }
@@ -89,10 +89,10 @@ function Unlocked({ by }: { by: number }) {
   return next?.current_phase === null && <GoTo stageId={next.stage_id} why={t.unlocked(next.stage_id)} />;
 }
 
-/** The one thing that the user most needs to know about this stage now. */
-export function Guidance({ stage }: { stage: StageDetail }) {
+/** The one thing that the user most needs to know about this stage now. `starts` names its next phase. */
+export function Guidance({ stage, starts }: { stage: StageDetail; starts: string }) {
   const t = useMessages();
-  const step = useNextStep(stage);
+  const step = useNextStep(stage, starts);
   const { probe, prev_stage: previous, current_phase: phase } = stage;
   if (phase && hasFailed(stage)) return <FailureReport stage={stage} phase={phase} />;
   if (phase && probe.status === "stopping") return <SkipEval address={{ stage_id: stage.stage_id, phase }} />;

@@ -9,6 +9,7 @@ import { Dialog } from "@/components/ui/Dialog";
 import { type Offer, Offers } from "@/components/ui/Offers";
 import { Select } from "@/components/ui/Select";
 import { useCheckpoints } from "@/hooks/queries";
+import { usePhaseLabel } from "@/hooks/usePhaseLabel";
 import { useNetworks } from "@/hooks/usePolicies";
 import type { StageControl } from "@/hooks/useStageControl";
 import { type Messages, useMessages } from "@/i18n/language";
@@ -17,7 +18,12 @@ import type { StartForm } from "./useStartForm";
 
 type Inherit = keyof Messages["inherit"]["choices"];
 
-function offersOf(checkpoints: readonly Checkpoint[], form: StartForm, t: Messages): Offer<Inherit>[] {
+function offersOf(
+  checkpoints: readonly Checkpoint[],
+  source: string,
+  form: StartForm,
+  t: Messages,
+): Offer<Inherit>[] {
   const { recipe, fitting } = form;
   const newestFirst = checkpoints.toSorted((one, other) => other.episode - one.episode);
   const inherited = (["best", "latest"] as const).map((value) => {
@@ -26,7 +32,7 @@ function offersOf(checkpoints: readonly Checkpoint[], form: StartForm, t: Messag
     if (!found?.available) return { value, name, disabled: true, detail: t.inherit.absent };
     if (recipe && !fitting.includes(recipe))
       return { value, name, disabled: true, detail: t.inherit.misfit(recipe) };
-    const detail = `Stage ${found.stage_id} · PPO · ${found.id} · ${t.fields.coverage} ${scoredCoverage(found, t)}`;
+    const detail = `${source} · ${found.id} · ${t.fields.coverage} ${scoredCoverage(found, t)}`;
     const unbeaten = value === "best" && unbeatenStart(found, t);
     return { value, name, detail: unbeaten ? `${detail} · ${unbeaten}` : detail };
   });
@@ -43,20 +49,26 @@ interface InheritDialogProps {
 
 function useInheritance({ from, form }: InheritDialogProps) {
   const t = useMessages();
-  const query = useCheckpoints({ stage_id: from, phase: "ppo" });
+  const address = { stage_id: from, phase: "ppo" } as const;
+  const query = useCheckpoints(address);
+  const source = `Stage ${from} · ${usePhaseLabel(address)}`;
   const policies = useNetworks();
   const [chosen, choose] = useState<Inherit>();
   const [named, setPolicy] = useState<string>();
   // With nothing inherited, the previous stage's recipe has no claim to come first.
   const [fresh, setFresh] = useState(form.chosen.recipe ?? form.names[0]);
   const other = { value: "other", name: t.inherit.choices.other, detail: t.inherit.ownRecipe } as const;
-  const offers = query.data ? [...offersOf(query.data, form, t), { ...other, disabled: !policies[0] }] : [];
+  const offers = query.data
+    ? [...offersOf(query.data, source, form, t), { ...other, disabled: !policies[0] }]
+    : [];
   const inherit = chosen ?? offers.find(({ disabled }) => !disabled)?.value;
   const policy = named ?? policies[0]?.name ?? "";
   const recipe = inherit === "none" ? fresh : form.recipe;
   const parentage = inherit === "other" ? { inherit: policy } : { inherit, recipe };
   const options = { ...parentage, ...limitOptions(form.chosen.limits), ...tuningOptions(form.chosen.tuning) };
-  return { query, offers, inherit, choose, policies, policy, setPolicy, fresh, setFresh, options };
+  const own = form.names.find((name) => name === policies.find(({ name }) => name === policy)?.recipe);
+  const { label } = form.startOf(inherit === "other" ? own : recipe);
+  return { query, offers, inherit, choose, policies, policy, setPolicy, fresh, setFresh, options, label };
 }
 
 function FreshRecipe(props: {
@@ -76,14 +88,14 @@ function FreshRecipe(props: {
 export function InheritDialog(props: InheritDialogProps) {
   const { from, form, control, onClose } = props;
   const t = useMessages();
-  const { query, offers, inherit, choose, policies, policy, setPolicy, fresh, setFresh, options } =
+  const { query, offers, inherit, choose, policies, policy, setPolicy, fresh, setFresh, options, label } =
     useInheritance(props);
   const [error, onError] = useState<Error>();
   return (
     <Dialog
       title={t.inherit.title}
       description={t.inherit.help(from)}
-      confirm={{ label: t.controls.start_bc, busy: query.isPending || control.isBusy("start_bc") }}
+      confirm={{ label: t.controls.start(label), busy: query.isPending || control.isBusy("start_bc") }}
       error={error}
       onConfirm={() => control.send({ action: "start_bc", options, quiet: true }, { onError })}
       onClose={onClose}

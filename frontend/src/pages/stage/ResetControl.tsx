@@ -1,5 +1,6 @@
 import { Eraser } from "lucide-react";
 import { useState } from "react";
+import { currentLabel } from "@/api/stageFacts";
 import type { StageDetail } from "@/api/types";
 import { Button } from "@/components/ui/Button";
 import { Dialog } from "@/components/ui/Dialog";
@@ -14,12 +15,12 @@ interface ResetProps {
 
 function ResetDialog({ stage, control, onClose }: ResetProps & { onClose: () => void }) {
   const t = useMessages().reset;
-  const phase = stage.current_phase?.toUpperCase();
+  const phase = currentLabel(stage);
   const warning = phase ? t.phase(phase) : t.all;
   return (
     <Dialog
       title={t.title(phase ? `Stage ${stage.stage_id} · ${phase}` : `Stage ${stage.stage_id}`)}
-      description={phase === "PPO" ? `${warning} ${t.keepsBc}` : warning}
+      description={stage.current_phase === "ppo" && !stage.bc_skipped ? `${warning} ${t.keepsBc}` : warning}
       confirm={{
         label: t.confirm,
         danger: true,

@@ -3,6 +3,7 @@ import type { StageDetail } from "@/api/types";
 import { Loaded } from "@/components/layout/Loaded";
 import { PageHeader } from "@/components/layout/PageHeader";
 import { Progress } from "@/components/training/Progress";
+import { ChangedPlugIns } from "@/components/training/RunNotes";
 import { useStage } from "@/hooks/queries";
 import { useMessages } from "@/i18n/language";
 import { parseWhole } from "@/lib/numbers";
@@ -19,7 +20,8 @@ import "./stage.css";
 function Sections({ stage, form }: { stage: StageDetail; form: StartForm }) {
   return (
     <>
-      <Guidance stage={stage} />
+      <Guidance stage={stage} starts={form.label} />
+      <ChangedPlugIns names={stage.phases[stage.current_phase ?? "bc"].changed_plug_ins} />
       <QuickerWay stage={stage} />
       <StartCard stage={stage} form={form} />
       <StatusCards stage={stage} />

@@ -11,11 +11,15 @@ import { TuningFields } from "./TuningFields";
 import type { StartForm } from "./useStartForm";
 
 /** The smallest stage asks no question before it starts, so its other origins are offered here. */
-function Origin({ value, onChange }: { value: string; onChange: (name: string) => void }) {
+function Origin({ form: { chosen, names, choose } }: { form: StartForm }) {
   const t = usePolicyMessages().start;
   const policies = useNetworks();
   if (policies.length === 0) return null;
-  return <PolicySelect label={t.from} none={t.untrained} {...{ policies, value, onChange }} />;
+  const onChange = (origin: string) => {
+    const own = policies.find(({ name }) => name === origin)?.recipe;
+    choose({ origin, recipe: names.find((name) => name === own) });
+  };
+  return <PolicySelect label={t.from} none={t.untrained} value={chosen.origin} {...{ policies, onChange }} />;
 }
 
 function RecipeOffers({ stage, form }: { stage: StageDetail; form: StartForm }) {
@@ -41,22 +45,20 @@ function RecipeOffers({ stage, form }: { stage: StageDetail; form: StartForm }) 
 /** The choices for the next start. Each has a default, so Start works without a look at them. */
 export function StartCard({ stage, form }: { stage: StageDetail; form: StartForm }) {
   const t = useMessages();
-  const { action, query, recipe, chosen, choose } = form;
+  const { action, query, recipe, chosen, choose, phase, label } = form;
   if (!action) return null;
-  const phase = action === "start_bc" ? "bc" : "ppo";
-  const origin = action === "start_bc" && !stage.prev_stage && (
-    <Origin value={chosen.origin} onChange={(name) => choose({ origin: name })} />
-  );
+  const origin = action === "start_bc" && !stage.prev_stage && <Origin form={form} />;
   return (
-    <Card title={t.recipes.title(phase.toUpperCase())} aside={origin}>
+    <Card title={t.recipes.title(label)} aside={origin}>
       {chosen.origin ? (
         <p className="muted">{t.recipes.ofOrigin(chosen.origin)}</p>
       ) : (
         <Loaded query={query}>{() => <RecipeOffers stage={stage} form={form} />}</Loaded>
       )}
+      {action === "start_bc" && phase === "ppo" && <p className="muted small">{t.skipped.why}</p>}
       <LimitFields limits={chosen.limits} onChange={(limits) => choose({ limits })} />
       <TuningFields
-        phase={phase}
+        start={action === "start_ppo" ? "afterBc" : phase}
         recipe={chosen.origin ? undefined : recipe}
         tuning={chosen.tuning}
         onChange={(tuning) => choose({ tuning })}

@@ -32,7 +32,7 @@ export function StartControl({ stage, action, form, control }: StartControlProps
   const { extras, fault } = useChosenOptions(form);
   const previous = action === "start_bc" ? stage.prev_stage?.stage_id : undefined;
   const options = { ...(chosen.origin ? { inherit: chosen.origin } : { recipe }), ...extras };
-  const start = () => (previous ? setAsking(true) : control.send({ action, options }));
+  const start = () => (previous ? setAsking(true) : control.send({ action, options, label: form.label }));
   // A start that names no recipe gets the server's default, which may be the wrong one for this machine.
   const unknown = !chosen.origin && !recipe;
   const unready = unknown && query.isError ? t.recipes.unread : fault;
@@ -46,7 +46,7 @@ export function StartControl({ stage, action, form, control }: StartControlProps
         refusal={control.refusalOf(action) ?? unready}
         onClick={start}
       >
-        {t.controls[action]}
+        {t.controls.start(form.label)}
       </Button>
       {asking && previous && (
         <InheritDialog from={previous} form={form} control={control} onClose={() => setAsking(false)} />

@@ -1,9 +1,10 @@
 import { Link } from "react-router";
 import { stageLink } from "@/api/links";
-import { currentEstimate } from "@/api/stageFacts";
-import { type Phase, PHASES, type StageDetail } from "@/api/types";
+import { currentEstimate, currentLabel, phaseLabel } from "@/api/stageFacts";
+import type { Phase, StageDetail } from "@/api/types";
 import { scoredCoverage } from "@/components/player/CutGames";
 import { Origin } from "@/components/training/Origin";
+import { TeacherHelpLine } from "@/components/training/RunNotes";
 import { PhaseBadge, StageBadge } from "@/components/training/StatusBadge";
 import { Card } from "@/components/ui/Card";
 import { Fact, Facts } from "@/components/ui/Facts";
@@ -18,7 +19,7 @@ function StageCard({ stage }: { stage: StageDetail }) {
     <Card title={t.stage.cardTitle("Stage")} aside={<StageBadge stage={stage} />}>
       <Facts large>
         <Fact name={t.fields.size}>{formatBoard(stage.size)}</Fact>
-        <Fact name={t.fields.currentPhase}>{stage.current_phase?.toUpperCase() ?? NO_VALUE}</Fact>
+        <Fact name={t.fields.currentPhase}>{currentLabel(stage) ?? NO_VALUE}</Fact>
         <Fact name={t.stage.previous}>
           {previous ? <Link to={stageLink(previous)}>{previous}</Link> : NO_VALUE}
         </Fact>
@@ -58,10 +59,13 @@ function paceOf(stage: StageDetail, t: Messages): string | null {
 
 function PhaseCard({ stage, phase }: { stage: StageDetail; phase: Phase }) {
   const t = useMessages();
-  const { last_eval: lastEval, run_id, parent, target_coverage } = stage.phases[phase];
+  const { last_eval: lastEval, run_id, parent, target_coverage, teacher_help } = stage.phases[phase];
   const pace = phase === stage.current_phase && paceOf(stage, t);
   return (
-    <Card title={t.stage.cardTitle(phase.toUpperCase())} aside={<PhaseBadge stage={stage} phase={phase} />}>
+    <Card
+      title={t.stage.cardTitle(phaseLabel(stage, phase))}
+      aside={<PhaseBadge stage={stage} phase={phase} />}
+    >
       <Facts large>
         <Fact name={t.fields.episodes}>{formatCount(stage[`${phase}_episode`])}</Fact>
         <Fact
@@ -77,7 +81,17 @@ function PhaseCard({ stage, phase }: { stage: StageDetail; phase: Phase }) {
       </Facts>
       <RunLine stage={stage} phase={phase} />
       {run_id && <Origin label={t.origin.from} parent={parent} />}
+      <TeacherHelpLine help={teacher_help} />
       {pace && <p className="small figure">{pace}</p>}
+    </Card>
+  );
+}
+
+function SkippedCard({ stage }: { stage: StageDetail }) {
+  const t = useMessages();
+  return (
+    <Card title={t.stage.cardTitle("BC")} aside={<PhaseBadge stage={stage} phase="bc" />}>
+      <p className="muted">{t.skipped.here}</p>
     </Card>
   );
 }
@@ -86,9 +100,8 @@ export function StatusCards({ stage }: { stage: StageDetail }) {
   return (
     <div className="status-cards">
       <StageCard stage={stage} />
-      {PHASES.map((phase) => (
-        <PhaseCard key={phase} stage={stage} phase={phase} />
-      ))}
+      {stage.bc_skipped ? <SkippedCard stage={stage} /> : <PhaseCard stage={stage} phase="bc" />}
+      <PhaseCard stage={stage} phase="ppo" />
     </div>
   );
 }

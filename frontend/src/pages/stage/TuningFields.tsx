@@ -1,20 +1,20 @@
 import type { SettingFacts } from "@/api/settings";
 import { type Tuning, tuningOptions } from "@/api/tuning";
-import type { Phase } from "@/api/types";
 import { SettingsEditor } from "@/components/settings/SettingsEditor";
 import { Disclosure } from "@/components/ui/Disclosure";
 import { WholeField } from "@/components/ui/WholeField";
 import { type Messages, useMessages } from "@/i18n/language";
 import { type SettingMessages, useSettingMessages } from "@/i18n/settings";
 
-/** PPO keeps BC's network, and the target has a field of its own. */
-const IDLE_SETTINGS: Record<Phase, RegExp> = {
-  bc: /^ppo\.|target_coverage$/,
-  ppo: /^bc\.|^vit\.|^snake\.network$|target_coverage$/,
+/** What follows BC keeps its network, and the target has a field of its own. Demonstrations bring BC back. */
+const IDLE_SETTINGS = {
+  bc: /^ppo\.|^snake\.(algorithm|reward)$|target_coverage$/,
+  ppo: /^bc\.(?!demos$)|target_coverage$/,
+  afterBc: /^bc\.|^vit\.|^snake\.(network|view)$|target_coverage$/,
 };
 
 interface TuningFieldsProps {
-  phase: Phase;
+  start: keyof typeof IDLE_SETTINGS;
   recipe: string | undefined;
   tuning: Tuning;
   onChange: (tuning: Tuning) => void;
@@ -29,10 +29,10 @@ function describe(tuning: Tuning, t: SettingMessages["tuning"], { fields }: Mess
   return t.title([...seed, ...settings].join(", ") || t.untouched);
 }
 
-export function TuningFields({ phase, recipe, tuning, onChange }: TuningFieldsProps) {
+export function TuningFields({ start, recipe, tuning, onChange }: TuningFieldsProps) {
   const t = useSettingMessages().tuning;
   const messages = useMessages();
-  const offer = (all: SettingFacts[]) => all.filter(({ key }) => !IDLE_SETTINGS[phase].test(key));
+  const offer = (all: SettingFacts[]) => all.filter(({ key }) => !IDLE_SETTINGS[start].test(key));
   return (
     <Disclosure title={describe(tuning, t, messages)}>
       <div className="stack tuning">

@@ -1,6 +1,6 @@
 import { useState } from "react";
 import { type Limits, NO_LIMITS } from "@/api/limits";
-import { suggestedFirst } from "@/api/recipes";
+import { phaseToStart, recipeValue, suggestedFirst } from "@/api/recipes";
 import { startSlot } from "@/api/stageFacts";
 import { NO_TUNING, type Tuning } from "@/api/tuning";
 import type { RecipeName, StageDetail } from "@/api/types";
@@ -21,7 +21,7 @@ export function useStartForm(stage: StageDetail | undefined) {
   const query = useRecipes();
   const action = stage ? startSlot(stage) : null;
   const [state, setState] = useState({ action, chosen: UNTOUCHED });
-  // What was chosen for BC must not carry over to PPO.
+  // What was chosen for BC must not carry over to the second phase.
   if (state.action !== action) setState({ action, chosen: UNTOUCHED });
   const { chosen } = state;
   const choose = (changes: Partial<Choices>) => setState({ action, chosen: { ...chosen, ...changes } });
@@ -29,10 +29,14 @@ export function useStartForm(stage: StageDetail | undefined) {
   const parent = action === "start_ppo" ? stage?.phases.bc : stage?.prev_stage;
   const all = query.data ? suggestedFirst(query.data) : [];
   const fitting = parent?.recipe ? all.filter((name) => parent.fitting_recipes.includes(name)) : all;
-  // BC can leave its parent behind with "inherit none"; PPO cannot.
+  // A stage can leave its parent behind with "inherit none". A phase that follows its BC cannot.
   const names = action === "start_ppo" ? fitting : all;
   const recipe = chosen.recipe ?? names.find((name) => name === parent?.recipe) ?? fitting[0] ?? names[0];
-  return { action, query, parent, names, fitting, recipe, chosen, choose };
+  const startOf = (name: RecipeName | undefined) => {
+    const typed = (key: string) => chosen.tuning.rows.find(({ facts }) => facts.key === key)?.text.trim();
+    return phaseToStart((key) => typed(key) ?? recipeValue(query.data, name, key), action === "start_ppo");
+  };
+  return { action, query, parent, names, fitting, recipe, chosen, choose, startOf, ...startOf(recipe) };
 }
 
 export type StartForm = ReturnType<typeof useStartForm>;

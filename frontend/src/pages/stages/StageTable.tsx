@@ -1,6 +1,7 @@
 import { Trash2, TriangleAlert } from "lucide-react";
 import { useNavigate } from "react-router";
 import { stageLink } from "@/api/links";
+import { currentLabel } from "@/api/stageFacts";
 import { removeStage } from "@/api/stages";
 import type { Stage } from "@/api/types";
 import { scoredCoverage } from "@/components/player/CutGames";
@@ -44,15 +45,19 @@ function Actions({ stage }: { stage: Stage }) {
   );
 }
 
-function columnsOf(t: Messages): Column<Stage>[] {
+function columnsOf(t: Messages, stages: Stage[]): Column<Stage>[] {
   const { fields, common } = t;
+  const algorithms = stages.filter((stage) => stage.current_phase === "ppo").map((stage) => stage.algorithm);
   return [
     { name: "Stage", cell: ({ stage_id }) => <strong className="stage-name">Stage {stage_id}</strong> },
     { name: fields.size, cell: ({ size }) => formatBoard(size) },
     { name: fields.status, cell: (stage) => <Status stage={stage} /> },
-    { name: fields.currentPhase, cell: (stage) => stage.current_phase?.toUpperCase() ?? NO_VALUE },
+    { name: fields.currentPhase, cell: (stage) => currentLabel(stage) ?? NO_VALUE },
     { name: "BC", cell: (stage) => <PhaseBadge stage={stage} phase="bc" /> },
-    { name: "PPO", cell: (stage) => <PhaseBadge stage={stage} phase="ppo" /> },
+    {
+      name: [...new Set(algorithms)].join(" / ") || "PPO",
+      cell: (stage) => <PhaseBadge stage={stage} phase="ppo" />,
+    },
     {
       name: fields.lastCoverage,
       cell: ({ last_eval, last_eval_coverage }) =>
@@ -79,7 +84,7 @@ export function StageTable({ stages }: { stages: Stage[] }) {
       <Table
         stacks
         label={t.nav.stages}
-        columns={columnsOf(t)}
+        columns={columnsOf(t, stages)}
         items={stages}
         keyOf={({ stage_id }) => stage_id}
         onPick={({ stage_id }) => navigate(stageLink(stage_id))}

@@ -43,7 +43,7 @@ export function emptyDraft(recipe: RecipeName): Draft {
 
 /** What a grid can vary besides the settings. */
 export function choiceFacts(recipes: string[], { meanings }: FormMessages): SettingFacts[] {
-  const unbounded = { at_least: null, above: null, at_most: null };
+  const unbounded = { default: "", at_least: null, above: null, at_most: null };
   return [
     { key: "recipe", kind: "word", words: recipes, meaning: meanings.recipe, ...unbounded },
     { key: "phase", kind: "word", words: [...TRAINED], meaning: meanings.phase, ...unbounded },
