@@ -4217,6 +4217,66 @@ paths:
                 type: string
                 format: binary
           description: ''
+  /api/stages/{stage_id}/{phase}/plugins.json:
+    get:
+      operationId: download_plug_ins
+      description: The source of a phase's plug-ins, in each version that it trained
+        with.
+      parameters:
+      - in: path
+        name: phase
+        schema:
+          type: string
+          enum:
+          - bc
+          - ppo
+        required: true
+      - in: path
+        name: stage_id
+        schema:
+          type: integer
+        required: true
+      - in: query
+        name: trial
+        schema:
+          type: string
+          maxLength: 80
+          minLength: 1
+        description: 'Such as `experiments/3/v1-s0`: its phases, not a stage''s.'
+      tags:
+      - stages
+      responses:
+        '400':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4004: a bad parameter.'
+        '404':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4002: an unknown stage, or a missing or damaged file.'
+        '409':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '4001: the state does not allow it. 4003: another run is training.'
+        '500':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErrorReply'
+          description: '5001: the disk, the broker or the server failed.'
+        '200':
+          content:
+            application/json:
+              schema:
+                type: object
+                additionalProperties: {}
+          description: ''
   /api/stages/{stage_id}/{phase}/resume:
     get:
       operationId: resume_phase_by_get
@@ -6719,6 +6779,8 @@ components:
           - bc
           - ppo
           type: string
+        algorithm:
+          type: string
         status:
           enum:
           - not_started
@@ -6743,6 +6805,7 @@ components:
       required:
       - stage_id
       - phase
+      - algorithm
       - status
       - run_id
       - episode
@@ -7668,6 +7731,9 @@ components:
           - bc
           - ppo
           type: string
+        algorithm:
+          description: 'The phase''s name as it is shown: BC, PPO, or a plug-in''s.'
+          type: string
         status:
           enum:
           - not_started
@@ -7727,11 +7793,38 @@ components:
           - type: number
           - type: 'null'
           description: The phase pauses when an eval first reaches it.
+        teacher_help:
+          anyOf:
+          - items:
+              enum:
+              - bc
+              - demonstrations
+              - masking
+              - shaping
+              - privileged_critic
+              - safety
+              - imitation
+              - hard_positions
+              - lookahead
+              - starts
+              - plug_in
+              - inherited
+              - unknown
+              type: string
+            type: array
+          - type: 'null'
+          description: Empty if none did. Null until the phase has begun.
+        changed_plug_ins:
+          description: Their source changed after the phase began.
+          items:
+            type: string
+          type: array
       required:
       - id
       - trial
       - stage_id
       - phase
+      - algorithm
       - status
       - skipped
       - episode_count
@@ -7746,6 +7839,8 @@ components:
       - fitting_recipes
       - parent
       - target_coverage
+      - teacher_help
+      - changed_plug_ins
       type: object
     Phases:
       properties:
@@ -7782,7 +7877,7 @@ components:
         network:
           type: string
         algorithm:
-          description: That last trained it, such as PPO.
+          description: 'What trained it: BC, PPO, or a plug-in''s name.'
           type: string
         stage_id:
           anyOf:
@@ -7873,6 +7968,26 @@ components:
       - rank
       - tied_with
       type: object
+    PlugInFacts:
+      properties:
+        kind:
+          type: string
+        name:
+          type: string
+        file:
+          type: string
+        line:
+          type: integer
+        sha256:
+          description: Of its source.
+          type: string
+      required:
+      - kind
+      - name
+      - file
+      - line
+      - sha256
+      type: object
     Policy:
       properties:
         name:
@@ -7900,7 +8015,7 @@ components:
           - type: string
           - type: 'null'
         algorithm:
-          description: That last trained it, such as PPO.
+          description: 'What trained it: BC, PPO, or a plug-in''s name.'
           type: string
         stage_id:
           anyOf:
@@ -8113,14 +8228,14 @@ components:
           anyOf:
           - type: string
           - type: 'null'
-          description: The recipe of its PPO phase.
+          description: The recipe of its second phase.
         network:
           anyOf:
           - type: string
           - type: 'null'
           description: The network that inheriting would take.
         fitting_recipes:
-          description: Those that can inherit its PPO's weights.
+          description: Those that can inherit that phase's weights.
           items:
             type: string
           type: array
@@ -8736,6 +8851,32 @@ components:
           anyOf:
           - type: string
           - type: 'null'
+        algorithm:
+          type: string
+        teacher_help:
+          description: Empty if none did.
+          items:
+            enum:
+            - bc
+            - demonstrations
+            - masking
+            - shaping
+            - privileged_critic
+            - safety
+            - imitation
+            - hard_positions
+            - lookahead
+            - starts
+            - plug_in
+            - inherited
+            - unknown
+            type: string
+          type: array
+        changed_plug_ins:
+          description: Since it began, or since the run or trials that it is to match.
+          items:
+            type: string
+          type: array
         stage_id:
           type: integer
         phase:
@@ -8743,6 +8884,11 @@ components:
           - bc
           - ppo
           type: string
+        plug_ins:
+          description: '`plugins.json` has their source.'
+          items:
+            $ref: '#/components/schemas/PlugInFacts'
+          type: array
         threads:
           anyOf:
           - type: integer
@@ -8795,8 +8941,12 @@ components:
       - seed
       - network
       - device
+      - algorithm
+      - teacher_help
+      - changed_plug_ins
       - stage_id
       - phase
+      - plug_ins
       - threads
       - created_at_ms
       - versions
@@ -9064,6 +9214,9 @@ components:
           type: integer
         size:
           type: integer
+        algorithm:
+          description: The second phase's name as it is shown.
+          type: string
         last_eval:
           anyOf:
           - $ref: '#/components/schemas/LastEval'
@@ -9088,6 +9241,7 @@ components:
       - bc_skipped
       - stage_id
       - size
+      - algorithm
       - last_eval
       - last_activity_at_ms
       - probe
@@ -9134,6 +9288,9 @@ components:
           type: integer
         size:
           type: integer
+        algorithm:
+          description: The second phase's name as it is shown.
+          type: string
         last_eval:
           anyOf:
           - $ref: '#/components/schemas/LastEval'
@@ -9181,6 +9338,7 @@ components:
       - bc_skipped
       - stage_id
       - size
+      - algorithm
       - last_eval
       - last_activity_at_ms
       - probe
@@ -9451,6 +9609,11 @@ components:
           - bc
           - ppo
           type: string
+        algorithm:
+          anyOf:
+          - type: string
+          - type: 'null'
+          description: The phase's name as it is shown. Null until it has begun.
         status:
           enum:
           - not_started
@@ -9462,6 +9625,7 @@ components:
       - trial
       - stage_id
       - phase
+      - algorithm
       - status
       type: object
     TrialReport:
@@ -9522,6 +9686,9 @@ components:
         collapsed:
           description: Its last checkpoint is clearly worse than its best.
           type: boolean
+        plug_in_changed:
+          description: A plug-in's source was not that of the earlier training.
+          type: boolean
         phases:
           items:
             $ref: '#/components/schemas/TrialPhaseReport'
@@ -9541,6 +9708,7 @@ components:
       - last_score
       - last_episode
       - collapsed
+      - plug_in_changed
       - phases
       type: object
     Trim:
@@ -9632,12 +9800,35 @@ components:
           $ref: '#/components/schemas/Means'
           description: Of the last checkpoints.
         best_is_start:
-          description: Counts trials, as `collapsed` and `failed` do.
+          description: Counts trials, as the next three do.
           type: integer
         collapsed:
           type: integer
         failed:
           type: integer
+        plug_in_changed:
+          type: integer
+        teacher_help:
+          anyOf:
+          - items:
+              enum:
+              - bc
+              - demonstrations
+              - masking
+              - shaping
+              - privileged_critic
+              - safety
+              - imitation
+              - hard_positions
+              - lookahead
+              - starts
+              - plug_in
+              - inherited
+              - unknown
+              type: string
+            type: array
+          - type: 'null'
+          description: Empty if none did. Null until a trial has begun.
         trials:
           items:
             $ref: '#/components/schemas/TrialReport'
@@ -9656,6 +9847,8 @@ components:
       - best_is_start
       - collapsed
       - failed
+      - plug_in_changed
+      - teacher_help
       - trials
       type: object
     Verdict:

@@ -1150,6 +1150,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/stages/{stage_id}/{phase}/plugins.json": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description The source of a phase's plug-ins, in each version that it trained with. */
+        get: operations["download_plug_ins"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/stages/{stage_id}/{phase}/resume": {
         parameters: {
             query?: never;
@@ -1825,6 +1842,7 @@ export interface components {
             stage_id: number;
             /** @enum {string} */
             phase: "bc" | "ppo";
+            algorithm: string;
             /** @enum {string} */
             status: "not_started" | "running" | "paused" | "completed";
             run_id: string | null;
@@ -2189,6 +2207,8 @@ export interface components {
             stage_id: number;
             /** @enum {string} */
             phase: "bc" | "ppo";
+            /** @description The phase's name as it is shown: BC, PPO, or a plug-in's. */
+            algorithm: string;
             /** @enum {string} */
             status: "not_started" | "running" | "paused" | "completed";
             /** @description A BC that the stage went without. */
@@ -2210,6 +2230,10 @@ export interface components {
             parent: components["schemas"]["Origin"] | null;
             /** @description The phase pauses when an eval first reaches it. */
             target_coverage: number | null;
+            /** @description Empty if none did. Null until the phase has begun. */
+            teacher_help: ("bc" | "demonstrations" | "masking" | "shaping" | "privileged_critic" | "safety" | "imitation" | "hard_positions" | "lookahead" | "starts" | "plug_in" | "inherited" | "unknown")[] | null;
+            /** @description Their source changed after the phase began. */
+            changed_plug_ins: string[];
         };
         Phases: {
             bc: components["schemas"]["PhaseDetail"];
@@ -2227,7 +2251,7 @@ export interface components {
             /** @description The board that it was trained on. */
             size: number | null;
             network: string;
-            /** @description That last trained it, such as PPO. */
+            /** @description What trained it: BC, PPO, or a plug-in's name. */
             algorithm?: string;
             stage_id: number | null;
             phase: string | null;
@@ -2255,6 +2279,14 @@ export interface components {
             /** @description Those that it cannot be told from. */
             tied_with: number[];
         };
+        PlugInFacts: {
+            kind: string;
+            name: string;
+            file: string;
+            line: number;
+            /** @description Of its source. */
+            sha256: string;
+        };
         Policy: {
             name: string;
             /**
@@ -2267,7 +2299,7 @@ export interface components {
             /** @description The board that it was trained on. */
             size: number | null;
             network: string | null;
-            /** @description That last trained it, such as PPO. */
+            /** @description What trained it: BC, PPO, or a plug-in's name. */
             algorithm?: string;
             stage_id: number | null;
             phase: string | null;
@@ -2341,11 +2373,11 @@ export interface components {
             /** @enum {string} */
             ppo_status: "not_started" | "running" | "paused" | "completed";
             completed: boolean;
-            /** @description The recipe of its PPO phase. */
+            /** @description The recipe of its second phase. */
             recipe: string | null;
             /** @description The network that inheriting would take. */
             network: string | null;
-            /** @description Those that can inherit its PPO's weights. */
+            /** @description Those that can inherit that phase's weights. */
             fitting_recipes: string[];
         };
         Probe: {
@@ -2573,9 +2605,16 @@ export interface components {
             seed: number;
             network: string;
             device: string | null;
+            algorithm: string;
+            /** @description Empty if none did. */
+            teacher_help: ("bc" | "demonstrations" | "masking" | "shaping" | "privileged_critic" | "safety" | "imitation" | "hard_positions" | "lookahead" | "starts" | "plug_in" | "inherited" | "unknown")[];
+            /** @description Since it began, or since the run or trials that it is to match. */
+            changed_plug_ins: string[];
             stage_id: number;
             /** @enum {string} */
             phase: "bc" | "ppo";
+            /** @description `plugins.json` has their source. */
+            plug_ins: components["schemas"]["PlugInFacts"][];
             /** @description Torch's, when the phase started. */
             threads: number | null;
             created_at_ms: number;
@@ -2690,6 +2729,8 @@ export interface components {
             bc_skipped: boolean;
             stage_id: number;
             size: number;
+            /** @description The second phase's name as it is shown. */
+            algorithm: string;
             last_eval: components["schemas"]["LastEval"] | null;
             /** @description The newest eval or change of status. */
             last_activity_at_ms: number;
@@ -2712,6 +2753,8 @@ export interface components {
             bc_skipped: boolean;
             stage_id: number;
             size: number;
+            /** @description The second phase's name as it is shown. */
+            algorithm: string;
             last_eval: components["schemas"]["LastEval"] | null;
             /** @description The newest eval or change of status. */
             last_activity_at_ms: number;
@@ -2829,6 +2872,8 @@ export interface components {
             stage_id: number;
             /** @enum {string} */
             phase: "bc" | "ppo";
+            /** @description The phase's name as it is shown. Null until it has begun. */
+            algorithm: string | null;
             /** @enum {string} */
             status: "not_started" | "running" | "paused" | "completed";
         };
@@ -2853,6 +2898,8 @@ export interface components {
             last_episode: number | null;
             /** @description Its last checkpoint is clearly worse than its best. */
             collapsed: boolean;
+            /** @description A plug-in's source was not that of the earlier training. */
+            plug_in_changed: boolean;
             phases: components["schemas"]["TrialPhaseReport"][];
         };
         /** @description What a request may give, in its query or its body. With no fields, it is a bare POST button. */
@@ -2894,10 +2941,13 @@ export interface components {
             games_seed: number;
             /** @description Of the last checkpoints. */
             last: components["schemas"]["Means"];
-            /** @description Counts trials, as `collapsed` and `failed` do. */
+            /** @description Counts trials, as the next three do. */
             best_is_start: number;
             collapsed: number;
             failed: number;
+            plug_in_changed: number;
+            /** @description Empty if none did. Null until a trial has begun. */
+            teacher_help: ("bc" | "demonstrations" | "masking" | "shaping" | "privileged_critic" | "safety" | "imitation" | "hard_positions" | "lookahead" | "starts" | "plug_in" | "inherited" | "unknown")[] | null;
             trials: components["schemas"]["TrialReport"][];
         };
         Verdict: {
@@ -8012,6 +8062,69 @@ export interface operations {
                 };
                 content: {
                     "application/octet-stream": string;
+                };
+            };
+            /** @description 4004: a bad parameter. */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+            /** @description 4002: an unknown stage, or a missing or damaged file. */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+            /** @description 4001: the state does not allow it. 4003: another run is training. */
+            409: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+            /** @description 5001: the disk, the broker or the server failed. */
+            500: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+        };
+    };
+    download_plug_ins: {
+        parameters: {
+            query?: {
+                /** @description Such as `experiments/3/v1-s0`: its phases, not a stage's. */
+                trial?: string;
+            };
+            header?: never;
+            path: {
+                phase: "bc" | "ppo";
+                stage_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": {
+                        [key: string]: unknown;
+                    };
                 };
             };
             /** @description 4004: a bad parameter. */
