@@ -10,7 +10,7 @@ const en = {
   game: (number: number) => `Game ${number}`,
   bestGame: "The trial's best recorded game",
   repeat: "Repeat it",
-  command: "With Snake Lab, and the policies and files that the command names",
+  command: "With Snake Lab, and any policies, files and plug-ins that the command names",
 };
 
 const zh: typeof en = {
@@ -23,7 +23,7 @@ const zh: typeof en = {
   game: (number) => `第 ${number} 局`,
   bestGame: "该试验录制的最佳对局",
   repeat: "复现",
-  command: "需要 Snake Lab，以及命令中提到的策略和文件",
+  command: "需要 Snake Lab，以及命令中提到的策略、文件和插件",
 };
 
 export function useStandaloneMessages() {
