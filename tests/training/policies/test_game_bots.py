@@ -243,14 +243,14 @@ def test_a_named_folder_is_pinned_whole_but_for_what_is_private_and_up_to_a_limi
 
 def test_a_file_is_pinned_with_only_what_it_opens_or_names(data_dir):
     code = """
-        from pathlib import Path
+        from pathlib import Path  # ported from bot.c
         def move(state):
             if state["t"] > 50:
                 return (Path("data") / "late.txt").read_text() + open(f"ends/{state['size']}.txt").read()
             return Path("turn" + str(state["size"]) + ".txt").read_text("utf-8-sig")
     """
     used = ["data/late.txt", "ends/6.txt", "turn10.txt", "turn6.txt"]
-    for name in [*used, "data/grades.csv", "rival.py", "state/notes.txt"]:
+    for name in [*used, "data/grades.csv", "rival.py", "bot.c", "state/notes.txt"]:
         write(name, "L")
     succeed("pin add", write("bot.py", code), "mine")
     assert kept(data_dir) == ["bot.py", *used]

@@ -16,6 +16,7 @@ from training.policies.outside.user_code import is_installed
 WORD = re.compile(r"[\w./%-]+")
 NUMBER = re.compile(r"\$?\{[^{}\s]*\}|%\d*[ds]")  # as a format string leaves room for the board's size
 SCANNED_BYTES = 2**23
+COMPILED = (".c", ".cc", ".cpp", ".h", ".hpp", ".go", ".rs")  # a program names its sources, but needs none
 
 
 def whole_folder(home: Path) -> Iterator[Path]:
@@ -74,6 +75,7 @@ def _named_in(source: Path, home: Path) -> Iterator[Path]:
     words = {*WORD.findall(text), *WORD.findall(NUMBER.sub("%d", text))}
     folders = {home, source.parent, *(path for path in files.children(home) if path.name in words)}
     names = {word for word in words if "." in word and word[0] != "/" and len(word) < 256}
+    names = {name for name in names if not name.endswith(COMPILED)}
     names |= {name + source.suffix for name in names if name.startswith("./")}  # as JavaScript imports
     for folder in filter(os.path.isdir, folders):
         for name in names:
