@@ -20,7 +20,7 @@ def look_into(
     game: PlayedGame, steps: range, policy: Policy | None, teacher: Teacher, monitor: Monitor
 ) -> Insight:
     boards = Boards.during(game, steps)
-    shares, attention = [], list[str]()
+    shares, attention = list[np.ndarray](), list[str]()
     for first in range(0, len(boards) if policy else 0, POSITIONS_AT_ONCE):
         check_in(monitor, "evaluating", first, len(boards))
         part = boards.take(np.arange(first, min(first + POSITIONS_AT_ONCE, len(boards))))
