@@ -15,7 +15,6 @@ from rollouts.game.terms import check_size
 from stages.storage.records import encode
 from stages.terms import MAX_SEED, PHASES, as_text, tidy
 from training.foreground.bars import plain_console
-from training.foreground.signals import handling as handling
 from training.policies.names import EXAMPLES
 from training.policies.outside.user_code import printing_as_text
 from training.scores import DEFAULT_GAMES, DEFAULT_MOVE_SECONDS, MAX_MOVE_SECONDS

@@ -3,7 +3,8 @@ from typing import Any
 
 from rollouts.recording import write_rollout
 from snakeproj.management import base, destinations
-from snakeproj.management.display import GamesBar, progress_bars
+from snakeproj.management.display import progress_bars
+from training.foreground.bars import GamesBar
 from training.policies.names import find_policy
 from training.runs import game_names
 from training.runs.explaining import check_can_explain, explain

@@ -15,6 +15,7 @@ from snakeproj.management import base, destinations
 from stages.errors import BadParameter
 from stages.storage import files
 from stages.storage.records import JsonObject
+from training.foreground.signals import handling
 from training.policies.names import find_policy
 from training.runs import game_names
 
@@ -58,9 +59,7 @@ class Command(base.Command):
         weights = find_policy(source, or_file=True).weights() if kind == "onnx" else None
         path = destinations.check_file(options[kind], WRITES[kind], weights or source)
         chunks, facts = _model(weights, base.asked_size(options)) if weights else _game(source, kind, options)
-        with base.handling(
-            (signal.SIGTERM,), lambda number, frame: sys.exit(128 + number)
-        ):  # the draft goes too
+        with handling((signal.SIGTERM,), lambda number, frame: sys.exit(128 + number)):  # the draft goes too
             files.write_bytes(path, chunks)
         result = {"source": source, "format": kind, "file": str(path), "bytes": path.stat().st_size, **facts}
         board = f"{facts['size']}×{facts['size']}"
