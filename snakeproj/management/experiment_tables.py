@@ -12,7 +12,6 @@ from stages.terms import duration
 from training.evaluation.over_seeds import Means
 from training.runs.experiments.report import Report, TrialReport
 from training.runs.kinds.experiment import ExperimentSummary
-from training.runs.phase import teacher_help
 from training.scores import Score
 
 MOST_TRIALS_SHOWN = 60
@@ -50,7 +49,7 @@ def answer(summary: ExperimentSummary, found: Report) -> Iterator[RenderableType
     yield _variants(found)
     if found.differences:
         yield _differences(found)
-    yield from _teacher_help(found)
+    yield from found.help_in_words()
     yield from (f"Note: {warning}" for variant in found.variants for warning in variant.warnings())
     verdicts = [pair.verdict for pair in found.differences]
     clear = (f"  {verdict.text}" for verdict in verdicts if verdict.better or verdict.key.startswith("only_"))
@@ -59,16 +58,6 @@ def answer(summary: ExperimentSummary, found: Report) -> Iterator[RenderableType
         yield f"`experiment run {summary.number}` goes on."
     elif summary.status == "completed" and summary.trials_to_retry:
         yield f"`experiment run {summary.number}` tries {summary.trials_to_retry} of the failed again."
-
-
-def _teacher_help(found: Report) -> Iterator[str]:
-    """One line for all the variants that had the same."""
-    labels: dict[str, list[str]] = {}
-    for variant in found.variants:
-        if variant.teacher_help is not None:
-            labels.setdefault(teacher_help.in_words(variant.teacher_help), []).append(variant.label)
-    for sentence, own in labels.items():
-        yield sentence if len(own) == len(found.variants) else f"{'; '.join(own)}: {sentence}"
 
 
 def _trials(found: Report) -> Table:

@@ -76,6 +76,8 @@ def experiment_with(given: Mapping[str, Any]) -> JsonObject:
     with _as_a_guest(LOGGER) as shown:
         run = carry_out(asked, steered_by_signals(patient=False, signals=INTERRUPT), shown)
         summary, found = run.summary(), report(run.folder)
+        for line in found.help_in_words():
+            shown.say(line)
         for variant in found.variants:
             for warning in variant.warnings():
                 shown.say(f"Note: {warning}")

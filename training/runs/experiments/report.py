@@ -151,6 +151,17 @@ class VariantReport(Means):
 class Report(Answer):
     variants: list[VariantReport]
 
+    def help_in_words(self) -> list[str]:
+        """How a teacher helped: one line for all the variants that had the same."""
+        labels: dict[str, list[str]] = {}
+        for variant in self.variants:
+            if variant.teacher_help is not None:
+                labels.setdefault(teacher_help.in_words(variant.teacher_help), []).append(variant.label)
+        return [
+            sentence if len(own) == len(self.variants) else f"{'; '.join(own)}: {sentence}"
+            for sentence, own in labels.items()
+        ]
+
 
 def _teacher_help(folder: ExperimentFolder, experiment: Experiment, number: int) -> list[Help] | None:
     """A phase's answer holds that of the phases which it inherits from, so each trial's newest will do."""
