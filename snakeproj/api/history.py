@@ -21,11 +21,12 @@ from stages.terms import PhaseName, Status
 from training.runs.kinds.stage import StageRun
 from training.runs.lifecycle import control
 from training.runs.phase import teacher_help
-from training.runs.phase.description import AncestorFacts, PlugInFacts, Repeat, read_run
+from training.runs.phase.description import AncestorFacts, PlugInFacts, Repeat, RunDescription, read_run
 from training.runs.phase.history import Group, csv_chunks, read_curves, thin
 from training.runs.phase.run import PhaseRun
 from training.runs.phase.teacher_help import Help
 from training.settings.phase import PHASE_SETTINGS
+from training.settings.plugged import OF_ANY_ALGORITHM, PPO
 from training.settings.resolving import resolve
 
 CSV, BYTES = "text/csv", "application/octet-stream"
@@ -141,6 +142,10 @@ class Run(RunFacts):
     repeat_of: Repeat | None = Field(description="Set if this run is itself a repeat.")
 
 
+def _is_heeded(key: str, run: RunDescription) -> bool:
+    return run.settings.snake.algorithm == PPO or key in OF_ANY_ALGORITHM or not key.startswith("ppo.")
+
+
 def _run_setting(key: str, value: object, usual: Mapping[str, object]) -> RunSetting:
     """A plug-in's is in no recipe, and has no meaning once the plug-in is not loaded."""
     setting = PHASE_SETTINGS.catalogue.get(key)
@@ -155,7 +160,7 @@ def get_run(stage_id: int, phase: str, trial: str | None = None) -> Run:
     folder = _begun(stage_id, phase, trial)
     run = read_run(folder)
     own, usual = map(PHASE_SETTINGS.flatten, (run.settings, resolve(run.recipe, run.stage_id, run.phase, {})))
-    settings = [_run_setting(key, value, usual) for key, value in own.items()]
+    settings = [_run_setting(key, value, usual) for key, value in own.items() if _is_heeded(key, run)]
     repeat = snakelab_command(shlex.join(["train", "--from-run", str(folder.run)]))
     return Run.combining(
         run,

@@ -135,11 +135,11 @@ export function RunCards({ address, run }: RunProps) {
       <div className="run-cards">
         <ReproduceCard address={address} run={run} />
         <AncestryCard address={address} run={run} />
-        {run.plug_ins.length > 0 && <PlugInsCard address={address} run={run} />}
         <Card title={t.versions}>
           <Entries entries={Object.entries(run.versions).map(([key, value]) => ({ key, value }))} />
         </Card>
       </div>
+      {run.plug_ins.length > 0 && <PlugInsCard address={address} run={run} />}
       <Card title={fields.settings}>
         <Settings settings={settings} />
       </Card>

@@ -56,7 +56,7 @@ test.each(["running", "paused"] as const)(
     const slow = new Promise((resolve) => (answer = resolve));
     const { user, posts } = openRun(status, { estimate: HOURS }, { [SWITCH]: () => slow });
     await user.click(await screen.findByRole("button", { name: "Switch to vision" }));
-    expect(screen.getByRole("dialog")).toHaveTextContent(/without its eval.*kept as a pin.*BC and PPO/);
+    expect(screen.getByRole("dialog")).toHaveTextContent(/without its eval.*kept as a pin.*cleared/);
     expect((await screen.findByText("pretrained:vision-10")).parentElement).toHaveTextContent(
       /begins from.*Shipped/,
     );

@@ -18,13 +18,15 @@ import { type StartForm, useStartForm } from "./useStartForm";
 import "./stage.css";
 
 function Sections({ stage, form }: { stage: StageDetail; form: StartForm }) {
+  // Until the second phase begins, only the form knows what will train in it.
+  const algorithm = form.action && form.phase === "ppo" ? form.label : stage.algorithm;
   return (
     <>
       <Guidance stage={stage} starts={form.label} />
       <ChangedPlugIns names={stage.phases[stage.current_phase ?? "bc"].changed_plug_ins} />
       <QuickerWay stage={stage} />
       <StartCard stage={stage} form={form} />
-      <StatusCards stage={stage} />
+      <StatusCards stage={{ ...stage, algorithm }} />
       <Progress stage={stage} />
       <EvalRollouts stage={stage} />
     </>

@@ -100,3 +100,20 @@ test("a target that is no coverage holds the start back, and a good one is shown
     expect(bodies()).toEqual([{ recipe: "vision", to_budget: true, target_coverage: 0.7 }]),
   );
 });
+
+test("a recipe with no teacher starts its algorithm, and the stage then says that BC is skipped", async () => {
+  const scratch = { name: "scratch", settings: { snake: { teacher: "none", algorithm: "dqn" } } };
+  const ppo = aPhase("ppo", { status: "running", teacher_help: [], changed_plug_ins: ["dqn"] });
+  const begun = { bc_skipped: true, algorithm: "DQN", phases: { bc: aPhase("bc"), ppo } };
+  const { user, press } = await openStage(FRESH, {
+    "GET /api/recipes": { ...RECIPES, recipes: [...RECIPES.recipes, scratch] },
+    "POST /api/stages/10/bc/start": aStage("completed", "running", begun),
+  });
+  await user.click(await screen.findByRole("radio", { name: /^scratch/ }));
+  await press("Start DQN");
+
+  await screen.findByRole("button", { name: "Stop DQN" });
+  const page = screen.getByRole("main");
+  expect(page).toHaveTextContent(/plug-in has changed: dqn.*This stage has no BC.*No teacher helped/);
+  expect(page).not.toHaveTextContent("PPO");
+});
