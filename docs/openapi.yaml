@@ -7808,6 +7808,7 @@ components:
               - lookahead
               - starts
               - plug_in
+              - skills
               - inherited
               - unknown
               type: string
@@ -8868,6 +8869,7 @@ components:
             - lookahead
             - starts
             - plug_in
+            - skills
             - inherited
             - unknown
             type: string
@@ -9823,6 +9825,7 @@ components:
               - lookahead
               - starts
               - plug_in
+              - skills
               - inherited
               - unknown
               type: string

@@ -2231,7 +2231,7 @@ export interface components {
             /** @description The phase pauses when an eval first reaches it. */
             target_coverage: number | null;
             /** @description Empty if none did. Null until the phase has begun. */
-            teacher_help: ("bc" | "demonstrations" | "masking" | "shaping" | "privileged_critic" | "safety" | "imitation" | "hard_positions" | "lookahead" | "starts" | "plug_in" | "inherited" | "unknown")[] | null;
+            teacher_help: ("bc" | "demonstrations" | "masking" | "shaping" | "privileged_critic" | "safety" | "imitation" | "hard_positions" | "lookahead" | "starts" | "plug_in" | "skills" | "inherited" | "unknown")[] | null;
             /** @description Their source changed after the phase began. */
             changed_plug_ins: string[];
         };
@@ -2607,7 +2607,7 @@ export interface components {
             device: string | null;
             algorithm: string;
             /** @description Empty if none did. */
-            teacher_help: ("bc" | "demonstrations" | "masking" | "shaping" | "privileged_critic" | "safety" | "imitation" | "hard_positions" | "lookahead" | "starts" | "plug_in" | "inherited" | "unknown")[];
+            teacher_help: ("bc" | "demonstrations" | "masking" | "shaping" | "privileged_critic" | "safety" | "imitation" | "hard_positions" | "lookahead" | "starts" | "plug_in" | "skills" | "inherited" | "unknown")[];
             /** @description Since it began, or since the run or trials that it is to match. */
             changed_plug_ins: string[];
             stage_id: number;
@@ -2947,7 +2947,7 @@ export interface components {
             failed: number;
             plug_in_changed: number;
             /** @description Empty if none did. Null until a trial has begun. */
-            teacher_help: ("bc" | "demonstrations" | "masking" | "shaping" | "privileged_critic" | "safety" | "imitation" | "hard_positions" | "lookahead" | "starts" | "plug_in" | "inherited" | "unknown")[] | null;
+            teacher_help: ("bc" | "demonstrations" | "masking" | "shaping" | "privileged_critic" | "safety" | "imitation" | "hard_positions" | "lookahead" | "starts" | "plug_in" | "skills" | "inherited" | "unknown")[] | null;
             trials: components["schemas"]["TrialReport"][];
         };
         Verdict: {

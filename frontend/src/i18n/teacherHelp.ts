@@ -13,6 +13,7 @@ const EN_WAYS: Record<Exclude<TeacherHelp, "inherited" | "unknown">, string> = {
   lookahead: "lookahead",
   starts: "starting positions from its games",
   plug_in: "a plug-in that asks it",
+  skills: "hand-written skills that make the moves",
 };
 
 const en = {
@@ -36,6 +37,7 @@ const zh: typeof en = {
     lookahead: "前瞻",
     starts: "从它的对局中取起始局面",
     plug_in: "有插件向它询问",
+    skills: "由手写的技能决定走法",
   },
   none: "没有借助老师。",
   helped: (ways) => `借助了老师：${ways.join("、")}。`,

@@ -65,6 +65,12 @@ def test_a_plug_in_that_asks_the_teacher_counts_as_its_help():
     assert succeed(f"train --json {flags}").document["teacher_help"] == ["bc", "safety", "plug_in"]
 
 
+def test_hand_written_skills_count_as_help_with_no_teacher_too():
+    skills = [lambda games: games.length * 0, lambda games: games.length * 0 + 1]
+    registry.register_algorithm("SARSA", registry.ALGORITHMS["sarsa"].code, skills=skills)
+    assert succeed(f"train --json {FLAGS}").document["teacher_help"] == ["skills"]
+
+
 def test_a_resume_says_when_the_source_has_changed_and_keeps_both(load):
     succeed(f"train {FLAGS}")
     assert CHANGED not in succeed(f"train {FLAGS}").err

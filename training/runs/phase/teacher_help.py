@@ -31,6 +31,7 @@ Help = Literal[
     "lookahead",
     "starts",
     "plug_in",
+    "skills",
     "inherited",
     "unknown",
 ]
@@ -47,6 +48,7 @@ IN_WORDS: dict[Help, str] = {
     "lookahead": "lookahead",
     "starts": "starting positions from its games",
     "plug_in": "a plug-in that asks it",
+    "skills": "hand-written skills that make the moves",
 }
 
 
@@ -69,7 +71,8 @@ def merged(ways: Iterable[object]) -> list[Help]:
 def of_settings(settings: Settings, phase: PhaseName) -> list[Help]:
     """Every use that `training/learner/build.py` makes of a teacher."""
     snake, bc, ppo = settings.snake, settings.bc, settings.ppo
-    uses: dict[Help, object] = {"plug_in": any(part.uses_teacher for part in plug_ins_of(settings, phase))}
+    parts = plug_ins_of(settings, phase)
+    uses: dict[Help, object] = {"plug_in": any(part.uses_teacher for part in parts)}
     if phase == "bc":
         uses |= {
             "bc": not bc.demos or bc.student_samples,
@@ -88,9 +91,10 @@ def of_settings(settings: Settings, phase: PhaseName) -> list[Help]:
             "lookahead": ppo.lookahead_share and can_look_ahead,
             "starts": ppo.environments > 1,
         }
-    # With no teacher, masking and the safety term know only which moves collide.
-    taught = [way for way, is_used in uses.items() if is_used and snake.teacher != NO_TEACHER]
-    return merged([*taught, *(["demonstrations"] if phase == "bc" and bc.demos else [])])
+    if snake.teacher == NO_TEACHER:  # masking and the safety term then know only which moves collide
+        uses = {}
+    uses |= {"demonstrations": phase == "bc" and bc.demos, "skills": any(part.skills for part in parts)}
+    return merged(way for way, is_used in uses.items() if is_used)
 
 
 def of_start(run: RunDescription, parent_file: Path | None) -> list[Help]:
