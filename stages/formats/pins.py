@@ -41,7 +41,6 @@ class PolicyFacts(Record):
     algorithm: Maybe[str] = Field(default=None, description="That last trained it, such as PPO.")
     stage_id: int | None = None
     phase: str | None = None
-    algorithm: Maybe[str] = Field(default=None, description="What trained it: BC, PPO, or a plug-in's name.")
     checkpoint_id: str | None = None
     episode: int | None = None
     coverage: float | None = Field(default=None, description="In its own eval, as `games` and `wins` are.")

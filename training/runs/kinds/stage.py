@@ -48,9 +48,10 @@ class StageRun(PhaseRun):
         for other in self.every():  # so that no two stages ever say that they are running
             if other.folder != self.folder:
                 control.repair(other)
-        # A stage that goes without BC could otherwise never be completed.
-        past_bc = {"bc_status": "completed"} if self.folder.phase == "ppo" else {}
-        self.folder.note(status="running", **past_bc)
+        if self.folder.phase == "ppo":  # a stage that goes without BC could otherwise never be completed
+            self.folder.note(status="running", bc_status="completed")
+        else:
+            self.folder.note(status="running")
 
     def work(self, monitor: RunMonitor) -> RunProgress:
         if monitor.runtime.completing:

@@ -28,8 +28,9 @@ class RecipeChoice(NamedTuple):
 
 def default_recipe(overrides: Mapping[str, object]) -> RecipeChoice:
     """The first call may take seconds, so make it before taking the state lock."""
-    if environment.current().chosen_recipe:
-        return RecipeChoice(environment.current().chosen_recipe, "SNAKE_RECIPE names it")
+    chosen = environment.current().chosen_recipe
+    if chosen:
+        return RecipeChoice(chosen, "SNAKE_RECIPE names it")
     wanted = str(overrides.get("snake.device", "auto"))
     if wanted == "cpu":
         return RecipeChoice("vision", "none was named and snake.device is cpu")
