@@ -7878,7 +7878,7 @@ components:
         network:
           type: string
         algorithm:
-          description: 'What trained it: BC, PPO, or a plug-in''s name.'
+          description: That last trained it, such as PPO.
           type: string
         stage_id:
           anyOf:
@@ -8016,7 +8016,7 @@ components:
           - type: string
           - type: 'null'
         algorithm:
-          description: 'What trained it: BC, PPO, or a plug-in''s name.'
+          description: That last trained it, such as PPO.
           type: string
         stage_id:
           anyOf:

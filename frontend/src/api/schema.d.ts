@@ -2251,7 +2251,7 @@ export interface components {
             /** @description The board that it was trained on. */
             size: number | null;
             network: string;
-            /** @description What trained it: BC, PPO, or a plug-in's name. */
+            /** @description That last trained it, such as PPO. */
             algorithm?: string;
             stage_id: number | null;
             phase: string | null;
@@ -2299,7 +2299,7 @@ export interface components {
             /** @description The board that it was trained on. */
             size: number | null;
             network: string | null;
-            /** @description What trained it: BC, PPO, or a plug-in's name. */
+            /** @description That last trained it, such as PPO. */
             algorithm?: string;
             stage_id: number | null;
             phase: string | null;

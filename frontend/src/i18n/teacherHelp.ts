@@ -1,7 +1,6 @@
-import type { TeacherHelp } from "@/api/types";
 import { useLanguage } from "./language";
 
-const EN_WAYS: Record<Exclude<TeacherHelp, "inherited" | "unknown">, string> = {
+const EN_WAYS = {
   bc: "BC on its moves",
   demonstrations: "BC on demonstrations",
   masking: "masking to its safe moves",
@@ -15,6 +14,8 @@ const EN_WAYS: Record<Exclude<TeacherHelp, "inherited" | "unknown">, string> = {
   plug_in: "a plug-in that asks it",
   skills: "hand-written skills that make the moves",
 };
+
+type Way = keyof typeof EN_WAYS | "inherited" | "unknown";
 
 const en = {
   ways: EN_WAYS,
@@ -48,7 +49,7 @@ const zh: typeof en = {
 /** Turns a result's `teacher_help` into sentences. */
 export function useTeacherHelpWords() {
   const t = { en, zh }[useLanguage().language];
-  return (help: readonly TeacherHelp[]): string => {
+  return (help: readonly Way[]): string => {
     const ways = help.flatMap((way) => (way === "inherited" || way === "unknown" ? [] : t.ways[way]));
     const remarks = (["inherited", "unknown"] as const).filter((remark) => help.includes(remark));
     const sentences = [...(ways.length > 0 ? [t.helped(ways)] : []), ...remarks.map((remark) => t[remark])];
