@@ -24,7 +24,7 @@ if TYPE_CHECKING:
 
 logger = logging.getLogger(__name__)
 
-Kind = Literal["network", "view", "reward", "loss", "teacher", "algorithm"]
+Kind = Literal["network", "view", "reward", "loss", "teacher", "algorithm", "skill"]
 Code = Callable[..., Any] | str
 
 NO_TEACHER, OWN_VIEW, PLAIN = "none", "default", "plain"
@@ -68,7 +68,7 @@ class Part:
     given: Mapping[str, Any] = field(default_factory=dict)  # keywords for `code`, in place of its defaults
     origin: Origin = Origin()  # noqa: RUF009 (a tuple)
     view: str = "grid"  # a network's own
-    skills: Sequence[Callable[..., Any]] = ()  # what an algorithm chooses between, if not the three moves
+    skills: Sequence["Part"] = ()  # what an algorithm chooses between, if not the three moves
 
     @property
     def name(self) -> str:
@@ -197,7 +197,10 @@ def register_algorithm(
     name: str, algorithm: Code, skills: Sequence[Callable[..., Any]] = (), **defaults: Any
 ) -> None:
     """`algorithm` is a Stable-Baselines3 class, or a class that takes the `lab` and has `update()`."""
-    _register(Part("algorithm", str(name), algorithm, defaults, _origin(algorithm), skills=tuple(skills)))
+    own = [
+        Part("skill", getattr(skill, "__name__", "unnamed"), skill, origin=_origin(skill)) for skill in skills
+    ]
+    _register(Part("algorithm", str(name), algorithm, defaults, _origin(algorithm), skills=own))
 
 
 def _register(part: Part) -> None:
@@ -222,7 +225,7 @@ def _check_call(part: Part) -> None:
         )
     if part.kind == "algorithm" and not part.is_sb3 and not callable(getattr(code, "update", None)):
         raise part.fault("must be a class with an `update` method, or one of Stable-Baselines3's")
-    if part.skills and (len(part.skills) < 2 or not all(map(callable, part.skills))):
+    if part.skills and (len(part.skills) < 2 or not all(callable(skill.code) for skill in part.skills)):
         raise part.fault("needs two or more functions as its skills")
     if part.uses_teacher and part.kind not in ("reward", "loss", "algorithm"):
         raise part.fault("cannot be handed a teacher")
@@ -261,7 +264,7 @@ def _origin(code: Code) -> Origin:
         (body.co_filename, body.co_firstlineno) for body in bodies if linecache.getlines(body.co_filename)
     ]
     if not places or code.__module__.startswith((*SB3, "torch.")):
-        caller = inspect.stack(context=0)[2]
+        caller = next(frame for frame in inspect.stack(context=0) if frame.filename != __file__)
         places = [(caller.filename, caller.lineno)]
     file, line = places[0]
     linecache.checkcache(file)

@@ -90,6 +90,7 @@ def test_a_policy_with_skills_is_scored_and_pinned_whole_and_says_so(tiny, monke
     assert (pin["assisted"], pin["algorithm"]) == (True, "skills")
     score = training.evaluate("chooser", games=20)
     assert score["assisted"] and score["mean_coverage"] > training.evaluate("bot:random", 4)["mean_coverage"]
+    assert "chooses between skills" in run("evolve chooser").refusal
     assert "skills" in run("export chooser --onnx chooser.onnx").refusal
     assert (
         "snake.algorithm=skills"

@@ -87,6 +87,7 @@ def test_a_file_a_variable_and_the_api_know_their_settings(tmp_path, client):
         ("mine.lrr=1", "Did you mean mine.lr?"),
         ("snake.algorithm=dqn", "snake.algorithm must be ppo or mine"),
         ("mine.lr=1", "which this run does not use: set snake.algorithm=mine"),
+        ("straight.bc_weight=1", "is for BC, which a run with no teacher does not have"),
         ("straight.margin=1", "set straight.weight"),
         ("snake.algorithm=mine ppo.lr=1", "ppo.lr is for PPO, and mine would ignore it"),
         ("snake.algorithm=mine ppo.masking=true", "ppo.masking is for PPO"),

@@ -60,6 +60,7 @@ def _play(setup: Setup) -> None:
         PaidBoards.of(boards, reward).step(setup.random.integers(len(ACTIONS), size=len(boards)))
         setup.view.observe(boards)
         restart_finished(boards, setup.random)
+        setup.policy.decide(boards)  # which tries any skills
     observations = torch.from_numpy(setup.view.observe(boards))
     logits = setup.network(observations)
     for part in parts:

@@ -54,7 +54,7 @@ def weight_of(loss: Part, phase: str, values: Mapping[str, Any]) -> float:
     return float(values.get(f"{loss.name}.{LOSS_WEIGHTS[phase]}", 0.0))
 
 
-def view_name(values: Mapping[str, Any]) -> str:
+def _view_name(values: Mapping[str, Any]) -> str:
     view, network = values.get("snake.view", OWN_VIEW), NETWORKS.get(values.get("snake.network", ""))
     return str(network.view if view == OWN_VIEW and network else view)
 
@@ -62,7 +62,7 @@ def view_name(values: Mapping[str, Any]) -> str:
 def _is_chosen(part: Part, values: Mapping[str, Any]) -> bool:
     if part.kind == "loss":
         return any(weight_of(part, phase, values) for phase in LOSS_WEIGHTS)
-    chosen = view_name(values) if part.kind == "view" else values.get(f"snake.{part.kind}", "")
+    chosen = _view_name(values) if part.kind == "view" else values.get(f"snake.{part.kind}", "")
     return str(chosen).removeprefix("teacher:") == part.name
 
 
@@ -70,26 +70,29 @@ def _owner(key: str) -> Part | None:
     return next((part for part in plug_ins() if key in settings_of(part)), None)
 
 
-def _is_weight(key: str) -> bool:
-    owner = _owner(key)
-    return bool(owner and owner.kind == "loss" and key.rpartition(".")[2] in LOSS_WEIGHTS.values())
+def _weighs_in(key: str) -> str | None:
+    """The phase in which `key` is the weight of a loss, if it is one."""
+    owner, name = _owner(key), key.rpartition(".")[2]
+    phases = (phase for phase, weight in LOSS_WEIGHTS.items() if name == weight)
+    return next(phases, None) if owner and owner.kind == "loss" else None
 
 
-def _is_ppos_own(key: str, value: object) -> bool:
-    return key.startswith("ppo.") and key not in OF_ANY_ALGORITHM and WITHOUT_PPO.get(key) != value
+def _needs_ppo(key: str, value: object) -> bool:
+    if key.startswith("ppo."):
+        return key not in OF_ANY_ALGORITHM and WITHOUT_PPO.get(key) != value
+    return value != "auto" if key in ONLY_OURS else bool(value) and _weighs_in(key) == "ppo"
 
 
 def _why_unheeded(key: str, values: Mapping[str, Any]) -> str | None:
-    algorithm, owner, value = values.get("snake.algorithm", PPO), _owner(key), values[key]
-    is_added_loss = _is_weight(key) and key.endswith(".weight") and value
-    if algorithm != PPO and (
-        _is_ppos_own(key, value) or is_added_loss or (key in ONLY_OURS and value != "auto")
-    ):
-        own = ", ".join(settings_of(ALGORITHMS[algorithm])) if algorithm in ALGORITHMS else ""
-        return f"{key} is for PPO, and {algorithm} would ignore it: leave it out." + (
-            own and f" It has {own}."
-        )
-    if owner and not _is_weight(key) and not _is_chosen(owner, values):
+    algorithm, owner = values.get("snake.algorithm", PPO), _owner(key)
+    if algorithm != PPO and _needs_ppo(key, values[key]):
+        own = settings_of(ALGORITHMS[algorithm]) if algorithm in ALGORITHMS else {}
+        instead = f" It has {', '.join(own)}." if own else ""
+        return f"{key} is for PPO, and {algorithm} would ignore it: leave it out.{instead}"
+    has_no_bc = values.get("snake.teacher") == NO_TEACHER and not values.get("bc.demos")
+    if has_no_bc and values[key] and _weighs_in(key) == "bc":
+        return f"{key} is for BC, which a run with no teacher does not have."
+    if owner and not _weighs_in(key) and not _is_chosen(owner, values):
         how = f"{owner.name}.weight" if owner.kind == "loss" else f"snake.{owner.kind}={owner.name}"
         return f"{key} is for the {owner.kind} {owner.label}, which this run does not use: set {how} too."
     return None
@@ -125,10 +128,10 @@ def for_variant(
 
     def is_anothers(key: str) -> bool:
         owner = _owner(key)
-        if key in varied or _is_weight(key) or not _why_unheeded(key, {**chosen, **overrides}):
+        if key in varied or _weighs_in(key) or not _why_unheeded(key, {**chosen, **overrides}):
             return False
         if owner and owner.kind == "loss":
-            return any(own in varied for own in settings_of(owner) if _is_weight(own))
+            return any(own in varied for own in settings_of(owner) if _weighs_in(own))
         kind, name = (owner.kind, owner.name) if owner else ("algorithm", PPO)
         return name in varied.get(f"snake.{kind}", ())
 
@@ -138,7 +141,7 @@ def for_variant(
 def touches_bc(key: str) -> bool:
     owner = _owner(key)
     if owner:
-        return owner.kind not in ("algorithm", "reward") and not (_is_weight(key) and key.endswith(".weight"))
+        return owner.kind not in ("algorithm", "reward") and _weighs_in(key) != "ppo"
     return not key.startswith("ppo.") and key not in ("snake.algorithm", "snake.reward")
 
 

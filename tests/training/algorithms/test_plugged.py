@@ -238,6 +238,21 @@ def test_a_mistake_is_refused_at_the_start_by_name_file_and_line(kind, code, key
     assert said in refusal.value.message
 
 
+def test_a_skill_makes_the_move_that_is_chosen_and_its_mistake_is_told_by_its_name():
+    def right(games):
+        return np.full(len(games), 2)
+
+    training.register_algorithm("chooser", Reinforce, skills=[right, lambda games: games.direction % 2])
+    policy, boards = learner_with("snake.algorithm=chooser").policy, Boards.new(Rules(4, 9), np.arange(9))
+    for favoured, moves in enumerate([2, boards.games["direction"] % 2]):
+        policy.network.policy_head.bias.data = 99 * torch.eye(2)[favoured]
+        assert (policy.decide(boards)[0] == moves).all()
+        assert (policy.decide(boards)[1].argmax(axis=1) == moves).all()
+    training.register_algorithm("chooser", stable_baselines3.A2C, skills=[right, failing])
+    with pytest.raises(BadParameter, match=r"The skill 'failing' \(test_plugged\.py, line"):
+        try_out(settings_of("snake.algorithm=chooser"), "ppo", [4])
+
+
 def test_an_algorithm_that_plays_nothing_or_ignores_a_board_is_stopped():
     training.register_algorithm("idle", Idle)
     with pytest.raises(BadParameter, match="played no step"):

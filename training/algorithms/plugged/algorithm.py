@@ -27,6 +27,7 @@ class PluggedAlgorithm(Algorithm):
     def __init__(self, part: Part, setups: Sequence[Setup]) -> None:
         self._part, self._own, self._rounds_done = part, setups[-1], 0
         self.lab = lab = Lab(part, setups)
+        self._counted = 0, 0.0  # the steps and rewards that a log has had. Some may precede the first update
         bound = Bound(part, self._own.settings.plug_ins, {setup.size: setup.teacher for setup in setups})
         for weights in lab.network.value_head.parameters():  # an inherited value was for another reward
             torch.nn.init.zeros_(weights)
@@ -68,9 +69,9 @@ class PluggedAlgorithm(Algorithm):
     def update(self, log: RoundLog) -> int:
         """Returns the steps that it played."""
         lab = self.lab
-        steps, reward = lab.steps, lab.reward
         with blaming(self._part):
             log.record_update(self._figures(self.method.update()), 1)
+        (steps, reward), self._counted = self._counted, (lab.steps, lab.reward)
         log.count_steps(lab.steps - steps, lab.reward - reward)
         log.count_samples(lab.steps - steps)
         return lab.steps - steps
@@ -93,6 +94,7 @@ class PluggedAlgorithm(Algorithm):
 
     def load_state_dict(self, state: dict[str, Any]) -> None:
         self.lab.steps, self._rounds_done = state["steps"], state["rounds"]
+        self._counted = self.lab.steps, self.lab.reward
         try:
             restore(self.method, self.lab.network, state["method"])
         except Exception as error:

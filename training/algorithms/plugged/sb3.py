@@ -4,7 +4,7 @@ Its policy is a copy of the lab's network. So a checkpoint of it is an ordinary 
 is inherited without the plug-in, and a comparison with PPO is of the algorithms alone.
 """
 
-from collections.abc import Callable
+from collections.abc import Mapping
 from copy import deepcopy
 from typing import Any, cast
 
@@ -23,12 +23,13 @@ from training.sb3 import BatchVecEnv
 
 STEPS_AN_UPDATE = 1024  # or one rollout, if that is longer
 NETWORKS_OWN = {"net_arch", "activation_fn", "features_extractor_class", "share_features_extractor"}
+Q_NETWORKS = ("q_net", "quantile_net")
 COUNTERS = ("num_timesteps", "_n_updates", "_n_calls", "_episode_num", "exploration_rate")
 
 
 class LabVecEnv(BatchVecEnv):
     def __init__(self, lab: Lab, count: int) -> None:
-        self.games, self._has_skills = lab.games(count), bool(lab.part.skills)
+        self.games, self._lab = lab.games(count), lab
         super().__init__(count, lab.network.architecture.view.space(self.games.size), Discrete(lab.actions))
 
     def reset(self) -> np.ndarray:
@@ -36,9 +37,8 @@ class LabVecEnv(BatchVecEnv):
         return self.games.observations.cpu().numpy()
 
     def step_wait(self) -> VecEnvStepReturn:
-        _, _, rewards, last, terminated, truncated = (
-            part.cpu().numpy() for part in self.games.step(self._actions)
-        )
+        step = self.games.step(self._actions)
+        _, _, rewards, last, terminated, truncated = (tensor.cpu().numpy() for tensor in step)
         infos: list[dict[str, Any]] = [{} for _ in range(self.num_envs)]
         for index in np.flatnonzero(terminated | truncated):
             infos[index] = {"terminal_observation": last[index], "TimeLimit.truncated": truncated[index]}
@@ -46,12 +46,9 @@ class LabVecEnv(BatchVecEnv):
 
     def action_masks(self) -> np.ndarray:
         """The moves that do not collide. Any skill is allowed."""
-        allowed = self.games.positions.boards.action_masks()
-        return (
-            np.ones((self.num_envs, cast(Any, self.action_space).n), np.bool_)
-            if self._has_skills
-            else allowed
-        )
+        if self._lab.part.skills:
+            return np.ones((self.num_envs, self._lab.actions), np.bool_)
+        return self.games.positions.boards.action_masks()
 
     def env_method(
         self, method_name: str, *args: Any, indices: VecEnvIndices = None, **kwargs: Any
@@ -68,58 +65,52 @@ class Extractor(BaseFeaturesExtractor):
         return self.module(observations)
 
 
+def _policy_class(lab: Lab, options: Mapping[str, Any]) -> type:
+    """The algorithm's own kind of policy, on the lab's extractor."""
+    kind = cast(Any, lab.part.code).policy_aliases.get("MlpPolicy")
+    if kind is None:
+        raise lab.part.fault("has a policy with a memory, which the lab cannot score from any position")
+    for name in sorted(NETWORKS_OWN & {*options}):
+        raise lab.part.fault(f"trains the lab's network, so it takes no {name}: use register_network")
+
+    def make_features_extractor(policy: Any) -> Extractor:
+        return Extractor(policy.observation_space, lab.network)
+
+    return type(kind.__name__, (kind,), {"make_features_extractor": make_features_extractor})
+
+
 class Sb3Method:
-    def __init__(
-        self, lab: Lab, environments: int, policy_kwargs: dict[str, Any] | None = None, **keywords: Any
-    ) -> None:
+    def __init__(self, lab: Lab, environments: int, **keywords: Any) -> None:
         algorithm, self.lab = cast(Any, lab.part.code), lab
-        if "MlpPolicy" not in algorithm.policy_aliases:
-            raise lab.part.fault(
-                "has a policy with a memory, which a checkpoint cannot replay from any position"
-            )
-        for name in sorted(NETWORKS_OWN & {*(policy_kwargs or {})}):
-            raise lab.part.fault(f"trains the lab's network, so it takes no {name}: use register_network")
-        self.games = LabVecEnv(lab, environments)
-        kind = algorithm.policy_aliases["MlpPolicy"]
-        policy = type(kind.__name__, (kind,), {"make_features_extractor": self._extractor_maker()})
-        options = {"net_arch": [], **(policy_kwargs or {})}
-        self.model = model = algorithm(
-            policy, self.games, policy_kwargs=options, device=lab.network.device, **keywords
-        )
+        options = keywords.get("policy_kwargs") or {}
+        keywords |= {"policy_kwargs": {"net_arch": [], **options}, "device": lab.network.device}
+        self.model = model = algorithm(_policy_class(lab, options), LabVecEnv(lab, environments), **keywords)
         model.set_logger(Logger(folder=None, output_formats=[]))
         model.action_space.seed(int(lab.random.integers(2**32)))
-        # Its schedules run over the whole budget, and not over one call of `learn`.
-        model._update_current_progress_remaining = lambda *steps: setattr(
-            model, "_current_progress_remaining", 1 - lab.progress
-        )
+        model._update_current_progress_remaining = self._follow_the_budget
         self.q_values = isinstance(model, OffPolicyAlgorithm)
         self._copy_in()
 
-    def _extractor_maker(self) -> Callable[[Any], Extractor]:
-        return lambda policy: Extractor(policy.observation_space, self.lab.network)
+    def _follow_the_budget(self, *steps: int) -> None:
+        """Its schedules run over the whole budget, and not over one call of `learn`."""
+        self.model._current_progress_remaining = 1 - self.lab.progress
+
+    def _goes_on(self, *variables: object) -> bool:
+        return not self.lab.stop_requested()
 
     def update(self) -> dict[str, float]:
-        model, figures = self.model, self.model.logger.name_to_value
-        figures.clear()
-        model.learn(
-            STEPS_AN_UPDATE,
-            lambda *state: not self.lab.stop_requested(),
-            log_interval=None,
-            reset_num_timesteps=False,
-        )
+        logged = self.model.logger.name_to_value
+        logged.clear()
+        self.model.learn(STEPS_AN_UPDATE, self._goes_on, log_interval=None, reset_num_timesteps=False)
         self._copy_out()
-        own = {
-            name.removeprefix("train/"): value for name, value in figures.items() if name.startswith("train/")
-        }
-        return {name: value for name, value in own.items() if np.isfinite(value)}
+        names = (name for name in logged if name.startswith("train/") and np.isfinite(logged[name]))
+        return {name.removeprefix("train/"): logged[name] for name in names}
 
     def _layers(self) -> tuple[nn.Module, nn.Linear, nn.Linear | None]:
         """Its extractor, the head that chooses, and its value's head."""
         policy = self.model.policy
         holder = getattr(policy, "q_net", None) or getattr(policy, "quantile_net", policy)
-        head = next(
-            getattr(holder, name) for name in ("action_net", "q_net", "quantile_net") if hasattr(holder, name)
-        )
+        head = next(getattr(holder, name) for name in ("action_net", *Q_NETWORKS) if hasattr(holder, name))
         linear = next(layer for layer in head.modules() if isinstance(layer, nn.Linear))
         return holder.features_extractor.module, linear, getattr(policy, "value_net", None)
 
@@ -130,7 +121,7 @@ class Sb3Method:
         extractor.load_state_dict(network.extractor.state_dict())
         for theirs, ours in zip(head.parameters(), network.policy_head.parameters(), strict=True):
             theirs.view(-1, *ours.shape).copy_(ours)
-        for name in ("q_net", "quantile_net"):
+        for name in Q_NETWORKS:
             if hasattr(self.model, name):
                 getattr(self.model, f"{name}_target").load_state_dict(getattr(self.model, name).state_dict())
         self._refresh_the_vector()

@@ -97,8 +97,8 @@ def architecture_of(
             gains_from_accelerator=activation_bytes > HEAVY_BYTES,
             check_serves=fitting.check_serves,
         )
-    skills = Skills(part_named("algorithm", fixed["snake.algorithm"])) if "snake.algorithm" in fixed else None
-    return replace(architecture, fixed=dict(fixed), skills=skills)
+    skills = part_named("algorithm", fixed.get("snake.algorithm", "ppo")).skills
+    return replace(architecture, fixed=dict(fixed), skills=Skills(skills) if skills else None)
 
 
 def _on_view(architecture: Architecture, view: View, size: int) -> Architecture:

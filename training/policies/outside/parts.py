@@ -1,6 +1,6 @@
 """Calls a plug-in's function and checks what it gives, so that a mistake is told by its name and place."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pkgutil import resolve_name
@@ -163,14 +163,14 @@ class PluggedTeacher(Teacher):
 class Skills:
     """Hand-written ways to move, between which a network chooses at each step."""
 
-    part: Part  # the algorithm that has them
+    parts: Sequence[Part]
 
     @property
     def names(self) -> list[str]:
-        return [getattr(skill, "__name__", type(skill).__name__) for skill in self.part.skills]
+        return [part.label for part in self.parts]
 
     def __len__(self) -> int:
-        return len(self.part.skills)
+        return len(self.parts)
 
     def __deepcopy__(self, memo: object) -> "Skills":
         return self
@@ -178,9 +178,9 @@ class Skills:
     def moves(self, boards: Boards) -> NDArray[np.int64]:
         """(games, skills)."""
         games = Positions(boards)
-        with blaming(self.part):
-            each = [checked_choices(self.part, skill(games), len(games)) for skill in self.part.skills]
-        return np.column_stack(each)
+        return np.column_stack(
+            [checked_choices(part, Bound(part, {})(games), len(games)) for part in self.parts]
+        )
 
     def decide(
         self, boards: Boards, shares: NDArray[np.float32]
