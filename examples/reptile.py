@@ -19,7 +19,7 @@ from training.plug_ins import Games, Lab
 
 SEEN, OTHERS_SEEN, UNSEEN = 6, "4,8", 10
 GOAL = 0.3  # the coverage at which a network counts as adapted
-REWARDS = {"snake.food_reward": 1, "snake.death_reward": -1, "snake.completion_bonus": 1}
+REWARDS = {"snake.food_reward": 1, "snake.death_reward": -1, "snake.hunger_budget": 0}
 COMMON = REWARDS | {"ppo.episodes_per_train": 1, "snake.ranking_games": 100}
 TRAINING = COMMON | {"ppo.budget_rounds": 1, "ppo.rollout_steps": 460_800, "snake.more_sizes": OTHERS_SEEN}
 ADAPTING = COMMON | {"ppo.budget_rounds": 6, "ppo.rollout_steps": 20_480, "snake.algorithm": "joint"}

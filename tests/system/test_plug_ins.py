@@ -92,7 +92,5 @@ def test_a_policy_with_skills_is_scored_and_pinned_whole_and_says_so(tiny, monke
     assert score["assisted"] and score["mean_coverage"] > training.evaluate("bot:random", 4)["mean_coverage"]
     assert "chooses between skills" in run("evolve chooser").refusal
     assert "skills" in run("export chooser --onnx chooser.onnx").refusal
-    assert (
-        "snake.algorithm=skills"
-        in run("train --stage 6 --inherit chooser --set snake.algorithm=flat").refusal
-    )
+    other = "experiment run heir --stage 4 --inherit chooser --set snake.algorithm=flat"
+    assert "snake.algorithm=skills" in run(other).refusal

@@ -54,7 +54,7 @@ def weight_of(loss: Part, phase: str, values: Mapping[str, Any]) -> float:
     return float(values.get(f"{loss.name}.{LOSS_WEIGHTS[phase]}", 0.0))
 
 
-def _view_name(values: Mapping[str, Any]) -> str:
+def view_name(values: Mapping[str, Any]) -> str:
     view, network = values.get("snake.view", OWN_VIEW), NETWORKS.get(values.get("snake.network", ""))
     return str(network.view if view == OWN_VIEW and network else view)
 
@@ -62,7 +62,7 @@ def _view_name(values: Mapping[str, Any]) -> str:
 def _is_chosen(part: Part, values: Mapping[str, Any]) -> bool:
     if part.kind == "loss":
         return any(weight_of(part, phase, values) for phase in LOSS_WEIGHTS)
-    chosen = _view_name(values) if part.kind == "view" else values.get(f"snake.{part.kind}", "")
+    chosen = view_name(values) if part.kind == "view" else values.get(f"snake.{part.kind}", "")
     return str(chosen).removeprefix("teacher:") == part.name
 
 

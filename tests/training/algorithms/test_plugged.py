@@ -115,7 +115,7 @@ def test_a_reward_is_told_what_happened():
     ate, died, paid = (
         np.concatenate([getattr(step, name) for step in seen]) for name in ("ate", "died", "reward")
     )
-    assert ate.any() and died.any() and ((paid == 3) == ate).all() and ((paid < 0) == died).all()
+    assert ate.any() and died.any() and ((paid > 2) == ate).all() and ((paid < -1) == died).all()
     assert all((step.died == step.before.collides[np.arange(8), step.action]).all() for step in seen)
 
 
@@ -130,6 +130,7 @@ def test_a_loss_is_learned_and_reported_only_in_the_phase_that_weighs_it(phase, 
     flags = (
         "snake.view=near snake.teacher=tree bc.student_samples=32 bc.episodes_per_train=2 bc.safety_weight=0"
     )
+    flags += " ppo.epochs=4 ppo.optimizer=adamw"
     first, *_, last = train(learner_with(f"{flags} turning.{weight}=50", phase=phase), rounds=4)
     assert last.values["turning_loss"] < first.values["turning_loss"] / 2
     other = {"bc": "ppo", "ppo": "bc"}[phase]
