@@ -83,14 +83,17 @@ def _needs_ppo(key: str, value: object) -> bool:
     return value != "auto" if key in ONLY_OURS else bool(value) and _weighs_in(key) == "ppo"
 
 
+def _has_bc(values: Mapping[str, Any]) -> bool:
+    return values.get("snake.teacher") != NO_TEACHER or bool(values.get("bc.demos"))
+
+
 def _why_unheeded(key: str, values: Mapping[str, Any]) -> str | None:
     algorithm, owner = values.get("snake.algorithm", PPO), _owner(key)
     if algorithm != PPO and _needs_ppo(key, values[key]):
         own = settings_of(ALGORITHMS[algorithm]) if algorithm in ALGORITHMS else {}
         instead = f" It has {', '.join(own)}." if own else ""
         return f"{key} is for PPO, and {algorithm} would ignore it: leave it out.{instead}"
-    has_no_bc = values.get("snake.teacher") == NO_TEACHER and not values.get("bc.demos")
-    if has_no_bc and values[key] and _weighs_in(key) == "bc":
+    if not _has_bc(values) and values[key] and _weighs_in(key) == "bc":
         return f"{key} is for BC, which a run with no teacher does not have."
     if owner and not _weighs_in(key) and not _is_chosen(owner, values):
         how = f"{owner.name}.weight" if owner.kind == "loss" else f"snake.{owner.kind}={owner.name}"
@@ -111,7 +114,7 @@ def with_plug_ins(overrides: Overrides, recipe: Settings, phase: PhaseName) -> O
             continue
         if part.uses_teacher and values["snake.teacher"] == NO_TEACHER:
             raise part.fault("needs a teacher: set snake.teacher")
-        if part.skills and phase == "bc":
+        if part.skills and phase == "bc" and _has_bc(values):
             raise part.fault("chooses between skills, which BC cannot teach: use the recipe scratch")
         for key, declared in settings_of(part).items():
             added[key] = declared.parse(overrides.get(key, declared.default), key)
