@@ -19,7 +19,7 @@ const en = {
     built_in: "Built in",
   },
   assisted: "assisted",
-  assistedHelp: "An assisted policy plays with a mask of the moves that collide.",
+  assistedHelp: "An assisted policy masks the moves that collide, or moves by hand-written skills.",
   ofExperiment: (number: number) => `Trials of experiment ${number}`,
   pretrained: {
     title: "Pretrained policies",
@@ -91,7 +91,7 @@ const zh: typeof en = {
     built_in: "内置",
   },
   assisted: "有辅助",
-  assistedHelp: "“有辅助”的策略在对局中屏蔽了会碰撞的动作。",
+  assistedHelp: "“有辅助”的策略在对局中屏蔽了会碰撞的动作，或由手写的技能决定走法。",
   ofExperiment: (number) => `实验 ${number} 的试验`,
   pretrained: {
     title: "预训练策略",
