@@ -18,7 +18,6 @@ from training import setting
 from training.plug_ins import Games, Lab
 
 SEEN, OTHERS_SEEN, UNSEEN = 6, "4,8", 10
-GOAL = 0.3  # the coverage at which a network counts as adapted
 REWARDS = {"snake.food_reward": 1, "snake.death_reward": -1, "snake.hunger_budget": 0}
 COMMON = REWARDS | {"ppo.episodes_per_train": 1, "snake.ranking_games": 100}
 TRAINING = COMMON | {"ppo.budget_rounds": 1, "ppo.rollout_steps": 460_800, "snake.more_sizes": OTHERS_SEEN}
@@ -82,17 +81,19 @@ training.register_algorithm("Joint", Joint)
 training.register_algorithm("Reptile", Reptile)
 
 
+def adapt(policy: str, seed: int, name: str) -> dict[int, float]:
+    """Its coverage of the unseen board, by the steps that it has trained there."""
+    training.experiment(name, UNSEEN, seeds=[seed], inherit=policy, settings=ADAPTING, games=20)
+    return {row["env_steps"]: round(row["coverage"], 3) for row in training.curves(name)}
+
+
 def study(seeds: Sequence[int], name: str = "reptile") -> None:
-    """Prints each network's coverage of the unseen board, as it adapts."""
     vary = {"snake.algorithm": ["reptile", "joint"]}
-    trained = training.experiment(name, SEEN, recipe="scratch", seeds=seeds, vary=vary, settings=TRAINING)
-    for variant in trained["variants"]:
+    found = training.experiment(name, SEEN, recipe="scratch", seeds=seeds, vary=vary, settings=TRAINING)
+    for variant in found["variants"]:
         for trial in variant["trials"]:
-            own, seed = f"{name}: {variant['settings']['snake.algorithm']} {trial['seed']}", trial["seed"]
-            training.experiment(own, UNSEEN, seeds=[seed], inherit=trial["policy"], settings=ADAPTING)
-            curve = {row["env_steps"]: round(row["coverage"], 3) for row in training.curves(own)}
-            reached = next((steps for steps, coverage in curve.items() if coverage >= GOAL), "never")
-            print(f"{own}. Steps to a coverage of {GOAL}: {reached}. {curve}")
+            own = f"{name}: {variant['settings']['snake.algorithm']}, seed {trial['seed']}"
+            print(own, adapt(trial["policy"], trial["seed"], own), flush=True)
 
 
 if __name__ == "__main__":

@@ -75,7 +75,7 @@ def test_reptile_and_plain_training_both_adapt(capsys):
     for settings, steps in ((example["TRAINING"], 1536), (example["ADAPTING"], 512)):
         settings |= {"ppo.budget_rounds": 1, "ppo.rollout_steps": steps, "snake.ranking_games": 0}
     example["study"]([0])
-    lines = re.findall(r"^reptile: (\w+) 0\. .*\{0: [\d.]+, 512: ", capsys.readouterr().out, re.M)
+    lines = re.findall(r"^reptile: (\w+), seed 0 \{0: [\d.]+, 512: ", capsys.readouterr().out, re.M)
     assert lines == ["reptile", "joint"]
 
 
