@@ -114,7 +114,8 @@ class Part:
             about = own.metadata if isinstance(own, dataclasses.Field) else {}
             default = self.given.get(name, own)
             if isinstance(default, dataclasses.Field):
-                default, about = default.default, default.metadata
+                about = default.metadata
+                default = default.default
             hint = self._parameters[name].annotation if name in self._parameters else None
             is_hidden = name.startswith("_") or (self.is_sb3 and name in NOT_SB3_SETTINGS)
             if isinstance(default, SCALARS) and not is_hidden and name not in found:

@@ -19,7 +19,7 @@ from training import pretrained
 from training.algorithms import rewards
 from training.algorithms.losses.lookahead import LookaheadLoss
 from training.algorithms.optimization import Optimizer
-from training.algorithms.ppo import critic, games
+from training.algorithms.ppo import games
 from training.algorithms.ppo.actor_critic import ActorCritic
 from training.algorithms.ppo.algorithm import Ppo
 from training.algorithms.sampling.starts import play_teacher_games, staggered_starts
@@ -27,6 +27,7 @@ from training.kernels.perceptron import play_segment
 from training.learner import evals
 from training.learner.learner import Learner
 from training.monitoring import Unwatched
+from training.policies import critic
 from training.policies.network_policy import NetworkPolicy
 from training.policies.players import perceptron_of
 from training.runs.phase.recorder import Recorder

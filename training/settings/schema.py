@@ -82,8 +82,8 @@ def _checker(kind: type, **limits: float) -> TypeAdapter[Any]:
     """A whole number is read as a decimal, so that it may be written 1e6."""
     bounds: dict[str, Any] = {LIMITS[name]: bound for name, bound in limits.items()}
     if kind is int:
-        whole = Field(decimal_places=0, **{"ge": -MAX_WHOLE_NUMBER, "le": MAX_WHOLE_NUMBER} | bounds)
-        return TypeAdapter(Annotated[Decimal, whole, AfterValidator(int)])
+        bounds = {"ge": -MAX_WHOLE_NUMBER, "le": MAX_WHOLE_NUMBER, **bounds}
+        return TypeAdapter(Annotated[Decimal, Field(decimal_places=0, **bounds), AfterValidator(int)])
     return TypeAdapter(Annotated[FiniteFloat, Field(**bounds)] if kind is float else kind)
 
 
