@@ -48,12 +48,14 @@ class Command(base.Command):
         with TemporaryDirectory(prefix="snakelab-games-") as scratch:
             page = ContestPage(tournament, contest, Path(scratch))
             result = _play(tournament, contest, page.keep if html else None)
-            if html:
-                files.write_bytes(html, page.html(result, options))
-        if csv:
-            files.write_bytes(csv, result.leaderboard_csv())
-        asked = {"policies": [score.policy for score in result.scores], **contest.terms(options["seed"])}
-        self.report(options, asked | result.repeatable(), *comparison_in_parts(result))
+            asked = {"policies": [score.policy for score in result.scores], **contest.terms(options["seed"])}
+            try:
+                if csv:
+                    files.write_bytes(csv, result.leaderboard_csv())
+                if html:
+                    files.write_bytes(html, page.html(result, options))
+            finally:  # a full disk, or Ctrl-C while the page is made, must not lose the contest
+                self.report(options, asked | result.repeatable(), *comparison_in_parts(result))
         if result.not_played:
             raise KeyboardInterrupt
 
