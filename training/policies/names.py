@@ -40,6 +40,7 @@ OF_A_PHASE = re.compile(rf"(?:({TRIAL_NAME})/)?([0-9]{{1,9}})/([^/.]+)/([^/.]+)"
 BUILT_IN: dict[str, Collection[str]] = {TEACHER: TEACHERS, BOT: BOTS}
 OF_CODE = re.compile(r"(.+\.py|\w+(?:\.\w+)*):(\w+(?:\.\w+)*)", re.IGNORECASE)
 FORMS = {suffix: form for form, suffix in SUFFIXES.items()}
+SB3_WEIGHTS = "policy.pth"
 OF_THE_LOOP = re.compile(rf"evolve/([0-9]{{1,9}})/({'|'.join(POLICIES)})")
 
 
@@ -168,6 +169,7 @@ class NamedPolicy:
 
             return OnnxPolicy(self.name, read_onnx(file))
         if self.known.form == "sb3":
+            _check_is_not_zipped_code(self.name, file)
             from training.policies.outside.sb3_files import SavedModel
             from training.policies.outside.sb3_policy import Sb3Policy
 
@@ -279,6 +281,7 @@ def _is_policy_file(path: Path) -> bool:
 
 def _of_folder(folder: Path) -> NamedPolicy:
     """By its entry point, or else by its only Python file or model."""
+    folder = _unwrapped(folder)
     found = [path for path in files.children(folder) if _is_policy_file(path) and path.is_file()]
     found = [path for path in found if path.suffix.lower() == ".py"] or found
     entry = bot_code.entry_point(folder) or (found[0] if len(found) == 1 else None)
@@ -286,6 +289,13 @@ def _of_folder(folder: Path) -> NamedPolicy:
         wanted = f"{', '.join(bot_code.ENTRY_POINTS)}, or just one Python file or model"
         raise BadParameter("bad_policy", f"The folder {folder} holds no bot: it needs {wanted}.")
     return of_file(entry) if entry.suffix.lower() in FORMS else _of_bot(str(folder), bot_code.owner_of(entry))
+
+
+def _unwrapped(folder: Path) -> Path:
+    """Unzipping often leaves the work in a folder that is all that another holds."""
+    inside = [path for path in files.children(folder) if not path.name.startswith((".", "__"))]
+    is_wrapper = len(inside) == 1 and inside[0].is_dir() and not inside[0].is_symlink()
+    return _unwrapped(inside[0]) if is_wrapper else folder
 
 
 def of_file(path: Path) -> NamedPolicy:
@@ -301,12 +311,22 @@ def of_file(path: Path) -> NamedPolicy:
 
 def _check_is_not_sb3(path: Path) -> None:
     """SB3 adds no `.zip` to a name with a dot in it. A file whose name promises no code must run none."""
-    members = []
-    with suppress(Exception), zipfile.ZipFile(path) as archive:  # loading it says what else is wrong
-        members = archive.namelist()
-    if "policy.pth" in members:
+    if SB3_WEIGHTS in _members(path):
         message = f"{path} is a Stable-Baselines3 model, which runs code: if you trust it, name it .zip."
         raise BadParameter("bad_policy", message)
+
+
+def _check_is_not_zipped_code(name: str, path: Path) -> None:
+    members = _members(path)
+    has_code = any(member.endswith((".py", bot_code.COMMAND_FILE)) for member in members)
+    if has_code and SB3_WEIGHTS not in members:
+        raise BadParameter("bad_policy", f"{name} holds code, and no Stable-Baselines3 model: unzip it.")
+
+
+def _members(path: Path) -> list[str]:
+    with suppress(Exception), zipfile.ZipFile(path) as archive:  # loading it says what else is wrong
+        return archive.namelist()
+    return []
 
 
 def every_policy() -> Iterator[PolicyRow]:

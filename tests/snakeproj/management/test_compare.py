@@ -1,9 +1,13 @@
 import csv
+import io
+import shutil
 
 import pytest
+from django.core.management import call_command
 from scipy import stats
 
 import training
+from snakeproj.management.contest_page import ContestPage
 from tests.support.commands import run, succeed
 from tests.system.mock_folder import fill_with_mock_data
 from training.evaluation.contest import Contest
@@ -139,6 +143,29 @@ def test_an_interrupt_keeps_those_that_have_played(tmp_path, monkeypatch):
         run(f"compare bot:random teacher:tree bot:greedy --size 4 --games 9 --csv {tmp_path / 'ranks.csv'}")
     rows = [(name, row["rank"], row["games"]) for name, row in leaderboard(tmp_path / "ranks.csv").items()]
     assert rows == [("teacher:tree", "1", "9"), ("bot:random", "2", "9"), ("bot:greedy", "", "0")]
+
+
+def test_an_interrupt_while_the_page_is_made_keeps_the_result(tmp_path, monkeypatch):
+    def interrupted(*arguments):
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr(ContestPage, "html", interrupted)
+    monkeypatch.chdir(tmp_path)
+    shown = io.StringIO()
+    with pytest.raises(KeyboardInterrupt):
+        line = "compare bot:random bot:greedy --size 4 --games 2 --csv ranks.csv --html page.html"
+        call_command(*line.split(), stdout=shown)
+    assert "2 games each" in shown.getvalue()
+    assert set(leaderboard(tmp_path / "ranks.csv")) == {"bot:random", "bot:greedy"}
+
+
+@pytest.mark.slow
+def test_a_zipped_bot_is_told_to_be_unzipped_and_then_plays_from_its_inner_folder(tmp_path):
+    work = write_all(tmp_path / "work", {"ann/bot.py": STRAIGHT, "__MACOSX/._ann": "", ".DS_Store": ""})
+    shutil.unpack_archive(shutil.make_archive(tmp_path / "class/zipped", "zip", work), tmp_path / "class/ann")
+    ann, zipped = training.compare(tmp_path / "class", 4, 2)["scores"]
+    assert ann["end_reasons"] == {"wall": 2}
+    assert "unzip it" in zipped["faults"]["raised"]
 
 
 @pytest.mark.slow
