@@ -118,7 +118,9 @@ def _as_utf8(text: str) -> str:
 
 def _without_private_paths(text: str) -> str:
     if "/" in text:
-        text = _pattern_of(Path.home()).sub("~", _pattern_of(data_root()).sub("datas", text))
+        # The working folder may name its owner from outside their home, as /mnt/c/Users/NAME does.
+        for folder, short in ((data_root(), "datas"), (Path.home(), "~"), (Path.cwd(), ".")):
+            text = _pattern_of(folder).sub(short, text)
     return _as_utf8(text)
 
 

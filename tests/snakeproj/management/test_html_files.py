@@ -74,6 +74,14 @@ def test_a_games_file_gives_away_no_folder_and_no_field_that_the_player_does_not
     assert "alice" not in json.dumps(contents)
 
 
+def test_nor_a_working_folder_outside_the_home(home, tmp_path, monkeypatch):
+    desktop = tmp_path / "c/Users/alice"
+    desktop.mkdir(parents=True)
+    monkeypatch.chdir(desktop)
+    html = standalone.page("comparison", "contest", replies={"fault": f"No file '{desktop}/ann/moves.txt'"})
+    assert unpacked(html.decode())["replies"] == {"fault": "No file './ann/moves.txt'"}
+
+
 def as_a_shell_reads(command):
     arguments = command.removeprefix("uv run manage.py ")
     printed = subprocess.run(["sh", "-c", rf"printf '%s\0' {arguments}"], capture_output=True, check=True)
