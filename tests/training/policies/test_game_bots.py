@@ -21,6 +21,7 @@ from stages.errors import SnakeLabError
 from tests.support.commands import run, succeed
 from training.policies.names import of_entrant
 from training.policies.outside import bundles, game_bots
+from training.policies.outside.answers import action_of
 from training.policies.outside.memory import following
 
 pytestmark = pytest.mark.slow
@@ -136,6 +137,10 @@ def test_games_are_played_side_by_side(monkeypatch):
     meeting = "touch $$.here; until [ $(ls *.here | wc -l) = 2 ]; do sleep 0.05; done"
     bot = script("bot", f"read state; {meeting}; echo S; while read state; do echo S; done")
     assert training.evaluate(bot, 6, 2, move_seconds=30)["end_reasons"] == {"wall": 2}
+
+
+def test_a_bot_that_answers_as_dir_is_written_is_told_that_l_and_r_are_turns():
+    assert "L and R are turns" in action_of("D", "R").cause
 
 
 def test_a_turn_into_the_neck_is_a_collision_even_if_the_neck_is_the_tail():
@@ -270,6 +275,17 @@ def test_a_program_whose_copy_lacks_a_file_is_refused_and_its_folder_is_not(data
     with zipfile.ZipFile("newer.bot", "w") as archive:
         archive.writestr(bundles.MANIFEST, json.dumps({"version": 2}))
     assert "newer release" in run("evaluate newer.bot").refusal
+
+
+def test_a_program_that_needs_a_start_of_length_3_can_be_pinned(data_dir):
+    code = """
+        import json, sys
+        for line in sys.stdin:
+            head, neck, third, *rest = json.loads(line)["snake"]
+            print("L", flush=True)
+    """
+    succeed("pin add", f"{PYTHON} {write('long.py', code)}", "mine")
+    assert kept(data_dir) == ["long.py"]
 
 
 def test_an_entrant_is_a_file_or_a_folder_under_its_own_name():

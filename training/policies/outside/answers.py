@@ -37,4 +37,6 @@ def action_of(answer: object, heading: str) -> int | Fault:
         return TURNS.index(word)
     if word in HEADINGS:
         return (HEADINGS.index(word) - "URDL".index(heading) + 1) % 4
+    if word in ("u", "d"):  # as `dir` is written, so its "L" and "R" were not meant as turns either
+        return bad_move(answer, f"{MOVES}. L and R are turns, so write all four directions in full")
     return bad_move(answer)

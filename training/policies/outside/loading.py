@@ -13,9 +13,11 @@ from typing import NamedTuple
 import cloudpickle
 
 from rollouts.game.boards import Boards
+from rollouts.placing import start_boards
+from rollouts.starts import USUAL_LENGTH, starts_of
 from stages.errors import BadParameter
 from stages.terms import DEFAULT_SIZES
-from training.policies.outside.answers import Fault
+from training.policies.outside.answers import SLOW_TO_LOAD, Fault
 from training.policies.outside.belongings import used_files, whole_folder
 from training.policies.outside.bot_code import COMMAND_FILE, Code, Pickled, Program
 from training.policies.outside.bot_forms import plays_one_game
@@ -27,6 +29,7 @@ from training.policies.outside.seats import PythonSeat
 from training.policies.outside.user_code import describe, is_installed
 
 TRIAL_SIZE, TRIAL_MOVES = DEFAULT_SIZES[0], 32
+OTHER_LENGTH = 3  # at which most other games of Snake start, so a bot may need it
 
 
 def load_bot(name: str, code: Code | Pickled | Program) -> Bot:
@@ -82,14 +85,17 @@ class Trial(NamedTuple):
 
 def bundle_of(name: str, code: Code | Program) -> bytes:
     """The copy is tried too, since it has to work wherever the original goes."""
-    original = _trial(name, code)
+    for length in (USUAL_LENGTH, OTHER_LENGTH):
+        original = _trial(name, code, length)
+        if original.moves or original.fault == SLOW_TO_LOAD:
+            break
     if original.fault and not original.loads:
         raise _cannot_load(name, original.fault.cause)
     content = packed(name, code, original.has_memory, _kept(code, original))
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "bot.zip")
         path.write_bytes(content)
-        copy = _trial(name, code_in(path))
+        copy = _trial(name, code_in(path), length)
     if copy.fault and (copy.moves < original.moves or not copy.loads):
         advice = "To keep all its files, give it a folder of its own, and name that"
         advice += f", with its command in {COMMAND_FILE}." if isinstance(code, Program) else "."
@@ -99,9 +105,11 @@ def bundle_of(name: str, code: Code | Program) -> bytes:
     return content
 
 
-def _trial(name: str, code: Code | Program) -> Trial:
+def _trial(name: str, code: Code | Program, length: int) -> Trial:
     with closing(GameBot(name, code, BotLog(name))) as bot:
-        seat, game = bot.seats[0], Game(Boards.new(bot.whole_game_rules(TRIAL_SIZE), [0]))
+        rules, starts = bot.whole_game_rules(TRIAL_SIZE), starts_of(None, length)
+        board = start_boards(starts, rules, [0]) if starts else Boards.new(rules, [0])
+        seat, game = bot.seats[0], Game(board)
         if isinstance(seat, PythonSeat):
             seat.is_watched = True
         bot.play_on(seat, game, lambda: seat.begin(0), until=lambda: len(game.actions) == TRIAL_MOVES)
