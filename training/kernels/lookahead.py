@@ -14,7 +14,7 @@ from rollouts.game.compiled import compiled
 from rollouts.game.engine import step_game
 from rollouts.game.state import Cells, Game, Games, draw_below
 from rollouts.game.teachers.base import Mask
-from rollouts.game.teachers.streets import mark_safe
+from rollouts.game.teachers.streets import Streets, mark_safe
 from rollouts.game.terms import ACTIONS, PLAYING
 from rollouts.game.views.ahead import encode_game
 from training.kernels.masked import NO_MOVE, Player, best_two, go_to_the_food, is_on_its_way, player_for
@@ -128,7 +128,9 @@ def look_ahead_in_all(
             filled = sample_a_route(game, entered_at[row], layers, scout, found, row, filled)
 
 
-def look_ahead(layers: tuple[Layer, ...], samples: int, prices: Floats, boards: Boards) -> Findings:
+def look_ahead(
+    layers: tuple[Layer, ...], streets: Streets, samples: int, prices: Floats, boards: Boards
+) -> Findings:
     """Play each game on, a food at a time, until it has given `samples` or has ended."""
     games, features = len(boards), len(layers[0].weights)
     found = Findings(
@@ -141,6 +143,6 @@ def look_ahead(layers: tuple[Layer, ...], samples: int, prices: Floats, boards: 
         np.zeros(games),
     )
     spare, shape = Boards.blank(boards.rules, 1), np.zeros(SHAPE_FEATURES, np.float32)
-    scout = Scout(player_for(layers, boards.rules), prices, shape, spare.games, spare.entered_at[0])
+    scout = Scout(player_for(layers, boards.rules, streets), prices, shape, spare.games, spare.entered_at[0])
     look_ahead_in_all(boards.games, boards.entered_at, layers, scout, found)
     return found

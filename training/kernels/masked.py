@@ -1,4 +1,4 @@
-"""A perceptron that plays among the tree teacher's safe moves, a food at a time, and a log of its meals."""
+"""A perceptron that plays among the safe moves of some streets, a food at a time, and a log of its meals."""
 
 from typing import NamedTuple
 
@@ -9,7 +9,7 @@ from rollouts.game.compiled import compiled
 from rollouts.game.engine import step_game
 from rollouts.game.state import Cells, Game, Games
 from rollouts.game.teachers.base import Mask
-from rollouts.game.teachers.streets import Streets, lay_streets, mark_safe
+from rollouts.game.teachers.streets import Streets, mark_safe
 from rollouts.game.teachers.tree import Search, search_space
 from rollouts.game.terms import ACTIONS, PLAYING, Rules
 from training.kernels.perceptron import Floats, Layer, Workspace, compute_logits, workspace_for
@@ -36,9 +36,9 @@ class Meals(NamedTuple):
     steps: Floats  # (games, meals): to the food, less the luck of where it fell
 
 
-def player_for(layers: tuple[Layer, ...], rules: Rules) -> Player:
+def player_for(layers: tuple[Layer, ...], rules: Rules, streets: Streets) -> Player:
     safe = np.zeros(len(ACTIONS), np.bool_)
-    return Player(rules, lay_streets(rules.size), workspace_for(layers), search_space(rules.size), safe)
+    return Player(rules, streets, workspace_for(layers), search_space(rules.size), safe)
 
 
 @compiled
@@ -86,9 +86,9 @@ def log_meals_of_all(
             log.steps[row, meal] = game.steps - began - luck
 
 
-def play_meals(layers: tuple[Layer, ...], meals: int, boards: Boards) -> Meals:
+def play_meals(layers: tuple[Layer, ...], streets: Streets, meals: int, boards: Boards) -> Meals:
     """Take each game so many foods further, or to its end."""
     rows = (len(boards), meals)
     log = Meals(np.zeros((*rows, SHAPE_FEATURES), np.float32), np.zeros(rows, np.float32))
-    log_meals_of_all(boards.games, boards.entered_at, layers, player_for(layers, boards.rules), log)
+    log_meals_of_all(boards.games, boards.entered_at, layers, player_for(layers, boards.rules, streets), log)
     return log

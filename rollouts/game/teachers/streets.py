@@ -31,6 +31,7 @@ class Streets(NamedTuple):
     block: NDArray[np.uint32]  # (cells, LARGEST_BLOCK): all of the cell's block
     block_size: NDArray[np.uint32]  # (cells,)
     twin: NDArray[np.uint32]  # (cells,): for all but two cells, the cell itself
+    tree_only: bool = True  # whether a snake that could stay may leave only for an empty block
 
 
 def _way_round(x: int, y: int, columns: range, rows: range) -> int:
@@ -82,9 +83,10 @@ def may_stay(game: Game, entered_at: Cells, streets: Streets, cell: int, move: i
 
 @compiled
 def may_leave(game: Game, entered_at: Cells, streets: Streets, cell: int, move: int) -> bool:
-    """It must when it cannot stay, and otherwise may only for an empty block."""
+    """It must when it cannot stay, and otherwise a tree may grow only into an empty block."""
     target = streets.leave[cell]
-    if streets.twin[target] != target or not may_stay(game, entered_at, streets, cell, move):
+    is_open = not streets.tree_only or streets.twin[target] != target
+    if is_open or not may_stay(game, entered_at, streets, cell, move):
         return may_take(game, entered_at, streets, target, move)
     for index in range(streets.block_size[target]):
         if moves_until_free(game, entered_at, streets.block[target, index]) > move:

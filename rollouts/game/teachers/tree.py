@@ -174,17 +174,17 @@ def search_space(size: int) -> Search:
 
 class TreeTeacher(Teacher):
     def __init__(self, size: int) -> None:
-        self._streets = lay_streets(size)
+        self.streets = lay_streets(size)
 
     def safe_moves(self, boards: Boards) -> Mask:
         safe = np.empty((len(boards), 3), np.bool_)
-        mark_all_safe(boards.games, boards.entered_at, boards.size, self._streets, safe)
+        mark_all_safe(boards.games, boards.entered_at, boards.size, self.streets, safe)
         return safe
 
     def best_moves(self, boards: Boards) -> NDArray[np.int64]:
         actions = np.empty(len(boards), np.int64)
         search, safe = search_space(boards.size), self.safe_moves(boards)
-        choose_all(boards.games, boards.entered_at, boards.size, self._streets, search, safe, actions)
+        choose_all(boards.games, boards.entered_at, boards.size, self.streets, search, safe, actions)
         return actions
 
     def usual_steps(self, size: int) -> int:
@@ -192,5 +192,5 @@ class TreeTeacher(Teacher):
 
     def distances(self, boards: Boards) -> Cells:
         distances = np.empty_like(boards.entered_at)
-        measure_all(boards.games, boards.entered_at, self._streets, search_space(boards.size), distances)
+        measure_all(boards.games, boards.entered_at, self.streets, search_space(boards.size), distances)
         return distances

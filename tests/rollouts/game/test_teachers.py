@@ -18,7 +18,7 @@ def play(name, size, games, max_steps=10**6):
     return boards.games
 
 
-@pytest.mark.parametrize("name", ["tree", "cycle"])
+@pytest.mark.parametrize("name", ["streets", "tree", "cycle"])
 @pytest.mark.parametrize(("size", "games"), [(4, 3000), (5, 3000), (6, 500), (9, 50), (12, 10)])
 def test_teachers_fill_the_board(name, size, games):
     assert (play(name, size, games)["ending"] == WIN).all()
@@ -84,7 +84,18 @@ def test_the_cycle_is_closed_and_misses_no_cell(size):
 
 @pytest.mark.parametrize(
     ("name", "size"),
-    [("tree", 6), ("tree", 10), ("tree", 5), ("tree", 7), ("tree", 9), ("cycle", 8), ("cycle", 7)],
+    [
+        ("streets", 4),
+        ("streets", 7),
+        ("streets", 10),
+        ("tree", 6),
+        ("tree", 10),
+        ("tree", 5),
+        ("tree", 7),
+        ("tree", 9),
+        ("cycle", 8),
+        ("cycle", 7),
+    ],
 )
 def test_after_any_safe_moves_the_teacher_can_still_win(name, size):
     random, teacher = np.random.default_rng(0), teacher_for(name, size)

@@ -19,7 +19,7 @@ from training.registry import teacher_for
 
 SIZE, OUTLOOK = 8, 1.5
 PRICES = first_prices(SIZE, OUTLOOK)
-TEACHER = teacher_for("tree", SIZE)
+TEACHER = teacher_for("streets", SIZE)
 
 
 def midgames():
@@ -41,7 +41,7 @@ def cost_of(policy, position, move):
 
 def test_a_first_sample_has_the_cost_that_playing_both_moves_step_by_step_gives():
     policy, starts = load_policy("pretrained:10"), midgames()
-    found, checked = look_ahead(perceptron_of(policy.network), 1, PRICES, midgames()), 0
+    found, checked = look_ahead(perceptron_of(policy.network), TEACHER.streets, 1, PRICES, midgames()), 0
     for row in range(len(starts)):
         board = starts.take(np.array([row]))
         while board.games["length"] == starts.games["length"][row]:  # later foods depend on the draws
@@ -58,7 +58,9 @@ def test_a_first_sample_has_the_cost_that_playing_both_moves_step_by_step_gives(
 def test_a_route_pays_the_price_of_the_shape_that_it_leaves():
     layers, dearer = perceptron_of(load_policy("pretrained:10").network), PRICES.copy()
     dearer[:, SHORE] = 1000
-    plain, priced = (look_ahead(layers, 1, it, midgames()).extra_costs for it in (PRICES, dearer))
+    plain, priced = (
+        look_ahead(layers, TEACHER.streets, 1, it, midgames()).extra_costs for it in (PRICES, dearer)
+    )
     shores = (priced - plain) / 1000
     assert shores == pytest.approx(shores.round(), abs=1e-3)
     assert shores.min() <= -1 and shores.max() >= 1
@@ -75,7 +77,7 @@ def test_each_round_fits_the_prices_unless_its_share_is_0():
 
 def test_the_closest_position_is_kept_with_its_safe_moves_and_its_margin():
     network = load_policy("pretrained:10").network
-    found = look_ahead(perceptron_of(network), 2, PRICES, midgames())
+    found = look_ahead(perceptron_of(network), TEACHER.streets, 2, PRICES, midgames())
     logits = network(torch.from_numpy(found.closest)).detach().numpy()
     safe, unsafe = (np.where(it, logits, -np.inf).max(1) for it in (found.closest_safe, ~found.closest_safe))
     assert found.closest_margin == pytest.approx(safe - unsafe, abs=1e-2)
@@ -83,7 +85,11 @@ def test_the_closest_position_is_kept_with_its_safe_moves_and_its_margin():
 
 def test_its_loss_alone_teaches_untrained_weights_to_prefer_the_cheaper_move_and_the_safe_one():
     setup, boards, log = setup_of("fast", "ppo", size=SIZE, rollout_steps=128), midgames(), a_log()
-    network, lookahead, steps = setup.network, LookaheadLoss(setup), torch.zeros(128, 3)
+    network, lookahead, steps = (
+        setup.network,
+        LookaheadLoss(setup, setup.teacher.streets),
+        torch.zeros(128, 3),
+    )
     lookahead.begin_cycle(boards, Progress(Unwatched(), "collecting", 1), log)
     assert log.tally.steps > 0
     assert not boards.finished.any()

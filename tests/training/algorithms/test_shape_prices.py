@@ -47,7 +47,7 @@ def test_a_meal_has_the_shape_that_plain_arithmetic_gives_and_its_steps_less_the
     for step in range(0, game.steps, 37):
         board = Boards.during(game, [step])
         expected, outlook = plain_shape(board), survey(board, teacher_for("tree", size))
-        meal = play_meals(layers, 1, board)
+        meal = play_meals(layers, teacher_for("tree", size).streets, 1, board)
         assert dict(enumerate(meal.shapes[0, 0])) == pytest.approx(expected, rel=1e-5)
         luck = LUCK_SHARE * (outlook.to_food[0] - outlook.to_any_cell[0])
         assert meal.steps[0, 0] == pytest.approx(board.games["steps"][0] - step - luck, abs=1e-3)
@@ -55,7 +55,9 @@ def test_a_meal_has_the_shape_that_plain_arithmetic_gives_and_its_steps_less_the
 
 def test_only_games_that_are_won_give_their_meals(layers):
     boards = Boards.new(Rules(6, 173), np.arange(100))
-    meals = meals_of_wins(layers, boards, Progress(Unwatched(), "collecting", 1))
+    meals = meals_of_wins(
+        layers, teacher_for("tree", boards.size).streets, boards, Progress(Unwatched(), "collecting", 1)
+    )
     wins = (boards.games["length"] == 36).sum()
     assert 0 < wins < 100
     assert meals.shapes.shape == (wins, 34, shape.SHAPE_FEATURES)
@@ -65,7 +67,12 @@ def test_only_games_that_are_won_give_their_meals(layers):
 def test_a_stop_is_heeded_before_the_games_end(layers):
     boards = Boards.new(Rules(20, 10**6), np.arange(8))
     with pytest.raises(Stopped):
-        meals_of_wins(layers, boards, Progress(StopDuring("collecting"), "collecting", 1))
+        meals_of_wins(
+            layers,
+            teacher_for("tree", boards.size),
+            boards,
+            Progress(StopDuring("collecting"), "collecting", 1),
+        )
     assert not boards.finished.any()
 
 

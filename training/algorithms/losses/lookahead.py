@@ -15,6 +15,7 @@ from torch.nn.functional import softplus
 
 from rollouts.game.boards import Boards
 from rollouts.game.seeds import draw_seeds
+from rollouts.game.teachers.streets import Streets
 from rollouts.game.teachers.tree import TreeTeacher
 from training.algorithms.base import Setup
 from training.algorithms.losses.base import Batch, Loss
@@ -45,9 +46,9 @@ PASSES_PER_SIDE = 1.5  # of the network, for a sample, times the board's side: a
 class LookaheadLoss(Loss):
     metric = "lookahead_loss"
 
-    def __init__(self, setup: Setup) -> None:
+    def __init__(self, setup: Setup, streets: Streets) -> None:
         self._settings = settings = setup.settings.ppo
-        self._network, self._random = setup.network, setup.random
+        self._network, self._random, self._streets = setup.network, setup.random, streets
         self._margin = setup.settings.snake.safety_margin
         self._samples = min(math.ceil(settings.lookahead_share * settings.rollout_steps), MOST_SAMPLES)
         self._whole_game = setup.rules("auto")._replace(starving=True)
@@ -55,8 +56,8 @@ class LookaheadLoss(Loss):
         self._choices = ReplayBuffer(CYCLES_KEPT * self._samples)  # observations, moves and extra costs
         self._near_misses = NearMisses(NEAR_MISSES_KEPT, self._margin)
         # Compiling takes seconds on a first run, which a stop must not wait for.
-        look_ahead(self._layers(), 1, self.prices, Boards.new(setup.rules(1), [0]))
-        play_meals(self._layers(), 1, Boards.new(setup.rules(1), [0]))
+        look_ahead(self._layers(), streets, 1, self.prices, Boards.new(setup.rules(1), [0]))
+        play_meals(self._layers(), streets, 1, Boards.new(setup.rules(1), [0]))
 
     def begin_round(self, cycles: int, log: RoundLog) -> None:
         """Fit the prices to whole games of the policy as it is now."""
@@ -64,14 +65,14 @@ class LookaheadLoss(Loss):
         if meals:
             games = max(math.ceil(meals / self._whole_game.size**2), FEWEST_GAMES)
             boards = Boards.new(self._whole_game, draw_seeds(self._random, games))
-            won = meals_of_wins(self._layers(), boards, Progress(log, "collecting", 1))
+            won = meals_of_wins(self._layers(), self._streets, boards, Progress(log, "collecting", 1))
             self.prices = fitted_prices(won, self._first_prices)
             log.count_steps(boards.steps)
 
     def begin_cycle(self, boards: Boards, progress: Progress, log: RoundLog) -> None:
         """Its steps count too: it leaves each game just after a meal, when the next is furthest off."""
         steps_before, each = boards.steps, math.ceil(self._samples / len(boards))
-        work = partial(look_ahead, self._layers(), each, self.prices)
+        work = partial(look_ahead, self._layers(), self._streets, each, self.prices)
         at_once, reward = GAMES_AT_ONCE * cores(), 0.0
         for first in range(0, len(boards), at_once):
             progress.advance()
@@ -122,8 +123,8 @@ def build(setup: Setup) -> Loss | None:
     if setup.phase != "ppo" or not setup.settings.ppo.lookahead_share:
         return None
     if setup.settings.ppo.masking and isinstance(setup.teacher, TreeTeacher) and perceptron_of(setup.network):
-        return LookaheadLoss(setup)
+        return LookaheadLoss(setup, setup.teacher.streets)
     logger.warning(
-        "PPO has no lookahead here: that needs ppo.masking, the tree teacher and a compact network."
+        "PPO has no lookahead here: it needs ppo.masking, the streets or tree teacher, and a compact network."
     )
     return None

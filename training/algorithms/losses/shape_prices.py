@@ -6,6 +6,7 @@ import numpy as np
 from scipy.ndimage import gaussian_filter1d
 
 from rollouts.game.boards import Boards
+from rollouts.game.teachers.streets import Streets
 from rollouts.game.terms import WIN
 from training.kernels.cores import cores, on_every_core
 from training.kernels.masked import Meals, play_meals
@@ -28,14 +29,14 @@ def first_prices(size: int, outlook: float) -> Floats:
     return prices
 
 
-def meals_of_wins(layers: tuple[Layer, ...], boards: Boards, progress: Progress) -> Meals:
+def meals_of_wins(layers: tuple[Layer, ...], streets: Streets, boards: Boards, progress: Progress) -> Meals:
     """Play new `boards` to their ends."""
     total, each = boards.size**2 - FIRST_LENGTH, max(1, MEALS_AT_ONCE * cores() // len(boards))
     stretches = []
     for done in range(0, total, each):
         progress.advance()
         parts = on_every_core(
-            partial(play_meals, layers, min(each, total - done)), boards, each * boards.size
+            partial(play_meals, layers, streets, min(each, total - done)), boards, each * boards.size
         )
         stretches.append([np.concatenate(column) for column in zip(*parts, strict=True)])
     won = boards.games["ending"] == WIN
