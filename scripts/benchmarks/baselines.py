@@ -1,14 +1,12 @@
-"""Our time to 90% wins on 10×10, against PPO from scratch: `uv run scripts/benchmarks/baselines.py`.
+"""Stable-Baselines3's PPO from scratch on 10×10: `uv run scripts/benchmarks/baselines.py`.
 
 The baselines get our compiled batch of games, our view and a network of our size, so only the method differs.
 """
 
 import argparse
-import tempfile
 import time
 from collections.abc import Mapping
 from itertools import product
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -25,14 +23,13 @@ from rollouts.game.seeds import draw_seeds
 from rollouts.game.terms import Rewards, Rules, auto_step_cap
 from rollouts.game.views.ahead import AHEAD
 from rollouts.game.views.base import View
-from scripts.benchmarks.commands import best_checkpoint, manage, metrics, show
-from training import load_policy
+from scripts.benchmarks.commands import show
 from training.algorithms.ppo.games import TrainingGames
 from training.evaluation.scoring import evaluate_policy
 from training.policies.networks.compact import HIDDEN, OUTPUT
 from training.policies.policy import Policy
 
-SIZE, GAMES, TARGET, TIMES_OURS, ENVIRONMENTS = 10, 2000, 0.9, 10, 256
+SIZE, GAMES, ENVIRONMENTS = 10, 2000, 256
 RULES = Rules(SIZE, auto_step_cap(SIZE), rewards=Rewards(hunger_budget=0.0, terminal_incomplete_beta=0.0))
 ARGUMENTS = {
     "n_steps": 64,
@@ -68,25 +65,6 @@ class Baseline(Policy):
         return self._model.predict(self._view.observe(boards), deterministic=True, **masks)[0], None  # type: ignore[arg-type]
 
 
-def our_seconds(seed: int) -> float:
-    """From the command to its exit, for the fewest rounds of BC whose eval reaches the target."""
-    for rounds in range(1, 5):
-        with tempfile.TemporaryDirectory() as folder:
-            run = manage(
-                Path(folder), f"train --stage 10 --recipe fast --phase bc --rounds {rounds} --seed {seed}"
-            )
-            last = metrics(Path(folder), SIZE, "bc", "evals")[-1]
-            if last["wins"] >= TARGET * last["games"]:
-                policy = load_policy(best_checkpoint(Path(folder), SIZE, "bc"))
-                show(
-                    {"method": "fast", "rounds": rounds}
-                    | run.costs()
-                    | evaluate_policy(policy, SIZE, GAMES, seed)
-                )
-                return run.seconds
-    raise SystemExit("BC did not reach the target.")
-
-
 def train(
     kind: type[PPO | MaskablePPO],
     seconds: float,
@@ -114,10 +92,11 @@ def train(
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--seed", type=int, default=0)
+    parser.add_argument("--seconds", type=float, default=250, help="of training, for each")
     parser.add_argument("--lr", type=float, help="in place of the settings' own first learning rate")
     parser.add_argument("--settings", nargs="+", choices=SETTINGS, default=list(SETTINGS))
     options = parser.parse_args()
-    seconds = TIMES_OURS * our_seconds(options.seed)
+    seconds = options.seconds
     for name, kind in product(options.settings, (PPO, MaskablePPO)):
         lr, arguments = SETTINGS[name]
         lr = lr if options.lr is None else options.lr

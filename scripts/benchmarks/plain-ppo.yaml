@@ -1,5 +1,9 @@
-# Over `fast`, this leaves PPO with no help from the teacher, at the usual settings of `baselines.py`.
+# Over `fast`, this leaves PPO at the usual settings of `baselines.py`. A teacher gives only its first starts.
+snake:
+  teacher: tree
+  precision: fp32
 ppo:
+  optimizer: adamw
   guided: false
   safety_weight: 0
   lookahead_share: 0
