@@ -42,8 +42,7 @@ def setting_row(setting: Setting) -> list[str]:
 
 def budget_cell(budget: Budget) -> str:
     every = f" every {budget.score_every} rounds" if budget.score_every > 1 else ""
-    rate = f"; `ppo.lr` is {budget.lr}" if budget.lr else ""
-    return f"{budget.rounds}×{budget.passes_per_round}; {budget.ranking_games} games{every}{rate}"
+    return f"{budget.rounds}×{budget.passes_per_round}; {budget.ranking_games} games{every}"
 
 
 def fresh_page() -> str:

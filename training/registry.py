@@ -325,8 +325,10 @@ register_reward("game", "training.algorithms.rewards:game_reward")
 register_loss("imitation", "training.algorithms.losses.imitation:build")
 register_loss("safety", "training.algorithms.losses.safety:build")
 register_loss("hard_positions", "training.algorithms.losses.hard_positions:build")
+register_loss("handovers", "training.algorithms.losses.handovers:build")
 register_loss("lookahead", "training.algorithms.losses.lookahead:build")
 # `Teacher`s, made for a board's size.
+register_teacher("streets", "rollouts.game.teachers.open_streets:StreetsTeacher")
 register_teacher("tree", "rollouts.game.teachers.tree:TreeTeacher")
 register_teacher("cycle", "rollouts.game.teachers.cycle:CycleTeacher")
 # A function from a `Setup` for each board to an `Algorithm`. BC is the first phase, and has no rival.

@@ -11,6 +11,7 @@ import numpy as np
 from torch import Tensor
 
 from rollouts.game.boards import Boards
+from rollouts.game.teachers.open_streets import StreetsTeacher
 from rollouts.game.teachers.tree import TreeTeacher
 from rollouts.game.terms import Rules, auto_step_cap
 from rollouts.game.views.ahead import AHEAD
@@ -44,7 +45,7 @@ ROUND_PARTS: dict[str, list[tuple[object, str]]] = {
     "teacher": [
         (rewards, "survey"),
         (critic, "survey"),
-        (TreeTeacher, "safe_moves"),
+        (StreetsTeacher, "safe_moves"),
         (TreeTeacher, "best_moves"),
     ],
     "game": [(Boards, "step")],

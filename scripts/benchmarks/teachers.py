@@ -7,6 +7,6 @@ from training.evaluation.scoring import evaluate_policy
 GAMES = {10: 2000, 20: 500, 30: 100}
 
 if __name__ == "__main__":
-    for name in ("teacher:tree", "teacher:cycle"):
+    for name in ("teacher:streets", "teacher:tree", "teacher:cycle"):
         for size, games in GAMES.items():
             show({"policy": name} | evaluate_policy(load_policy(name), size, games, seed=0))

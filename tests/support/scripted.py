@@ -79,7 +79,7 @@ class ScriptedLearner:
             report(episode)
         return episode
 
-    def has_outgrown(self, games, wins, steps):
+    def has_outgrown(self, games, wins):
         return self.script.outgrown and self.spec.phase == "bc"
 
     def measure_pace(self):

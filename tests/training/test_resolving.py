@@ -1,6 +1,7 @@
 import pytest
 from torch import nn
 
+from stages.errors import BadParameter
 from stages.formats.curriculum import StagePhase
 from tests.support.commands import run, succeed
 from training import register_network
@@ -39,12 +40,16 @@ def test_several_boards_keep_a_step_cap_each_and_play_the_largests_number_of_gam
     )
 
 
-def test_the_learning_rate_that_is_shown_is_the_one_that_is_used():
-    rates = [
-        resolve("fast", size, "ppo", asked).ppo.lr
-        for size, asked in ((20, {}), (30, {}), (30, {"ppo.lr": 1e-3}))
+def test_handovers_need_the_streets_teacher():
+    shares = [
+        (settings.bc.handover_share, settings.ppo.handover_share)
+        for settings in (
+            resolve("fast", 10, "ppo", {"snake.teacher": name}) for name in ("streets", "tree", "none")
+        )
     ]
-    assert rates == [1.5e-3, 4.5e-4, 1e-3]
+    assert shares == [(0.6, 0.5), (0, 0), (0, 0)]
+    with pytest.raises(BadParameter, match=r"needs snake\.teacher=streets"):
+        resolve("fast", 10, "ppo", {"snake.teacher": "tree", "ppo.handover_share": 0.1})
 
 
 @pytest.mark.parametrize("guided", [False, True])

@@ -28,7 +28,7 @@ BEST_FIELDS = ("id", "coverage", "step_count", "steps_to_win", "games", "wins", 
 NOTHING_TRAINED = {
     "budget": "the budget was already spent. `--start-over` trains afresh, with the flags given.",
     "target": "the target was already reached. `--start-over` trains afresh, with the flags given.",
-    "outgrown": "the inherited weights are already quicker than the teacher. `--rounds K` trains them.",
+    "outgrown": "the inherited weights already win most games. `--rounds K` trains them.",
     "completed": "every phase asked for is completed. `stage reopen` makes one trainable again.",
 }
 

@@ -20,6 +20,7 @@ from training.algorithms.ppo.games import TrainingGames
 from training.algorithms.rewards import RouteShaping, reward_of
 from training.algorithms.sampling.masks import ActionMask
 from training.algorithms.sampling.starts import new_games, starts_from_teacher
+from training.algorithms.sampling.strangers import Strangers
 from training.policies.critic import route_hints
 from training.registry import LOSSES
 from training.settings.phase import NO_TEACHER, BcSettings, PpoSettings
@@ -43,7 +44,8 @@ def _lessons(setup: Setup) -> Lessons:
         source = Demonstrations(setup.demos, setup.rules(bc.eval_max_steps), bc, random)
     if bc.student_samples:
         games = min(bc.student_games, bc.student_samples, setup.micro_batch)
-        dagger = Dagger(games, teacher, ActionMask(teacher, bc.skip_forced_share, random), bc, random)
+        mask = ActionMask(teacher, bc.skip_forced_share, random)
+        dagger = Dagger(games, teacher, mask, Strangers(random), bc, random)
     return Lessons(source, dagger, _losses(setup), rules, setup.micro_batch)
 
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import asdict, replace
-from statistics import fmean
 from typing import Any
 
 from rollouts.game.playing import Outcomes
@@ -19,6 +18,8 @@ from training.policies.critic import StoredCritic
 from training.policies.networks.base import Shardable
 from training.scores import EVAL_ROLLOUTS
 from training.settings.plugged import algorithm_label
+
+OUTGROWN_WIN_RATE = 0.75
 
 Report = Callable[[TeacherBatch | EpisodeMetrics], object]
 
@@ -104,12 +105,12 @@ class Learner:
         recorded, summary = own.play(self.counters.episode, monitor, recorded)
         return Evaluation(recorded.recorded, pooled([*summaries, summary]), self.counters.env_steps)
 
-    def has_outgrown(self, games: int, wins: int, steps: int) -> bool:
-        """Whether weights with this score are already quicker than the planner that BC would copy."""
+    def has_outgrown(self, games: int, wins: int) -> bool:
+        """Whether weights with this score can go straight on to PPO. BC would undo what that has taught."""
         spec = self.spec
         if spec.phase != "bc" or not spec.settings.bc.skip_if_outgrown or spec.teacher or spec.demos:
             return False
-        return wins == games and steps < fmean(evaluator.usual_steps for evaluator in self.evaluators)
+        return wins >= OUTGROWN_WIN_RATE * games
 
     def measure_pace(self) -> Pace:
         """That of a round with its share of the evals."""

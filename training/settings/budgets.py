@@ -10,7 +10,6 @@ class Budget(NamedTuple):
     passes_per_round: int  # BC's passes, or PPO's cycles
     ranking_games: int
     score_every: int = 1  # rounds
-    lr: float | None = None  # in place of the recipe's
 
 
 # Each row serves the boards up to its size. Evals are few on the large ones, where a game is dear.
@@ -28,13 +27,13 @@ BUDGETS = {
         20: {"bc": Budget(1, 12, 0), "ppo": Budget(2, 32, 20, score_every=2)},
         MAX_SIZE: {"bc": Budget(1, 12, 0), "ppo": Budget(2, 44, 8, score_every=2)},
     },
-    # Beyond 20×20 a choice's cost is mostly noise, and PPO gains more at a lower rate.
+    # Beyond 10×10 its BC is seldom needed. Beyond 20×20 a choice's cost is mostly noise, so PPO needs more.
     "fast": {
-        10: {"bc": Budget(4, 8, 256), "ppo": Budget(4, 7, 512)},
-        14: {"bc": Budget(2, 16, 128), "ppo": Budget(4, 8, 256)},
-        20: {"bc": Budget(1, 16, 32), "ppo": Budget(3, 12, 128)},
-        30: {"bc": Budget(1, 32, 16), "ppo": Budget(2, 24, 96, lr=4.5e-4)},
-        MAX_SIZE: {"bc": Budget(1, 32, 8), "ppo": Budget(2, 24, 16, lr=4.5e-4)},
+        10: {"bc": Budget(3, 16, 256), "ppo": Budget(3, 8, 512)},
+        14: {"bc": Budget(2, 16, 128), "ppo": Budget(3, 8, 256)},
+        20: {"bc": Budget(1, 16, 32), "ppo": Budget(2, 8, 64)},
+        30: {"bc": Budget(1, 32, 16), "ppo": Budget(2, 14, 32)},
+        MAX_SIZE: {"bc": Budget(1, 32, 8), "ppo": Budget(2, 14, 16)},
     },
     "scratch": {
         6: {"bc": Budget(4, 8, 256), "ppo": Budget(5, 12, 200)},

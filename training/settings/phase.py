@@ -51,13 +51,13 @@ class SnakeSettings:
         choices=TEACHERS,
         or_text=True,
     )
-    planner: Literal["none", "tree", "cycle"] = setting(
+    planner: Literal["none", "streets", "tree", "cycle"] = setting(
         "none", "Where the teacher is a policy, the planner whose safe moves it is kept to."
     )
     more_sizes: str = setting("", "Other boards to train on at the same time, such as 5..9,12.")
     device: Literal["auto", "cuda", "mps", "cpu"] = setting("auto", "The first device to try.")
     precision: Literal["auto", "fp32", "bf16"] = setting(
-        "auto", "Of training, never of a score. `auto` is bf16 for `vit` on a processor that has it."
+        "auto", "Of training, never of a score. `auto` is bf16 where that is quicker."
     )
     micro_batch: int | Auto = setting(
         "auto", "Samples in the network at once; a larger batch accumulates its gradient.", at_least=1
@@ -184,7 +184,7 @@ class BcSettings(LearnerSettings):
 
     budget_rounds: int | Auto = setting(50, "The rounds that `train` does by default.", at_least=1)
     skip_if_outgrown: bool = setting(
-        False, "Whether BC pauses at once for weights that win every game, and more quickly than the teacher."
+        False, "Whether BC pauses at once for weights that already win three games in four."
     )
     episodes_per_train: int | Auto = setting(4, "Passes in a round; each is one episode.", at_least=1)
     lr: float = setting(3e-4, "The learning rate at the start.", at_least=0)
@@ -209,6 +209,9 @@ class BcSettings(LearnerSettings):
     )
     student_games: int = setting(512, "The student's games, which go on from round to round.", at_least=1)
     random_move_share: float = share(0.0, "The share of the student's steps that take a random safe move.")
+    handover_share: float = share(
+        0.0, "The share of those games that take over a greedy player's position at each pass."
+    )
     teacher_drives_share: float = share(
         0.15, "The first share of the budget, in which the teacher drives those games."
     )
@@ -247,6 +250,9 @@ class PpoSettings(LearnerSettings):
         0.0,
         "The weight of the cross-entropy with the teacher, if that is a policy with a planner.",
         at_least=0,
+    )
+    handover_share: float = share(
+        0.0, "For each sample, this many steps from greedy players' positions imitate the streets teacher."
     )
     lookahead_share: float = setting(
         0.0,

@@ -28,7 +28,7 @@ WITHOUT_PPO: Overrides = {
     **dict.fromkeys(("ppo.guided", *GUIDANCE), False),
     **dict.fromkeys(("ppo.safety_weight", "ppo.imitation_weight", "ppo.lookahead_share"), 0.0),
     **dict.fromkeys(("ppo.hard_position_share", "ppo.opening_share", "ppo.skip_forced_share"), 0.0),
-    "ppo.lookahead_fit_share": 0.0,
+    **dict.fromkeys(("ppo.lookahead_fit_share", "ppo.handover_share"), 0.0),
 }
 ONLY_OURS = ("snake.precision", "snake.micro_batch")
 

@@ -43,11 +43,11 @@ STANDARD = Settings(
     ),
 )
 
-# What `fast` and `vision` share: the tree teacher, its game, DAgger and guided PPO.
+# What `fast` and `vision` share: the streets teacher, its game, DAgger and guided PPO.
 GUIDED = Settings(
     snake=SnakeSettings(
         network="compact",
-        teacher="tree",
+        teacher="streets",
         starving=True,
         ranking_games="auto",
         safety_margin=4.0,
@@ -95,9 +95,11 @@ GUIDED = Settings(
 # Most of PPO's gain comes from the lookahead, so it collects fewer steps of its own.
 FAST = Settings(
     snake=GUIDED.snake,
-    bc=replace(GUIDED.bc, skip_if_outgrown=True),
+    bc=replace(GUIDED.bc, skip_if_outgrown=True, optimizer="muon", handover_share=0.6),
     ppo=replace(
         GUIDED.ppo,
+        optimizer="muon",
+        handover_share=0.5,
         lr=1.5e-3,
         final_lr_share=0.02,
         lookahead_share=2.0,
@@ -114,7 +116,7 @@ VISION = Settings(
         GUIDED.snake,
         network="vit",
         teacher=SHIPPED_TEACHER,
-        planner="tree",
+        planner="streets",
         safety_margin=8.0,
         ranking_openings=500,
         score_every="auto",
@@ -150,14 +152,14 @@ VISION = Settings(
     ),
 )
 
-# From the rules alone. A step costs about a 2,000th of a death, so circling is never the safe way out.
+# From the rules alone. A step has a price, so that circling is no way out.
 # Its `bc` settings serve only someone who gives it a teacher.
 SCRATCH = Settings(
     snake=replace(
         GUIDED.snake,
         teacher=NO_TEACHER,
         food_reward=0.1,
-        death_reward=-4.0,
+        death_reward=-2.0,
         hunger_budget=4.0,
         hunger_grace_steps=0,
     ),
@@ -173,7 +175,7 @@ SCRATCH = Settings(
         lr_hold_share=0.3,
         final_lr_share=0.03,
         safety_weight=0.3,
-        entropy_weight=0.01,
+        entropy_weight=0.02,
         environments=512,
         rollout_steps=16384,
         epochs=1,

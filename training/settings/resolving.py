@@ -38,7 +38,7 @@ def resolve(
     overrides = _fitted_to_the_teacher(
         recipe, phase, _fitted_to_the_view(recipe, {**asked, **(network or {})})
     )
-    overrides = with_plug_ins(overrides, RECIPES[recipe], phase)
+    overrides = with_plug_ins(_fitted_to_handovers(recipe, overrides), RECIPES[recipe], phase)
     settings = overridden(recipe, overrides)
     sizes = settings.snake.sizes(size)
     if settings.snake.network == "vit":
@@ -48,9 +48,6 @@ def resolve(
         raise BadParameter("conflicting_flags", message)
     values, automatic = PHASE_SETTINGS.flatten(settings), _automatic(recipe, sizes, phase, settings)
     numbers = {key: number for key, number in automatic.items() if values[key] == "auto"}
-    rate = budget_for(recipe, size, "ppo").lr
-    if rate and "ppo.lr" not in overrides:
-        numbers["ppo.lr"] = rate
     is_open = "snake.network" not in asked and settings.snake.view == OWN_VIEW
     has_odd_board = any(side % 2 for side in sizes)
     if settings.snake.network == "compact" and has_odd_board and is_open:
@@ -102,8 +99,9 @@ def _fitted_to_the_teacher(recipe: str, phase: PhaseName, overrides: Overrides) 
         return _taught_by(NO_TEACHER, NEED_A_TEACHER | overrides)
     if name in TEACHERS:
         return _taught_by(name, overrides if TEACHERS[name].built_in else {GATE: 0.0} | overrides)
-    # The shipped policies keep to the tree teacher's safe moves. Those would distort any other.
-    planner = overrides.get("snake.planner", "tree" if name.partition(":")[0] == SHIPPED_TEACHER else "none")
+    # The shipped policies keep to the streets teacher's safe moves. Those would distort any other.
+    is_shipped = name.partition(":")[0] == SHIPPED_TEACHER
+    planner = overrides.get("snake.planner", "streets" if is_shipped else "none")
     if planner == "none":
         for key in filter(overrides.get, NEED_SAFE_MOVES):
             raise bad_setting(
@@ -115,6 +113,15 @@ def _fitted_to_the_teacher(recipe: str, phase: PhaseName, overrides: Overrides) 
     if phase == "ppo" and not overrides.get("ppo.imitation_weight", RECIPES[recipe].ppo.imitation_weight):
         return _taught_by(planner, overrides)
     return {GATE: 0.0, "snake.planner": planner} | overrides
+
+
+def _fitted_to_handovers(recipe: str, overrides: Overrides) -> Overrides:
+    """Only the streets teacher knows a way back from other players' positions."""
+    if overrides.get("snake.teacher", RECIPES[recipe].snake.teacher) == "streets":
+        return overrides
+    if overrides.get("ppo.handover_share"):
+        raise bad_setting("ppo.handover_share needs snake.teacher=streets.")
+    return {"bc.handover_share": 0.0, "ppo.handover_share": 0.0} | overrides
 
 
 def _taught_by(planner: str, overrides: Overrides) -> Overrides:

@@ -15,7 +15,7 @@ export type InsightRequest = InsightSubject & { policy?: string; offset?: number
 
 /** Asks, and waits for the job's answer. */
 export async function fetchInsight(request: InsightRequest, signal: AbortSignal): Promise<Insight> {
-  const body = { teacher: "tree", offset: 0, limit: INSIGHT_WINDOW, ...request } as const;
+  const body = { teacher: "streets", offset: 0, limit: INSIGHT_WINDOW, ...request } as const;
   const asked = await dataOf(http.POST("/api/play/insights", { body }));
   const read = (job_id: string) =>
     dataOf(http.GET("/api/play/insights/{job_id}", { params: { path: { job_id } } }));

@@ -127,7 +127,7 @@ const en = {
     reached: {
       budget: "Paused: the budget is spent",
       target: "Paused: the target coverage is reached",
-      outgrown: "Paused: the inherited weights are already quicker than the teacher",
+      outgrown: "Paused: the inherited weights already win most games",
     },
     evalPending: "The newest weights have no score yet. Resume and Complete both score them first.",
     afterReaching: {
@@ -375,7 +375,7 @@ const zh: typeof en = {
     reached: {
       budget: "已自动暂停：预算已用完",
       target: "已自动暂停：已达到目标覆盖率",
-      outgrown: "已自动暂停：继承的权重已经比老师更快",
+      outgrown: "已自动暂停：继承的权重已经能赢下大多数对局",
     },
     evalPending: "最新的权重还没有 eval。“恢复”和“完成”都会先评估它。",
     afterReaching: {

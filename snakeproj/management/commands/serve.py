@@ -6,7 +6,7 @@ from django.conf import settings
 from django.core.management.base import BaseCommand, CommandParser
 
 from snakeproj.launcher.supervisor import JOB_WORKER, TRAINING_WORKER, WEB, ServeOptions, serve
-from training.settings.recipes import check_recipe
+from training.settings.recipes import RECIPES, check_recipe
 
 
 class Command(BaseCommand):
@@ -14,9 +14,7 @@ class Command(BaseCommand):
     requires_system_checks = ()
 
     def add_arguments(self, parser: CommandParser) -> None:
-        parser.add_argument(
-            "--recipe", help="the recipe of a new run that names none: standard, vision or fast"
-        )
+        parser.add_argument("--recipe", help=f"the recipe of a new run that names none: {', '.join(RECIPES)}")
         parser.add_argument("--host", default="127.0.0.1", help="the address to listen on (127.0.0.1)")
         parser.add_argument(
             "--port", type=int, default=8000, help="the port to listen on (8000); 0 picks one"

@@ -105,15 +105,7 @@ def test_a_diverging_run_fails_before_it_spoils_the_weights():
 
 
 @pytest.mark.parametrize(
-    ("recipe", "wins", "steps", "outgrown"),
-    [
-        ("fast", 16, 44_000, True),
-        ("fast", 15, 44_000, False),
-        ("fast", 16, 48_000, False),
-        ("vision", 16, 1, False),
-    ],
+    ("recipe", "wins", "outgrown"), [("fast", 12, True), ("fast", 11, False), ("vision", 16, False)]
 )
-def test_weights_have_outgrown_it_if_they_always_win_and_more_quickly_than_the_teacher(
-    recipe, wins, steps, outgrown
-):
-    assert learner_of(recipe, "bc", size=30).has_outgrown(16, wins, steps) is outgrown
+def test_weights_have_outgrown_it_if_they_win_three_games_in_four(recipe, wins, outgrown):
+    assert learner_of(recipe, "bc", size=30).has_outgrown(16, wins) is outgrown

@@ -17,7 +17,8 @@ from training.algorithms.bc.sources import Dataset
 from training.algorithms.round_log import RoundLog
 from training.algorithms.sampling.hard_positions import hard_positions, openings
 from training.algorithms.sampling.masks import ActionMask, random_among
-from training.algorithms.sampling.starts import restart_finished, restart_openers, staggered_starts
+from training.algorithms.sampling.starts import put, restart_finished, restart_openers, staggered_starts
+from training.algorithms.sampling.strangers import Strangers
 from training.monitoring import Progress
 from training.policies.policy import Policy
 from training.settings.phase import BcSettings
@@ -30,6 +31,7 @@ class Dagger:
     games: int
     teacher: Teacher
     mask: ActionMask
+    strangers: Strangers
     settings: BcSettings
     random: np.random.Generator
     _boards: Boards | None = None
@@ -44,6 +46,7 @@ class Dagger:
         boards, hard_share, parts = self._boards, self.settings.hard_position_share, []
         assert boards is not None
         restart_openers(boards, self.random)
+        self._take_over(boards)
         for _ in range(0, self.settings.student_samples, len(boards)):
             now = self._labelled(boards.copy())
             self.mask.step(boards, self._moves(student, now))
@@ -57,6 +60,12 @@ class Dagger:
         if count:
             parts.append(self._labelled(openings(boards.rules, count, self.teacher, self.random)))
         return parts
+
+    def _take_over(self, boards: Boards) -> None:
+        """Always in the same games, so that the others can grow long."""
+        count = int(self.settings.handover_share * len(boards))
+        if count:
+            put(self.strangers.positions(boards.rules, count), boards, -1 - np.arange(count), self.random)
 
     def _labelled(self, boards: Boards) -> Dataset:
         return Dataset(boards, self.teacher.labels(boards))

@@ -137,11 +137,11 @@ class PolicyOptimizer:
     def snapshot(self) -> dict[str, Any]:
         networks = {"learner": self.learner.state_dict(), "target": self.target.state_dict()}
         replay = self.hard.rows(np.arange(len(self.hard)))
-        return copy_to_cpu(networks | {"adamw": self._optimizer.state_dict(), "hard": replay})
+        return copy_to_cpu(networks | {"adamw": self._optimizer.state_dict()["optimizer"], "hard": replay})
 
     def restore(self, state: dict[str, Any]) -> None:
         self.learner.load_state_dict(state["learner"])
         self.target.load_state_dict(state["target"])
-        self._optimizer.load_state_dict(state["adamw"])
+        self._optimizer.load_state_dict({"optimizer": state["adamw"]})
         if state["hard"]:
             self.hard.add(*(column.numpy() for column in state["hard"]))

@@ -36,7 +36,7 @@ class ActionMask:
     def step(self, boards: Boards, actions: NDArray[np.int64]) -> NDArray[np.float64]:
         """Play `actions`, and then some of the forced moves that follow. Returns the summed rewards.
 
-        Under the tree teacher most moves are forced, and samples are better spent on choices.
+        Under a planner most moves are forced, and samples are better spent on choices.
         The forced moves that are not skipped are what teaches the network to make them by itself.
         """
         rewards = boards.step(actions)

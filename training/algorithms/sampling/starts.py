@@ -62,6 +62,12 @@ def starts_from_teacher(
     return staggered_starts(games, count, random)
 
 
+def put(positions: Boards, boards: Boards, which: NDArray[np.int64], random: np.random.Generator) -> None:
+    """Let the games `which` go on from `positions`, with foods of their own to come."""
+    positions.reseed(draw_seeds(random, len(positions)))
+    boards.games[which], boards.entered_at[which] = positions.games, positions.entered_at
+
+
 def restart_finished(boards: Boards, random: np.random.Generator) -> None:
     _restart(boards, np.flatnonzero(boards.finished), random)
 

@@ -21,8 +21,12 @@ def _activation_bytes(size: int) -> int:
     return 4 * (FEATURES + HIDDEN + OUTPUT)
 
 
-COMPACT = Architecture("compact", AHEAD, partial(_extractor, FEATURES), OUTPUT, _activation_bytes)
-COMPACT2 = Architecture("compact2", AHEAD2, partial(_extractor, FEATURES2), OUTPUT, _activation_bytes)
+COMPACT = Architecture(
+    "compact", AHEAD, partial(_extractor, FEATURES), OUTPUT, _activation_bytes, gains_from_bf16=True
+)
+COMPACT2 = Architecture(
+    "compact2", AHEAD2, partial(_extractor, FEATURES2), OUTPUT, _activation_bytes, gains_from_bf16=True
+)
 
 
 def compact_of(shape: VitSettings) -> Architecture:

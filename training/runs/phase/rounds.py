@@ -81,7 +81,7 @@ class Rounds:
         self.best_coverage = max((one.coverage for one in best), default=0.0)
         # As with a target, a resume trains on.
         self.outgrown = limits.to_budget and any(
-            learner.has_outgrown(one.games, one.wins or 0, one.step_count) for one in best if one.games
+            learner.has_outgrown(one.games, one.wins or 0) for one in best if one.games
         )
         self.target_coverage, self.progress.target_rounds = self._target_coverage(), self._target_rounds()
         self.runtime.to_budget = self.progress.target_rounds == learner.budget_rounds
@@ -100,9 +100,7 @@ class Rounds:
         limits = self.monitor.host.limits
         rounds_are_given = limits.rounds is not None or limits.total_rounds is not None
         if self.outgrown and not self.progress.episode and not rounds_are_given:
-            log.info(
-                "%s is not needed: its weights are already quicker than the teacher.", self.recorder.folder
-            )
+            log.info("%s is not needed: its weights already win most games.", self.recorder.folder)
             self.progress.ending = "outgrown"
             return False
         return self.progress.target_rounds is None or self.progress.rounds < self.progress.target_rounds
@@ -174,7 +172,7 @@ class Rounds:
         self.recorder.save_eval(episode, evaluation, line)
         self.progress.last_eval = score = evaluation.summary
         self.best_coverage = max(self.best_coverage, score.coverage)
-        self.outgrown = self.learner.has_outgrown(score.games, score.wins, score.steps)
+        self.outgrown = self.learner.has_outgrown(score.games, score.wins)
         steps = steps_in_words(score.steps, score.steps_to_win)
         outcome = f"coverage {score.coverage:.3f}, {score.wins} of {score.games} won, {steps}"
         if score.games_cut:

@@ -80,13 +80,14 @@ def of_settings(settings: Settings, phase: PhaseName) -> list[Help]:
             "hard_positions": bc.student_samples and (bc.hard_position_share or bc.opening_share),
         }
     elif snake.algorithm == PPO:
-        can_look_ahead = ppo.masking and snake.teacher == "tree" and snake.network in ("compact", "compact2")
+        has_streets = snake.teacher in ("streets", "tree")
+        can_look_ahead = ppo.masking and has_streets and snake.network in ("compact", "compact2")
         uses |= {
             "masking": ppo.masking,
             "shaping": ppo.shaping,
             "privileged_critic": ppo.privileged_critic,
             "safety": ppo.safety_weight,
-            "imitation": ppo.imitation_weight,
+            "imitation": ppo.imitation_weight or ppo.handover_share,
             "hard_positions": ppo.hard_position_share,
             "lookahead": ppo.lookahead_share and can_look_ahead,
             "starts": ppo.environments > 1,

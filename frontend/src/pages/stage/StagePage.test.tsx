@@ -139,7 +139,7 @@ test("an unknown stage is named as such", async () => {
 test.each([
   ["budget", /the budget is spent.*Complete BC/],
   ["target", /the target coverage is reached.*Complete BC/],
-  ["outgrown", /already quicker than the teacher.*Complete BC/],
+  ["outgrown", /already win most games.*Complete BC/],
   ["stop", /Next step.*Resume/],
 ] as const)("a phase paused by %s says so, and what to do next", async (ended_by, text) => {
   const probe = { ...IDLE, phase: "bc" as const, ended_by };
