@@ -7572,10 +7572,11 @@ components:
           maxLength: 200
         teacher:
           enum:
+          - streets
           - tree
           - cycle
           type: string
-          x-spec-enum-id: 21b04cc384f6b07d
+          x-spec-enum-id: 73c84703aa396cfa
           default: tree
         offset:
           type: integer

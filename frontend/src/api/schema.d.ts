@@ -2138,7 +2138,7 @@ export interface components {
              * @default tree
              * @enum {string}
              */
-            teacher: "tree" | "cycle";
+            teacher: "streets" | "tree" | "cycle";
             /** @default 0 */
             offset: number;
             /** @default 2048 */
