@@ -43,7 +43,7 @@ STANDARD = Settings(
     ),
 )
 
-# What `fast` and `vision` share: the streets teacher, its game, DAgger and guided PPO.
+# What `fast` and `vision` share: the streets teacher, its game, Muon, DAgger and guided PPO.
 GUIDED = Settings(
     snake=SnakeSettings(
         network="compact",
@@ -59,6 +59,7 @@ GUIDED = Settings(
     bc=BcSettings(
         budget_rounds="auto",
         episodes_per_train="auto",
+        optimizer="muon",
         lr=2e-3,
         final_lr_share=0.03,
         batch_size=512,
@@ -72,6 +73,7 @@ GUIDED = Settings(
         budget_rounds="auto",
         episodes_per_train="auto",
         environments=1024,
+        optimizer="muon",
         lr=6e-4,
         final_lr_share=0.05,
         guided=True,
@@ -95,10 +97,9 @@ GUIDED = Settings(
 # Most of PPO's gain comes from the lookahead, so it collects fewer steps of its own.
 FAST = Settings(
     snake=GUIDED.snake,
-    bc=replace(GUIDED.bc, skip_if_outgrown=True, optimizer="muon", handover_share=0.6),
+    bc=replace(GUIDED.bc, skip_if_outgrown=True, handover_share=0.6),
     ppo=replace(
         GUIDED.ppo,
-        optimizer="muon",
         handover_share=0.5,
         lr=1.5e-3,
         final_lr_share=0.02,
@@ -170,7 +171,6 @@ SCRATCH = Settings(
         masking=True,
         discount_by_food=True,
         gamma=0.95,
-        optimizer="muon",
         lr=2.5e-3,
         lr_hold_share=0.3,
         final_lr_share=0.03,
