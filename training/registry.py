@@ -259,7 +259,8 @@ def _origin(code: Code) -> Origin:
     if isinstance(code, str):
         return Origin()
     members = vars(code).values() if inspect.isclass(code) else [code]
-    bodies = (member.__code__ for member in members if inspect.isfunction(member))
+    # A decorator's wrapper, such as `torch.no_grad`'s, is written in its library.
+    bodies = (member.__code__ for member in map(inspect.unwrap, members) if inspect.isfunction(member))
     # A dataclass's own methods have no file.
     places = [
         (body.co_filename, body.co_firstlineno) for body in bodies if linecache.getlines(body.co_filename)

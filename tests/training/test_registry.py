@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 import pytest
+import torch
 from stable_baselines3 import DQN
 from torch import nn
 
@@ -110,7 +111,23 @@ def test_an_experiment_may_fix_the_settings_of_each_algorithm_that_it_varies():
     assert kept == [["ppo.lr", "ppo.rollout_steps"], ["mine.lr", "ppo.rollout_steps"]]
     assert for_variant(fixed, {}, {"snake.reward": ["game", "hungry"]}) == fixed
     keys = ("mine.lr", "snake.reward", "straight.weight", "straight.bc_weight", "snake.view")
-    assert list(map(touches_bc, keys)) == [False, False, False, True, True]
+    assert [touches_bc(key, {}) for key in keys] == [False, False, False, True, True]
+
+
+@pytest.mark.usefixtures("script")
+def test_a_loss_with_settings_that_weighs_only_in_ppo_leaves_an_experiments_bc_alone(monkeypatch):
+    monkeypatch.setattr("training.learner.try_out.try_out", lambda *arguments: None)
+    flags = "--stage 4 --recipe fast --rounds 1 --games 1 --set straight.weight=1 --vary straight.margin=1,3"
+    variants = succeed(f"experiment run margins --json {flags}").document["variants"]
+    trials = [trial for variant in variants for trial in variant["trials"]]
+    assert [trial["status"] for trial in trials] == ["completed"] * 2
+    assert len({trial["phases"][0]["trial"] for trial in trials}) == 1
+    assert touches_bc("straight.margin", {"straight.bc_weight": 1})
+
+
+def test_a_decorated_function_is_known_by_its_own_source():
+    training.register_reward("quiet", torch.no_grad()(hungry))
+    assert registry.REWARDS["quiet"].origin == registry.REWARDS["hungry"].origin
 
 
 def test_only_a_plug_in_that_asks_for_the_teacher_has_one():

@@ -141,10 +141,13 @@ def for_variant(
     return {key: value for key, value in overrides.items() if not is_anothers(key)}
 
 
-def touches_bc(key: str) -> bool:
+def touches_bc(key: str, values: Mapping[str, Any]) -> bool:
+    """`values` has all that the run sets. A loss's own settings matter to BC only if it has weight there."""
     owner = _owner(key)
+    if owner and owner.kind == "loss":
+        return _weighs_in(key) == "bc" if _weighs_in(key) else bool(weight_of(owner, "bc", values))
     if owner:
-        return owner.kind not in ("algorithm", "reward") and _weighs_in(key) != "ppo"
+        return owner.kind not in ("algorithm", "reward")
     return not key.startswith("ppo.") and key not in ("snake.algorithm", "snake.reward")
 
 

@@ -181,7 +181,8 @@ class Planner:
             if follows_a_board:
                 key = (None,) if own.inherit == "none" else (key, own.inherit or "best")
             # Variants that differ only in the second phase's settings share their BC.
-            flags = {name: value for name, value in own.flags.items() if phase == "ppo" or touches_bc(name)}
+            heeded = [name for name in own.flags if phase == "ppo" or touches_bc(name, own.overrides)]
+            flags = {name: own.flags[name] for name in heeded}
             key = (key, size, phase, seed, variant.recipe, *sorted(flags.items()))
             yield Step(size, phase, replace(own, flags=flags), key)
 

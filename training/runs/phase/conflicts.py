@@ -36,11 +36,13 @@ def check_honours(folder: StagePhase, options: StartOptions) -> None:
 
 def _new_flags(run: RunDescription, flags: Overrides) -> Overrides:
     """Those for this phase that its start was not given, spelt as a start would store them."""
-    is_its_own = touches_bc if run.phase == "bc" else lambda key: not key.startswith("bc.")
+    began_with = run.environment | run.flags
+
+    def is_its_own(key: str) -> bool:
+        return touches_bc(key, began_with | flags) if run.phase == "bc" else not key.startswith("bc.")
+
     own = {key: value for key, value in flags.items() if is_its_own(key)}
-    fitted = PHASE_SETTINGS.flatten(
-        resolve(run.recipe, run.stage_id, run.phase, run.environment | run.flags | own)
-    )
+    fitted = PHASE_SETTINGS.flatten(resolve(run.recipe, run.stage_id, run.phase, began_with | own))
     return {key: fitted.get(key, value) for key, value in own.items() if run.flags.get(key) != value}
 
 
