@@ -20,7 +20,7 @@ from training.runs.phase.default_recipe import RecipeChoice
 from training.runs.phase.description import read_run
 from training.runs.phase.planning import StartOptions, has_bc, try_plug_ins
 from training.runs.phase.repeat import Original
-from training.runs.phase.sequence import no_bc, sequence
+from training.runs.phase.sequence import idle_bc_settings, no_bc, sequence
 
 log = logging.getLogger(__name__)
 
@@ -111,6 +111,9 @@ class Course:
         heirs = [folder for folder in remaining if folder.size == first.size or options.inherit != "none"]
         phases, sizes = {folder.phase for folder in heirs}, {folder.size for folder in heirs}
         try_plug_ins(run.settings, sorted(phases), sorted(sizes))
+        idle = idle_bc_settings({folder.phase for folder in self.folders}, self.options.flags)
+        if idle:
+            log.warning("%s", idle)
         if first.has_begun():
             log.info("%s", RecipeChoice(run.recipe, f"{first} began with it").in_words(", and --start-over"))
         elif self.first_options is None:  # a start over has named it already

@@ -1,6 +1,6 @@
 """The order of phases over several boards, and what each starts with, for `train` and for trials alike."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Container, Iterable, Iterator
 from typing import NamedTuple
 
 from stages.errors import BadParameter
@@ -35,3 +35,13 @@ def sequence(
 def no_bc(size: int) -> BadParameter:
     message = f"With no teacher and no demonstrations, {size}×{size} has no BC: leave the phase out."
     return BadParameter("no_bc", message)
+
+
+def idle_bc_settings(phases: Container[PhaseName], keys: Iterable[str]) -> str | None:
+    """A warning, if settings of BC are given where there is none."""
+    idle = sorted({key for key in keys if key.startswith("bc.")})
+    return (
+        f"No BC is trained, so these have no effect: {', '.join(idle)}."
+        if idle and "bc" not in phases
+        else None
+    )
