@@ -67,6 +67,21 @@ class MetricsLine(Record):
     entropy: Maybe[float] = None
 
 
+# A score's fields, and what its curves are called.
+EVAL_NAMES = {
+    "coverage": "coverage",
+    "wins": "wins",
+    "games": "games",
+    "games_cut": "games_cut",
+    "steps_to_win": "steps_to_win",
+    "step_count": "eval_steps",
+    "reward_total": "eval_reward",
+    "length_max": "length_max",
+}
+# A line's `coverage` only repeats the latest eval's.
+NOT_FIGURES = {"version", "stage_id", "episode", "timestamp_ms", "partial", "win_rate", *EVAL_NAMES.values()}
+
+
 @dataclass(frozen=True)
 class PhaseFolder(Folder):
     size: int

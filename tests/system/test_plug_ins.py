@@ -30,7 +30,7 @@ def test_the_question_ends_in_verdicts_and_a_plot(tiny, capsys):
     smaller = code.replace('rounds": 3', 'rounds": 1').replace("range(3)", "[0], games=4")
     exec(smaller.replace("stage=6", "stage=4"), {})
     assert re.findall(r"^(dqn|ppo) \w", capsys.readouterr().out, re.M) == ["dqn", "ppo"]
-    paid = {row["snake.reward"] for row in training.curves("dqn") if row["ppo_loss"]}
+    paid = {row["snake.reward"] for row in training.curves("dqn") if row["dqn_loss"]}
     assert paid == {"game", "hurry"}
     succeed("experiment show dqn --plot dqn.png")
     assert Path("dqn.png").read_bytes().startswith(b"\x89PNG")

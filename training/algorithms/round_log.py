@@ -1,5 +1,6 @@
 """What an algorithm reports while it trains a round: its progress, its figures and its steps."""
 
+import re
 from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass, field
@@ -8,6 +9,11 @@ from rollouts.game.terms import PlayedGame
 from training.monitoring import Activity, Monitor, Progress
 
 TICKS = 1000  # of the meter, for each part of a round
+
+
+def figure_name(given: object) -> str:
+    """Curves show only plain words, so a plug-in's `train/loss` becomes `train_loss`."""
+    return re.sub(r"\W", "_", str(given), flags=re.ASCII)
 
 
 @dataclass(frozen=True)

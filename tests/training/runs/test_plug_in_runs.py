@@ -9,7 +9,8 @@ from stages.formats.experiments import ExperimentFolder
 from stages.storage import records
 from tests.support.commands import succeed
 from tests.support.folders import use_data_dir
-from training import registry
+from training import curves, registry
+from training.runs.phase.history import csv_chunks
 from training.runs.phase.plug_in_sources import Sources
 
 pytestmark = pytest.mark.usefixtures("script")
@@ -52,12 +53,20 @@ def kept(folder):
     ]
 
 
-def test_commands_and_tensorboard_name_the_algorithm():
+def test_commands_tables_and_tensorboard_name_the_algorithm():
     shown = succeed(f"train {FLAGS}")
     said = shown.out + shown.err + succeed("stage show 6").out + PPO.log.read_text()
     assert "Stage 6 SARSA: paused" in said and "PPO" not in said
     events = next(PPO.root.glob("tensorboard/*/*")).read_bytes()
     assert b"training/sarsa_loss" in events and b"ppo_loss" not in events
+    heading, row = next(csv_chunks(PPO)), curves("6/ppo")[-1]
+    assert b"sarsa_loss" in heading and b"ppo_loss" not in heading
+    assert row["algorithm"] == "SARSA" and "sarsa_loss" in row and "ppo_loss" not in row
+
+
+@pytest.mark.parametrize("command", ["train --set bc.lr=1", "experiment run x --games 1 --vary bc.lr=1,2"])
+def test_a_setting_of_a_bc_that_is_skipped_gets_a_warning(command):
+    assert "these have no effect: bc.lr." in succeed(f"{command} {FLAGS}").err
 
 
 def test_a_plug_in_that_asks_the_teacher_counts_as_its_help():
@@ -94,7 +103,9 @@ def test_a_repeat_says_when_the_source_has_changed(load, tmp_path, edition):
 @pytest.mark.slow
 def test_an_experiment_says_which_trials_had_other_code(load):
     succeed(f"experiment run x {FLAGS} --games 1")
+    assert CHANGED not in succeed("experiment run x").err
     load(2)
+    assert f"{CHANGED}. Their results stand" in succeed("experiment run x").err
     shown = succeed("experiment run x --seeds 1")
     assert "in 1 of 2 trials, the source of a plug-in had changed" in shown.out
     assert "SARSA of experiments/1/v1-s1" in shown.err

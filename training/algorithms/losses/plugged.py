@@ -12,6 +12,7 @@ from rollouts.fields import Positions, packed, unpacked
 from rollouts.game.boards import Boards
 from training.algorithms.base import Setup
 from training.algorithms.losses.base import Batch, Loss
+from training.algorithms.round_log import figure_name
 from training.policies.outside.parts import Bound
 from training.registry import Part
 from training.settings.plugged import weight_of
@@ -31,7 +32,7 @@ class PluggedLoss(Loss):
 
     def __init__(self, part: Part, setup: Setup) -> None:
         values, section = setup.settings.plug_ins, setup.settings
-        self.metric, self.weight = f"{part.name}_loss", weight_of(part, setup.phase, values)
+        self.metric, self.weight = figure_name(f"{part.name}_loss"), weight_of(part, setup.phase, values)
         self._loss = Bound(part, values, {setup.size: setup.teacher})
         self._rules = setup.rules(
             section.bc.train_rollout_max_steps if setup.phase == "bc" else section.ppo.rollout_max_steps

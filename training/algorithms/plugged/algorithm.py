@@ -8,17 +8,17 @@ from typing import Any
 import numpy as np
 import torch
 
-from stages.formats.phase import MetricsLine
+from stages.formats.phase import NOT_FIGURES, MetricsLine
 from training.algorithms.base import Algorithm, Setup
 from training.algorithms.plugged.lab import Lab
 from training.algorithms.plugged.state import restore, state_of
-from training.algorithms.round_log import RoundLog
+from training.algorithms.round_log import RoundLog, figure_name
 from training.algorithms.timing import Pace, SpeedTrial
 from training.policies.outside.parts import Bound, blaming
 from training.registry import Part
 
 MOST_IDLE_UPDATES = 10_000
-OUR_FIGURES = {*MetricsLine.model_fields, "version"} - {"kl", "entropy"}
+OUR_FIGURES = {*MetricsLine.model_fields, *NOT_FIGURES, "algorithm", "seconds", "size"} - {"kl", "entropy"}
 # Until a round has been timed, a step is taken to be played among so many, and learned from so often.
 USUAL_GAMES, USUAL_BATCH, USUAL_REUSE = 32, 128, 4
 
@@ -79,8 +79,14 @@ class PluggedAlgorithm(Algorithm):
     def _figures(self, given: object) -> dict[str, float]:
         if given is not None and not isinstance(given, Mapping):
             raise self._part.fault(f'must return a dictionary such as {{"loss": loss}}, not {given!r:.40}')
-        figures = {str(name): float(torch.as_tensor(value).detach()) for name, value in (given or {}).items()}
-        for name, figure in figures.items():
+        figures = {}
+        for key, value in (given or {}).items():
+            name = figure_name(key)
+            figures[name] = figure = float(torch.as_tensor(value).detach())
+            if not name[:1].isalpha():
+                raise self._part.fault(
+                    f"reports {key!r}, but a figure's name must begin with a letter, A to Z"
+                )
             if name in OUR_FIGURES:
                 raise self._part.fault(f"reports {name!r}, which is the name of one of the lab's own figures")
             if not math.isfinite(figure):

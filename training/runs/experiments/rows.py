@@ -7,7 +7,7 @@ from stages.errors import MissingData
 from stages.formats.experiments import TRIAL_NAME, ExperimentFolder, find_phase
 from stages.formats.phase import PhaseFolder
 from stages.storage.records import JsonObject
-from training.runs.phase.history import read_episodes
+from training.runs.phase.history import read_episodes, shown_name
 
 PHASE_NAME = re.compile(rf"(?:({TRIAL_NAME})/)?([0-9]{{1,9}})/(bc|ppo)")
 ADVICE = "A phase's name is like 10/ppo."
@@ -28,18 +28,20 @@ def episode_rows(name: str | int) -> list[JsonObject]:
 
 
 def _of_phase(folder: PhaseFolder) -> Iterator[JsonObject]:
+    algorithm = folder.algorithm()
     for episode in read_episodes(folder):
         figures = episode.figures()
         yield {
             "size": folder.size,
             "phase": folder.phase,
+            "algorithm": algorithm,
             "episode": episode.number,
             "env_steps": getattr(episode.line or episode.score, "env_steps", None) or 0,
             "seconds": getattr(episode.score, "seconds", None),
             "timestamp_ms": episode.timestamp_ms,
             "partial": bool(getattr(episode.line, "partial", False)),
             **figures["eval"],
-            **figures["training"],
+            **{shown_name(name, algorithm): value for name, value in figures["training"].items()},
         }
 
 

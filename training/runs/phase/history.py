@@ -15,7 +15,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from stages.formats import checkpoints
-from stages.formats.phase import PhaseFolder
+from stages.formats.phase import EVAL_NAMES, NOT_FIGURES, PhaseFolder
 from stages.storage import lines, migrations
 from stages.storage.lines import EpisodeLine
 from stages.storage.records import Record, fields_of
@@ -25,18 +25,6 @@ Group = Literal["eval", "training"]
 Columns = defaultdict[str, tuple["array[int]", "array[float]"]]
 
 GROUPS: tuple[Group, ...] = ("eval", "training")
-EVAL_NAMES = {
-    "coverage": "coverage",
-    "wins": "wins",
-    "games": "games",
-    "games_cut": "games_cut",
-    "steps_to_win": "steps_to_win",
-    "step_count": "eval_steps",
-    "reward_total": "eval_reward",
-    "length_max": "length_max",
-}
-# A line's `coverage` only repeats the latest eval's.
-NOT_FIGURES = {"version", "stage_id", "episode", "timestamp_ms", "partial", "win_rate", *EVAL_NAMES.values()}
 FILES_KEPT, ROWS_AT_ONCE, LAST_EPISODE = 64, 1000, 2**53
 
 
@@ -57,6 +45,11 @@ def figures_of(group: Group, record: Record | None) -> dict[str, float]:
     if "wins" in figures and figures.get("games"):
         figures["win_rate"] = figures["wins"] / figures["games"]
     return figures
+
+
+def shown_name(name: str, algorithm: str) -> str:
+    """The second phase's loss is stored as `ppo_loss`, and shown under its algorithm's name."""
+    return f"{algorithm.lower()}_loss" if name == "ppo_loss" else name
 
 
 def _path_of(folder: PhaseFolder, group: Group) -> Path:
@@ -83,11 +76,13 @@ class Episode(NamedTuple):
     def figures(self) -> dict[Group, dict[str, float]]:
         return {"eval": figures_of("eval", self.score), "training": figures_of("training", self.line)}
 
-    def scalars(self) -> tuple[int, float, dict[str, float]]:
+    def scalars(self, algorithm: str) -> tuple[int, float, dict[str, float]]:
         """As TensorBoard takes them: the step, the time, and the values by tag."""
         groups = self.figures().items()
         tagged = {
-            f"{group}/{name.removeprefix('eval_')}": it for group, own in groups for name, it in own.items()
+            f"{group}/{shown_name(name, algorithm).removeprefix('eval_')}": value
+            for group, own in groups
+            for name, value in own.items()
         }
         return self.number, self.timestamp_ms / 1000, tagged
 
@@ -163,6 +158,7 @@ def csv_chunks(folder: PhaseFolder) -> Iterator[bytes]:
         return [episode.number, episode.timestamp_ms, is_partial, *(figures.get(name, "") for name in names)]
 
     rows = map(row, read_episodes(folder))
-    yield as_csv([["episode", "timestamp_ms", "partial", *names]])
+    headings = [shown_name(name, folder.algorithm()) for name in names]
+    yield as_csv([["episode", "timestamp_ms", "partial", *headings]])
     while chunk := as_csv(islice(rows, ROWS_AT_ONCE)):
         yield chunk

@@ -120,12 +120,7 @@ class Recorder:
             self._add_events(episode for episode in read_episodes(self.folder) if episode.number > logged)
 
     def _add_events(self, episodes: Iterable[Episode]) -> None:
-        """The second phase's loss is stored as `ppo_loss`, and shown under its algorithm's name."""
-        shown = {"training/ppo_loss": f"training/{(self._run.algorithm or 'ppo').lower()}_loss"}
-        self._events.add(
-            (step, moment, {shown.get(tag, tag): value for tag, value in values.items()})
-            for step, moment, values in map(Episode.scalars, episodes)
-        )
+        self._events.add(episode.scalars(self._run.algorithm or "PPO") for episode in episodes)
 
     def _write_line(self, line: MetricsLine) -> None:
         lines.append(self.folder.metrics, line)
