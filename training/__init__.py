@@ -12,6 +12,7 @@ from training.registry import (
     register_teacher,
     register_view,
 )
+from training.scores import DEFAULT_GAMES, DEFAULT_MOVE_SECONDS
 
 if TYPE_CHECKING:
     from rollouts.starts import Given
@@ -54,10 +55,10 @@ def setting(default: Any, meaning: str = "", **limits: float) -> Any:
 def evaluate(
     policy: object,
     size: int | None = None,
-    games: int = 100,
+    games: int = DEFAULT_GAMES,
     seed: int = 0,
     *,
-    move_seconds: float = 1.0,
+    move_seconds: float = DEFAULT_MOVE_SECONDS,
     starts: "Given | None" = None,
     start_length: int | None = None,
 ) -> dict[str, Any]:
@@ -71,10 +72,10 @@ def evaluate(
 def compare(
     policies: Sequence[object] | Mapping[str, object],
     size: int | None = None,
-    games: int = 100,
+    games: int = DEFAULT_GAMES,
     seed: int = 0,
     *,
-    move_seconds: float = 1.0,
+    move_seconds: float = DEFAULT_MOVE_SECONDS,
     starts: "Given | None" = None,
     start_length: int | None = None,
 ) -> dict[str, Any]:
@@ -95,10 +96,10 @@ def replay(source: object, size: int | None = None, seed: int | None = None) -> 
 def games(
     policy: object,
     size: int | None = None,
-    games: int = 100,
+    games: int = DEFAULT_GAMES,
     seed: int = 0,
     *,
-    move_seconds: float = 1.0,
+    move_seconds: float = DEFAULT_MOVE_SECONDS,
     starts: "Given | None" = None,
     start_length: int | None = None,
 ) -> list[dict[str, Any]]:

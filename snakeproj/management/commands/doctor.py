@@ -4,7 +4,7 @@ from typing import Any
 
 from snakeproj.doctor.data_folder import check_records
 from snakeproj.doctor.findings import Finding
-from snakeproj.doctor.installation import check_installation
+from snakeproj.doctor.machine import check_machine
 from snakeproj.management import base
 from stages.errors import SnakeLabError
 from training.runs.lifecycle import slot
@@ -18,7 +18,7 @@ class Command(base.Command):
         parser.add_argument("--repair", action="store_true", help=meaning)
 
     def handle(self, *args: Any, **options: Any) -> None:
-        findings = list(check_installation())
+        findings = list(check_machine())
         if options["repair"]:
             findings += _repair()
         findings += check_records()

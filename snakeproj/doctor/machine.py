@@ -20,7 +20,7 @@ MODULES = ("torch", "stable_baselines3", "gymnasium", "numba", "onnx", "celery",
 COMFORTABLE_BYTES = 2 * 1024**3  # a phase of `standard` keeps about a gigabyte of checkpoints
 
 
-def check_installation() -> Iterator[Finding]:
+def check_machine() -> Iterator[Finding]:
     broken = list(_broken_libraries())
     yield from broken
     if not broken:
