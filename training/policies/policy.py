@@ -18,11 +18,13 @@ from rollouts.states import State, size_of
 from stages.errors import BadParameter
 from training.registry import BOTS, teacher_for
 
+PATIENT_MOVE_SECONDS = 60
+
 
 class Policy(ABC):
     size: int | None = None  # the board it was trained on; most can play on any
     rewards: Rewards = Rewards()  # those it was trained with; the grid's hunger plane depends on them
-    move_seconds: float = 60  # what a Python bot may take. A contest allows less
+    move_seconds: float = PATIENT_MOVE_SECONDS  # what a Python bot may take. A contest allows less
     assisted = False  # whether a mask chooses among its moves, or skills make them
     has_attention = False
     faults: Mapping[str, str] = MappingProxyType({})  # for each cause of a forfeit, its first case

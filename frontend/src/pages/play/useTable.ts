@@ -1,35 +1,12 @@
 import { useEffect, useEffectEvent, useState, useSyncExternalStore } from "react";
 import { useLocation } from "react-router";
 import { readWhole } from "@/api/ranges";
-import type { Direction } from "@/game/geometry";
 import { positionFrom, type State } from "@/game/states";
 import { useChoices } from "@/hooks/useChoices";
-import { usePageKeys } from "@/hooks/usePlayerKeys";
 import { Desk } from "./desk";
 import { newGame, type OwnGame, positionOf, stepsOf } from "./games";
-import { type Steering, useSteering } from "./useSteering";
-
-/** By the keys' places, so that WASD is the same four on any layout. */
-const DIRECTION_KEYS: Record<string, Direction> = {
-  ...{ ArrowUp: "U", ArrowRight: "R", ArrowDown: "D", ArrowLeft: "L" },
-  ...{ KeyW: "U", KeyD: "R", KeyS: "D", KeyA: "L" },
-};
-
-function commandFor({ code, key, repeat }: KeyboardEvent, steering: Steering, restart: () => void) {
-  const { mode, pace, steer, undo, toggle, togglePlacing, pause } = steering;
-  const towards = DIRECTION_KEYS[code] ?? DIRECTION_KEYS[key];
-  // A key that is still held must not end a pause, or begin the next game.
-  if (towards) return () => (repeat && mode === "paused" && pace !== "0") || steer(towards);
-  const commands: Record<string, () => void> = {
-    z: undo,
-    " ": toggle,
-    f: togglePlacing,
-    n: restart,
-    escape: pause,
-  };
-  const command = commands[key.toLowerCase()];
-  return command && repeat && command !== undo ? () => undefined : command;
-}
+import { useSteering } from "./useSteering";
+import { useSteeringKeys } from "./useSteeringKeys";
 
 /** Begins the game that a link asks for, once: a reload must go on with it, and not begin it again. */
 function useArrival(desk: Desk): void {
@@ -58,7 +35,7 @@ export function useTable() {
     desk.open(next);
   };
   useArrival(desk);
-  usePageKeys((event) => commandFor(event, steering, () => open(newGame(game.size))));
+  useSteeringKeys(steering, () => open(newGame(game.size)));
   return { desk, game, aside, position: positionOf(game), steering, open };
 }
 
