@@ -71,7 +71,7 @@ def _with_numbers(stored: Document, size: int, phase: str) -> Document:
         own["lr"] *= lr_share
         if section == phase and snake.get("ranking_games") == "auto":
             snake["ranking_games"] = _budget(table, largest, section)[2]
-    if snake["network"].startswith("compact") and snake.get("precision", "auto") == "auto":
+    if snake.get("network") in ("compact", "compact2") and snake.get("precision", "auto") == "auto":
         snake["precision"] = "fp32"
     ppo |= dict.fromkeys(("masking", "shaping", "discount_by_food", "privileged_critic"), ppo["guided"])
     return {

@@ -23,7 +23,7 @@ def test_a_phases_history_has_its_curves_its_files_and_its_ancestry(user, mock_s
 
     assert json.loads(user.download("run.json")[1])["run_id"] == run["run_id"]
     expect(page.get_by_role("group", name="重跑")).to_contain_text(run["repeat_command"])
-    expect(user.card("复现")).to_contain_text(f"配方{run['recipe']}随机种子{run['seed']}")
+    expect(user.card("复现")).to_contain_text(f"配方{run['recipe']}算法PPO随机种子{run['seed']}")
     expect(user.card("版本")).to_contain_text(f"torch{run['versions']['torch']}")
     batch_size = next(one for one in run["settings"] if one["key"] == "bc.batch_size")
     expect(user.card("配置")).to_contain_text(f"batch_size（配方：{batch_size['default']}） 128")

@@ -94,10 +94,10 @@ def test_a_bot_teaches_bc_and_the_run_keeps_its_copy_but_a_repeat_must_name_it(t
     taught = f"{QUICK} --set snake.teacher=left.py:act"
     assert "needs a planner's safe moves" in run(f"train --stage 4 {taught} --set bc.safety_weight=1").refusal
     said = succeed(f"train --stage 4 {taught}").err
-    assert "these are off: bc.safety_weight" in said and "those of teacher:tree" in said
+    assert "these are off: bc.safety_weight" in said and "those of teacher:streets" in said
     bc = StagePhase(4, "bc")
     assert raw_lines(bc)[-1]["accuracy"] == 1
-    assert read_run(StagePhase(4, "ppo")).settings.snake.teacher == "tree"
+    assert read_run(StagePhase(4, "ppo")).settings.snake.teacher == "streets"
     assert "completed" in succeed(f"experiment run a --stage 4 --phase bc --games 2 {taught}").out
     bot.unlink()
     assert "2 of 2 trials have ended." in succeed("experiment run a --seeds 1").out
@@ -110,6 +110,7 @@ def test_a_bot_teaches_bc_and_the_run_keeps_its_copy_but_a_repeat_must_name_it(t
 @pytest.mark.slow
 def test_a_network_is_distilled_into_another():
     more = "--set bc.student_samples=4096 --set bc.episodes_per_train=6 --set snake.ranking_games=0"
+    more += " --set bc.optimizer=adamw"  # over so few steps, it is the quicker
     succeed(f"train --stage 6 --phase bc --recipe fast --rounds 1 {more} --set snake.teacher=pretrained:10")
     assert raw_lines(StagePhase(6, "bc"))[-1]["accuracy"] > 0.75
     assert "no policy named 'tre'" in run(f"train --stage 4 {QUICK} --set snake.teacher=tre").refusal

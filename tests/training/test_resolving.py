@@ -35,8 +35,8 @@ def test_several_boards_keep_a_step_cap_each_and_play_the_largests_number_of_gam
     settings = resolve("fast", 10, "ppo", {"snake.more_sizes": "20"})
     assert (settings.ppo.eval_max_steps, settings.ppo.budget_rounds, settings.snake.ranking_games) == (
         "auto",
-        4,
-        128,
+        3,
+        64,
     )
 
 
@@ -70,7 +70,7 @@ def test_a_run_keeps_its_numbers_beside_what_was_asked_for(script, settings):
     succeed(f"{command} bc.budget_rounds=auto")
     stored = read_run(StagePhase(10, "bc"))
     assert (stored.flags, stored.environment) == ({"bc.budget_rounds": "auto"}, {"bc.lr": 0.5})
-    assert (stored.settings.bc.budget_rounds, stored.settings.bc.eval_max_steps) == (4, 2048)
+    assert (stored.settings.bc.budget_rounds, stored.settings.bc.eval_max_steps) == (3, 2048)
     succeed(f"{command} snake.ranking_games=auto --set bc.budget_rounds=4")
     assert "bc.budget_rounds was 4, now 5" in run(f"{command} bc.budget_rounds=5").refusal
     assert {opened["spec"].settings for opened in script.opened} == {stored.settings}

@@ -224,7 +224,7 @@ def named_or_file(source: str | PathLike[str]) -> NamedPolicy:
 def _built_in(name: str) -> NamedPolicy:
     kind, _, own = name.partition(":")
     if own not in (names := BUILT_IN[f"{kind}:"]):
-        known = " and ".join(f"{kind}:{one}" for one in sorted(names))
+        known = ", ".join(f"{kind}:{one}" for one in sorted(names))
         hint = f" A file is written {kind}.py:{own}." if kind == "bot" else ""
         raise BadParameter("bad_policy", f"There is no {kind} {own!r:.80}; there are {known}.{hint}")
     if kind == "teacher":

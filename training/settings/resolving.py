@@ -24,7 +24,8 @@ NEED_A_TEACHER = {
     **dict.fromkeys(("ppo.imitation_weight", "ppo.lookahead_share", "ppo.hard_position_share"), 0.0),
 }
 GATE = "bc.train_min_rollout_coverage"
-WITHOUT_THE_TEACHER = {"bc.student_samples": 0, "bc.safety_weight": 0.0, GATE: 0.0}
+# A few games make only a few optimizer steps, and over those AdamW is the quicker.
+WITHOUT_THE_TEACHER = {"bc.student_samples": 0, "bc.safety_weight": 0.0, GATE: 0.0, "bc.optimizer": "adamw"}
 
 
 def resolve(

@@ -17,7 +17,12 @@ def test_recipes_are_shown_with_the_servers_overrides(api, settings):
     settings.SNAKE_OVERRIDES = {"ppo.lr": 0.5}
     recipes = api.get("recipes")["recipes"]
     shown = {it["name"]: (it["network"], it["settings"]["ppo"]["lr"]) for it in recipes}
-    assert shown == {"standard": ("vit", 0.5), "vision": ("vit", 0.5), "fast": ("compact", 0.5)}
+    assert shown == {
+        "standard": ("vit", 0.5),
+        "vision": ("vit", 0.5),
+        "fast": ("compact", 0.5),
+        "scratch": ("compact", 0.5),
+    }
 
 
 def test_the_figures_count_every_saved_checkpoint(api):

@@ -66,7 +66,7 @@ def test_a_stop_from_outside_ends_the_whole_command(script):
         ("--recipe vision", "recipe was fast, now vision"),
         ("--seed 5", "seed was 0, now 5"),
         ("--set bc.batch_size=3", "bc.batch_size was 512, now 3"),
-        ("--set snake.teacher=teacher:cycle", "snake.teacher was tree, now cycle"),
+        ("--set snake.teacher=teacher:cycle", "snake.teacher was streets, now cycle"),
         ("--inherit pretrained:10", "inherit was none, now pretrained:10"),
     ],
 )
@@ -114,7 +114,7 @@ def test_the_very_same_command_resumes(flags):
 
 def test_a_flag_may_say_what_a_phase_has_anyway_or_be_for_the_other_phase():
     succeed("train --stage 5 --phase bc --recipe fast --rounds 0")
-    same = "--seed 0 --inherit none --set snake.teacher=teacher:tree --set snake.network=compact2"
+    same = "--seed 0 --inherit none --set snake.teacher=teacher:streets --set snake.network=compact2"
     succeed(f"train --stage 5 --rounds 0 {same} --set ppo.lr=0.5")
     assert read_run(StagePhase(5, "ppo")).settings.ppo.lr == 0.5
 

@@ -91,8 +91,8 @@ def imitates_in_ppo(size):
 @pytest.mark.parametrize(("size", "teacher"), [(10, "pretrained:10"), (9, "pretrained:any")])
 def test_it_learns_from_the_shipped_network_of_its_board_and_keeps_its_safeguards(size, teacher):
     said = succeed(f"train --stage {size} --recipe vision --rounds 1").err
-    assert f"learns from {teacher}, kept to the safe moves of teacher:tree" in said
-    assert teachers(size) == [(teacher, "tree")] * 2 and imitates_in_ppo(size)
+    assert f"learns from {teacher}, kept to the safe moves of teacher:streets" in said
+    assert teachers(size) == [(teacher, "streets")] * 2 and imitates_in_ppo(size)
     bc = read_run(StagePhase(size, "bc")).settings.bc
     assert bc.safety_weight and bc.hard_position_share and bc.skip_forced_share
 

@@ -14,9 +14,8 @@ from training.registry import teacher_for
 
 @pytest.mark.slow
 def test_a_few_seconds_of_cloning_fill_a_small_board():
-    learner = learner_of(
-        "fast", "bc", size=6, budget_rounds=1, episodes_per_train=10, student_samples=4096, batch_size=128
-    )
+    brief = {"budget_rounds": 1, "episodes_per_train": 10, "optimizer": "adamw", "handover_share": 0}
+    learner = learner_of("fast", "bc", size=6, student_samples=4096, batch_size=128, **brief)
     assert evaluate_policy(learner.policy, 6, games=100, seed=0)["wins"] == 0
     train(learner)
     assert evaluate_policy(learner.policy, 6, games=100, seed=0)["wins"] >= 80
@@ -39,7 +38,8 @@ def test_each_pass_is_an_episode_and_the_last_ends_the_round():
 
 def test_micro_batches_give_the_gradient_of_the_whole_batch():
     learners = [
-        learner_of("fast", "bc", snake={"micro_batch": size}, student_samples=0) for size in (4, 1000)
+        learner_of("fast", "bc", snake={"micro_batch": size}, student_samples=0, optimizer="adamw")
+        for size in (4, 1000)
     ]
     losses = [[episode.values["bc_loss"] for episode in train(learner)] for learner in learners]
     assert losses[0] == pytest.approx(losses[1], rel=1e-4)

@@ -130,7 +130,7 @@ def test_a_loss_is_learned_and_reported_only_in_the_phase_that_weighs_it(phase, 
     flags = (
         "snake.view=near snake.teacher=tree bc.student_samples=32 bc.episodes_per_train=2 bc.safety_weight=0"
     )
-    flags += " ppo.epochs=4 ppo.optimizer=adamw"
+    flags += " ppo.epochs=4 bc.optimizer=adamw ppo.optimizer=adamw"
     first, *_, last = train(learner_with(f"{flags} turning.{weight}=50", phase=phase), rounds=4)
     assert last.values["turning_loss"] < first.values["turning_loss"] / 2
     other = {"bc": "ppo", "ppo": "bc"}[phase]

@@ -66,6 +66,7 @@ def test_a_round_at_learning_rate_zero_has_no_kl(cloned, recipe):
 
 PLAIN = {"guided": False, "safety_weight": 0, "lookahead_share": 0, "gamma": 0.99, "gae_lambda": 0.95}
 PLAIN |= {"rollout_steps": 32, "environments": 1, "minibatch_size": 16, "epochs": 3, "rollout_max_steps": 9}
+PLAIN |= {"optimizer": "adamw", "handover_share": 0}
 
 
 def stock_ppo(setup, target_kl):

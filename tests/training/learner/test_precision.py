@@ -14,7 +14,7 @@ from training.settings.phase import VitSettings
     [
         ("auto", "vit", "cpu", True, True),
         ("auto", "vit", "cpu", False, False),
-        ("auto", "compact", "cpu", True, False),
+        ("auto", "compact", "cpu", True, True),
         ("auto", "vit", "cuda", True, False),
         ("fp32", "vit", "cpu", True, False),
         ("bf16", "compact", "cuda", False, True),

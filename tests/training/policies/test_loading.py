@@ -74,7 +74,7 @@ def test_an_impossible_state_is_refused_with_the_cause(change, named):
 
 
 def test_an_unknown_teacher_is_refused_with_the_known_ones():
-    with pytest.raises(BadParameter, match=r"'oracle'.*teacher:cycle and teacher:tree"):
+    with pytest.raises(BadParameter, match=r"'oracle'.*teacher:cycle, teacher:streets, teacher:tree"):
         load_policy("teacher:oracle")
 
 

@@ -18,7 +18,7 @@ BC = "train --stage 5 --phase bc --recipe fast --rounds 1"
 
 
 def test_a_run_that_began_with_the_stand_in_keeps_it(script):
-    succeed(BC)
+    succeed(f"{BC} --set snake.teacher=tree")
     edit_json(StagePhase(5, "bc").run, lambda stored: stored.update(revision=1))
     succeed(BC)
     assert [one["spec"].settings.snake.teacher for one in script.opened] == ["tree", "cycle"]

@@ -14,7 +14,7 @@ OFF = {"ppo.safety_weight": 0.0, "ppo.hard_position_share": 0.0, "ppo.opening_sh
         ("standard", "bot:greedy", None, {"snake.teacher": "cycle"} | OFF),
         ("standard", "cycle", "a digest", {"snake.teacher": "cycle"} | OFF),
         ("vision", "pretrained", None, {}),
-        ("vision", "bot:greedy", None, {"snake.teacher": "tree"}),
+        ("vision", "bot:greedy", None, {"snake.teacher": "streets"}),
     ],
 )
 def test_ppo_is_pulled_towards_no_teacher_but_that_of_its_bc(recipe, teacher, demos, expected):

@@ -16,7 +16,7 @@ from training.settings.resolving import resolve
 pytestmark = pytest.mark.usefixtures("script")
 
 GUIDED = ["masking", "shaping", "privileged_critic", "safety"]
-FAST = ["bc", *GUIDED, "lookahead", "starts"]
+FAST = ["bc", *GUIDED, "imitation", "lookahead", "starts"]
 TRAIN = "train --stage 6 --rounds 1"
 FIXTURES = Path(__file__).parents[2] / "fixtures"
 
@@ -92,7 +92,10 @@ def test_a_repeat_does_not_believe_an_edited_file(tmp_path):
 
 @pytest.mark.parametrize(
     ("release", "expected"),
-    [("0.1.0", ["bc", *GUIDED, "starts", "unknown"]), ("8d73e9c", [*FAST, "inherited"])],
+    [
+        ("0.1.0", ["bc", *GUIDED, "starts", "unknown"]),
+        ("8d73e9c", ["bc", *GUIDED, "lookahead", "starts", "inherited", "unknown"]),
+    ],
 )
 def test_it_is_worked_out_for_the_runs_of_earlier_releases(tmp_path, release, expected):
     with tarfile.open(FIXTURES / f"data-{release}.tar.xz") as archive:

@@ -22,6 +22,10 @@ from training.settings.phase import VitSettings
 HEAVY_BYTES = 2**18  # of activations a sample. Below this, an accelerator is no quicker
 
 
+def _serves_any(size: int) -> None:
+    return
+
+
 @dataclass(frozen=True)
 class Architecture:
     name: str
@@ -32,7 +36,7 @@ class Architecture:
     gains_from_bf16: bool = False  # where the processor has it
     gains_from_accelerator: bool = False
     vit: VitSettings | None = None  # the shape, for a network that has one
-    check_serves: Callable[[int], None] = lambda size: None  # refuses a board that the weights do not fit
+    check_serves: Callable[[int], None] = _serves_any  # refuses a board that the weights do not fit
     fixed: Mapping[str, Any] = field(default_factory=dict)  # any other settings that they depend on
     skills: Skills | None = None  # what the policy's head chooses between, if not the moves
 

@@ -146,7 +146,8 @@ def _of_parent(parent: Parent, depth: int) -> list[Help]:
     for run in _runs_to_try(parent):
         if run and run.run_id == parent.run_id:
             return _with_parents(run, None, depth + 1) if run.teacher_help is None else of_run(run)
-    return ["unknown"]
+    # Whichever release shipped them, they were cloned from a teacher.
+    return ["bc", "unknown"] if parent.is_shipped else ["unknown"]
 
 
 def _runs_to_try(parent: Parent) -> Iterator[RunDescription | None]:
