@@ -71,8 +71,8 @@ def test_a_run_keeps_its_numbers_beside_what_was_asked_for(script, settings):
     stored = read_run(StagePhase(10, "bc"))
     assert (stored.flags, stored.environment) == ({"bc.budget_rounds": "auto"}, {"bc.lr": 0.5})
     assert (stored.settings.bc.budget_rounds, stored.settings.bc.eval_max_steps) == (3, 2048)
-    succeed(f"{command} snake.ranking_games=auto --set bc.budget_rounds=4")
-    assert "bc.budget_rounds was 4, now 5" in run(f"{command} bc.budget_rounds=5").refusal
+    succeed(f"{command} snake.ranking_games=auto --set bc.budget_rounds=3")
+    assert "bc.budget_rounds was 3, now 5" in run(f"{command} bc.budget_rounds=5").refusal
     assert {opened["spec"].settings for opened in script.opened} == {stored.settings}
 
 

@@ -93,7 +93,7 @@ def test_a_repeat_does_not_believe_an_edited_file(tmp_path):
 @pytest.mark.parametrize(
     ("release", "expected"),
     [
-        ("0.1.0", ["bc", *GUIDED, "starts", "unknown"]),
+        ("0.1.0", ["bc", *GUIDED, "starts", "inherited", "unknown"]),
         ("8d73e9c", ["bc", *GUIDED, "lookahead", "starts", "inherited", "unknown"]),
     ],
 )
